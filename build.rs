@@ -26,7 +26,7 @@ fn run() -> Result<(), Box<dyn Error>> {
 }
 
 #[cfg(feature = "compile-shaders")]
-#[path = "src/hot_reload/glsl.rs"]
+#[path = "src/shader/compile/glsl.rs"]
 mod glsl;
 
 #[cfg(feature = "compile-shaders")]

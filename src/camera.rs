@@ -2,7 +2,7 @@
 
 use glam::{Mat4, Vec2, Vec3, Vec4, Vec4Swizzles, camera::rh};
 
-use crate::Rect;
+use crate::geometry::Rect;
 
 /// The transform from the world to clip space.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -226,3 +226,8 @@ pub(crate) fn as_typed(value: f64) -> f64 {
     let narrow = value as f32;
     if f64::from(narrow) == value { narrow.to_string().parse().unwrap_or(value) } else { value }
 }
+
+/// Refuses a clock that is not finite or is past its limit.
+pub(crate) fn check_time(name: &str, time: f64) -> Result<()> {
+    check_range(name, time, -crate::limits::MAX_TIME, crate::limits::MAX_TIME)
+}

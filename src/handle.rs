@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, RandomState};
 
 use slotmap::{Key as _, KeyData, SlotMap};
 
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 /// A handle that has been checked. It is valid while the renderer stays borrowed.
 pub(crate) type Key = slotmap::DefaultKey;

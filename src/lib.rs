@@ -34,46 +34,56 @@ macro_rules! spirv {
     };
 }
 
-#[macro_use]
-mod parameters;
+// Each module uses only those in the groups above its own.
+mod color;
+mod easing;
+mod geometry;
+pub mod limits;
 
 mod camera;
-mod color;
-mod draw;
-mod easing;
-mod effects;
 mod error;
-mod frame;
-mod geometry;
+
 mod handle;
-#[cfg(feature = "hot-reload")]
-mod hot_reload;
-pub mod limits;
-mod plan;
-mod player;
-mod renderer;
+mod shader;
+
 mod resources;
-#[cfg(feature = "scene")]
-pub mod scene;
+
+mod draw;
+
+#[macro_use]
+mod effect;
+
+mod builtin;
+mod plan;
+
 mod vulkan;
 
+mod renderer;
+
+mod clip;
+#[cfg(feature = "hot-reload")]
+mod hot_reload;
+
+#[cfg(feature = "scene")]
+pub mod scene;
+
+pub use builtin::{Brush, BrushPoint, Cloak, Manga, Shockwave, Sprite, Trail, Whirlpool};
 pub use camera::Camera;
-pub use draw::{Draw, Effect, Painter, Reads, Shape};
+pub use clip::{Player, Tween};
+pub use draw::{Draw, Effect, ImageState, Painter, Reads, Shape};
 pub use easing::Easing;
-pub use effects::{Brush, BrushPoint, Cloak, Manga, Shockwave, Sprite, Trail, Whirlpool};
+pub use effect::{Parameter, ParameterKind, Parameters};
 pub use error::{Error, Result};
-pub use frame::{Frame, View};
 pub use geometry::{Quad, Rect};
 pub use handle::{CanvasId, MeshId, PlaybackId, ShaderId, TargetId, TextureId};
 #[cfg(feature = "hot-reload")]
 pub use hot_reload::{FileWatcher, GlslEffect};
-pub use parameters::{Parameter, ParameterKind, Parameters};
-pub use plan::{Command, CommandKind, CopyMode, ImageState, Stats};
-pub use player::{Player, Tween};
-pub use renderer::Renderer;
+pub use plan::{Command, CommandKind, CopyMode, Stats};
+pub use renderer::{Frame, Renderer, View};
 pub use resources::{
-    Blend, CanvasDesc, DepthDesc, MeshDesc, ShaderDesc, TargetDesc, TextureDesc, TextureInfo,
+    CanvasDesc, DepthDesc, MeshDesc, ShaderDesc, TargetDesc, TextureDesc, TextureInfo,
 };
+pub use shader::Blend;
 pub use vulkan::{
     MemoryAllocator, MemoryBlock, MemoryReport, MemoryRequest, RendererDesc, Timing, TimingKind,
 };

@@ -20,7 +20,9 @@ pub const MAX_FRAMES_IN_FLIGHT: u32 = 64;
 pub const MAX_VARIANTS: u32 = 64;
 /// Texture slots of one shader.
 pub const MAX_TEXTURES: u32 = 3;
-/// Bytes of push constants in one shader.
+/// Bytes in the block of parameters of one shader.
+pub const MAX_PARAMETER_BYTES: u32 = 1024;
+/// Bytes of parameters that travel as push constants. A larger block goes through a buffer.
 pub const MAX_PUSH_BYTES: u32 = 128;
 /// The magnitude of a position or size, in pixels or world units.
 pub const MAX_COORDINATE: f32 = 1.0e6;

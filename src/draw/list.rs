@@ -5,8 +5,10 @@ use std::{fmt, ops::Range};
 use glam::{IVec2, Mat4, UVec2};
 
 use crate::{
-    ImageState, TargetDesc, handle::Key, limits::MAX_TEXTURES, plan::Footprint,
-    resources::Resources,
+    draw::{Footprint, ImageState},
+    handle::Key,
+    limits::MAX_TEXTURES,
+    resources::{Resources, TargetDesc},
 };
 
 /// What the vertex stage gets per instance: the inputs of `quad.vert`, or the matrix of `mesh.vert`.

@@ -1,5 +1,7 @@
 //! The door that every effect comes through, and the list that it leads to.
 
+mod footprint;
+mod image_state;
 mod list;
 mod painter;
 mod shape;
@@ -7,12 +9,19 @@ mod shape;
 use bytemuck::NoUninit;
 use glam::Vec2;
 
+pub(crate) use footprint::Footprint;
+pub use image_state::ImageState;
 pub(crate) use list::{Binding, DrawList, DrawRecord, Geometry, Instance, Setting, Step};
 pub use painter::Painter;
 pub(crate) use shape::RING_SIDES;
 pub use shape::Shape;
 
-use crate::{CanvasId, Rect, Result, ShaderId, TextureId, limits::MAX_TEXTURES};
+use crate::{
+    error::Result,
+    geometry::Rect,
+    handle::{CanvasId, ShaderId, TextureId},
+    limits::MAX_TEXTURES,
+};
 
 /// Something that can be drawn. The built-in effects implement this as any other would.
 ///

@@ -8,14 +8,13 @@ use super::{
     Binding, Draw, DrawList, DrawRecord, Geometry, Input, Reads, Setting, Shape, Step, shape,
 };
 use crate::{
-    CanvasId, Error, Result, TextureId, TextureInfo,
     camera::project_box,
-    error::{check_count, check_finite, check_range},
+    draw::Footprint,
+    error::{Error, Result, check_count, check_finite, check_range},
     geometry::Area,
-    handle::Key,
+    handle::{CanvasId, Key, TextureId},
     limits::{MAX_DRAWS, MAX_STEPS, MAX_TEXTURES},
-    plan::Footprint,
-    resources::{Resources, Surface},
+    resources::{Resources, Surface, TextureInfo},
 };
 
 /// What an [`Effect`](crate::Effect) draws with.
@@ -159,7 +158,11 @@ impl Painter<'_> {
         Some(Area::touched_by(&rect, self.setting.size)).filter(|area| !area.is_empty())
     }
 
-    fn place_mesh(&mut self, mesh: crate::MeshId, model: Mat4) -> Result<Option<(Geometry, Area)>> {
+    fn place_mesh(
+        &mut self,
+        mesh: crate::handle::MeshId,
+        model: Mat4,
+    ) -> Result<Option<(Geometry, Area)>> {
         let mesh = self.resources.meshes.key(mesh.0, "mesh")?;
         let to_clip = self.camera()? * model;
         check_finite("model", to_clip.is_finite())?;
@@ -207,8 +210,7 @@ impl Painter<'_> {
         is_step: bool,
     ) -> Result<DrawRecord> {
         check_count("draws", self.list.draws.len() + self.list.step_draws.len() + 1, MAX_DRAWS)?;
-        let mut bindings =
-            [Binding::Texture(self.resources.builtins.textures.white); MAX_TEXTURES as usize];
+        let mut bindings = [Binding::Texture(self.resources.white); MAX_TEXTURES as usize];
         for (binding, input) in bindings.iter_mut().zip(draw.inputs) {
             match input {
                 None => {}

@@ -4,9 +4,9 @@ use glam::{Mat4, UVec2, Vec2, Vec3};
 
 use super::{Draw, DrawList, Geometry, Instance};
 use crate::{
-    MeshId, Quad, Rect, Result,
-    error::{check_count, check_finite, check_range},
-    geometry::Area,
+    error::{Result, check_count, check_finite, check_range},
+    geometry::{Area, Quad, Rect},
+    handle::MeshId,
     limits::{MAX_COORDINATE, MAX_DRAWS},
 };
 

@@ -4,8 +4,13 @@ use std::path::{Path, PathBuf};
 
 use super::program::{Input, Program};
 use crate::{
-    Draw, Effect, Painter, Parameter, ParameterKind, Parameters, Quad, Reads, Renderer, Result,
-    Shape, TextureId, limits::MAX_PUSH_BYTES, parameters::not_settable,
+    draw::{Draw, Effect, Painter, Reads, Shape},
+    effect::{Parameter, ParameterKind, Parameters, not_settable},
+    error::Result,
+    geometry::Quad,
+    handle::TextureId,
+    limits::MAX_PUSH_BYTES,
+    renderer::Renderer,
 };
 
 /// An effect compiled at run time from a `.frag` file. It needs the feature `hot-reload`.

@@ -1,8 +1,6 @@
 //! Effects that are one `.frag` file, compiled while the program runs.
 
 mod effect;
-mod glsl;
-mod pragmas;
 mod program;
 mod watcher;
 

@@ -9,13 +9,17 @@ use spirq::{
     var::Variable,
 };
 
-use super::{
-    glsl,
-    pragmas::{Hint, Pragmas},
-};
 use crate::{
-    Error, Parameter, ParameterKind as Kind, Renderer, Result, ShaderDesc, ShaderId, TextureId,
-    limits::MAX_PUSH_BYTES, parameters::Rule, resources::words,
+    effect::{Parameter, ParameterKind as Kind, Rule},
+    error::{Error, Result},
+    handle::{ShaderId, TextureId},
+    limits::MAX_PUSH_BYTES,
+    renderer::Renderer,
+    resources::{ShaderDesc, words},
+    shader::{
+        compile::glsl,
+        pragmas::{Hint, Pragmas},
+    },
 };
 
 /// A member of the push-constant block, or a texture.

@@ -7,7 +7,7 @@ use std::{
 
 use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
 
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 /// Tells which files were saved, also by editors that rename a new file over the old one. It needs
 /// the feature `hot-reload`.

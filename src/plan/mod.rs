@@ -1,6 +1,5 @@
 //! From a draw list to the commands of a recording. No Vulkan calls.
 
-mod barriers;
 mod command;
 mod grid;
 mod regions;
@@ -9,24 +8,29 @@ mod schedule;
 mod tests;
 mod waves;
 
-pub use barriers::ImageState;
-pub(crate) use barriers::{Image, Transition};
 pub use command::{Command, CommandKind};
 pub(crate) use schedule::{DepthOps, Op, Schedule, Scope};
 
-use crate::geometry::Area;
+use crate::{
+    draw::{Footprint, ImageState},
+    handle::Key,
+};
 
-/// All that the planner knows of a draw.
+/// An image that a recording uses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Image {
+    Target,
+    Depth,
+    ScreenCopy,
+    DepthCopy,
+    Canvas(Key, u8),
+}
+
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Footprint {
-    pub writes: Area,
-    /// Empty where it does not read the screen.
-    pub reads: Area,
-    pub reads_depth: bool,
-    /// Depth is written only within `writes`, so it needs no ordering of its own.
-    pub tests_depth: bool,
-    /// Draws of one group are kept together where order allows.
-    pub group: u16,
+pub(crate) struct Transition {
+    pub image: Image,
+    pub from: ImageState,
+    pub to: ImageState,
 }
 
 /// When the screen is copied. Only the default is meant for shipping.

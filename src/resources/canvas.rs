@@ -7,8 +7,7 @@ use glam::UVec2;
 
 use super::{Role, format, unsupported};
 use crate::{
-    Result,
-    error::check_range,
+    error::{Result, check_range},
     handle::{Key, Pool},
     limits::MAX_CANVAS_SIZE,
 };

@@ -3,7 +3,7 @@
 use glam::{IVec2, UVec2, Vec2, Vec4};
 
 use super::TextureInfo;
-use crate::{Rect, geometry::Area};
+use crate::geometry::{Area, Rect};
 
 pub(super) fn inspect(size: UVec2, texels: &[[u8; 4]]) -> TextureInfo {
     let (mut min, mut max) = ([u8::MAX; 4], [0; 4]);

@@ -2,7 +2,7 @@
 
 use ash::vk::{Format as F, ImageAspectFlags};
 
-use crate::Error;
+use crate::error::Error;
 
 /// What a format is wanted for.
 #[derive(Clone, Copy)]

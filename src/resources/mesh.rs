@@ -4,10 +4,7 @@ use ash::vk;
 use glam::{Vec2, Vec3};
 
 use super::{Role, format::attribute_size, unsupported};
-use crate::{
-    Error, Result,
-    error::{check_count, check_finite, check_range},
-};
+use crate::error::{Error, Result, check_count, check_finite, check_range};
 
 /// An indexed triangle list, for [`Renderer::add_mesh`](crate::Renderer::add_mesh).
 #[derive(Clone, Copy, Debug)]

@@ -5,7 +5,6 @@ mod coverage;
 mod format;
 mod mesh;
 mod shader;
-mod spirv;
 mod target;
 mod texture;
 
@@ -14,13 +13,16 @@ pub(crate) use canvas::Canvases;
 pub(crate) use format::{Role, depth_aspects, is_linear, unsupported};
 pub use mesh::MeshDesc;
 pub(crate) use mesh::{Buffers, Mesh, MeshSource, VertexLayout};
-pub use shader::{Blend, ShaderDesc};
+pub use shader::ShaderDesc;
 pub(crate) use shader::{Shader, Surface, words};
 pub use target::{DepthDesc, TargetDesc};
 pub(crate) use texture::TextureSource;
 pub use texture::{TextureDesc, TextureInfo};
 
-use crate::{effects::Builtins, handle::Pool};
+use crate::{
+    builtin::Builtins,
+    handle::{Key, Pool},
+};
 
 #[derive(Default)]
 pub(crate) struct Resources {
@@ -30,4 +32,6 @@ pub(crate) struct Resources {
     pub meshes: Pool<Mesh>,
     pub shaders: Pool<Shader>,
     pub builtins: Builtins,
+    /// What an empty texture slot holds.
+    pub white: Key,
 }

@@ -2,33 +2,16 @@
 
 use ash::vk;
 
-use super::{
-    Role, format,
-    spirv::{Interface, Resource, Stage},
-    unsupported,
-};
+use super::{Role, format, unsupported};
 use crate::{
-    Error, Result,
-    error::check_range,
+    error::{Error, Result, check_range},
     limits::{MAX_PUSH_BYTES, MAX_TEXTURES, MAX_VARIANTS},
+    shader::{
+        Blend,
+        reflect::{Interface, Resource, ResourceKind, Stage},
+        spirv,
+    },
 };
-
-/// How a shader's output meets what is there.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Blend {
-    /// Replaces colour and alpha.
-    Replace,
-    /// Replaces colour and leaves alpha.
-    #[default]
-    ReplaceColor,
-    /// Blends colour and alpha "over", by the output's straight alpha.
-    Over,
-    /// Blends colour by the output's alpha and leaves alpha.
-    OverColor,
-    /// Adds colour, times the output's alpha, and leaves alpha.
-    Add,
-}
 
 /// What a shader draws on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -119,7 +102,7 @@ impl<'a> ShaderDesc<'a> {
         let vertex = self.vertex.map(|vertex| self.module(vertex, Stage::Vertex)).transpose()?;
 
         let block =
-            interface.push_size.max(vertex.as_ref().map_or(0, |(_, vertex)| vertex.push_size));
+            interface.block_size.max(vertex.as_ref().map_or(0, |(_, vertex)| vertex.block_size));
         let shader = || self.name.to_owned();
         if block > MAX_PUSH_BYTES {
             return Err(Error::PushConstantsTooLarge { shader: shader(), size: block });
@@ -140,14 +123,13 @@ impl<'a> ShaderDesc<'a> {
             blend: self.blend.unwrap_or(default_blend),
             push_size: self.push_size as u32,
             variants: self.variants,
-            texture_slots: interface.bindings.iter().map(|&(set, ..)| set).max().unwrap_or(0),
+            texture_slots: interface.resources.iter().map(|it| it.set).max().unwrap_or(0),
         })
     }
 
     fn module(&self, bytes: &[u8], stage: Stage) -> Result<(Vec<u32>, Interface)> {
         let not_spirv = || Error::NotSpirv { shader: self.name.into() };
-        let words =
-            ash::util::read_spv(&mut std::io::Cursor::new(bytes)).map_err(|_| not_spirv())?;
+        let words = spirv::words(bytes).ok_or_else(not_spirv)?;
         let interface = Interface::read(&words).ok_or_else(not_spirv)?;
 
         let is_fragment = stage == Stage::Fragment;
@@ -167,11 +149,13 @@ impl<'a> ShaderDesc<'a> {
         if let Some((_, reason)) = faults.into_iter().find(|(is_fault, _)| *is_fault) {
             return Err(Error::mismatch(self.name, reason));
         }
-        for &(set, binding, resource) in &interface.bindings {
-            let is_known = match (set, binding, resource) {
-                (0, 0, Resource::ViewBlock) => true,
-                (0, 1..=2, Resource::Texture) | (0, 3..=7, Resource::Sampler) => is_fragment,
-                (1..=MAX_TEXTURES, 0, Resource::Texture) => is_fragment,
+        for &Resource { set, binding, kind, .. } in &interface.resources {
+            let is_known = match (set, binding, kind) {
+                (0, 0, ResourceKind::UniformBlock(..=96)) => true,
+                (0, 1..=2, ResourceKind::Texture) | (0, 3..=7, ResourceKind::Sampler) => {
+                    is_fragment
+                }
+                (1..=MAX_TEXTURES, 0, ResourceKind::Texture) => is_fragment,
                 _ => false,
             };
             if !is_known {

@@ -4,7 +4,10 @@ use ash::vk::{self, ImageUsageFlags as Usage};
 use glam::UVec2;
 
 use super::{Role, format, unsupported};
-use crate::{Error, Result, error::check_range, limits::MAX_IMAGE_SIZE};
+use crate::{
+    error::{Error, Result, check_range},
+    limits::MAX_IMAGE_SIZE,
+};
 
 /// One of the host's images, for [`Renderer::add_target`](crate::Renderer::add_target).
 ///

@@ -4,7 +4,11 @@ use ash::vk;
 use glam::{UVec2, Vec4};
 
 use super::{Role, coverage, format, unsupported};
-use crate::{Error, Rect, Result, error::check_range, limits::MAX_IMAGE_SIZE};
+use crate::{
+    error::{Error, Result, check_range},
+    geometry::Rect,
+    limits::MAX_IMAGE_SIZE,
+};
 
 /// A texture, for [`Renderer::add_texture`](crate::Renderer::add_texture).
 #[derive(Clone, Copy, Debug)]

@@ -11,9 +11,12 @@ use image::{DynamicImage, ImageDecoder, ImageReader};
 
 use super::{Result, meshes::Solid, source::Node};
 use crate::{
-    Blend, CanvasDesc, CanvasId, MeshId, Renderer, ShaderDesc, ShaderId, TextureDesc, TextureId,
     error::check_count,
+    handle::{CanvasId, MeshId, ShaderId, TextureId},
     limits::{MAX_IMAGE_SIZE, MAX_SCENE_CANVAS_TEXELS},
+    renderer::Renderer,
+    resources::{CanvasDesc, ShaderDesc, TextureDesc},
+    shader::Blend,
 };
 
 #[derive(Debug, Default)]
@@ -51,7 +54,11 @@ impl Assets {
         Ok(self.meshes[&solid])
     }
 
-    pub fn canvas(&mut self, renderer: &mut Renderer, size: UVec2) -> crate::Result<CanvasId> {
+    pub fn canvas(
+        &mut self,
+        renderer: &mut Renderer,
+        size: UVec2,
+    ) -> crate::error::Result<CanvasId> {
         self.canvas_texels += size.element_product() as usize;
         check_count(
             "resolution, summed over all trails",
@@ -61,7 +68,7 @@ impl Assets {
         Ok(*self.canvases.push_mut(renderer.add_canvas(&CanvasDesc::new(size))?))
     }
 
-    pub fn backdrop(&mut self, renderer: &mut Renderer) -> crate::Result<ShaderId> {
+    pub fn backdrop(&mut self, renderer: &mut Renderer) -> crate::error::Result<ShaderId> {
         let desc = ShaderDesc::new("backdrop", spirv!("backdrop.frag")).blend(Blend::Replace);
         // SAFETY: the SPIR-V is a compiler's output.
         Ok(*self.backdrop.insert(unsafe { renderer.add_shader(&desc) }?))

@@ -8,9 +8,13 @@ use glam::{EulerRot, Mat4, Quat, Vec3};
 use super::shader::SceneShader;
 use super::trail::SceneTrail;
 use crate::{
-    Camera, Cloak, Effect, Error, Manga, MeshId, Painter, Parameter, ParameterKind, Parameters,
-    Renderer, Result, Shockwave, Sprite, TextureId, Whirlpool,
-    parameters::{Rule, not_settable},
+    builtin::{Cloak, Manga, Shockwave, Sprite, Whirlpool},
+    camera::Camera,
+    draw::{Effect, Painter},
+    effect::{Parameter, ParameterKind, Parameters, Rule, not_settable},
+    error::{Error, Result},
+    handle::{MeshId, TextureId},
+    renderer::Renderer,
 };
 
 const POINT: Rule = Rule::any(ParameterKind::Vec3, -20.0, 20.0);

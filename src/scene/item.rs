@@ -3,7 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use super::{SceneError, body::Body, keyframes::Keyframes};
-use crate::{Parameter, ParameterKind, Result};
+use crate::{
+    effect::{Parameter, ParameterKind},
+    error::Result,
+};
 
 /// What the file, or an edit, says of one parameter.
 #[derive(Debug)]
@@ -89,7 +92,7 @@ impl Item {
     }
 
     #[cfg(feature = "hot-reload")]
-    pub(super) fn reload(&mut self, renderer: &mut crate::Renderer) -> Result<()> {
+    pub(super) fn reload(&mut self, renderer: &mut crate::renderer::Renderer) -> Result<()> {
         let Body::Shader(shader) = &mut self.body else { return Ok(()) };
         shader.effect.reload(renderer)?;
         let parameters = self.parameters();
@@ -99,7 +102,7 @@ impl Item {
         Ok(())
     }
 
-    pub(super) fn error(&self, path: &Path, cause: crate::Error) -> SceneError {
+    pub(super) fn error(&self, path: &Path, cause: crate::error::Error) -> SceneError {
         SceneError::new(path, Some(self.line), format!("{}: {cause}", self.kind()))
     }
 }

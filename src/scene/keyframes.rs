@@ -1,7 +1,11 @@
 //! Values that change with the scene's clock.
 
 use super::{Result, source::Node};
-use crate::{Easing, Parameter, ParameterKind, parameters::check_time};
+use crate::{
+    easing::Easing,
+    effect::{Parameter, ParameterKind},
+    error::check_time,
+};
 
 pub(super) const EASINGS: [(&str, Easing); 5] = [
     ("linear", Easing::Linear),

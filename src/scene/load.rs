@@ -13,8 +13,12 @@ use super::{
     trail::SceneTrail,
 };
 use crate::{
-    Cloak, Manga, Parameter, ParameterKind, Rect, Renderer, Shockwave, Sprite, Trail, Whirlpool,
-    geometry::extent, limits::MAX_IMAGE_SIZE, parameters::check_time,
+    builtin::{Cloak, Manga, Shockwave, Sprite, Trail, Whirlpool},
+    effect::{Parameter, ParameterKind},
+    error::check_time,
+    geometry::{Rect, extent},
+    limits::MAX_IMAGE_SIZE,
+    renderer::Renderer,
 };
 
 /// The size of a scene with neither `size` nor `background`.
@@ -186,7 +190,7 @@ fn new_body(
         #[cfg(feature = "hot-reload")]
         (Kind::Shader, _) => {
             let node = table.require("shader")?;
-            let effect = crate::GlslEffect::load(renderer, node.path()?);
+            let effect = crate::hot_reload::GlslEffect::load(renderer, node.path()?);
             let effect = effect.map_err(|cause| node.error(format!("`shader`: {cause}")))?;
             (Body::Shader(super::shader::SceneShader::new(effect)), &["shader", "params"])
         }

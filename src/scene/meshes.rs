@@ -4,7 +4,7 @@ use std::f32::consts::{PI, TAU};
 
 use glam::{Vec2, Vec3, vec2, vec3};
 
-use crate::{MeshDesc, MeshId, Renderer, Result};
+use crate::{error::Result, handle::MeshId, renderer::Renderer, resources::MeshDesc};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Solid {

@@ -34,8 +34,12 @@ use glam::UVec2;
 use self::{assets::Assets, body::Body, source::Source};
 pub use self::{error::SceneError, item::Item};
 use crate::{
-    Draw, Effect, Frame, Painter, Renderer, ShaderId, Shape, Sprite, TargetId, TextureId, View,
-    limits::MAX_SCENE_BYTES, parameters::check_time,
+    builtin::Sprite,
+    draw::{Draw, Effect, Painter, Shape},
+    error::check_time,
+    handle::{ShaderId, TargetId, TextureId},
+    limits::MAX_SCENE_BYTES,
+    renderer::{Frame, Renderer, View},
 };
 
 type Result<T> = std::result::Result<T, SceneError>;
@@ -102,7 +106,7 @@ impl Scene {
     /// Compiles its `.frag` files again, and keeps all else. One that fails keeps its last good
     /// shader, and the first such error is returned.
     #[cfg(feature = "hot-reload")]
-    pub fn reload_shaders(&mut self, renderer: &mut Renderer) -> crate::Result<()> {
+    pub fn reload_shaders(&mut self, renderer: &mut Renderer) -> crate::error::Result<()> {
         let results: Vec<_> = self.effects.iter_mut().map(|item| item.reload(renderer)).collect();
         results.into_iter().collect()
     }
@@ -128,7 +132,7 @@ impl Scene {
     }
 
     /// Dries its trails, so that the next frame runs them from time 0 with their present values.
-    pub fn restart(&self, renderer: &mut Renderer) -> crate::Result<()> {
+    pub fn restart(&self, renderer: &mut Renderer) -> crate::error::Result<()> {
         self.assets.canvases.iter().try_for_each(|&canvas| renderer.reset_canvas(canvas))
     }
 
@@ -174,7 +178,7 @@ impl Scene {
 }
 
 impl Effect for Background {
-    fn draw(&self, painter: &mut Painter<'_>) -> crate::Result<()> {
+    fn draw(&self, painter: &mut Painter<'_>) -> crate::error::Result<()> {
         match *self {
             Self::Image(_, texture) => {
                 let sprite = Sprite::new(0.5 * painter.size(), painter.size()).sprite(texture);

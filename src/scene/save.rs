@@ -16,7 +16,7 @@ use super::{
     keyframes::{EASINGS, Keyframes},
     trail::{SceneBrush, SceneTrail},
 };
-use crate::{BrushPoint, ParameterKind, error::as_typed};
+use crate::{builtin::BrushPoint, effect::ParameterKind, error::as_typed};
 
 pub(super) fn write(scene: &Scene, path: &Path) -> io::Result<()> {
     let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;

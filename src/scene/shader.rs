@@ -3,8 +3,12 @@
 use glam::Vec2;
 
 use crate::{
-    Effect, GlslEffect, Painter, Parameter, ParameterKind, Parameters, Quad, Reads, Rect, Result,
-    TextureId, parameters::Rule,
+    draw::{Effect, Painter, Reads},
+    effect::{Parameter, ParameterKind, Parameters, Rule},
+    error::Result,
+    geometry::{Quad, Rect},
+    handle::TextureId,
+    hot_reload::GlslEffect,
 };
 
 const PREFIX: &str = "params.";

@@ -12,8 +12,8 @@ use toml::{
 
 use super::{Result, SceneError};
 use crate::{
-    Error, ParameterKind,
-    error::{check_finite, check_range},
+    effect::ParameterKind,
+    error::{Error, check_finite, check_range},
     limits::MAX_SCENE_BYTES,
 };
 
@@ -73,7 +73,7 @@ impl<'a> Node<'a> {
     }
 
     /// Gives the place of this node to an error of the library's.
-    pub fn blame<T>(&self, result: crate::Result<T>) -> Result<T> {
+    pub fn blame<T>(&self, result: crate::error::Result<T>) -> Result<T> {
         result.map_err(|cause| self.error(cause))
     }
 

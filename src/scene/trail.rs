@@ -4,7 +4,8 @@ use glam::{UVec2, Vec2};
 
 use super::{Result, source::Node};
 use crate::{
-    Brush, BrushPoint, Effect, Painter, Trail,
+    builtin::{Brush, BrushPoint, Trail},
+    draw::{Effect, Painter},
     error::{check_count, check_range},
     limits::{MAX_BRUSHES, MAX_CANVAS_SIZE},
 };
@@ -78,7 +79,7 @@ impl SceneBrush {
 }
 
 impl Effect for SceneTrail {
-    fn draw(&self, painter: &mut Painter<'_>) -> crate::Result<()> {
+    fn draw(&self, painter: &mut Painter<'_>) -> crate::error::Result<()> {
         let mut brushes = [Brush::lifted(); MAX_BRUSHES as usize];
         brushes.iter_mut().zip(&self.brushes).for_each(|(slot, given)| *slot = given.brush());
         self.trail.brushes(&brushes[..self.brushes.len()]).draw(painter)

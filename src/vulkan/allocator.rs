@@ -13,7 +13,10 @@ use gpu_allocator::{
 use slotmap::{Key as _, KeyData, SlotMap};
 
 use super::{RendererDesc, context::lock};
-use crate::{Error, Result, handle::Key};
+use crate::{
+    error::{Error, Result},
+    handle::Key,
+};
 
 /// A source of device memory, for [`RendererDesc::allocator`]. The library binds it itself.
 ///

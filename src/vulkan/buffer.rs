@@ -8,7 +8,7 @@ use super::{
     context::{Context, Owned},
     memory::{Memory, Purpose},
 };
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 /// Its memory is coherent, so the host's submit makes writes visible with no flush.
 pub(super) struct Buffer {

@@ -11,8 +11,8 @@ use super::{
     passes::{Attachments, PassKey},
 };
 use crate::{
-    CanvasDesc, Result,
-    resources::{Role, unsupported},
+    error::Result,
+    resources::{CanvasDesc, Role, unsupported},
 };
 
 pub(super) struct Side {

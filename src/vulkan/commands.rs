@@ -6,7 +6,7 @@ use ash::{ext::debug_utils, vk};
 use glam::IVec2;
 
 use super::{context::Context, image::Layer};
-use crate::{ImageState, geometry::Area};
+use crate::{draw::ImageState, geometry::Area};
 
 /// The most barriers or regions that one call takes. They are gathered on the stack.
 const BATCH: usize = 64;

@@ -9,7 +9,7 @@ use std::{
 use ash::{ext::debug_utils, prelude::VkResult, vk};
 
 use super::{RendererDesc, allocator::GpuAllocator, memory::Heap};
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 /// Its handles are valid for as long as it lives: see `Renderer::new`.
 pub(super) struct Context {

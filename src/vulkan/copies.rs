@@ -14,8 +14,9 @@ use super::{
     pipelines::PipelineKey,
 };
 use crate::{
-    Blend, Result, TargetDesc,
-    resources::{Shader, Surface, words},
+    error::Result,
+    resources::{Shader, Surface, TargetDesc, words},
+    shader::Blend,
 };
 
 const DEPTH_COPY_FORMAT: vk::Format = vk::Format::R32_SFLOAT;

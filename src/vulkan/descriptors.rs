@@ -5,7 +5,10 @@ use std::sync::{Arc, Mutex};
 use ash::vk::{self, DescriptorType as Type, ShaderStageFlags as Stages};
 
 use super::context::{Context, Owned, lock};
-use crate::{Error, Result, limits::MAX_PUSH_BYTES};
+use crate::{
+    error::{Error, Result},
+    limits::MAX_PUSH_BYTES,
+};
 
 pub(super) const BOTH_STAGES: Stages =
     Stages::from_raw(Stages::VERTEX.as_raw() | Stages::FRAGMENT.as_raw());

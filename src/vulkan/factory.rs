@@ -12,7 +12,7 @@ use super::{
     passes::Passes,
     pipelines::{PipelineKey, Pipelines},
 };
-use crate::{Result, handle::Key, resources::Shader};
+use crate::{error::Result, handle::Key, resources::Shader};
 
 /// A shader that has pipelines.
 #[derive(Clone, Copy)]

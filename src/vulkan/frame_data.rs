@@ -6,8 +6,8 @@ use glam::{Mat4, Vec2};
 
 use super::{buffer::Buffer, descriptors::Set, factory::Factory, timing::Queries};
 use crate::{
-    Result,
     draw::{DrawList, Setting},
+    error::Result,
 };
 
 /// `AshfxView` in `ashfx_view.glsl`.

@@ -1,7 +1,7 @@
 //! The ring of frames in flight.
 
 use super::{factory::Factory, frame_data::FrameData};
-use crate::Result;
+use crate::error::Result;
 
 #[derive(Default)]
 struct Slot {

@@ -9,7 +9,11 @@ use super::{
     context::{Context, Owned},
     memory::{Memory, Purpose},
 };
-use crate::{Error, Result, error::check_range, geometry::extent, resources::depth_aspects};
+use crate::{
+    error::{Error, Result, check_range},
+    geometry::extent,
+    resources::depth_aspects,
+};
 
 /// One layer of the top mip level of an image.
 #[derive(Clone, Copy, Default)]

@@ -8,7 +8,7 @@ use super::{
     MemoryAllocator, MemoryBlock, MemoryRequest,
     context::{Context, lock},
 };
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 /// The device memory that a renderer has allocated, in bytes. What was removed counts until its
 /// frames have finished. The free space in an allocator's blocks does not count.

@@ -7,8 +7,8 @@ use bytemuck::cast_slice;
 
 use super::{buffer::Buffer, context::Context};
 use crate::{
-    MeshDesc, Result,
-    resources::{Buffers, MeshSource, Role, VertexLayout, unsupported},
+    error::Result,
+    resources::{Buffers, MeshDesc, MeshSource, Role, VertexLayout, unsupported},
 };
 
 pub(super) struct Mesh {

@@ -38,13 +38,16 @@ use self::{
     targets::Targets, textures::Textures, timing::Timer,
 };
 use crate::{
-    Blend, CanvasDesc, MeshDesc, Result, TargetDesc, TextureDesc,
     draw::{DrawList, Setting},
-    error::check_range,
+    error::{Result, check_range},
     handle::Key,
     limits::MAX_FRAMES_IN_FLIGHT,
     plan::{Op, Schedule},
-    resources::{Resources, Role, Shader, Surface, unsupported},
+    resources::{
+        CanvasDesc, MeshDesc, Resources, Role, Shader, Surface, TargetDesc, TextureDesc,
+        unsupported,
+    },
+    shader::Blend,
 };
 
 /// Its maps have the keys of the pools in `Resources`.

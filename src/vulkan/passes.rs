@@ -9,7 +9,11 @@ use ash::vk::{self, AttachmentLoadOp as Load, AttachmentStoreOp as Store, ImageL
 use glam::UVec2;
 
 use super::context::{Context, Owned};
-use crate::{Result, error::check_range, plan::DepthOps, resources::depth_aspects};
+use crate::{
+    error::{Result, check_range},
+    plan::DepthOps,
+    resources::depth_aspects,
+};
 
 /// What makes passes compatible, and so lets them share framebuffers and pipelines.
 #[derive(Clone, Copy, PartialEq, Eq)]

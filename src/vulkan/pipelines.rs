@@ -9,9 +9,10 @@ use super::{
     passes::Attachments,
 };
 use crate::{
-    Blend, Result,
     draw::Instance,
+    error::Result,
     resources::{Shader, Surface, VertexLayout, words},
+    shader::Blend,
 };
 
 /// All that a pipeline depends on besides its shader.

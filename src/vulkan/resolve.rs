@@ -10,8 +10,8 @@ use super::{
     pipelines::PipelineKey,
 };
 use crate::{
-    Result,
     draw::{DrawList, DrawRecord, Geometry, Setting},
+    error::Result,
     plan::{DepthOps, Op, Schedule},
     resources::{Resources, Surface, VertexLayout},
 };

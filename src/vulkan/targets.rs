@@ -15,9 +15,9 @@ use super::{
     passes::Attachments,
 };
 use crate::{
-    Error, Result, TargetDesc,
+    error::{Error, Result},
     handle::Key,
-    resources::{Role, unsupported},
+    resources::{Role, TargetDesc, unsupported},
 };
 
 pub(super) struct Target {

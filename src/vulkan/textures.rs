@@ -14,10 +14,11 @@ use super::{
     memory::Purpose,
 };
 use crate::{
-    ImageState, Result, TextureDesc,
+    draw::ImageState,
+    error::Result,
     geometry::extent,
     handle::Key,
-    resources::{Role, TextureSource, unsupported},
+    resources::{Role, TextureDesc, TextureSource, unsupported},
 };
 
 pub(super) struct Texture {

@@ -13,7 +13,7 @@ use super::{
     commands::Commands,
     context::{Context, Owned},
 };
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 /// What a [`Timing`] covers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

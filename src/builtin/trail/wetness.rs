@@ -6,7 +6,7 @@ use std::collections::VecDeque;
 
 use glam::{UVec2, Vec2};
 
-use crate::{Rect, geometry::Area};
+use crate::geometry::{Area, Rect};
 
 /// The most bands of rows. More would fit the paint closer, for more instances in every step.
 const BANDS: u32 = 32;

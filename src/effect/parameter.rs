@@ -5,8 +5,9 @@ use std::ops::RangeInclusive;
 use glam::{DVec2, DVec3, DVec4, Vec2, Vec3, Vec4};
 
 use crate::{
-    Error, Rect, Result, TextureId,
-    error::{as_typed, check_range, range_error},
+    error::{Error, Result, as_typed, range_error},
+    geometry::Rect,
+    handle::TextureId,
     limits::MAX_COORDINATE,
 };
 
@@ -227,11 +228,6 @@ pub(crate) fn not_settable(name: &str, parameters: Vec<Parameter>) -> Error {
     }
 }
 
-/// Refuses a clock that is not finite or is past its limit.
-pub(crate) fn check_time(name: &str, time: f64) -> Result<()> {
-    check_range(name, time, -crate::limits::MAX_TIME, crate::limits::MAX_TIME)
-}
-
 /// A parameter's type, as up to four numbers.
 pub(crate) trait Lanes: Copy {
     fn to_lanes(self) -> DVec4;
@@ -319,7 +315,7 @@ macro_rules! parameters {
 
             #[inline]
             pub(crate) fn check(&self) -> $crate::Result<()> {
-                use $crate::parameters::Lanes;
+                use $crate::effect::Lanes;
                 $($rule.check(stringify!($name), self.$name.to_lanes())?;)*
                 $($(if let Some(value) = self.$option {
                     $option_rule.check(stringify!($option), value.to_lanes())?;
@@ -342,13 +338,13 @@ macro_rules! parameters {
                     $($(describe(
                         stringify!($texture),
                         concat!($($texture_doc),+),
-                        $crate::parameters::Rule::TEXTURE,
+                        $crate::effect::Rule::TEXTURE,
                     ),)*)?
                 ]
             }
 
             fn get(&self, name: &str) -> Option<Vec<f64>> {
-                use $crate::parameters::Lanes;
+                use $crate::effect::Lanes;
                 match name {
                     $(stringify!($name) => Some($rule.present(self.$name.to_lanes())),)*
                     $($(stringify!($option) => Some($option_rule.present(self.$option?.to_lanes())),)*)?
@@ -357,13 +353,13 @@ macro_rules! parameters {
             }
 
             fn set(&mut self, name: &str, value: &[f64]) -> $crate::Result<()> {
-                use $crate::parameters::Lanes;
+                use $crate::effect::Lanes;
                 match name {
                     $(stringify!($name) => self.$name = Lanes::from_lanes($rule.accept(name, value)?),)*
                     $($(stringify!($option) => {
                         self.$option = Some(Lanes::from_lanes($option_rule.accept(name, value)?));
                     })*)?
-                    _ => return Err($crate::parameters::not_settable(name, self.parameters())),
+                    _ => return Err($crate::effect::not_settable(name, self.parameters())),
                 }
                 Ok(())
             }
@@ -373,7 +369,7 @@ macro_rules! parameters {
                     self.$texture = Some(_texture);
                     return Ok(());
                 })*)?
-                Err($crate::parameters::not_settable(name, self.parameters()))
+                Err($crate::effect::not_settable(name, self.parameters()))
             }
         }
     };

@@ -6,8 +6,13 @@ use glam::Vec2;
 
 use super::{AddShader, builtins, ease, info};
 use crate::{
-    Blend, Draw, Effect, Painter, ParameterKind, Quad, Reads, Rect, Result, ShaderDesc, ShaderId,
-    Shape, parameters::Rule,
+    draw::{Draw, Effect, Painter, Reads, Shape},
+    effect::{ParameterKind, Rule},
+    error::Result,
+    geometry::{Quad, Rect},
+    handle::ShaderId,
+    resources::ShaderDesc,
+    shader::Blend,
 };
 
 parameters! {

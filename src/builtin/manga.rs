@@ -6,8 +6,12 @@ use glam::{Vec2, Vec3};
 
 use super::{AddShader, builtins, phase};
 use crate::{
-    Draw, Effect, Painter, ParameterKind, Reads, Rect, Result, ShaderDesc, ShaderId, Shape,
-    parameters::Rule,
+    draw::{Draw, Effect, Painter, Reads, Shape},
+    effect::{ParameterKind, Rule},
+    error::Result,
+    geometry::Rect,
+    handle::ShaderId,
+    resources::ShaderDesc,
 };
 
 parameters! {

@@ -13,7 +13,7 @@ macro_rules! push_block {
         impl $name {
             fn assert_matches_spirv() {
                 let fields = [$((stringify!($field), std::mem::offset_of!($name, $field), size_of::<$type>())),*];
-                $($crate::effects::assert_block(spirv!($file), &fields, size_of::<$name>());)+
+                $($crate::builtin::assert_block(spirv!($file), &fields, size_of::<$name>());)+
             }
         }
     };
@@ -34,7 +34,13 @@ pub use sprite::Sprite;
 pub use trail::{Brush, BrushPoint, Trail};
 pub use whirlpool::Whirlpool;
 
-use crate::{Error, Painter, Renderer, Result, ShaderDesc, ShaderId, TextureId, TextureInfo};
+use crate::{
+    draw::Painter,
+    error::{Error, Result},
+    handle::{ShaderId, TextureId},
+    renderer::Renderer,
+    resources::{ShaderDesc, TextureInfo},
+};
 use default_textures::DefaultTextures;
 
 /// What the built-in effects registered. A host's effect keeps such handles in its own struct.

@@ -9,8 +9,8 @@ use std::{
 use shaderc::{CompileOptions, Compiler, EnvVersion, ResolvedInclude, ShaderKind, TargetEnv};
 
 const LIBRARY_INCLUDES: [(&str, &str); 2] = [
-    ("ashfx.glsl", include_str!("../../shaders-glsl/include/ashfx.glsl")),
-    ("ashfx_view.glsl", include_str!("../../shaders-glsl/include/ashfx_view.glsl")),
+    ("ashfx.glsl", include_str!("../../../shaders-glsl/include/ashfx.glsl")),
+    ("ashfx_view.glsl", include_str!("../../../shaders-glsl/include/ashfx_view.glsl")),
 ];
 
 const MAX_INCLUDE_DEPTH: usize = 32;

@@ -4,10 +4,16 @@ use glam::{Mat4, Vec2, Vec3, Vec4};
 
 use super::{AddShader, builtins, ease, info, phase};
 use crate::{
-    Blend, Draw, Effect, MeshId, Painter,
-    ParameterKind::{self, Number},
-    Quad, Reads, Result, ShaderDesc, ShaderId, Shape,
-    parameters::Rule,
+    draw::{Draw, Effect, Painter, Reads, Shape},
+    effect::{
+        ParameterKind::{self, Number},
+        Rule,
+    },
+    error::Result,
+    geometry::Quad,
+    handle::{MeshId, ShaderId},
+    resources::ShaderDesc,
+    shader::Blend,
 };
 
 parameters! {

@@ -1,11 +1,11 @@
-//! The states of images, and the transitions between them.
+//! The states that the host declares its images to be in.
 
 use ash::vk::{
     AccessFlags as Access, ImageLayout as Layout, ImageUsageFlags as Usage,
     PipelineStageFlags as Stage,
 };
 
-use crate::{Error, Result, handle::Key};
+use crate::error::{Error, Result};
 
 /// An image's layout, with the stages and accesses that use it.
 ///
@@ -114,7 +114,7 @@ impl ImageState {
     }
 
     /// Whether use as `next` can follow with no barrier.
-    pub(super) fn allows(&self, next: &Self) -> bool {
+    pub(crate) fn allows(&self, next: &Self) -> bool {
         self.layout == next.layout
             && self.writes().is_empty()
             && self.stage.contains(next.stage)
@@ -147,21 +147,4 @@ impl ImageState {
         }
         Ok(())
     }
-}
-
-/// An image that a recording uses.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Image {
-    Target,
-    Depth,
-    ScreenCopy,
-    DepthCopy,
-    Canvas(Key, u8),
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Transition {
-    pub image: Image,
-    pub from: ImageState,
-    pub to: ImageState,
 }

@@ -3,9 +3,9 @@
 use glam::{DVec2, Vec2};
 
 use crate::{
-    Error, Result,
+    effect::{Lanes, Rule},
+    error::{Error, Result, check_time},
     limits::MAX_TIME,
-    parameters::{Lanes, Rule, check_time},
 };
 
 /// Where a brush is at one time.

@@ -3,12 +3,10 @@
 use glam::{UVec2, Vec2, Vec3, Vec4, vec2, vec3};
 
 use super::ease;
-use crate::{Renderer, Result, TextureDesc, TextureId, handle::Key};
+use crate::{error::Result, handle::TextureId, renderer::Renderer, resources::TextureDesc};
 
 #[derive(Default)]
 pub(crate) struct DefaultTextures {
-    /// What an empty slot holds.
-    pub white: Key,
     pub(super) figure: TextureId,
     pub(super) panels: TextureId,
     /// Two smooth noises that tile, in red and green.
@@ -22,8 +20,8 @@ impl DefaultTextures {
         let white = paint(renderer, "white", UVec2::ONE, |_| Vec4::ONE)?;
         let grain = |uv: Vec2| Vec3::splat(lattice((uv * 128.0).as_uvec2(), 7)).extend(1.0);
         let clouds = |uv| Vec4::new(clouds(uv, 11), clouds(uv, 23), 0.0, 1.0);
+        renderer.resources.white = renderer.resources.textures.key(white.0, "texture")?;
         Ok(Self {
-            white: renderer.resources.textures.key(white.0, "texture")?,
             figure: paint(renderer, "default figure", UVec2::new(128, 192), figure)?,
             panels: paint(renderer, "default panels", UVec2::splat(128), panels)?,
             noise: paint(renderer, "default noise", UVec2::splat(128), clouds)?,

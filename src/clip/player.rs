@@ -3,10 +3,12 @@
 use std::hash::{BuildHasher, RandomState};
 
 use crate::{
-    Cloak, Easing, Effect, Manga, Painter, PlaybackId, Result, Shockwave,
-    error::{check_count, check_range},
+    builtin::{Cloak, Manga, Shockwave},
+    draw::{Effect, Painter},
+    easing::Easing,
+    error::{Result, check_count, check_range, check_time},
+    handle::PlaybackId,
     limits::{MAX_DRAWS, MAX_TIME},
-    parameters::check_time,
 };
 
 /// How long a playback takes, and how it moves.

@@ -4,7 +4,13 @@ use glam::Vec2;
 
 use super::{AddShader, builtins, info};
 use crate::{
-    Blend, Draw, Effect, Painter, Quad, Result, ShaderDesc, ShaderId, Shape, parameters::Rule,
+    draw::{Draw, Effect, Painter, Shape},
+    effect::Rule,
+    error::Result,
+    geometry::Quad,
+    handle::ShaderId,
+    resources::ShaderDesc,
+    shader::Blend,
 };
 
 parameters! {

@@ -10,8 +10,14 @@ pub use brush::{Brush, BrushPoint};
 
 use super::{AddShader, builtins, info};
 use crate::{
-    Blend, CanvasId, Draw, Effect, Painter, ParameterKind::Number, Quad, Rect, Result, ShaderDesc,
-    ShaderId, Shape, TextureId, error::check_count, limits::MAX_BRUSHES, parameters::Rule,
+    draw::{Draw, Effect, Painter, Shape},
+    effect::{ParameterKind::Number, Rule},
+    error::{Result, check_count},
+    geometry::{Quad, Rect},
+    handle::{CanvasId, ShaderId, TextureId},
+    limits::MAX_BRUSHES,
+    resources::ShaderDesc,
+    shader::Blend,
 };
 use {brush::Stroke, wetness::Wetness};
 

@@ -1,12 +1,19 @@
 //! The object that a host keeps.
 
+mod frame;
+mod view;
+
 use glam::UVec2;
 
+pub use self::{frame::Frame, view::View};
 use crate::{
-    CanvasDesc, CanvasId, Command, CopyMode, Error, Frame, MemoryReport, MeshDesc, MeshId,
-    RendererDesc, Result, ShaderDesc, ShaderId, TargetDesc, TargetId, TextureDesc, TextureId,
-    Timing, View, draw::DrawList, effects::Builtins, parameters::check_time, plan::Schedule,
-    resources::Resources, vulkan::Backend,
+    builtin::Builtins,
+    draw::DrawList,
+    error::{Error, Result, check_time},
+    handle::{CanvasId, MeshId, ShaderId, TargetId, TextureId},
+    plan::{Command, CopyMode, Schedule},
+    resources::{CanvasDesc, MeshDesc, Resources, ShaderDesc, TargetDesc, TextureDesc},
+    vulkan::{Backend, MemoryReport, RendererDesc, Timing},
 };
 
 /// Draws effects into the host's command buffers.

@@ -2,7 +2,10 @@
 
 use std::path::Path;
 
-use crate::{Blend, Error, Result};
+use crate::{
+    error::{Error, Result},
+    shader::Blend,
+};
 
 const BLENDS: [(&str, Blend); 5] = [
     ("replace", Blend::Replace),
@@ -14,7 +17,7 @@ const BLENDS: [(&str, Blend); 5] = [
 
 /// What a pragma says of one parameter.
 #[derive(Default)]
-pub(super) struct Hint {
+pub(crate) struct Hint {
     /// The file and line.
     pub place: String,
     pub name: String,
@@ -26,7 +29,7 @@ pub(super) struct Hint {
 }
 
 #[derive(Default)]
-pub(super) struct Pragmas {
+pub(crate) struct Pragmas {
     pub blend: Blend,
     pub hints: Vec<Hint>,
 }

@@ -4,12 +4,17 @@ use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::{AddShader, builtins, info, phase};
 use crate::{
-    Blend, Draw, Effect, Painter,
-    ParameterKind::{self, Number, Whole},
-    Result, ShaderDesc, ShaderId, Shape,
     color::decode,
+    draw::{Draw, Effect, Painter, Shape},
+    effect::{
+        ParameterKind::{self, Number, Whole},
+        Rule,
+    },
+    error::Result,
+    handle::ShaderId,
     limits::MAX_CELLS,
-    parameters::Rule,
+    resources::ShaderDesc,
+    shader::Blend,
 };
 
 parameters! {

@@ -1,0 +1,5 @@
+//! Effects that play over time.
+
+mod player;
+
+pub use player::{Player, Tween};

@@ -1,0 +1,18 @@
+//! How a shader's output meets what is there.
+
+/// How a shader's output meets what is there.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Blend {
+    /// Replaces colour and alpha.
+    Replace,
+    /// Replaces colour and leaves alpha.
+    #[default]
+    ReplaceColor,
+    /// Blends colour and alpha "over", by the output's straight alpha.
+    Over,
+    /// Blends colour by the output's alpha and leaves alpha.
+    OverColor,
+    /// Adds colour, times the output's alpha, and leaves alpha.
+    Add,
+}

@@ -1,0 +1,3 @@
+//! GLSL to SPIR-V, while the program runs.
+
+pub(crate) mod glsl;

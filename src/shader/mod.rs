@@ -1,0 +1,11 @@
+//! Shaders as code: what they declare, and how they fit the pipeline layout. No device.
+
+#[cfg(feature = "hot-reload")]
+pub(crate) mod compile;
+#[cfg(feature = "hot-reload")]
+pub(crate) mod pragmas;
+pub(crate) mod reflect;
+pub(crate) mod spirv;
+
+pub use blend::Blend;
+mod blend;

@@ -1,0 +1,328 @@
+//! The one reflector: what a SPIR-V module takes and gives.
+
+use std::collections::{HashMap, HashSet};
+
+use super::spirv::{self, Instruction, decoration, op, storage};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Stage {
+    Vertex,
+    Fragment,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Interface {
+    /// The stage of the entry point `main`.
+    pub main: Option<Stage>,
+    pub fits_vulkan_1_1: bool,
+    /// The size of its block of parameters, which it declares as push constants.
+    pub block_size: u32,
+    pub members: Vec<Member>,
+    pub resources: Vec<Resource>,
+    /// A `vec2` at location 0.
+    pub has_uv_input: bool,
+    pub has_other_input: bool,
+    pub has_first_output: bool,
+}
+
+/// A member of the block of parameters.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Member {
+    /// Empty in a module that was stripped of its names.
+    pub name: String,
+    /// `None` for a struct, and for more numbers than a block may hold.
+    pub numbers: Option<Numbers>,
+}
+
+/// A scalar, a vector or a matrix, or an array of them.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Numbers {
+    pub scalar: Scalar,
+    /// The numbers in each vector, or in each column of a matrix.
+    pub width: u32,
+    /// Where each number is in the block: element by element, and column by column.
+    pub offsets: Vec<u32>,
+}
+
+/// A number of 32 bits. A compiler stores a `bool` as `Unsigned`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Scalar {
+    Float,
+    Signed,
+    Unsigned,
+}
+
+/// A variable with a descriptor binding.
+#[derive(Clone, Debug)]
+pub(crate) struct Resource {
+    pub name: String,
+    pub set: u32,
+    pub binding: u32,
+    pub kind: ResourceKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ResourceKind {
+    /// With its size in bytes.
+    UniformBlock(u32),
+    /// A plain 2D texture of floats.
+    Texture,
+    Sampler,
+    Other,
+}
+
+/// Matrix, Shader, InputAttachment, Sampled1D, Image1D, SampledBuffer, ImageBuffer,
+/// StorageImageExtendedFormats, ImageQuery and DerivativeControl. Subgroups are core only in compute.
+const CORE_CAPABILITIES: [u32; 10] = [0, 1, 40, 43, 44, 46, 47, 49, 50, 51];
+const CORE_EXTENSION: &str = "SPV_KHR_storage_buffer_storage_class";
+/// Every number takes 4 bytes. Other widths need a capability that is refused.
+const NUMBER_BYTES: u32 = 4;
+const MAX_NUMBERS: u32 = crate::limits::MAX_PARAMETER_BYTES / NUMBER_BYTES;
+
+impl Interface {
+    /// `None` where `words` is not a whole module.
+    pub fn read(words: &[u32]) -> Option<Self> {
+        let instructions = spirv::instructions(words)?;
+        let fits_vulkan_1_1 = words[1] <= spirv::VERSION_1_3;
+        let mut interface = Self { fits_vulkan_1_1, ..Self::default() };
+        let mut module = Module::default();
+        for &Instruction { opcode, operands } in &instructions {
+            match (opcode, operands) {
+                (op::CAPABILITY, [capability]) => {
+                    interface.fits_vulkan_1_1 &= CORE_CAPABILITIES.contains(capability);
+                }
+                (op::EXTENSION, name) => {
+                    interface.fits_vulkan_1_1 &= spirv::text(name) == CORE_EXTENSION;
+                }
+                (op::ENTRY_POINT, [model, _, name @ ..]) if spirv::text(name) == "main" => {
+                    interface.main = match model {
+                        0 => Some(Stage::Vertex),
+                        4 => Some(Stage::Fragment),
+                        _ => interface.main,
+                    };
+                }
+                (op::VARIABLE, &[pointer, id, class, ..]) => {
+                    interface.add_variable(&module, pointer, id, class);
+                }
+                _ => module.declare(opcode, operands),
+            }
+        }
+        has_every_function(&instructions).then_some(interface)
+    }
+
+    fn add_variable(&mut self, module: &Module, pointer: u32, id: u32, class: u32) {
+        let pointee = module.types.get(&pointer);
+        let is_floats = |width: std::ops::RangeInclusive<u32>| matches!(pointee, Some(Type::Vector(Scalar::Float, found)) if width.contains(found));
+        match (class, module.decorated(id, decoration::LOCATION), pointee) {
+            (storage::PUSH_CONSTANT, _, Some(Type::Struct { size, members, .. })) => {
+                self.block_size = *size;
+                self.members.clone_from(members);
+            }
+            (storage::PUSH_CONSTANT, ..) => self.block_size = u32::MAX,
+            (storage::INPUT, Some(0), _) if is_floats(2..=2) => self.has_uv_input = true,
+            (storage::INPUT, Some(_), _) => self.has_other_input = true,
+            (storage::OUTPUT, Some(0), _) if is_floats(2..=4) => self.has_first_output = true,
+            _ => {}
+        }
+        if let Some(binding) = module.decorated(id, decoration::BINDING) {
+            let kind = match (class, pointee) {
+                (_, Some(Type::Opaque(kind))) => *kind,
+                (storage::UNIFORM, Some(Type::Struct { size, is_block: true, .. })) => {
+                    ResourceKind::UniformBlock(*size)
+                }
+                _ => ResourceKind::Other,
+            };
+            let set = module.decorated(id, decoration::DESCRIPTOR_SET).unwrap_or(0);
+            self.resources.push(Resource { name: module.name(id, None), set, binding, kind });
+        }
+    }
+}
+
+/// A module that was cut off between two functions still parses, but lacks one that it names.
+fn has_every_function(instructions: &[Instruction<'_>]) -> bool {
+    let operand = |opcode: u32, index: usize| {
+        let found = instructions.iter().filter(move |it| it.opcode == opcode);
+        found.filter_map(move |it| it.operands.get(index))
+    };
+    let defined: HashSet<_> = operand(op::FUNCTION, 1).collect();
+    let mut used = operand(op::ENTRY_POINT, 1).chain(operand(op::FUNCTION_CALL, 2));
+    // A function that nothing calls is still known by its name or its decorations.
+    let is_declared_somewhere = {
+        let declarations = instructions.iter().filter(|it| {
+            ![op::NAME, op::MEMBER_NAME, op::DECORATE, op::MEMBER_DECORATE].contains(&it.opcode)
+        });
+        let ids: HashSet<_> = declarations.flat_map(|it| it.operands.iter().take(2)).collect();
+        move |id| ids.contains(id)
+    };
+    instructions.last().is_some_and(|last| last.opcode == op::FUNCTION_END)
+        && used.all(|id| defined.contains(id))
+        && operand(op::NAME, 0).chain(operand(op::DECORATE, 0)).all(is_declared_somewhere)
+}
+
+#[derive(Clone)]
+enum Type {
+    /// With its width. A scalar has a width of 1.
+    Vector(Scalar, u32),
+    Matrix {
+        columns: u32,
+        rows: u32,
+    },
+    Array {
+        element: u32,
+        length: u32,
+        stride: u32,
+    },
+    Struct {
+        size: u32,
+        members: Vec<Member>,
+        is_block: bool,
+    },
+    Opaque(ResourceKind),
+}
+
+/// How a struct lays out the matrices of one member.
+#[derive(Clone, Copy)]
+struct MatrixLayout {
+    stride: u32,
+    is_row_major: bool,
+}
+
+/// Names and decorations are found by id and member, which is `None` for the id itself.
+#[derive(Default)]
+struct Module {
+    names: HashMap<(u32, Option<u32>), String>,
+    decorations: HashMap<(u32, Option<u32>, u32), u32>,
+    /// A pointer stands for what it points to.
+    types: HashMap<u32, Type>,
+    constants: HashMap<u32, u32>,
+}
+
+impl Module {
+    fn name(&self, id: u32, member: Option<u32>) -> String {
+        self.names.get(&(id, member)).cloned().unwrap_or_default()
+    }
+
+    fn decorated(&self, id: u32, decoration: u32) -> Option<u32> {
+        self.decorations.get(&(id, None, decoration)).copied()
+    }
+
+    fn declare(&mut self, opcode: u32, operands: &[u32]) {
+        let literal = |rest: &[u32]| rest.first().copied().unwrap_or(0);
+        match (opcode, operands) {
+            (op::NAME, [id, name @ ..]) => {
+                self.names.insert((*id, None), spirv::text(name));
+            }
+            (op::MEMBER_NAME, [id, member, name @ ..]) => {
+                self.names.insert((*id, Some(*member)), spirv::text(name));
+            }
+            (op::DECORATE, [id, kind, rest @ ..]) => {
+                self.decorations.insert((*id, None, *kind), literal(rest));
+            }
+            (op::MEMBER_DECORATE, [id, member, kind, rest @ ..]) => {
+                self.decorations.insert((*id, Some(*member), *kind), literal(rest));
+            }
+            (op::CONSTANT | op::SPEC_CONSTANT, &[_, id, value, ..]) => {
+                self.constants.insert(id, value);
+            }
+            // An id is declared once, so no type can hold itself.
+            (_, [id, rest @ ..]) if !self.types.contains_key(id) => {
+                self.types.extend(self.declared_type(opcode, *id, rest).map(|found| (*id, found)));
+            }
+            _ => {}
+        }
+    }
+
+    fn declared_type(&self, opcode: u32, id: u32, operands: &[u32]) -> Option<Type> {
+        let known = |id: &u32| self.types.get(id);
+        Some(match (opcode, operands) {
+            (op::TYPE_FLOAT, _) => Type::Vector(Scalar::Float, 1),
+            (op::TYPE_INT, [_, 0]) => Type::Vector(Scalar::Unsigned, 1),
+            (op::TYPE_INT, _) => Type::Vector(Scalar::Signed, 1),
+            (op::TYPE_VECTOR, [element, width @ 2..=4]) => match known(element)? {
+                Type::Vector(scalar, 1) => Type::Vector(*scalar, *width),
+                _ => return None,
+            },
+            (op::TYPE_MATRIX, [column, columns @ 2..=4]) => match known(column)? {
+                Type::Vector(Scalar::Float, rows) => {
+                    Type::Matrix { columns: *columns, rows: *rows }
+                }
+                _ => return None,
+            },
+            (op::TYPE_ARRAY, [element, length]) => Type::Array {
+                element: known(element).map(|_| *element)?,
+                length: *self.constants.get(length)?,
+                stride: self.decorated(id, decoration::ARRAY_STRIDE)?,
+            },
+            (op::TYPE_STRUCT, members) => self.declared_struct(id, members)?,
+            // 2D, not arrayed, not multisampled, sampled.
+            (op::TYPE_IMAGE, [texel, 1, _, 0, 0, 1, ..]) => match known(texel)? {
+                Type::Vector(Scalar::Float, 1) => Type::Opaque(ResourceKind::Texture),
+                _ => return None,
+            },
+            (op::TYPE_SAMPLER, _) => Type::Opaque(ResourceKind::Sampler),
+            (op::TYPE_POINTER, [_, pointee]) => known(pointee)?.clone(),
+            _ => return None,
+        })
+    }
+
+    fn declared_struct(&self, id: u32, member_types: &[u32]) -> Option<Type> {
+        let mut size = 0;
+        let mut members = Vec::new();
+        for (index, member_type) in (0..).zip(member_types) {
+            let decorated = |kind| self.decorations.get(&(id, Some(index), kind)).copied();
+            let member_type = self.types.get(member_type)?;
+            let offset = decorated(decoration::OFFSET)?;
+            let matrices = MatrixLayout {
+                stride: decorated(decoration::MATRIX_STRIDE).unwrap_or(0),
+                is_row_major: decorated(decoration::ROW_MAJOR).is_some(),
+            };
+            size = offset.saturating_add(size_of_type(member_type, matrices)?).max(size);
+            let numbers = self.numbers(member_type, offset, matrices);
+            members.push(Member { name: self.name(id, Some(index)), numbers });
+        }
+        let is_block = self.decorated(id, decoration::BLOCK).is_some();
+        Some(Type::Struct { size, members, is_block })
+    }
+
+    fn numbers(&self, of: &Type, offset: u32, matrices: MatrixLayout) -> Option<Numbers> {
+        let mut offsets = vec![offset];
+        let mut repeat = |count: u32, stride: u32| {
+            let fits = (1..=MAX_NUMBERS).contains(&count.checked_mul(offsets.len() as u32)?);
+            let spread = |&start: &u32| {
+                (0..count).map(move |index| start.saturating_add(index.saturating_mul(stride)))
+            };
+            offsets = fits.then(|| offsets.iter().flat_map(spread).collect())?;
+            Some(())
+        };
+        let mut inner = of;
+        while let Type::Array { element, length, stride } = inner {
+            repeat(*length, *stride)?;
+            inner = self.types.get(element)?;
+        }
+        let (scalar, width) = match *inner {
+            Type::Vector(scalar, width) => repeat(width, NUMBER_BYTES).map(|()| (scalar, width))?,
+            Type::Matrix { columns, rows } => {
+                let (column_stride, row_stride) = match matrices.is_row_major {
+                    true => (NUMBER_BYTES, matrices.stride),
+                    false => (matrices.stride, NUMBER_BYTES),
+                };
+                repeat(columns, column_stride)?;
+                repeat(rows, row_stride).map(|()| (Scalar::Float, rows))?
+            }
+            _ => return None,
+        };
+        Some(Numbers { scalar, width, offsets })
+    }
+}
+
+fn size_of_type(of: &Type, matrices: MatrixLayout) -> Option<u32> {
+    match *of {
+        Type::Vector(_, width) => Some(NUMBER_BYTES * width),
+        Type::Matrix { columns, rows } => {
+            Some(matrices.stride.saturating_mul(if matrices.is_row_major { rows } else { columns }))
+        }
+        Type::Array { length, stride, .. } => Some(stride.saturating_mul(length)),
+        Type::Struct { size, .. } => Some(size),
+        Type::Opaque(_) => None,
+    }
+}

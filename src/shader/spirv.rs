@@ -1,0 +1,77 @@
+//! SPIR-V as words: its instructions, and the numbers of those that this library looks at.
+
+/// The words before the first instruction.
+pub(crate) const HEADER_WORDS: usize = 5;
+/// The newest version that Vulkan 1.1 takes, as the header's second word.
+pub(crate) const VERSION_1_3: u32 = 0x0001_0300;
+
+pub(crate) mod op {
+    pub const NAME: u32 = 5;
+    pub const MEMBER_NAME: u32 = 6;
+    pub const EXTENSION: u32 = 10;
+    pub const ENTRY_POINT: u32 = 15;
+    pub const CAPABILITY: u32 = 17;
+    pub const TYPE_INT: u32 = 21;
+    pub const TYPE_FLOAT: u32 = 22;
+    pub const TYPE_VECTOR: u32 = 23;
+    pub const TYPE_MATRIX: u32 = 24;
+    pub const TYPE_IMAGE: u32 = 25;
+    pub const TYPE_SAMPLER: u32 = 26;
+    pub const TYPE_ARRAY: u32 = 28;
+    pub const TYPE_STRUCT: u32 = 30;
+    pub const TYPE_POINTER: u32 = 32;
+    pub const CONSTANT: u32 = 43;
+    pub const SPEC_CONSTANT: u32 = 50;
+    pub const FUNCTION: u32 = 54;
+    pub const FUNCTION_END: u32 = 56;
+    pub const FUNCTION_CALL: u32 = 57;
+    pub const VARIABLE: u32 = 59;
+    pub const DECORATE: u32 = 71;
+    pub const MEMBER_DECORATE: u32 = 72;
+}
+
+pub(crate) mod decoration {
+    pub const BLOCK: u32 = 2;
+    pub const ROW_MAJOR: u32 = 4;
+    pub const ARRAY_STRIDE: u32 = 6;
+    pub const MATRIX_STRIDE: u32 = 7;
+    pub const LOCATION: u32 = 30;
+    pub const BINDING: u32 = 33;
+    pub const DESCRIPTOR_SET: u32 = 34;
+    pub const OFFSET: u32 = 35;
+}
+
+pub(crate) mod storage {
+    pub const INPUT: u32 = 1;
+    pub const UNIFORM: u32 = 2;
+    pub const OUTPUT: u32 = 3;
+    pub const PUSH_CONSTANT: u32 = 9;
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Instruction<'a> {
+    pub opcode: u32,
+    pub operands: &'a [u32],
+}
+
+/// The words of a module, whose bytes need not be aligned. `None` if they do not begin as one does.
+pub(crate) fn words(bytes: &[u8]) -> Option<Vec<u32>> {
+    ash::util::read_spv(&mut std::io::Cursor::new(bytes)).ok()
+}
+
+/// The instructions of a module. `None` if one of them is cut off.
+pub(crate) fn instructions(words: &[u32]) -> Option<Vec<Instruction<'_>>> {
+    let mut rest = words.get(HEADER_WORDS..)?;
+    let mut instructions = Vec::new();
+    while let Some(&first) = rest.first() {
+        let instruction = rest.split_off(..(first >> 16) as usize)?;
+        instructions.push(Instruction { opcode: first & 0xffff, operands: instruction.get(1..)? });
+    }
+    Some(instructions)
+}
+
+/// The string that `operands` begin with.
+pub(crate) fn text(operands: &[u32]) -> String {
+    let bytes = operands.iter().flat_map(|word| word.to_le_bytes()).take_while(|&byte| byte != 0);
+    String::from_utf8_lossy(&bytes.collect::<Vec<_>>()).into_owned()
+}
