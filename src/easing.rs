@@ -30,3 +30,8 @@ impl Easing {
         }
     }
 }
+
+/// The curve of smoothstep, as `ease` in `math.glsl`.
+pub(crate) fn ease(t: f32) -> f32 {
+    t * t * (3.0 - 2.0 * t)
+}

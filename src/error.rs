@@ -47,6 +47,22 @@ pub enum Error {
         /// The names that exist.
         known: Vec<String>,
     },
+    /// The renderer has no effect of this name.
+    #[error("unknown effect `{effect}`; choose from: {}", known.join(", "))]
+    #[non_exhaustive]
+    UnknownEffect {
+        /// The name that was given.
+        effect: String,
+        /// The names that exist.
+        known: Vec<String>,
+    },
+    /// An effect was drawn with a renderer that it was not added to.
+    #[error("effect `{effect}` was not added to this renderer; call `add_effect`")]
+    #[non_exhaustive]
+    EffectNotAdded {
+        /// Its name.
+        effect: &'static str,
+    },
     /// A handle was removed, or belongs to another renderer.
     #[error("the `{parameter}` handle was removed or belongs to another renderer")]
     #[non_exhaustive]

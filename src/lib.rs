@@ -67,12 +67,17 @@ mod hot_reload;
 #[cfg(feature = "scene")]
 pub mod scene;
 
-pub use builtin::{Brush, BrushPoint, Cloak, Manga, Shockwave, Sprite, Trail, Whirlpool};
+pub use builtin::*;
 pub use camera::Camera;
 pub use clip::{Player, Tween};
 pub use draw::{Draw, Effect, ImageState, Painter, Reads, Shape};
 pub use easing::Easing;
-pub use effect::{Parameter, ParameterKind, Parameters};
+#[doc(hidden)]
+pub use effect::fields as __fields;
+pub use effect::{
+    Accepts, Definition, EffectInstance, Loader, Needs, Parameter, ParameterKind, Parameters,
+    StockTexture,
+};
 pub use error::{Error, Result};
 pub use geometry::{Quad, Rect};
 pub use handle::{CanvasId, MeshId, PlaybackId, ShaderId, TargetId, TextureId};

@@ -107,9 +107,19 @@ pub(crate) unsafe fn array<'a, T>(pointer: *const T, count: usize, name: &str) -
 ///
 /// `pointer` is null, or points to a C string that nothing writes during `'a`.
 pub(crate) unsafe fn optional_name<'a>(pointer: *const c_char) -> Outcome<Option<&'a str>> {
+    // SAFETY: the caller's promise.
+    (!pointer.is_null()).then(|| unsafe { text(pointer, "name") }).transpose()
+}
+
+/// A string that must be given.
+///
+/// # Safety
+///
+/// As for `optional_name`.
+pub(crate) unsafe fn text<'a>(pointer: *const c_char, name: &str) -> Outcome<&'a str> {
+    check_pointer(pointer, name)?;
     // SAFETY: it is not null, and the caller's promise.
-    let text = (!pointer.is_null()).then(|| unsafe { CStr::from_ptr(pointer) }.to_str());
-    text.transpose().map_err(|_| Failure::invalid("name", "UTF-8"))
+    unsafe { CStr::from_ptr(pointer) }.to_str().map_err(|_| Failure::invalid(name, "UTF-8"))
 }
 
 #[cfg(test)]

@@ -1,13 +1,9 @@
 //! The host's own effects: draws on the target, and steps of canvases.
 
-use std::{
-    cell::Cell,
-    ffi::{c_char, c_void},
-};
+use std::ffi::{c_char, c_void};
 
 use ashfx::{
-    CanvasId, Draw, Effect, Error, MeshId, Painter, Quad, Reads, Rect, ShaderId, Shape, TextureId,
-    glam::Mat4,
+    CanvasId, Draw, MeshId, Painter, Quad, Reads, Rect, ShaderId, Shape, TextureId, glam::Mat4,
 };
 use bytemuck::CheckedBitPattern;
 
@@ -17,7 +13,7 @@ use crate::{
     frame::draw,
     growable::{init, read_array},
     renderer::{AshfxRenderer, enter},
-    state::State,
+    state::{FnEffect, State},
     values::{
         AshfxCanvasId, AshfxMeshId, AshfxRect, AshfxShaderId, AshfxTextureId, AshfxVec2, AshfxVec3,
         Bool32,
@@ -125,14 +121,17 @@ pub struct AshfxDraw {
     push_size: u32,
     /// Required.
     shader: AshfxShaderId,
+    /// What `ashfx_uv` runs over across a flat shape's quad. The default is (0,0) to (1,1).
+    uv: AshfxRect,
 }
 
-growable!(AshfxDraw ends with shader);
+growable!(AshfxDraw ends with shader, uv);
 
 impl Default for AshfxDraw {
     fn default() -> Self {
+        let uv = Rect::new(0.0, 0.0, 1.0, 1.0).into();
         // SAFETY: a growable struct is valid whatever its bytes are.
-        Self { model: Mat4::IDENTITY.to_cols_array(), ..unsafe { std::mem::zeroed() } }
+        Self { model: Mat4::IDENTITY.to_cols_array(), uv, ..unsafe { std::mem::zeroed() } }
     }
 }
 
@@ -184,6 +183,7 @@ impl AshfxDraw {
             .push_bytes(push)
             .reads(self.to_reads()?)
             .reads_depth(self.reads_depth.get())
+            .uv(self.uv.into())
             .variant(self.variant);
         for (slot, &texture) in (0..).zip(textures).filter(|(_, bits)| **bits != 0) {
             draw = draw.texture(slot, TextureId::from_bits(texture));
@@ -226,14 +226,6 @@ impl DrawScratch {
             draws.clone().try_for_each(|draw| draw.map(drop))?;
             Ok(draws.flatten())
         }
-    }
-}
-
-struct FnEffect<F>(F);
-
-impl<F: Fn(&mut Painter<'_>) -> ashfx::Result<()>> Effect for FnEffect<F> {
-    fn draw(&self, painter: &mut Painter<'_>) -> ashfx::Result<()> {
-        self.0(painter)
     }
 }
 
@@ -301,13 +293,9 @@ pub unsafe extern "C" fn ashfx_has_readable_depth(
     // SAFETY: the caller's promises.
     unsafe {
         enter("ashfx_has_readable_depth", renderer, |state| {
-            let has_depth = Cell::from_mut(output(has_depth, "has_depth")?);
-            // Only an effect gets a painter, and one that fails leaves no trace in the frame.
-            let probe = FnEffect(|painter: &mut Painter<'_>| {
-                has_depth.set(painter.has_readable_depth().into());
-                Err(Error::NoFrame)
-            });
-            state.engine.with_frame(|frame| frame.draw(&probe)).map(drop)
+            let has_depth = output(has_depth, "has_depth")?;
+            *has_depth = state.engine.ask_painter(|painter| painter.has_readable_depth())?.into();
+            Ok(())
         })
     }
 }

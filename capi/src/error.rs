@@ -65,6 +65,12 @@ pub enum AshfxResult {
     ShaderMismatch = 26,
     /// A Vulkan call or an allocation failed. See `ashfx_error_vulkan_result`.
     Vulkan = 27,
+    /// No effect has that name. The message lists those that exist.
+    UnknownEffect = 28,
+    /// No parameter has that name. The message lists those that exist.
+    UnknownParameter = 29,
+    /// A pragma is malformed, or does not fit its shader.
+    ShaderSource = 30,
 }
 
 pub(crate) type Outcome<T = ()> = Result<T, Failure>;
@@ -128,6 +134,10 @@ impl From<Error> for Failure {
             Error::PushConstantSize { .. } => Code::PushConstantSize,
             Error::UnknownBinding { .. } => Code::UnknownBinding,
             Error::ShaderMismatch { .. } => Code::ShaderMismatch,
+            Error::UnknownEffect { .. } => Code::UnknownEffect,
+            Error::EffectNotAdded { .. } => Code::UnknownEffect,
+            Error::UnknownParameter { .. } => Code::UnknownParameter,
+            Error::ShaderSource { .. } => Code::ShaderSource,
             _ => Code::Other,
         };
         Self::new(code, error.to_string())

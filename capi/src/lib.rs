@@ -32,7 +32,10 @@ mod textures;
 // Frames:
 mod frame;
 
-// Built-in effects:
+// Any effect, by name:
+mod instances;
+
+// The built-in effects as structs, and the player:
 mod effects;
 mod player;
 

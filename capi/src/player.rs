@@ -2,7 +2,7 @@
 
 use std::ffi::c_char;
 
-use ashfx::{Easing, PlaybackId, Player, Tween};
+use ashfx::{Cloak, Easing, Manga, PlaybackId, Player, Tween};
 use bytemuck::CheckedBitPattern;
 
 use crate::{
@@ -11,6 +11,7 @@ use crate::{
     error::{AshfxResult, Failure, Outcome},
     frame::draw,
     growable::{init, read},
+    instances::AshfxInstance,
     renderer::{AshfxRenderer, enter},
     values::{AshfxPlaybackId, Bool32},
 };
@@ -18,6 +19,15 @@ use crate::{
 /// Plays effects by your clock. It belongs to no renderer. Its limit on flashes makes harm less
 /// likely; it is no certification of any kind.
 pub struct AshfxPlayer(Player);
+
+impl AshfxPlayer {
+    fn update_cloak(&mut self, playback: AshfxPlaybackId, cloak: Cloak) -> Outcome {
+        if self.0.update_cloak(PlaybackId::from_bits(playback), cloak)? {
+            return Ok(());
+        }
+        Err(Failure::new(AshfxResult::InvalidHandle, "`playback` is not a fade of this player"))
+    }
+}
 
 /// How a value moves from its start to its end.
 #[derive(Clone, Copy, CheckedBitPattern)]
@@ -205,10 +215,64 @@ pub unsafe extern "C" fn ashfx_player_update_cloak(
     // SAFETY: the caller's promises.
     guard("ashfx_player_update_cloak", || unsafe {
         let (player, cloak) = (exclusive(player, "player")?, read(cloak, "cloak")?.to_effect());
-        if player.0.update_cloak(PlaybackId::from_bits(playback), cloak)? {
-            return Ok(());
-        }
-        Err(Failure::new(AshfxResult::InvalidHandle, "`playback` is not a fade of this player"))
+        player.update_cloak(playback, cloak)
+    })
+}
+
+/// `ashfx_player_fire_shockwave` or `ashfx_player_fire_manga`, for an instance of either, which is
+/// copied.
+#[doc = pointer_rules!()]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ashfx_player_fire_instance(
+    player: *mut AshfxPlayer,
+    now: f64,
+    instance: *const AshfxInstance,
+    tween: *const AshfxTween,
+    playback: *mut AshfxPlaybackId,
+) -> AshfxResult {
+    // SAFETY: the caller's promises.
+    unsafe {
+        start("ashfx_player_fire_instance", player, tween, playback, |player, tween| {
+            let effect = &shared(instance, "instance")?.effect;
+            match (effect.typed(), effect.typed::<Manga>()) {
+                (Some(wave), _) => Ok(player.fire_shockwave(now, wave, tween)?),
+                (_, Some(manga)) => Ok(player.fire_manga(now, manga, tween)?.unwrap_or_default()),
+                _ => Err(Failure::invalid("instance", "a shockwave or a manga")),
+            }
+        })
+    }
+}
+
+/// `ashfx_player_fade_cloak` for an instance of "cloak", which is copied.
+#[doc = pointer_rules!()]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ashfx_player_fade_instance(
+    player: *mut AshfxPlayer,
+    now: f64,
+    instance: *const AshfxInstance,
+    progress: f32,
+    tween: *const AshfxTween,
+    playback: *mut AshfxPlaybackId,
+) -> AshfxResult {
+    // SAFETY: the caller's promises.
+    unsafe {
+        start("ashfx_player_fade_instance", player, tween, playback, |player, tween| {
+            Ok(player.fade_cloak(now, shared(instance, "instance")?.typed()?, progress, tween)?)
+        })
+    }
+}
+
+/// `ashfx_player_update_cloak` for an instance of "cloak", which is copied.
+#[doc = pointer_rules!()]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ashfx_player_update_instance(
+    player: *mut AshfxPlayer,
+    playback: AshfxPlaybackId,
+    instance: *const AshfxInstance,
+) -> AshfxResult {
+    // SAFETY: the caller's promises.
+    guard("ashfx_player_update_instance", || unsafe {
+        exclusive(player, "player")?.update_cloak(playback, shared(instance, "instance")?.typed()?)
     })
 }
 

@@ -6,7 +6,7 @@ use ashfx::{Blend, ShaderDesc, ShaderId, ash::vk};
 use bytemuck::CheckedBitPattern;
 
 use crate::{
-    boundary::{array, choice, optional_name, output},
+    boundary::{array, choice, output, text},
     error::{AshfxResult, Failure, Outcome},
     growable::{init, read},
     renderer::{AshfxRenderer, enter},
@@ -89,7 +89,7 @@ impl AshfxShaderDesc {
         // SAFETY: the caller's promise.
         let (name, fragment, vertex) = unsafe {
             (
-                optional_name(self.name)?.ok_or_else(|| Failure::null("name"))?,
+                text(self.name, "name")?,
                 array(self.fragment.cast(), self.fragment_size, "fragment")?,
                 array(self.vertex.cast(), self.vertex_size, "vertex")?,
             )
@@ -161,6 +161,46 @@ pub unsafe extern "C" fn ashfx_remove_shader(
     unsafe {
         enter("ashfx_remove_shader", renderer, |state| {
             Ok(state.engine.renderer()?.remove_shader(ShaderId::from_bits(shader))?)
+        })
+    }
+}
+
+/// Adds a shader for quads or meshes as an effect, under the name in `desc`, for
+/// `ashfx_instance_create`. It hides an earlier effect of that name.
+///
+/// Its parameters are the members of its block and its textures, so the SPIR-V must keep its names,
+/// and `push_size` is ignored. `pragmas` holds its `#pragma ashfx` lines, or is null.
+///
+/// # Safety
+///
+/// As for `ashfx_add_shader`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ashfx_add_shader_effect(
+    renderer: *mut AshfxRenderer,
+    desc: *const AshfxShaderDesc,
+    pragmas: *const c_char,
+) -> AshfxResult {
+    // SAFETY: the caller's promises.
+    unsafe {
+        enter("ashfx_add_shader_effect", renderer, |state| {
+            let desc = read(desc, "desc")?.to_desc()?;
+            let pragmas = if pragmas.is_null() { "" } else { text(pragmas, "pragmas")? };
+            Ok(state.engine.renderer()?.add_shader_effect(&desc, pragmas)?)
+        })
+    }
+}
+
+/// Removes an effect that you added. Its instances can no longer be drawn.
+#[doc = pointer_rules!()]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ashfx_remove_effect(
+    renderer: *mut AshfxRenderer,
+    effect: *const c_char,
+) -> AshfxResult {
+    // SAFETY: the caller's promises.
+    unsafe {
+        enter("ashfx_remove_effect", renderer, |state| {
+            Ok(state.engine.renderer()?.remove_effect(text(effect, "effect")?)?)
         })
     }
 }

@@ -1,8 +1,8 @@
 //! A renderer with its open recording. What Rust's borrows rule out is checked here at run time.
 
-use std::ptr::NonNull;
+use std::{cell::Cell, ffi::CString, ptr::NonNull};
 
-use ashfx::{Frame, Renderer, Stats};
+use ashfx::{Effect, Error, Frame, Painter, Renderer, Stats};
 
 use crate::{
     draw::DrawScratch,
@@ -20,6 +20,7 @@ pub(crate) struct State {
     pub draws: DrawScratch,
     pub brushes: BrushScratch,
     pub labels: Vec<u8>,
+    pub effect_name: CString,
 }
 
 impl State {
@@ -31,6 +32,7 @@ impl State {
             draws: DrawScratch::default(),
             brushes: BrushScratch::default(),
             labels: Vec::new(),
+            effect_name: CString::default(),
         }
     }
 }
@@ -53,6 +55,10 @@ impl Engine {
         Ok(unsafe { self.renderer.as_mut() })
     }
 
+    pub fn is_recording(&self) -> bool {
+        self.frame.is_some()
+    }
+
     /// Replaces the open recording.
     pub fn open(
         &mut self,
@@ -66,6 +72,18 @@ impl Engine {
 
     pub fn with_frame<T>(&mut self, body: impl FnOnce(&mut Frame<'_>) -> T) -> Outcome<T> {
         self.frame.as_mut().map(body).ok_or_else(no_recording)
+    }
+
+    /// Asks the open recording's painter, without drawing.
+    pub fn ask_painter<T>(&mut self, question: impl Fn(&Painter<'_>) -> T) -> Outcome<T> {
+        let answer = Cell::new(None);
+        // Only an effect gets a painter, and one that fails leaves no trace in the frame.
+        let probe = FnEffect(|painter: &mut Painter<'_>| {
+            answer.set(Some(question(painter)));
+            Err(Error::NoFrame)
+        });
+        let refusal = self.with_frame(|frame| frame.draw(&probe))?;
+        answer.take().ok_or_else(|| refusal.err().unwrap_or(Error::NoFrame).into())
     }
 
     pub fn close(&mut self) -> Outcome<Frame<'_>> {
@@ -89,4 +107,13 @@ impl Drop for Engine {
 fn no_recording() -> Failure {
     let message = "no recording is open; call ashfx_begin_frame or ashfx_continue_frame first";
     Failure::new(AshfxResult::NoRecording, message)
+}
+
+/// A closure as an effect.
+pub(crate) struct FnEffect<F>(pub F);
+
+impl<F: Fn(&mut Painter<'_>) -> ashfx::Result<()>> Effect for FnEffect<F> {
+    fn draw(&self, painter: &mut Painter<'_>) -> ashfx::Result<()> {
+        self.0(painter)
+    }
 }

@@ -7,9 +7,9 @@ use ashfx::{TextureDesc, TextureId, ash::vk, glam::UVec2};
 use crate::{
     boundary::{array, optional_name, output},
     error::{AshfxResult, Failure, Outcome},
-    growable::{init, read},
+    growable::{init, read, write},
     renderer::{AshfxRenderer, enter},
-    values::AshfxTextureId,
+    values::{AshfxRect, AshfxTextureId, AshfxVec4, Bool32},
 };
 
 /// A texture: either `pixels` with their size, or `view` with its format.
@@ -83,6 +83,59 @@ pub unsafe extern "C" fn ashfx_add_texture(
             let (texture, desc) = (output(texture, "texture")?, read(desc, "desc")?.to_desc()?);
             *texture = state.engine.renderer()?.add_texture(&desc)?.to_bits();
             Ok(())
+        })
+    }
+}
+
+/// Bounds on what sampling a texture can give, so that an effect can draw and copy less. Those of
+/// one of your own views are the widest.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub struct AshfxTextureInfo {
+    struct_size: u32,
+    /// The least value of each channel.
+    min: AshfxVec4,
+    /// The greatest value of each channel.
+    max: AshfxVec4,
+    /// Outside this, in texture coordinates, alpha is 0.
+    visible_part: AshfxRect,
+    /// Outside this, in texture coordinates, red and green are 0.
+    mask_part: AshfxRect,
+    /// Outside this ring about the centre, in half-sizes, red and green are 0.
+    mask_radii: [f32; 2],
+    /// Whether it samples as linear light, as sRGB and float formats do.
+    is_linear: Bool32,
+}
+
+growable!(AshfxTextureInfo ends with is_linear);
+
+/// What is known of a texture's contents. A recording may be open.
+#[doc = pointer_rules!()]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ashfx_get_texture_info(
+    renderer: *mut AshfxRenderer,
+    texture: AshfxTextureId,
+    info: *mut AshfxTextureInfo,
+    struct_size: usize,
+) -> AshfxResult {
+    // SAFETY: the caller's promises.
+    unsafe {
+        enter("ashfx_get_texture_info", renderer, |state| {
+            let texture = TextureId::from_bits(texture);
+            let found = match state.engine.is_recording() {
+                true => state.engine.ask_painter(|painter| painter.texture_info(texture))?,
+                false => state.engine.renderer()?.texture_info(texture),
+            }?;
+            let value = AshfxTextureInfo {
+                struct_size: 0,
+                min: found.min.into(),
+                max: found.max.into(),
+                visible_part: found.visible_part.into(),
+                mask_part: found.mask_part.into(),
+                mask_radii: found.mask_radii,
+                is_linear: found.is_linear.into(),
+            };
+            write(value, info, struct_size, "info")
         })
     }
 }

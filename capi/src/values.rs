@@ -98,6 +98,18 @@ convert! {
     AshfxImageState => ImageState::new(layout, stage, access);
 }
 
+impl From<Vec4> for AshfxVec4 {
+    fn from(value: Vec4) -> Self {
+        bytemuck::cast(value.to_array())
+    }
+}
+
+impl From<Rect> for AshfxRect {
+    fn from(rect: Rect) -> Self {
+        bytemuck::cast([rect.min(), rect.size()])
+    }
+}
+
 /// An image's layout, with the stages and accesses that use it: on entry your last use before a
 /// recording, and on exit your first use after. The `ASHFX_STATE_` constants are the usual ones.
 #[derive(Clone, Copy, Default, PartialEq)]

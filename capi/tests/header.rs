@@ -1,11 +1,8 @@
-//! `include/ashfx.h` is what the source generates, and has the names of the Rust API.
+//! `include/ashfx.h` is what the source generates.
 
 use std::{env, fmt::Debug, fs, path::Path};
 
-use ashfx::{
-    CanvasId, Cloak, ImageState, Manga, Parameters, Rect, Shockwave, Sprite, Trail, Whirlpool,
-    glam::{Vec2, Vec3},
-};
+use ashfx::ImageState;
 
 const STATES: [(&str, ImageState); 9] = [
     ("COLOR_ATTACHMENT", ImageState::COLOR_ATTACHMENT),
@@ -63,25 +60,4 @@ fn the_header_is_not_stale() {
     }
     let header = fs::read_to_string(path).unwrap();
     assert!(header.lines().eq(generated.lines()), "ashfx.h is stale: run scripts/update-header");
-}
-
-#[test]
-fn every_parameter_of_an_effect_is_a_field_of_its_struct() {
-    let header = generate();
-    let effects: [(&str, &dyn Parameters); 6] = [
-        ("AshfxShockwave", &Shockwave::new(Vec2::ZERO, 1.0)),
-        ("AshfxCloak", &Cloak::new(Vec2::ZERO, Vec2::ONE)),
-        ("AshfxManga", &Manga::new(1.0)),
-        ("AshfxWhirlpool", &Whirlpool::new(Vec3::ZERO, Vec2::ONE)),
-        ("AshfxTrail", &Trail::new(CanvasId::default(), Rect::default())),
-        ("AshfxSprite", &Sprite::new(Vec2::ZERO, Vec2::ONE)),
-    ];
-    for (name, effect) in effects {
-        let (before, _) = header.split_once(&format!("}} {name};")).unwrap();
-        let (_, fields) = before.rsplit_once("typedef struct").unwrap();
-        for parameter in effect.parameters() {
-            let field = format!(" {};", parameter.name());
-            assert!(fields.contains(&field), "{name} lacks{field}");
-        }
-    }
 }

@@ -40,13 +40,18 @@ fn row(ui: &mut Ui, item: &Item, parameter: &Parameter) -> Option<Vec<f64>> {
         return ui
             .small_button("set")
             .clicked()
-            .then(|| vec![quarter; parameter.kind().components()]);
+            .then(|| vec![quarter; parameter.kind().components() * parameter.count()]);
     };
-    let is_edited = match parameter.kind() {
-        Kind::Toggle => toggle(ui, &mut value[0]),
-        Kind::Rgb | Kind::Rgba => ui.horizontal(|ui| color(ui, &mut value)).inner,
-        _ => ui.vertical(|ui| sliders(ui, parameter, &mut value)).inner,
-    };
+    let mut is_edited = false;
+    ui.vertical(|ui| {
+        for element in value.chunks_mut(parameter.kind().components()) {
+            is_edited |= match parameter.kind() {
+                Kind::Toggle => toggle(ui, &mut element[0]),
+                Kind::Rgb | Kind::Rgba => ui.horizontal(|ui| color(ui, element)).inner,
+                _ => sliders(ui, parameter, element),
+            };
+        }
+    });
     is_edited.then_some(value)
 }
 

@@ -2,12 +2,14 @@
 
 use glam::{Mat4, Vec2, Vec3, Vec4};
 
-use super::{AddShader, builtins, ease, info, phase};
+use super::support::{add_shader, phase, texture_info};
 use crate::{
     draw::{Draw, Effect, Painter, Reads, Shape},
+    easing::ease,
     effect::{
+        Accepts, Definition, Loader, Needs,
         ParameterKind::{self, Number},
-        Rule,
+        StockTexture,
     },
     error::Result,
     geometry::Quad,
@@ -20,34 +22,34 @@ parameters! {
     /// A sprite or a mesh that dissolves into a shimmering view of what is behind it.
     pub struct Cloak {
         /// The centre, in pixels. A mesh ignores it.
-        center: Vec2 = Vec2::ZERO, Rule::POSITION;
+        center: Vec2 = Vec2::ZERO, Accepts::POSITION;
         /// The width and height, in pixels. A mesh ignores them.
-        size: Vec2 = Vec2::new(128.0, 192.0), Rule::SIZE;
+        size: Vec2 = Vec2::new(128.0, 192.0), Accepts::SIZE;
         /// The clockwise turn: radians in the setter, degrees by name. A mesh ignores it.
-        rotation: f32 = 0.0, Rule::ANGLE;
-        /// From 0, the intact sprite, to 1, all shimmer.
-        progress: f32 = 0.5, Rule::UNIT;
+        rotation: f32 = 0.0, Accepts::ANGLE;
+        /// From 0, intact with no glow, to 1, with no speck left.
+        progress: f32 = 0.5, Accepts::UNIT;
         /// How often the dissolve noise repeats across it.
-        noise_scale: f32 = 2.0, Rule::any(Number, 0.0, 8.0);
+        noise_scale: f32 = 2.0, Accepts::any(Number).slider(0.0, 8.0);
         /// The width of the glowing edge, in noise values.
-        edge_width: f32 = 0.01, Rule::positive(Number, 0.25);
+        edge_width: f32 = 0.01, Accepts::positive(Number).slider(0.0, 0.25);
         /// The colour of that edge.
-        edge_color: Vec3 = Vec3::new(0.2, 0.9, 1.0), Rule::RGB;
+        edge_color: Vec3 = Vec3::new(0.2, 0.9, 1.0), Accepts::RGB;
         /// Added to what shows through.
-        tint: Vec3 = Vec3::ZERO, Rule::within(ParameterKind::Rgb, -16.0, 16.0).useful(0.0, 1.0);
+        tint: Vec3 = Vec3::ZERO, Accepts::within(ParameterKind::Rgb, -16.0, 16.0).slider(0.0, 1.0);
         /// How often the distortion noise repeats across it.
-        distortion_tiling: Vec2 = Vec2::ONE, Rule::any(ParameterKind::Vec2, 0.0, 8.0);
+        distortion_tiling: Vec2 = Vec2::ONE, Accepts::any(ParameterKind::Vec2).slider(0.0, 8.0);
         /// How fast that noise scrolls, in repeats a second.
-        distortion_speed: Vec2 = Vec2::ONE, Rule::any(ParameterKind::Vec2, -2.0, 2.0);
+        distortion_speed: Vec2 = Vec2::ONE, Accepts::any(ParameterKind::Vec2).slider(-2.0, 2.0);
         /// How far the view is bent. At 0.1 and below nothing moves.
-        distortion_strength: f32 = 0.25, Rule::positive(Number, 1.0);
+        distortion_strength: f32 = 0.25, Accepts::positive(Number).slider(0.0, 1.0);
     }
     optional {
         /// The noise value below which it is dissolved. If set, it takes the place of `progress`.
-        threshold: f32, Rule::any(Number, 0.0, 1.0);
+        threshold: f32, Accepts::any(Number).slider(0.0, 1.0);
     }
     textures {
-        /// The picture, or a mesh's base texture.
+        /// The picture, or a mesh's base texture. Without one it is a figure, or panels.
         sprite;
         /// Its red says where it dissolves first.
         dissolve_noise;
@@ -95,32 +97,47 @@ const DEPTH_GUARD: u32 = 4;
 /// Where `progress` ends: above every noise value.
 const FULL_THRESHOLD: f32 = 1.001;
 
-#[derive(Default)]
-pub(super) struct Shaders {
+#[derive(Clone, Copy)]
+pub struct Shaders {
     flat: ShaderId,
     mesh: ShaderId,
 }
 
-pub(super) fn register(add: &mut AddShader<'_>) -> Result<Shaders> {
-    let desc = ShaderDesc::new("cloak", spirv!("cloak.frag"))
-        .push_size(size_of::<Push>())
-        .blend(Blend::Over);
-    Ok(Shaders {
-        flat: add(desc.variants(SEE_THROUGH + 2))?,
-        mesh: add(desc.variants(DEPTH_GUARD + 2).for_meshes())?,
-    })
+impl Definition for Cloak {
+    const NAME: &str = "cloak";
+    type Assets = Shaders;
+
+    fn load(loader: &mut Loader<'_>) -> Result<Shaders> {
+        let desc = ShaderDesc::new("cloak", spirv!("cloak.frag"))
+            .push_size(size_of::<Push>())
+            .blend(Blend::Over);
+        Ok(Shaders {
+            flat: add_shader(loader, desc.variants(SEE_THROUGH + 2))?,
+            mesh: add_shader(loader, desc.variants(DEPTH_GUARD + 2).for_meshes())?,
+        })
+    }
+
+    fn needs(&self) -> Needs {
+        Needs { camera: self.mesh.is_some(), accepts_mesh: true, ..Needs::default() }
+    }
+
+    fn set_mesh(&mut self, mesh: MeshId, model: Mat4) -> Result<()> {
+        self.mesh = Some((mesh, model));
+        Ok(())
+    }
 }
 
 impl Effect for Cloak {
     fn draw(&self, painter: &mut Painter<'_>) -> Result<()> {
         self.check()?;
-        let builtins = builtins(painter);
-        let defaults = &builtins.textures;
-        let sprite = self.sprite.unwrap_or(self.mesh.map_or(defaults.figure, |_| defaults.panels));
-        let dissolve = self.dissolve_noise.unwrap_or(defaults.noise);
-        let distortion = self.distortion_noise.unwrap_or(defaults.noise);
-        let (sprite_info, bend) =
-            (info(painter, sprite, "sprite")?, info(painter, distortion, "distortion_noise")?);
+        let shaders = painter.assets::<Self>()?;
+        let stock_sprite = self.mesh.map_or(StockTexture::Figure, |_| StockTexture::Panels);
+        let stock_noise = painter.stock_texture(StockTexture::Noise);
+        let sprite = self.sprite.unwrap_or(painter.stock_texture(stock_sprite));
+        let dissolve = self.dissolve_noise.unwrap_or(stock_noise);
+        let distortion = self.distortion_noise.unwrap_or(stock_noise);
+        let sprite_info = texture_info(painter, sprite, "sprite")?;
+        let bend = texture_info(painter, distortion, "distortion_noise")?;
 
         let from_progress =
             self.progress * FULL_THRESHOLD - (1.0 - self.progress) * self.edge_width;
@@ -143,7 +160,8 @@ impl Effect for Cloak {
         };
 
         let offset = |ramp: Vec2| ramp.map(ease) * painter.size() * Vec2::new(1.0, -1.0);
-        let (mode, reads) = if threshold <= info(painter, dissolve, "dissolve_noise")?.min.x {
+        let (mode, reads) = if threshold <= texture_info(painter, dissolve, "dissolve_noise")?.min.x
+        {
             (INTACT, Reads::Nothing)
         } else if self.mesh.is_some() && painter.has_readable_depth() {
             // Where something is in the way, it reads straight ahead instead.
@@ -154,8 +172,8 @@ impl Effect for Cloak {
         let parts = [sprite_info.visible_part];
         let quad = Quad::new(self.center, self.size).rotation(self.rotation);
         let draw = match self.mesh {
-            Some((mesh, model)) => Draw::new(builtins.cloak.mesh, Shape::Mesh(mesh, model)),
-            None => Draw::new(builtins.cloak.flat, Shape::Parts(quad, &parts)),
+            Some((mesh, model)) => Draw::new(shaders.mesh, Shape::Mesh(mesh, model)),
+            None => Draw::new(shaders.flat, Shape::Parts(quad, &parts)),
         };
         painter.draw(
             draw.push(&push)
@@ -167,9 +185,4 @@ impl Effect for Cloak {
                 .reads_depth(mode == DEPTH_GUARD),
         )
     }
-}
-
-#[test]
-fn push_constants_match_the_shader() {
-    Push::assert_matches_spirv();
 }

@@ -4,10 +4,10 @@ use std::f32::consts::PI;
 
 use glam::{Vec2, Vec3};
 
-use super::{AddShader, builtins, phase};
+use super::support::{add_shader, phase};
 use crate::{
     draw::{Draw, Effect, Painter, Reads, Shape},
-    effect::{ParameterKind, Rule},
+    effect::{Accepts, Definition, Loader, ParameterKind},
     error::Result,
     geometry::Rect,
     handle::ShaderId,
@@ -18,38 +18,38 @@ parameters! {
     /// A manga impact frame. It flashes, so fire it through a [`Player`](crate::Player), which
     /// limits how often.
     pub struct Manga {
-        /// From 0, which draws nothing, to 1.
-        impact: f32 = 1.0, Rule::UNIT;
+        /// How much of it shows. At 0 it draws nothing.
+        impact: f32 = 1.0, Accepts::UNIT;
         /// The point that it bursts from, as a share of the viewport.
-        focus: Vec2 = Vec2::splat(0.5), Rule::any(ParameterKind::Vec2, 0.0, 1.0);
-        /// How far it zooms in on the focus, from 0 to 0.2.
-        zoom_strength: f32 = 0.045, Rule::number(0.0, 0.2);
-        /// How far the picture shakes, as a share of the viewport, from 0 to 0.05.
-        shake_strength: f32 = 0.012, Rule::number(0.0, 0.05);
-        /// Half the number of speed lines, from 10 to 160.
-        line_density: f32 = 72.0, Rule::number(10.0, 160.0);
-        /// How thin the lines are, from 0 to 1.
-        line_cut: f32 = 0.82, Rule::UNIT;
-        /// How much the lines twist, from 0 to 80.
-        line_distortion: f32 = 24.0, Rule::number(0.0, 80.0);
-        /// The steps of tone from ink to paper, from 2 to 8.
-        posterize_steps: f32 = 3.0, Rule::number(2.0, 8.0);
-        /// The contrast before the tones are picked, from 0.5 to 4.
-        contrast: f32 = 2.6, Rule::number(0.5, 4.0);
-        /// How white the focus gets, from 0 to 1.
-        flash_strength: f32 = 0.35, Rule::UNIT;
-        /// How dark the edges get, from 0 to 1.
-        vignette_strength: f32 = 0.55, Rule::UNIT;
+        focus: Vec2 = Vec2::splat(0.5), Accepts::any(ParameterKind::Vec2).slider(0.0, 1.0);
+        /// How far it zooms in on the focus.
+        zoom_strength: f32 = 0.045, Accepts::number(0.0, 0.2);
+        /// How far the picture shakes, as a share of the viewport.
+        shake_strength: f32 = 0.012, Accepts::number(0.0, 0.05);
+        /// Half the number of speed lines.
+        line_density: f32 = 72.0, Accepts::number(10.0, 160.0);
+        /// How thin the lines are.
+        line_cut: f32 = 0.82, Accepts::UNIT;
+        /// How much the lines twist.
+        line_distortion: f32 = 24.0, Accepts::number(0.0, 80.0);
+        /// The steps of tone from ink to paper.
+        posterize_steps: f32 = 3.0, Accepts::number(2.0, 8.0);
+        /// The contrast before the tones are picked.
+        contrast: f32 = 2.6, Accepts::number(0.5, 4.0);
+        /// How white the focus gets.
+        flash_strength: f32 = 0.35, Accepts::UNIT;
+        /// How dark the edges get.
+        vignette_strength: f32 = 0.55, Accepts::UNIT;
         /// The darkest tone, and the lines.
-        ink_color: Vec3 = Vec3::new(0.02, 0.018, 0.015), Rule::RGB;
+        ink_color: Vec3 = Vec3::new(0.02, 0.018, 0.015), Accepts::RGB;
         /// The lightest tone.
-        paper_color: Vec3 = Vec3::new(1.0, 0.96, 0.86), Rule::RGB;
+        paper_color: Vec3 = Vec3::new(1.0, 0.96, 0.86), Accepts::RGB;
         /// Measures the burst in viewport heights along both axes, so it is round.
-        isotropic: bool = false, Rule::TOGGLE;
+        isotropic: bool = false, Accepts::TOGGLE;
     }
     optional {
         /// The panel that it covers, in pixels. Without one it covers the viewport.
-        rect: Rect, Rule::RECT;
+        rect: Rect, Accepts::RECT;
     }
 }
 
@@ -78,8 +78,16 @@ push_block! {
     }
 }
 
-pub(super) fn register(add: &mut AddShader<'_>) -> Result<ShaderId> {
-    add(ShaderDesc::new("manga", spirv!("manga.frag")).push_size(size_of::<Push>()))
+impl Definition for Manga {
+    const NAME: &str = "manga";
+    type Assets = ShaderId;
+
+    fn load(loader: &mut Loader<'_>) -> Result<ShaderId> {
+        add_shader(
+            loader,
+            ShaderDesc::new("manga", spirv!("manga.frag")).push_size(size_of::<Push>()),
+        )
+    }
 }
 
 /// `hash` in `manga.frag`.
@@ -93,15 +101,17 @@ fn hash(x: f32, y: f32) -> f32 {
 impl Effect for Manga {
     fn draw(&self, painter: &mut Painter<'_>) -> Result<()> {
         self.check()?;
-        let (impact, size, time) = (self.impact, painter.size(), painter.time());
+        let impact = self.impact;
+        let size = painter.size();
+        let time = painter.time();
         if impact == 0.0 || size.min_element() == 0.0 {
             return Ok(());
         }
         // The hash runs out of bits for a large argument, and the shake would freeze.
         let beat = time.rem_euclid(8.0) as f32;
         let shake = Vec2::new(hash(48.0 * beat, 1.7), hash(2.3, 51.0 * beat)) - 0.5;
-        let (focus, unit) =
-            (self.focus * size, if self.isotropic { Vec2::splat(size.y) } else { size });
+        let focus = self.focus * size;
+        let unit = if self.isotropic { Vec2::splat(size.y) } else { size };
         let push = Push {
             ink_color: self.ink_color,
             impact,
@@ -124,12 +134,7 @@ impl Effect for Manga {
         let source = |d: Vec2| d * push.source_scale + push.source_origin;
         // The margin is for rounding, which grows with a focus far off the screen.
         let reads = Rect::from_corners(source(min), source(max)).grown(1e-6 * focus.length());
-        let draw = Draw::new(builtins(painter).manga, Shape::Quad(drawn.into()));
+        let draw = Draw::new(painter.assets::<Self>()?, Shape::Quad(drawn.into()));
         painter.draw(draw.uv(Rect::from_corners(min, max)).push(&push).reads(Reads::Rect(reads)))
     }
-}
-
-#[test]
-fn push_constants_match_the_shader() {
-    Push::assert_matches_spirv();
 }

@@ -4,10 +4,11 @@ use std::f32::consts::{FRAC_PI_4, SQRT_2};
 
 use glam::Vec2;
 
-use super::{AddShader, builtins, ease, info};
+use super::support::{add_shader, texture_info};
 use crate::{
     draw::{Draw, Effect, Painter, Reads, Shape},
-    effect::{ParameterKind, Rule},
+    easing::ease,
+    effect::{Accepts, Definition, Loader, ParameterKind},
     error::Result,
     geometry::{Quad, Rect},
     handle::ShaderId,
@@ -19,19 +20,19 @@ parameters! {
     /// A quad that pushes the picture outwards from its centre, along a ring or a mask.
     pub struct Shockwave {
         /// The centre, in pixels.
-        center: Vec2 = Vec2::ZERO, Rule::POSITION;
+        center: Vec2 = Vec2::ZERO, Accepts::POSITION;
         /// The width and height, in pixels.
-        size: Vec2 = Vec2::splat(256.0), Rule::SIZE;
+        size: Vec2 = Vec2::splat(256.0), Accepts::SIZE;
         /// The clockwise turn: radians in the setter, degrees by name.
-        rotation: f32 = 0.0, Rule::ANGLE;
-        /// How hard it pushes, from 0 to 1.
-        strength: f32 = 0.4, Rule::UNIT;
+        rotation: f32 = 0.0, Accepts::ANGLE;
+        /// How hard it pushes.
+        strength: f32 = 0.4, Accepts::UNIT;
         /// The ring's radius, in half-sizes.
-        radius: f32 = 0.7, Rule::positive(ParameterKind::Number, 1.0);
+        radius: f32 = 0.7, Accepts::positive(ParameterKind::Number).slider(0.0, 1.0);
         /// How far the ring reaches to either side of its radius, in half-sizes.
-        width: f32 = 0.25, Rule::positive(ParameterKind::Number, 1.0);
+        width: f32 = 0.25, Accepts::positive(ParameterKind::Number).slider(0.0, 1.0);
         /// Measures the push in viewport heights along both axes, so it is no stronger sideways.
-        isotropic: bool = false, Rule::TOGGLE;
+        isotropic: bool = false, Accepts::TOGGLE;
     }
     textures {
         /// Takes the ring's place: red scales the push along x, and green along y.
@@ -58,25 +59,35 @@ push_block! {
     }
 }
 
-#[derive(Default)]
-pub(super) struct Shaders {
+#[derive(Clone, Copy)]
+pub struct Shaders {
     opaque: ShaderId,
     blended: ShaderId,
 }
 
-pub(super) fn register(add: &mut AddShader<'_>) -> Result<Shaders> {
-    let desc = |code| ShaderDesc::new("shockwave", code).push_size(size_of::<Push>()).variants(2);
-    Ok(Shaders {
-        opaque: add(desc(spirv!("shockwave.frag")))?,
-        blended: add(desc(spirv!("shockwave_blended.frag")).blend(Blend::OverColor))?,
-    })
+impl Definition for Shockwave {
+    const NAME: &str = "shockwave";
+    type Assets = Shaders;
+
+    fn load(loader: &mut Loader<'_>) -> Result<Shaders> {
+        let desc =
+            |code| ShaderDesc::new("shockwave", code).push_size(size_of::<Push>()).variants(2);
+        Ok(Shaders {
+            opaque: add_shader(loader, desc(spirv!("shockwave.frag")))?,
+            blended: add_shader(
+                loader,
+                desc(spirv!("shockwave_blended.frag")).blend(Blend::OverColor),
+            )?,
+        })
+    }
 }
 
 impl Effect for Shockwave {
     fn draw(&self, painter: &mut Painter<'_>) -> Result<()> {
         self.check()?;
-        let mask = self.mask.map(|mask| info(painter, mask, "mask")).transpose()?;
-        let sprite = self.sprite.map(|sprite| info(painter, sprite, "sprite")).transpose()?;
+        let mask = self.mask.map(|mask| texture_info(painter, mask, "mask")).transpose()?;
+        let sprite =
+            self.sprite.map(|sprite| texture_info(painter, sprite, "sprite")).transpose()?;
         let ring = [(self.radius - self.width).max(0.0), self.radius + self.width];
         let [inner, outer] = mask.map_or(ring, |mask| mask.mask_radii);
         let mut part = mask.map_or(Rect::UNIT, |mask| mask.mask_part);
@@ -114,7 +125,7 @@ impl Effect for Shockwave {
 
         let inverse_width = self.width.max(1e-9).recip();
         let push = Push { center: self.center, gain, ramp, radius: self.radius, inverse_width };
-        let shaders = &builtins(painter).shockwave;
+        let shaders = painter.assets::<Self>()?;
         let mut draw = match self.sprite.zip(sprite) {
             Some((sprite, info)) if info.min.w < 1.0 => {
                 Draw::new(shaders.blended, shape).texture(1, sprite)
@@ -126,9 +137,4 @@ impl Effect for Shockwave {
         }
         painter.draw(draw.push(&push).reads(Reads::Rect(reads)))
     }
-}
-
-#[test]
-fn push_constants_match_the_shader() {
-    Push::assert_matches_spirv();
 }

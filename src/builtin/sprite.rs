@@ -2,10 +2,10 @@
 
 use glam::Vec2;
 
-use super::{AddShader, builtins, info};
+use super::support::{add_shader, texture_info};
 use crate::{
     draw::{Draw, Effect, Painter, Shape},
-    effect::Rule,
+    effect::{Accepts, Definition, Loader, StockTexture},
     error::Result,
     geometry::Quad,
     handle::ShaderId,
@@ -17,11 +17,11 @@ parameters! {
     /// A textured quad, blended by its alpha. It puts the host's own art between effects.
     pub struct Sprite {
         /// The centre, in pixels.
-        center: Vec2 = Vec2::ZERO, Rule::POSITION;
+        center: Vec2 = Vec2::ZERO, Accepts::POSITION;
         /// The width and height, in pixels.
-        size: Vec2 = Vec2::new(128.0, 192.0), Rule::SIZE;
+        size: Vec2 = Vec2::new(128.0, 192.0), Accepts::SIZE;
         /// The clockwise turn: radians in the setter, degrees by name.
-        rotation: f32 = 0.0, Rule::ANGLE;
+        rotation: f32 = 0.0, Accepts::ANGLE;
     }
     textures {
         /// The picture. Without one it is a built-in figure.
@@ -39,29 +39,37 @@ impl Sprite {
     }
 }
 
-#[derive(Default)]
-pub(super) struct Shaders {
+#[derive(Clone, Copy)]
+pub struct Shaders {
     opaque: ShaderId,
     blended: ShaderId,
 }
 
-pub(super) fn register(add: &mut AddShader<'_>) -> Result<Shaders> {
-    let desc = ShaderDesc::new("sprite", spirv!("sprite.frag")).variants(2);
-    Ok(Shaders { opaque: add(desc.blend(Blend::Replace))?, blended: add(desc.blend(Blend::Over))? })
+impl Definition for Sprite {
+    const NAME: &str = "sprite";
+    type Assets = Shaders;
+
+    fn load(loader: &mut Loader<'_>) -> Result<Shaders> {
+        let desc = ShaderDesc::new("sprite", spirv!("sprite.frag")).variants(2);
+        Ok(Shaders {
+            opaque: add_shader(loader, desc.blend(Blend::Replace))?,
+            blended: add_shader(loader, desc.blend(Blend::Over))?,
+        })
+    }
 }
 
 impl Effect for Sprite {
     fn draw(&self, painter: &mut Painter<'_>) -> Result<()> {
         self.check()?;
-        let builtins = builtins(painter);
-        let texture = self.sprite.unwrap_or(builtins.textures.figure);
-        let info = info(painter, texture, "sprite")?;
+        let shaders = painter.assets::<Self>()?;
+        let texture = self.sprite.unwrap_or(painter.stock_texture(StockTexture::Figure));
+        let info = texture_info(painter, texture, "sprite")?;
         let quad = Quad::new(self.center, self.size).rotation(self.rotation);
         let parts = [info.visible_part];
         let draw = if self.replaces || info.min.w == 1.0 {
-            Draw::new(builtins.sprite.opaque, Shape::Quad(quad))
+            Draw::new(shaders.opaque, Shape::Quad(quad))
         } else {
-            Draw::new(builtins.sprite.blended, Shape::Parts(quad, &parts))
+            Draw::new(shaders.blended, Shape::Parts(quad, &parts))
         };
         painter.draw(draw.texture(0, texture).variant(info.is_linear.into()))
     }

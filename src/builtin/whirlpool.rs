@@ -2,13 +2,14 @@
 
 use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
 
-use super::{AddShader, builtins, info, phase};
+use super::support::{add_shader, phase, texture_info};
 use crate::{
     color::decode,
     draw::{Draw, Effect, Painter, Shape},
     effect::{
+        Accepts, Definition, Loader, Needs,
         ParameterKind::{self, Number, Whole},
-        Rule,
+        StockTexture,
     },
     error::Result,
     handle::ShaderId,
@@ -25,33 +26,33 @@ parameters! {
     /// seam, and a funnel can cross them.
     pub struct Whirlpool {
         /// The middle of the plane.
-        origin: Vec3 = Vec3::ZERO, Rule::any(ParameterKind::Vec3, -20.0, 20.0);
+        origin: Vec3 = Vec3::ZERO, Accepts::any(ParameterKind::Vec3).slider(-20.0, 20.0);
         /// The plane's size in x and z.
-        extent: Vec2 = Vec2::splat(10.0), Rule::positive(ParameterKind::Vec2, 100.0);
+        extent: Vec2 = Vec2::splat(10.0), Accepts::positive(ParameterKind::Vec2).slider(0.0, 100.0);
         /// The squares along each side.
-        cells: u32 = 64, Rule::within(Whole, 1.0, MAX_CELLS as f32).useful(1.0, 256.0);
-        /// The funnel's x and z in the world.
-        center: Vec2 = Vec2::ZERO, Rule::any(ParameterKind::Vec2, -20.0, 20.0);
-        /// The funnel's radius, in fives of units.
-        scale: f32 = 1.0, Rule::positive(Number, 4.0);
+        cells: u32 = 64, Accepts::within(Whole, 1.0, MAX_CELLS as f32).slider(1.0, 256.0);
+        /// The funnel's x and z in the world. `Whirlpool::new` puts it in the plane's middle.
+        center: Vec2 = Vec2::ZERO, Accepts::any(ParameterKind::Vec2).slider(-20.0, 20.0);
+        /// The funnel's radius is 5 × `scale`.
+        scale: f32 = 1.0, Accepts::positive(Number).slider(0.0, 4.0);
         /// How far the funnel sinks.
-        depth: f32 = 4.0, Rule::any(Number, 0.0, 10.0);
+        depth: f32 = 4.0, Accepts::any(Number).slider(0.0, 10.0);
         /// The colour of open water.
-        water_color: Vec3 = Vec3::new(0.1, 0.55, 0.8), Rule::RGB;
+        water_color: Vec3 = Vec3::new(0.1, 0.55, 0.8), Accepts::RGB;
         /// The colour at the bottom of the funnel.
-        deep_color: Vec3 = Vec3::new(0.0, 0.1, 0.3), Rule::RGB;
+        deep_color: Vec3 = Vec3::new(0.0, 0.1, 0.3), Accepts::RGB;
         /// How fast the foam is drawn in, in repeats of its noise a second.
-        foam_speed: f32 = 1.0, Rule::any(Number, -4.0, 4.0);
+        foam_speed: f32 = 1.0, Accepts::any(Number).slider(-4.0, 4.0);
         /// The repeats of that noise in five units of radius.
-        foam_tiling: f32 = 1.5, Rule::any(Number, 0.0, 8.0);
+        foam_tiling: f32 = 1.5, Accepts::any(Number).slider(0.0, 8.0);
         /// The repeats of that noise round the funnel.
-        foam_turns: i32 = 1, Rule::any(Whole, -8.0, 8.0);
+        foam_turns: i32 = 1, Accepts::any(Whole).slider(-8.0, 8.0);
         /// The spiral's turns a second.
-        spiral_speed: f32 = 3.0, Rule::any(Number, -6.0, 6.0);
+        spiral_speed: f32 = 3.0, Accepts::any(Number).slider(-6.0, 6.0);
         /// The spiral's windings in five units of radius.
-        spiral_tiling: f32 = 5.0, Rule::any(Number, 0.0, 16.0);
+        spiral_tiling: f32 = 5.0, Accepts::any(Number).slider(0.0, 16.0);
         /// How fast the waves travel along x and z, in units a second.
-        wave_speed: f32 = 2.0, Rule::any(Number, -6.0, 6.0);
+        wave_speed: f32 = 2.0, Accepts::any(Number).slider(-6.0, 6.0);
     }
     textures {
         /// There is foam where its red is 0.5 or more.
@@ -93,17 +94,36 @@ const FUNNEL: u32 = 1;
 const WAVE_HEIGHT: f32 = 0.875;
 const WAVE_PERIOD: f64 = 1024.0;
 
-pub(super) fn register(add: &mut AddShader<'_>) -> Result<ShaderId> {
-    add(ShaderDesc::new("whirlpool", spirv!("whirlpool.frag"))
-        .for_strips(spirv!("whirlpool.vert"))
-        .push_size(size_of::<Push>())
-        .blend(Blend::Replace)
-        .variants(2))
+impl Definition for Whirlpool {
+    const NAME: &str = "whirlpool";
+    type Assets = ShaderId;
+
+    fn load(loader: &mut Loader<'_>) -> Result<ShaderId> {
+        add_shader(
+            loader,
+            ShaderDesc::new("whirlpool", spirv!("whirlpool.frag"))
+                .for_strips(spirv!("whirlpool.vert"))
+                .push_size(size_of::<Push>())
+                .blend(Blend::Replace)
+                .variants(2),
+        )
+    }
+
+    fn needs(&self) -> Needs {
+        Needs { camera: true, ..Needs::default() }
+    }
 }
 
-/// Splits the plane into blocks of cells, as first cell, end and variant, so that the cheaper open
-/// water gets all that the funnel does not reach. `center` and `radius` are in cells.
-fn blocks(cells: u32, center: Vec2, radius: Vec2) -> impl Iterator<Item = (UVec2, UVec2, u32)> {
+/// Cells of the plane that one draw covers.
+struct Block {
+    first: UVec2,
+    end: UVec2,
+    variant: u32,
+}
+
+/// Splits the plane so that the cheaper open water gets all that the funnel does not reach.
+/// `center` and `radius` are in cells.
+fn blocks(cells: u32, center: Vec2, radius: Vec2) -> impl Iterator<Item = Block> {
     const BANDS: u32 = 8;
     let span = move |middle: f32, reach: f32| {
         [middle - reach, (middle + reach).ceil()].map(|node| (node as u32).min(cells))
@@ -119,8 +139,10 @@ fn blocks(cells: u32, center: Vec2, radius: Vec2) -> impl Iterator<Item = (UVec2
         .flat_map(move |(rows, [left, right])| [(rows, [0, left]), (rows, [right, cells])]);
     let open = [([0, top], [0, cells]), ([bottom, cells], [0, cells])].into_iter().chain(beside);
     let block = |variant| {
-        move |([top, bottom], [left, right]): ([u32; 2], [u32; 2])| {
-            (UVec2::new(left, top), UVec2::new(right, bottom), variant)
+        move |([top, bottom], [left, right]): ([u32; 2], [u32; 2])| Block {
+            first: UVec2::new(left, top),
+            end: UVec2::new(right, bottom),
+            variant,
         }
     };
     // Open water first, since it can hide part of the funnel and save its dearer pixels.
@@ -130,13 +152,14 @@ fn blocks(cells: u32, center: Vec2, radius: Vec2) -> impl Iterator<Item = (UVec2
 impl Effect for Whirlpool {
     fn draw(&self, painter: &mut Painter<'_>) -> Result<()> {
         self.check()?;
-        let shader = builtins(painter).whirlpool;
-        let noise = self.noise.unwrap_or(builtins(painter).textures.noise);
-        info(painter, noise, "noise")?;
+        let shader = painter.assets::<Self>()?;
+        let noise = self.noise.unwrap_or(painter.stock_texture(StockTexture::Noise));
+        texture_info(painter, noise, "noise")?;
         if self.extent.min_element() == 0.0 {
             return Ok(());
         }
-        let (time, radius) = (painter.time(), (5.0 * self.scale).max(1e-9));
+        let time = painter.time();
+        let radius = (5.0 * self.scale).max(1e-9);
         let travel = f64::from(self.wave_speed) * time + 0.5 * time.sin();
         let push = Push {
             water_color: decode(self.water_color),
@@ -159,7 +182,7 @@ impl Effect for Whirlpool {
 
         let cell = self.extent / push.cells;
         let blocks = blocks(self.cells, (self.center - push.near_corner) / cell, radius / cell);
-        for (first, end, variant) in blocks {
+        for Block { first, end, variant } in blocks {
             let sunk = if variant == FUNNEL { self.depth } else { 0.0 };
             let corner = |node: UVec2, y: f32| {
                 let ground = push.near_corner + node.as_vec2() * cell;
@@ -174,9 +197,4 @@ impl Effect for Whirlpool {
         }
         Ok(())
     }
-}
-
-#[test]
-fn push_constants_match_the_shader() {
-    Push::assert_matches_spirv();
 }

@@ -1,7 +1,35 @@
 //! An effect as a description: its parameters, its definition, and an instance with values.
 
 #[macro_use]
-mod parameter;
+mod macros;
 
-pub(crate) use parameter::{Lanes, Rule, not_settable};
-pub use parameter::{Parameter, ParameterKind, Parameters};
+mod accepts;
+mod catalog;
+mod definition;
+#[doc(hidden)]
+pub mod fields;
+mod instance;
+mod parameter;
+mod placed_shader;
+mod shader_program;
+mod stock;
+
+#[cfg(any(feature = "scene", feature = "hot-reload"))]
+pub(crate) use self::parameter::unknown_parameter;
+#[cfg(feature = "scene")]
+pub(crate) use self::placed_shader::OWN_PREFIX;
+#[cfg(feature = "hot-reload")]
+pub(crate) use self::shader_program::ShaderValues;
+pub use self::{
+    accepts::Accepts,
+    definition::{Definition, Loader, Needs},
+    instance::EffectInstance,
+    parameter::{Parameter, ParameterKind, Parameters},
+    stock::StockTexture,
+};
+pub(crate) use self::{
+    catalog::{Catalog, CatalogEntry},
+    definition::{Loaded, Registry},
+    shader_program::ShaderProgram,
+    stock::StockTextures,
+};

@@ -1,15 +1,14 @@
 //! The effect that a `.frag` file makes.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use super::program::{Input, Program};
+use super::ShaderFile;
 use crate::{
-    draw::{Draw, Effect, Painter, Reads, Shape},
-    effect::{Parameter, ParameterKind, Parameters, not_settable},
+    draw::{Effect, Painter, Reads, Shape},
+    effect::{Parameter, Parameters, ShaderValues, unknown_parameter},
     error::Result,
     geometry::Quad,
     handle::TextureId,
-    limits::MAX_PUSH_BYTES,
     renderer::Renderer,
 };
 
@@ -19,9 +18,10 @@ use crate::{
 /// read all of it, until told otherwise.
 #[derive(Debug)]
 pub struct GlslEffect {
-    /// The shader's own file is the first.
-    files: Vec<PathBuf>,
-    program: Program,
+    file: ShaderFile,
+    values: ShaderValues,
+    /// For each parameter, whether the host gave its value, which then outlasts a reload.
+    is_set: Vec<bool>,
     quad: Option<Quad>,
     reads: Reads,
 }
@@ -29,36 +29,39 @@ pub struct GlslEffect {
 impl GlslEffect {
     /// Compiles the file and registers its shader.
     pub fn load(renderer: &mut Renderer, path: impl AsRef<Path>) -> Result<Self> {
-        let mut files = vec![path.as_ref().to_owned()];
-        let program = Program::load(renderer, path.as_ref(), &mut files)?;
-        Ok(Self { files, program, quad: None, reads: Reads::Everything })
+        let file = ShaderFile::load(renderer, path.as_ref())?;
+        let values = ShaderValues::new(file.program.clone());
+        let is_set = vec![false; file.program.parameters.len()];
+        Ok(Self { file, values, is_set, quad: None, reads: Reads::Everything })
     }
 
     /// Compiles the file again. Values that were set stay, where their name and type do.
     ///
     /// After an error the last good shader keeps drawing. Frames in flight keep theirs either way.
     pub fn reload(&mut self, renderer: &mut Renderer) -> Result<()> {
-        let path = self.files[0].clone();
-        let program = Program::load(renderer, &path, &mut self.files)?;
-        let old = std::mem::replace(&mut self.program, program);
-        for Input { parameter, value, texture, .. } in old.inputs.iter().filter(|it| it.is_set) {
+        self.file.reload(renderer)?;
+        let program = self.file.program.clone();
+        let was_set = std::mem::replace(&mut self.is_set, vec![false; program.parameters.len()]);
+        let old = std::mem::replace(&mut self.values, ShaderValues::new(program));
+        for index in (0..was_set.len()).filter(|&index| was_set[index]) {
+            let name = old.program.parameters[index].name();
             // What no longer fits goes back to its default.
-            let _ = match texture {
-                Some(texture) => self.set_texture(&parameter.name, *texture),
-                None => self.set(&parameter.name, &parameter.rule.present(*value)),
+            let _ = match old.texture(index) {
+                Some(texture) => self.set_texture(name, texture),
+                None => self.set(name, &old.load(index).unwrap_or_default()),
             };
         }
-        renderer.remove_shader(old.shader)
+        Ok(())
     }
 
     /// Removes its shader from the renderer.
     pub fn unload(self, renderer: &mut Renderer) -> Result<()> {
-        renderer.remove_shader(self.program.shader)
+        self.file.unload(renderer)
     }
 
     /// Its file and those that it includes, for a [`FileWatcher`](crate::FileWatcher).
     pub fn files(&self) -> impl Iterator<Item = &Path> {
-        self.files.iter().map(PathBuf::as_path)
+        self.file.files()
     }
 
     /// What it covers. `None` is the whole viewport.
@@ -71,57 +74,42 @@ impl GlslEffect {
         self.reads = reads;
     }
 
-    fn index(&self, name: &str, is_texture: bool) -> Result<usize> {
-        let is_wanted = |Input { parameter, .. }: &Input| {
-            parameter.name == name && (parameter.kind() == ParameterKind::Texture) == is_texture
-        };
-        let index = self.program.inputs.iter().position(is_wanted);
-        index.ok_or_else(|| not_settable(name, self.parameters()))
+    fn find(&self, name: &str) -> Result<(usize, &Parameter)> {
+        let parameters = &self.file.program.parameters;
+        let found = parameters.iter().enumerate().find(|(_, parameter)| parameter.name == name);
+        found.ok_or_else(|| unknown_parameter(name, parameters))
     }
 }
 
 impl Parameters for GlslEffect {
     fn parameters(&self) -> Vec<Parameter> {
-        self.program.inputs.iter().map(|input| input.parameter.clone()).collect()
+        self.file.program.parameters.clone()
     }
 
     fn get(&self, name: &str) -> Option<Vec<f64>> {
-        let input = &self.program.inputs[self.index(name, false).ok()?];
-        Some(input.parameter.rule.present(input.value))
+        self.values.load(self.find(name).ok()?.0)
     }
 
     fn set(&mut self, name: &str, value: &[f64]) -> Result<()> {
-        let index = self.index(name, false)?;
-        let input = &mut self.program.inputs[index];
-        (input.value, input.is_set) = (input.parameter.rule.accept(name, value)?, true);
+        let (index, parameter) = self.find(name)?;
+        parameter.accepts.check(name, value)?;
+        self.values.store(index, value);
+        self.is_set[index] = true;
         Ok(())
     }
 
     fn set_texture(&mut self, name: &str, texture: TextureId) -> Result<()> {
-        let index = self.index(name, true)?;
-        let input = &mut self.program.inputs[index];
-        (input.texture, input.is_set) = (Some(texture), true);
+        let (index, parameter) = self.find(name)?;
+        parameter.accepts.check_texture(name)?;
+        self.values.store_texture(index, texture);
+        self.is_set[index] = true;
         Ok(())
     }
 }
 
 impl Effect for GlslEffect {
     fn draw(&self, painter: &mut Painter<'_>) -> Result<()> {
-        let mut block = [0u32; MAX_PUSH_BYTES as usize / 4];
-        let mut draw = Draw::new(self.program.shader, self.quad.map_or(Shape::Full, Shape::Quad));
-        for input in &self.program.inputs {
-            if let Some(texture) = input.texture {
-                draw = draw.texture(input.place as u32, texture);
-            }
-            let kind = input.parameter.kind();
-            for lane in 0..kind.components() {
-                block[input.place / 4 + lane] = match kind {
-                    ParameterKind::Whole | ParameterKind::Toggle => input.value.x as i32 as u32,
-                    _ => (input.value[lane] as f32).to_bits(),
-                };
-            }
-        }
-        let push = &bytemuck::bytes_of(&block)[..self.program.push_size];
-        painter.draw(draw.push_bytes(push).reads(self.reads))
+        let shape = self.quad.map_or(Shape::Full, Shape::Quad);
+        painter.draw(self.values.draw(shape).reads(self.reads))
     }
 }

@@ -1,10 +1,9 @@
 //! Effects that are one `.frag` file, compiled while the program runs.
 
 mod effect;
-mod program;
+mod file;
 mod watcher;
 
 pub use effect::GlslEffect;
-#[cfg(test)]
-pub(crate) use program::variables;
+pub(crate) use file::ShaderFile;
 pub use watcher::FileWatcher;

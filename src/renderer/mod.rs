@@ -1,5 +1,6 @@
 //! The object that a host keeps.
 
+mod effects;
 mod frame;
 mod view;
 
@@ -7,12 +8,14 @@ use glam::UVec2;
 
 pub use self::{frame::Frame, view::View};
 use crate::{
-    builtin::Builtins,
     draw::DrawList,
+    effect::Catalog,
     error::{Error, Result, check_time},
     handle::{CanvasId, MeshId, ShaderId, TargetId, TextureId},
     plan::{Command, CopyMode, Schedule},
-    resources::{CanvasDesc, MeshDesc, Resources, ShaderDesc, TargetDesc, TextureDesc},
+    resources::{
+        CanvasDesc, MeshDesc, Resources, ShaderDesc, TargetDesc, TextureDesc, TextureInfo,
+    },
     vulkan::{Backend, MemoryReport, RendererDesc, Timing},
 };
 
@@ -26,6 +29,7 @@ pub struct Renderer {
     pub(crate) schedule: Schedule,
     pub(crate) copy_mode: CopyMode,
     pub(crate) backend: Option<Backend>,
+    catalog: Catalog,
     /// The clock of the current frame, if there is one.
     time: Option<f64>,
     /// Where the canvas journal stood after this frame's last recording, if it has one.
@@ -61,10 +65,11 @@ impl Renderer {
             schedule: Schedule::default(),
             copy_mode: CopyMode::default(),
             backend,
+            catalog: Catalog::default(),
             time: None,
             recorded: None,
         };
-        renderer.resources.builtins = Builtins::register(&mut renderer)?;
+        renderer.add_built_in_effects()?;
         Ok(renderer)
     }
 
@@ -155,6 +160,11 @@ impl Renderer {
         let attach =
             |key, _: &_| on_device(&mut self.backend, |backend| backend.add_texture(key, desc));
         self.resources.textures.add(desc.inspect()?, attach).map(TextureId)
+    }
+
+    /// What is known of a texture's contents.
+    pub fn texture_info(&self, texture: TextureId) -> Result<TextureInfo> {
+        Ok(self.resources.textures[self.resources.textures.key(texture.0, "texture")?])
     }
 
     /// Forgets a texture.

@@ -1,5 +1,6 @@
 //! What the host has registered, as far as planning needs to know it. No Vulkan calls.
 
+mod assets;
 mod canvas;
 mod coverage;
 mod format;
@@ -19,10 +20,7 @@ pub use target::{DepthDesc, TargetDesc};
 pub(crate) use texture::TextureSource;
 pub use texture::{TextureDesc, TextureInfo};
 
-use crate::{
-    builtin::Builtins,
-    handle::{Key, Pool},
-};
+use crate::handle::{Key, Pool};
 
 #[derive(Default)]
 pub(crate) struct Resources {
@@ -31,7 +29,7 @@ pub(crate) struct Resources {
     pub canvases: Canvases,
     pub meshes: Pool<Mesh>,
     pub shaders: Pool<Shader>,
-    pub builtins: Builtins,
+    pub assets: assets::Assets,
     /// What an empty texture slot holds.
     pub white: Key,
 }

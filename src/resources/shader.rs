@@ -32,10 +32,10 @@ impl Surface {
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct ShaderDesc<'a> {
-    name: &'a str,
-    fragment: &'a [u8],
+    pub(crate) name: &'a str,
+    pub(crate) fragment: &'a [u8],
     vertex: Option<&'a [u8]>,
-    surface: Surface,
+    pub(crate) surface: Surface,
     blend: Option<Blend>,
     push_size: usize,
     variants: u32,

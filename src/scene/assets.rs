@@ -9,7 +9,9 @@ use std::{
 use glam::UVec2;
 use image::{DynamicImage, ImageDecoder, ImageReader};
 
-use super::{Result, meshes::Solid, source::Node};
+use super::{Result, body::SceneEffect, meshes::Solid, source::Node};
+#[cfg(feature = "hot-reload")]
+use crate::hot_reload::ShaderFile;
 use crate::{
     error::check_count,
     handle::{CanvasId, MeshId, ShaderId, TextureId},
@@ -26,6 +28,8 @@ pub(super) struct Assets {
     pub canvases: Vec<CanvasId>,
     canvas_texels: usize,
     backdrop: Option<ShaderId>,
+    #[cfg(feature = "hot-reload")]
+    pub shaders: BTreeMap<PathBuf, ShaderFile>,
 }
 
 impl Assets {
@@ -46,6 +50,25 @@ impl Assets {
         Ok(loaded)
     }
 
+    /// An instance of the file that a `kind = "shader"` names.
+    #[cfg(feature = "hot-reload")]
+    pub fn shader(&mut self, renderer: &mut Renderer, table: Node<'_>) -> Result<SceneEffect> {
+        let node = table.require("shader")?;
+        let path = node.path()?;
+        if !self.shaders.contains_key(&path) {
+            let file = ShaderFile::load(renderer, &path);
+            let file = file.map_err(|cause| node.error(format!("`shader`: {cause}")))?;
+            self.shaders.insert(path.clone(), file);
+        }
+        let effect = SceneEffect::new(self.shaders[&path].program.instance());
+        Ok(SceneEffect { shader: Some(path), ..effect })
+    }
+
+    #[cfg(not(feature = "hot-reload"))]
+    pub fn shader(&mut self, _: &mut Renderer, table: Node<'_>) -> Result<SceneEffect> {
+        Err(table.error("kind `shader` needs ashfx built with the feature `hot-reload`"))
+    }
+
     pub fn mesh(&mut self, renderer: &mut Renderer, node: Node<'_>) -> Result<MeshId> {
         let solid = node.choice(&Solid::NAMES)?;
         if let Entry::Vacant(entry) = self.meshes.entry(solid) {
@@ -57,15 +80,15 @@ impl Assets {
     pub fn canvas(
         &mut self,
         renderer: &mut Renderer,
-        size: UVec2,
+        desc: CanvasDesc,
     ) -> crate::error::Result<CanvasId> {
-        self.canvas_texels += size.element_product() as usize;
+        self.canvas_texels += desc.size.element_product() as usize;
         check_count(
             "resolution, summed over all trails",
             self.canvas_texels,
             MAX_SCENE_CANVAS_TEXELS,
         )?;
-        Ok(*self.canvases.push_mut(renderer.add_canvas(&CanvasDesc::new(size))?))
+        Ok(*self.canvases.push_mut(renderer.add_canvas(&desc)?))
     }
 
     pub fn backdrop(&mut self, renderer: &mut Renderer) -> crate::error::Result<ShaderId> {
@@ -75,7 +98,10 @@ impl Assets {
     }
 
     pub fn files(&self) -> impl Iterator<Item = &Path> {
-        self.textures.keys().map(PathBuf::as_path)
+        let files = self.textures.keys().map(PathBuf::as_path);
+        #[cfg(feature = "hot-reload")]
+        let files = files.chain(self.shaders.values().flat_map(ShaderFile::files));
+        files
     }
 
     /// Removal fails only with another renderer, which has nothing to remove.
@@ -83,6 +109,8 @@ impl Assets {
         self.textures.into_values().for_each(|(texture, _)| drop(renderer.remove_texture(texture)));
         self.meshes.into_values().for_each(|mesh| drop(renderer.remove_mesh(mesh)));
         self.canvases.into_iter().for_each(|canvas| drop(renderer.remove_canvas(canvas)));
+        #[cfg(feature = "hot-reload")]
+        self.shaders.into_values().for_each(|file| drop(file.unload(renderer)));
         self.backdrop.into_iter().for_each(|shader| drop(renderer.remove_shader(shader)));
     }
 }

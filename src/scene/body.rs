@@ -1,23 +1,20 @@
-//! The kinds of thing that a scene holds, behind one set of parameters.
+//! What a table of a scene stands for, behind one set of parameters.
 
-use std::path::Path;
+use std::path::PathBuf;
 
-use glam::{EulerRot, Mat4, Quat, Vec3};
+use glam::{EulerRot, Mat4, Quat, UVec2, Vec3};
 
-#[cfg(feature = "hot-reload")]
-use super::shader::SceneShader;
-use super::trail::SceneTrail;
+use super::brushes::{self, SceneBrush};
 use crate::{
-    builtin::{Cloak, Manga, Shockwave, Sprite, Whirlpool},
+    builtin::Trail,
     camera::Camera,
     draw::{Effect, Painter},
-    effect::{Parameter, ParameterKind, Parameters, Rule, not_settable},
-    error::{Error, Result},
+    effect::{Accepts, EffectInstance, Parameter, ParameterKind, Parameters},
+    error::Result,
     handle::{MeshId, TextureId},
-    renderer::Renderer,
 };
 
-const POINT: Rule = Rule::any(ParameterKind::Vec3, -20.0, 20.0);
+const POINT: Accepts = Accepts::any(ParameterKind::Vec3).slider(-20.0, 20.0);
 
 parameters! {
     /// A perspective camera with y up.
@@ -27,7 +24,7 @@ parameters! {
         /// What it looks at.
         look_at: Vec3 = Vec3::ZERO, POINT;
         /// The vertical field of view, in degrees.
-        fov_y: f32 = 50.0, Rule::number(0.01, 179.0).useful(10.0, 120.0);
+        fov_y: f32 = 50.0, Accepts::number(0.01, 179.0).slider(10.0, 120.0);
     }
 }
 
@@ -39,154 +36,130 @@ impl Lens {
 
 parameters! {
     /// Where a mesh stands.
-    pub(super) struct Placement {
+    pub(super) struct Pose {
         /// Its centre in the world.
         position: Vec3 = Vec3::ZERO, POINT;
         /// Its turns about x, y and z in degrees, made in the order z, x, y.
-        angles: Vec3 = Vec3::ZERO, Rule::any(ParameterKind::Vec3, -180.0, 180.0);
+        angles: Vec3 = Vec3::ZERO, Accepts::any(ParameterKind::Vec3).slider(-180.0, 180.0);
         /// Its size along its own axes.
-        scale: Vec3 = Vec3::ONE, Rule::positive(ParameterKind::Vec3, 10.0);
+        scale: Vec3 = Vec3::ONE, Accepts::positive(ParameterKind::Vec3).slider(0.0, 10.0);
     }
 }
 
-impl Placement {
-    fn model(&self) -> Mat4 {
+impl Pose {
+    const NAMES: [&str; 3] = ["position", "angles", "scale"];
+
+    pub fn model(&self) -> Mat4 {
         let Vec3 { x, y, z } = self.angles.map(f32::to_radians);
-        Mat4::from_scale_rotation_translation(
-            self.scale,
-            Quat::from_euler(EulerRot::YXZ, y, x, z),
-            self.position,
-        )
+        let rotation = Quat::from_euler(EulerRot::YXZ, y, x, z);
+        Mat4::from_scale_rotation_translation(self.scale, rotation, self.position)
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct SceneMesh {
+    pub id: MeshId,
+    pub name: String,
+    pub pose: Pose,
+}
+
+/// An instance, with what the scene gives it besides its parameters.
+#[derive(Debug)]
+pub(super) struct SceneEffect {
+    pub instance: EffectInstance,
+    /// The file of a `kind = "shader"`.
+    pub shader: Option<PathBuf>,
+    pub mesh: Option<SceneMesh>,
+    /// The size of its canvas.
+    pub resolution: Option<UVec2>,
+    pub brushes: Vec<SceneBrush>,
+}
+
+impl SceneEffect {
+    pub fn new(instance: EffectInstance) -> Self {
+        Self { instance, shader: None, mesh: None, resolution: None, brushes: Vec::new() }
+    }
+
+    /// One texel for each pixel of its `rect`, if it has one.
+    pub fn natural_resolution(&self) -> Option<UVec2> {
+        let [_, _, width, height] = self.instance.get("rect")?[..] else { return None };
+        Some(glam::dvec2(width, height).round().as_uvec2().max(UVec2::ONE))
+    }
+}
+
+/// On a mesh, its pose takes the place of the quad.
+impl Parameters for SceneEffect {
+    fn parameters(&self) -> Vec<Parameter> {
+        let own = self.instance.parameters();
+        let Some(mesh) = &self.mesh else { return own };
+        let is_replaced =
+            |name| ["center", "size", "rotation"].contains(&name) || Pose::NAMES.contains(&name);
+        let kept = own.iter().filter(|parameter| !is_replaced(parameter.name())).cloned();
+        mesh.pose.parameters().into_iter().chain(kept).collect()
+    }
+
+    fn get(&self, name: &str) -> Option<Vec<f64>> {
+        let posed = self.mesh.as_ref().and_then(|mesh| mesh.pose.get(name));
+        posed.or_else(|| self.instance.get(name))
+    }
+
+    fn set(&mut self, name: &str, value: &[f64]) -> Result<()> {
+        match &mut self.mesh {
+            Some(mesh) if Pose::NAMES.contains(&name) => {
+                mesh.pose.set(name, value)?;
+                self.instance.set_mesh(mesh.id, mesh.pose.model())
+            }
+            _ => self.instance.set(name, value),
+        }
+    }
+
+    fn set_texture(&mut self, name: &str, texture: TextureId) -> Result<()> {
+        self.instance.set_texture(name, texture)
+    }
+}
+
+impl Effect for SceneEffect {
+    fn draw(&self, painter: &mut Painter<'_>) -> Result<()> {
+        match self.instance.typed::<Trail>() {
+            Some(trail) => brushes::draw(trail, &self.brushes, painter),
+            None => self.instance.draw(painter),
+        }
     }
 }
 
 #[derive(Debug)]
 pub(super) enum Body {
     Camera(Lens),
-    Sprite(Sprite),
-    Shockwave(Shockwave),
-    Cloak(Cloak),
-    MeshCloak {
-        cloak: Cloak,
-        placement: Placement,
-        mesh: MeshId,
-        mesh_name: String,
-    },
-    Manga(Manga),
-    Whirlpool(Whirlpool),
-    Trail(SceneTrail),
-    #[cfg(feature = "hot-reload")]
-    Shader(SceneShader),
-}
-
-/// The part of a body that has the parameter `$name`, as a shared or a mutable borrow.
-macro_rules! part {
-    ($body:expr, $name:expr, $($borrow:tt)+) => {{
-        let part: $($borrow)+ dyn Parameters = match $body {
-            Body::Camera(it) => it,
-            Body::Sprite(it) => it,
-            Body::Shockwave(it) => it,
-            Body::MeshCloak { placement, .. } if ["position", "angles", "scale"].contains(&$name) => placement,
-            Body::Cloak(it) | Body::MeshCloak { cloak: it, .. } => it,
-            Body::Manga(it) => it,
-            Body::Whirlpool(it) => it,
-            Body::Trail(it) => $($borrow)+ it.trail,
-            #[cfg(feature = "hot-reload")]
-            Body::Shader(it) => it,
-        };
-        part
-    }};
+    Effect(Box<SceneEffect>),
 }
 
 impl Body {
-    pub fn kind(&self) -> &'static str {
+    pub fn kind(&self) -> &str {
         match self {
             Self::Camera(_) => "camera",
-            Self::Sprite(_) => "sprite",
-            Self::Shockwave(_) => "shockwave",
-            Self::Cloak(_) | Self::MeshCloak { .. } => "cloak",
-            Self::Manga(_) => "manga",
-            Self::Whirlpool(_) => "whirlpool",
-            Self::Trail(_) => "trail",
-            #[cfg(feature = "hot-reload")]
-            Self::Shader(_) => "shader",
+            Self::Effect(effect) if effect.shader.is_some() => "shader",
+            Self::Effect(effect) => effect.instance.kind(),
         }
     }
 
-    pub fn parameters(&self) -> Vec<Parameter> {
-        let own = part!(self, "", &).parameters();
+    pub fn effect(&self) -> Option<&SceneEffect> {
         match self {
-            Self::MeshCloak { placement, .. } => {
-                let unplaced = own.into_iter().filter(|it| !is_flat_only(&it.name));
-                placement.parameters().into_iter().chain(unplaced).collect()
-            }
-            _ => own,
+            Self::Camera(_) => None,
+            Self::Effect(effect) => Some(effect),
         }
     }
 
-    pub fn get(&self, name: &str) -> Option<Vec<f64>> {
-        part!(self, name, &).get(name)
-    }
-
-    pub fn set(&mut self, name: &str, value: &[f64]) -> Result<()> {
+    pub fn values(&self) -> &dyn Parameters {
         match self {
-            Self::MeshCloak { .. } if is_flat_only(name) => {
-                Err(not_settable(name, self.parameters()))
-            }
-            _ => part!(self, name, &mut).set(name, value),
+            Self::Camera(lens) => lens,
+            Self::Effect(effect) => effect.as_ref(),
         }
     }
 
-    pub fn set_texture(&mut self, name: &str, texture: TextureId) -> Result<()> {
-        part!(self, name, &mut).set_texture(name, texture)
-    }
-
-    /// What no single parameter can show.
-    pub fn check(&self) -> Result<()> {
+    pub fn values_mut(&mut self) -> &mut dyn Parameters {
         match self {
-            Self::Camera(lens) if !lens.camera(1.0).view_projection().is_finite() => {
-                Err(Error::invalid("look_at", "apart from `eye`"))
-            }
-            _ => Ok(()),
-        }
-    }
-
-    pub fn shader_files(&self) -> Vec<&Path> {
-        match self {
-            #[cfg(feature = "hot-reload")]
-            Self::Shader(shader) => shader.effect.files().collect(),
-            _ => Vec::new(),
-        }
-    }
-
-    pub fn unload(self, _renderer: &mut Renderer) {
-        #[cfg(feature = "hot-reload")]
-        if let Self::Shader(shader) = self {
-            // It fails only with another renderer, which has nothing to remove.
-            let _ = shader.effect.unload(_renderer);
-        }
-    }
-}
-
-fn is_flat_only(name: &str) -> bool {
-    ["center", "size", "rotation"].contains(&name)
-}
-
-impl Effect for Body {
-    fn draw(&self, painter: &mut Painter<'_>) -> Result<()> {
-        match self {
-            Self::Camera(_) => Ok(()),
-            Self::Sprite(it) => it.draw(painter),
-            Self::Shockwave(it) => it.draw(painter),
-            Self::Cloak(it) => it.draw(painter),
-            Self::MeshCloak { cloak, placement, mesh, .. } => {
-                Cloak { mesh: Some((*mesh, placement.model())), ..*cloak }.draw(painter)
-            }
-            Self::Manga(it) => it.draw(painter),
-            Self::Whirlpool(it) => it.draw(painter),
-            Self::Trail(it) => it.draw(painter),
-            #[cfg(feature = "hot-reload")]
-            Self::Shader(it) => it.draw(painter),
+            Self::Camera(lens) => lens,
+            Self::Effect(effect) => effect.as_mut(),
         }
     }
 }

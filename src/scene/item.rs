@@ -4,23 +4,35 @@ use std::path::{Path, PathBuf};
 
 use super::{SceneError, body::Body, keyframes::Keyframes};
 use crate::{
-    effect::{Parameter, ParameterKind},
-    error::Result,
+    effect::{Parameter, Parameters, unknown_parameter},
+    error::{Error, Result},
+    handle::TextureId,
 };
 
 /// What the file, or an edit, says of one parameter.
 #[derive(Debug)]
-pub(super) enum Given {
+pub(super) enum Written {
     Value(Vec<f64>),
     Keyframes(Keyframes),
-    File(PathBuf),
+    Texture(PathBuf, TextureId),
 }
 
 #[derive(Debug)]
 pub(super) struct Entry {
-    pub name: String,
-    pub kind: ParameterKind,
-    pub given: Given,
+    pub parameter: Parameter,
+    pub written: Written,
+}
+
+impl Entry {
+    /// Keyframes give their first value.
+    pub fn apply(&self, values: &mut dyn Parameters) -> Result<()> {
+        let name = self.parameter.name();
+        match &self.written {
+            Written::Value(value) => values.set(name, value),
+            Written::Keyframes(keyframes) => values.set(name, &keyframes.keys[0].1),
+            Written::Texture(_, texture) => values.set_texture(name, *texture),
+        }
+    }
 }
 
 /// An effect of a [`Scene`](super::Scene), or its camera. Its parameters are the keys of its table,
@@ -32,9 +44,15 @@ pub struct Item {
     pub(super) line: usize,
     pub(super) enabled: bool,
     pub(super) entries: Vec<Entry>,
+    /// Only for its memory, so that animating does not allocate.
+    animated: Vec<f64>,
 }
 
 impl Item {
+    pub(super) fn new(body: Body, line: usize, entries: Vec<Entry>) -> Self {
+        Self { body, name: String::new(), line, enabled: true, entries, animated: Vec::new() }
+    }
+
     /// Its `kind`, or `"camera"`.
     pub fn kind(&self) -> &str {
         self.body.kind()
@@ -57,52 +75,67 @@ impl Item {
 
     /// Describes its parameters.
     pub fn parameters(&self) -> Vec<Parameter> {
-        self.body.parameters()
+        self.body.values().parameters()
     }
 
     /// A parameter's value at the scene's time.
     pub fn get(&self, name: &str) -> Option<Vec<f64>> {
-        self.body.get(name)
+        self.body.values().get(name)
     }
 
     /// Sets a parameter, in place of any keyframes.
     pub fn set(&mut self, name: &str, value: &[f64]) -> Result<()> {
-        self.body.set(name, value)?;
-        let given = Given::Value(value.into());
-        if let Some(entry) = self.entries.iter_mut().find(|entry| entry.name == name) {
-            entry.given = given;
-        } else if let Some(parameter) = self.parameters().iter().find(|it| it.name == name) {
-            self.entries.push(Entry { name: name.into(), kind: parameter.kind(), given });
+        let parameters = self.parameters();
+        let parameter = parameters.iter().find(|parameter| parameter.name == name);
+        let parameter = parameter.ok_or_else(|| unknown_parameter(name, &parameters))?.clone();
+        self.body.values_mut().set(name, value)?;
+        let written = Written::Value(value.into());
+        match self.entries.iter_mut().find(|entry| entry.parameter.name == name) {
+            Some(entry) => entry.written = written,
+            None => self.entries.push(Entry { parameter, written }),
         }
         Ok(())
     }
 
     /// Whether a parameter has keyframes.
     pub fn is_keyframed(&self, name: &str) -> bool {
-        self.entries.iter().any(|it| it.name == name && matches!(it.given, Given::Keyframes(_)))
+        matches!(self.written(name), Some(Written::Keyframes(_)))
+    }
+
+    pub(super) fn written(&self, name: &str) -> Option<&Written> {
+        self.entries.iter().find(|entry| entry.parameter.name == name).map(|entry| &entry.written)
     }
 
     pub(super) fn animate(&mut self, time: f64) -> Result<()> {
-        for Entry { name, kind, given } in &self.entries {
-            if let Given::Keyframes(keyframes) = given {
-                self.body.set(name, &keyframes.at(time, *kind)[..kind.components()])?;
+        for Entry { parameter, written } in &self.entries {
+            if let Written::Keyframes(keyframes) = written {
+                self.animated.clear();
+                self.animated.extend(keyframes.at(time, parameter.kind()));
+                self.body.values_mut().set(parameter.name(), &self.animated)?;
             }
         }
-        self.body.check()
+        match &self.body {
+            Body::Camera(lens) if !lens.camera(1.0).view_projection().is_finite() => {
+                Err(Error::invalid("look_at", "apart from `eye`"))
+            }
+            _ => Ok(()),
+        }
     }
 
+    /// Takes a shader's new instance. What was written stays, where it still fits.
     #[cfg(feature = "hot-reload")]
-    pub(super) fn reload(&mut self, renderer: &mut crate::renderer::Renderer) -> Result<()> {
-        let Body::Shader(shader) = &mut self.body else { return Ok(()) };
-        shader.effect.reload(renderer)?;
-        let parameters = self.parameters();
+    pub(super) fn replace_instance(&mut self, instance: crate::effect::EffectInstance) {
+        let Body::Effect(effect) = &mut self.body else { return };
+        effect.instance = instance;
+        let parameters = effect.parameters();
         self.entries.retain(|entry| {
-            parameters.iter().any(|it| it.name == entry.name && it.kind() == entry.kind)
+            let Parameter { name, accepts, .. } = &entry.parameter;
+            let is_same = |new: &Parameter| new.name == *name && new.kind() == accepts.kind;
+            parameters.iter().any(is_same) && entry.apply(effect.as_mut()).is_ok()
         });
-        Ok(())
     }
 
-    pub(super) fn error(&self, path: &Path, cause: crate::error::Error) -> SceneError {
+    pub(super) fn error(&self, path: &Path, cause: Error) -> SceneError {
         SceneError::new(path, Some(self.line), format!("{}: {cause}", self.kind()))
     }
 }

@@ -38,8 +38,8 @@ impl Keyframes {
                 return Err(key.must_be(FORM));
             }
             value.key = node.key;
-            let numbers = value.value(parameter.kind())?;
-            value.blame(parameter.rule.accept(&parameter.name, &numbers))?;
+            let numbers = value.value(parameter)?;
+            value.blame(parameter.accepts.check(&parameter.name, &numbers))?;
             keys.push((time, numbers));
         }
         if keys.is_empty() {
@@ -49,8 +49,8 @@ impl Keyframes {
         Ok(Self { keys, easing, loops: node.get("loop").map_or(Ok(false), |it| it.toggle())? })
     }
 
-    /// The value at `time`, in as many of the four numbers as `kind` has.
-    pub fn at(&self, time: f64, kind: ParameterKind) -> [f64; 4] {
+    /// The numbers of the value at `time`.
+    pub fn at(&self, time: f64, kind: ParameterKind) -> impl Iterator<Item = f64> {
         let (first, last) = (self.keys[0].0, self.keys[self.keys.len() - 1].0);
         let time = if self.loops && last > first {
             first + (time - first).rem_euclid(last - first)
@@ -62,11 +62,9 @@ impl Keyframes {
         let (end, to) = &self.keys[next.min(self.keys.len() - 1)];
         let easing = if kind == ParameterKind::Toggle { Easing::Step } else { self.easing };
         let share = if end > start { easing.apply((time - start) / (end - start)) } else { 0.0 };
-        let mut value = [0.0; 4];
-        for (lane, (&from, &to)) in value.iter_mut().zip(from.iter().zip(to)) {
+        from.iter().zip(to).map(move |(&from, &to)| {
             let between = (from + (to - from) * share).clamp(from.min(to), from.max(to));
-            *lane = if kind == ParameterKind::Whole { between.round() } else { between };
-        }
-        value
+            if kind == ParameterKind::Whole { between.round() } else { between }
+        })
     }
 }

@@ -1,49 +1,26 @@
 //! From a scene's TOML to a scene.
 
 use ash::vk;
-use glam::{UVec2, Vec2};
+use glam::UVec2;
 
 use super::{
     Background, Item, Result, Scene, VERSION,
     assets::Assets,
-    body::{Body, Lens, Placement},
-    item::{Entry, Given},
+    body::{Body, Lens},
+    effects,
+    item::{Entry, Written},
     keyframes::Keyframes,
     source::{Node, Source},
-    trail::SceneTrail,
 };
 use crate::{
-    builtin::{Cloak, Manga, Shockwave, Sprite, Trail, Whirlpool},
-    effect::{Parameter, ParameterKind},
+    effect::{OWN_PREFIX, Parameter, ParameterKind, Parameters},
     error::check_time,
-    geometry::{Rect, extent},
     limits::MAX_IMAGE_SIZE,
     renderer::Renderer,
 };
 
 /// The size of a scene with neither `size` nor `background`.
 const DEFAULT_SIZE: UVec2 = UVec2::new(1280, 720);
-
-#[derive(Clone, Copy)]
-enum Kind {
-    Sprite,
-    Shockwave,
-    Cloak,
-    Manga,
-    Whirlpool,
-    Trail,
-    Shader,
-}
-
-const KINDS: [(&str, Kind); 7] = [
-    ("sprite", Kind::Sprite),
-    ("shockwave", Kind::Shockwave),
-    ("cloak", Kind::Cloak),
-    ("manga", Kind::Manga),
-    ("whirlpool", Kind::Whirlpool),
-    ("trail", Kind::Trail),
-    ("shader", Kind::Shader),
-];
 
 pub(super) fn scene(renderer: &mut Renderer, source: &Source<'_>) -> Result<Scene> {
     let mut scene = Scene {
@@ -89,13 +66,15 @@ fn fill(scene: &mut Scene, renderer: &mut Renderer, root: Node<'_>) -> Result<()
         node.blame(check_time("time", scene.time))?;
     }
     if let Some(table) = root.get("camera") {
-        let camera = scene.camera.insert(item(Body::Camera(Lens::DEFAULT), table));
-        read_parameters(camera, table, &[], &mut scene.assets, renderer)?;
+        let mut lens = Lens::DEFAULT;
+        let entries = read_parameters(&mut lens, table, &[], &mut scene.assets, renderer)?;
+        scene.camera = Some(Item::new(Body::Camera(lens), table.line(), entries));
         table.require("eye").and(table.require("look_at"))?;
     }
     if let Some(list) = root.get("effect") {
         for table in list.list("a list of tables: write [[effect]]")? {
-            read_effect(scene, renderer, table)?;
+            let item = effects::read(scene, renderer, table)?;
+            scene.effects.push(item);
         }
     }
     scene.set_time(scene.time)
@@ -122,133 +101,51 @@ fn viewport(node: Node<'_>, size: UVec2) -> Result<vk::Rect2D> {
     Ok(vk::Rect2D { offset, extent: vk::Extent2D { width, height } })
 }
 
-fn item(body: Body, table: Node<'_>) -> Item {
-    Item { body, name: String::new(), line: table.line(), enabled: true, entries: Vec::new() }
-}
-
-fn read_effect(scene: &mut Scene, renderer: &mut Renderer, table: Node<'_>) -> Result<()> {
-    table.entries()?;
-    let (body, own_keys) = new_body(scene, renderer, table)?;
-    let item = scene.effects.push_mut(item(body, table));
-    let keys = [&["kind", "name", "enabled"], own_keys].concat();
-    read_parameters(item, table, &keys, &mut scene.assets, renderer)?;
-    item.name = table.get("name").map_or(Ok(""), |node| node.text())?.into();
-    item.enabled = table.get("enabled").map_or(Ok(true), |node| node.toggle())?;
-
-    for [one, other] in [["threshold", "progress"], ["rect", "size"]] {
-        if let (Some(_), Some(second)) = (table.get(one), table.get(other)) {
-            return Err(second.error(format!("give `{one}` or `{other}`, not both")));
-        }
-    }
-    let is_quad = match item.body {
-        Body::Whirlpool(_) | Body::MeshCloak { .. } if scene.camera.is_none() => {
-            return Err(
-                table.error(format!("this {} is 3D, so the scene needs a [camera]", item.kind()))
-            );
-        }
-        Body::Whirlpool(_) => false,
-        Body::Sprite(_) | Body::Shockwave(_) | Body::Cloak(_) => true,
-        _ => table.get("center").or(table.get("size")).is_some(),
-    };
-    if is_quad {
-        table.require("center").and(table.require("size"))?;
-    }
-    if let Body::Trail(trail) = &mut item.body {
-        trail.read(table)?;
-        trail.trail.canvas = table.blame(scene.assets.canvas(renderer, trail.resolution))?;
-    }
-    Ok(())
-}
-
-/// An effect with its defaults, and the keys that it has besides its parameters.
-fn new_body(
-    scene: &mut Scene,
-    renderer: &mut Renderer,
-    table: Node<'_>,
-) -> Result<(Body, &'static [&'static str])> {
-    Ok(match (table.require("kind")?.choice(&KINDS)?, table.get("mesh")) {
-        (Kind::Sprite, _) => (Body::Sprite(Sprite::DEFAULT), &[]),
-        (Kind::Shockwave, _) => (Body::Shockwave(Shockwave::DEFAULT), &[]),
-        (Kind::Cloak, None) => (Body::Cloak(Cloak::DEFAULT), &["mesh"]),
-        (Kind::Cloak, Some(node)) => {
-            let (mesh, mesh_name) = (scene.assets.mesh(renderer, node)?, node.text()?.into());
-            let (cloak, placement) = (Cloak::DEFAULT, Placement::DEFAULT);
-            (Body::MeshCloak { cloak, placement, mesh, mesh_name }, &["mesh"])
-        }
-        (Kind::Manga, _) => (Body::Manga(Manga::DEFAULT), &[]),
-        (Kind::Whirlpool, _) => (Body::Whirlpool(Whirlpool::DEFAULT), &[]),
-        (Kind::Trail, _) => {
-            let view = scene.viewport.map_or(extent(scene.size), |viewport| viewport.extent);
-            let whole =
-                Rect::from_corners(Vec2::ZERO, UVec2::new(view.width, view.height).as_vec2());
-            let trail = Trail::DEFAULT.rect(whole);
-            (
-                Body::Trail(SceneTrail { trail, resolution: UVec2::ONE, brushes: Vec::new() }),
-                &SceneTrail::KEYS,
-            )
-        }
-        #[cfg(feature = "hot-reload")]
-        (Kind::Shader, _) => {
-            let node = table.require("shader")?;
-            let effect = crate::hot_reload::GlslEffect::load(renderer, node.path()?);
-            let effect = effect.map_err(|cause| node.error(format!("`shader`: {cause}")))?;
-            (Body::Shader(super::shader::SceneShader::new(effect)), &["shader", "params"])
-        }
-        #[cfg(not(feature = "hot-reload"))]
-        (Kind::Shader, _) => {
-            return Err(
-                table.error("kind `shader` needs ashfx built with the feature `hot-reload`")
-            );
-        }
-    })
-}
-
-fn read_parameters(
-    item: &mut Item,
+/// Sets each parameter that `table` has a key for. A shader's own are in its table `params`.
+pub(super) fn read_parameters(
+    values: &mut dyn Parameters,
     table: Node<'_>,
     other_keys: &[&str],
     assets: &mut Assets,
     renderer: &mut Renderer,
-) -> Result<()> {
-    let parameters = item.parameters();
-    let (nested, direct): (Vec<_>, Vec<_>) =
-        parameters.iter().partition(|it| it.name.contains('.'));
-    for (table, parameters, other_keys) in
-        [(Some(table), direct, other_keys), (table.get("params"), nested, &[])]
-    {
-        let Some(table) = table else { continue };
-        let keys = parameters.iter().filter_map(|it| it.name.rsplit('.').next());
-        table.allow(&other_keys.iter().copied().chain(keys.clone()).collect::<Vec<_>>())?;
-        for (key, parameter) in keys.zip(&parameters) {
-            let Some(node) = table.get(key) else { continue };
-            let given = read_parameter(&mut item.body, node, parameter, assets, renderer)?;
-            item.entries.push(Entry {
-                name: parameter.name.clone(),
-                kind: parameter.kind(),
-                given,
-            });
-        }
+) -> Result<Vec<Entry>> {
+    let parameters = values.parameters();
+    let names = parameters.iter().map(Parameter::name);
+    let own_keys: Vec<_> = names.clone().filter_map(|name| name.strip_prefix(OWN_PREFIX)).collect();
+    let mut keys = other_keys.to_vec();
+    if !own_keys.is_empty() || keys.contains(&"shader") {
+        keys.push("params");
     }
-    Ok(())
+    keys.extend(names.filter(|name| !name.starts_with(OWN_PREFIX)));
+    table.allow(&keys)?;
+    let own_table = table.get("params");
+    own_table.map_or(Ok(()), |own| own.allow(&own_keys))?;
+
+    let mut entries = Vec::new();
+    for parameter in &parameters {
+        let node = match parameter.name.strip_prefix(OWN_PREFIX) {
+            Some(key) => own_table.and_then(|own| own.get(key)),
+            None => table.get(&parameter.name),
+        };
+        let Some(node) = node else { continue };
+        let written = read_value(node, parameter, assets, renderer)?;
+        let entry = entries.push_mut(Entry { parameter: parameter.clone(), written });
+        node.blame(entry.apply(values))?;
+    }
+    Ok(entries)
 }
 
-fn read_parameter(
-    body: &mut Body,
+fn read_value(
     node: Node<'_>,
     parameter: &Parameter,
     assets: &mut Assets,
     renderer: &mut Renderer,
-) -> Result<Given> {
+) -> Result<Written> {
     if parameter.kind() == ParameterKind::Texture {
-        node.blame(body.set_texture(&parameter.name, assets.texture(renderer, node)?.0))?;
-        Ok(Given::File(node.path()?))
+        Ok(Written::Texture(node.path()?, assets.texture(renderer, node)?.0))
     } else if node.is_table() {
-        let keyframes = Keyframes::read(node, parameter)?;
-        node.blame(body.set(&parameter.name, &keyframes.keys[0].1))?;
-        Ok(Given::Keyframes(keyframes))
+        Keyframes::read(node, parameter).map(Written::Keyframes)
     } else {
-        let value = node.value(parameter.kind())?;
-        node.blame(body.set(&parameter.name, &value))?;
-        Ok(Given::Value(value))
+        node.value(parameter).map(Written::Value)
     }
 }

@@ -11,16 +11,15 @@
 
 mod assets;
 mod body;
+mod brushes;
+mod effects;
 mod error;
 mod item;
 mod keyframes;
 mod load;
 mod meshes;
 mod save;
-#[cfg(feature = "hot-reload")]
-mod shader;
 mod source;
-mod trail;
 
 use std::{
     fs::File,
@@ -93,22 +92,30 @@ impl Scene {
 
     /// Removes all that it registered.
     pub fn unload(self, renderer: &mut Renderer) {
-        self.effects.into_iter().for_each(|item| item.body.unload(renderer));
         self.assets.unload(renderer);
     }
 
     /// The scene file and all that it reads.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
-        let shaders = self.effects.iter().flat_map(|item| item.body.shader_files());
-        std::iter::once(self.path.as_path()).chain(self.assets.files()).chain(shaders)
+        std::iter::once(self.path.as_path()).chain(self.assets.files())
     }
 
     /// Compiles its `.frag` files again, and keeps all else. One that fails keeps its last good
     /// shader, and the first such error is returned.
     #[cfg(feature = "hot-reload")]
     pub fn reload_shaders(&mut self, renderer: &mut Renderer) -> crate::error::Result<()> {
-        let results: Vec<_> = self.effects.iter_mut().map(|item| item.reload(renderer)).collect();
-        results.into_iter().collect()
+        let mut result = Ok(());
+        for (path, file) in &mut self.assets.shaders {
+            result = result.and(file.reload(renderer));
+            let uses_it = |item: &&mut Item| {
+                item.body.effect().is_some_and(|it| it.shader.as_ref() == Some(path))
+            };
+            for item in self.effects.iter_mut().filter(uses_it) {
+                item.replace_instance(file.program.instance());
+                result = result.and(item.animate(self.time));
+            }
+        }
+        result
     }
 
     /// The size of the image that it is drawn on.
@@ -155,13 +162,15 @@ impl Scene {
     pub fn view(&self, target: TargetId) -> View {
         let view =
             self.viewport.map_or(target.into(), |viewport| View::new(target).viewport(viewport));
-        let extent = self.viewport.map_or(crate::geometry::extent(self.size), |it| it.extent);
+        let size = self.viewport_size().as_vec2();
         match self.camera.as_ref().map(|item| &item.body) {
-            Some(Body::Camera(lens)) => {
-                view.camera(lens.camera(extent.width as f32 / extent.height as f32))
-            }
+            Some(Body::Camera(lens)) => view.camera(lens.camera(size.x / size.y)),
             _ => view,
         }
+    }
+
+    fn viewport_size(&self) -> UVec2 {
+        self.viewport.map_or(self.size, |it| UVec2::new(it.extent.width, it.extent.height))
     }
 
     /// Its background, which replaces the whole of the view that it is drawn in.
@@ -172,7 +181,8 @@ impl Scene {
     /// Draws its effects, without the background.
     pub fn draw(&self, frame: &mut Frame<'_>) -> Result<()> {
         self.effects.iter().filter(|item| item.is_enabled()).try_for_each(|item| {
-            frame.draw_named(item.name(), &item.body).map_err(|cause| item.error(&self.path, cause))
+            let Some(effect) = item.body.effect() else { return Ok(()) };
+            frame.draw_named(item.name(), effect).map_err(|cause| item.error(&self.path, cause))
         })
     }
 }

@@ -11,12 +11,16 @@ use toml::{Table, Value};
 
 use super::{
     Background, Item, Scene, VERSION,
-    body::Body,
-    item::Given,
+    body::SceneEffect,
+    brushes::SceneBrush,
+    item::{Entry, Written},
     keyframes::{EASINGS, Keyframes},
-    trail::{SceneBrush, SceneTrail},
 };
-use crate::{builtin::BrushPoint, effect::ParameterKind, error::as_typed};
+use crate::{
+    builtin::BrushPoint,
+    effect::{Parameter, ParameterKind},
+    error::as_typed,
+};
 
 pub(super) fn write(scene: &Scene, path: &Path) -> io::Result<()> {
     let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
@@ -82,47 +86,51 @@ impl Writer<'_> {
         if !item.enabled {
             self.line("enabled", false);
         }
-        if let Some(path) = item.body.shader_files().first() {
+        let Some(effect) = item.body.effect() else { return Ok(()) };
+        if let Some(path) = &effect.shader {
             self.file("shader", path)?;
         }
-        if let Body::MeshCloak { mesh_name, .. } = &item.body {
-            self.line("mesh", mesh_name.as_str());
+        if let Some(mesh) = &effect.mesh {
+            self.line("mesh", mesh.name.as_str());
         }
         self.parameters(item)?;
-        if let Body::Trail(trail) = &item.body {
-            self.trail(trail, item.is_keyframed("rect"));
+        let is_implied =
+            effect.resolution == effect.natural_resolution() && !item.is_keyframed("rect");
+        if let Some(resolution) = effect.resolution.filter(|_| !is_implied) {
+            self.line("resolution", resolution.to_array().to_vec());
         }
+        self.brushes(effect);
         Ok(())
     }
 
     fn parameters(&mut self, item: &Item) -> io::Result<()> {
-        let has = |name: &str| item.entries.iter().any(|entry| entry.name == name);
-        let is_shader = item.kind() == "shader";
-        for entry in &item.entries {
+        let has = |name: &str| item.written(name).is_some();
+        // As a shader does, it covers a `rect`, a quad or else the viewport.
+        let quad_is_optional =
+            ["rect", "size"].iter().all(|name| item.parameters().iter().any(|it| it.name == *name));
+        for Entry { parameter, written } in &item.entries {
+            let name = parameter.name();
             // Edits can leave values that others override, and that a file may not have with them.
-            let is_overridden = match entry.name.as_str() {
+            let is_overridden = match name {
                 "progress" => has("threshold"),
-                "center" | "size" if is_shader => has("rect") || !has("size"),
+                "center" | "size" if quad_is_optional => has("rect") || !has("size"),
                 _ => false,
             };
-            match &entry.given {
+            match written {
                 _ if is_overridden => {}
-                Given::Value(numbers) => self.line(&entry.name, value(numbers, entry.kind)),
-                Given::Keyframes(keys) => self.line(&entry.name, keyframes(keys, entry.kind)),
-                Given::File(path) => self.file(&entry.name, path)?,
+                Written::Value(numbers) => self.line(name, value(numbers, parameter)),
+                Written::Keyframes(keys) => self.line(name, keyframes(keys, parameter)),
+                Written::Texture(path, _) => self.file(name, path)?,
             }
         }
-        if is_shader && has("size") && !has("rect") && !has("center") {
+        if quad_is_optional && has("size") && !has("rect") && !has("center") {
             self.line("center", vec![0, 0]);
         }
         Ok(())
     }
 
-    fn trail(&mut self, trail: &SceneTrail, rect_moves: bool) {
-        if rect_moves || trail.resolution != trail.natural_resolution() {
-            self.line("resolution", trail.resolution.to_array().to_vec());
-        }
-        match trail.brushes.as_slice() {
+    fn brushes(&mut self, effect: &SceneEffect) {
+        match effect.brushes.as_slice() {
             [] => {}
             [SceneBrush { path, radius: None, down: None }] => {
                 self.line("brush_path", points(path))
@@ -132,7 +140,19 @@ impl Writer<'_> {
     }
 }
 
-fn value(numbers: &[f64], kind: ParameterKind) -> Value {
+fn value(numbers: &[f64], parameter: &Parameter) -> Value {
+    let kind = parameter.kind();
+    match parameter.count() {
+        1 => single_value(numbers, kind),
+        _ => numbers
+            .chunks(kind.components())
+            .map(|it| single_value(it, kind))
+            .collect::<Vec<_>>()
+            .into(),
+    }
+}
+
+fn single_value(numbers: &[f64], kind: ParameterKind) -> Value {
     match (kind, numbers) {
         (ParameterKind::Toggle, [number]) => (*number != 0.0).into(),
         (ParameterKind::Whole, [number]) => (*number as i64).into(),
@@ -141,9 +161,11 @@ fn value(numbers: &[f64], kind: ParameterKind) -> Value {
     }
 }
 
-fn keyframes(keyframes: &Keyframes, kind: ParameterKind) -> Table {
-    let keys =
-        keyframes.keys.iter().map(|(time, numbers)| vec![(*time).into(), value(numbers, kind)]);
+fn keyframes(keyframes: &Keyframes, parameter: &Parameter) -> Table {
+    let keys = keyframes
+        .keys
+        .iter()
+        .map(|(time, numbers)| vec![(*time).into(), value(numbers, parameter)]);
     let easing = EASINGS.iter().filter(|(_, easing)| *easing == keyframes.easing);
     let mut table: Table = easing.map(|(name, _)| ("easing".into(), (*name).into())).collect();
     table.insert("keys".into(), keys.collect::<Vec<_>>().into());

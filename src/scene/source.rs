@@ -12,7 +12,7 @@ use toml::{
 
 use super::{Result, SceneError};
 use crate::{
-    effect::ParameterKind,
+    effect::{Parameter, ParameterKind},
     error::{Error, check_finite, check_range},
     limits::MAX_SCENE_BYTES,
 };
@@ -178,8 +178,24 @@ impl<'a> Node<'a> {
         Ok(numbers.map(|number| number as u32))
     }
 
-    /// The numbers of a parameter of `kind`. Their count and range are the parameter's to check.
-    pub fn value(&self, kind: ParameterKind) -> Result<Vec<f64>> {
+    /// The numbers of a parameter. Their count and range are the parameter's to check.
+    pub fn value(&self, parameter: &Parameter) -> Result<Vec<f64>> {
+        match parameter.count() {
+            1 => self.single_value(parameter.kind()),
+            _ => self.list("a list").and_then(|_| self.many_values(parameter.kind())),
+        }
+    }
+
+    /// An array or a matrix, whose lists may be nested or flat.
+    fn many_values(&self, kind: ParameterKind) -> Result<Vec<f64>> {
+        let Ok(items) = self.list("a list") else {
+            let is_one_of_many = kind.components() > 1 && self.text().is_err();
+            return self.single_value(if is_one_of_many { ParameterKind::Number } else { kind });
+        };
+        Ok(items.map(|item| item.many_values(kind)).collect::<Result<Vec<_>>>()?.concat())
+    }
+
+    fn single_value(&self, kind: ParameterKind) -> Result<Vec<f64>> {
         match kind {
             ParameterKind::Toggle => Ok(vec![self.toggle()?.into()]),
             ParameterKind::Rgb | ParameterKind::Rgba => {

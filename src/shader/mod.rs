@@ -1,8 +1,8 @@
 //! Shaders as code: what they declare, and how they fit the pipeline layout. No device.
 
+pub(crate) mod bindings;
 #[cfg(feature = "hot-reload")]
 pub(crate) mod compile;
-#[cfg(feature = "hot-reload")]
 pub(crate) mod pragmas;
 pub(crate) mod reflect;
 pub(crate) mod spirv;

@@ -30,7 +30,7 @@ pub(crate) struct Hint {
 
 #[derive(Default)]
 pub(crate) struct Pragmas {
-    pub blend: Blend,
+    pub blend: Option<Blend>,
     pub hints: Vec<Hint>,
 }
 
@@ -47,7 +47,8 @@ impl Pragmas {
                 ["blend", rest @ ..] => {
                     let found = BLENDS.iter().find(|(name, _)| rest == [*name]);
                     let choices = BLENDS.map(|(name, _)| name).join(", ");
-                    self.blend = found.ok_or_else(|| refuse(&format!("one of: {choices}")))?.1;
+                    self.blend =
+                        Some(found.ok_or_else(|| refuse(&format!("one of: {choices}")))?.1);
                 }
                 ["param", name, rest @ ..] => {
                     let form = "`param NAME [color | toggle] [default VALUE...] [range MIN MAX]`";

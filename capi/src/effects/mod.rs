@@ -1,4 +1,6 @@
 //! The built-in effects as C structs, whose fields have the names of the Rust setters.
+//!
+//! These structs are complete. Any other parameter, and any other effect, is reached by name.
 
 /// Ties the struct `$c` to the Rust effect that `$any` is a value of.
 ///

@@ -9,10 +9,11 @@ use ashfx::{
 use bytemuck::CheckedBitPattern;
 
 use crate::{
-    boundary::{array, choice},
+    boundary::{array, choice, shared},
     error::{AshfxResult, Failure, Outcome},
     frame::draw,
     growable::{init, read, read_array},
+    instances::AshfxInstance,
     renderer::{AshfxRenderer, enter},
     values::{AshfxCanvasId, AshfxRect, AshfxTextureId, AshfxVec2, AshfxVec4, Bool32},
 };
@@ -204,6 +205,26 @@ pub unsafe extern "C" fn ashfx_draw_trail(
             let brushes = state.brushes.read(trail.brushes, trail.brush_count)?;
             let trail = trail.to_effect().brushes(&brushes[..trail.brush_count as usize]);
             draw(&mut state.engine, &trail, name)
+        })
+    }
+}
+
+/// The same for an instance of "trail" that has its canvas, painted by `count` brushes.
+#[doc = pointer_rules!()]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ashfx_draw_trail_instance(
+    renderer: *mut AshfxRenderer,
+    instance: *const AshfxInstance,
+    brushes: *const AshfxBrush,
+    count: u32,
+    name: *const c_char,
+) -> AshfxResult {
+    // SAFETY: the caller's promises.
+    unsafe {
+        enter("ashfx_draw_trail_instance", renderer, |state| {
+            let trail = shared(instance, "instance")?.typed::<Trail>()?;
+            let brushes = state.brushes.read(brushes, count)?;
+            draw(&mut state.engine, &trail.brushes(&brushes[..count as usize]), name)
         })
     }
 }

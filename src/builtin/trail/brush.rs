@@ -3,7 +3,7 @@
 use glam::{DVec2, Vec2};
 
 use crate::{
-    effect::{Lanes, Rule},
+    effect::{Accepts, fields::check},
     error::{Error, Result, check_time},
     limits::MAX_TIME,
 };
@@ -79,15 +79,15 @@ impl<'a> Brush<'a> {
     pub(crate) fn check(&self) -> Result<()> {
         self.down.into_iter().try_for_each(|time| check_time("down", time))?;
         if let Some(radius) = self.radius {
-            super::RADIUS.check("radius", radius.to_lanes())?;
+            check("radius", &radius, &super::RADIUS)?;
         }
         match self.motion {
             Motion::Lifted => Ok(()),
-            Motion::At(position) => Rule::POSITION.check("position", position.to_lanes()),
+            Motion::At(position) => check("position", &position, &Accepts::POSITION),
             Motion::Along(path) => {
                 for point in path {
                     check_time("brush_path", point.time)?;
-                    Rule::POSITION.check("brush_path", point.position.to_lanes())?;
+                    check("brush_path", &point.position, &Accepts::POSITION)?;
                 }
                 let is_ordered = path.is_sorted_by(|one, next| one.time <= next.time);
                 if is_ordered {

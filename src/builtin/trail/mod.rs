@@ -8,10 +8,10 @@ use glam::{DVec2, UVec2, Vec2, Vec4};
 
 pub use brush::{Brush, BrushPoint};
 
-use super::{AddShader, builtins, info};
+use super::support::{add_shader, texture_info};
 use crate::{
     draw::{Draw, Effect, Painter, Shape},
-    effect::{ParameterKind::Number, Rule},
+    effect::{Accepts, Definition, Loader, Needs, ParameterKind::Number, StockTexture},
     error::{Result, check_count},
     geometry::{Quad, Rect},
     handle::{CanvasId, ShaderId, TextureId},
@@ -21,7 +21,7 @@ use crate::{
 };
 use {brush::Stroke, wetness::Wetness};
 
-const RADIUS: Rule = Rule::positive(Number, 100.0);
+const RADIUS: Accepts = Accepts::positive(Number).slider(0.0, 100.0);
 
 parameters! {
     /// Paint that runs down a canvas and frays at its sides. Draw it in every frame.
@@ -30,15 +30,15 @@ parameters! {
     /// picture. When the clock goes back, it starts again dry.
     pub struct Trail<'a> {
         /// Where the canvas is drawn, in pixels.
-        rect: Rect = Rect::new(0.0, 0.0, 256.0, 256.0), Rule::RECT;
-        /// The paint's colour, with straight alpha.
-        color: Vec4 = Vec4::new(0.75, 0.9, 1.0, 0.85), Rule::RGBA;
-        /// How quickly the sides fray, from 0 to 1.
-        shrink: f32 = 0.3, Rule::UNIT;
-        /// The brushes' radius, in texels.
+        rect: Rect = Rect::new(0.0, 0.0, 256.0, 256.0), Accepts::RECT;
+        /// The paint's colour and opacity. It is applied when shown, so it can change at any time.
+        color: Vec4 = Vec4::new(0.75, 0.9, 1.0, 0.85), Accepts::RGBA;
+        /// How quickly the sides fray.
+        shrink: f32 = 0.3, Accepts::UNIT;
+        /// The radius of a brush that has none of its own, in texels.
         brush_radius: f32 = 12.0, RADIUS;
         /// The seconds that paint takes to fall one texel.
-        fall_interval: f64 = 0.008, Rule::number(1e-6, 3600.0).useful(0.001, 0.05);
+        fall_interval: f64 = 0.008, Accepts::number(1e-6, 3600.0).slider(0.001, 0.05);
     }
     textures {
         /// An edge dries where its red is below `shrink`.
@@ -86,25 +86,45 @@ push_block! {
     }
 }
 
-#[derive(Clone, Copy, Default)]
-pub(super) struct Shaders {
+#[derive(Clone, Copy)]
+pub struct Shaders {
     fall: ShaderId,
     brush: ShaderId,
     opaque: ShaderId,
     blended: ShaderId,
 }
 
-pub(super) fn register(add: &mut AddShader<'_>) -> Result<Shaders> {
-    let step = |name, code, size| {
-        ShaderDesc::new(name, code).push_size(size).for_canvas(vk::Format::R8_UNORM)
-    };
-    let shown = ShaderDesc::new("trail", spirv!("trail.frag")).push_size(size_of::<Push>());
-    Ok(Shaders {
-        fall: add(step("trail fall", spirv!("trail_fall.frag"), size_of::<FallPush>()))?,
-        brush: add(step("trail brush", spirv!("trail_brush.frag"), size_of::<BrushPush>()))?,
-        opaque: add(shown.blend(Blend::Replace))?,
-        blended: add(shown.blend(Blend::Over))?,
-    })
+impl Definition for Trail<'static> {
+    const NAME: &str = "trail";
+    type Assets = Shaders;
+
+    fn load(loader: &mut Loader<'_>) -> Result<Shaders> {
+        let step = |name, code, size| {
+            ShaderDesc::new(name, code).push_size(size).for_canvas(vk::Format::R8_UNORM)
+        };
+        let shown = ShaderDesc::new("trail", spirv!("trail.frag")).push_size(size_of::<Push>());
+        Ok(Shaders {
+            fall: add_shader(
+                loader,
+                step("trail fall", spirv!("trail_fall.frag"), size_of::<FallPush>()),
+            )?,
+            brush: add_shader(
+                loader,
+                step("trail brush", spirv!("trail_brush.frag"), size_of::<BrushPush>()),
+            )?,
+            opaque: add_shader(loader, shown.blend(Blend::Replace))?,
+            blended: add_shader(loader, shown.blend(Blend::Over))?,
+        })
+    }
+
+    fn needs(&self) -> Needs {
+        Needs { canvas: Some(vk::Format::R8_UNORM), ..Needs::default() }
+    }
+
+    fn set_canvas(&mut self, canvas: CanvasId) -> Result<()> {
+        self.canvas = canvas;
+        Ok(())
+    }
 }
 
 #[derive(Default)]
@@ -133,9 +153,10 @@ impl Effect for Trail<'_> {
         self.check()?;
         check_count("brushes", self.brushes.len(), MAX_BRUSHES)?;
         self.brushes.iter().try_for_each(Brush::check)?;
-        let (shaders, size) = (builtins(painter).trail, painter.canvas_size(self.canvas)?);
-        let noise = self.noise.unwrap_or(builtins(painter).textures.fine_noise);
-        info(painter, noise, "noise")?;
+        let shaders = painter.assets::<Trail<'static>>()?;
+        let size = painter.canvas_size(self.canvas)?;
+        let noise = self.noise.unwrap_or(painter.stock_texture(StockTexture::FineNoise));
+        texture_info(painter, noise, "noise")?;
         let scale = size.as_vec2() / self.rect.size;
         if !scale.is_finite() {
             return Ok(());
@@ -206,8 +227,8 @@ impl Trail<'_> {
             let Some((position, radius)) = stroke.dab(brush, painter.time(), time) else {
                 continue;
             };
-            let (center, radius) =
-                (self.to_texels(position, size), radius.unwrap_or(self.brush_radius));
+            let center = self.to_texels(position, size);
+            let radius = radius.unwrap_or(self.brush_radius);
             let bounds = Rect::around(center, Vec2::splat(radius + 0.25));
             if radius > 0.0 && state.wetness.wet(&bounds) {
                 let on_canvas =
@@ -219,7 +240,7 @@ impl Trail<'_> {
             return Ok(());
         }
 
-        let shaders = builtins(painter).trail;
+        let shaders = painter.assets::<Trail<'static>>()?;
         let drift = (time.rem_euclid(3600.0) / f64::from(size.y)) as f32;
         let push = FallPush { drift, shrink: self.shrink };
         let whole = Quad::from(Rect::from_corners(Vec2::ZERO, size.as_vec2()));
@@ -242,11 +263,4 @@ impl Trail<'_> {
             (position - self.rect.min().as_dvec2()) * size.as_dvec2() / self.rect.size.as_dvec2();
         ((texels * 1024.0).round() / 1024.0).as_vec2()
     }
-}
-
-#[test]
-fn push_constants_match_the_shaders() {
-    FallPush::assert_matches_spirv();
-    BrushPush::assert_matches_spirv();
-    Push::assert_matches_spirv();
 }

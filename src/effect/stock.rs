@@ -1,37 +1,77 @@
 //! The textures that effects use where the host gives none. They are generated, so no asset ships.
 
+use std::any::TypeId;
+
 use glam::{UVec2, Vec2, Vec3, Vec4, vec2, vec3};
 
-use super::ease;
-use crate::{error::Result, handle::TextureId, renderer::Renderer, resources::TextureDesc};
+use super::Loader;
+use crate::{
+    draw::Painter,
+    easing::ease,
+    error::Result,
+    handle::TextureId,
+    resources::{Resources, TextureDesc},
+};
 
-#[derive(Default)]
-pub(crate) struct DefaultTextures {
-    pub(super) figure: TextureId,
-    pub(super) panels: TextureId,
+/// A texture that every renderer has, for an effect to fall back on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum StockTexture {
+    /// A figure on a clear ground, 128 by 192 texels.
+    Figure,
+    /// Opaque plates, which show the form of a mesh that has no lighting.
+    Panels,
     /// Two smooth noises that tile, in red and green.
-    pub(super) noise: TextureId,
-    /// Independent texels.
-    pub(super) fine_noise: TextureId,
+    Noise,
+    /// Grey texels, each independent of its neighbours.
+    FineNoise,
 }
 
-impl DefaultTextures {
-    pub(super) fn register(renderer: &mut Renderer) -> Result<Self> {
-        let white = paint(renderer, "white", UVec2::ONE, |_| Vec4::ONE)?;
+#[derive(Clone, Copy)]
+pub(crate) struct StockTextures {
+    white: TextureId,
+    figure: TextureId,
+    panels: TextureId,
+    noise: TextureId,
+    fine_noise: TextureId,
+}
+
+impl StockTextures {
+    pub fn load(loader: &mut Loader<'_>) -> Result<Self> {
         let grain = |uv: Vec2| Vec3::splat(lattice((uv * 128.0).as_uvec2(), 7)).extend(1.0);
         let clouds = |uv| Vec4::new(clouds(uv, 11), clouds(uv, 23), 0.0, 1.0);
-        renderer.resources.white = renderer.resources.textures.key(white.0, "texture")?;
         Ok(Self {
-            figure: paint(renderer, "default figure", UVec2::new(128, 192), figure)?,
-            panels: paint(renderer, "default panels", UVec2::splat(128), panels)?,
-            noise: paint(renderer, "default noise", UVec2::splat(128), clouds)?,
-            fine_noise: paint(renderer, "default fine noise", UVec2::splat(128), grain)?,
+            white: paint(loader, "white", UVec2::ONE, |_| Vec4::ONE)?,
+            figure: paint(loader, "default figure", UVec2::new(128, 192), figure)?,
+            panels: paint(loader, "default panels", UVec2::splat(128), panels)?,
+            noise: paint(loader, "default noise", UVec2::splat(128), clouds)?,
+            fine_noise: paint(loader, "default fine noise", UVec2::splat(128), grain)?,
+        })
+    }
+
+    /// Puts them where painters find them.
+    pub fn install(self, resources: &mut Resources) -> Result<()> {
+        resources.white = resources.textures.key(self.white.0, "texture")?;
+        resources.assets.insert(TypeId::of::<Self>(), Box::new(self));
+        Ok(())
+    }
+}
+
+impl Painter<'_> {
+    /// The handle of a stock texture.
+    pub fn stock_texture(&self, texture: StockTexture) -> TextureId {
+        let stock = self.resources.assets.get::<StockTextures>(TypeId::of::<StockTextures>());
+        stock.map_or(TextureId::default(), |stock| match texture {
+            StockTexture::Figure => stock.figure,
+            StockTexture::Panels => stock.panels,
+            StockTexture::Noise => stock.noise,
+            StockTexture::FineNoise => stock.fine_noise,
         })
     }
 }
 
 fn paint(
-    renderer: &mut Renderer,
+    loader: &mut Loader<'_>,
     name: &str,
     size: UVec2,
     color: impl Fn(Vec2) -> Vec4,
@@ -39,7 +79,7 @@ fn paint(
     let texel = |i| color((UVec2::new(i % size.x, i / size.x).as_vec2() + 0.5) / size.as_vec2());
     let bytes =
         (0..size.x * size.y).flat_map(|i| texel(i).to_array().map(|c| (c * 255.0 + 0.5) as u8));
-    renderer.add_texture(&TextureDesc::rgba8(size, &bytes.collect::<Vec<_>>()).name(name))
+    loader.add_texture(&TextureDesc::rgba8(size, &bytes.collect::<Vec<_>>()).name(name))
 }
 
 fn lattice(point: UVec2, seed: u32) -> f32 {

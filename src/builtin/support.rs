@@ -1,0 +1,62 @@
+//! What several of the built-in effects do alike.
+
+use crate::{
+    draw::Painter,
+    effect::Loader,
+    error::{Error, Result},
+    handle::{ShaderId, TextureId},
+    resources::{ShaderDesc, TextureInfo},
+};
+
+/// Declares a push-constant block, and a test that it matches the SPIR-V of each named shader.
+macro_rules! push_block {
+    ($($file:literal),+ => struct $name:ident { $($field:ident: $type:ty,)* }) => {
+        #[derive(Clone, Copy, bytemuck::NoUninit)]
+        #[repr(C)]
+        struct $name {
+            $($field: $type,)*
+        }
+
+        #[cfg(test)]
+        #[allow(non_snake_case, reason = "the test has the name of its block")]
+        #[test]
+        fn $name() {
+            let fields = [$((stringify!($field), std::mem::offset_of!($name, $field), size_of::<$type>())),*];
+            $($crate::builtin::support::assert_block(spirv!($file), &fields);)+
+        }
+    };
+}
+
+/// Adds one of the library's own shaders.
+pub(super) fn add_shader(loader: &mut Loader<'_>, desc: ShaderDesc<'static>) -> Result<ShaderId> {
+    // SAFETY: the built-in effects only pass what `spirv!` gives, which is a compiler's output.
+    unsafe { loader.add_shader(&desc) }
+}
+
+/// What is known of the texture that was given as `parameter`, which an error then names.
+pub(super) fn texture_info(
+    painter: &Painter<'_>,
+    texture: TextureId,
+    parameter: &'static str,
+) -> Result<TextureInfo> {
+    painter.texture_info(texture).map_err(|_| Error::InvalidHandle { parameter })
+}
+
+/// Where in its turn something is that makes `rate` turns a second.
+pub(super) fn phase(time: f64, rate: impl Into<f64>) -> f32 {
+    (time * rate.into()).rem_euclid(1.0) as f32
+}
+
+/// Checks the name, offset and size of each field against the shader's block.
+#[cfg(test)]
+pub(super) fn assert_block(code: &[u8], fields: &[(&str, usize, usize)]) {
+    use crate::shader::{reflect::Interface, spirv};
+
+    let interface = Interface::read(&spirv::words(code).unwrap()).unwrap();
+    let members = interface.members.iter().map(|member| {
+        let offsets = &member.numbers.as_ref().unwrap().offsets;
+        (member.name.as_str(), offsets[0] as usize, 4 * offsets.len())
+    });
+    assert_eq!(members.collect::<Vec<_>>(), fields);
+    assert!(interface.block_size <= crate::limits::MAX_PUSH_BYTES, "it would spill");
+}

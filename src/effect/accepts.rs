@@ -1,0 +1,123 @@
+//! The values that a parameter takes.
+
+use super::ParameterKind;
+use crate::{
+    error::{Error, Result, as_typed, range_error},
+    limits::MAX_COORDINATE,
+};
+
+/// The kind and the limits of a parameter in [`parameters!`](crate::parameters), and the part of
+/// them that a slider shows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[must_use]
+pub struct Accepts {
+    pub(crate) kind: ParameterKind,
+    /// How many values of that kind make one: an array's elements, or a matrix's columns.
+    pub(crate) count: usize,
+    pub(crate) limits: [f32; 2],
+    pub(crate) slider: [f32; 2],
+}
+
+impl Accepts {
+    /// True or false.
+    pub const TOGGLE: Self = Self::within(ParameterKind::Toggle, 0.0, 1.0);
+    /// A number from 0 to 1.
+    pub const UNIT: Self = Self::number(0.0, 1.0);
+    /// An angle, which is radians in its field and degrees by name.
+    pub const ANGLE: Self =
+        Self::within(ParameterKind::Angle, f32::MIN, f32::MAX).slider(-180.0, 180.0);
+    /// A position in pixels.
+    pub const POSITION: Self = Self::any(ParameterKind::Vec2).slider(0.0, 1920.0);
+    /// A width and a height in pixels.
+    pub const SIZE: Self = Self::positive(ParameterKind::Vec2).slider(0.0, 1080.0);
+    /// A rectangle in pixels.
+    pub const RECT: Self = Self::any(ParameterKind::Rect).slider(0.0, 1920.0);
+    /// An sRGB-encoded colour. It has room for HDR, while one typed in 0 to 255 is refused.
+    pub const RGB: Self = Self::within(ParameterKind::Rgb, 0.0, 16.0).slider(0.0, 1.0);
+    /// The same with straight alpha.
+    pub const RGBA: Self = Self { kind: ParameterKind::Rgba, ..Self::RGB };
+    pub(crate) const TEXTURE: Self = Self::within(ParameterKind::Texture, 0.0, 0.0);
+
+    /// A value of `kind` whose numbers are from `min` to `max`.
+    pub const fn within(kind: ParameterKind, min: f32, max: f32) -> Self {
+        Self { kind, count: 1, limits: [min, max], slider: [min, max] }
+    }
+
+    /// One number from `min` to `max`.
+    pub const fn number(min: f32, max: f32) -> Self {
+        Self::within(ParameterKind::Number, min, max)
+    }
+
+    /// A value of `kind` within [`MAX_COORDINATE`] of 0.
+    pub const fn any(kind: ParameterKind) -> Self {
+        Self::within(kind, -MAX_COORDINATE, MAX_COORDINATE)
+    }
+
+    /// The same, but not below 0.
+    pub const fn positive(kind: ParameterKind) -> Self {
+        Self::within(kind, 0.0, MAX_COORDINATE)
+    }
+
+    /// The values that a slider shows. Default: all that are accepted.
+    pub const fn slider(self, min: f32, max: f32) -> Self {
+        Self { slider: [min, max], ..self }
+    }
+
+    /// How many numbers make a value.
+    pub(crate) const fn numbers(&self) -> usize {
+        self.kind.components() * self.count
+    }
+
+    /// Checks the number at `index` of a value.
+    #[inline(always)]
+    pub(crate) fn check_number(&self, name: &str, index: usize, number: f64) -> Result<()> {
+        let [min, max] = match (self.kind, index % 4) {
+            (ParameterKind::Rect, 2 | 3) => [0.0, self.limits[1]],
+            (ParameterKind::Rgba, 3) => [0.0, 1.0],
+            _ => self.limits,
+        };
+        // In f32, so that a limit such as 0.2 is inside itself in either precision.
+        match (min..=max).contains(&(number as f32)) {
+            true => Ok(()),
+            false => Err(range_error(name, number, min.into(), max.into())),
+        }
+    }
+
+    /// Checks a value that was given by name.
+    pub(crate) fn check(&self, name: &str, value: &[f64]) -> Result<()> {
+        if value.is_empty() || value.len() != self.numbers() {
+            return Err(self.wrong_form(name));
+        }
+        let is_whole = matches!(self.kind, ParameterKind::Toggle | ParameterKind::Whole);
+        for (index, &number) in value.iter().enumerate() {
+            self.check_number(name, index, number)?;
+            if is_whole && number.fract() != 0.0 {
+                return Err(self.wrong_form(name));
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn check_texture(&self, name: &str) -> Result<()> {
+        if self.kind == ParameterKind::Texture { Ok(()) } else { Err(self.wrong_form(name)) }
+    }
+
+    #[cold]
+    fn wrong_form(&self, name: &str) -> Error {
+        match self.count {
+            1 => Error::invalid(name, self.kind.form()),
+            count => Error::invalid(name, format!("{count} values, each {}", self.kind.form())),
+        }
+    }
+
+    /// From the units of names to those of fields.
+    pub(crate) fn stored(&self, number: f64) -> f64 {
+        if self.kind == ParameterKind::Angle { number.to_radians() } else { number }
+    }
+
+    /// The inverse of `stored`.
+    pub(crate) fn shown(&self, stored: f64) -> f64 {
+        let is_angle = self.kind == ParameterKind::Angle;
+        as_typed(if is_angle { (stored as f32).to_degrees().into() } else { stored })
+    }
+}

@@ -1,0 +1,148 @@
+//! What an effect says of itself besides its parameters: its name, its assets and its needs.
+
+use std::{any::TypeId, fmt::Debug};
+
+use ash::vk;
+use glam::Mat4;
+
+use super::{fields::Fields, instance::takes_no};
+use crate::{
+    draw::{Effect, Painter},
+    error::{Error, Result},
+    handle::{CanvasId, MeshId, ShaderId, TextureId},
+    resources::{ShaderDesc, TextureDesc},
+};
+
+/// Completes a struct from [`parameters!`](crate::parameters) as an effect that can be
+/// [added](crate::Renderer::add_effect) to a renderer. It can then be made by name, as scene files
+/// do. The built-in effects are written in just this way.
+///
+/// ```
+/// use ashfx::*;
+///
+/// # static SPIRV: &[u8] = &[];
+/// parameters! {
+///     /// Rows that sway.
+///     pub struct Wobble {
+///         /// Where, in pixels.
+///         rect: Rect = Rect::new(0.0, 0.0, 256.0, 256.0), Accepts::RECT;
+///         /// How far, in pixels.
+///         pixels: f32 = 6.0, Accepts::number(0.0, 100.0).slider(0.0, 12.0);
+///     }
+/// }
+///
+/// impl Definition for Wobble {
+///     const NAME: &str = "wobble";
+///     type Assets = ShaderId;
+///
+///     fn load(loader: &mut Loader) -> Result<ShaderId> {
+///         // SAFETY: the SPIR-V is a compiler's output.
+///         unsafe { loader.add_shader(&ShaderDesc::new("wobble", SPIRV).push_size(4)) }
+///     }
+/// }
+///
+/// impl Effect for Wobble {
+///     fn draw(&self, painter: &mut Painter) -> Result<()> {
+///         self.check()?;
+///         let draw = Draw::new(painter.assets::<Self>()?, Shape::Quad(self.rect.into()));
+///         painter.draw(draw.push(&self.pixels).reads(Reads::Within(self.pixels)))
+///     }
+/// }
+/// ```
+pub trait Definition: Effect + Fields + Copy + Debug + Send + Sync + 'static {
+    /// The name of its instances, and its `kind` in scene files.
+    const NAME: &'static str;
+
+    /// The handles that it draws with, which [`Painter::assets`] gives back.
+    type Assets: Copy + Send + 'static;
+
+    /// Adds its shaders and textures, once for each renderer.
+    fn load(loader: &mut Loader<'_>) -> Result<Self::Assets>;
+
+    /// What it needs with its present values. Default: nothing.
+    fn needs(&self) -> Needs {
+        Needs::default()
+    }
+
+    /// Takes the mesh to draw on, if it [accepts one](Needs::accepts_mesh).
+    fn set_mesh(&mut self, _mesh: MeshId, _model: Mat4) -> Result<()> {
+        Err(takes_no("mesh"))
+    }
+
+    /// Takes the canvas that it [needs](Needs::canvas).
+    fn set_canvas(&mut self, _canvas: CanvasId) -> Result<()> {
+        Err(takes_no("canvas"))
+    }
+}
+
+/// What an effect takes from its host besides parameters.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Needs {
+    /// Its view must have a camera.
+    pub camera: bool,
+    /// It keeps its state in a canvas of this format.
+    pub canvas: Option<vk::Format>,
+    /// It can be drawn on a mesh.
+    pub accepts_mesh: bool,
+}
+
+/// The renderer, as far as loading an effect needs it.
+pub(crate) trait Registry {
+    /// # Safety
+    ///
+    /// As for `Renderer::add_shader`.
+    unsafe fn add_shader(&mut self, desc: &ShaderDesc<'_>) -> Result<ShaderId>;
+
+    fn add_texture(&mut self, desc: &TextureDesc<'_>) -> Result<TextureId>;
+}
+
+/// The handles that go when their effect does.
+#[derive(Debug, Default)]
+pub(crate) struct Loaded {
+    pub shaders: Vec<ShaderId>,
+    pub textures: Vec<TextureId>,
+}
+
+/// Adds an effect's assets in [`Definition::load`]. They are removed with the effect, or if it
+/// fails to load.
+pub struct Loader<'a> {
+    registry: &'a mut dyn Registry,
+    pub(crate) loaded: Loaded,
+}
+
+impl<'a> Loader<'a> {
+    pub(crate) fn new(registry: &'a mut dyn Registry) -> Self {
+        Self { registry, loaded: Loaded::default() }
+    }
+
+    /// As [`Renderer::add_shader`](crate::Renderer::add_shader).
+    ///
+    /// # Safety
+    ///
+    /// The SPIR-V is valid for Vulkan, as a compiler's output is.
+    pub unsafe fn add_shader(&mut self, desc: &ShaderDesc<'_>) -> Result<ShaderId> {
+        // SAFETY: the caller's promise.
+        Ok(*self.loaded.shaders.push_mut(unsafe { self.registry.add_shader(desc) }?))
+    }
+
+    /// As [`Renderer::add_texture`](crate::Renderer::add_texture).
+    pub fn add_texture(&mut self, desc: &TextureDesc<'_>) -> Result<TextureId> {
+        Ok(*self.loaded.textures.push_mut(self.registry.add_texture(desc)?))
+    }
+}
+
+impl Debug for Loader<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Loader").finish_non_exhaustive()
+    }
+}
+
+impl Painter<'_> {
+    /// What [`Definition::load`] gave when `E` was added to this renderer.
+    #[inline]
+    pub fn assets<E: Definition>(&self) -> Result<E::Assets> {
+        let assets = self.resources.assets.get(TypeId::of::<E>());
+        assets.ok_or(Error::EffectNotAdded { effect: E::NAME })
+    }
+}

@@ -1,0 +1,210 @@
+//! An effect whose type is not known until the program runs.
+
+use std::{any::Any, fmt::Debug, sync::Arc};
+
+use glam::Mat4;
+
+use super::{
+    Definition, Needs, Parameter, Parameters, fields, parameter::unknown_parameter,
+    placed_shader::OWN_PREFIX,
+};
+use crate::{
+    draw::{Effect, Painter},
+    error::{Error, Result, range_error},
+    handle::{CanvasId, MeshId, TextureId},
+};
+
+/// An effect's values, by their index in its parameters. What it is given has been checked.
+pub(crate) trait Values: Effect + Any + Debug + Send + Sync {
+    fn load(&self, index: usize) -> Option<Vec<f64>>;
+    fn store(&mut self, index: usize, value: &[f64]);
+    fn store_texture(&mut self, index: usize, texture: TextureId);
+    fn reset(&mut self, index: usize);
+    fn needs(&self) -> Needs;
+    fn set_mesh(&mut self, mesh: MeshId, model: Mat4) -> Result<()>;
+    fn set_canvas(&mut self, canvas: CanvasId) -> Result<()>;
+    fn boxed_clone(&self) -> Box<dyn Values>;
+}
+
+impl<E: Definition> Values for E {
+    fn load(&self, index: usize) -> Option<Vec<f64>> {
+        fields::load(self, index)
+    }
+
+    fn store(&mut self, index: usize, value: &[f64]) {
+        fields::store(self, index, value);
+    }
+
+    fn store_texture(&mut self, index: usize, texture: TextureId) {
+        fields::store_texture(self, index, texture);
+    }
+
+    fn reset(&mut self, index: usize) {
+        self.reset_field(index);
+    }
+
+    fn needs(&self) -> Needs {
+        Definition::needs(self)
+    }
+
+    fn set_mesh(&mut self, mesh: MeshId, model: Mat4) -> Result<()> {
+        Definition::set_mesh(self, mesh, model)
+    }
+
+    fn set_canvas(&mut self, canvas: CanvasId) -> Result<()> {
+        Definition::set_canvas(self, canvas)
+    }
+
+    fn boxed_clone(&self) -> Box<dyn Values> {
+        Box::new(*self)
+    }
+}
+
+#[cold]
+pub(super) fn takes_no(what: &str) -> Error {
+    Error::invalid(what, "left out, because this effect takes none")
+}
+
+/// What all instances of one effect share.
+#[derive(Debug)]
+struct Description {
+    kind: String,
+    parameters: Vec<Parameter>,
+}
+
+/// Any effect with its values, from [`Renderer::instance`](crate::Renderer::instance) or from a
+/// typed effect.
+///
+/// It has the names and units of scene files. Making or cloning one allocates; setting and drawing
+/// do not. Look a name up once with [`find`](Self::find) to save the search as well.
+///
+/// ```
+/// use ashfx::{Parameters, Renderer};
+///
+/// # let fx = Renderer::without_device()?;
+/// let mut wave = fx.instance("shockwave")?;
+/// wave.set("center", &[400.0, 300.0])?;
+/// let radius = wave.find("radius")?;
+/// // In each frame, before `frame.draw(&wave)`:
+/// wave.set_at(radius, &[0.5])?;
+/// # Ok::<(), ashfx::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct EffectInstance {
+    description: Arc<Description>,
+    values: Box<dyn Values>,
+}
+
+impl EffectInstance {
+    pub(crate) fn new(kind: &str, parameters: Vec<Parameter>, values: impl Values) -> Self {
+        let description = Arc::new(Description { kind: kind.into(), parameters });
+        Self { description, values: Box::new(values) }
+    }
+
+    /// The name of its effect.
+    pub fn kind(&self) -> &str {
+        &self.description.kind
+    }
+
+    /// What it needs with its present values.
+    pub fn needs(&self) -> Needs {
+        self.values.needs()
+    }
+
+    /// A parameter's index in [`parameters`](Parameters::parameters). It holds for all instances of
+    /// this effect, but not from one release to the next.
+    ///
+    /// A shader's own parameters are listed as `params.NAME`. `NAME` alone finds one too, unless
+    /// another parameter has that name.
+    pub fn find(&self, name: &str) -> Result<usize> {
+        let names = || self.described().iter().map(Parameter::name);
+        let index = names().position(|known| known == name);
+        index
+            .or_else(|| names().position(|known| known.strip_prefix(OWN_PREFIX) == Some(name)))
+            .ok_or_else(|| unknown_parameter(name, self.described()))
+    }
+
+    /// [`Parameters::set`] by index.
+    pub fn set_at(&mut self, index: usize, value: &[f64]) -> Result<()> {
+        let parameter = self.parameter(index)?;
+        parameter.accepts.check(&parameter.name, value)?;
+        self.values.store(index, value);
+        Ok(())
+    }
+
+    /// [`Parameters::set_texture`] by index.
+    pub fn set_texture_at(&mut self, index: usize, texture: TextureId) -> Result<()> {
+        let parameter = self.parameter(index)?;
+        parameter.accepts.check_texture(&parameter.name)?;
+        self.values.store_texture(index, texture);
+        Ok(())
+    }
+
+    /// Gives a parameter its default. An option or a texture is then unset.
+    pub fn reset_at(&mut self, index: usize) -> Result<()> {
+        self.parameter(index)?;
+        self.values.reset(index);
+        Ok(())
+    }
+
+    /// Draws it on a mesh that `model` places in the world, if it
+    /// [accepts one](Needs::accepts_mesh).
+    pub fn set_mesh(&mut self, mesh: MeshId, model: Mat4) -> Result<()> {
+        self.values.set_mesh(mesh, model)
+    }
+
+    /// Gives it the canvas that it [needs](Needs::canvas).
+    pub fn set_canvas(&mut self, canvas: CanvasId) -> Result<()> {
+        self.values.set_canvas(canvas)
+    }
+
+    /// The typed effect, if it is an `E`: to fire it, for instance, or to give a trail its brushes.
+    pub fn typed<E: Definition>(&self) -> Option<E> {
+        (self.values.as_ref() as &dyn Any).downcast_ref().copied()
+    }
+
+    pub(crate) fn described(&self) -> &[Parameter] {
+        &self.description.parameters
+    }
+
+    fn parameter(&self, index: usize) -> Result<&Parameter> {
+        let last = self.described().len() as f64 - 1.0;
+        self.described().get(index).ok_or_else(|| range_error("index", index as f64, 0.0, last))
+    }
+}
+
+impl Clone for EffectInstance {
+    fn clone(&self) -> Self {
+        Self { description: self.description.clone(), values: self.values.boxed_clone() }
+    }
+}
+
+impl<E: Definition> From<E> for EffectInstance {
+    fn from(effect: E) -> Self {
+        Self::new(E::NAME, fields::parameters::<E>(), effect)
+    }
+}
+
+impl Parameters for EffectInstance {
+    fn parameters(&self) -> Vec<Parameter> {
+        self.described().to_vec()
+    }
+
+    fn get(&self, name: &str) -> Option<Vec<f64>> {
+        self.values.load(self.find(name).ok()?)
+    }
+
+    fn set(&mut self, name: &str, value: &[f64]) -> Result<()> {
+        self.set_at(self.find(name)?, value)
+    }
+
+    fn set_texture(&mut self, name: &str, texture: TextureId) -> Result<()> {
+        self.set_texture_at(self.find(name)?, texture)
+    }
+}
+
+impl Effect for EffectInstance {
+    fn draw(&self, painter: &mut Painter<'_>) -> Result<()> {
+        self.values.draw(painter)
+    }
+}

@@ -1,0 +1,140 @@
+//! The macro that declares an effect's parameters.
+
+/// Declares an effect's struct from one list of its parameters.
+///
+/// Each parameter is written once: its doc, name, type, default and what it
+/// [`Accepts`](crate::Accepts). From that come its field, its setter and its entry in
+/// [`Parameters`](crate::Parameters). Your crate also gets `Self::DEFAULT`, and `self.check()`,
+/// which refuses by name a value that a setter was given. [`Definition`](crate::Definition) has an
+/// example.
+///
+/// A type is `bool`, `i32`, `u32`, `f32`, `f64`, [`Rect`](crate::Rect), one of glam's `f32` vectors
+/// or matrices, or an array of any of those. Three more sections may follow, in this order:
+///
+/// | Section | Line | The field is |
+/// |---|---|---|
+/// | `optional` | `name: Type, accepts;` | An `Option`, unset by default |
+/// | `textures` | `name;` | An `Option<TextureId>` |
+/// | `other` | `name: Type = default;` | No parameter, and has no setter |
+#[macro_export]
+macro_rules! parameters {
+    (
+        $(#[$meta:meta])*
+        $visibility:vis struct $effect:ident $(<$life:lifetime>)? {
+            $($(#[doc = $doc:literal])+ $name:ident: $type:ty = $default:expr, $accepts:expr;)*
+        }
+        $(optional {
+            $($(#[doc = $option_doc:literal])+ $option:ident: $option_type:ty, $option_accepts:expr;)*
+        })?
+        $(textures { $($(#[doc = $texture_doc:literal])+ $texture:ident;)* })?
+        $(other { $($other:ident: $other_type:ty = $other_default:expr;)* })?
+    ) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, PartialEq)]
+        #[must_use]
+        $visibility struct $effect $(<$life>)? {
+            $(pub(crate) $name: $type,)*
+            $($(pub(crate) $option: Option<$option_type>,)*)?
+            $($(pub(crate) $texture: Option<$crate::TextureId>,)*)?
+            $($(pub(crate) $other: $other_type,)*)?
+        }
+
+        #[allow(dead_code, reason = "a struct that is only set by name never calls its setters")]
+        impl $(<$life>)? $effect $(<$life>)? {
+            pub(crate) const DEFAULT: Self = Self {
+                $($name: $default,)*
+                $($($option: None,)*)?
+                $($($texture: None,)*)?
+                $($($other: $other_default,)*)?
+            };
+
+            $($(#[doc = $doc])+
+            #[doc = concat!("\n\nDefault: `", stringify!($default), "`.")]
+            pub fn $name(mut self, $name: $type) -> Self {
+                self.$name = $name;
+                self
+            })*
+
+            $($($(#[doc = $option_doc])+
+            pub fn $option(mut self, $option: $option_type) -> Self {
+                self.$option = Some($option);
+                self
+            })*)?
+
+            $($($(#[doc = $texture_doc])+
+            pub fn $texture(mut self, $texture: $crate::TextureId) -> Self {
+                self.$texture = Some($texture);
+                self
+            })*)?
+
+            #[inline]
+            pub(crate) fn check(&self) -> $crate::Result<()> {
+                $($crate::__fields::check(stringify!($name), &self.$name, &const { $accepts })?;)*
+                $($(if let Some(value) = &self.$option {
+                    $crate::__fields::check(stringify!($option), value, &const { $option_accepts })?;
+                })*)?
+                Ok(())
+            }
+        }
+
+        const _: () = {
+            use $crate::__fields::{self as fields, Row};
+
+            impl $(<$life>)? fields::Fields for $effect $(<$life>)? {
+                const ROWS: &'static [Row] = &[
+                    $(Row::numbers::<$type>(stringify!($name), concat!($($doc),+), $accepts),)*
+                    $($(Row::numbers::<$option_type>(
+                        stringify!($option),
+                        concat!($($option_doc),+),
+                        $option_accepts,
+                    ),)*)?
+                    $($(Row::texture(stringify!($texture), concat!($($texture_doc),+)),)*)?
+                ];
+                const DEFAULTS: Self = Self::DEFAULT;
+
+                $crate::parameters!(@access $($name)* $($($option)*)? $($($texture)*)?);
+            }
+
+            impl $(<$life>)? $crate::Parameters for $effect $(<$life>)? {
+                fn parameters(&self) -> Vec<$crate::Parameter> {
+                    fields::parameters::<Self>()
+                }
+
+                fn get(&self, name: &str) -> Option<Vec<f64>> {
+                    fields::get(self, name)
+                }
+
+                fn set(&mut self, name: &str, value: &[f64]) -> $crate::Result<()> {
+                    fields::set(self, name, value)
+                }
+
+                fn set_texture(&mut self, name: &str, id: $crate::TextureId) -> $crate::Result<()> {
+                    fields::set_texture(self, name, id)
+                }
+            }
+        };
+    };
+    (@access $($field:ident)*) => {
+        fn field(&self, index: usize) -> Option<&dyn $crate::__fields::Field> {
+            $crate::parameters!(@pick index, $($field => &self.$field as _,)*)
+        }
+
+        fn field_mut(&mut self, index: usize) -> Option<&mut dyn $crate::__fields::Field> {
+            $crate::parameters!(@pick index, $($field => &mut self.$field as _,)*)
+        }
+
+        fn reset_field(&mut self, index: usize) {
+            let _: Option<()> =
+                $crate::parameters!(@pick index, $($field => self.$field = Self::DEFAULT.$field,)*);
+        }
+    };
+    // A macro cannot count, so an enum numbers the fields.
+    (@pick $index:ident, $($field:ident => $result:expr,)*) => {{
+        #[allow(non_camel_case_types, dead_code)]
+        enum Place { $($field,)* }
+        match $index {
+            $(index if index == Place::$field as usize => Some($result),)*
+            _ => None,
+        }
+    }};
+}

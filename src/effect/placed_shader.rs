@@ -1,0 +1,147 @@
+//! A user's shader as an instance: its own parameters, and those that say where it is drawn.
+
+use std::sync::Arc;
+
+use glam::{Mat4, Vec2};
+
+use super::{
+    Accepts, EffectInstance, Needs, Parameter, ParameterKind, ShaderProgram,
+    fields::{self, Fields},
+    instance::{Values, takes_no},
+    shader_program::ShaderValues,
+};
+use crate::{
+    draw::{Effect, Painter, Reads, Shape},
+    error::{Error, Result},
+    geometry::{Quad, Rect},
+    handle::{CanvasId, MeshId, TextureId},
+};
+
+/// Before the name of a shader's own parameter, so that it cannot clash with one of `Placement`.
+pub(crate) const OWN_PREFIX: &str = "params.";
+
+parameters! {
+    /// What a shader covers and reads.
+    struct Placement {
+        /// The quad's centre, in pixels.
+        center: Vec2 = Vec2::ZERO, Accepts::POSITION;
+        /// The quad's clockwise turn.
+        rotation: f32 = 0.0, Accepts::ANGLE;
+        /// Whether it reads the screen at all.
+        reads_screen: bool = true, Accepts::TOGGLE;
+    }
+    optional {
+        /// The quad's width and height, in pixels. With neither this nor `rect` it covers the viewport.
+        size: Vec2, Accepts::SIZE;
+        /// A rectangle to cover in place of the quad, in pixels.
+        rect: Rect, Accepts::RECT;
+        /// How far from a pixel it reads, in pixels. Without it, it may read anywhere.
+        reach: f32, Accepts::positive(ParameterKind::Number).slider(0.0, 100.0);
+    }
+}
+
+impl Placement {
+    fn shape(&self) -> Shape<'static> {
+        let quad = self.rect.map(Quad::from).or(self.size.map(|size| Quad::new(self.center, size)));
+        quad.map_or(Shape::Full, |quad| Shape::Quad(quad.rotation(self.rotation)))
+    }
+
+    fn reads(&self) -> Reads {
+        match self.reads_screen {
+            true => self.reach.map_or(Reads::Everything, Reads::Within),
+            false => Reads::Nothing,
+        }
+    }
+}
+
+/// The shader's own parameters come first.
+#[derive(Clone, Debug)]
+struct PlacedShader {
+    own: ShaderValues,
+    placement: Placement,
+    mesh: Option<(MeshId, Mat4)>,
+}
+
+impl ShaderProgram {
+    /// An instance with every default.
+    pub fn instance(self: &Arc<Self>) -> EffectInstance {
+        let prefixed =
+            |it: &Parameter| Parameter { name: format!("{OWN_PREFIX}{}", it.name), ..it.clone() };
+        let own = self.parameters.iter().map(prefixed);
+        let parameters = own.chain(fields::parameters::<Placement>()).collect();
+        let own = ShaderValues::new(self.clone());
+        let values = PlacedShader { own, placement: Placement::DEFAULT, mesh: None };
+        EffectInstance::new(&self.name, parameters, values)
+    }
+}
+
+impl PlacedShader {
+    /// A parameter's index in `Placement`, unless it is the shader's own.
+    fn in_placement(&self, index: usize) -> Option<usize> {
+        index.checked_sub(self.own.program.parameters.len())
+    }
+}
+
+impl Values for PlacedShader {
+    fn load(&self, index: usize) -> Option<Vec<f64>> {
+        match self.in_placement(index) {
+            Some(index) => fields::load(&self.placement, index),
+            None => self.own.load(index),
+        }
+    }
+
+    fn store(&mut self, index: usize, value: &[f64]) {
+        match self.in_placement(index) {
+            Some(index) => fields::store(&mut self.placement, index, value),
+            None => self.own.store(index, value),
+        }
+    }
+
+    fn store_texture(&mut self, index: usize, texture: TextureId) {
+        match self.in_placement(index) {
+            Some(index) => fields::store_texture(&mut self.placement, index, texture),
+            None => self.own.store_texture(index, texture),
+        }
+    }
+
+    fn reset(&mut self, index: usize) {
+        match self.in_placement(index) {
+            Some(index) => self.placement.reset_field(index),
+            None => self.own.reset(index),
+        }
+    }
+
+    fn needs(&self) -> Needs {
+        let is_for_meshes = self.own.program.is_for_meshes;
+        Needs { camera: is_for_meshes, accepts_mesh: is_for_meshes, canvas: None }
+    }
+
+    fn set_mesh(&mut self, mesh: MeshId, model: Mat4) -> Result<()> {
+        if !self.needs().accepts_mesh {
+            return Err(takes_no("mesh"));
+        }
+        self.mesh = Some((mesh, model));
+        Ok(())
+    }
+
+    fn set_canvas(&mut self, _: CanvasId) -> Result<()> {
+        Err(takes_no("canvas"))
+    }
+
+    fn boxed_clone(&self) -> Box<dyn Values> {
+        Box::new(self.clone())
+    }
+}
+
+impl Effect for PlacedShader {
+    fn draw(&self, painter: &mut Painter<'_>) -> Result<()> {
+        let shape = match self.mesh {
+            Some((mesh, model)) => Shape::Mesh(mesh, model),
+            None if self.own.program.is_for_meshes => {
+                return Err(Error::invalid("mesh", "set, because the shader is for meshes"));
+            }
+            None => self.placement.shape(),
+        };
+        painter.draw(self.own.draw(shape).reads(self.placement.reads()))
+    }
+}

@@ -1,0 +1,226 @@
+//! A user's shader as an effect: its parameters are its block's members and its textures.
+
+use std::sync::Arc;
+
+use super::{Accepts, Loader, Parameter, ParameterKind as Kind};
+use crate::{
+    draw::{Draw, Shape},
+    error::{Error, Result},
+    handle::{ShaderId, TextureId},
+    limits::MAX_TEXTURES,
+    resources::{ShaderDesc, Surface},
+    shader::{
+        bindings::texture_slot,
+        pragmas::{Hint, Pragmas},
+        reflect::{Interface, Numbers, Scalar},
+        spirv,
+    },
+};
+
+/// Where a parameter's value goes.
+#[derive(Debug)]
+enum Destination {
+    Block(Numbers),
+    Slot(u32),
+}
+
+/// A registered shader, and the parameters that it declares.
+#[derive(Debug)]
+pub(crate) struct ShaderProgram {
+    pub name: String,
+    pub shader: ShaderId,
+    pub is_for_meshes: bool,
+    pub parameters: Vec<Parameter>,
+    /// One for each of `parameters`.
+    destinations: Vec<Destination>,
+    block_size: usize,
+}
+
+impl ShaderProgram {
+    /// `desc` need not give the size of the block. A pragma's blend mode wins over its own.
+    ///
+    /// # Safety
+    ///
+    /// The SPIR-V is valid for Vulkan, as a compiler's output is.
+    pub unsafe fn load(
+        loader: &mut Loader<'_>,
+        desc: &ShaderDesc<'_>,
+        pragmas: &Pragmas,
+    ) -> Result<Arc<Self>> {
+        if !matches!(desc.surface, Surface::Quads | Surface::Meshes) {
+            return Err(Error::mismatch(desc.name, "must be for quads or meshes to be an effect"));
+        }
+        let interface = spirv::words(desc.fragment).and_then(|words| Interface::read(&words));
+        let interface = interface.ok_or_else(|| Error::NotSpirv { shader: desc.name.into() })?;
+        let block_size = interface.block_size as usize;
+        let desc = pragmas.blend.map_or(*desc, |blend| desc.blend(blend)).push_size(block_size);
+        let mut program = Self {
+            name: desc.name.into(),
+            // SAFETY: the caller's promise.
+            shader: unsafe { loader.add_shader(&desc) }?,
+            is_for_meshes: desc.surface == Surface::Meshes,
+            parameters: Vec::new(),
+            destinations: Vec::new(),
+            block_size,
+        };
+        program.declare_all(interface, &pragmas.hints)?;
+        Ok(Arc::new(program))
+    }
+
+    fn declare_all(&mut self, interface: Interface, hints: &[Hint]) -> Result<()> {
+        for member in interface.members {
+            let fits = |numbers: &Numbers| {
+                numbers.offsets.iter().all(|&offset| offset as usize + 4 <= self.block_size)
+            };
+            let expected =
+                || format!("numbers, vectors or matrices in {}, not a struct", self.name);
+            let numbers = member.numbers.filter(fits);
+            let numbers = numbers.ok_or_else(|| Error::invalid(&member.name, expected()))?;
+            self.declare(member.name, accepts(&numbers), Destination::Block(numbers), hints)?;
+        }
+        for resource in interface.resources {
+            if let Some(slot) = texture_slot(resource.set, resource.binding) {
+                self.declare(resource.name, Accepts::TEXTURE, Destination::Slot(slot), hints)?;
+            }
+        }
+        let is_declared = |hint: &&Hint| self.parameters.iter().any(|it| it.name == hint.name);
+        match hints.iter().find(|hint| !is_declared(hint)) {
+            Some(Hint { place, name, .. }) => Err(Error::ShaderSource {
+                log: format!("{place}: the shader has no push constant or texture `{name}`"),
+            }),
+            None => Ok(()),
+        }
+    }
+
+    fn declare(
+        &mut self,
+        name: String,
+        accepts: Accepts,
+        destination: Destination,
+        hints: &[Hint],
+    ) -> Result<()> {
+        if name.is_empty() {
+            let reason = "has no names for its parameters; compile it with -g, or without -O";
+            return Err(Error::mismatch(&self.name, reason));
+        }
+        let default = (accepts.kind != Kind::Texture).then(|| vec![0.0; accepts.numbers()]);
+        let mut parameter = Parameter { name, about: String::new(), accepts, default };
+        if let Some(hint) = hints.iter().find(|hint| hint.name == parameter.name) {
+            let blame = |cause| Error::ShaderSource { log: format!("{}: {cause}", hint.place) };
+            apply_hint(&mut parameter, hint).map_err(blame)?;
+        }
+        self.parameters.push(parameter);
+        self.destinations.push(destination);
+        Ok(())
+    }
+}
+
+/// A matrix is a run of its columns, and a vector of integers a run of whole numbers.
+fn accepts(numbers: &Numbers) -> Accepts {
+    let floats = |kind| Accepts::within(kind, f32::MIN, f32::MAX).slider(0.0, 1.0);
+    let one = match (numbers.scalar, numbers.width) {
+        (Scalar::Signed, _) => Accepts::any(Kind::Whole).slider(0.0, 16.0),
+        (Scalar::Unsigned, _) => Accepts::positive(Kind::Whole).slider(0.0, 16.0),
+        (Scalar::Float, 1) => floats(Kind::Number),
+        (Scalar::Float, 2) => floats(Kind::Vec2),
+        (Scalar::Float, 3) => floats(Kind::Vec3),
+        (Scalar::Float, _) => floats(Kind::Vec4),
+    };
+    Accepts { count: numbers.offsets.len() / one.kind.components(), ..one }
+}
+
+fn apply_hint(parameter: &mut Parameter, hint: &Hint) -> Result<(), String> {
+    let accepts = &mut parameter.accepts;
+    let one = match (hint.is_color, hint.is_toggle, accepts.kind) {
+        (false, false, _) => *accepts,
+        (true, false, Kind::Vec3) => Accepts::RGB,
+        (true, false, Kind::Vec4) => Accepts::RGBA,
+        (false, true, Kind::Whole) => Accepts::TOGGLE,
+        _ => return Err("`color` is for a vec3 or vec4, and `toggle` for a bool".into()),
+    };
+    let [min, max] = hint.range.map_or(one.slider, |range| range.map(|end| end as f32));
+    *accepts = Accepts { count: accepts.count, ..one }.slider(min, max);
+    if let Some(default) = &hint.default {
+        accepts.check(&parameter.name, default).map_err(|error| error.to_string())?;
+        parameter.default = Some(default.clone());
+    }
+    parameter.about.clone_from(&hint.about);
+    Ok(())
+}
+
+/// The values of a program's parameters, as its shader takes them.
+#[derive(Clone, Debug)]
+pub(crate) struct ShaderValues {
+    pub program: Arc<ShaderProgram>,
+    block: Vec<u32>,
+    textures: [Option<TextureId>; MAX_TEXTURES as usize],
+}
+
+impl ShaderValues {
+    pub fn new(program: Arc<ShaderProgram>) -> Self {
+        let block = vec![0; program.block_size / 4];
+        let mut values = Self { program, block, textures: Default::default() };
+        (0..values.program.parameters.len()).for_each(|index| values.reset(index));
+        values
+    }
+
+    pub fn load(&self, index: usize) -> Option<Vec<f64>> {
+        let Destination::Block(numbers) = &self.program.destinations[index] else { return None };
+        let accepts = &self.program.parameters[index].accepts;
+        let words = numbers.offsets.iter().map(|&offset| self.block[offset as usize / 4]);
+        let number = |word: u32| match numbers.scalar {
+            Scalar::Float => accepts.shown(f32::from_bits(word).into()),
+            Scalar::Signed => word.cast_signed().into(),
+            Scalar::Unsigned => word.into(),
+        };
+        Some(words.map(number).collect())
+    }
+
+    #[cfg(feature = "hot-reload")]
+    pub fn texture(&self, index: usize) -> Option<TextureId> {
+        match self.program.destinations[index] {
+            Destination::Slot(slot) => self.textures[slot as usize],
+            Destination::Block(_) => None,
+        }
+    }
+
+    /// `value` has been checked.
+    pub fn store(&mut self, index: usize, value: &[f64]) {
+        if let Destination::Block(numbers) = &self.program.destinations[index] {
+            write_numbers(&mut self.block, numbers, value);
+        }
+    }
+
+    pub fn store_texture(&mut self, index: usize, texture: TextureId) {
+        if let Destination::Slot(slot) = self.program.destinations[index] {
+            self.textures[slot as usize] = Some(texture);
+        }
+    }
+
+    pub fn reset(&mut self, index: usize) {
+        let default = self.program.parameters[index].default_value().unwrap_or_default();
+        match &self.program.destinations[index] {
+            Destination::Block(numbers) => write_numbers(&mut self.block, numbers, default),
+            Destination::Slot(slot) => self.textures[*slot as usize] = None,
+        }
+    }
+
+    /// The draw of these values over `shape`.
+    pub fn draw<'a>(&'a self, shape: Shape<'a>) -> Draw<'a> {
+        let draw = Draw::new(self.program.shader, shape);
+        let textures = (0..).zip(self.textures).filter_map(|(slot, it)| Some((slot, it?)));
+        textures
+            .fold(draw, |draw, (slot, texture)| draw.texture(slot, texture))
+            .push_bytes(bytemuck::cast_slice(&self.block))
+    }
+}
+
+fn write_numbers(block: &mut [u32], numbers: &Numbers, value: &[f64]) {
+    for (&offset, &number) in numbers.offsets.iter().zip(value) {
+        block[offset as usize / 4] = match numbers.scalar {
+            Scalar::Float => (number as f32).to_bits(),
+            Scalar::Signed => (number as i32).cast_unsigned(),
+            Scalar::Unsigned => number as u32,
+        };
+    }
+}
