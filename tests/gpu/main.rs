@@ -18,5 +18,6 @@ mod own_effects;
 mod planner;
 mod promises;
 mod reference;
+mod release;
 mod targets;
 mod trail;

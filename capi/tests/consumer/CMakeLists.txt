@@ -26,6 +26,21 @@ add_test(NAME glsl_from_pkg_config COMMAND cmake -E cat "${glsl_from_pkg_config}
 add_subdirectory(../../example example)
 add_test(NAME example COMMAND ashfx-example "${reference}" stack.png --validate)
 
+# One program from the release, built with that release's header and with today's.
+add_library(release_main OBJECT release/main.cpp)
+target_link_libraries(release_main PUBLIC example_host)
+foreach(program with_released_header with_todays_header)
+    add_executable(${program} release/program.c)
+    target_compile_definitions(${program} PRIVATE RELEASE_DATA="${reference}/../release")
+    target_link_libraries(${program} PRIVATE release_main ashfx::shared)
+    add_test(NAME ${program} COMMAND ${program} ${program}.png)
+    set_tests_properties(${program} PROPERTIES FIXTURES_SETUP release_pngs)
+endforeach()
+target_include_directories(with_released_header BEFORE PRIVATE release)
+add_test(NAME both_headers_draw_alike
+    COMMAND cmake -E compare_files with_released_header.png with_todays_header.png)
+set_tests_properties(both_headers_draw_alike PROPERTIES FIXTURES_REQUIRED release_pngs)
+
 foreach(shader shift.frag paint.frag strip.vert)
     add_custom_command(OUTPUT ${shader}.spv
         COMMAND "${GLSLC}" --target-env=vulkan1.1 -I "${ashfx_GLSL_DIR}" -o ${shader}.spv

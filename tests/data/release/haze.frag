@@ -1,0 +1,25 @@
+#version 450
+// Hot air that rises through a quad. Draw it with a `reach` of at least `strength`.
+#include "ashfx.glsl"
+
+#pragma ashfx param strength default 8 range 0 16 // The greatest push, in pixels.
+#pragma ashfx param grain default 26 range 4 80 // The size of a ripple, in pixels.
+#pragma ashfx param glow color default 0.16 0.05 0 // Added at the bottom, where the air is hottest.
+layout(push_constant) uniform Haze {
+    vec3 glow;
+    float strength;
+    float grain;
+} haze;
+
+void main() {
+    vec2 pixel = ashfx_pixel();
+    // The noise repeats every 256 units, so scrolling by that much per turn never jumps.
+    vec2 q = pixel / haze.grain * vec2(1.0, 1.8) + vec2(0.0, 256.0 * ashfx_phase(1.0 / 60.0));
+    vec2 wobble = 2.0 * vec2(ashfx_noise(q), ashfx_noise(q + 71.0)) - 1.0;
+
+    vec2 uv = clamp(ashfx_uv, 0.0, 1.0);
+    float heat = smoothstep(0.0, 0.3, min(uv.x, 1.0 - uv.x))
+        * smoothstep(0.0, 0.6, uv.y) * (1.0 - smoothstep(0.9, 1.0, uv.y));
+    vec3 color = ashfx_to_encoded(ashfx_screen(pixel + wobble * heat * haze.strength).rgb);
+    ashfx_color = vec4(ashfx_from_encoded(color + haze.glow * heat * uv.y), 1.0);
+}
