@@ -59,6 +59,7 @@ static AshfxShaderId load_shader(const char *path) {
     CHECK(file != NULL);
     MAKE(AshfxShaderDesc, desc, ashfx_shader_desc_init);
     desc.name = "last slot";
+    desc.blend = ASHFX_BLEND_REPLACE;
     desc.fragment = spirv;
     desc.fragment_size = fread(spirv, 1, sizeof spirv, file);
     fclose(file);
@@ -95,7 +96,7 @@ static void draw_built_ins(AshfxTextureId texture, AshfxCanvasId canvas) {
     CHECK(ashfx_draw_manga(fx, &manga, NULL) == ASHFX_RESULT_OUT_OF_RANGE);
 
     MAKE(AshfxBrush, brush, ashfx_brush_init);
-    const AshfxBrushPoint path[] = {{0, {16, 8}}, {0.5, {48, 8}}};
+    const AshfxBrushPoint path[] = {{0, {272, 8}}, {0.5, {304, 8}}};
     brush.motion = ASHFX_MOTION_ALONG;
     brush.path = path;
     brush.path_count = 2;
