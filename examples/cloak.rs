@@ -36,7 +36,7 @@ struct Hideout {
 impl Hideout {
     fn new(Setup { gpu, pass, fx }: Setup<'_>) -> Result<Self> {
         let buffers = Mesh::new(gpu, &knot())?;
-        let (vertices, stride) = (*buffers.vertices.raw, size_of::<Vertex>() as u32);
+        let (vertices, stride) = (buffers.vertices.handle, size_of::<Vertex>() as u32);
         // SAFETY: the buffers hold these, and are dropped after the last frame has finished.
         let desc = unsafe {
             MeshDesc::in_buffers(Vec3::splat(-KNOT_RADIUS), Vec3::splat(KNOT_RADIUS))
@@ -47,7 +47,7 @@ impl Hideout {
                     vk::Format::R32G32B32_SFLOAT,
                 )
                 .uvs(vertices, offset_of!(Vertex, uv) as u64, stride, vk::Format::R32G32_SFLOAT)
-                .indices(*buffers.indices.raw, 0, buffers.index_count, vk::IndexType::UINT32)
+                .indices(buffers.indices.handle, 0, buffers.index_count, vk::IndexType::UINT32)
         };
 
         let (mut plinth, mut crystal) = (MeshData::default(), MeshData::default());

@@ -2,29 +2,20 @@
 
 use std::ffi::CStr;
 
-use ash::{ext, khr, vk};
+use ash::{khr, vk};
 
-pub fn offers(offered: &[vk::ExtensionProperties], name: &CStr) -> bool {
-    offered.iter().any(|it| it.extension_name_as_c_str() == Ok(name))
-}
+use super::bootstrap::extensions::offers;
 
-/// The optional instance extensions. A loader hides MoltenVK unless it is asked for portability,
-/// and one that does not know the extension refuses to be asked.
-pub fn instance_extensions(
-    offered: &[vk::ExtensionProperties],
-) -> (Vec<&'static CStr>, vk::InstanceCreateFlags) {
-    let mut names = vec![ext::debug_utils::NAME, khr::portability_enumeration::NAME];
-    names.retain(|name| offers(offered, name));
-    let flags = match names.contains(&khr::portability_enumeration::NAME) {
-        true => vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR,
-        false => vk::InstanceCreateFlags::empty(),
-    };
-    (names, flags)
+/// How the host begins its own passes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum PassMethod {
+    DynamicRendering,
+    RenderPass,
 }
 
 pub fn device_extensions(
     offered: &[vk::ExtensionProperties],
-    wants_dynamic_rendering: bool,
+    preferred: PassMethod,
 ) -> Vec<&'static CStr> {
     // On Vulkan 1.1 the first depends on the other two.
     let dynamic_rendering = [
@@ -33,10 +24,9 @@ pub fn device_extensions(
         khr::create_renderpass2::NAME,
     ];
     let mut names = vec![khr::swapchain::NAME];
-    if offers(offered, khr::portability_subset::NAME) {
-        names.push(khr::portability_subset::NAME);
-    }
-    if wants_dynamic_rendering && dynamic_rendering.iter().all(|name| offers(offered, name)) {
+    if preferred == PassMethod::DynamicRendering
+        && dynamic_rendering.iter().all(|name| offers(offered, name))
+    {
         names.extend(dynamic_rendering);
     }
     names

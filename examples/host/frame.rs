@@ -4,7 +4,7 @@ use anyhow::Result;
 use ash::vk::{self, ImageAspectFlags as Aspect};
 use ashfx::{Camera, Effect, ImageState, Renderer, View};
 
-use super::{Gpu, Input, Pass, presenter::Recording};
+use super::{Gpu, Input, Pass, bootstrap::first_layer, presenter::Recording};
 
 /// The depth buffer before a pass clears it. The frame before may still be writing it.
 const STALE_DEPTH: ImageState = ImageState::new(
@@ -91,8 +91,12 @@ impl Frame<'_> {
         self.has_depth = true;
         // SAFETY: the buffer is outside a pass, and these put both images in their states.
         unsafe {
-            let states = [STALE_DEPTH, ImageState::DEPTH_ATTACHMENT];
-            self.gpu.transition(commands, *swapchain.depth.raw, Aspect::DEPTH, states);
+            swapchain.depth.transition(
+                commands,
+                Aspect::DEPTH,
+                STALE_DEPTH,
+                ImageState::DEPTH_ATTACHMENT,
+            );
             self.pass.record(commands, &image.attachments, || draw(commands))
         }
     }
@@ -104,8 +108,9 @@ impl Frame<'_> {
             self.gpu.transition(
                 self.commands(),
                 self.recording.image.raw,
-                Aspect::COLOR,
-                [from, to],
+                first_layer(Aspect::COLOR),
+                from,
+                to,
             )
         }
     }

@@ -8,10 +8,7 @@ use egui::{Color32, RichText};
 use egui_ash_renderer::{DynamicRendering, RenderMode, allocator::DefaultAllocator};
 use winit::{event::WindowEvent, window::Window};
 
-use super::{
-    Controls, Frame, Gpu, Input, Pass,
-    gpu::{FRAMES_IN_FLIGHT, Owned},
-};
+use super::{Controls, Frame, Gpu, Input, Pass, bootstrap::Owned, gpu::FRAMES_IN_FLIGHT};
 
 pub const ACCENT: Color32 = Color32::from_rgb(255, 176, 64);
 
@@ -34,7 +31,7 @@ impl Gui {
             style.visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(200);
             style.visuals.slider_trailing_fill = true;
         });
-        let side = gpu.properties.limits.max_image_dimension2_d as usize;
+        let side = gpu.physical.properties.limits.max_image_dimension2_d as usize;
         let scale = window.scale_factor() as f32;
         let state = egui_winit::State::new(
             context,
@@ -61,7 +58,7 @@ impl Gui {
         let (instance, device) = (&gpu.instance.raw, gpu.device.clone());
         let renderer = egui_ash_renderer::Renderer::with_default_allocator(
             instance,
-            gpu.physical,
+            gpu.physical.handle,
             device,
             mode,
             options,

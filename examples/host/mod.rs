@@ -22,13 +22,14 @@
 //! ```
 #![allow(dead_code, unused_imports, reason = "no example uses all of it")]
 
+#[path = "../../src/bin/ashfx/bootstrap/mod.rs"]
+mod bootstrap;
 mod choices;
 mod frame;
 mod gpu;
 mod gui;
 mod input;
-mod instance;
-mod memory;
+
 mod options;
 mod pass;
 mod presenter;
@@ -44,11 +45,11 @@ use anyhow::Result;
 use ashfx::Renderer;
 
 pub use self::{
+    bootstrap::{Image, Owned},
     frame::Frame,
     gpu::Gpu,
     gui::ACCENT,
     input::Input,
-    memory::Image,
     options::Options,
     pass::Pass,
     solids::{Mesh, MeshData, Solids, Vertex},

@@ -7,10 +7,7 @@ use anyhow::{Context, Result};
 use ash::{Device, vk};
 use ashfx::ImageState;
 
-use super::{
-    choices,
-    gpu::{Gpu, Owned},
-};
+use super::{bootstrap::Owned, choices, gpu::Gpu};
 
 const COLOR_LAYOUT: vk::ImageLayout = ImageState::COLOR_ATTACHMENT.layout();
 const DEPTH_LAYOUT: vk::ImageLayout = ImageState::DEPTH_ATTACHMENT.layout();
@@ -36,17 +33,15 @@ pub struct Attachments {
 impl Pass {
     pub fn new(gpu: &Rc<Gpu>) -> Result<Self> {
         use vk::FormatFeatureFlags as Feature;
-        let instance = &gpu.instance;
+        let physical = gpu.physical.handle;
+        let surface = &gpu.surface;
         // SAFETY: the handles are the instance's.
-        let (colors, d32) = unsafe {
-            (
-                instance
-                    .surfaces
-                    .get_physical_device_surface_formats(gpu.physical, instance.surface)?,
-                instance
-                    .raw
-                    .get_physical_device_format_properties(gpu.physical, vk::Format::D32_SFLOAT),
-            )
+        let colors = unsafe {
+            surface.functions.get_physical_device_surface_formats(physical, surface.handle)
+        }?;
+        // SAFETY: the same.
+        let d32 = unsafe {
+            gpu.instance.raw.get_physical_device_format_properties(physical, vk::Format::D32_SFLOAT)
         };
         let color_format =
             choices::format(&colors).context("the window offers no 8-bit sRGB format")?;
@@ -104,7 +99,8 @@ impl Pass {
         on: &Attachments,
         draw: impl FnOnce() -> T,
     ) -> T {
-        let Gpu { device, dynamic_rendering, .. } = &*self.gpu;
+        let device = &self.gpu.device;
+        let dynamic_rendering = &self.gpu.dynamic_rendering;
         let (width, height) = (on.extent.width as f32, on.extent.height as f32);
         let viewport = vk::Viewport { width, height, max_depth: 1.0, ..Default::default() };
         // SAFETY: the caller's promise. The pass is ended in the way that it was begun.

@@ -7,7 +7,8 @@ use ash::{Device, vk};
 use ashfx::Renderer;
 
 use super::{
-    gpu::{FRAMES_IN_FLIGHT, Gpu, Owned},
+    bootstrap::Owned,
+    gpu::{FRAMES_IN_FLIGHT, Gpu},
     pass::Pass,
     swapchain::{Swapchain, SwapchainImage, create_semaphore},
 };
@@ -74,7 +75,8 @@ impl Presenter {
             }
         }
         let Some(swapchain) = &self.swapchain else { return Ok(Outcome::Paused) };
-        let Gpu { device, swapchains, queue, .. } = &*self.gpu;
+        let device = &self.gpu.device;
+        let swapchains = &self.gpu.swapchains;
         let Slot { commands, pool, acquired, finished } =
             &self.slots[self.submitted % FRAMES_IN_FLIGHT];
 
@@ -109,8 +111,8 @@ impl Presenter {
             record(fx, Recording { commands: *commands, swapchain, image })?;
             device.end_command_buffer(*commands)?;
             device.reset_fences(&[**finished])?;
-            device.queue_submit(*queue, &[submit], **finished)?;
-            swapchains.queue_present(*queue, &present)
+            device.queue_submit(self.gpu.queue, &[submit], **finished)?;
+            swapchains.queue_present(self.gpu.queue, &present)
         };
         self.submitted += 1;
         if presented == Err(vk::Result::ERROR_OUT_OF_DATE_KHR) || presented? {

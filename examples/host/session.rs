@@ -10,8 +10,9 @@ use winit::window::Window;
 
 use super::{
     Example, Frame, Gpu, Input, Options, Pass, Setup,
+    bootstrap::Messages,
+    choices::PassMethod,
     gui::Gui,
-    instance::Instance,
     presenter::{Outcome, Presenter},
     screenshot::Readback,
 };
@@ -40,13 +41,16 @@ impl<E: Example> Session<E> {
     pub fn new(
         window: Window,
         options: &Options,
+        messages: &Messages,
         create: impl FnOnce(Setup<'_>) -> Result<E>,
     ) -> Result<Self> {
         let window = Rc::new(window);
-        let gpu = Gpu::new(Instance::new(&window, options.validate)?, !options.render_pass)?;
+        let preferred =
+            if options.render_pass { PassMethod::RenderPass } else { PassMethod::DynamicRendering };
+        let gpu = Gpu::new(&window, options.validate.then_some(messages), preferred)?;
         let pass = Pass::new(&gpu)?;
         let method = if pass.render_pass.is_some() { "a render pass" } else { "dynamic rendering" };
-        eprintln!("Drawing on {} with {method}", gpu.name());
+        eprintln!("Drawing on {} with {method}", gpu.physical.name);
         // SAFETY: the presenter waits for old frames, and `drop` for all, before the `Gpu` goes.
         let mut fx = unsafe { gpu.create_renderer() }?;
         Ok(Self {

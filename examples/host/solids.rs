@@ -10,7 +10,10 @@ use ashfx::{
 };
 use shaderc::ShaderKind;
 
-use super::{Frame, Gpu, Pass, gpu::Owned, memory::Buffer};
+use super::{
+    Frame, Gpu, Pass,
+    bootstrap::{Buffer, Owned},
+};
 
 #[derive(Clone, Copy, Default, bytemuck::NoUninit)]
 #[repr(C)]
@@ -67,8 +70,16 @@ impl Mesh {
     pub fn new(gpu: &Rc<Gpu>, data: &MeshData) -> Result<Self> {
         use vk::BufferUsageFlags as Usage;
         Ok(Self {
-            vertices: Buffer::new(gpu, bytemuck::cast_slice(&data.vertices), Usage::VERTEX_BUFFER)?,
-            indices: Buffer::new(gpu, bytemuck::cast_slice(&data.indices), Usage::INDEX_BUFFER)?,
+            vertices: Buffer::holding(
+                gpu,
+                bytemuck::cast_slice(&data.vertices),
+                Usage::VERTEX_BUFFER,
+            )?,
+            indices: Buffer::holding(
+                gpu,
+                bytemuck::cast_slice(&data.indices),
+                Usage::INDEX_BUFFER,
+            )?,
             index_count: data.indices.len() as u32,
         })
     }
@@ -176,8 +187,13 @@ impl Solids {
                 let matrices = [camera.view_projection() * to_world, to_world];
                 let (stage, bytes) = (vk::ShaderStageFlags::VERTEX, bytemuck::bytes_of(&matrices));
                 device.cmd_push_constants(commands, *self.layout, stage, 0, bytes);
-                device.cmd_bind_vertex_buffers(commands, 0, &[*mesh.vertices.raw], &[0]);
-                device.cmd_bind_index_buffer(commands, *mesh.indices.raw, 0, vk::IndexType::UINT32);
+                device.cmd_bind_vertex_buffers(commands, 0, &[mesh.vertices.handle], &[0]);
+                device.cmd_bind_index_buffer(
+                    commands,
+                    mesh.indices.handle,
+                    0,
+                    vk::IndexType::UINT32,
+                );
                 device.cmd_draw_indexed(commands, mesh.index_count, 1, 0, 0, 0);
             }
         });

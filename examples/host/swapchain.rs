@@ -7,12 +7,12 @@ use ash::{
     Device,
     vk::{self, ImageUsageFlags as Usage},
 };
-use ashfx::{DepthDesc, Renderer, TargetDesc, TargetId};
+use ashfx::{DepthDesc, Renderer, TargetDesc, TargetId, glam::uvec2};
 
 use super::{
+    bootstrap::{Image, Owned, create_view},
     choices,
-    gpu::{Gpu, Owned},
-    memory::{Image, create_view},
+    gpu::Gpu,
     pass::{Attachments, Pass},
 };
 
@@ -25,6 +25,7 @@ pub struct Swapchain {
     pub raw: vk::SwapchainKHR,
     pub extent: vk::Extent2D,
     pub images: Vec<SwapchainImage>,
+    depth_view: Owned<vk::ImageView>,
     pub depth: Image,
     gpu: Rc<Gpu>,
 }
@@ -48,17 +49,20 @@ impl Swapchain {
         window: vk::Extent2D,
         old: Option<&Self>,
     ) -> Result<Option<Self>> {
-        let (surfaces, surface) = (&gpu.instance.surfaces, gpu.instance.surface);
+        let surface = &gpu.surface;
         // SAFETY: the handles are the instance's.
-        let offered =
-            unsafe { surfaces.get_physical_device_surface_capabilities(gpu.physical, surface) }?;
+        let offered = unsafe {
+            surface
+                .functions
+                .get_physical_device_surface_capabilities(gpu.physical.handle, surface.handle)
+        }?;
         let Some(extent) = choices::extent(&offered, window) else { return Ok(None) };
         ensure!(
             offered.supported_usage_flags.contains(TargetDesc::USAGE),
             "this driver cannot copy from a window's images, which the effects need"
         );
         let info = vk::SwapchainCreateInfoKHR::default()
-            .surface(surface)
+            .surface(surface.handle)
             .min_image_count(choices::image_count(&offered))
             .image_format(pass.color_format)
             .image_extent(extent)
@@ -68,20 +72,23 @@ impl Swapchain {
             .composite_alpha(choices::composite_alpha(&offered))
             .present_mode(vk::PresentModeKHR::FIFO)
             .old_swapchain(old.map(|old| old.raw).unwrap_or_default());
-        let depth = Image::new(gpu, pass.depth_format, extent, DEPTH_USAGE)?;
+        let size = uvec2(extent.width, extent.height);
+        let depth = Image::new(gpu, Image::info(pass.depth_format, size).usage(DEPTH_USAGE))?;
+        let depth_view = depth.view(vk::ImageAspectFlags::DEPTH)?;
         // SAFETY: the surface offered all of this, and `old` is its present swapchain.
         let raw = unsafe { gpu.swapchains.create_swapchain(&info, None) }?;
-        let mut this = Self { raw, extent, images: Vec::new(), depth, gpu: gpu.clone() };
+        let mut this =
+            Self { raw, extent, images: Vec::new(), depth_view, depth, gpu: gpu.clone() };
         // SAFETY: the images are as described, and `this` keeps them until its frames have finished.
         unsafe {
             for raw in gpu.swapchains.get_swapchain_images(raw)? {
                 let desc = TargetDesc::new(raw, pass.color_format, extent, TargetDesc::USAGE)
-                    .depth(DepthDesc::new(*this.depth.raw, pass.depth_format, DEPTH_USAGE));
+                    .depth(DepthDesc::new(this.depth.handle, pass.depth_format, DEPTH_USAGE));
                 let view = create_view(gpu, raw, pass.color_format, vk::ImageAspectFlags::COLOR)?;
                 this.images.push(SwapchainImage {
                     raw,
                     target: fx.add_target(&desc)?,
-                    attachments: pass.attach([*view, *this.depth.view], extent)?,
+                    attachments: pass.attach([*view, *this.depth_view], extent)?,
                     drawn: create_semaphore(gpu)?,
                     _view: view,
                 });

@@ -14,8 +14,7 @@ use winit::{
 };
 
 use super::{
-    Example, Options, Setup, instance::check_validation, presenter::Outcome, screenshot,
-    session::Session,
+    Example, Options, Setup, bootstrap::Messages, presenter::Outcome, screenshot, session::Session,
 };
 
 const NO_DISPLAY: &str =
@@ -25,6 +24,7 @@ const NO_DISPLAY: &str =
 pub fn run<E: Example>(options: Options, create: impl FnOnce(Setup<'_>) -> Result<E>) -> ExitCode {
     let app = App {
         options,
+        messages: Messages::printed(),
         create: Some(create),
         session: None,
         drawn: 0,
@@ -42,6 +42,7 @@ pub fn run<E: Example>(options: Options, create: impl FnOnce(Setup<'_>) -> Resul
 
 struct App<E, C> {
     options: Options,
+    messages: Messages,
     create: Option<C>,
     session: Option<Session<E>>,
     drawn: u32,
@@ -53,7 +54,7 @@ impl<E: Example, C: FnOnce(Setup<'_>) -> Result<E>> App<E, C> {
     fn run(mut self) -> Result<()> {
         EventLoop::new().ok().context(NO_DISPLAY)?.run_app(&mut self)?;
         self.result?;
-        check_validation()?;
+        self.messages.check()?;
         let Some(path) = &self.options.screenshot else { return Ok(()) };
         screenshot::save(
             &self.picture.context("the window had nothing to show for --screenshot")?,
@@ -67,7 +68,7 @@ impl<E: Example, C: FnOnce(Setup<'_>) -> Result<E>> App<E, C> {
         let attributes = Window::default_attributes().with_title(format!("ashfx: {}", E::TITLE));
         let window = event_loop.create_window(attributes.with_inner_size(size))?;
         window.request_redraw();
-        self.session = Some(Session::new(window, &self.options, create)?);
+        self.session = Some(Session::new(window, &self.options, &self.messages, create)?);
         Ok(())
     }
 

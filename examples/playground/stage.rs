@@ -12,7 +12,7 @@ use ashfx::{
 };
 
 use crate::{
-    host::{Frame, Gpu, Image},
+    host::{Frame, Gpu, Image, Owned},
     regions::Plan,
 };
 
@@ -25,25 +25,34 @@ pub struct Stage {
     pub texture: TextureId,
     target: TargetId,
     viewport_origin: Vec2,
+    _view: Owned<vk::ImageView>,
     _image: Image,
 }
 
 impl Stage {
     pub fn open(gpu: &Rc<Gpu>, fx: &mut Renderer, path: &Path) -> Result<Self> {
         let scene = Scene::load(fx, path)?;
-        let extent = vk::Extent2D { width: scene.size().x, height: scene.size().y };
         let usage = TargetDesc::USAGE | vk::ImageUsageFlags::SAMPLED;
         let register = |image: Image| {
-            // SAFETY: the image is as described, `record` leaves it ready to sample, and `close` waits.
-            unsafe {
-                let target = fx.add_target(&TargetDesc::new(*image.raw, FORMAT, extent, usage))?;
-                Ok((target, fx.add_texture(&TextureDesc::view(*image.view, FORMAT))?, image))
-            }
+            let view = image.view(vk::ImageAspectFlags::COLOR)?;
+            // SAFETY: the image is as described, and `close` waits before it goes.
+            let target = unsafe { fx.add_target(&image.target_desc()) }?;
+            // SAFETY: the same, and `record` leaves it ready to sample.
+            let texture = fx.add_texture(&unsafe { TextureDesc::view(*view, FORMAT) })?;
+            Ok((target, texture, view, image))
         };
-        match Image::new(gpu, FORMAT, extent, usage).and_then(register) {
-            Ok((target, texture, _image)) => {
+        match Image::new(gpu, Image::info(FORMAT, scene.size()).usage(usage)).and_then(register) {
+            Ok((target, texture, _view, _image)) => {
                 let viewport_origin = viewport_origin(path).unwrap_or_default();
-                Ok(Self { scene, path: path.into(), texture, target, viewport_origin, _image })
+                Ok(Self {
+                    scene,
+                    path: path.into(),
+                    texture,
+                    target,
+                    viewport_origin,
+                    _view,
+                    _image,
+                })
             }
             Err(error) => {
                 scene.unload(fx);

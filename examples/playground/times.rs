@@ -24,7 +24,7 @@ pub struct Times {
 impl Times {
     pub fn new(gpu: &Gpu, fx: &mut Renderer) -> Self {
         let is_measured = fx.enable_timing(gpu.queue_family).is_ok();
-        Self { device: gpu.name(), is_measured, ..Self::default() }
+        Self { device: gpu.physical.name.clone(), is_measured, ..Self::default() }
     }
 
     pub fn read(&mut self, fx: &Renderer, scene: &Scene) {

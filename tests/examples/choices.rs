@@ -4,7 +4,13 @@ use std::ffi::CStr;
 
 use ash::{ext, khr, vk};
 
-use crate::host::choices;
+use crate::host::{
+    bootstrap::extensions,
+    choices::{
+        self,
+        PassMethod::{DynamicRendering, RenderPass},
+    },
+};
 
 fn offer(names: &[&CStr]) -> Vec<vk::ExtensionProperties> {
     names
@@ -32,11 +38,11 @@ fn surface(
 fn portability_enumeration_is_enabled_only_where_it_is_advertised() {
     let portability = khr::portability_enumeration::NAME;
     assert_eq!(
-        choices::instance_extensions(&offer(&[khr::surface::NAME, portability])),
+        extensions::for_instance(&offer(&[khr::surface::NAME, portability])),
         (vec![portability], vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR)
     );
     assert_eq!(
-        choices::instance_extensions(&offer(&[khr::surface::NAME, ext::debug_utils::NAME])),
+        extensions::for_instance(&offer(&[khr::surface::NAME, ext::debug_utils::NAME])),
         (vec![ext::debug_utils::NAME], vk::InstanceCreateFlags::empty())
     );
 }
@@ -44,8 +50,8 @@ fn portability_enumeration_is_enabled_only_where_it_is_advertised() {
 #[test]
 fn the_portability_subset_is_enabled_only_where_it_is_advertised() {
     let molten = [khr::swapchain::NAME, khr::portability_subset::NAME];
-    assert_eq!(choices::device_extensions(&offer(&molten), true), molten);
-    assert_eq!(choices::device_extensions(&offer(&molten[..1]), true), molten[..1]);
+    assert_eq!(extensions::for_device(&offer(&molten)), molten[1..]);
+    assert!(extensions::for_device(&offer(&molten[..1])).is_empty());
 }
 
 #[test]
@@ -56,9 +62,9 @@ fn dynamic_rendering_is_enabled_with_what_it_depends_on_or_not_at_all() {
         khr::depth_stencil_resolve::NAME,
         khr::create_renderpass2::NAME,
     ];
-    assert_eq!(choices::device_extensions(&offer(&all), true), all);
-    assert_eq!(choices::device_extensions(&offer(&all), false), all[..1]);
-    assert_eq!(choices::device_extensions(&offer(&all[..3]), true), all[..1]);
+    assert_eq!(choices::device_extensions(&offer(&all), DynamicRendering), all);
+    assert_eq!(choices::device_extensions(&offer(&all), RenderPass), all[..1]);
+    assert_eq!(choices::device_extensions(&offer(&all[..3]), DynamicRendering), all[..1]);
 }
 
 #[test]

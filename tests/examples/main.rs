@@ -5,10 +5,11 @@
 #[allow(dead_code, reason = "the examples use the rest")]
 #[path = "../../examples/host"]
 mod host {
+    #[path = "../../src/bin/ashfx/bootstrap/mod.rs"]
+    pub mod bootstrap;
     pub mod choices;
     pub mod gpu;
-    pub mod instance;
-    pub mod memory;
+
     pub mod pass;
     pub mod presenter;
     pub mod swapchain;

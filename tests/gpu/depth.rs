@@ -13,9 +13,9 @@ use ashfx::{
 };
 
 use crate::{
-    headless::{Buffer, Gpu, Image},
+    bootstrap::{Buffer, Gpu, Image, Owned},
     support::{
-        COLOR, HostView, Picture, REST, RGBA8, Rig, SIZE,
+        COLOR, Picture, REST, RGBA8, Rig, SIZE,
         busy::{SQUARE_INDICES, SQUARE_UVS, camera, square},
         image_info, on_gpu, on_modern_gpu,
         picture::{BLUE, RED},
@@ -28,7 +28,7 @@ const DEPTH: ImageState = ImageState::DEPTH_ATTACHMENT;
 /// A host that draws flat boxes with dynamic rendering.
 struct Host {
     rig: Rig,
-    views: [HostView; 2],
+    views: [Owned<vk::ImageView>; 2],
     depth: Image,
     aspects: Aspects,
     reversed_z: bool,
@@ -57,17 +57,15 @@ impl Host {
             .view
             .camera(Camera::new(flip * camera().view_projection()))
             .depth_states(DEPTH, DEPTH);
-        let views = [HostView::new(gpu, &rig.image, COLOR), HostView::new(gpu, &depth, aspects)];
+        let views = [rig.image.view(COLOR).unwrap(), depth.view(aspects).unwrap()];
         Self { rig, views, depth, aspects, reversed_z }
     }
 
     /// Blue at the far plane, with red columns from these x, 10 wide, at these depths in normal Z.
     fn draw_pillars(&self, pillars: &[(i32, f32)]) {
         let (device, drawn) = (&self.rig.gpu.device, ImageState::COLOR_ATTACHMENT);
-        let attachment = |view: &HostView, state: ImageState| {
-            vk::RenderingAttachmentInfo::default()
-                .image_view(view.handle)
-                .image_layout(state.layout())
+        let attachment = |view: &Owned<vk::ImageView>, state: ImageState| {
+            vk::RenderingAttachmentInfo::default().image_view(**view).image_layout(state.layout())
         };
         let (color, depth) =
             ([attachment(&self.views[0], drawn)], attachment(&self.views[1], DEPTH));

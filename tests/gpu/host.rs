@@ -15,7 +15,7 @@ use ashfx::{
 };
 
 use crate::support::{
-    COLOR, HostView, Picture, REST, RGBA8, Rig, SIZE,
+    COLOR, Picture, REST, RGBA8, Rig, SIZE,
     busy::{Busy, camera},
     image_info, on_gpu, on_modern_gpu, rect, renderer, run, validated,
 };
@@ -129,7 +129,7 @@ fn a_host_with_dynamic_rendering_synchronization2_and_its_own_allocator() {
         // SAFETY: the device outlives the renderer.
         let fx = unsafe { Renderer::new(gpu.renderer_desc(1).allocator(allocator)) }.unwrap();
         let mut rig = Rig::of(gpu, fx, image_info(RGBA8, SIZE));
-        let (busy, view) = (Busy::new(&mut rig.fx).unwrap(), HostView::new(gpu, &rig.image, COLOR));
+        let (busy, view) = (Busy::new(&mut rig.fx).unwrap(), rig.image.view(COLOR).unwrap());
 
         let drawn = ImageState::COLOR_ATTACHMENT;
         let to_attachment = [vk::ImageMemoryBarrier2::default()
@@ -145,7 +145,7 @@ fn a_host_with_dynamic_rendering_synchronization2_and_its_own_allocator() {
             .dst_access_mask(vk::AccessFlags2::COLOR_ATTACHMENT_WRITE)
             .new_layout(drawn.layout())];
         let green = [vk::RenderingAttachmentInfo::default()
-            .image_view(view.handle)
+            .image_view(*view)
             .image_layout(drawn.layout())
             .load_op(vk::AttachmentLoadOp::CLEAR)
             .clear_value(vk::ClearValue {

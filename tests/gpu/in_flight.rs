@@ -13,7 +13,7 @@ use proptest::{
 };
 
 use crate::{
-    headless::{Gpu, Image},
+    bootstrap::{Gpu, Image},
     support::{
         Picture, REST, RGBA8, Rig, SIZE,
         busy::{Busy, camera, square},

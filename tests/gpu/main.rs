@@ -4,8 +4,8 @@
 
 #![allow(clippy::unwrap_used, reason = "a test's helpers may panic as the test does")]
 
-#[path = "../../src/bin/ashfx/headless/mod.rs"]
-mod headless;
+#[path = "../../src/bin/ashfx/bootstrap/mod.rs"]
+mod bootstrap;
 #[path = "../../examples/feedback/ripples.rs"]
 mod ripples;
 mod support;

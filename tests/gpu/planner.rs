@@ -14,7 +14,7 @@ use proptest::{
 };
 
 use crate::{
-    headless::Gpu,
+    bootstrap::Gpu,
     ripples::Ripples,
     support::{
         Picture, Rig, SIZE,

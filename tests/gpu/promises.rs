@@ -8,7 +8,7 @@ use ashfx::{
 };
 
 use crate::{
-    headless::{Gpu, Image},
+    bootstrap::{Gpu, Image},
     support::{
         Picture, REST, RGBA8, Rig, SIZE,
         busy::{Busy, camera},

@@ -74,6 +74,8 @@ fn srgb_gives_the_same_picture() {
 fn ten_bits_and_half_floats_give_the_same_picture() {
     same_picture_on(Format::A2B10G10R10_UNORM_PACK32, ONE, 2, &OPAQUE);
     same_picture_on(Format::R16G16B16A16_SFLOAT, ONE, 2, &OPAQUE);
+    same_picture_on(Format::R16G16B16A16_UNORM, ONE, 2, &OPAQUE);
+    same_picture_on(Format::R32G32B32A32_SFLOAT, ONE, 2, &OPAQUE);
 }
 
 #[test]

@@ -1,16 +1,19 @@
 //! Viewports, layers, samples, floats and the host's own textures.
 
+use std::rc::Rc;
+
 use ashfx::{
     Cloak, Effect, Error, ImageState, Manga, Shockwave, Sprite, TargetDesc, TextureDesc, View,
     ash::vk::{self, Format, ImageUsageFlags as Usage, SampleCountFlags},
+    bytemuck::{bytes_of, pod_read_unaligned},
     glam::{UVec2, Vec2, vec2},
 };
 use half::f16;
 
 use crate::{
-    headless::Image,
+    bootstrap::{Gpu, Image, Owned},
     support::{
-        COLOR, HostView, Picture, REST, RGBA8, Rig, SIZE,
+        COLOR, Picture, REST, RGBA8, Rig, SIZE,
         busy::{Busy, camera},
         image, image_info, on_gpu,
         picture::{BLUE, RED},
@@ -186,6 +189,153 @@ fn bright_values_survive_and_a_nan_does_not_spread() {
     });
 }
 
+/// The reds that a shockwave leaves on a plain target, whose pixels are `BYTES` long.
+fn reds_after_a_shockwave<const BYTES: usize>(
+    gpu: &Rc<Gpu>,
+    format: Format,
+    plain: &[u8],
+    red: fn(&[u8; BYTES]) -> f32,
+) -> Vec<f32> {
+    let mut rig = Rig::of(gpu, renderer(gpu, 1), image_info(format, SIZE));
+    upload(gpu, &rig.image, &plain.repeat(SIZE.element_product() as usize), REST);
+    let stats = rig.draw(0.0, &[&Shockwave::new(vec2(80.0, 48.0), 90.0).strength(1.0)]);
+    assert!(stats.draws > 0 && stats.copied_pixels > 0);
+    // SAFETY: the target rests in `REST`.
+    unsafe { rig.image.read(0) }.unwrap().as_chunks().0.iter().map(red).collect()
+}
+
+#[test]
+fn deep_targets_keep_more_than_a_half_float_holds() {
+    on_gpu(|gpu| {
+        // The nearest half floats are 12 and 0.25 away.
+        let plain = [40_012, 0, 0, u16::MAX];
+        let red = |pixel: &[u8; 8]| pod_read_unaligned::<u16>(&pixel[..2]).into();
+        let reds = reds_after_a_shockwave(gpu, Format::R16G16B16A16_UNORM, bytes_of(&plain), red);
+        assert!(reds.iter().all(|red| (red - 40_012.0).abs() <= 1.0));
+
+        let plain = [1000.25_f32, 0.0, 0.0, 1.0];
+        let red = |pixel: &[u8; 16]| pod_read_unaligned(&pixel[..4]);
+        let reds = reds_after_a_shockwave(gpu, Format::R32G32B32A32_SFLOAT, bytes_of(&plain), red);
+        assert!(reds.iter().all(|red| (red - 1000.25).abs() < 0.01));
+    });
+}
+
+/// A compute shader of the host's that inverts the colours of one image.
+struct Inverter {
+    pipeline: Owned<vk::Pipeline>,
+    layout: Owned<vk::PipelineLayout>,
+    set: vk::DescriptorSet,
+    _pool: Owned<vk::DescriptorPool>,
+    _set_layout: Owned<vk::DescriptorSetLayout>,
+}
+
+impl Inverter {
+    const GLSL: &str = "#version 450
+        layout(binding = 0, rgba8) uniform image2D target;
+        void main() {
+            ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
+            imageStore(target, pixel, vec4(1.0 - imageLoad(target, pixel).rgb, 1.0));
+        }";
+
+    fn new(gpu: &Rc<Gpu>, view: vk::ImageView) -> anyhow::Result<Self> {
+        use ash::Device;
+        const STORAGE: vk::DescriptorType = vk::DescriptorType::STORAGE_IMAGE;
+        const STAGE: vk::ShaderStageFlags = vk::ShaderStageFlags::COMPUTE;
+        let kind = shaderc::ShaderKind::Compute;
+        let spirv = shaderc::Compiler::new()?.compile_into_spirv(
+            Self::GLSL,
+            kind,
+            "invert",
+            "main",
+            None,
+        )?;
+        let device = &gpu.device;
+        // SAFETY: the layout is the shader's, and the test waits for each submission.
+        unsafe {
+            let binding = vk::DescriptorSetLayoutBinding::default().descriptor_type(STORAGE);
+            let bindings = [binding.descriptor_count(1).stage_flags(STAGE)];
+            let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
+            let set_layouts = [device.create_descriptor_set_layout(&info, None)?];
+            let sizes = [vk::DescriptorPoolSize { ty: STORAGE, descriptor_count: 1 }];
+            let info = vk::DescriptorPoolCreateInfo::default().max_sets(1).pool_sizes(&sizes);
+            let pool = device.create_descriptor_pool(&info, None)?;
+            let info = vk::DescriptorSetAllocateInfo::default().descriptor_pool(pool);
+            let set = device.allocate_descriptor_sets(&info.set_layouts(&set_layouts))?[0];
+            let image = vk::DescriptorImageInfo::default().image_view(view);
+            let images = [image.image_layout(vk::ImageLayout::GENERAL)];
+            let write = vk::WriteDescriptorSet::default().dst_set(set).descriptor_type(STORAGE);
+            device.update_descriptor_sets(&[write.image_info(&images)], &[]);
+
+            let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&set_layouts);
+            let layout = device.create_pipeline_layout(&info, None)?;
+            let info = vk::ShaderModuleCreateInfo::default().code(spirv.as_binary());
+            let module =
+                gpu.own(device.create_shader_module(&info, None)?, Device::destroy_shader_module);
+            let stage = vk::PipelineShaderStageCreateInfo::default().stage(STAGE).name(c"main");
+            let info = vk::ComputePipelineCreateInfo::default()
+                .stage(stage.module(*module))
+                .layout(layout);
+            let made = device.create_compute_pipelines(vk::PipelineCache::null(), &[info], None);
+            Ok(Self {
+                pipeline: gpu.own(made.unwrap()[0], Device::destroy_pipeline),
+                layout: gpu.own(layout, Device::destroy_pipeline_layout),
+                set,
+                _pool: gpu.own(pool, Device::destroy_descriptor_pool),
+                _set_layout: gpu.own(set_layouts[0], Device::destroy_descriptor_set_layout),
+            })
+        }
+    }
+
+    /// # Safety
+    ///
+    /// `commands` is being recorded, and the image will be in the state `COMPUTE`.
+    unsafe fn dispatch(&self, device: &ash::Device, commands: vk::CommandBuffer) {
+        let point = vk::PipelineBindPoint::COMPUTE;
+        // SAFETY: the caller's promise.
+        unsafe {
+            device.cmd_bind_pipeline(commands, point, *self.pipeline);
+            device.cmd_bind_descriptor_sets(commands, point, *self.layout, 0, &[self.set], &[]);
+            device.cmd_dispatch(commands, SIZE.x, SIZE.y, 1);
+        }
+    }
+}
+
+#[test]
+fn compute_shaders_before_and_after_need_no_barrier_of_the_hosts() {
+    on_gpu(|gpu| {
+        const COMPUTE: ImageState = ImageState::COMPUTE;
+        let invert = |picture: &Picture| {
+            Picture::new(SIZE, |x, y| {
+                let [r, g, b, a] = picture.at(x, y);
+                [!r, !g, !b, a]
+            })
+        };
+        let info = image_info(RGBA8, SIZE);
+        let mut rig = Rig::of(gpu, renderer(gpu, 1), info.usage(info.usage | Usage::STORAGE));
+        let view = rig.image.view(COLOR).unwrap();
+        let inverter = Inverter::new(gpu, *view).unwrap();
+        let background = Picture::busy(SIZE);
+        let manga = Manga::new(1.0);
+        let sprite = Sprite::new(vec2(80.0, 48.0), Vec2::splat(60.0));
+        // A recording that starts with a copy, one that starts with a pass, and an empty one.
+        let recordings: [&[&dyn Effect]; 3] = [&[&manga], &[&sprite], &[]];
+        for effects in recordings {
+            let expected = invert(&rig.picture(&invert(&background), 0.0, effects));
+            upload(gpu, &rig.image, background.pixels.as_flattened(), COMPUTE);
+            let mut frame = rig.fx.begin_frame(rig.target, 0.0).unwrap();
+            effects.iter().for_each(|effect| frame.draw(*effect).unwrap());
+            // SAFETY: `run` is recording, and the target is in the state that is declared.
+            run(gpu, |commands| unsafe {
+                inverter.dispatch(&gpu.device, commands);
+                frame.record(commands, COMPUTE, COMPUTE).unwrap();
+                inverter.dispatch(&gpu.device, commands);
+                rig.image.transition(commands, COLOR, COMPUTE, REST);
+            });
+            assert_eq!(rig.read(), expected);
+        }
+    });
+}
+
 #[test]
 fn a_target_that_cannot_be_copied_from_is_refused() {
     on_gpu(|gpu| {
@@ -212,9 +362,9 @@ fn a_reused_vulkan_handle_is_a_new_target_or_texture() {
             )
             .unwrap();
             upload(gpu, &source, &color, ImageState::SHADER_READ);
-            let view = HostView::new(gpu, &source, COLOR);
+            let view = source.view(COLOR).unwrap();
             // SAFETY: the view outlives every recording that draws with it.
-            let desc = unsafe { TextureDesc::view(view.handle, format) };
+            let desc = unsafe { TextureDesc::view(*view, format) };
             let (old_target, old_texture) = (rig.target, rig.fx.add_texture(&desc).unwrap());
             rig.draw(0.0, &[&whole.sprite(old_texture)]);
 

@@ -8,7 +8,7 @@ use ashfx::{
 };
 
 use crate::{
-    headless::Gpu,
+    bootstrap::Gpu,
     support::{Picture, Rig, SIZE, on_gpu, picture::BLUE, texture},
 };
 

@@ -1,10 +1,11 @@
 //! The `ashfx` command. It uses the library's public interface, as any host would.
 
 mod bench;
+mod bootstrap;
 mod capture;
 mod encode;
 mod files;
-mod headless;
+
 mod info;
 mod options;
 mod plan;

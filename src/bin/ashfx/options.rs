@@ -4,7 +4,7 @@ use ash::vk;
 use ashfx::CopyMode;
 use clap::{Args, ValueEnum};
 
-use crate::headless::{GpuOptions, Messages};
+use crate::bootstrap::{GpuOptions, Messages};
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Format {

@@ -47,33 +47,45 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<()> {
         return Ok(writeln!(out, "{plan:#}")?);
     }
 
-    let (mut wave, mut steps) = (None, 0);
-    for command in renderer.commands() {
-        if let Some(number) = command.wave().filter(|&number| wave != Some(number)) {
-            writeln!(out, "wave {number}")?;
-        }
-        wave = command.wave();
-        // A trail's first frame can have thousands of steps, all alike.
-        if wave.is_none() && steps < stats.steps {
-            let is_step = command.kind() == CommandKind::Step;
-            let is_hidden = steps >= 2 && stats.steps > 3;
-            steps += u32::from(is_step);
-            if is_hidden && is_step && steps == stats.steps {
-                writeln!(out, "... and {} more steps, each after a barrier", steps - 2)?;
-            }
-            if is_hidden {
-                continue;
-            }
-        }
-        let depth = usize::from(wave.is_some()) + usize::from(command.kind() == CommandKind::Draw);
-        writeln!(out, "{}{command}", "  ".repeat(depth))?;
-    }
+    write_commands(renderer.commands(), stats.steps, out)?;
     let screens = stats.copied_pixels as f64 / f64::from(extent.width * extent.height);
     writeln!(
         out,
         "{} draws ({} effects culled), {} passes, {} steps, {} barriers, {} pixels copied ({screens:.3} of the screen)",
         stats.draws, stats.culled, stats.passes, stats.steps, stats.barriers, stats.copied_pixels,
     )?;
+    Ok(())
+}
+
+/// One to a line, indented under its wave.
+fn write_commands<'a>(
+    commands: impl Iterator<Item = Command<'a>>,
+    total_steps: u32,
+    out: &mut impl Write,
+) -> Result<()> {
+    // A trail's first frame can have thousands of steps, all alike.
+    const SHOWN_STEPS: u32 = 2;
+    let hidden_steps = total_steps.saturating_sub(SHOWN_STEPS);
+    let mut steps_passed = 0;
+    let mut last_wave = None;
+    for command in commands {
+        if let Some(wave) = command.wave().filter(|&wave| last_wave != Some(wave)) {
+            writeln!(out, "wave {wave}")?;
+        }
+        last_wave = command.wave();
+
+        let is_hidden = hidden_steps > 1 && (SHOWN_STEPS..total_steps).contains(&steps_passed);
+        if command.kind() == CommandKind::Step {
+            steps_passed += 1;
+        }
+        if !is_hidden {
+            let levels = usize::from(command.wave().is_some())
+                + usize::from(command.kind() == CommandKind::Draw);
+            writeln!(out, "{}{command}", "  ".repeat(levels))?;
+        } else if steps_passed == total_steps {
+            writeln!(out, "... and {hidden_steps} more steps, each after a barrier")?;
+        }
+    }
     Ok(())
 }
 

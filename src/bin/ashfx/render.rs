@@ -6,10 +6,10 @@ use anyhow::{Result, bail, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::{
+    bootstrap::{Gpu, Messages},
     capture::Capture,
     encode,
     files::OutputFile,
-    headless::{Gpu, Messages},
     options::{DeviceOptions, FrameOptions},
     stage::Stage,
 };
@@ -36,9 +36,9 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, mut capture: Option<&mut Capture>) -> Result<()> {
     let Arguments { output, frames, fps, .. } = arguments;
     ensure!((0.01..=1000.0).contains(fps), "--fps is {fps}, but must be from 0.01 to 1000");
-    let is_gif = match output.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-        Some("gif") => true,
-        Some("png" | "apng") => false,
+    let file_type = match output.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("gif") => FileType::Gif,
+        Some("png" | "apng") => FileType::Png,
         _ => bail!("{}: the output's name must end in .png or .gif", output.display()),
     };
     let numbering = frames.and_then(|_| Numbering::of(output));
@@ -47,7 +47,9 @@ pub fn run(arguments: &Arguments, mut capture: Option<&mut Capture>) -> Result<(
     let messages = Messages::default();
     let gpu = Gpu::new(arguments.device.gpu(&messages))?;
     let mut stage = Stage::new(&gpu, &arguments.scene, &arguments.frame, &arguments.device)?;
-    let (size, start, count) = (stage.scene.size(), stage.scene.time(), frames.unwrap_or(1));
+    let size = stage.scene.size();
+    let start = stage.scene.time();
+    let count = frames.unwrap_or(1);
     let bar = if count > 1 { ProgressBar::new(count.into()) } else { ProgressBar::hidden() };
     let bar = bar
         .with_style(ProgressStyle::with_template("{wide_bar} frame {pos} of {len}, {eta} left")?)
@@ -62,9 +64,9 @@ pub fn run(arguments: &Arguments, mut capture: Option<&mut Capture>) -> Result<(
         messages.check().and(pixels)
     });
 
-    let encode = |frames: &mut dyn ExactSizeIterator<Item = Result<Vec<u8>>>| match is_gif {
-        true => encode::gif(size, *fps, frames),
-        false => encode::png(size, *fps, frames),
+    let encode = |frames: &mut dyn ExactSizeIterator<Item = Result<Vec<u8>>>| match file_type {
+        FileType::Gif => encode::gif(size, *fps, frames),
+        FileType::Png => encode::png(size, *fps, frames),
     };
     let mut bytes = Vec::new();
     match &numbering {
@@ -75,9 +77,15 @@ pub fn run(arguments: &Arguments, mut capture: Option<&mut Capture>) -> Result<(
     }
     // Leaks are reported at teardown, and must fail the run before the file is replaced.
     drop(frames);
-    drop((stage, gpu));
+    drop(stage);
+    drop(gpu);
     messages.check()?;
     file.map_or(Ok(()), |file| file.commit(&bytes))
+}
+
+enum FileType {
+    Gif,
+    Png,
 }
 
 /// A file name with `%d` or `%04d` in it.

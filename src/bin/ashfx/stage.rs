@@ -7,7 +7,7 @@ use ash::vk;
 use ashfx::{ImageState, Renderer, TargetId, scene::Scene};
 
 use crate::{
-    headless::{Gpu, Image, to_srgb8},
+    bootstrap::{Gpu, Image, to_srgb8},
     options::{DeviceOptions, FrameOptions},
 };
 

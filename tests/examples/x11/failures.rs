@@ -35,7 +35,7 @@ fn with_no_driver_each_says_so() {
         assert_one_sentence(
             &display,
             display.command(executable(name)).envs(nowhere.clone()),
-            "no Vulkan 1.1 driver",
+            if name == "minimal" { "no Vulkan 1.1 driver" } else { "no Vulkan driver" },
         );
     }
 }

@@ -8,8 +8,9 @@ use winit::{event_loop::EventLoop, platform::x11::EventLoopBuilderExtX11, window
 
 use super::{display::Display, program::Program};
 use crate::host::{
+    bootstrap::Messages,
+    choices::PassMethod,
     gpu::{FRAMES_IN_FLIGHT, Gpu},
-    instance::{Instance, check_validation},
     pass::Pass,
     presenter::{Outcome, Presenter},
 };
@@ -19,8 +20,9 @@ const IS_CHILD: &str = "ASHFX_TEST_HAS_DISPLAY";
 #[test]
 fn drawing_pauses_at_no_size_and_recovers_with_a_semaphore_for_each_image() {
     if std::env::var_os(IS_CHILD).is_some() {
-        draw_through_a_pause();
-        return check_validation().unwrap();
+        let messages = Messages::default();
+        draw_through_a_pause(&messages);
+        return messages.check().unwrap();
     }
     // winit takes its display from the environment, so this test runs again in a process of its own.
     let display = Display::start();
@@ -34,11 +36,11 @@ fn drawing_pauses_at_no_size_and_recovers_with_a_semaphore_for_each_image() {
     );
 }
 
-fn draw_through_a_pause() {
+fn draw_through_a_pause(messages: &Messages) {
     let event_loop = EventLoop::builder().with_any_thread(true).build().unwrap();
     #[expect(deprecated, reason = "the test needs a window and none of its events")]
     let window = Rc::new(event_loop.create_window(Window::default_attributes()).unwrap());
-    let gpu = Gpu::new(Instance::new(&window, true).unwrap(), true).unwrap();
+    let gpu = Gpu::new(&window, Some(messages), PassMethod::DynamicRendering).unwrap();
     let (pass, mut presenter) = (Pass::new(&gpu).unwrap(), Presenter::new(&gpu).unwrap());
     // SAFETY: it is dropped first, after the wait below.
     let mut fx = unsafe { gpu.create_renderer() }.unwrap();

@@ -17,7 +17,7 @@ use ashfx::{
 };
 
 pub use self::picture::Picture;
-use crate::headless::{Buffer, Gpu, GpuOptions, Image, Messages, to_srgb8};
+use crate::bootstrap::{Buffer, Gpu, GpuOptions, Image, Messages, to_srgb8};
 
 /// The state that a target rests in between the steps of a test.
 pub const REST: ImageState = ImageState::TRANSFER_SRC;
@@ -82,8 +82,7 @@ pub fn run<T>(gpu: &Gpu, record: impl FnOnce(vk::CommandBuffer) -> T) -> T {
 
 /// Fills every layer of an image with `bytes`, and leaves it in the state `then`.
 pub fn upload(gpu: &Rc<Gpu>, image: &Image, bytes: &[u8], then: ImageState) {
-    let mut buffer = Buffer::new(gpu, bytes.len(), vk::BufferUsageFlags::TRANSFER_SRC).unwrap();
-    buffer.bytes().unwrap().copy_from_slice(bytes);
+    let buffer = Buffer::holding(gpu, bytes, vk::BufferUsageFlags::TRANSFER_SRC).unwrap();
     let filled = ImageState::TRANSFER_DST;
     // SAFETY: `run` is recording, and the caller gives a whole layer.
     run(gpu, |commands| unsafe {
@@ -109,34 +108,6 @@ pub fn read(image: &Image, layer: u32) -> Picture {
     // SAFETY: tests leave their images in `REST`.
     let bytes = to_srgb8(image.info.format, unsafe { image.read(layer) }.unwrap());
     Picture { size: image.size(), pixels: bytes.as_chunks().0.to_vec() }
-}
-
-/// A view that the host made.
-pub struct HostView {
-    pub handle: vk::ImageView,
-    gpu: Rc<Gpu>,
-}
-
-impl HostView {
-    pub fn new(gpu: &Rc<Gpu>, image: &Image, aspects: vk::ImageAspectFlags) -> Self {
-        let range =
-            vk::ImageSubresourceRange::default().aspect_mask(aspects).level_count(1).layer_count(1);
-        let info = vk::ImageViewCreateInfo::default()
-            .image(image.handle)
-            .view_type(vk::ImageViewType::TYPE_2D)
-            .format(image.info.format)
-            .subresource_range(range);
-        // SAFETY: the image is alive.
-        let handle = unsafe { gpu.device.create_image_view(&info, None) }.unwrap();
-        Self { handle, gpu: gpu.clone() }
-    }
-}
-
-impl Drop for HostView {
-    fn drop(&mut self) {
-        // SAFETY: every submission was waited for.
-        unsafe { self.gpu.device.destroy_image_view(self.handle, None) }
-    }
 }
 
 /// A renderer and one target. Each frame is waited for.

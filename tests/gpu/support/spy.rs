@@ -9,7 +9,7 @@ use std::{
 
 use ashfx::ash::{self, vk};
 
-use crate::headless::Gpu;
+use crate::bootstrap::Gpu;
 
 thread_local! {
     static ALLOCATIONS: Cell<u64> = const { Cell::new(0) };

@@ -9,7 +9,7 @@ use ashfx::{
 };
 
 use super::{Arguments, stopwatch::Stopwatch};
-use crate::{capture::Capture, headless::Gpu, stage::Stage};
+use crate::{bootstrap::Gpu, capture::Capture, stage::Stage};
 
 /// Enough for pipelines to be built, uploads to be done and trails to catch up.
 pub const WARM_UP_FRAMES: u32 = 5;
@@ -17,13 +17,29 @@ const ATTACHMENT: ImageState = ImageState::COLOR_ATTACHMENT;
 
 /// Medians over the frames.
 pub struct Figures {
+    pub times: Times,
+    /// The milliseconds under each label, from frames of their own, since timestamps cost time.
+    pub parts: Vec<Part>,
+}
+
+/// What is measured in each frame.
+pub struct Times {
     pub frame_ms: f64,
     pub floor_ms: f64,
     pub every_draw_ms: f64,
     pub once_ms: f64,
     pub record_us: f64,
-    /// The milliseconds under each label, from frames of their own, since timestamps cost time.
-    pub parts: Vec<(String, f64)>,
+}
+
+pub struct Part {
+    pub label: String,
+    pub ms: f64,
+}
+
+/// What one recording of the effects took.
+struct Cost {
+    gpu_ms: f64,
+    record_us: f64,
 }
 
 /// The simplest post-process: one whole copy, and one whole draw that samples it once.
@@ -48,8 +64,11 @@ pub fn measure(
         let mut captured = stage()?;
         capture.first(|| captured.render())?;
     }
-    let [mut planned, mut every_draw, mut once, mut timed, mut bare] =
-        [stage()?, stage()?, stage()?, stage()?, stage()?];
+    let mut planned = stage()?;
+    let mut every_draw = stage()?;
+    let mut once = stage()?;
+    let mut timed = stage()?;
+    let mut bare = stage()?;
     every_draw.renderer.set_copy_mode(CopyMode::EveryDraw);
     once.renderer.set_copy_mode(CopyMode::Once);
     timed.renderer.enable_timing(gpu.queue_family)?;
@@ -60,18 +79,19 @@ pub fn measure(
     // SAFETY: the SPIR-V is a compiler's output.
     let floor = Floor(unsafe { bare.renderer.add_shader(&desc.blend(Blend::Replace)) }?);
 
-    let (stopwatch, start) = (Stopwatch::new(gpu)?, planned.scene.time());
+    let stopwatch = Stopwatch::new(gpu)?;
+    let start = planned.scene.time();
     let mut samples = Vec::new();
     let mut parts: BTreeMap<String, Vec<f64>> = BTreeMap::new();
     for index in 0..WARM_UP_FRAMES + arguments.frames {
         let time = start + f64::from(index) / 60.0;
-        let (frame_ms, record_us) = time_effects(&stopwatch, &mut planned, time)?;
+        let Cost { gpu_ms: frame_ms, record_us } = time_effects(&stopwatch, &mut planned, time)?;
         let floor_ms = time_floor(&stopwatch, &mut bare, &floor)?;
-        let (every_draw_ms, _) = time_effects(&stopwatch, &mut every_draw, time)?;
-        let (once_ms, _) = time_effects(&stopwatch, &mut once, time)?;
+        let every_draw_ms = time_effects(&stopwatch, &mut every_draw, time)?.gpu_ms;
+        let once_ms = time_effects(&stopwatch, &mut once, time)?.gpu_ms;
         time_effects(&stopwatch, &mut timed, time)?;
         if index >= WARM_UP_FRAMES {
-            samples.push([frame_ms, floor_ms, every_draw_ms, once_ms, record_us]);
+            samples.push(Times { frame_ms, floor_ms, every_draw_ms, once_ms, record_us });
             // Recording 0 is the background.
             for timing in timed
                 .renderer
@@ -87,16 +107,21 @@ pub fn measure(
         }
         on_frame();
     }
-    let [frame_ms, floor_ms, every_draw_ms, once_ms, record_us] =
-        std::array::from_fn(|column| median(samples.iter().map(|row| row[column]).collect()));
+    let median_of = |field: fn(&Times) -> f64| median(samples.iter().map(field).collect());
+    let times = Times {
+        frame_ms: median_of(|it| it.frame_ms),
+        floor_ms: median_of(|it| it.floor_ms),
+        every_draw_ms: median_of(|it| it.every_draw_ms),
+        once_ms: median_of(|it| it.once_ms),
+        record_us: median_of(|it| it.record_us),
+    };
     let mut parts: Vec<_> =
-        parts.into_iter().map(|(label, frames)| (label, median(frames))).collect();
-    parts.sort_by(|one, other| other.1.total_cmp(&one.1));
-    Ok(Figures { frame_ms, floor_ms, every_draw_ms, once_ms, record_us, parts })
+        parts.into_iter().map(|(label, frames)| Part { label, ms: median(frames) }).collect();
+    parts.sort_by(|one, other| other.ms.total_cmp(&one.ms));
+    Ok(Figures { times, parts })
 }
 
-/// The GPU's milliseconds and the CPU's microseconds.
-fn time_effects(stopwatch: &Stopwatch, stage: &mut Stage, time: f64) -> Result<(f64, f64)> {
+fn time_effects(stopwatch: &Stopwatch, stage: &mut Stage, time: f64) -> Result<Cost> {
     stage.scene.set_time(time)?;
     stage.draw_background()?;
     let mut record_us = 0.0;
@@ -107,7 +132,7 @@ fn time_effects(stopwatch: &Stopwatch, stage: &mut Stage, time: f64) -> Result<(
         record_us = start.elapsed().as_secs_f64() * 1e6;
         Ok(())
     })?;
-    Ok((gpu_ms, record_us))
+    Ok(Cost { gpu_ms, record_us })
 }
 
 fn time_floor(stopwatch: &Stopwatch, stage: &mut Stage, floor: &Floor) -> Result<f64> {

@@ -9,10 +9,10 @@ use anyhow::Result;
 use indicatif::{ProgressBar, ProgressFinish};
 use serde_json::{Value, json};
 
-use self::measure::{Figures, WARM_UP_FRAMES, measure};
+use self::measure::{Figures, Part, Times, WARM_UP_FRAMES, measure};
 use crate::{
+    bootstrap::{Gpu, Messages},
     capture::Capture,
-    headless::{Gpu, Messages},
     options::{DeviceOptions, FrameOptions},
 };
 
@@ -48,7 +48,9 @@ pub fn run(
         rows.push((path.display().to_string(), figures));
     }
     let device = gpu.physical.name.clone();
-    drop((bar, gpu));
+    drop(bar);
+    // Leaks are reported at teardown.
+    drop(gpu);
     messages.check()?;
 
     if arguments.json {
@@ -61,15 +63,15 @@ pub fn run(
 }
 
 fn row_json(scene: &str, device: &str, figures: &Figures) -> Value {
-    let parts = figures.parts.iter().map(|(label, ms)| json!({ "label": label, "ms": ms }));
+    let parts = figures.parts.iter().map(|Part { label, ms }| json!({ "label": label, "ms": ms }));
     json!({
         "scene": scene,
         "device": device,
-        "frame_ms": figures.frame_ms,
-        "floor_ms": figures.floor_ms,
-        "every_draw_ms": figures.every_draw_ms,
-        "once_ms": figures.once_ms,
-        "record_us": figures.record_us,
+        "frame_ms": figures.times.frame_ms,
+        "floor_ms": figures.times.floor_ms,
+        "every_draw_ms": figures.times.every_draw_ms,
+        "once_ms": figures.times.once_ms,
+        "record_us": figures.times.record_us,
         "parts": parts.collect::<Vec<_>>(),
     })
 }
@@ -81,14 +83,15 @@ fn table(rows: &[(String, Figures)], out: &mut impl Write) -> std::io::Result<()
         "{:width$}  frame ms  floor ms   x floor  every-draw ms   once ms  record us",
         "scene"
     )?;
-    for (scene, Figures { frame_ms, floor_ms, every_draw_ms, once_ms, record_us, parts }) in rows {
+    for (scene, Figures { times, parts }) in rows {
+        let Times { frame_ms, floor_ms, every_draw_ms, once_ms, record_us } = times;
         let ratio = frame_ms / floor_ms;
         writeln!(
             out,
             "{scene:width$} {frame_ms:9.3} {floor_ms:9.3} {ratio:9.3} {every_draw_ms:14.3} {once_ms:9.3} {record_us:10.1}"
         )?;
-        let total: f64 = parts.iter().map(|(_, ms)| ms).sum();
-        for (label, ms) in parts.iter().filter(|_| total > 0.0) {
+        let total: f64 = parts.iter().map(|part| part.ms).sum();
+        for Part { label, ms } in parts.iter().filter(|_| total > 0.0) {
             writeln!(out, "{:width$} {:8.0}%", format!("  {label}"), 100.0 * ms / total)?;
         }
     }

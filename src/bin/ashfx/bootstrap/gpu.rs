@@ -2,20 +2,23 @@
 
 use std::{
     cell::{OnceCell, RefCell},
+    ffi::CStr,
     rc::Rc,
 };
 
 use anyhow::{Context, Result};
-use ash::{khr::portability_subset, vk};
+use ash::vk;
 use ashfx::{
-    RendererDesc,
+    ImageState, RendererDesc,
     gpu_allocator::{
         AllocationSizes,
         vulkan::{Allocator, AllocatorCreateDesc},
     },
 };
 
-use super::{Instance, Messages, instance::Device};
+use super::{Instance, Messages, PhysicalDevice, extensions};
+
+const MEMORY_BLOCK_BYTES: u64 = 4 << 20;
 
 #[derive(Default)]
 pub struct GpuOptions<'a> {
@@ -26,38 +29,65 @@ pub struct GpuOptions<'a> {
     pub features: Option<vk::PhysicalDeviceVulkan13Features<'static>>,
 }
 
+/// A physical device and one of its queue families.
+pub struct QueueChoice {
+    pub physical: PhysicalDevice,
+    pub family: u32,
+}
+
+impl QueueChoice {
+    /// The first usable one that `suits` accepts, given the device and the family's number.
+    pub fn best(
+        devices: Vec<PhysicalDevice>,
+        suits: impl Fn(&PhysicalDevice, u32) -> bool,
+    ) -> Option<Self> {
+        devices.into_iter().find_map(|physical| {
+            let family = physical.usable_families().find(|&family| suits(&physical, family))?;
+            Some(Self { physical, family })
+        })
+    }
+}
+
 pub struct Gpu {
     pub device: ash::Device,
-    pub physical: Device,
+    pub physical: PhysicalDevice,
     pub queue: vk::Queue,
     pub queue_family: u32,
     pub command_pool: vk::CommandPool,
     commands: vk::CommandBuffer,
     pub(super) allocator: OnceCell<RefCell<Allocator>>,
-    pub instance: Instance,
+    pub instance: Rc<Instance>,
 }
 
 impl Gpu {
-    pub fn new(mut options: GpuOptions<'_>) -> Result<Rc<Self>> {
+    /// A device for drawing with no window.
+    pub fn new(options: GpuOptions<'_>) -> Result<Rc<Self>> {
         let version = options.features.map_or(vk::API_VERSION_1_1, |_| vk::API_VERSION_1_3);
-        let instance = Instance::new(version, options.validation)?;
-        let physical = pick(instance.devices()?, options.device)?;
-        let queue_family = physical.graphics.map_or(0, |(index, _)| index);
+        let instance = Instance::new(version, &[], options.validation)?;
+        let choice = pick_by_name(instance.devices()?, options.device)?;
+        Self::open(&instance, choice, &[], options.features)
+    }
 
+    /// `choice` is from `instance`, and offers `required_extensions` and `features`.
+    pub fn open(
+        instance: &Rc<Instance>,
+        choice: QueueChoice,
+        required_extensions: &[&CStr],
+        mut features: Option<impl vk::ExtendsDeviceCreateInfo>,
+    ) -> Result<Rc<Self>> {
+        let QueueChoice { physical, family: queue_family } = choice;
         // SAFETY: the physical device is one of this instance's.
         let offered =
             unsafe { instance.raw.enumerate_device_extension_properties(physical.handle) }?;
-        let subset =
-            offered.iter().find(|it| it.extension_name_as_c_str() == Ok(portability_subset::NAME));
-        let extensions: Vec<_> =
-            subset.map(|_| portability_subset::NAME.as_ptr()).into_iter().collect();
+        let names = [required_extensions, &extensions::for_device(&offered)].concat();
+        let extensions: Vec<_> = names.iter().map(|name| name.as_ptr()).collect();
         let queues = [vk::DeviceQueueCreateInfo::default()
             .queue_family_index(queue_family)
             .queue_priorities(&[1.0])];
         let mut info = vk::DeviceCreateInfo::default()
             .queue_create_infos(&queues)
             .enabled_extension_names(&extensions);
-        if let Some(features) = &mut options.features {
+        if let Some(features) = &mut features {
             info = info.push_next(features);
         }
         // SAFETY: the family and the extensions were offered, and the rest is made on that device.
@@ -74,7 +104,7 @@ impl Gpu {
                 command_pool: vk::CommandPool::null(),
                 commands: vk::CommandBuffer::null(),
                 allocator: OnceCell::new(),
-                instance,
+                instance: instance.clone(),
             };
             let info = vk::CommandPoolCreateInfo::default()
                 .flags(vk::CommandPoolCreateFlags::RESET_COMMAND_BUFFER)
@@ -96,13 +126,54 @@ impl Gpu {
             physical_device: self.physical.handle,
             debug_settings: Default::default(),
             buffer_device_address: false,
-            allocation_sizes: AllocationSizes::new(4 << 20, 4 << 20),
+            allocation_sizes: AllocationSizes::new(MEMORY_BLOCK_BYTES, MEMORY_BLOCK_BYTES),
         })?)
     }
 
     pub fn renderer_desc(&self, frames_in_flight: u32) -> RendererDesc<'_> {
         RendererDesc::new(&self.instance.raw, self.physical.handle, &self.device, frames_in_flight)
             .debug_utils(self.instance.has_debug_utils)
+    }
+
+    pub fn wait_idle(&self) -> Result<()> {
+        // SAFETY: only this thread uses the queue.
+        Ok(unsafe { self.device.device_wait_idle() }?)
+    }
+
+    /// Records a barrier.
+    ///
+    /// # Safety
+    ///
+    /// `commands` is being recorded, outside a pass, and `range` will be in the state `from`.
+    pub unsafe fn transition(
+        &self,
+        commands: vk::CommandBuffer,
+        image: vk::Image,
+        range: vk::ImageSubresourceRange,
+        from: ImageState,
+        to: ImageState,
+    ) {
+        let barrier = vk::ImageMemoryBarrier::default()
+            .image(image)
+            .subresource_range(range)
+            .src_queue_family_index(vk::QUEUE_FAMILY_IGNORED)
+            .dst_queue_family_index(vk::QUEUE_FAMILY_IGNORED)
+            .old_layout(from.layout())
+            .src_access_mask(from.access())
+            .new_layout(to.layout())
+            .dst_access_mask(to.access());
+        // SAFETY: the caller's promises.
+        unsafe {
+            self.device.cmd_pipeline_barrier(
+                commands,
+                from.stage(),
+                to.stage(),
+                vk::DependencyFlags::empty(),
+                &[],
+                &[],
+                &[barrier],
+            )
+        }
     }
 
     /// Submits what `record` records, unless it fails, and waits for it.
@@ -124,13 +195,13 @@ impl Gpu {
     }
 }
 
-fn pick(devices: Vec<Device>, name: Option<&str>) -> Result<Device> {
+fn pick_by_name(devices: Vec<PhysicalDevice>, name: Option<&str>) -> Result<QueueChoice> {
     let names = devices.iter().map(|it| it.name.as_str()).collect::<Vec<_>>().join(", ");
     let wanted = name.unwrap_or_default().to_lowercase();
     // Mesa's software driver calls its device llvmpipe.
     let wanted = wanted.replace("lavapipe", "llvmpipe");
     let found =
-        devices.into_iter().find(|it| it.is_usable() && it.name.to_lowercase().contains(&wanted));
+        QueueChoice::best(devices, |device, _| device.name.to_lowercase().contains(&wanted));
     found.with_context(|| match name {
         Some(name) => format!("--device: no usable device is called {name:?}; there are: {names}"),
         None => format!("no device has Vulkan 1.1 and a graphics queue; there are: {names}"),

@@ -1,0 +1,90 @@
+//! From a target's format to 8-bit sRGB.
+
+use ash::vk::Format;
+use half::f16;
+
+pub fn bytes_per_pixel(format: Format) -> usize {
+    match format {
+        Format::R32G32B32A32_SFLOAT => 16,
+        Format::R16G16B16A16_SFLOAT | Format::R16G16B16A16_UNORM => 8,
+        _ => 4,
+    }
+}
+
+/// RGBA bytes from the pixels of a target.
+pub fn to_srgb8(format: Format, bytes: Vec<u8>) -> Vec<u8> {
+    match format {
+        Format::B8G8R8A8_UNORM | Format::B8G8R8A8_SRGB => {
+            convert(&bytes, |[b, g, r, a]| [r, g, b, a])
+        }
+        Format::A2B10G10R10_UNORM_PACK32 => convert(&bytes, |pixel| {
+            unpack(pixel, [10, 10, 10, 2]).map(|it| byte(it.value as f32 / it.max() as f32))
+        }),
+        Format::B10G11R11_UFLOAT_PACK32 => convert(&bytes, |pixel| {
+            let [r, g, b] = unpack(pixel, [11, 11, 10]).map(BitField::unsigned_float);
+            from_linear([r, g, b, 1.0])
+        }),
+        Format::R16G16B16A16_UNORM => convert(&bytes, |pixel: [u8; 8]| {
+            channels(&pixel).map(|it| byte(f32::from(u16::from_le_bytes(it)) / f32::from(u16::MAX)))
+        }),
+        Format::R16G16B16A16_SFLOAT => convert(&bytes, |pixel: [u8; 8]| {
+            from_linear(channels(&pixel).map(|it| f16::from_le_bytes(it).into()))
+        }),
+        Format::R32G32B32A32_SFLOAT => {
+            convert(&bytes, |pixel: [u8; 16]| from_linear(channels(&pixel).map(f32::from_le_bytes)))
+        }
+        _ => bytes,
+    }
+}
+
+fn convert<const BYTES: usize>(bytes: &[u8], to_rgba: impl Fn([u8; BYTES]) -> [u8; 4]) -> Vec<u8> {
+    bytes.as_chunks().0.iter().flat_map(|&pixel| to_rgba(pixel)).collect()
+}
+
+fn channels<const BYTES: usize>(pixel: &[u8]) -> [[u8; BYTES]; 4] {
+    std::array::from_fn(|channel| pixel.as_chunks().0[channel])
+}
+
+/// One channel of a packed pixel.
+struct BitField {
+    value: u32,
+    width: u32,
+}
+
+impl BitField {
+    fn max(&self) -> u32 {
+        (1 << self.width) - 1
+    }
+
+    /// It is a half float without its sign and its lowest bits.
+    fn unsigned_float(self) -> f32 {
+        const HALF_BITS_AFTER_SIGN: u32 = 15;
+        f16::from_bits((self.value << (HALF_BITS_AFTER_SIGN - self.width)) as u16).into()
+    }
+}
+
+/// Splits a pixel into channels of these widths, from its lowest bit up.
+fn unpack<const CHANNELS: usize>(pixel: [u8; 4], widths: [u32; CHANNELS]) -> [BitField; CHANNELS] {
+    let mut rest = u32::from_le_bytes(pixel);
+    widths.map(|width| {
+        let value = rest % (1 << width);
+        rest >>= width;
+        BitField { value, width }
+    })
+}
+
+fn from_linear([r, g, b, a]: [f32; 4]) -> [u8; 4] {
+    [encode(r), encode(g), encode(b), byte(a)]
+}
+
+fn byte(value: f32) -> u8 {
+    (value * 255.0).round() as u8
+}
+
+fn encode(linear: f32) -> u8 {
+    byte(if linear <= 0.003_130_8 {
+        12.92 * linear
+    } else {
+        1.055 * linear.powf(1.0 / 2.4) - 0.055
+    })
+}
