@@ -16,8 +16,8 @@
 // Recordings. One is open from ashfx_begin_frame or ashfx_continue_frame until ashfx_record or
 // ashfx_discard. Effects are drawn then; resources and settings are changed at other times.
 //
-// Threads. A renderer or a player is used by one thread at a time. Callbacks run inside the call
-// that needs them, and must not throw or jump out of it.
+// Threads. A renderer, an instance or a player is used by one thread at a time. Callbacks run
+// inside the call that needs them, and must not throw or jump out of it.
 
 #ifndef ASHFX_H
 #define ASHFX_H
@@ -91,6 +91,12 @@ enum AshfxResult
     ASHFX_RESULT_SHADER_MISMATCH = 26,
     // A Vulkan call or an allocation failed. See `ashfx_error_vulkan_result`.
     ASHFX_RESULT_VULKAN = 27,
+    // No effect has that name. The message lists those that exist.
+    ASHFX_RESULT_UNKNOWN_EFFECT = 28,
+    // No parameter has that name. The message lists those that exist.
+    ASHFX_RESULT_UNKNOWN_PARAMETER = 29,
+    // A pragma is malformed, or does not fit its shader.
+    ASHFX_RESULT_SHADER_SOURCE = 30,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -265,6 +271,45 @@ typedef uint32_t AshfxShaderFor;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// What a parameter holds. Later releases may add kinds.
+enum AshfxParameterKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // Numbers that have no kind of their own.
+    ASHFX_PARAMETER_KIND_OTHER = 0,
+    // 0 or 1.
+    ASHFX_PARAMETER_KIND_TOGGLE = 1,
+    // A whole number.
+    ASHFX_PARAMETER_KIND_WHOLE = 2,
+    // A number.
+    ASHFX_PARAMETER_KIND_NUMBER = 3,
+    // Degrees.
+    ASHFX_PARAMETER_KIND_ANGLE = 4,
+    // Two numbers.
+    ASHFX_PARAMETER_KIND_VEC2 = 5,
+    // Three numbers.
+    ASHFX_PARAMETER_KIND_VEC3 = 6,
+    // Four numbers.
+    ASHFX_PARAMETER_KIND_VEC4 = 7,
+    // x, y, width and height.
+    ASHFX_PARAMETER_KIND_RECT = 8,
+    // An sRGB-encoded colour.
+    ASHFX_PARAMETER_KIND_RGB = 9,
+    // An sRGB-encoded colour with straight alpha.
+    ASHFX_PARAMETER_KIND_RGBA = 10,
+    // A texture.
+    ASHFX_PARAMETER_KIND_TEXTURE = 11,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum AshfxParameterKind AshfxParameterKind;
+#else
+typedef uint32_t AshfxParameterKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // The pixels that a draw covers.
 enum AshfxShape
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -317,6 +362,10 @@ typedef enum AshfxTimingKind AshfxTimingKind;
 typedef uint32_t AshfxTimingKind;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
+
+// An effect with its values. It has the names and units of scene files, so angles are in degrees.
+// Setting and drawing one allocate nothing.
+typedef struct AshfxInstance AshfxInstance;
 
 // Plays effects by your clock. It belongs to no renderer. Its limit on flashes makes harm less
 // likely; it is no certification of any kind.
@@ -524,6 +573,40 @@ typedef struct {
 // A texture, from `ashfx_add_texture`.
 typedef uint64_t AshfxTextureId;
 
+// Four numbers, or an sRGB-encoded colour with straight alpha.
+typedef struct {
+    float x;
+    float y;
+    float z;
+    float w;
+} AshfxVec4;
+
+// A rectangle, by its top left corner and its size.
+typedef struct {
+    float x;
+    float y;
+    float width;
+    float height;
+} AshfxRect;
+
+// Bounds on what sampling a texture can give, so that an effect can draw and copy less. Those of
+// one of your own views are the widest.
+typedef struct {
+    uint32_t struct_size;
+    // The least value of each channel.
+    AshfxVec4 min;
+    // The greatest value of each channel.
+    AshfxVec4 max;
+    // Outside this, in texture coordinates, alpha is 0.
+    AshfxRect visible_part;
+    // Outside this, in texture coordinates, red and green are 0.
+    AshfxRect mask_part;
+    // Outside this ring about the centre, in half-sizes, red and green are 0.
+    float mask_radii[2];
+    // Whether it samples as linear light, as sRGB and float formats do.
+    VkBool32 is_linear;
+} AshfxTextureInfo;
+
 // An image's layout, with the stages and accesses that use it: on entry your last use before a
 // recording, and on exit your first use after. The `ASHFX_STATE_` constants are the usual ones.
 typedef struct {
@@ -553,6 +636,25 @@ typedef struct {
     // Required.
     AshfxTargetId target;
 } AshfxView;
+
+// The description of one parameter. Its pointers are valid as long as its instance is.
+typedef struct {
+    uint32_t struct_size;
+    // What it holds. An array holds several of these, and a matrix one for each column.
+    AshfxParameterKind kind;
+    // How many numbers make its whole value. 0 for a texture.
+    uint32_t number_count;
+    // Its name. Those of a shader's own parameters start with "params.".
+    const char *name;
+    // What it does.
+    const char *about;
+    // Its default, or null for a texture and for an option that is unset by default.
+    const double *default_value;
+    // The least useful value of each number, for a slider. Others may be accepted too.
+    double range_min;
+    // The greatest.
+    double range_max;
+} AshfxParameter;
 
 // A sprite or a mesh that dissolves into a shimmering view of what is behind it.
 typedef struct {
@@ -594,14 +696,6 @@ typedef struct {
     // Its red and green bend the view. With 0 it is a built-in noise.
     AshfxTextureId distortion_noise;
 } AshfxCloak;
-
-// A rectangle, by its top left corner and its size.
-typedef struct {
-    float x;
-    float y;
-    float width;
-    float height;
-} AshfxRect;
 
 // A manga impact frame. It flashes, so fire it through a player, which limits how often.
 typedef struct {
@@ -702,14 +796,6 @@ typedef struct {
     // It is lifted before the first of these times and after the second. By default it never is.
     double down[2];
 } AshfxBrush;
-
-// Four numbers, or an sRGB-encoded colour with straight alpha.
-typedef struct {
-    float x;
-    float y;
-    float z;
-    float w;
-} AshfxVec4;
 
 // Paint that runs down a canvas and frays at its sides. It advances in fixed steps of your clock,
 // so the frame rate does not change the picture. When the clock goes back, it starts again dry.
@@ -872,6 +958,8 @@ typedef struct {
     uint32_t push_size;
     // Required.
     AshfxShaderId shader;
+    // What `ashfx_uv` runs over across a flat shape's quad. The default is (0,0) to (1,1).
+    AshfxRect uv;
 } AshfxDraw;
 
 // The work in one recording, apart from texture uploads.
@@ -1031,6 +1119,12 @@ AshfxResult ashfx_add_texture(AshfxRenderer *renderer,
                               const AshfxTextureDesc *desc,
                               AshfxTextureId *texture);
 
+// What is known of a texture's contents. A recording may be open.
+AshfxResult ashfx_get_texture_info(AshfxRenderer *renderer,
+                                   AshfxTextureId texture,
+                                   AshfxTextureInfo *info,
+                                   size_t struct_size);
+
 // Forgets a texture.
 AshfxResult ashfx_remove_texture(AshfxRenderer *renderer, AshfxTextureId texture);
 
@@ -1078,6 +1172,70 @@ AshfxResult ashfx_discard(AshfxRenderer *renderer);
 // Do not call it for a frame that was given up before `ashfx_begin_frame`.
 AshfxResult ashfx_abandon_frame(AshfxRenderer *renderer);
 
+// The name of the effect at `index`, among the built-in ones and those that you added, or null
+// past the last. It is valid until the renderer's next call of this.
+AshfxResult ashfx_get_effect_name(AshfxRenderer *renderer, uint32_t index, const char **effect);
+
+// Creates an instance of the effect of this name, such as "shockwave", with its defaults.
+AshfxResult ashfx_instance_create(AshfxRenderer *renderer,
+                                  const char *effect,
+                                  AshfxInstance **instance);
+
+// Destroys an instance, before or after its renderer. Recordings do not need it.
+//
+// # Safety
+//
+// It is not used again.
+AshfxResult ashfx_instance_destroy(AshfxInstance *instance);
+
+// How many parameters it has.
+AshfxResult ashfx_instance_get_parameter_count(const AshfxInstance *instance, uint32_t *count);
+
+// Describes the parameter at `index`.
+AshfxResult ashfx_instance_get_parameter(const AshfxInstance *instance,
+                                         uint32_t index,
+                                         AshfxParameter *parameter,
+                                         size_t struct_size);
+
+// The index of a parameter. It holds for all instances of this effect, but not from one release to
+// the next. The "params." of a shader's own parameter may be left out, unless another has that name.
+AshfxResult ashfx_instance_find(const AshfxInstance *instance,
+                                const char *parameter,
+                                uint32_t *index);
+
+// Sets a parameter to `count` numbers. After a failure it is as it was.
+AshfxResult ashfx_instance_set(AshfxInstance *instance,
+                               uint32_t index,
+                               const double *numbers,
+                               uint32_t count);
+
+// Writes a parameter's value, if `capacity` is enough, and sets `count` to how many numbers it has:
+// 0 for a texture, and for an option that is not set. It allocates.
+AshfxResult ashfx_instance_get(const AshfxInstance *instance,
+                               uint32_t index,
+                               double *numbers,
+                               uint32_t capacity,
+                               uint32_t *count);
+
+// Sets a parameter that is a texture.
+AshfxResult ashfx_instance_set_texture(AshfxInstance *instance,
+                                       uint32_t index,
+                                       AshfxTextureId texture);
+
+// Gives a parameter its default. An option or a texture is then unset.
+AshfxResult ashfx_instance_reset(AshfxInstance *instance, uint32_t index);
+
+// Draws it on a mesh, as a cloak can be. `model` is 16 floats, column by column.
+AshfxResult ashfx_instance_set_mesh(AshfxInstance *instance, AshfxMeshId mesh, const float *model);
+
+// Gives it the canvas that it keeps its state in, as a trail needs.
+AshfxResult ashfx_instance_set_canvas(AshfxInstance *instance, AshfxCanvasId canvas);
+
+// Adds an instance to the open recording, with its present values.
+AshfxResult ashfx_draw_instance(AshfxRenderer *renderer,
+                                const AshfxInstance *instance,
+                                const char *name);
+
 // Fills in the defaults.
 AshfxResult ashfx_cloak_init(AshfxCloak *out, size_t struct_size);
 
@@ -1113,6 +1271,13 @@ AshfxResult ashfx_trail_init(AshfxTrail *out, size_t struct_size);
 // Adds a trail to the open recording, after running the steps that are due. Call it in every
 // frame.
 AshfxResult ashfx_draw_trail(AshfxRenderer *renderer, const AshfxTrail *trail, const char *name);
+
+// The same for an instance of "trail" that has its canvas, painted by `count` brushes.
+AshfxResult ashfx_draw_trail_instance(AshfxRenderer *renderer,
+                                      const AshfxInstance *instance,
+                                      const AshfxBrush *brushes,
+                                      uint32_t count,
+                                      const char *name);
 
 // Fills in the defaults.
 AshfxResult ashfx_whirlpool_init(AshfxWhirlpool *out, size_t struct_size);
@@ -1165,6 +1330,27 @@ AshfxResult ashfx_player_update_cloak(AshfxPlayer *player,
                                       AshfxPlaybackId playback,
                                       const AshfxCloak *cloak);
 
+// `ashfx_player_fire_shockwave` or `ashfx_player_fire_manga`, for an instance of either, which is
+// copied.
+AshfxResult ashfx_player_fire_instance(AshfxPlayer *player,
+                                       double now,
+                                       const AshfxInstance *instance,
+                                       const AshfxTween *tween,
+                                       AshfxPlaybackId *playback);
+
+// `ashfx_player_fade_cloak` for an instance of "cloak", which is copied.
+AshfxResult ashfx_player_fade_instance(AshfxPlayer *player,
+                                       double now,
+                                       const AshfxInstance *instance,
+                                       float progress,
+                                       const AshfxTween *tween,
+                                       AshfxPlaybackId *playback);
+
+// `ashfx_player_update_cloak` for an instance of "cloak", which is copied.
+AshfxResult ashfx_player_update_instance(AshfxPlayer *player,
+                                         AshfxPlaybackId playback,
+                                         const AshfxInstance *instance);
+
 // Whether a playback is drawn at `now`.
 AshfxResult ashfx_player_is_playing(const AshfxPlayer *player,
                                     AshfxPlaybackId playback,
@@ -1205,6 +1391,22 @@ AshfxResult ashfx_add_shader(AshfxRenderer *renderer,
 
 // Forgets a shader.
 AshfxResult ashfx_remove_shader(AshfxRenderer *renderer, AshfxShaderId shader);
+
+// Adds a shader for quads or meshes as an effect, under the name in `desc`, for
+// `ashfx_instance_create`. It hides an earlier effect of that name.
+//
+// Its parameters are the members of its block and its textures, so the SPIR-V must keep its names,
+// and `push_size` is ignored. `pragmas` holds its `#pragma ashfx` lines, or is null.
+//
+// # Safety
+//
+// As for `ashfx_add_shader`.
+AshfxResult ashfx_add_shader_effect(AshfxRenderer *renderer,
+                                    const AshfxShaderDesc *desc,
+                                    const char *pragmas);
+
+// Removes an effect that you added. Its instances can no longer be drawn.
+AshfxResult ashfx_remove_effect(AshfxRenderer *renderer, const char *effect);
 
 // Fills in the defaults.
 AshfxResult ashfx_draw_init(AshfxDraw *out, size_t struct_size);

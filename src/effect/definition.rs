@@ -1,6 +1,10 @@
 //! What an effect says of itself besides its parameters: its name, its assets and its needs.
 
-use std::{any::TypeId, fmt::Debug};
+use std::{
+    any::TypeId,
+    fmt::Debug,
+    panic::{RefUnwindSafe, UnwindSafe},
+};
 
 use ash::vk;
 use glam::Mat4;
@@ -16,40 +20,10 @@ use crate::{
 /// Completes a struct from [`parameters!`](crate::parameters) as an effect that can be
 /// [added](crate::Renderer::add_effect) to a renderer. It can then be made by name, as scene files
 /// do. The built-in effects are written in just this way.
-///
-/// ```
-/// use ashfx::*;
-///
-/// # static SPIRV: &[u8] = &[];
-/// parameters! {
-///     /// Rows that sway.
-///     pub struct Wobble {
-///         /// Where, in pixels.
-///         rect: Rect = Rect::new(0.0, 0.0, 256.0, 256.0), Accepts::RECT;
-///         /// How far, in pixels.
-///         pixels: f32 = 6.0, Accepts::number(0.0, 100.0).slider(0.0, 12.0);
-///     }
-/// }
-///
-/// impl Definition for Wobble {
-///     const NAME: &str = "wobble";
-///     type Assets = ShaderId;
-///
-///     fn load(loader: &mut Loader) -> Result<ShaderId> {
-///         // SAFETY: the SPIR-V is a compiler's output.
-///         unsafe { loader.add_shader(&ShaderDesc::new("wobble", SPIRV).push_size(4)) }
-///     }
-/// }
-///
-/// impl Effect for Wobble {
-///     fn draw(&self, painter: &mut Painter) -> Result<()> {
-///         self.check()?;
-///         let draw = Draw::new(painter.assets::<Self>()?, Shape::Quad(self.rect.into()));
-///         painter.draw(draw.push(&self.pixels).reads(Reads::Within(self.pixels)))
-///     }
-/// }
-/// ```
-pub trait Definition: Effect + Fields + Copy + Debug + Send + Sync + 'static {
+/// `docs/your-own-effect.md` has a whole example.
+pub trait Definition:
+    Effect + Fields + Copy + Debug + Send + Sync + UnwindSafe + RefUnwindSafe + 'static
+{
     /// The name of its instances, and its `kind` in scene files.
     const NAME: &'static str;
 

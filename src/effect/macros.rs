@@ -5,8 +5,8 @@
 /// Each parameter is written once: its doc, name, type, default and what it
 /// [`Accepts`](crate::Accepts). From that come its field, its setter and its entry in
 /// [`Parameters`](crate::Parameters). Your crate also gets `Self::DEFAULT`, and `self.check()`,
-/// which refuses by name a value that a setter was given. [`Definition`](crate::Definition) has an
-/// example.
+/// which refuses by name a value that a setter was given. A [`Definition`](crate::Definition)
+/// completes it as an effect.
 ///
 /// A type is `bool`, `i32`, `u32`, `f32`, `f64`, [`Rect`](crate::Rect), one of glam's `f32` vectors
 /// or matrices, or an array of any of those. Three more sections may follow, in this order:

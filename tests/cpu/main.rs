@@ -3,7 +3,9 @@
 #![allow(clippy::unwrap_used, reason = "a test's helpers may panic as the test does")]
 
 mod hot_reload;
+mod instances;
 mod misuse;
+mod modules;
 mod player;
 mod scenes;
 mod shipped_spirv;

@@ -1,4 +1,4 @@
-# The tests of the installed library, run by ../installed.rs.
+# The tests of the installed library, run by ../installed/main.rs.
 cmake_minimum_required(VERSION 3.21)
 project(ashfx_tests LANGUAGES C CXX)
 enable_testing()
@@ -50,7 +50,8 @@ foreach(shader shift.frag paint.frag strip.vert)
 endforeach()
 
 add_executable(suite
-    harness.cpp effects.cpp frames.cpp misuse.cpp own_effects.cpp resources.cpp ${spirv})
+    harness.cpp effects.cpp frames.cpp instances.cpp misuse.cpp own_effects.cpp resources.cpp
+    ${spirv})
 # One unit, because most of the compile time goes on the headers.
 set_target_properties(suite PROPERTIES UNITY_BUILD ON)
 target_compile_definitions(suite PRIVATE REFERENCE="${reference}/")

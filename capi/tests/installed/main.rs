@@ -1,5 +1,15 @@
 //! Installs the library as its manual says, then builds and runs `consumer/` against that.
 
+#![allow(clippy::unwrap_used, reason = "a test's helpers may panic as the test does")]
+
+#[allow(dead_code, unused_imports, reason = "it serves other programs too")]
+#[path = "../../../src/bin/ashfx/bootstrap/mod.rs"]
+mod bootstrap;
+mod every_parameter;
+#[allow(dead_code, reason = "it serves other tests too")]
+#[path = "../../../tests/gpu/support/mod.rs"]
+mod support;
+
 use std::{fs, path::Path, process::Command};
 
 fn run(command: &mut Command) {
@@ -35,4 +45,5 @@ fn c_and_cpp_hosts_work_with_the_installed_library() {
     configure_and_build(&source.join("tests/consumer"), &consumer, &options);
     let flags = ["--output-on-failure", "--no-tests=error"];
     run(Command::new("ctest").arg("--test-dir").arg(&consumer).args(flags));
+    every_parameter::compare(&consumer);
 }

@@ -1,0 +1,187 @@
+// Effects by name.
+#include <cmath>
+#include <fstream>
+#include <iomanip>
+#include <memory>
+
+#include "harness.hpp"
+
+using Instance = std::unique_ptr<AshfxInstance, decltype(&ashfx_instance_destroy)>;
+
+static Instance create(Stage &stage, const char *effect) {
+    AshfxInstance *instance;
+    OK(ashfx_instance_create(stage.fx, effect, &instance));
+    return {instance, ashfx_instance_destroy};
+}
+
+static uint32_t find(const Instance &instance, const char *parameter) {
+    uint32_t index;
+    OK(ashfx_instance_find(instance.get(), parameter, &index));
+    return index;
+}
+
+static void set(const Instance &instance, const char *parameter, const std::vector<double> &value) {
+    OK(ashfx_instance_set(instance.get(), find(instance, parameter), value.data(),
+                          uint32_t(value.size())));
+}
+
+// A value that is not the default, and keeps the effect on the screen.
+static std::vector<double> unusual(const AshfxParameter &parameter) {
+    std::vector<double> value;
+    const double span = parameter.range_max - parameter.range_min;
+    for (uint32_t i = 0; i < parameter.number_count; ++i) {
+        const double number = parameter.range_min + span * (span > 1000 ? 0.06 : 0.41 + 0.02 * i);
+        if (parameter.kind == ASHFX_PARAMETER_KIND_TOGGLE) {
+            value.push_back(parameter.default_value ? 1 - parameter.default_value[i] : 1);
+        } else {
+            value.push_back(parameter.kind == ASHFX_PARAMETER_KIND_WHOLE ? std::round(number) : number);
+        }
+    }
+    return value;
+}
+
+// ../installed/ draws each line of the list from Rust, in the same setting, and compares.
+TEST(every_parameter_of_every_effect_is_set_and_drawn) {
+    const float camera[16] = {0.125f, 0, 0, 0, 0, -0.0625f, -0.01f, 0, 0, 0.125f, 0, 0, 0, 0, 0.5f, 1};
+    const AshfxBrushPoint path[] = {{0, {140, 120}}, {1, {180, 130}}};
+    auto brush = make(ashfx_brush_init);
+    brush.motion = ASHFX_MOTION_ALONG;
+    brush.path = path;
+    brush.path_count = 2;
+    const AshfxTextureId texture = stage.texture("figure.png");
+    const AshfxCanvasId canvas = stage.canvas({64, 64});
+    stage.view.camera = camera;
+
+    std::ofstream list("every-parameter.txt");
+    list << std::setprecision(17);
+    int pictures = 0;
+    for (uint32_t effect_index = 0;; ++effect_index) {
+        const char *name;
+        OK(ashfx_get_effect_name(stage.fx, effect_index, &name));
+        if (!name) break;
+        const std::string effect = name;
+        uint32_t count;
+        OK(ashfx_instance_get_parameter_count(create(stage, name).get(), &count));
+        for (uint32_t index = 0; index < count; ++index) {
+            const Instance instance = create(stage, effect.c_str());
+            uint32_t ignored;
+            if (ashfx_instance_find(instance.get(), "size", &ignored) == ASHFX_RESULT_OK) {
+                set(instance, "center", {160, 90});
+            }
+            AshfxParameter parameter;
+            OK(ashfx_instance_get_parameter(instance.get(), index, &parameter, sizeof parameter));
+            const std::vector<double> value = unusual(parameter);
+            if (parameter.kind == ASHFX_PARAMETER_KIND_TEXTURE) {
+                OK(ashfx_instance_set_texture(instance.get(), index, texture));
+            } else {
+                set(instance, parameter.name, value);
+            }
+            list << effect << ' ' << parameter.name;
+            for (const double number : value) list << ' ' << number;
+            list << '\n';
+
+            OK(ashfx_reset_canvas(stage.fx, canvas));
+            stage.begin_on_backdrop(0.3);
+            if (effect == "trail") {
+                OK(ashfx_instance_set_canvas(instance.get(), canvas));
+                OK(ashfx_draw_trail_instance(stage.fx, instance.get(), &brush, 1, nullptr));
+            } else {
+                OK(ashfx_draw_instance(stage.fx, instance.get(), nullptr));
+            }
+            save_png("every-parameter-" + std::to_string(pictures++) + ".png", stage.finish());
+        }
+    }
+    CHECK(pictures > 60);
+}
+
+TEST(spirv_is_an_effect_whose_steady_frame_does_not_allocate) {
+    const auto desc = stage.shader_desc("paint.frag", 0);
+    OK(ashfx_add_shader_effect(stage.fx, &desc, "#pragma ashfx param color color default 0 1 0 1 // Paint."));
+    const Instance paint = create(stage, "paint.frag");
+    const uint32_t color = find(paint, "color");
+    AshfxParameter parameter;
+    OK(ashfx_instance_get_parameter(paint.get(), color, &parameter, sizeof parameter));
+    CHECK(parameter.name == std::string("params.color") && parameter.about == std::string("Paint."));
+    CHECK(parameter.kind == ASHFX_PARAMETER_KIND_RGBA && parameter.default_value[1] == 1);
+    set(paint, "rect", {0, 0, 20, 20});
+
+    const double red[] = {1, 0, 0, 1};
+    const auto frame = [&] {
+        stage.begin();
+        OK(ashfx_instance_set(paint.get(), color, red, 4));
+        OK(ashfx_draw_instance(stage.fx, paint.get(), "paint"));
+        return stage.finish();
+    };
+    for (int i = 0; i < 4; ++i) frame();
+    const size_t when_warm = heap_allocations;
+    const Picture picture = frame();
+    CHECK(heap_allocations == when_warm);
+    CHECK(pixel(picture, 5, 5) == RED && pixel(picture, 25, 5) == BLACK);
+
+    double numbers[4];
+    uint32_t count;
+    OK(ashfx_instance_reset(paint.get(), color));
+    OK(ashfx_instance_get(paint.get(), color, numbers, 4, &count));
+    CHECK(count == 4 && numbers[0] == 0 && numbers[1] == 1);
+    OK(ashfx_remove_effect(stage.fx, "paint.frag"));
+    stage.begin();
+    FAILS(ashfx_draw_instance(stage.fx, paint.get(), nullptr), INVALID_HANDLE, "`shader`");
+    stage.finish();
+}
+
+TEST(instances_go_on_meshes_and_into_the_player) {
+    const Instance cloak = create(stage, "cloak");
+    OK(ashfx_instance_set_texture(cloak.get(), find(cloak, "sprite"), stage.plain_texture(RED)));
+    OK(ashfx_instance_set_mesh(cloak.get(), stage.quarter_mesh(), IDENTITY));
+    auto tween = make(ashfx_tween_init);
+    tween.hold = VK_TRUE;
+    AshfxPlaybackId fade, wave;
+    OK(ashfx_player_fade_instance(stage.player, 0, cloak.get(), 0, &tween, &fade));
+    OK(ashfx_player_update_instance(stage.player, fade, cloak.get()));
+    OK(ashfx_player_fire_instance(stage.player, 0, create(stage, "shockwave").get(), &tween, &wave));
+    FAILS(ashfx_player_fire_instance(stage.player, 0, cloak.get(), &tween, &wave), INVALID_VALUE, "a manga");
+    stage.view.camera = IDENTITY;
+    stage.begin(1);
+    OK(ashfx_draw_player(stage.fx, stage.player, nullptr));
+    const Picture picture = stage.finish();
+    CHECK(pixel(picture, 80, 45) == RED && pixel(picture, 240, 45) == BLACK);
+}
+
+TEST(a_misused_instance_is_named) {
+    AshfxInstance *none;
+    FAILS(ashfx_instance_create(stage.fx, "wave", &none), UNKNOWN_EFFECT, "choose from: sprite,");
+    FAILS(ashfx_remove_effect(stage.fx, "manga"), INVALID_VALUE, "one that you added");
+    const Instance manga = create(stage, "manga");
+    const uint32_t impact = find(manga, "impact");
+    const double two[] = {2, 2};
+    uint32_t index;
+    FAILS(ashfx_instance_find(manga.get(), "impcat", &index), UNKNOWN_PARAMETER, "impact");
+    FAILS(ashfx_instance_set(manga.get(), index, two, 1), OUT_OF_RANGE, "`index`");
+    FAILS(ashfx_instance_set(manga.get(), impact, two, 1), OUT_OF_RANGE, "`impact` is 2");
+    FAILS(ashfx_instance_set(manga.get(), impact, two, 2), INVALID_VALUE, "a number");
+    FAILS(ashfx_instance_set(manga.get(), impact, nullptr, 1), NULL, "`numbers`");
+    FAILS(ashfx_instance_set_texture(manga.get(), impact, stage.backdrop), INVALID_VALUE, "`impact`");
+    FAILS(ashfx_instance_set_mesh(manga.get(), 1, IDENTITY), INVALID_VALUE, "`mesh`");
+    FAILS(ashfx_instance_set_canvas(manga.get(), 1), INVALID_VALUE, "`canvas`");
+}
+
+TEST(a_draw_takes_a_cell_of_a_texture_that_it_can_ask_about) {
+    const AshfxTextureId texture = stage.texture(Picture{2, 1, {255, 0, 0, 255, 0, 255, 0, 255}});
+    const AshfxTextureId textures[] = {0, texture};
+    const AshfxVec4 white{1, 1, 1, 1};
+    auto draw = make(ashfx_draw_init);
+    draw.shader = stage.shader(stage.shader_desc("paint.frag", 16));
+    draw.push = &white;
+    draw.push_size = sizeof white;
+    draw.textures = textures;
+    draw.texture_count = 2;
+    draw.uv = {0.5f, 0, 0.5f, 1};
+    AshfxTextureInfo before, during;
+    OK(ashfx_get_texture_info(stage.fx, texture, &before, sizeof before));
+    stage.begin();
+    OK(ashfx_get_texture_info(stage.fx, texture, &during, sizeof during));
+    FAILS(ashfx_get_texture_info(stage.fx, 7, &during, sizeof during), INVALID_HANDLE, "`texture`");
+    OK(ashfx_draw(stage.fx, &draw, 1, nullptr));
+    CHECK(pixel(stage.finish(), 5, 5) == GREEN);
+    CHECK(before.min.w == 1 && before.max.z == 0 && during.max.y == 1);
+}
