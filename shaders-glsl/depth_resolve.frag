@@ -2,7 +2,8 @@
 // depth_copy.frag for a multisampled buffer: a pixel is as near as its nearest sample.
 #include "ashfx.glsl"
 
-layout(set = 1, binding = 0) uniform texture2DMS depth;
+// Texture slot 0.
+layout(set = 0, binding = 16) uniform texture2DMS depth;
 
 void main() {
     ivec2 texel = ivec2(gl_FragCoord.xy + ashfx_view.origin);

@@ -2,6 +2,8 @@
 
 use ash::vk;
 
+use crate::limits::{MAX_PARAMETER_BYTES, MAX_TIME};
+
 /// The result of a call into this crate.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -135,8 +137,11 @@ pub enum Error {
         /// The shader's name.
         shader: String,
     },
-    /// A shader's push-constant block is over [`MAX_PUSH_BYTES`](crate::limits::MAX_PUSH_BYTES).
-    #[error("shader `{shader}` has {size} bytes of push constants; at most 128 fit")]
+    /// A shader's push-constant block is over
+    /// [`MAX_PARAMETER_BYTES`](crate::limits::MAX_PARAMETER_BYTES).
+    #[error(
+        "shader `{shader}` has {size} bytes of push constants; at most {MAX_PARAMETER_BYTES} fit"
+    )]
     #[non_exhaustive]
     PushConstantsTooLarge {
         /// The shader's name.
@@ -245,5 +250,5 @@ pub(crate) fn as_typed(value: f64) -> f64 {
 
 /// Refuses a clock that is not finite or is past its limit.
 pub(crate) fn check_time(name: &str, time: f64) -> Result<()> {
-    check_range(name, time, -crate::limits::MAX_TIME, crate::limits::MAX_TIME)
+    check_range(name, time, -MAX_TIME, MAX_TIME)
 }

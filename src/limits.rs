@@ -19,7 +19,7 @@ pub const MAX_FRAMES_IN_FLIGHT: u32 = 64;
 /// Variants of one shader.
 pub const MAX_VARIANTS: u32 = 64;
 /// Texture slots of one shader.
-pub const MAX_TEXTURES: u32 = 3;
+pub const MAX_TEXTURES: u32 = 12;
 /// Bytes in the block of parameters of one shader.
 pub const MAX_PARAMETER_BYTES: u32 = 1024;
 /// Bytes of parameters that travel as push constants. A larger block goes through a buffer.

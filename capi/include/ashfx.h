@@ -81,7 +81,7 @@ enum AshfxResult
     ASHFX_RESULT_NO_FRAME = 21,
     // A shader's bytes are not a SPIR-V module.
     ASHFX_RESULT_NOT_SPIRV = 22,
-    // A shader has more than 128 bytes of push constants.
+    // A shader has more than 1024 bytes of push constants.
     ASHFX_RESULT_PUSH_CONSTANTS_TOO_LARGE = 23,
     // The push constants given are not the size of the shader's block.
     ASHFX_RESULT_PUSH_CONSTANT_SIZE = 24,

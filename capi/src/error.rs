@@ -55,7 +55,7 @@ pub enum AshfxResult {
     NoFrame = 21,
     /// A shader's bytes are not a SPIR-V module.
     NotSpirv = 22,
-    /// A shader has more than 128 bytes of push constants.
+    /// A shader has more than 1024 bytes of push constants.
     PushConstantsTooLarge = 23,
     /// The push constants given are not the size of the shader's block.
     PushConstantSize = 24,

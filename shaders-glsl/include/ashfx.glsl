@@ -17,8 +17,8 @@ layout(set = 0, binding = 5) uniform sampler ashfx_clamp_sampler;
 layout(set = 0, binding = 6) uniform sampler ashfx_repeat_sampler;
 layout(set = 0, binding = 7) uniform sampler ashfx_nearest_sampler;
 
-// Declares the texture in slot 0, 1 or 2.
-#define ASHFX_TEXTURE(slot, name) layout(set = 1 + slot, binding = 0) uniform texture2D name
+// Declares the texture in a slot from 0 to 11.
+#define ASHFX_TEXTURE(slot, name) layout(set = 0, binding = 16 + (slot)) uniform texture2D name
 
 #define ashfx_clamped(name, uv) textureLod(sampler2D(name, ashfx_clamp_sampler), uv, 0.0)
 #define ashfx_repeated(name, uv) textureLod(sampler2D(name, ashfx_repeat_sampler), uv, 0.0)

@@ -1,16 +1,36 @@
-//! What a draw touches.
+//! What a draw on the target touches.
 
-use crate::geometry::Area;
+use slotmap::Key as _;
 
-/// All that the planner knows of a draw.
+use crate::{geometry::Area, handle::Key, limits::MAX_VARIANTS};
+
+/// All that decides a draw's wave.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Footprint {
+    /// Into `DrawList::draws`.
+    pub draw: u32,
     pub writes: Area,
     /// Empty where it does not read the screen.
     pub reads: Area,
     pub reads_depth: bool,
     /// Depth is written only within `writes`, so it needs no ordering of its own.
     pub tests_depth: bool,
-    /// Draws of one group are kept together where order allows.
-    pub group: u16,
+    pub group: Group,
+}
+
+/// Draws of one group are kept together where order allows, because they share a pipeline.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Group(pub u16);
+
+impl Group {
+    /// Draws that must stay in the order given. It sorts last.
+    pub const IN_ORDER: Self = Self(u16::MAX);
+    /// How many shaders are told apart. More share groups, which only costs binds.
+    const SHADERS: u32 = Self::IN_ORDER.0 as u32 / MAX_VARIANTS;
+
+    pub fn of_pipeline(shader: Key, variant: u32) -> Self {
+        // The low half of a key is its index.
+        let index = shader.data().as_ffi() as u32;
+        Self((index % Self::SHADERS * MAX_VARIANTS + variant) as u16)
+    }
 }

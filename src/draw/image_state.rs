@@ -120,10 +120,19 @@ impl ImageState {
             && self.stage.contains(next.stage)
             && self.access.contains(next.access)
     }
+}
 
-    /// Checks the entry and exit states declared for the `image` with `usage`.
-    pub(crate) fn check(states: [Self; 2], image: &'static str, usage: Usage) -> Result<()> {
-        for (state, name) in states.into_iter().zip(["entry", "exit"]) {
+/// The states of one of the host's images before a recording and after it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct HostStates {
+    pub entry: ImageState,
+    pub exit: ImageState,
+}
+
+impl HostStates {
+    /// Checks them for the `image` with `usage`.
+    pub fn check(self, image: &'static str, usage: Usage) -> Result<()> {
+        for (name, state) in [("entry", self.entry), ("exit", self.exit)] {
             let needed = match state.layout {
                 Layout::UNDEFINED | Layout::PREINITIALIZED if name == "exit" => {
                     return Err(Error::invalid(name, "a layout that an image can be moved to"));

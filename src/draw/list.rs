@@ -2,30 +2,12 @@
 
 use std::{fmt, ops::Range};
 
-use glam::{IVec2, Mat4, UVec2};
-
+use super::{Footprint, Instance, instance::QuadInstance};
 use crate::{
-    draw::{Footprint, ImageState},
     handle::Key,
-    limits::MAX_TEXTURES,
-    resources::{Resources, TargetDesc},
+    resources::{Canvases, Image, Program, Resources, Side},
+    shader::{bindings::BLOCK_ALIGNMENT, link::Delivery},
 };
-
-/// What the vertex stage gets per instance: the inputs of `quad.vert`, or the matrix of `mesh.vert`.
-pub(crate) type Instance = [f32; 16];
-
-/// What holds for a whole recording.
-#[derive(Clone, Copy)]
-pub(crate) struct Setting {
-    pub target_key: Key,
-    pub target: TargetDesc,
-    pub is_linear: bool,
-    pub origin: IVec2,
-    pub size: UVec2,
-    pub camera: Option<Mat4>,
-    pub depth_states: Option<[ImageState; 2]>,
-    pub time: f64,
-}
 
 #[derive(Clone, Copy)]
 pub(crate) enum Geometry {
@@ -35,47 +17,52 @@ pub(crate) enum Geometry {
     Strips { vertices: u32, count: u32 },
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Binding {
+/// What a draw samples in one of its slots.
+#[derive(Clone, Copy)]
+pub(crate) struct Input {
+    pub slot: u32,
+    pub source: Source,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Source {
+    /// No recording writes it.
     Texture(Key),
-    /// One image of a canvas.
-    Side(Key, u8),
-    /// Whichever image of a canvas is the latest when recording.
-    Front(Key),
+    Image(Image),
 }
 
 pub(crate) struct DrawRecord {
     pub shader: Key,
     pub variant: u32,
     pub geometry: Geometry,
-    pub bindings: [Binding; MAX_TEXTURES as usize],
-    /// Where its push constants start in `DrawList::push_bytes`.
-    pub push_start: u32,
+    /// Into `DrawList::inputs`. Empty slots have none.
+    pub inputs: Range<u32>,
+    /// Where its parameters start in `push_bytes` or `spilled_bytes`, as its shader takes them.
+    pub parameters: u32,
     pub effect: u32,
 }
 
 /// One pass that redraws a canvas.
 pub(crate) struct Step {
     pub canvas: Key,
-    pub side: u8,
-    /// Into `DrawList::step_draws`.
-    pub draws: Range<usize>,
-    /// Into `DrawList::canvas_sizes`.
-    pub size: usize,
+    pub side: Side,
+    /// Into `DrawList::draws`.
+    pub draws: Range<u32>,
     pub effect: u32,
 }
 
 #[derive(Default)]
 pub(crate) struct DrawList {
+    /// Those on the target and those of steps, and after them the planner's own.
     pub draws: Vec<DrawRecord>,
-    /// One for each of `draws`.
+    /// One for each draw on the target.
     pub footprints: Vec<Footprint>,
     pub steps: Vec<Step>,
-    pub step_draws: Vec<DrawRecord>,
-    /// The sizes of the steps' canvases, once for each run of steps of one size.
-    pub canvas_sizes: Vec<UVec2>,
+    pub inputs: Vec<Input>,
     pub instances: Vec<Instance>,
     pub push_bytes: Vec<u8>,
+    /// Each block is padded, so that the next can be bound where it starts.
+    pub spilled_bytes: Vec<u8>,
     /// The host's names, one after another, and where each effect's ends.
     names: String,
     name_ends: Vec<usize>,
@@ -86,49 +73,100 @@ pub(crate) struct DrawList {
 /// The lengths of a list, to go back to.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Mark {
-    pub draws: usize,
+    draws: usize,
+    pub footprints: usize,
     steps: usize,
-    step_draws: usize,
-    canvas_sizes: usize,
+    inputs: usize,
     instances: usize,
     push_bytes: usize,
+    spilled_bytes: usize,
 }
 
 impl DrawList {
-    /// The instance that covers the whole viewport, which every list starts with.
-    pub const WHOLE_VIEWPORT: u32 = 0;
+    /// It uses the instance that every list starts with.
+    const WHOLE_VIEWPORT: Geometry = Geometry::Rectangles { first: 0, count: 1 };
 
     pub fn clear(&mut self) {
         self.truncate(Mark::default());
         self.names.clear();
         self.name_ends.clear();
-        self.instances.push([-1., -1., 2., 0., 0., 2., 0., 0., 0., 0., 1., 1., 0., 0., 1., 1.]);
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.draws.is_empty() && self.steps.is_empty()
+        self.instances.push(QuadInstance::WHOLE_VIEWPORT.into());
     }
 
     pub fn mark(&self) -> Mark {
         Mark {
             draws: self.draws.len(),
+            footprints: self.footprints.len(),
             steps: self.steps.len(),
-            step_draws: self.step_draws.len(),
-            canvas_sizes: self.canvas_sizes.len(),
+            inputs: self.inputs.len(),
             instances: self.instances.len(),
             push_bytes: self.push_bytes.len(),
+            spilled_bytes: self.spilled_bytes.len(),
         }
     }
 
     pub fn truncate(&mut self, mark: Mark) {
         self.draws.truncate(mark.draws);
-        self.footprints.truncate(mark.draws);
+        self.footprints.truncate(mark.footprints);
         self.steps.truncate(mark.steps);
-        self.step_draws.truncate(mark.step_draws);
-        self.canvas_sizes.truncate(mark.canvas_sizes);
+        self.inputs.truncate(mark.inputs);
         self.instances.truncate(mark.instances);
         self.push_bytes.truncate(mark.push_bytes);
+        self.spilled_bytes.truncate(mark.spilled_bytes);
         self.first_depth_draw = self.first_depth_draw.filter(|&first| first < mark.draws);
+    }
+
+    #[inline]
+    pub fn inputs_of(&self, draw: &DrawRecord) -> &[Input] {
+        &self.inputs[draw.inputs.start as usize..draw.inputs.end as usize]
+    }
+
+    /// Returns the value for `DrawRecord::parameters`.
+    #[inline]
+    pub(super) fn add_parameters(&mut self, block: &[u8], delivery: Delivery) -> u32 {
+        let bytes = match delivery {
+            Delivery::PushConstants => &mut self.push_bytes,
+            Delivery::Spilled => &mut self.spilled_bytes,
+        };
+        let start = bytes.len();
+        bytes.extend_from_slice(block);
+        if delivery == Delivery::Spilled {
+            bytes.resize(bytes.len().next_multiple_of(BLOCK_ALIGNMENT), 0);
+        }
+        start as u32
+    }
+
+    /// Adds a draw of the planner's own, over the whole viewport and with `source` in slot 0.
+    /// Returns its place in `draws`.
+    pub fn add_filter(&mut self, program: Program, source: Image, effect: u32) -> u32 {
+        let input = self.inputs.len() as u32;
+        self.inputs.push(Input { slot: 0, source: Source::Image(source) });
+        self.draws.push(DrawRecord {
+            shader: program.shader,
+            variant: program.variant,
+            geometry: Self::WHOLE_VIEWPORT,
+            inputs: input..input + 1,
+            parameters: 0,
+            effect,
+        });
+        self.draws.len() as u32 - 1
+    }
+
+    /// All steps run first, so a draw on the target sees each canvas as the last of them leaves it.
+    pub fn show_final_canvases(&mut self, canvases: &Canvases) {
+        if self.steps.is_empty() {
+            return;
+        }
+        for footprint in &self.footprints {
+            for index in self.draws[footprint.draw as usize].inputs.clone() {
+                let source = &mut self.inputs[index as usize].source;
+                if let Source::Image(Image::Canvas(canvas, side)) = source
+                    && let Some(front) = canvases.pool[*canvas].now.front
+                {
+                    *side = front;
+                }
+            }
+        }
     }
 
     pub fn effects(&self) -> u32 {

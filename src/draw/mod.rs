@@ -2,25 +2,31 @@
 
 mod footprint;
 mod image_state;
+mod inputs;
+mod instance;
 mod list;
 mod painter;
 mod shape;
+mod view;
 
 use bytemuck::NoUninit;
 use glam::Vec2;
 
-pub(crate) use footprint::Footprint;
+pub(crate) use footprint::{Footprint, Group};
+pub(crate) use image_state::HostStates;
 pub use image_state::ImageState;
-pub(crate) use list::{Binding, DrawList, DrawRecord, Geometry, Instance, Setting, Step};
+use inputs::{Handle, Slots};
+pub(crate) use instance::Instance;
+pub(crate) use list::{DrawList, DrawRecord, Geometry, Source};
 pub use painter::Painter;
 pub(crate) use shape::RING_SIDES;
 pub use shape::Shape;
+pub(crate) use view::ResolvedView;
 
 use crate::{
     error::Result,
     geometry::Rect,
     handle::{CanvasId, ShaderId, TextureId},
-    limits::MAX_TEXTURES,
 };
 
 /// Something that can be drawn. The built-in effects implement this as any other would.
@@ -65,12 +71,6 @@ pub enum Reads {
     Everything,
 }
 
-#[derive(Clone, Copy, Debug)]
-enum Input {
-    Texture(TextureId),
-    Canvas(CanvasId),
-}
-
 /// One draw call: a shader over a shape.
 #[derive(Clone, Copy, Debug)]
 #[must_use]
@@ -78,8 +78,7 @@ pub struct Draw<'a> {
     shader: ShaderId,
     shape: Shape<'a>,
     push: &'a [u8],
-    inputs: [Option<Input>; MAX_TEXTURES as usize],
-    highest_slot: u32,
+    slots: Slots,
     reads: Reads,
     reads_depth: bool,
     variant: u32,
@@ -89,13 +88,11 @@ pub struct Draw<'a> {
 impl<'a> Draw<'a> {
     /// A draw that reads nothing and has no push constants.
     pub fn new(shader: ShaderId, shape: Shape<'a>) -> Self {
-        let inputs = [None; MAX_TEXTURES as usize];
         Self {
             shader,
             shape,
             push: &[],
-            inputs,
-            highest_slot: 0,
+            slots: Slots::default(),
             reads: Reads::Nothing,
             reads_depth: false,
             variant: 0,
@@ -114,14 +111,16 @@ impl<'a> Draw<'a> {
     }
 
     /// Puts a texture in the slot of `ASHFX_TEXTURE`. A slot that is left empty is opaque white.
-    pub fn texture(self, slot: u32, texture: TextureId) -> Self {
-        self.input(slot, Input::Texture(texture))
+    pub fn texture(mut self, slot: u32, texture: TextureId) -> Self {
+        self.slots.put(slot, Handle::Texture(texture));
+        self
     }
 
     /// Puts a canvas in a slot. A step sees the canvas as earlier steps left it. A draw on the
     /// target sees it after all the steps of the recording.
-    pub fn canvas(self, slot: u32, canvas: CanvasId) -> Self {
-        self.input(slot, Input::Canvas(canvas))
+    pub fn canvas(mut self, slot: u32, canvas: CanvasId) -> Self {
+        self.slots.put(slot, Handle::Canvas(canvas));
+        self
     }
 
     /// What `ashfx_uv` runs over across a flat shape's quad, such as a cell of an atlas.
@@ -144,13 +143,5 @@ impl<'a> Draw<'a> {
     /// The value of `ashfx_variant`, below [`ShaderDesc::variants`](crate::ShaderDesc::variants).
     pub fn variant(self, variant: u32) -> Self {
         Self { variant, ..self }
-    }
-
-    fn input(mut self, slot: u32, input: Input) -> Self {
-        self.highest_slot = self.highest_slot.max(slot);
-        if let Some(place) = self.inputs.get_mut(slot as usize) {
-            *place = Some(input);
-        }
-        self
     }
 }

@@ -1,27 +1,29 @@
 //! Checks an effect's draws and adds them to the list.
 
-use std::any::Any;
+use std::{any::Any, ops::Range};
 
 use glam::{Mat4, UVec2, Vec2, Vec3};
 
 use super::{
-    Binding, Draw, DrawList, DrawRecord, Geometry, Input, Reads, Setting, Shape, Step, shape,
+    Draw, DrawList, DrawRecord, Footprint, Geometry, Group, Handle, Reads, ResolvedView, Shape,
+    Source,
+    list::{Input, Step},
+    shape::{self, Placed},
 };
 use crate::{
     camera::project_box,
-    draw::Footprint,
     error::{Error, Result, check_count, check_finite, check_range},
     geometry::Area,
-    handle::{CanvasId, Key, TextureId},
+    handle::{CanvasId, Key, MeshId, TextureId},
     limits::{MAX_DRAWS, MAX_STEPS, MAX_TEXTURES},
-    resources::{Resources, Surface, TextureInfo},
+    resources::{Image, Resources, Shader, Side, Surface, TextureInfo},
 };
 
 /// What an [`Effect`](crate::Effect) draws with.
 pub struct Painter<'a> {
     pub(crate) resources: &'a mut Resources,
     pub(crate) list: &'a mut DrawList,
-    pub(crate) setting: &'a Setting,
+    pub(crate) view: &'a ResolvedView,
     /// Where the canvas journal stood when this effect began.
     pub(crate) canvas_mark: usize,
 }
@@ -29,24 +31,24 @@ pub struct Painter<'a> {
 impl Painter<'_> {
     /// The host's clock, in seconds. Reduce it by its period before making it an `f32`.
     pub fn time(&self) -> f64 {
-        self.setting.time
+        self.view.time
     }
 
     /// The viewport's size in pixels.
     pub fn size(&self) -> Vec2 {
-        self.setting.size.as_vec2()
+        self.view.size.as_vec2()
     }
 
     /// An sRGB-encoded colour as the target takes it, like `ashfx_from_encoded`.
     pub fn target_color(&self, encoded: Vec3) -> Vec3 {
-        if self.setting.is_linear { crate::color::decode(encoded) } else { encoded }
+        if self.view.is_linear { crate::color::decode(encoded) } else { encoded }
     }
 
     /// Whether a draw can [read depth](Draw::reads_depth): the host's buffer can be sampled and its
     /// states are declared, or the library's own has been drawn to.
     pub fn has_readable_depth(&self) -> bool {
-        match self.setting.target.depth {
-            Some(depth) => depth.is_readable() && self.setting.depth_states.is_some(),
+        match self.view.target.depth {
+            Some(depth) => depth.is_readable() && self.view.depth_states.is_some(),
             None => self.list.first_depth_draw.is_some(),
         }
     }
@@ -63,31 +65,39 @@ impl Painter<'_> {
 
     /// Draws on the target. A draw that covers no pixel is dropped.
     pub fn draw(&mut self, draw: Draw<'_>) -> Result<()> {
-        let size = self.setting.size;
-        let (surface, placed) = match draw.shape {
-            Shape::Mesh(mesh, model) => (Surface::Meshes, self.place_mesh(mesh, model)?),
+        let size = self.view.size;
+        let surface = match draw.shape {
+            Shape::Mesh(..) => Surface::Meshes,
+            Shape::Strips { .. } => Surface::Strips,
+            _ => Surface::Quads,
+        };
+        let placed = match draw.shape {
+            Shape::Mesh(mesh, model) => self.place_mesh(mesh, model)?,
             Shape::Strips { count, vertices, bounds } => {
                 check_finite("bounds", bounds[0].is_finite() && bounds[1].is_finite())?;
                 let area =
                     self.project(&self.camera()?, bounds).filter(|_| count > 0 && vertices > 2);
-                (Surface::Strips, area.map(|area| (Geometry::Strips { vertices, count }, area)))
+                area.map(|area| Placed { geometry: Geometry::Strips { vertices, count }, area })
             }
-            _ => (Surface::Quads, shape::place(self.list, &draw, size)?),
+            _ => shape::place(self.list, &draw, size)?,
         };
         let shader = self.check(&draw, surface)?;
-        let Some((geometry, writes)) = placed else { return Ok(()) };
+        let Some(Placed { geometry, area: writes }) = placed else { return Ok(()) };
 
-        let reads = read_area(draw.reads, writes, size);
-        let reads_depth = draw.reads_depth && !reads.is_empty();
-        let tests_depth = surface.is_3d();
-        let record = self.record(&draw, shader, geometry, false)?;
-        if tests_depth {
-            self.list.first_depth_draw.get_or_insert(self.list.draws.len());
+        let index = self.list.draws.len();
+        self.add_draw(&draw, shader, geometry)?;
+        if surface.is_3d() {
+            self.list.first_depth_draw.get_or_insert(index);
         }
-        // The low half of a key is its index, so draws that share a pipeline share a group.
-        let group = (slotmap::Key::data(&shader).as_ffi() as u16) << 6 | draw.variant as u16;
-        self.list.footprints.push(Footprint { writes, reads, reads_depth, tests_depth, group });
-        self.list.draws.push(record);
+        let reads = read_area(draw.reads, writes, size);
+        self.list.footprints.push(Footprint {
+            draw: index as u32,
+            writes,
+            reads,
+            reads_depth: draw.reads_depth && !reads.is_empty(),
+            tests_depth: surface.is_3d(),
+            group: Group::of_pipeline(shader, draw.variant),
+        });
         Ok(())
     }
 
@@ -102,7 +112,7 @@ impl Painter<'_> {
     ) -> Result<()> {
         let key = self.canvas_key(canvas)?;
         let desc = self.resources.canvases.pool[key].desc;
-        let first = self.list.step_draws.len();
+        let first = self.list.draws.len() as u32;
         for draw in draws {
             let shader = self.check(&draw, Surface::Canvas(desc.format))?;
             if draw.reads != Reads::Nothing
@@ -114,12 +124,11 @@ impl Painter<'_> {
                     "is in a step, which must be flat and not read the screen",
                 ));
             }
-            if let Some((geometry, _)) = shape::place(self.list, &draw, desc.size)? {
-                let record = self.record(&draw, shader, geometry, true)?;
-                self.list.step_draws.push(record);
+            if let Some(placed) = shape::place(self.list, &draw, desc.size)? {
+                self.add_draw(&draw, shader, placed.geometry)?;
             }
         }
-        self.add_step(key, first..self.list.step_draws.len()).map(drop)
+        self.add_step(key, first..self.list.draws.len() as u32).map(drop)
     }
 
     /// Runs `body` with the effect's own notes on a canvas, such as the time of its last step.
@@ -146,29 +155,26 @@ impl Painter<'_> {
     }
 
     fn camera(&self) -> Result<Mat4> {
-        let camera = self.setting.camera.ok_or(Error::MissingCamera)?;
-        if self.setting.target.depth.is_some() && self.setting.depth_states.is_none() {
+        let camera = self.view.camera.ok_or(Error::MissingCamera)?;
+        if self.view.target.depth.is_some() && self.view.depth_states.is_none() {
             return Err(Error::MissingDepthStates);
         }
         Ok(camera)
     }
 
     fn project(&self, to_clip: &Mat4, bounds: [Vec3; 2]) -> Option<Area> {
-        let rect = project_box(to_clip, bounds, self.setting.target.reversed_z, self.size())?;
-        Some(Area::touched_by(&rect, self.setting.size)).filter(|area| !area.is_empty())
+        let rect = project_box(to_clip, bounds, self.view.target.reversed_z, self.size())?;
+        Some(Area::touched_by(&rect, self.view.size)).filter(|area| !area.is_empty())
     }
 
-    fn place_mesh(
-        &mut self,
-        mesh: crate::handle::MeshId,
-        model: Mat4,
-    ) -> Result<Option<(Geometry, Area)>> {
+    fn place_mesh(&mut self, mesh: MeshId, model: Mat4) -> Result<Option<Placed>> {
         let mesh = self.resources.meshes.key(mesh.0, "mesh")?;
         let to_clip = self.camera()? * model;
         check_finite("model", to_clip.is_finite())?;
         Ok(self.project(&to_clip, self.resources.meshes[mesh].bounds).map(|area| {
-            self.list.instances.push(to_clip.to_cols_array());
-            (Geometry::Mesh { mesh, instance: self.list.instances.len() as u32 - 1 }, area)
+            self.list.instances.push(to_clip.into());
+            let instance = self.list.instances.len() as u32 - 1;
+            Placed { geometry: Geometry::Mesh { mesh, instance }, area }
         }))
     }
 
@@ -183,15 +189,18 @@ impl Painter<'_> {
             ));
         }
         if draw.push.len() != shader.push_size as usize {
-            let (expected, given) = (shader.push_size, draw.push.len());
-            return Err(Error::PushConstantSize { shader: shader.name.clone(), expected, given });
+            return Err(Error::PushConstantSize {
+                shader: shader.name.clone(),
+                expected: shader.push_size,
+                given: draw.push.len(),
+            });
         }
         check_range("variant", draw.variant, 0, shader.variants - 1)?;
-        check_range("slot", draw.highest_slot, 0, MAX_TEXTURES - 1)?;
-        for input in draw.inputs.iter().flatten() {
-            match input {
-                Input::Texture(texture) => self.resources.textures.key(texture.0, "texture")?,
-                Input::Canvas(canvas) => self.canvas_key(*canvas)?,
+        check_range("slot", draw.slots.highest, 0, MAX_TEXTURES - 1)?;
+        for (_, handle) in draw.slots.iter() {
+            match handle {
+                Handle::Texture(texture) => self.resources.textures.key(texture.0, "texture")?,
+                Handle::Canvas(canvas) => self.canvas_key(canvas)?,
             };
         }
         if draw.reads_depth && !self.has_readable_depth() {
@@ -202,55 +211,52 @@ impl Painter<'_> {
         Ok(key)
     }
 
-    fn record(
-        &mut self,
-        draw: &Draw<'_>,
-        shader: Key,
-        geometry: Geometry,
-        is_step: bool,
-    ) -> Result<DrawRecord> {
-        check_count("draws", self.list.draws.len() + self.list.step_draws.len() + 1, MAX_DRAWS)?;
-        let mut bindings = [Binding::Texture(self.resources.white); MAX_TEXTURES as usize];
-        for (binding, input) in bindings.iter_mut().zip(draw.inputs) {
-            match input {
-                None => {}
-                Some(Input::Texture(texture)) => {
-                    *binding = Binding::Texture(self.resources.textures.key(texture.0, "texture")?);
-                }
-                Some(Input::Canvas(canvas)) => {
-                    let key = self.canvas_key(canvas)?;
-                    let front = match self.resources.canvases.pool[key].now.front {
-                        Some(front) => front,
-                        // A step with no draws clears a canvas that was never drawn.
-                        None => self.add_step(key, 0..0)?,
-                    };
-                    *binding =
-                        if is_step { Binding::Side(key, front) } else { Binding::Front(key) };
-                }
+    fn add_draw(&mut self, draw: &Draw<'_>, shader: Key, geometry: Geometry) -> Result<()> {
+        check_count("draws", self.list.draws.len() + 1, MAX_DRAWS)?;
+        let &Shader { texture_slots, delivery, .. } = &self.resources.shaders[shader];
+        let first_input = self.list.inputs.len() as u32;
+        for (slot, handle) in draw.slots.iter() {
+            let source = self.source(handle)?;
+            if slot < texture_slots {
+                self.list.inputs.push(Input { slot, source });
             }
         }
-        let push_start = self.list.push_bytes.len() as u32;
-        self.list.push_bytes.extend_from_slice(draw.push);
-        Ok(DrawRecord {
+        let record = DrawRecord {
             shader,
             variant: draw.variant,
             geometry,
-            bindings,
-            push_start,
+            inputs: first_input..self.list.inputs.len() as u32,
+            parameters: self.list.add_parameters(draw.push, delivery),
             effect: self.list.effects(),
-        })
+        };
+        self.list.draws.push(record);
+        Ok(())
+    }
+
+    /// A texture, or a canvas as the steps so far leave it.
+    #[inline]
+    fn source(&mut self, handle: Handle) -> Result<Source> {
+        match handle {
+            Handle::Texture(texture) => {
+                self.resources.textures.key(texture.0, "texture").map(Source::Texture)
+            }
+            Handle::Canvas(canvas) => {
+                let key = self.canvas_key(canvas)?;
+                let front = match self.resources.canvases.pool[key].now.front {
+                    Some(front) => front,
+                    // A step with no draws clears a canvas that was never drawn.
+                    None => self.add_step(key, 0..0)?,
+                };
+                Ok(Source::Image(Image::Canvas(key, front)))
+            }
+        }
     }
 
     /// Returns the side that the step draws on.
-    fn add_step(&mut self, key: Key, draws: std::ops::Range<usize>) -> Result<u8> {
+    fn add_step(&mut self, canvas: Key, draws: Range<u32>) -> Result<Side> {
         check_count("steps", self.list.steps.len() + 1, MAX_STEPS)?;
-        let canvas = self.resources.canvases.change(key, self.canvas_mark);
-        let side = canvas.flip();
-        if self.list.canvas_sizes.last() != Some(&canvas.desc.size) {
-            self.list.canvas_sizes.push(canvas.desc.size);
-        }
-        let (size, effect) = (self.list.canvas_sizes.len() - 1, self.list.effects());
-        self.list.steps.push(Step { canvas: key, side, draws, size, effect });
+        let side = self.resources.canvases.change(canvas, self.canvas_mark).flip();
+        self.list.steps.push(Step { canvas, side, draws, effect: self.list.effects() });
         Ok(side)
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::{Mat4, UVec2, Vec2, Vec3};
 
-use super::{Draw, DrawList, Geometry, Instance};
+use super::{Draw, DrawList, Geometry, Instance, instance::QuadInstance};
 use crate::{
     error::{Result, check_count, check_finite, check_range},
     geometry::{Area, Quad, Rect},
@@ -41,12 +41,14 @@ pub enum Shape<'a> {
     },
 }
 
+/// A shape that shows, with the pixels that it may cover.
+pub(super) struct Placed {
+    pub geometry: Geometry,
+    pub area: Area,
+}
+
 /// Adds the instances of a flat draw that show on a surface of `size`, and gives their bounds.
-pub(super) fn place(
-    list: &mut DrawList,
-    draw: &Draw<'_>,
-    size: UVec2,
-) -> Result<Option<(Geometry, Area)>> {
+pub(super) fn place(list: &mut DrawList, draw: &Draw<'_>, size: UVec2) -> Result<Option<Placed>> {
     let (quad, parts) = match draw.shape {
         Shape::Quad(quad) => (quad, [Rect::UNIT].as_slice()),
         Shape::Parts(quad, parts) => (quad, parts),
@@ -72,11 +74,12 @@ pub(super) fn place(
         let area = Area::touched_by(&quad.part_bounds(&part), size);
         if !area.is_empty() && !part.is_empty() && quad.size.min_element() > 0.0 {
             covered = covered.union(&area);
-            list.instances.push(instance(&quad, [0.0; 2], &part, &draw.uv, size));
+            list.instances.push(instance(&quad, Vec2::ZERO, &part, &draw.uv, size));
         }
     }
     let count = (list.instances.len() - first) as u32;
-    Ok((count > 0).then_some((Geometry::Rectangles { first: first as u32, count }, covered)))
+    let geometry = Geometry::Rectangles { first: first as u32, count };
+    Ok((count > 0).then_some(Placed { geometry, area: covered }))
 }
 
 fn place_ring(
@@ -85,19 +88,19 @@ fn place_ring(
     [inner, outer]: [f32; 2],
     uv: &Rect,
     size: UVec2,
-) -> Option<(Geometry, Area)> {
+) -> Option<Placed> {
     let area = Area::touched_by(&quad.ellipse_bounds(outer), size);
     if area.is_empty() || inner == outer || quad.size.min_element() == 0.0 {
         return None;
     }
     list.instances.push(instance(
         quad,
-        [0.5 * inner, 0.5 * outer * RING_SLACK],
+        Vec2::new(0.5 * inner, 0.5 * outer * RING_SLACK),
         &Rect::UNIT,
         uv,
         size,
     ));
-    Some((Geometry::Ring { instance: list.instances.len() as u32 - 1 }, area))
+    Some(Placed { geometry: Geometry::Ring { instance: list.instances.len() as u32 - 1 }, area })
 }
 
 fn check_quad(quad: &Quad) -> Result<()> {
@@ -106,10 +109,17 @@ fn check_quad(quad: &Quad) -> Result<()> {
     check_range("size", quad.size.max_element(), 0.0, MAX_COORDINATE)
 }
 
-fn instance(quad: &Quad, radii: [f32; 2], part: &Rect, uv: &Rect, size: UVec2) -> Instance {
+fn instance(quad: &Quad, radii: Vec2, part: &Rect, uv: &Rect, size: UVec2) -> Instance {
     let to_clip = 2.0 / size.as_vec2();
     let axes = quad.axes();
-    let corner = (quad.center - axes * Vec2::splat(0.5)) * to_clip - 1.0;
-    let (x, y) = (axes.x_axis * to_clip, axes.y_axis * to_clip);
-    bytemuck::cast([corner, x, y, radii.into(), part.min(), part.max(), uv.position, uv.size])
+    Instance::from(QuadInstance {
+        corner: (quad.center - axes * Vec2::splat(0.5)) * to_clip - 1.0,
+        axis_x: axes.x_axis * to_clip,
+        axis_y: axes.y_axis * to_clip,
+        radii,
+        part_min: part.min(),
+        part_max: part.max(),
+        uv_corner: uv.position,
+        uv_size: uv.size,
+    })
 }

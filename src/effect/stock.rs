@@ -29,7 +29,6 @@ pub enum StockTexture {
 
 #[derive(Clone, Copy)]
 pub(crate) struct StockTextures {
-    white: TextureId,
     figure: TextureId,
     panels: TextureId,
     noise: TextureId,
@@ -41,7 +40,6 @@ impl StockTextures {
         let grain = |uv: Vec2| Vec3::splat(lattice((uv * 128.0).as_uvec2(), 7)).extend(1.0);
         let clouds = |uv| Vec4::new(clouds(uv, 11), clouds(uv, 23), 0.0, 1.0);
         Ok(Self {
-            white: paint(loader, "white", UVec2::ONE, |_| Vec4::ONE)?,
             figure: paint(loader, "default figure", UVec2::new(128, 192), figure)?,
             panels: paint(loader, "default panels", UVec2::splat(128), panels)?,
             noise: paint(loader, "default noise", UVec2::splat(128), clouds)?,
@@ -50,10 +48,8 @@ impl StockTextures {
     }
 
     /// Puts them where painters find them.
-    pub fn install(self, resources: &mut Resources) -> Result<()> {
-        resources.white = resources.textures.key(self.white.0, "texture")?;
+    pub fn install(self, resources: &mut Resources) {
         resources.assets.insert(TypeId::of::<Self>(), Box::new(self));
-        Ok(())
     }
 }
 

@@ -1,12 +1,16 @@
 //! A recording as the host can inspect it.
 
-use std::fmt;
+use std::{fmt, slice};
 
 use ash::vk;
 use glam::IVec2;
 
-use super::{Image, Op, Schedule, Scope};
-use crate::{draw::DrawList, geometry::Area, resources::Resources};
+use super::{Op, PassRole, PlannedDraw, Schedule, Scope};
+use crate::{
+    draw::DrawList,
+    geometry::Area,
+    resources::{Image, Resources, Side},
+};
 
 /// What a [`Command`] does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,9 +41,10 @@ pub struct Command<'a> {
     wave: Option<u32>,
     areas: &'a [Area],
     op: &'a Op,
-    /// For a draw, its index in the list.
-    draw: Option<usize>,
-    source: (&'a Schedule, &'a DrawList, &'a Resources),
+    draw: Option<&'a PlannedDraw>,
+    schedule: &'a Schedule,
+    list: &'a DrawList,
+    resources: &'a Resources,
 }
 
 impl Command<'_> {
@@ -65,94 +70,117 @@ impl Schedule {
         list: &'a DrawList,
         resources: &'a Resources,
     ) -> impl Iterator<Item = Command<'a>> {
-        let (mut wave, mut depth) = (None, 0);
+        let mut wave = None;
+        let mut open_scopes = 0;
         self.ops.iter().flat_map(move |op| {
             match op {
                 Op::Begin(scope) => {
-                    depth += 1;
+                    open_scopes += 1;
                     wave = if let Scope::Wave(wave) = scope { Some(*wave) } else { wave };
                 }
                 Op::End => {
-                    depth -= 1;
-                    wave = wave.filter(|_| depth > 0);
+                    open_scopes -= 1;
+                    wave = wave.filter(|_| open_scopes > 0);
                 }
                 _ => {}
             }
-            let (kind, areas, draws): (_, &[Area], &[usize]) = match op {
-                Op::Begin(_) | Op::End => (None, &[], &[]),
-                Op::Barrier(_) => (Some(CommandKind::Barrier), &[], &[]),
-                Op::Step(_) => (Some(CommandKind::Step), &[], &[]),
-                Op::Poison => (Some(CommandKind::Clear), &[], &[]),
-                Op::Copy(regions) => (Some(CommandKind::Copy), &self.regions[regions.clone()], &[]),
-                Op::CopyDepth(regions) => {
-                    (Some(CommandKind::DepthCopy), &self.regions[regions.clone()], &[])
-                }
-                Op::Pass { area, draws, .. } => (
-                    Some(CommandKind::Pass),
-                    std::slice::from_ref(area),
-                    &self.order[draws.clone()],
-                ),
-            };
             let command = move |kind, areas, draw| Command {
                 kind,
                 wave,
                 areas,
                 op,
                 draw,
-                source: (self, list, resources),
+                schedule: self,
+                list,
+                resources,
             };
-            let draws = draws.iter().map(move |&draw| {
-                command(
-                    CommandKind::Draw,
-                    std::slice::from_ref(&list.footprints[draw].writes),
-                    Some(draw),
-                )
+            let draws = self.draws_on_target(op).iter().map(move |draw| {
+                command(CommandKind::Draw, slice::from_ref(&draw.scissor), Some(draw))
             });
-            kind.map(|kind| command(kind, areas, None)).into_iter().chain(draws)
+            self.kind(op).map(|kind| command(kind, self.areas(op), None)).into_iter().chain(draws)
         })
+    }
+
+    fn kind(&self, op: &Op) -> Option<CommandKind> {
+        Some(match op {
+            Op::Begin(_) | Op::End => return None,
+            Op::Barrier(_) => CommandKind::Barrier,
+            Op::Clear(_) => CommandKind::Clear,
+            Op::Copy { .. } => CommandKind::Copy,
+            Op::Pass(pass) => match self.passes[*pass].role {
+                PassRole::Step { .. } => CommandKind::Step,
+                PassRole::DepthCopy { .. } => CommandKind::DepthCopy,
+                PassRole::Wave => CommandKind::Pass,
+            },
+        })
+    }
+
+    fn areas(&self, op: &Op) -> &[Area] {
+        match op {
+            Op::Copy { regions, .. } => &self.regions[regions.clone()],
+            Op::Pass(pass) => match &self.passes[*pass].role {
+                PassRole::Step { .. } => &[],
+                PassRole::DepthCopy { regions } => &self.regions[regions.clone()],
+                PassRole::Wave => slice::from_ref(&self.passes[*pass].area),
+            },
+            _ => &[],
+        }
+    }
+
+    fn draws_on_target(&self, op: &Op) -> &[PlannedDraw] {
+        match *op {
+            Op::Pass(pass) if self.passes[pass].role == PassRole::Wave => {
+                &self.draws[self.passes[pass].draws.clone()]
+            }
+            _ => &[],
+        }
+    }
+
+    fn name(&self, image: Image) -> &str {
+        match image {
+            Image::Target(_) => "target",
+            Image::Depth(_) => "depth",
+            Image::Canvas(_, Side::Ping) => "ping",
+            Image::Canvas(_, Side::Pong) => "pong",
+            Image::Transient(index) => self.transients[index as usize].name,
+        }
     }
 }
 
 impl fmt::Display for Command<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (schedule, list, resources) = self.source;
-        let pixels = || self.areas.iter().map(Area::pixels).sum::<u64>();
-        if let Some(draw) = self.draw {
-            return write!(
-                f,
-                "draw {}, {}",
-                list.draw_label(&list.draws[draw], resources),
-                self.areas[0]
-            );
+        let Self { schedule, list, resources, .. } = *self;
+        if let Some(planned) = self.draw {
+            let label = list.draw_label(&list.draws[planned.draw as usize], resources);
+            return write!(f, "draw {label}, {}", planned.scissor);
         }
+        let pixels: u64 = self.areas.iter().map(Area::pixels).sum();
+        let regions = self.areas.len();
         match self.op {
             Op::Barrier(range) => {
                 f.write_str("barrier")?;
                 for (i, transition) in schedule.transitions[range.clone()].iter().enumerate() {
-                    let image = match transition.image {
-                        Image::Target => "target",
-                        Image::Depth => "depth",
-                        Image::ScreenCopy => "screen copy",
-                        Image::DepthCopy => "depth copy",
-                        Image::Canvas(_, 0) => "ping",
-                        Image::Canvas(..) => "pong",
-                    };
+                    let image = schedule.name(transition.image);
                     let (from, to) = (transition.from.layout(), transition.to.layout());
                     write!(f, "{} {image} {from:?} -> {to:?}", if i == 0 { "" } else { "," })?;
                 }
                 Ok(())
             }
-            Op::Step(step) => {
-                let step = &list.steps[*step];
-                write!(f, "{}, {} draws", list.label("step", step.effect), step.draws.len())
-            }
-            Op::Poison => f.write_str("clear the screen copy to magenta"),
-            Op::Copy(_) => write!(f, "copy {} pixels in {} regions", pixels(), self.areas.len()),
-            Op::CopyDepth(_) => {
-                write!(f, "copy {} pixels of depth in {} regions", pixels(), self.areas.len())
-            }
-            Op::Pass { area, depth, .. } => {
-                write!(f, "pass {area}{}", depth.map_or("", |_| ", with depth"))
+            Op::Clear(image) => write!(f, "clear the {} to magenta", schedule.name(*image)),
+            Op::Copy { .. } => write!(f, "copy {pixels} pixels in {regions} regions"),
+            Op::Pass(pass) => {
+                let pass = &schedule.passes[*pass];
+                match pass.role {
+                    PassRole::Step { effect } => {
+                        write!(f, "{}, {} draws", list.label("step", effect), pass.draws.len())
+                    }
+                    PassRole::DepthCopy { .. } => {
+                        write!(f, "copy {pixels} pixels of depth in {regions} regions")
+                    }
+                    PassRole::Wave => {
+                        write!(f, "pass {}{}", pass.area, pass.depth.map_or("", |_| ", with depth"))
+                    }
+                }
             }
             Op::Begin(_) | Op::End => Ok(()),
         }

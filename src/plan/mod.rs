@@ -1,37 +1,20 @@
 //! From a draw list to the commands of a recording. No Vulkan calls.
 
+mod barriers;
+mod builder;
 mod command;
 mod grid;
 mod regions;
 mod schedule;
 #[cfg(test)]
 mod tests;
+pub(crate) mod transients;
 mod waves;
 
 pub use command::{Command, CommandKind};
-pub(crate) use schedule::{DepthOps, Op, Schedule, Scope};
-
-use crate::{
-    draw::{Footprint, ImageState},
-    handle::Key,
+pub(crate) use schedule::{
+    DepthAttachment, Load, Op, Pass, PassRole, PlannedDraw, Schedule, Scope, Store, Transition,
 };
-
-/// An image that a recording uses.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Image {
-    Target,
-    Depth,
-    ScreenCopy,
-    DepthCopy,
-    Canvas(Key, u8),
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Transition {
-    pub image: Image,
-    pub from: ImageState,
-    pub to: ImageState,
-}
 
 /// When the screen is copied. Only the default is meant for shipping.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -1,6 +1,6 @@
 //! Turns the areas that a wave reads into regions that do not overlap, so no pixel is copied twice.
 
-use super::grid::{Grid, SIDE};
+use super::grid::{Cells, Grid, SIDE};
 use crate::geometry::Area;
 
 pub(super) struct Regions {
@@ -23,10 +23,11 @@ impl Regions {
         areas: impl Iterator<Item = Area> + Clone,
         out: &mut Vec<Area>,
     ) {
-        let columns = |cells: &super::grid::Cells| {
-            (u64::MAX >> (SIDE - cells.columns.len())) << cells.columns.start
-        };
-        let (mut seen, mut shared) = ([0u64; SIDE], [0u64; SIDE]);
+        let columns =
+            |cells: &Cells| (u64::MAX >> (SIDE - cells.columns.len())) << cells.columns.start;
+        // Per row, a bit for each cell that one area touches, and for each that several do.
+        let mut seen = [0u64; SIDE];
+        let mut shared = [0u64; SIDE];
         for area in areas.clone() {
             let cells = grid.cells(&area);
             let bits = columns(&cells);

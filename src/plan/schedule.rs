@@ -1,36 +1,47 @@
-//! Lays out a recording's steps, copies, passes and barriers in order.
+//! A plan: the operations of one recording, in order, and the images that they name.
 
 use std::ops::Range;
 
-use super::{
-    CopyMode, Footprint, Image, ImageState, Stats, Transition,
-    grid::Grid,
-    regions::Regions,
-    waves::{Slot, Waves},
-};
+use glam::IVec2;
+
+use super::{Stats, barriers::Tracker, regions::Regions, waves::Waves};
 use crate::{
-    draw::{DrawList, Setting},
+    draw::ImageState,
     geometry::Area,
+    resources::{Image, ImageSpec},
+    shader::bindings::ViewBlock,
 };
 
-/// A labelled and timed part of a recording.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Scope {
-    /// All the canvas steps of this effect.
-    Steps(u32),
-    Wave(u32),
-    Copy,
+/// Its memory is kept from frame to frame.
+#[derive(Default)]
+pub(crate) struct Schedule {
+    pub ops: Vec<Op>,
+    /// What each `Image::Transient` must be.
+    pub transients: Vec<ImageSpec<'static>>,
+    pub transitions: Vec<Transition>,
+    pub regions: Vec<Area>,
+    pub passes: Vec<Pass>,
+    /// In the order of recording.
+    pub draws: Vec<PlannedDraw>,
+    pub view_blocks: Vec<ViewBlock>,
+    pub stats: Stats,
+    pub(super) waves: Waves,
+    pub(super) merger: Regions,
+    pub(super) tracker: Tracker,
 }
 
-/// What a pass does with the depth buffer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct DepthOps {
-    pub clear: bool,
-    pub store: bool,
-}
-
-impl DepthOps {
-    pub const KEEP: Self = Self { clear: false, store: true };
+impl Schedule {
+    pub fn clear(&mut self) {
+        self.ops.clear();
+        self.transients.clear();
+        self.transitions.clear();
+        self.regions.clear();
+        self.passes.clear();
+        self.draws.clear();
+        self.view_blocks.clear();
+        self.stats = Stats::default();
+        self.tracker.clear();
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -39,237 +50,96 @@ pub(crate) enum Op {
     End,
     /// Into `Schedule::transitions`.
     Barrier(Range<usize>),
-    /// Into `DrawList::steps`.
-    Step(usize),
-    /// Fills the screen copy with magenta.
-    Poison,
-    /// Both into `Schedule::regions`.
-    Copy(Range<usize>),
-    CopyDepth(Range<usize>),
-    /// The draws are a range of `Schedule::order`.
-    Pass {
-        area: Area,
-        depth: Option<DepthOps>,
-        draws: Range<usize>,
+    /// Fills an image with magenta.
+    Clear(Image),
+    Copy {
+        from: Image,
+        /// Where the regions count from in `from`. In `to` they count from the top left.
+        origin: IVec2,
+        to: Image,
+        /// Into `Schedule::regions`.
+        regions: Range<usize>,
     },
+    /// Into `Schedule::passes`.
+    Pass(usize),
 }
 
-#[derive(Default)]
-pub(crate) struct Schedule {
-    pub ops: Vec<Op>,
-    pub transitions: Vec<Transition>,
-    pub regions: Vec<Area>,
-    /// Indices into `DrawList::draws`, in the order of recording.
-    pub order: Vec<usize>,
-    pub stats: Stats,
-    pub copies_screen: bool,
-    pub copies_depth: bool,
-    waves: Waves,
-    merger: Regions,
+/// A labelled and timed part of a recording.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Scope {
+    /// All the canvas steps of one effect.
+    Steps {
+        effect: u32,
+    },
+    Wave(u32),
+    Copy,
 }
 
-impl Schedule {
-    pub fn clear(&mut self) {
-        self.ops.clear();
-        self.transitions.clear();
-        self.regions.clear();
-        self.order.clear();
-        self.stats = Stats::default();
-        (self.copies_screen, self.copies_depth) = (false, false);
-    }
-
-    pub fn build(
-        &mut self,
-        list: &DrawList,
-        setting: &Setting,
-        [entry, exit]: [ImageState; 2],
-        mode: CopyMode,
-    ) {
-        self.clear();
-        let mut waves = std::mem::take(&mut self.waves);
-        waves.assign(&list.footprints, setting.size, mode);
-        let last_depth_wave = list.first_depth_draw.and_then(|_| {
-            let uses_depth = |draw: &Footprint| draw.tests_depth || draw.reads_depth;
-            waves
-                .slots
-                .iter()
-                .rfind(|slot| uses_depth(&list.footprints[slot.draw()]))
-                .map(|slot| slot.wave())
-        });
-
-        let mut builder = Builder {
-            out: self,
-            list,
-            setting,
-            mode,
-            states: [
-                (Image::Target, entry),
-                (
-                    Image::Depth,
-                    setting.depth_states.map_or(ImageState::SPENT_DEPTH, |[entry, _]| entry),
-                ),
-                (Image::ScreenCopy, ImageState::SPENT),
-                (Image::DepthCopy, ImageState::SPENT),
-            ],
-            flushed: 0,
-            depth_needs_clear: setting.target.depth.is_none(),
-            last_depth_wave,
-        };
-        builder.steps();
-        for slots in waves.slots.chunk_by(|one, other| one.wave() == other.wave()) {
-            builder.wave(slots);
-        }
-        builder.need(Image::Target, exit);
-        if let Some([_, exit]) = setting.depth_states {
-            builder.need(Image::Depth, exit);
-        }
-        builder.flush();
-        self.waves = waves;
-    }
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Transition {
+    pub image: Image,
+    pub from: ImageState,
+    pub to: ImageState,
 }
 
-struct Builder<'a> {
-    out: &'a mut Schedule,
-    list: &'a DrawList,
-    setting: &'a Setting,
-    mode: CopyMode,
-    states: [(Image, ImageState); 4],
-    /// How many of the transitions are in a barrier already.
-    flushed: usize,
-    depth_needs_clear: bool,
-    last_depth_wave: Option<u32>,
+#[derive(Clone, Debug)]
+pub(crate) struct Pass {
+    pub role: PassRole,
+    pub color: Image,
+    pub load: Load,
+    pub depth: Option<DepthAttachment>,
+    /// In the pixels of `color`. The area and the draws' scissors count from its top left.
+    pub viewport: Area,
+    pub area: Area,
+    /// Into `Schedule::view_blocks`.
+    pub view_block: usize,
+    /// Into `Schedule::draws`.
+    pub draws: Range<usize>,
 }
 
-impl Builder<'_> {
-    fn steps(&mut self) {
-        let mut index = 0;
-        for run in self.list.steps.chunk_by(|one, other| one.effect == other.effect) {
-            self.out.ops.push(Op::Begin(Scope::Steps(run[0].effect)));
-            for step in run {
-                let image = Image::Canvas(step.canvas, step.side);
-                let drawn = ImageState::COLOR_ATTACHMENT;
-                self.out.transitions.push(Transition { image, from: ImageState::SPENT, to: drawn });
-                self.flush();
-                self.out.ops.push(Op::Step(index));
-                // This joins the next barrier, whichever that is.
-                self.out.transitions.push(Transition {
-                    image,
-                    from: drawn,
-                    to: ImageState::SHADER_READ,
-                });
-                index += 1;
-            }
-            self.out.ops.push(Op::End);
-        }
-        self.out.stats.steps = index as u32;
-        self.out.stats.passes = index as u32;
-    }
+/// Why a pass is there. It decides only how the pass is reported and labelled.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum PassRole {
+    Step {
+        effect: u32,
+    },
+    /// Its regions are in `Schedule::regions`.
+    DepthCopy {
+        regions: Range<usize>,
+    },
+    Wave,
+}
 
-    fn wave(&mut self, slots: &[Slot]) {
-        let list = self.list;
-        let draws = slots.iter().map(|slot| &list.footprints[slot.draw()]);
-        let (mut area, mut reads, mut reads_depth) = (Area::NONE, false, false);
-        for draw in draws.clone() {
-            area = area.union(&draw.writes);
-            reads |= !draw.reads.is_empty();
-            reads_depth |= draw.reads_depth;
-        }
-        self.out.ops.push(Op::Begin(Scope::Wave(self.out.stats.waves)));
-        self.out.stats.waves += 1;
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct DepthAttachment {
+    pub image: Image,
+    pub load: Load,
+    pub store: Store,
+}
 
-        if reads_depth && self.depth_needs_clear {
-            self.pass(Area::NONE, Some(true), &[]);
-        }
-        if reads {
-            self.out.ops.push(Op::Begin(Scope::Copy));
-            self.copy_screen(draws.clone().map(|draw| draw.reads).filter(|area| !area.is_empty()));
-            if reads_depth {
-                self.copy_depth(draws.filter(|draw| draw.reads_depth).map(|draw| draw.reads));
-            }
-            self.out.ops.push(Op::End);
-        }
-        let keeps_depth =
-            self.setting.target.depth.is_some() || self.last_depth_wave > Some(slots[0].wave());
-        // Depth is attached in every wave or in none, so that a draw's pipeline does not depend on
-        // what shares its wave. Two pipelines need not round alike, and on lavapipe they do not.
-        self.pass(area, list.first_depth_draw.is_some().then_some(keeps_depth), slots);
-        self.out.ops.push(Op::End);
-    }
+/// What a pass starts from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Load {
+    Keep,
+    /// Colour becomes zero, and depth the far plane's.
+    Clear,
+    Discard,
+}
 
-    fn copy_screen(&mut self, areas: impl Iterator<Item = Area> + Clone) {
-        if self.mode == CopyMode::ShowReach {
-            self.need(Image::ScreenCopy, ImageState::TRANSFER_DST);
-            self.flush();
-            self.out.ops.push(Op::Poison);
-        }
-        self.need(Image::Target, ImageState::TRANSFER_SRC);
-        self.need(Image::ScreenCopy, ImageState::TRANSFER_DST);
-        self.flush();
-        let regions = self.regions(areas);
-        self.out.stats.copied_pixels +=
-            self.out.regions[regions.clone()].iter().map(Area::pixels).sum::<u64>();
-        self.out.ops.push(Op::Copy(regions));
-        self.out.copies_screen = true;
-        self.need(Image::ScreenCopy, ImageState::SHADER_READ);
-    }
+/// What becomes of what a pass drew.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Store {
+    Keep,
+    Discard,
+}
 
-    fn copy_depth(&mut self, areas: impl Iterator<Item = Area> + Clone) {
-        self.need(Image::Depth, ImageState::SHADER_READ);
-        self.need(Image::DepthCopy, ImageState::COLOR_ATTACHMENT);
-        self.flush();
-        let regions = self.regions(areas);
-        self.out.ops.push(Op::CopyDepth(regions));
-        self.out.stats.passes += 1;
-        self.out.copies_depth = true;
-        self.need(Image::DepthCopy, ImageState::SHADER_READ);
-    }
-
-    fn regions(&mut self, areas: impl Iterator<Item = Area> + Clone) -> Range<usize> {
-        let (first, size) = (self.out.regions.len(), self.setting.size);
-        match self.mode {
-            CopyMode::EveryDraw | CopyMode::Once => self.out.regions.push(Area::of_size(size)),
-            _ => self.out.merger.cover(Grid::over(size), areas, &mut self.out.regions),
-        }
-        first..self.out.regions.len()
-    }
-
-    /// `store_depth` is `None` for a pass without depth.
-    fn pass(&mut self, mut area: Area, store_depth: Option<bool>, slots: &[Slot]) {
-        self.need(Image::Target, ImageState::COLOR_ATTACHMENT);
-        let depth = store_depth.map(|store| {
-            self.need(Image::Depth, ImageState::DEPTH_ATTACHMENT);
-            let clear = std::mem::take(&mut self.depth_needs_clear);
-            if clear {
-                // Only the render area is cleared, so it takes in all later uses of depth too.
-                for draw in &self.list.footprints {
-                    area = if draw.tests_depth { area.union(&draw.writes) } else { area };
-                    area = if draw.reads_depth { area.union(&draw.reads) } else { area };
-                }
-            }
-            DepthOps { clear, store }
-        });
-        self.flush();
-        let first = self.out.order.len();
-        self.out.order.extend(slots.iter().map(|slot| slot.draw()));
-        self.out.ops.push(Op::Pass { area, depth, draws: first..self.out.order.len() });
-        self.out.stats.passes += 1;
-        self.out.stats.draws += slots.len() as u32;
-    }
-
-    fn need(&mut self, image: Image, to: ImageState) {
-        if let Some((_, state)) = self.states.iter_mut().find(|(tracked, _)| *tracked == image)
-            && !state.allows(&to)
-        {
-            self.out.transitions.push(Transition { image, from: std::mem::replace(state, to), to });
-        }
-    }
-
-    /// Makes one barrier of the transitions since the last.
-    fn flush(&mut self) {
-        let end = self.out.transitions.len();
-        if self.flushed < end {
-            self.out.ops.push(Op::Barrier(std::mem::replace(&mut self.flushed, end)..end));
-            self.out.stats.barriers += 1;
-        }
-    }
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct PlannedDraw {
+    /// Into `DrawList::draws`, which names the textures and images in its slots.
+    pub draw: u32,
+    /// Whatever its vertices do, it writes only here.
+    pub scissor: Area,
+    /// What it samples as the screen, and as depth.
+    pub screen: Option<Image>,
+    pub depth: Option<Image>,
 }

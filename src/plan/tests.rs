@@ -3,8 +3,11 @@
 use glam::{IVec2, UVec2};
 use proptest::{prelude::*, test_runner::RngSeed};
 
-use super::{CopyMode, Footprint, grid::Grid, regions::Regions, waves::Waves};
-use crate::geometry::Area;
+use super::{CopyMode, grid::Grid, regions::Regions, waves::Waves};
+use crate::{
+    draw::{Footprint, Group},
+    geometry::Area,
+};
 
 const SIZE: UVec2 = UVec2::new(150, 90);
 
@@ -18,11 +21,12 @@ fn area() -> impl Strategy<Value = Area> {
 fn draws() -> impl Strategy<Value = Vec<Footprint>> {
     let draw =
         (area(), prop::option::of(area()), 0..3u16).prop_map(|(writes, reads, group)| Footprint {
+            draw: 0,
             writes,
             reads: reads.unwrap_or(Area::NONE),
             reads_depth: false,
             tests_depth: false,
-            group,
+            group: Group(group),
         });
     prop::collection::vec(draw, 0..40)
 }
@@ -45,17 +49,18 @@ fn paint(draws: &[Footprint], mode: CopyMode) -> Vec<u64> {
     let mut waves = Waves::default();
     waves.assign(draws, SIZE, mode);
     let mut screen: Vec<u64> = (0..u64::from(SIZE.x * SIZE.y)).collect();
-    for wave in waves.slots.chunk_by(|one, other| one.wave() == other.wave()) {
+    for wave in waves.places.chunk_by(|one, other| one.wave() == other.wave()) {
         let mut copy = vec![u64::MAX; screen.len()];
         if mode == CopyMode::Planned {
-            let regions = cover(wave.iter().map(|slot| draws[slot.draw()].reads));
+            let regions = cover(wave.iter().map(|place| draws[place.footprint()].reads));
             regions.into_iter().flat_map(pixels).for_each(|i| copy[i] = screen[i]);
         } else {
             copy.clone_from(&screen);
         }
-        for slot in wave {
-            let draw = &draws[slot.draw()];
-            let seen = pixels(draw.reads).fold(slot.draw() as u64, |seen, i| mix(seen, copy[i]));
+        for place in wave {
+            let draw = &draws[place.footprint()];
+            let seen =
+                pixels(draw.reads).fold(place.footprint() as u64, |seen, i| mix(seen, copy[i]));
             pixels(draw.writes).for_each(|i| screen[i] = mix(screen[i], seen));
         }
     }
@@ -89,9 +94,9 @@ proptest! {
         }
         let mut waves = Waves::default();
         waves.assign(&draws, SIZE, CopyMode::Planned);
-        prop_assert_eq!(waves.slots.len(), draws.len());
-        for slot in waves.slots {
-            prop_assert_eq!(slot.wave(), expected[slot.draw()]);
+        prop_assert_eq!(waves.places.len(), draws.len());
+        for place in waves.places {
+            prop_assert_eq!(place.wave(), expected[place.footprint()]);
         }
     }
 
@@ -112,13 +117,17 @@ proptest! {
 #[test]
 fn draws_that_do_not_meet_are_gathered_by_pipeline() {
     let draw = |i: i32| Footprint {
+        draw: 0,
         writes: Area { min: IVec2::new(32 * i, 0), max: IVec2::new(32 * i + 8, 8) },
         reads: Area::NONE,
         reads_depth: false,
         tests_depth: false,
-        group: i as u16 % 2,
+        group: Group(i as u16 % 2),
     };
     let mut waves = Waves::default();
     waves.assign(&[0, 1, 2, 3].map(draw), SIZE, CopyMode::Planned);
-    assert_eq!(waves.slots.iter().map(|slot| slot.draw()).collect::<Vec<_>>(), [0, 2, 1, 3]);
+    assert_eq!(
+        waves.places.iter().map(|place| place.footprint()).collect::<Vec<_>>(),
+        [0, 2, 1, 3]
+    );
 }

@@ -3,28 +3,35 @@
 use glam::UVec2;
 
 use super::{
-    CopyMode, Footprint,
+    CopyMode,
     grid::{Grid, SIDE},
 };
+use crate::{
+    draw::{Footprint, Group},
+    geometry::Area,
+    limits::MAX_DRAWS,
+};
 
-/// A draw's place in the recording. Sorting these gives the order of recording.
+/// A draw's place in the recording: its wave, then its group, then its number among the footprints.
+/// They share one word, so that sorting into the order of recording is quick.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Slot(u64);
+pub(super) struct Place(u64);
 
-impl Slot {
-    /// The group of draws that must stay in the order given. It sorts last.
-    const IN_ORDER: u16 = u16::MAX;
+impl Place {
+    const FOOTPRINT_BITS: u32 = MAX_DRAWS.ilog2() + 1;
+    const GROUP_BITS: u32 = u16::BITS;
 
-    fn new(wave: u32, group: u16, draw: usize) -> Self {
-        Self(u64::from(wave) << 40 | u64::from(group) << 24 | draw as u64)
+    fn new(wave: u32, group: Group, footprint: usize) -> Self {
+        let wave_and_group = u64::from(wave) << Self::GROUP_BITS | u64::from(group.0);
+        Self(wave_and_group << Self::FOOTPRINT_BITS | footprint as u64)
     }
 
     pub fn wave(self) -> u32 {
-        (self.0 >> 40) as u32
+        (self.0 >> (Self::GROUP_BITS + Self::FOOTPRINT_BITS)) as u32
     }
 
-    pub fn draw(self) -> usize {
-        (self.0 & 0xff_ffff) as usize
+    pub fn footprint(self) -> usize {
+        (self.0 % (1 << Self::FOOTPRINT_BITS)) as usize
     }
 }
 
@@ -39,21 +46,21 @@ struct Cell {
 #[derive(Default)]
 pub(super) struct Waves {
     cells: Vec<[Cell; SIDE]>,
-    pub slots: Vec<Slot>,
+    pub places: Vec<Place>,
 }
 
 impl Waves {
     pub fn assign(&mut self, draws: &[Footprint], size: UVec2, mode: CopyMode) {
-        self.slots.clear();
+        self.places.clear();
         if mode == CopyMode::Planned {
             self.assign_earliest(draws, size);
-            self.slots.sort_unstable();
+            self.places.sort_unstable();
             return;
         }
         let mut wave = 0;
         for (index, draw) in draws.iter().enumerate() {
             wave += u32::from(!draw.reads.is_empty() && (mode != CopyMode::Once || wave == 0));
-            self.slots.push(Slot::new(wave, Slot::IN_ORDER, index));
+            self.places.push(Place::new(wave, Group::IN_ORDER, index));
         }
     }
 
@@ -63,16 +70,14 @@ impl Waves {
         }
         let grid = Grid::over(size);
         self.cells.clear();
-        self.cells.resize(
-            grid.cells(&crate::geometry::Area::of_size(size)).rows.end,
-            [Cell::default(); SIDE],
-        );
+        self.cells.resize(grid.cells(&Area::of_size(size)).rows.end, [Cell::default(); SIDE]);
 
         for (index, draw) in draws.iter().enumerate() {
             let written = grid.cells(&draw.writes);
             let read = (!draw.reads.is_empty()).then(|| grid.cells(&draw.reads));
 
-            let (mut wave, mut untouched_from) = (0, 0);
+            let mut wave = 0;
+            let mut untouched_from = 0;
             for row in &self.cells[written.rows.clone()] {
                 for cell in &row[written.columns.clone()] {
                     wave = wave.max(cell.writable_from);
@@ -97,12 +102,8 @@ impl Waves {
             }
 
             // A draw over nothing else of its wave can move up to others with its pipeline.
-            let group = if untouched_from <= wave {
-                draw.group.min(Slot::IN_ORDER - 1)
-            } else {
-                Slot::IN_ORDER
-            };
-            self.slots.push(Slot::new(wave, group, index));
+            let group = if untouched_from <= wave { draw.group } else { Group::IN_ORDER };
+            self.places.push(Place::new(wave, group, index));
         }
     }
 }

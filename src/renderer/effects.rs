@@ -68,7 +68,7 @@ impl Renderer {
 
     pub(super) fn add_built_in_effects(&mut self) -> Result<()> {
         let (stock, _) = self.load(StockTextures::load)?;
-        stock.install(&mut self.resources)?;
+        stock.install(&mut self.resources);
         builtin::ALL.iter().try_for_each(|load| self.add_entry(load))?;
         self.catalog.keep_all_for_good();
         Ok(())

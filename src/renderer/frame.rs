@@ -4,7 +4,7 @@ use ash::vk;
 
 use super::Renderer;
 use crate::{
-    draw::{Effect, ImageState, Painter, Setting},
+    draw::{Effect, HostStates, ImageState, Painter, ResolvedView},
     error::{Error, Result, check_count},
     limits::MAX_DRAWS,
     plan::Stats,
@@ -14,15 +14,15 @@ use crate::{
 #[must_use = "nothing is drawn until the frame is recorded"]
 pub struct Frame<'a> {
     renderer: &'a mut Renderer,
-    setting: Setting,
+    view: ResolvedView,
     culled: u32,
 }
 
 impl<'a> Frame<'a> {
-    pub(crate) fn new(renderer: &'a mut Renderer, setting: Setting) -> Self {
+    pub(crate) fn new(renderer: &'a mut Renderer, view: ResolvedView) -> Self {
         renderer.list.clear();
         renderer.schedule.clear();
-        Self { renderer, setting, culled: 0 }
+        Self { renderer, view, culled: 0 }
     }
 
     /// Adds an effect, which will see everything drawn before it.
@@ -36,12 +36,12 @@ impl<'a> Frame<'a> {
     pub fn draw_named(&mut self, name: &str, effect: &(impl Effect + ?Sized)) -> Result<()> {
         let Renderer { resources, list, .. } = self.renderer;
         check_count("draws", list.effects() as usize + 1, MAX_DRAWS)?;
-        let (mark, canvas_mark) = (list.mark(), resources.canvases.mark());
-        let result =
-            effect.draw(&mut Painter { resources, list, setting: &self.setting, canvas_mark });
+        let mark = list.mark();
+        let canvas_mark = resources.canvases.mark();
+        let result = effect.draw(&mut Painter { resources, list, view: &self.view, canvas_mark });
         if result.is_ok() {
             list.end_effect(name);
-            self.culled += u32::from(list.draws.len() == mark.draws);
+            self.culled += u32::from(list.footprints.len() == mark.footprints);
         } else {
             list.truncate(mark);
             resources.canvases.undo_to(canvas_mark);
@@ -51,7 +51,7 @@ impl<'a> Frame<'a> {
 
     /// The frame's clock, in seconds.
     pub fn time(&self) -> f64 {
-        self.setting.time
+        self.view.time
     }
 
     /// Records the draws into `commands`, taking the target from `entry` to `exit`.
@@ -74,11 +74,11 @@ impl<'a> Frame<'a> {
         entry: ImageState,
         exit: ImageState,
     ) -> Result<Stats> {
-        let stats = self.schedule([entry, exit])?;
+        let stats = self.schedule(HostStates { entry, exit })?;
         let Renderer { backend, resources, list, schedule, .. } = self.renderer;
         let backend = backend.as_mut().ok_or(Error::NoDevice)?;
         // SAFETY: the caller's promises are the backend's requirements.
-        unsafe { backend.record(commands, resources, list, schedule, &self.setting) }?;
+        unsafe { backend.record(commands, resources, list, schedule, &self.view) }?;
         self.renderer.keep_recording();
         Ok(stats)
     }
@@ -86,19 +86,19 @@ impl<'a> Frame<'a> {
     /// Works out what [`record`](Self::record) would do, without doing it or needing a device.
     /// [`Renderer::commands`] then lists it.
     pub fn plan(mut self, entry: ImageState, exit: ImageState) -> Result<Stats> {
-        self.schedule([entry, exit])
+        self.schedule(HostStates { entry, exit })
     }
 
-    fn schedule(&mut self, states: [ImageState; 2]) -> Result<Stats> {
-        ImageState::check(states, "target", self.setting.target.usage)?;
-        let Renderer { list, schedule, copy_mode, .. } = self.renderer;
-        schedule.build(list, &self.setting, states, *copy_mode);
+    fn schedule(&mut self, states: HostStates) -> Result<Stats> {
+        states.check("target", self.view.target.usage)?;
+        let Renderer { resources, list, schedule, copy_mode, .. } = self.renderer;
+        schedule.build(list, resources, &self.view, states, *copy_mode);
         Ok(Stats { culled: self.culled, ..schedule.stats })
     }
 }
 
 impl std::fmt::Debug for Frame<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Frame").field("time", &self.setting.time).finish_non_exhaustive()
+        f.debug_struct("Frame").field("time", &self.view.time).finish_non_exhaustive()
     }
 }

@@ -5,7 +5,7 @@ use glam::{IVec2, UVec2};
 
 use crate::{
     camera::Camera,
-    draw::{ImageState, Setting},
+    draw::{HostStates, ImageState, ResolvedView},
     error::{Error, Result, check_finite},
     handle::TargetId,
     resources::Resources,
@@ -18,7 +18,7 @@ pub struct View {
     target: TargetId,
     viewport: Option<vk::Rect2D>,
     camera: Option<Camera>,
-    depth_states: Option<[ImageState; 2]>,
+    depth_states: Option<HostStates>,
 }
 
 impl View {
@@ -40,10 +40,10 @@ impl View {
     /// The states of the host's depth buffer before and after the recording, which 3D effects need
     /// on a target that has one. Without them the buffer is left alone.
     pub fn depth_states(self, entry: ImageState, exit: ImageState) -> Self {
-        Self { depth_states: Some([entry, exit]), ..self }
+        Self { depth_states: Some(HostStates { entry, exit }), ..self }
     }
 
-    pub(crate) fn resolve(&self, resources: &Resources, time: f64) -> Result<Setting> {
+    pub(crate) fn resolve(&self, resources: &Resources, time: f64) -> Result<ResolvedView> {
         let target_key = resources.targets.key(self.target.0, "target")?;
         let target = resources.targets[target_key];
         let extent = crate::geometry::extent(target.size);
@@ -60,11 +60,11 @@ impl View {
         check_finite("camera", camera.is_none_or(|matrix| matrix.is_finite()))?;
         let depth_states = match (target.depth, self.depth_states) {
             (Some(depth), Some(states)) => {
-                ImageState::check(states, "depth", depth.usage).map(|()| Some(states))?
+                states.check("depth", depth.usage).map(|()| Some(states))?
             }
             _ => None,
         };
-        Ok(Setting {
+        Ok(ResolvedView {
             target_key,
             target,
             is_linear: target.is_linear(),

@@ -5,7 +5,7 @@ use std::any::Any;
 use ash::vk;
 use glam::UVec2;
 
-use super::{Role, format, unsupported};
+use super::{Role, Side, format, unsupported};
 use crate::{
     error::{Result, check_range},
     handle::{Key, Pool},
@@ -61,7 +61,7 @@ impl<S: Any + Clone + Send> State for S {
 #[derive(Default)]
 pub(crate) struct Version {
     /// The image that holds the latest step. `None` while both hold garbage.
-    pub front: Option<u8>,
+    pub front: Option<Side>,
     pub state: Option<Box<dyn State>>,
 }
 
@@ -81,8 +81,9 @@ impl Canvas {
     }
 
     /// Swaps the images, and returns the one to draw on.
-    pub fn flip(&mut self) -> u8 {
-        *self.now.front.insert(self.now.front.map_or(0, |front| front ^ 1))
+    pub fn flip(&mut self) -> Side {
+        let back = if self.now.front == Some(Side::Ping) { Side::Pong } else { Side::Ping };
+        *self.now.front.insert(back)
     }
 }
 

@@ -3,7 +3,9 @@
 mod assets;
 mod canvas;
 mod coverage;
+mod depth_copiers;
 mod format;
+mod image;
 mod mesh;
 mod shader;
 mod target;
@@ -11,7 +13,9 @@ mod texture;
 
 pub use canvas::CanvasDesc;
 pub(crate) use canvas::Canvases;
+pub(crate) use depth_copiers::{DEPTH_COPY_FORMAT, DepthCopiers, Program};
 pub(crate) use format::{Role, depth_aspects, is_linear, unsupported};
+pub(crate) use image::{Image, ImageSpec, Purpose, Side};
 pub use mesh::MeshDesc;
 pub(crate) use mesh::{Buffers, Mesh, MeshSource, VertexLayout};
 pub use shader::ShaderDesc;
@@ -20,9 +24,8 @@ pub use target::{DepthDesc, TargetDesc};
 pub(crate) use texture::TextureSource;
 pub use texture::{TextureDesc, TextureInfo};
 
-use crate::handle::{Key, Pool};
+use crate::handle::Pool;
 
-#[derive(Default)]
 pub(crate) struct Resources {
     pub targets: Pool<TargetDesc>,
     pub textures: Pool<TextureInfo>,
@@ -30,6 +33,20 @@ pub(crate) struct Resources {
     pub meshes: Pool<Mesh>,
     pub shaders: Pool<Shader>,
     pub assets: assets::Assets,
-    /// What an empty texture slot holds.
-    pub white: Key,
+    pub depth_copiers: DepthCopiers,
+}
+
+impl Default for Resources {
+    fn default() -> Self {
+        let mut shaders = Pool::default();
+        Self {
+            targets: Pool::default(),
+            textures: Pool::default(),
+            canvases: Canvases::default(),
+            meshes: Pool::default(),
+            depth_copiers: DepthCopiers::register(&mut shaders),
+            shaders,
+            assets: assets::Assets::default(),
+        }
+    }
 }

@@ -5,10 +5,11 @@ use ash::vk;
 use super::{Role, format, unsupported};
 use crate::{
     error::{Error, Result, check_range},
-    limits::{MAX_PUSH_BYTES, MAX_TEXTURES, MAX_VARIANTS},
+    limits::{MAX_PARAMETER_BYTES, MAX_VARIANTS},
     shader::{
-        Blend,
-        reflect::{Interface, Resource, ResourceKind, Stage},
+        Blend, bindings,
+        link::{Delivery, link},
+        reflect::{Interface, Stage},
         spirv,
     },
 };
@@ -20,6 +21,8 @@ pub(crate) enum Surface {
     Meshes,
     Strips,
     Canvas(vk::Format),
+    /// An image of the plan's own. Only the planner draws with such a shader.
+    Transient,
 }
 
 impl Surface {
@@ -58,7 +61,9 @@ impl<'a> ShaderDesc<'a> {
 
     /// The size in bytes of the push constants that each draw gives. Default: 0.
     ///
-    /// It must be the size of the shader's block, which may be padded to a multiple of 16.
+    /// It must be the size of the shader's block, which may be padded to a multiple of 16. A
+    /// block may have [1 KiB](crate::limits::MAX_PARAMETER_BYTES): past the 128 bytes that every
+    /// device can push, the library moves it to a buffer.
     pub const fn push_size(self, push_size: usize) -> Self {
         Self { push_size, ..self }
     }
@@ -98,13 +103,14 @@ impl<'a> ShaderDesc<'a> {
             Surface::Canvas(_) => Blend::Replace,
             _ => Blend::ReplaceColor,
         };
-        let (fragment, interface) = self.module(self.fragment, Stage::Fragment)?;
+        let fragment = self.module(self.fragment, Stage::Fragment)?;
         let vertex = self.vertex.map(|vertex| self.module(vertex, Stage::Vertex)).transpose()?;
 
-        let block =
-            interface.block_size.max(vertex.as_ref().map_or(0, |(_, vertex)| vertex.block_size));
+        let block = vertex
+            .iter()
+            .fold(fragment.interface.block_size, |size, it| size.max(it.interface.block_size));
         let shader = || self.name.to_owned();
-        if block > MAX_PUSH_BYTES {
+        if block > MAX_PARAMETER_BYTES {
             return Err(Error::PushConstantsTooLarge { shader: shader(), size: block });
         }
         let fitting = block as usize..=block.next_multiple_of(16) as usize;
@@ -115,22 +121,31 @@ impl<'a> ShaderDesc<'a> {
                 given: self.push_size,
             });
         }
+        let delivery = Delivery::of_block(block);
+        let linked =
+            |module: &Module| link(&module.words, delivery).ok_or_else(|| self.not_spirv());
+        let resources = fragment.interface.resources.iter();
+        let slots = resources.filter_map(|it| bindings::texture_slot(it.set, it.binding));
         Ok(Shader {
             name: shader(),
-            fragment,
-            vertex: vertex.map(|(words, _)| words),
+            fragment: linked(&fragment)?,
+            vertex: vertex.as_ref().map(linked).transpose()?,
             surface: self.surface,
             blend: self.blend.unwrap_or(default_blend),
             push_size: self.push_size as u32,
+            delivery,
             variants: self.variants,
-            texture_slots: interface.resources.iter().map(|it| it.set).max().unwrap_or(0),
+            texture_slots: slots.max().map_or(0, |highest| highest + 1),
         })
     }
 
-    fn module(&self, bytes: &[u8], stage: Stage) -> Result<(Vec<u32>, Interface)> {
-        let not_spirv = || Error::NotSpirv { shader: self.name.into() };
-        let words = spirv::words(bytes).ok_or_else(not_spirv)?;
-        let interface = Interface::read(&words).ok_or_else(not_spirv)?;
+    fn not_spirv(&self) -> Error {
+        Error::NotSpirv { shader: self.name.into() }
+    }
+
+    fn module(&self, bytes: &[u8], stage: Stage) -> Result<Module> {
+        let words = spirv::words(bytes).ok_or_else(|| self.not_spirv())?;
+        let interface = Interface::read(&words).ok_or_else(|| self.not_spirv())?;
 
         let is_fragment = stage == Stage::Fragment;
         let faults = [
@@ -149,23 +164,26 @@ impl<'a> ShaderDesc<'a> {
         if let Some((_, reason)) = faults.into_iter().find(|(is_fault, _)| *is_fault) {
             return Err(Error::mismatch(self.name, reason));
         }
-        for &Resource { set, binding, kind, .. } in &interface.resources {
-            let is_known = match (set, binding, kind) {
-                (0, 0, ResourceKind::UniformBlock(..=96)) => true,
-                (0, 1..=2, ResourceKind::Texture) | (0, 3..=7, ResourceKind::Sampler) => {
-                    is_fragment
-                }
-                (1..=MAX_TEXTURES, 0, ResourceKind::Texture) => is_fragment,
-                _ => false,
-            };
-            if !is_known {
-                return Err(Error::UnknownBinding { shader: self.name.into(), set, binding });
-            }
+        if let Some(unknown) = interface.resources.iter().find(|it| !bindings::provides(it, stage))
+        {
+            let shader = self.name.into();
+            return Err(Error::UnknownBinding {
+                shader,
+                set: unknown.set,
+                binding: unknown.binding,
+            });
         }
-        Ok((words, interface))
+        Ok(Module { words, interface })
     }
 }
 
+/// One stage, as the host gave it.
+struct Module {
+    words: Vec<u32>,
+    interface: Interface,
+}
+
+/// A shader that has been checked and linked.
 pub(crate) struct Shader {
     pub name: String,
     pub fragment: Vec<u32>,
@@ -173,6 +191,7 @@ pub(crate) struct Shader {
     pub surface: Surface,
     pub blend: Blend,
     pub push_size: u32,
+    pub delivery: Delivery,
     pub variants: u32,
     /// One more than the highest slot that it declares.
     pub texture_slots: u32,

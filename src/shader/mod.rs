@@ -3,9 +3,12 @@
 pub(crate) mod bindings;
 #[cfg(feature = "hot-reload")]
 pub(crate) mod compile;
+pub(crate) mod link;
 pub(crate) mod pragmas;
 pub(crate) mod reflect;
 pub(crate) mod spirv;
+#[cfg(test)]
+mod tests;
 
 pub use blend::Blend;
 mod blend;

@@ -4,6 +4,8 @@
 pub(crate) const HEADER_WORDS: usize = 5;
 /// The newest version that Vulkan 1.1 takes, as the header's second word.
 pub(crate) const VERSION_1_3: u32 = 0x0001_0300;
+/// An instruction's first word holds its opcode, and above that its length in words.
+const OPCODE_BITS: u32 = 16;
 
 pub(crate) mod op {
     pub const NAME: u32 = 5;
@@ -35,6 +37,7 @@ pub(crate) mod decoration {
     pub const ROW_MAJOR: u32 = 4;
     pub const ARRAY_STRIDE: u32 = 6;
     pub const MATRIX_STRIDE: u32 = 7;
+    pub const NON_WRITABLE: u32 = 24;
     pub const LOCATION: u32 = 30;
     pub const BINDING: u32 = 33;
     pub const DESCRIPTOR_SET: u32 = 34;
@@ -46,6 +49,7 @@ pub(crate) mod storage {
     pub const UNIFORM: u32 = 2;
     pub const OUTPUT: u32 = 3;
     pub const PUSH_CONSTANT: u32 = 9;
+    pub const STORAGE_BUFFER: u32 = 12;
 }
 
 #[derive(Clone, Copy)]
@@ -64,10 +68,15 @@ pub(crate) fn instructions(words: &[u32]) -> Option<Vec<Instruction<'_>>> {
     let mut rest = words.get(HEADER_WORDS..)?;
     let mut instructions = Vec::new();
     while let Some(&first) = rest.first() {
-        let instruction = rest.split_off(..(first >> 16) as usize)?;
-        instructions.push(Instruction { opcode: first & 0xffff, operands: instruction.get(1..)? });
+        let instruction = rest.split_off(..(first >> OPCODE_BITS) as usize)?;
+        let opcode = first % (1 << OPCODE_BITS);
+        instructions.push(Instruction { opcode, operands: instruction.get(1..)? });
     }
     Some(instructions)
+}
+
+pub(crate) fn first_word(opcode: u32, operands: usize) -> u32 {
+    (operands as u32 + 1) << OPCODE_BITS | opcode
 }
 
 /// The string that `operands` begin with.

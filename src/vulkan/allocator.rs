@@ -113,7 +113,8 @@ unsafe impl MemoryAllocator for GpuAllocator {
             .allocate(&desc)
             .map_err(|_| vk::Result::ERROR_OUT_OF_DEVICE_MEMORY)?;
         // SAFETY: the handle is only bound to, never freed or mapped.
-        let (memory, offset) = (unsafe { allocation.memory() }, allocation.offset());
+        let memory = unsafe { allocation.memory() };
+        let offset = allocation.offset();
         let mapped = allocation.mapped_ptr().map_or(std::ptr::null_mut(), |at| at.as_ptr());
         Ok(MemoryBlock::new(memory, offset, mapped, self.live.insert(allocation).data().as_ffi()))
     }

@@ -6,9 +6,12 @@ use ash::vk;
 
 use super::{
     context::{Context, Owned},
-    memory::{Memory, Purpose},
+    memory::Memory,
 };
-use crate::error::{Error, Result};
+use crate::{
+    error::{Error, Result},
+    resources::Purpose,
+};
 
 /// Its memory is coherent, so the host's submit makes writes visible with no flush.
 pub(super) struct Buffer {

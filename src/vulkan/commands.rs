@@ -5,11 +5,22 @@ use std::{ffi::CStr, fmt::Display, io::Write};
 use ash::{ext::debug_utils, vk};
 use glam::IVec2;
 
-use super::{context::Context, image::Layer};
+use super::{
+    context::Context,
+    image::{DeviceImage, Layer},
+};
 use crate::{draw::ImageState, geometry::Area};
 
 /// The most barriers or regions that one call takes. They are gathered on the stack.
 const BATCH: usize = 64;
+
+/// One image's part in a pipeline barrier.
+#[derive(Clone, Copy)]
+pub(super) struct Barrier {
+    pub layer: Layer,
+    pub from: ImageState,
+    pub to: ImageState,
+}
 
 /// `buffer` is being recorded for as long as this lives.
 pub(super) struct Commands<'a> {
@@ -67,15 +78,11 @@ impl<'a> Commands<'a> {
     /// # Safety
     ///
     /// No pass is open, and the images are alive and will be in the first state.
-    pub unsafe fn barrier(
-        &self,
-        transitions: impl Iterator<Item = (Layer, ImageState, ImageState)> + Clone,
-    ) {
+    pub unsafe fn barrier(&self, transitions: impl Iterator<Item = Barrier> + Clone) {
         let none = vk::PipelineStageFlags::empty();
-        let (after, before) = transitions
-            .clone()
-            .fold((none, none), |(a, b), (_, from, to)| (a | from.stage(), b | to.stage()));
-        let barriers = transitions.map(|(layer, from, to)| {
+        let after = transitions.clone().fold(none, |stages, it| stages | it.from.stage());
+        let before = transitions.clone().fold(none, |stages, it| stages | it.to.stage());
+        let barriers = transitions.map(|Barrier { layer, from, to }| {
             vk::ImageMemoryBarrier::default()
                 .src_access_mask(from.writes())
                 .dst_access_mask(to.access())
@@ -101,11 +108,13 @@ impl<'a> Commands<'a> {
     /// layouts. `to` has one sample.
     pub unsafe fn copy(
         &self,
-        [from, to]: [Layer; 2],
+        from: &DeviceImage,
         origin: IVec2,
+        to: &DeviceImage,
         regions: &[Area],
-        is_multisampled: bool,
     ) {
+        let is_multisampled = from.samples != vk::SampleCountFlags::TYPE_1;
+        let (from, to) = (from.layer, to.layer);
         let at = |corner: IVec2| vk::Offset3D { x: corner.x, y: corner.y, z: 0 };
         let copies = regions.iter().map(|region| vk::ImageCopy {
             src_subresource: from.for_copy(),
@@ -186,7 +195,8 @@ impl<'a> Commands<'a> {
 }
 
 fn in_batches<T: Copy + Default>(items: impl Iterator<Item = T>, mut flush: impl FnMut(&[T])) {
-    let (mut batch, mut count) = ([T::default(); BATCH], 0);
+    let mut batch = [T::default(); BATCH];
+    let mut count = 0;
     for item in items {
         batch[count] = item;
         count += 1;

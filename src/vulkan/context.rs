@@ -3,7 +3,7 @@
 use std::{
     ffi::CString,
     fmt::Display,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex, MutexGuard, PoisonError, atomic::AtomicU64},
 };
 
 use ash::{ext::debug_utils, prelude::VkResult, vk};
@@ -20,6 +20,8 @@ pub(super) struct Context {
     pub debug_utils: Option<debug_utils::Device>,
     pub pipeline_cache: vk::PipelineCache,
     pub heap: Mutex<Heap>,
+    /// Numbers the images, since a driver may reuse their handles.
+    pub images_made: AtomicU64,
 }
 
 impl Context {
@@ -32,17 +34,15 @@ impl Context {
             return Err(Error::invalid("physical_device", "a device, not null"));
         }
         // SAFETY: the caller vouches for the handles.
-        let (properties, set_name) = unsafe {
-            let set_name = c"vkSetDebugUtilsObjectNameEXT".as_ptr();
-            (
-                instance.get_physical_device_properties(physical_device),
-                desc.debug_utils.then(|| instance.get_device_proc_addr(device.handle(), set_name)),
-            )
-        };
+        let properties = unsafe { instance.get_physical_device_properties(physical_device) };
         if properties.api_version < vk::API_VERSION_1_1 {
             return Err(Error::UnsupportedDevice { what: "Vulkan 1.1" });
         }
-        if let Some(None) = set_name {
+        let set_name = c"vkSetDebugUtilsObjectNameEXT".as_ptr();
+        // SAFETY: as above.
+        let can_name =
+            || unsafe { instance.get_device_proc_addr(device.handle(), set_name) }.is_some();
+        if desc.debug_utils && !can_name() {
             return Err(Error::invalid("debug_utils", "false without VK_EXT_debug_utils"));
         }
         let allocator = match desc.allocator.take() {
@@ -57,6 +57,7 @@ impl Context {
             debug_utils: desc.debug_utils.then(|| debug_utils::Device::new(instance, device)),
             pipeline_cache: desc.pipeline_cache,
             heap: Mutex::new(Heap::new(allocator)),
+            images_made: AtomicU64::new(0),
         }))
     }
 

@@ -1,200 +1,173 @@
-//! The one pipeline layout, as `ashfx.glsl` declares it, and its descriptor sets.
+//! The descriptor sets of one recording: one for each combination of images that it samples.
 
-use std::sync::{Arc, Mutex};
-
-use ash::vk::{self, DescriptorType as Type, ShaderStageFlags as Stages};
-
-use super::context::{Context, Owned, lock};
-use crate::{
-    error::{Error, Result},
-    limits::MAX_PUSH_BYTES,
+use std::{
+    collections::HashMap,
+    hash::{Hash, Hasher},
+    slice,
 };
 
-pub(super) const BOTH_STAGES: Stages =
-    Stages::from_raw(Stages::VERTEX.as_raw() | Stages::FRAGMENT.as_raw());
+use ash::vk::{self, Handle};
 
-pub(super) struct Layouts {
-    pub pipeline: Owned<vk::PipelineLayout>,
-    /// Set 0: the view block, the copies and the samplers.
-    pub view_sets: Arc<SetPool>,
-    /// Sets 1 to 3: one texture each.
-    texture_sets: Arc<SetPool>,
-    _samplers: Vec<Owned<vk::Sampler>>,
+use super::{context::Owned, factory::Factory};
+use crate::{
+    error::{Error, Result},
+    limits::{MAX_PARAMETER_BYTES, MAX_TEXTURES},
+    shader::bindings::{Content, TABLE, ViewBlock},
+};
+
+/// The fewest sets that are made at once.
+const LEAST_BATCH: usize = 64;
+
+/// All that differs between the sets of a recording.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct SetContents {
+    pub screen: vk::ImageView,
+    pub depth: vk::ImageView,
+    pub textures: [vk::ImageView; MAX_TEXTURES as usize],
 }
 
-impl Layouts {
-    pub fn new(context: &Arc<Context>) -> Result<Self> {
-        let binding = |index, kind, stages| {
-            vk::DescriptorSetLayoutBinding::default()
-                .binding(index)
-                .descriptor_type(kind)
-                .descriptor_count(1)
-                .stage_flags(stages)
-        };
-        let texture = |index| binding(index, Type::SAMPLED_IMAGE, Stages::FRAGMENT);
-        let samplers = samplers(context)?;
-        let mut bindings =
-            vec![binding(0, Type::UNIFORM_BUFFER_DYNAMIC, BOTH_STAGES), texture(1), texture(2)];
-        bindings.extend((3..).zip(&samplers).map(|(index, sampler)| {
-            binding(index, Type::SAMPLER, Stages::FRAGMENT)
-                .immutable_samplers(std::slice::from_ref(&sampler.handle))
-        }));
-        let view_sets = SetPool::new(context, "view set", &bindings)?;
-        let texture_sets = SetPool::new(context, "texture set", &[texture(0)])?;
-
-        let (view, texture) = (view_sets.layout.handle, texture_sets.layout.handle);
-        let sets = [view, texture, texture, texture];
-        let push = [vk::PushConstantRange::default().stage_flags(BOTH_STAGES).size(MAX_PUSH_BYTES)];
-        let info =
-            vk::PipelineLayoutCreateInfo::default().set_layouts(&sets).push_constant_ranges(&push);
-        // SAFETY: the layouts are alive, and every device has 4 sets and 128 bytes.
-        let pipeline = unsafe { context.device.create_pipeline_layout(&info, None) };
-        let pipeline = context.own(pipeline, "pipeline layout")?;
-        Ok(Self { pipeline, view_sets, texture_sets, _samplers: samplers })
+impl Hash for SetContents {
+    /// The standard hasher is slow over this many bytes, so they are first folded into one word.
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        let views = [&self.screen, &self.depth].into_iter().chain(&self.textures);
+        hasher.write_u64(views.fold(0, |sum: u64, view| sum.rotate_left(5) ^ view.as_raw()));
     }
+}
 
+/// Its sets are written anew for each recording, so none that is bound names a destroyed view.
+#[derive(Default)]
+pub(super) struct SetStock {
+    /// The first `written.len()` are in use.
+    sets: Vec<vk::DescriptorSet>,
+    written: HashMap<SetContents, vk::DescriptorSet>,
+    /// The answer to the last `set_for`, which the next is likely to share.
+    latest: Option<(SetContents, vk::DescriptorSet)>,
+    pools: Vec<Owned<vk::DescriptorPool>>,
+}
+
+impl SetStock {
+    /// Makes every set free again.
+    ///
     /// # Safety
     ///
-    /// `view` is a live view of a sampled image.
-    pub unsafe fn texture_set(&self, name: &str, view: vk::ImageView) -> Result<Set> {
-        let set = self.texture_sets.take(name)?;
-        // SAFETY: the set was free, so no frame uses it. The caller vouches for the view.
-        unsafe { set.write_image(0, view) };
-        Ok(set)
-    }
-}
-
-/// In the order of their bindings.
-fn samplers(context: &Arc<Context>) -> Result<Vec<Owned<vk::Sampler>>> {
-    use vk::{Filter, SamplerAddressMode as Address};
-    let kinds = [
-        ("pixel linear sampler", Filter::LINEAR, Address::CLAMP_TO_EDGE, true),
-        ("pixel nearest sampler", Filter::NEAREST, Address::CLAMP_TO_EDGE, true),
-        ("clamp sampler", Filter::LINEAR, Address::CLAMP_TO_EDGE, false),
-        ("repeat sampler", Filter::LINEAR, Address::REPEAT, false),
-        ("nearest sampler", Filter::NEAREST, Address::CLAMP_TO_EDGE, false),
-    ];
-    let create = |(name, filter, address, in_pixels)| {
-        let info = vk::SamplerCreateInfo::default()
-            .min_filter(filter)
-            .mag_filter(filter)
-            .address_mode_u(address)
-            .address_mode_v(address)
-            .address_mode_w(address)
-            .unnormalized_coordinates(in_pixels);
-        // SAFETY: the device is valid, and these samplers need no feature.
-        context.own(unsafe { context.device.create_sampler(&info, None) }, name)
-    };
-    kinds.into_iter().map(create).collect()
-}
-
-/// Sets of one layout. They are made in batches and reused, so pools never fragment.
-pub(super) struct SetPool {
-    context: Arc<Context>,
-    name: &'static str,
-    layout: Owned<vk::DescriptorSetLayout>,
-    sizes: Vec<vk::DescriptorPoolSize>,
-    stock: Mutex<Stock>,
-}
-
-#[derive(Default)]
-struct Stock {
-    pools: Vec<Owned<vk::DescriptorPool>>,
-    free: Vec<vk::DescriptorSet>,
-}
-
-impl SetPool {
-    const BATCH: u32 = 32;
-
-    fn new(
-        context: &Arc<Context>,
-        name: &'static str,
-        bindings: &[vk::DescriptorSetLayoutBinding<'_>],
-    ) -> Result<Arc<Self>> {
-        let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(bindings);
-        // SAFETY: the device and the immutable samplers are valid.
-        let layout = unsafe { context.device.create_descriptor_set_layout(&info, None) };
-        let layout = context.own(layout, format_args!("{name} layout"))?;
-        let size = |run: &[vk::DescriptorSetLayoutBinding<'_>]| vk::DescriptorPoolSize {
-            ty: run[0].descriptor_type,
-            descriptor_count: run.len() as u32 * Self::BATCH,
-        };
-        let sizes = bindings.chunk_by(|a, b| a.descriptor_type == b.descriptor_type).map(size);
-        let (context, sizes, stock) = (context.clone(), sizes.collect(), Mutex::default());
-        Ok(Arc::new(Self { context, name, layout, sizes, stock }))
+    /// No unfinished frame uses them.
+    pub unsafe fn reset(&mut self) {
+        self.written.clear();
+        self.latest = None;
     }
 
-    pub fn take(self: &Arc<Self>, name: &str) -> Result<Set> {
-        let mut stock = lock(&self.stock);
-        let handle = loop {
-            match stock.free.pop() {
-                Some(handle) => break handle,
-                None => self.restock(&mut stock)?,
-            }
-        };
-        self.context.name(handle, name);
-        Ok(Set { handle, pool: self.clone() })
-    }
-
-    fn restock(&self, stock: &mut Stock) -> Result<()> {
-        let device = &self.context.device;
+    /// Makes sure that there are at least `count` sets.
+    pub fn reserve(&mut self, factory: &Factory, count: usize) -> Result<()> {
+        if count <= self.sets.len() {
+            return Ok(());
+        }
+        // The stock at least doubles, so that a count which wavers makes no more.
+        let batch = (count - self.sets.len()).max(self.sets.len()).max(LEAST_BATCH);
+        let context = &factory.context;
+        let sizes = TABLE.map(|row| vk::DescriptorPoolSize {
+            ty: row.content.descriptor_type(),
+            descriptor_count: batch as u32,
+        });
         let info =
-            vk::DescriptorPoolCreateInfo::default().max_sets(Self::BATCH).pool_sizes(&self.sizes);
+            vk::DescriptorPoolCreateInfo::default().max_sets(batch as u32).pool_sizes(&sizes);
         // SAFETY: the device is valid.
-        let pool = unsafe { device.create_descriptor_pool(&info, None) };
-        let pool = self.context.own(pool, format_args!("{} pool", self.name))?;
-        let layouts = [self.layout.handle; Self::BATCH as usize];
+        let pool = unsafe { context.device.create_descriptor_pool(&info, None) };
+        let pool = context.own(pool, "set pool")?;
+
+        let layouts = vec![factory.layout.set.handle; batch];
         let info = vk::DescriptorSetAllocateInfo::default()
             .descriptor_pool(pool.handle)
             .set_layouts(&layouts);
         // SAFETY: the pool is new, and sized for exactly these.
-        let sets = unsafe { device.allocate_descriptor_sets(&info) };
-        stock.free.extend(sets.map_err(Error::from_vulkan("vkAllocateDescriptorSets"))?);
-        stock.free.iter().for_each(|&set| self.context.name(set, "unused set"));
-        stock.pools.push(pool);
+        let sets = unsafe { context.device.allocate_descriptor_sets(&info) };
+        let sets = sets.map_err(Error::from_vulkan("vkAllocateDescriptorSets"))?;
+        sets.iter().for_each(|&set| context.name(set, "set"));
+        self.sets.extend(sets);
+        self.written.reserve(self.sets.len() - self.written.len());
+        self.pools.push(pool);
         Ok(())
     }
-}
 
-/// A descriptor set that goes back to its pool when dropped.
-pub(super) struct Set {
-    pub handle: vk::DescriptorSet,
-    pool: Arc<SetPool>,
-}
-
-impl Set {
+    /// The set that holds `contents`, and blocks in `buffer`.
+    ///
     /// # Safety
     ///
-    /// No unfinished frame uses the set, and `view` is a live view of a sampled image.
-    pub unsafe fn write_image(&self, binding: u32, view: vk::ImageView) {
-        let image = [vk::DescriptorImageInfo::default()
-            .image_view(view)
-            .image_layout(vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL)];
-        let write = self.write(binding, Type::SAMPLED_IMAGE).image_info(&image);
-        // SAFETY: the caller's promises.
-        unsafe { self.pool.context.device.update_descriptor_sets(&[write], &[]) }
-    }
-
-    /// # Safety
-    ///
-    /// No unfinished frame uses this view set, and `buffer` is a uniform buffer of at least `size`.
-    pub unsafe fn write_view_block(&self, buffer: vk::Buffer, size: usize) {
-        let block = [vk::DescriptorBufferInfo::default().buffer(buffer).range(size as u64)];
-        let write = self.write(0, Type::UNIFORM_BUFFER_DYNAMIC).buffer_info(&block);
-        // SAFETY: the caller's promises.
-        unsafe { self.pool.context.device.update_descriptor_sets(&[write], &[]) }
-    }
-
-    fn write(&self, binding: u32, kind: Type) -> vk::WriteDescriptorSet<'_> {
-        vk::WriteDescriptorSet::default()
-            .dst_set(self.handle)
-            .dst_binding(binding)
-            .descriptor_type(kind)
+    /// The views are live and sampled. `buffer` is a uniform and storage buffer that holds the
+    /// largest block, and has been the same since `reset`.
+    #[inline]
+    pub unsafe fn set_for(
+        &mut self,
+        factory: &Factory,
+        buffer: vk::Buffer,
+        contents: &SetContents,
+    ) -> Result<vk::DescriptorSet> {
+        if let Some((latest, set)) = &self.latest
+            && latest == contents
+        {
+            return Ok(*set);
+        }
+        let set = match self.written.get(contents) {
+            Some(&set) => set,
+            None => {
+                self.reserve(factory, self.written.len() + 1)?;
+                let set = self.sets[self.written.len()];
+                // SAFETY: the set was free, and the caller vouches for the rest.
+                unsafe { write(&factory.context.device, set, buffer, contents) };
+                self.written.insert(*contents, set);
+                set
+            }
+        };
+        self.latest = Some((*contents, set));
+        Ok(set)
     }
 }
 
-impl Drop for Set {
-    fn drop(&mut self) {
-        lock(&self.pool.stock).free.push(self.handle);
+enum Descriptor {
+    Block(vk::DescriptorBufferInfo),
+    Image(vk::DescriptorImageInfo),
+    /// It is part of the layout.
+    Immutable,
+}
+
+/// Writes every binding of the table.
+///
+/// # Safety
+///
+/// No unfinished frame uses `set`. Otherwise as for `SetStock::set_for`.
+unsafe fn write(
+    device: &ash::Device,
+    set: vk::DescriptorSet,
+    buffer: vk::Buffer,
+    contents: &SetContents,
+) {
+    let block = |range| Descriptor::Block(vk::DescriptorBufferInfo { buffer, offset: 0, range });
+    let image = |view| {
+        let info = vk::DescriptorImageInfo::default().image_view(view);
+        Descriptor::Image(info.image_layout(vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL))
+    };
+    let descriptors = TABLE.map(|row| match row.content {
+        Content::View => block(size_of::<ViewBlock>() as u64),
+        Content::Parameters => block(MAX_PARAMETER_BYTES.into()),
+        Content::Screen => image(contents.screen),
+        Content::Depth => image(contents.depth),
+        Content::Texture { slot } => image(contents.textures[slot]),
+        Content::Sampler(_) => Descriptor::Immutable,
+    });
+
+    let mut writes = [vk::WriteDescriptorSet::default(); TABLE.len()];
+    let mut count = 0;
+    for (row, descriptor) in TABLE.iter().zip(&descriptors) {
+        let write = vk::WriteDescriptorSet::default()
+            .dst_set(set)
+            .dst_binding(row.number)
+            .descriptor_type(row.content.descriptor_type());
+        writes[count] = match descriptor {
+            Descriptor::Block(info) => write.buffer_info(slice::from_ref(info)),
+            Descriptor::Image(info) => write.image_info(slice::from_ref(info)),
+            Descriptor::Immutable => continue,
+        };
+        count += 1;
     }
+    // SAFETY: the caller's promises.
+    unsafe { device.update_descriptor_sets(&writes[..count], &[]) }
 }

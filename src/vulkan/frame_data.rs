@@ -1,116 +1,98 @@
-//! What one recording writes for the GPU to read: view blocks, instances and set 0.
+//! What one recording writes for the GPU to read: a buffer, and descriptor sets.
 
 use ash::vk::{self, BufferUsageFlags as Usage};
-use bytemuck::{NoUninit, bytes_of, cast_slice};
-use glam::{Mat4, Vec2};
+use bytemuck::{bytes_of, cast_slice};
 
-use super::{buffer::Buffer, descriptors::Set, factory::Factory, timing::Queries};
+use super::{
+    buffer::Buffer,
+    descriptors::{SetContents, SetStock},
+    factory::Factory,
+    timing::Queries,
+};
 use crate::{
-    draw::{DrawList, Setting},
+    draw::DrawList,
     error::Result,
+    limits::MAX_PARAMETER_BYTES,
+    plan::Schedule,
+    shader::bindings::{BLOCK_ALIGNMENT, ViewBlock},
 };
 
-/// `AshfxView` in `ashfx_view.glsl`.
-#[derive(Clone, Copy, NoUninit)]
-#[repr(C)]
-struct ViewBlock {
-    view_projection: Mat4,
-    origin: Vec2,
-    size: Vec2,
-    inverse_size: Vec2,
-    time: f32,
-    nearness_sign: f32,
-}
-
-/// The largest minUniformBufferOffsetAlignment that a device may have.
-const BLOCK_STRIDE: usize = 256;
-
-/// Which copies a draw's set 0 holds. The others are stood in for, because a shader may mention a
-/// copy that was never made, and Vulkan would still want it in the right layout.
-#[derive(Clone, Copy)]
-pub(super) enum Sight {
-    Blind,
-    Screen,
-    ScreenAndDepth,
-}
+const LEAST_BUFFER_SIZE: usize = 16 << 10;
+const VIEW_BLOCK_STRIDE: usize = size_of::<ViewBlock>().next_multiple_of(BLOCK_ALIGNMENT);
 
 /// It is reused by a later frame, once its own has finished.
 pub(super) struct FrameData {
+    /// The view blocks, then the spilled parameters, then the instances.
     pub buffer: Buffer,
-    /// Where the instances start in `buffer`.
-    pub instances: u64,
-    sets: [Set; 3],
+    pub spilled_offset: u32,
+    pub instances_offset: u64,
+    pub sets: SetStock,
     pub queries: Queries,
 }
 
 impl FrameData {
     pub fn new(factory: &Factory) -> Result<Self> {
-        let set = |name| factory.layouts.view_sets.take(name);
-        let sets = [set("view")?, set("view with screen")?, set("view with screen and depth")?];
-        Ok(Self { buffer: buffer(factory, 0)?, instances: 0, sets, queries: Queries::default() })
+        Ok(Self {
+            buffer: buffer(factory, 0)?,
+            spilled_offset: 0,
+            instances_offset: 0,
+            sets: SetStock::default(),
+            queries: Queries::default(),
+        })
     }
 
-    /// The dynamic offset of the block for an entry of `DrawList::canvas_sizes`. The target's is 0.
-    pub fn canvas_block(size_index: usize) -> u32 {
-        ((1 + size_index) * BLOCK_STRIDE) as u32
+    /// Where an entry of `Schedule::view_blocks` is in the buffer.
+    pub fn view_block_offset(index: usize) -> u32 {
+        (index * VIEW_BLOCK_STRIDE) as u32
     }
 
-    pub fn set(&self, sight: Sight) -> vk::DescriptorSet {
-        self.sets[sight as usize].handle
-    }
-
+    /// Writes the buffer for a new recording, and frees the sets.
+    ///
     /// # Safety
     ///
-    /// No unfinished frame uses `self`, and the views are live and sampled.
+    /// No unfinished frame uses `self`.
     pub unsafe fn fill(
         &mut self,
         factory: &Factory,
         list: &DrawList,
-        setting: &Setting,
-        stand_in: vk::ImageView,
-        [screen, depth]: [Option<vk::ImageView>; 2],
+        schedule: &Schedule,
     ) -> Result<()> {
-        let instances = Self::canvas_block(list.canvas_sizes.len()) as usize;
-        let size = instances + size_of_val(list.instances.as_slice());
+        let instances: &[u8] = cast_slice(&list.instances);
+        let spilled_offset = schedule.view_blocks.len() * VIEW_BLOCK_STRIDE;
+        let instances_offset = spilled_offset + list.spilled_bytes.len();
+        // The descriptor of parameters spans the largest block, even from the last one's offset.
+        let size = instances_offset + instances.len().max(MAX_PARAMETER_BYTES as usize);
         if self.buffer.size < size {
             self.buffer = buffer(factory, size)?;
         }
-        let block = |origin, size: Vec2| ViewBlock {
-            view_projection: setting.camera.unwrap_or(Mat4::IDENTITY),
-            origin,
-            size,
-            inverse_size: size.recip(),
-            time: setting.time.rem_euclid(3600.0) as f32,
-            nearness_sign: if setting.target.reversed_z { 1.0 } else { -1.0 },
-        };
-        self.buffer.write(0, bytes_of(&block(setting.origin.as_vec2(), setting.size.as_vec2())));
-        for (index, size) in list.canvas_sizes.iter().enumerate() {
-            let block = block(Vec2::ZERO, size.as_vec2());
-            self.buffer.write(Self::canvas_block(index) as usize, bytes_of(&block));
+        for (index, block) in schedule.view_blocks.iter().enumerate() {
+            self.buffer.write(Self::view_block_offset(index) as usize, bytes_of(block));
         }
-        self.buffer.write(instances, cast_slice(&list.instances));
-        self.instances = instances as u64;
-
-        let contents = [
-            Some([stand_in; 2]),
-            screen.map(|it| [it, stand_in]),
-            screen.zip(depth).map(Into::into),
-        ];
-        for (set, views) in self.sets.iter().zip(contents) {
-            let Some([screen, depth]) = views else { continue };
-            // SAFETY: the caller's promises.
-            unsafe {
-                set.write_view_block(self.buffer.handle(), size_of::<ViewBlock>());
-                set.write_image(1, screen);
-                set.write_image(2, depth);
-            }
-        }
+        self.buffer.write(spilled_offset, &list.spilled_bytes);
+        self.buffer.write(instances_offset, instances);
+        self.spilled_offset = spilled_offset as u32;
+        self.instances_offset = instances_offset as u64;
+        // SAFETY: the caller's promise.
+        unsafe { self.sets.reset() };
         Ok(())
+    }
+
+    /// # Safety
+    ///
+    /// `fill` was called for this recording, and the views are live and sampled.
+    #[inline]
+    pub unsafe fn set_for(
+        &mut self,
+        factory: &Factory,
+        contents: &SetContents,
+    ) -> Result<vk::DescriptorSet> {
+        // SAFETY: only `fill` replaces the buffer, and the caller vouches for the views.
+        unsafe { self.sets.set_for(factory, self.buffer.handle(), contents) }
     }
 }
 
 /// Twice what is needed, so that a count which wavers does not make a new one.
 fn buffer(factory: &Factory, needed: usize) -> Result<Buffer> {
-    let usage = Usage::UNIFORM_BUFFER | Usage::VERTEX_BUFFER;
-    Buffer::new(&factory.context, "frame data", (2 * needed).max(16 << 10), usage)
+    let usage = Usage::UNIFORM_BUFFER | Usage::STORAGE_BUFFER | Usage::VERTEX_BUFFER;
+    Buffer::new(&factory.context, "frame data", (2 * needed).max(LEAST_BUFFER_SIZE), usage)
 }

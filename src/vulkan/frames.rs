@@ -35,10 +35,13 @@ impl Frames {
         self.slots[self.current].used = 0;
     }
 
-    /// Gives every frame the data of its first recording.
-    pub fn prepare(&mut self, factory: &Factory) -> Result<()> {
-        for slot in self.slots.iter_mut().filter(|slot| slot.recordings.is_empty()) {
-            slot.recordings.push(FrameData::new(factory)?);
+    /// Gives every frame the data of its first recording, with a stock of `sets`.
+    pub fn prepare(&mut self, factory: &Factory, sets: usize) -> Result<()> {
+        for slot in &mut self.slots {
+            if slot.recordings.is_empty() {
+                slot.recordings.push(FrameData::new(factory)?);
+            }
+            slot.recordings[0].sets.reserve(factory, sets)?;
         }
         Ok(())
     }

@@ -1,22 +1,23 @@
-//! The library's own images, and views of anyone's.
+//! An image, the library's or the host's, with its views and framebuffers.
 
-use std::sync::Arc;
+use std::sync::{Arc, atomic::Ordering};
 
 use ash::vk;
 use glam::UVec2;
 
 use super::{
     context::{Context, Owned},
-    memory::{Memory, Purpose},
+    memory::Memory,
+    passes::{Attachments, Passes},
 };
 use crate::{
     error::{Error, Result, check_range},
     geometry::extent,
-    resources::depth_aspects,
+    resources::{ImageSpec, TargetDesc, depth_aspects},
 };
 
 /// One layer of the top mip level of an image.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct Layer {
     pub image: vk::Image,
     pub format: vk::Format,
@@ -49,7 +50,7 @@ impl Layer {
     /// # Safety
     ///
     /// The image is alive, bound to memory and as described.
-    pub unsafe fn view(
+    unsafe fn view(
         &self,
         context: &Arc<Context>,
         name: &str,
@@ -66,25 +67,40 @@ impl Layer {
     }
 }
 
-pub(super) struct ImageSpec<'a> {
-    pub name: &'a str,
-    pub purpose: Purpose,
-    pub format: vk::Format,
-    pub size: UVec2,
-    pub samples: vk::SampleCountFlags,
-    /// Besides `SAMPLED`, which all of them are.
-    pub usage: vk::ImageUsageFlags,
-}
-
-pub(super) struct Image {
-    pub view: Owned<vk::ImageView>,
+pub(super) struct DeviceImage {
     pub layer: Layer,
     pub size: UVec2,
+    pub samples: vk::SampleCountFlags,
+    name: String,
+    number: u64,
+    framebuffers: Vec<Framebuffer>,
+    view: Owned<vk::ImageView>,
+    /// For sampling a depth buffer that has stencil too.
+    view_without_stencil: Option<Owned<vk::ImageView>>,
+    /// `None` for the host's.
+    _storage: Option<Storage>,
+}
+
+struct Storage {
     _image: Owned<vk::Image>,
     _memory: Memory,
 }
 
-impl Image {
+struct Framebuffer {
+    /// The number of the depth buffer in it.
+    depth: Option<u64>,
+    object: Owned<vk::Framebuffer>,
+}
+
+/// A live depth buffer, to attach beside a colour image that it is large enough for.
+#[derive(Clone, Copy)]
+pub(super) struct DepthView {
+    number: u64,
+    format: vk::Format,
+    view: vk::ImageView,
+}
+
+impl DeviceImage {
     /// The caller has checked that the device has the format and the samples.
     pub fn new(context: &Arc<Context>, spec: &ImageSpec<'_>) -> Result<Self> {
         let ImageSpec { name, format, size, .. } = *spec;
@@ -107,8 +123,80 @@ impl Image {
                 .bind_image_memory(image.handle, memory.block.memory, memory.block.offset)
                 .map_err(Error::from_vulkan("vkBindImageMemory"))?;
             let layer = Layer { image: image.handle, format, index: 0 };
-            let view = layer.view(context, name, vk::ImageAspectFlags::empty())?;
-            Ok(Self { view, layer, size, _image: image, _memory: memory })
+            Ok(Self {
+                layer,
+                size,
+                samples: spec.samples,
+                name: name.into(),
+                number: context.images_made.fetch_add(1, Ordering::Relaxed),
+                framebuffers: Vec::new(),
+                view: layer.view(context, name, vk::ImageAspectFlags::empty())?,
+                view_without_stencil: None,
+                _storage: Some(Storage { _image: image, _memory: memory }),
+            })
         }
+    }
+
+    /// The colour or the depth image of `target`.
+    ///
+    /// # Safety
+    ///
+    /// The image is alive, bound to memory and as described.
+    pub unsafe fn of_host(
+        context: &Arc<Context>,
+        name: &str,
+        layer: Layer,
+        usage: vk::ImageUsageFlags,
+        target: &TargetDesc,
+    ) -> Result<Self> {
+        // SAFETY: the caller vouches for the image.
+        let view_without = |aspects| unsafe { layer.view(context, name, aspects) };
+        let stencil = vk::ImageAspectFlags::STENCIL;
+        let needs_second_view = layer.range().aspect_mask.contains(stencil)
+            && usage.contains(vk::ImageUsageFlags::SAMPLED);
+        Ok(Self {
+            layer,
+            size: target.size,
+            samples: target.samples,
+            name: name.into(),
+            number: context.images_made.fetch_add(1, Ordering::Relaxed),
+            framebuffers: Vec::new(),
+            view: view_without(vk::ImageAspectFlags::empty())?,
+            view_without_stencil: needs_second_view.then(|| view_without(stencil)).transpose()?,
+            _storage: None,
+        })
+    }
+
+    #[inline]
+    pub fn sampled_view(&self) -> vk::ImageView {
+        self.view_without_stencil.as_ref().unwrap_or(&self.view).handle
+    }
+
+    pub fn as_depth(&self) -> DepthView {
+        DepthView { number: self.number, format: self.layer.format, view: self.view.handle }
+    }
+
+    /// Those of a pass that draws on this image.
+    pub fn attachments(&self, depth: Option<DepthView>) -> Attachments {
+        let depth = depth.map(|depth| depth.format);
+        Attachments { color: self.layer.format, samples: self.samples, depth }
+    }
+
+    /// The framebuffer of such a pass, which is made on first use.
+    pub fn framebuffer(
+        &mut self,
+        passes: &mut Passes,
+        depth: Option<DepthView>,
+    ) -> Result<vk::Framebuffer> {
+        let number = depth.map(|depth| depth.number);
+        if let Some(made) = self.framebuffers.iter().find(|made| made.depth == number) {
+            return Ok(made.object.handle);
+        }
+        let name = format!("{}{}", self.name, depth.map_or("", |_| " with depth"));
+        let views: Vec<_> = [self.view.handle].into_iter().chain(depth.map(|it| it.view)).collect();
+        // SAFETY: the views are live and large enough, and the attachments are theirs.
+        let object =
+            unsafe { passes.framebuffer(&name, self.attachments(depth), &views, self.size) }?;
+        Ok(self.framebuffers.push_mut(Framebuffer { depth: number, object }).object.handle)
     }
 }

@@ -8,7 +8,10 @@ use super::{
     MemoryAllocator, MemoryBlock, MemoryRequest,
     context::{Context, lock},
 };
-use crate::error::{Error, Result};
+use crate::{
+    error::{Error, Result},
+    resources::Purpose,
+};
 
 /// The device memory that a renderer has allocated, in bytes. What was removed counts until its
 /// frames have finished. The free space in an allocator's blocks does not count.
@@ -46,15 +49,6 @@ impl MemoryReport {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Purpose {
-    ScreenCopy,
-    Depth,
-    Canvas,
-    Texture,
-    Buffer,
-}
-
 pub(super) struct Heap {
     allocator: Box<dyn MemoryAllocator>,
     pub report: MemoryReport,
@@ -81,7 +75,8 @@ impl Memory {
         requirements: vk::MemoryRequirements,
         purpose: Purpose,
     ) -> Result<Self> {
-        let (name, host_visible) = (&format!("ashfx {name}"), purpose == Purpose::Buffer);
+        let name = &format!("ashfx {name}");
+        let host_visible = purpose == Purpose::Buffer;
         let failed = Error::from_vulkan("allocating device memory");
         let mut heap = lock(&context.heap);
         let request = MemoryRequest { name, requirements, host_visible };

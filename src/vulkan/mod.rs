@@ -2,10 +2,8 @@
 
 mod allocator;
 mod buffer;
-mod canvases;
 mod commands;
 mod context;
-mod copies;
 mod desc;
 mod descriptors;
 mod factory;
@@ -13,15 +11,18 @@ mod frame_data;
 mod frames;
 mod garbage;
 mod image;
+mod images;
+mod layout;
 mod memory;
 mod meshes;
 mod passes;
 mod pipelines;
+mod prepare;
 mod recorder;
 mod resolve;
-mod targets;
 mod textures;
 mod timing;
+mod transients;
 
 use ash::vk;
 use slotmap::SecondaryMap;
@@ -33,16 +34,24 @@ pub use self::{
     timing::{Timing, TimingKind},
 };
 use self::{
-    canvases::Canvas, commands::Commands, context::Context, copies::Copies, factory::Factory,
-    frames::Frames, garbage::Tracked, meshes::Mesh, recorder::Recorder, resolve::Resolved,
-    targets::Targets, textures::Textures, timing::Timer,
+    commands::Commands,
+    context::Context,
+    factory::Factory,
+    frames::Frames,
+    garbage::Tracked,
+    images::Images,
+    meshes::Mesh,
+    recorder::{Recorder, barriers},
+    resolve::Resolved,
+    textures::Textures,
+    timing::Timer,
 };
 use crate::{
-    draw::{DrawList, Setting},
+    draw::{DrawList, ResolvedView},
     error::{Result, check_range},
     handle::Key,
     limits::MAX_FRAMES_IN_FLIGHT,
-    plan::{Op, Schedule},
+    plan::{self, Op, Schedule},
     resources::{
         CanvasDesc, MeshDesc, Resources, Role, Shader, Surface, TargetDesc, TextureDesc,
         unsupported,
@@ -52,10 +61,8 @@ use crate::{
 
 /// Its maps have the keys of the pools in `Resources`.
 pub(crate) struct Backend {
-    targets: Targets,
-    copies: Copies,
+    images: Images,
     textures: Textures,
-    canvases: SecondaryMap<Key, Tracked<Canvas>>,
     meshes: SecondaryMap<Key, Tracked<Mesh>>,
     frames: Frames,
     timer: Option<Timer>,
@@ -74,10 +81,8 @@ impl Backend {
         // SAFETY: the caller vouches for the handles.
         let factory = Factory::new(unsafe { Context::new(desc) }?)?;
         Ok(Self {
-            targets: Targets::default(),
-            copies: Copies::default(),
+            images: Images::default(),
             textures: Textures::new(&factory)?,
-            canvases: SecondaryMap::new(),
             meshes: SecondaryMap::new(),
             frames,
             timer: None,
@@ -102,55 +107,49 @@ impl Backend {
 
     /// # Safety
     ///
-    /// As for `Frame::record`. `schedule` was built from `list` and `setting`.
+    /// As for `Frame::record`. `schedule` was built from `list` and `view`.
     pub unsafe fn record(
         &mut self,
         buffer: vk::CommandBuffer,
         resources: &Resources,
         list: &DrawList,
         schedule: &Schedule,
-        setting: &Setting,
+        view: &ResolvedView,
     ) -> Result<()> {
-        self.resolve(resources, list, schedule, setting)?;
-        let Self { factory, textures, canvases, meshes, resolved, .. } = self;
-        let target = &self.targets.0[setting.target_key];
-        // SAFETY: the caller vouches for the buffer.
-        let mut commands = unsafe { Commands::new(&factory.context, buffer, &mut self.label) };
-        if list.is_empty() {
-            let layer = |image| recorder::layer(image, target, resolved, canvases);
-            let transitions =
-                schedule.transitions.iter().map(|it| (layer(it.image), it.from, it.to));
-            // SAFETY: the caller vouches for the entry states.
-            unsafe { commands.barrier(transitions) };
-            factory.garbage.count_recording();
+        if schedule.passes.is_empty() {
+            // SAFETY: the caller vouches for the buffer and the entry states.
+            unsafe {
+                let commands = Commands::new(&self.factory.context, buffer, &mut self.label);
+                commands.barrier(barriers(&schedule.transitions, &self.images));
+            }
+            self.factory.garbage.count_recording();
             return Ok(());
         }
 
+        self.resolve(resources, list, schedule, view)?;
+        let Self { factory, images, textures, meshes, resolved, .. } = self;
         let data = self.frames.unused(factory)?;
-        let scopes =
-            || schedule.ops.iter().filter(|op| matches!(op, Op::End)).count() + list.draws.len();
+        let scopes = || {
+            schedule.ops.iter().filter(|op| matches!(op, Op::End)).count() + list.footprints.len()
+        };
         let timestamps = self.timer.as_ref().map_or(0, |_| 2 * scopes() as u32);
         data.queries.reserve(&factory.context, timestamps)?;
-        let stand_in = textures.stand_in.view.handle;
-        // SAFETY: `data` is unused, the views were just resolved, and the caller vouches for the
-        // buffer and the entry states. `fill` is the last thing that can fail.
+        // SAFETY: all was just resolved into `data`, and the caller vouches for the buffer and the
+        // entry states. Nothing from here on can fail.
         unsafe {
-            data.fill(factory, list, setting, stand_in, resolved.copy_views)?;
+            let mut commands = Commands::new(&factory.context, buffer, &mut self.label);
             textures.record_uploads(&mut commands);
             commands.begin_label("ashfx", Commands::ROOT_COLOR);
             let recorder = Recorder {
                 commands,
-                layout: factory.layouts.pipeline.handle,
+                layout: factory.layout.pipeline.handle,
                 resources,
                 list,
                 schedule,
-                setting,
-                target,
-                textures,
-                canvases,
+                far_depth: view.far_depth(),
+                images,
                 meshes,
                 resolved,
-                pipelines: resolved.pipelines.iter(),
                 data,
                 bound: Default::default(),
             };
@@ -166,12 +165,13 @@ impl Backend {
     /// As for `Renderer::add_target`.
     pub unsafe fn add_target(&mut self, key: Key, desc: &TargetDesc) -> Result<()> {
         // SAFETY: the caller vouches for the images.
-        unsafe { self.targets.add(&mut self.factory, key, desc) }
+        unsafe { self.images.add_target(&mut self.factory, key, desc) }
     }
 
     pub fn remove_target(&mut self, key: Key, resources: &Resources) {
-        self.factory.garbage.retire(self.targets.0.remove(key));
-        self.copies.trim(&mut self.factory, resources.targets.values.values());
+        self.images.remove_target(&mut self.factory.garbage, key);
+        let largest = resources.targets.values.values().flat_map(plan::transients::largest_for);
+        self.images.transients.trim(&mut self.factory.garbage, largest);
     }
 
     pub fn add_texture(&mut self, key: Key, desc: &TextureDesc<'_>) -> Result<()> {
@@ -184,14 +184,11 @@ impl Backend {
 
     /// Adds a canvas, or replaces its images.
     pub fn set_canvas(&mut self, key: Key, desc: &CanvasDesc) -> Result<()> {
-        let canvas = Canvas::new(&mut self.factory, desc)?;
-        let garbage = &mut self.factory.garbage;
-        garbage.retire(self.canvases.insert(key, garbage.track(canvas)));
-        Ok(())
+        self.images.set_canvas(&mut self.factory, key, desc)
     }
 
     pub fn remove_canvas(&mut self, key: Key) {
-        self.factory.garbage.retire(self.canvases.remove(key));
+        self.images.remove_canvas(&mut self.factory.garbage, key);
     }
 
     pub fn add_mesh(&mut self, key: Key, desc: &MeshDesc<'_>) -> Result<()> {
@@ -204,7 +201,8 @@ impl Backend {
         self.factory.garbage.retire(self.meshes.remove(key));
     }
 
-    pub fn add_shader(&mut self, key: Key, shader: &Shader) -> Result<()> {
+    /// Checks that the device can draw with it. Its pipelines are built when they are needed.
+    pub fn add_shader(&mut self, _: Key, shader: &Shader) -> Result<()> {
         if let Surface::Canvas(format) = shader.surface {
             let needed = match shader.blend {
                 Blend::Replace | Blend::ReplaceColor => vk::FormatFeatureFlags::COLOR_ATTACHMENT,
@@ -214,7 +212,6 @@ impl Backend {
                 return Err(unsupported(Role::Canvas, format));
             }
         }
-        self.factory.add_shader(key);
         Ok(())
     }
 

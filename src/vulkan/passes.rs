@@ -5,13 +5,13 @@
 
 use std::sync::Arc;
 
-use ash::vk::{self, AttachmentLoadOp as Load, AttachmentStoreOp as Store, ImageLayout};
+use ash::vk::{self, AttachmentLoadOp as LoadOp, AttachmentStoreOp as StoreOp, ImageLayout};
 use glam::UVec2;
 
 use super::context::{Context, Owned};
 use crate::{
     error::{Result, check_range},
-    plan::DepthOps,
+    plan::{Load, Pass, Store},
     resources::depth_aspects,
 };
 
@@ -30,7 +30,12 @@ impl Attachments {
 
     /// The pass that keeps all contents.
     pub fn pass(self) -> PassKey {
-        PassKey { attachments: self, load: Load::LOAD, depth_ops: DepthOps::KEEP }
+        PassKey {
+            attachments: self,
+            load: Load::Keep,
+            depth_load: Load::Keep,
+            depth_store: Store::Keep,
+        }
     }
 }
 
@@ -45,7 +50,19 @@ impl std::fmt::Display for Attachments {
 pub(super) struct PassKey {
     pub attachments: Attachments,
     pub load: Load,
-    pub depth_ops: DepthOps,
+    pub depth_load: Load,
+    pub depth_store: Store,
+}
+
+impl PassKey {
+    pub fn of(pass: &Pass, attachments: Attachments) -> Self {
+        Self {
+            attachments,
+            load: pass.load,
+            depth_load: pass.depth.map_or(Load::Keep, |depth| depth.load),
+            depth_store: pass.depth.map_or(Store::Keep, |depth| depth.store),
+        }
+    }
 }
 
 /// There are few, and they are kept for good.
@@ -68,33 +85,41 @@ impl Passes {
     }
 
     fn create(&self, key: PassKey) -> Result<Owned<vk::RenderPass>> {
-        let PassKey { attachments, depth_ops, .. } = key;
+        let attachments = key.attachments;
         let describe = |format, layout, load, store| {
             let has_stencil = depth_aspects(format)
                 .is_some_and(|aspects| aspects.contains(vk::ImageAspectFlags::STENCIL));
             vk::AttachmentDescription::default()
                 .format(format)
                 .samples(attachments.samples)
-                .load_op(load)
-                .store_op(store)
-                .stencil_load_op(if has_stencil { Load::LOAD } else { Load::DONT_CARE })
-                .stencil_store_op(if has_stencil { Store::STORE } else { Store::DONT_CARE })
+                .load_op(match load {
+                    Load::Keep => LoadOp::LOAD,
+                    Load::Clear => LoadOp::CLEAR,
+                    Load::Discard => LoadOp::DONT_CARE,
+                })
+                .store_op(match store {
+                    Store::Keep => StoreOp::STORE,
+                    Store::Discard => StoreOp::DONT_CARE,
+                })
+                .stencil_load_op(if has_stencil { LoadOp::LOAD } else { LoadOp::DONT_CARE })
+                .stencil_store_op(if has_stencil { StoreOp::STORE } else { StoreOp::DONT_CARE })
                 .initial_layout(layout)
                 .final_layout(layout)
         };
-        let [color, depth] = [
-            (0, ImageLayout::COLOR_ATTACHMENT_OPTIMAL),
-            (1, ImageLayout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL),
-        ]
-        .map(|(attachment, layout)| vk::AttachmentReference { attachment, layout });
+        let color = vk::AttachmentReference {
+            attachment: 0,
+            layout: ImageLayout::COLOR_ATTACHMENT_OPTIMAL,
+        };
+        let depth = vk::AttachmentReference {
+            attachment: 1,
+            layout: ImageLayout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL,
+        };
 
-        let mut described = vec![describe(attachments.color, color.layout, key.load, Store::STORE)];
+        let mut described = vec![describe(attachments.color, color.layout, key.load, Store::Keep)];
         let mut subpass =
             vk::SubpassDescription::default().color_attachments(std::slice::from_ref(&color));
         if let Some(format) = attachments.depth {
-            let load = if depth_ops.clear { Load::CLEAR } else { Load::LOAD };
-            let store = if depth_ops.store { Store::STORE } else { Store::DONT_CARE };
-            described.push(describe(format, depth.layout, load, store));
+            described.push(describe(format, depth.layout, key.depth_load, key.depth_store));
             subpass = subpass.depth_stencil_attachment(&depth);
         }
         let info = vk::RenderPassCreateInfo::default()

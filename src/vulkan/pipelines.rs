@@ -11,8 +11,8 @@ use super::{
 use crate::{
     draw::Instance,
     error::Result,
-    resources::{Shader, Surface, VertexLayout, words},
-    shader::Blend,
+    resources::{Shader, Surface, VertexLayout, is_linear, words},
+    shader::{Blend, bindings::Constants},
 };
 
 /// All that a pipeline depends on besides its shader.
@@ -55,16 +55,11 @@ impl Pipelines {
         }?;
         let fragment = module(context, &shader.fragment, &shader.name)?;
 
-        // ashfx_linear_target and ashfx_variant.
-        let constants = [crate::resources::is_linear(key.attachments.color).into(), key.variant];
-        let entries = [0, 1].map(|id| vk::SpecializationMapEntry {
-            constant_id: id,
-            offset: 4 * id,
-            size: 4,
-        });
+        let linear_target = is_linear(key.attachments.color).into();
+        let constants = Constants { linear_target, variant: key.variant };
         let specialization = vk::SpecializationInfo::default()
-            .map_entries(&entries)
-            .data(bytemuck::bytes_of::<[u32; 2]>(&constants));
+            .map_entries(&Constants::ENTRIES)
+            .data(bytemuck::bytes_of(&constants));
         let stages =
             [(vk::ShaderStageFlags::VERTEX, &vertex), (vk::ShaderStageFlags::FRAGMENT, &fragment)]
                 .map(|(stage, module)| {
@@ -161,12 +156,15 @@ fn vertex_input(
 
 fn blend_state(blend: Blend) -> vk::PipelineColorBlendAttachmentState {
     let color = Channels::R | Channels::G | Channels::B;
-    let (channels, kept) = match blend {
-        Blend::Replace => (Channels::RGBA, None),
-        Blend::ReplaceColor => (color, None),
-        Blend::Over => (Channels::RGBA, Some(Factor::ONE_MINUS_SRC_ALPHA)),
-        Blend::OverColor => (color, Some(Factor::ONE_MINUS_SRC_ALPHA)),
-        Blend::Add => (color, Some(Factor::ONE)),
+    let channels = match blend {
+        Blend::Replace | Blend::Over => Channels::RGBA,
+        Blend::ReplaceColor | Blend::OverColor | Blend::Add => color,
+    };
+    // How much of what was there stays.
+    let kept = match blend {
+        Blend::Replace | Blend::ReplaceColor => None,
+        Blend::Over | Blend::OverColor => Some(Factor::ONE_MINUS_SRC_ALPHA),
+        Blend::Add => Some(Factor::ONE),
     };
     let state = vk::PipelineColorBlendAttachmentState::default().color_write_mask(channels);
     kept.map_or(state, |kept| {

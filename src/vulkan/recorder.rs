@@ -1,6 +1,6 @@
 //! Turns a schedule into commands. Every object exists by now, so nothing here can fail.
 
-use std::{fmt::Display, ops::Range, slice};
+use std::fmt::Display;
 
 use ash::vk;
 use glam::IVec2;
@@ -8,49 +8,48 @@ use slotmap::SecondaryMap;
 
 use super::{
     TimingKind,
-    canvases::Canvas,
-    commands::Commands,
-    descriptors::BOTH_STAGES,
-    frame_data::{FrameData, Sight},
+    commands::{Barrier, Commands},
+    frame_data::FrameData,
     garbage::Tracked,
-    image::Layer,
+    images::Images,
     meshes::Mesh,
-    resolve::Resolved,
-    targets::Target,
-    textures::Textures,
+    resolve::{Resolved, ResolvedDraw, ResolvedPass},
 };
 use crate::{
-    draw::{Binding, DrawList, DrawRecord, Geometry, RING_SIDES, Setting, Step},
-    geometry::Area,
+    draw::{DrawList, Geometry, RING_SIDES},
     handle::Key,
-    plan::{Image, Op, Schedule, Scope},
+    plan::{Op, Pass, PassRole, Schedule, Scope, Transition},
     resources::Resources,
+    shader::{
+        bindings::{BOTH_STAGES, SET},
+        link::Delivery,
+    },
 };
 
-/// The image behind one of a schedule's.
-pub(super) fn layer(
-    image: Image,
-    target: &Target,
-    resolved: &Resolved,
-    canvases: &SecondaryMap<Key, Tracked<Canvas>>,
-) -> Layer {
-    match image {
-        Image::Target => target.layer,
-        Image::Depth => target.depth.as_ref().map(|depth| depth.layer).unwrap_or_default(),
-        Image::ScreenCopy => resolved.screen_copy,
-        Image::DepthCopy => resolved.depth_copy.layer,
-        Image::Canvas(canvas, side) => canvases[canvas].sides[usize::from(side)].image.layer,
-    }
+const MAGENTA: vk::ClearColorValue = vk::ClearColorValue { float32: [1.0, 0.0, 1.0, 1.0] };
+
+pub(super) fn barriers(
+    transitions: &[Transition],
+    images: &Images,
+) -> impl Iterator<Item = Barrier> + Clone {
+    transitions.iter().map(|it| Barrier { layer: images[it.image].layer, from: it.from, to: it.to })
 }
 
 /// What this recording has bound, so that nothing is bound twice.
 #[derive(Default)]
 pub(super) struct Bound {
-    pipeline: vk::Pipeline,
-    /// Each with its dynamic offset, if it takes one.
-    sets: [(vk::DescriptorSet, Option<u32>); 4],
-    scissor: vk::Rect2D,
+    pipeline: Option<vk::Pipeline>,
+    set: Option<BoundSet>,
+    scissor: Option<vk::Rect2D>,
     mesh: Option<Key>,
+}
+
+/// The descriptor set, and where its two blocks are in the frame's buffer.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct BoundSet {
+    set: vk::DescriptorSet,
+    view_offset: u32,
+    parameters_offset: u32,
 }
 
 /// The unsafe methods need all of this to describe one recording, as `Backend::record` sets it up,
@@ -61,13 +60,10 @@ pub(super) struct Recorder<'a> {
     pub resources: &'a Resources,
     pub list: &'a DrawList,
     pub schedule: &'a Schedule,
-    pub setting: &'a Setting,
-    pub target: &'a Target,
-    pub textures: &'a Textures,
-    pub canvases: &'a SecondaryMap<Key, Tracked<Canvas>>,
+    pub far_depth: f32,
+    pub images: &'a Images,
     pub meshes: &'a SecondaryMap<Key, Tracked<Mesh>>,
     pub resolved: &'a Resolved,
-    pub pipelines: slice::Iter<'a, vk::Pipeline>,
     pub data: &'a mut FrameData,
     pub bound: Bound,
 }
@@ -79,9 +75,8 @@ impl<'a> Recorder<'a> {
     ///
     /// See the type. No pass is open, and the host's images will be in their entry states.
     pub unsafe fn run(mut self) -> Commands<'a> {
-        let Self { list, schedule, setting, target, resolved, canvases, .. } = self;
-        let (device, buffer) = (self.commands.device, self.commands.buffer);
-        let mut passes = resolved.passes.iter().copied();
+        let Self { list, schedule, images, resolved, .. } = self;
+        let Commands { device, buffer, .. } = self.commands;
         // SAFETY: the schedule puts each image in the layout that the next command needs.
         unsafe {
             self.data.queries.reset(&self.commands);
@@ -89,11 +84,11 @@ impl<'a> Recorder<'a> {
                 buffer,
                 0,
                 &[self.data.buffer.handle()],
-                &[self.data.instances],
+                &[self.data.instances_offset],
             );
             for op in &schedule.ops {
                 match op {
-                    Op::Begin(Scope::Steps(effect)) => {
+                    Op::Begin(Scope::Steps { effect }) => {
                         self.begin(TimingKind::Steps, Some(*effect), list.label("steps", *effect));
                     }
                     Op::Begin(Scope::Wave(wave)) => {
@@ -102,29 +97,22 @@ impl<'a> Recorder<'a> {
                     Op::Begin(Scope::Copy) => self.begin(TimingKind::Copy, None, "copy"),
                     Op::End => self.end(),
                     Op::Barrier(range) => {
-                        let transitions = schedule.transitions[range.clone()].iter();
-                        self.commands.barrier(transitions.map(|it| {
-                            (layer(it.image, target, resolved, canvases), it.from, it.to)
-                        }));
+                        self.commands
+                            .barrier(barriers(&schedule.transitions[range.clone()], images));
                     }
-                    Op::Step(step) => self.step(&list.steps[*step]),
-                    Op::Poison => device.cmd_clear_color_image(
+                    Op::Clear(image) => device.cmd_clear_color_image(
                         buffer,
-                        resolved.screen_copy.image,
+                        images[*image].layer.image,
                         vk::ImageLayout::TRANSFER_DST_OPTIMAL,
-                        &vk::ClearColorValue { float32: [1.0, 0.0, 1.0, 1.0] },
-                        &[resolved.screen_copy.range()],
+                        &MAGENTA,
+                        &[images[*image].layer.range()],
                     ),
-                    Op::Copy(regions) => self.commands.copy(
-                        [target.layer, resolved.screen_copy],
-                        setting.origin,
-                        &schedule.regions[regions.clone()],
-                        setting.target.samples != vk::SampleCountFlags::TYPE_1,
-                    ),
-                    Op::CopyDepth(regions) => self.copy_depth(&schedule.regions[regions.clone()]),
-                    Op::Pass { area, depth, draws } => {
-                        let pass = passes.next().unwrap_or_default();
-                        self.pass(pass, *area, depth.is_some(), draws.clone());
+                    Op::Copy { from, origin, to, regions } => {
+                        let regions = &schedule.regions[regions.clone()];
+                        self.commands.copy(&images[*from], *origin, &images[*to], regions);
+                    }
+                    Op::Pass(index) => {
+                        self.pass(&schedule.passes[*index], &resolved.passes[*index])
                     }
                 }
             }
@@ -163,93 +151,29 @@ impl<'a> Recorder<'a> {
     /// # Safety
     ///
     /// See the type.
-    unsafe fn step(&mut self, step: &Step) {
-        let canvas = &self.canvases[step.canvas];
-        let side = &canvas.sides[usize::from(step.side)];
-        let whole = Area::of_size(side.image.size).to_vk(IVec2::ZERO);
-        // SAFETY: the framebuffer and the pass were made together, for this size.
+    unsafe fn pass(&mut self, pass: &Pass, objects: &ResolvedPass) {
+        let Self { list, resources, resolved, .. } = *self;
+        let area = pass.area.to_vk(pass.viewport.min);
+        let viewport = pass.viewport.to_vk(IVec2::ZERO);
+        let view_offset = FrameData::view_block_offset(pass.view_block);
+        // The draws of other passes are part of a scope round the whole pass.
+        let labels_effects = pass.role == PassRole::Wave;
+        let effect = |draw: &ResolvedDraw| list.draws[draw.draw].effect;
+        let draws = &resolved.draws[objects.draws.clone()];
+        // SAFETY: the framebuffer holds the viewport, which holds the area.
         unsafe {
-            self.commands.begin_pass(canvas.pass, side.framebuffer.handle, whole, whole, 0.0);
-            self.scissor(whole);
-            self.bind_set(0, self.data.set(Sight::Blind), Some(FrameData::canvas_block(step.size)));
-            for draw in &self.list.step_draws[step.draws.clone()] {
-                self.draw(draw);
-            }
-            self.commands.device.cmd_end_render_pass(self.commands.buffer);
-        }
-    }
-
-    /// A pass, because depth cannot be resolved or copied to a colour image by a transfer.
-    ///
-    /// # Safety
-    ///
-    /// See the type.
-    unsafe fn copy_depth(&mut self, regions: &[Area]) {
-        let copy = self.resolved.depth_copy;
-        let depth = self.target.depth.as_ref().and_then(|depth| depth.set.as_ref());
-        let area = regions.iter().fold(Area::NONE, |area, region| area.union(region));
-        let [area, viewport] =
-            [area, Area::of_size(self.setting.size)].map(|it| it.to_vk(IVec2::ZERO));
-        // SAFETY: the copy is at least the viewport's size, and only readable depth is copied.
-        unsafe {
-            self.commands.begin_pass(copy.pass, copy.framebuffer, area, viewport, 0.0);
-            self.bind_pipeline(copy.pipeline);
-            self.bind_set(0, self.data.set(Sight::Blind), Some(0));
-            self.bind_set(1, depth.map(|set| set.handle).unwrap_or_default(), None);
-            for region in regions {
-                self.scissor(region.to_vk(IVec2::ZERO));
-                self.commands.device.cmd_draw(
-                    self.commands.buffer,
-                    4,
-                    1,
-                    0,
-                    DrawList::WHOLE_VIEWPORT,
-                );
-            }
-            self.commands.device.cmd_end_render_pass(self.commands.buffer);
-        }
-    }
-
-    /// # Safety
-    ///
-    /// See the type.
-    unsafe fn pass(
-        &mut self,
-        pass: vk::RenderPass,
-        area: Area,
-        has_depth: bool,
-        draws: Range<usize>,
-    ) {
-        let Self { list, setting, target, resources, .. } = *self;
-        let depth = target.depth.as_ref().filter(|_| has_depth);
-        let framebuffer = depth.map_or(&target.framebuffer, |depth| &depth.framebuffer).handle;
-        let [area, viewport] =
-            [area, Area::of_size(setting.size)].map(|it| it.to_vk(setting.origin));
-        let far = if setting.target.reversed_z { 0.0 } else { 1.0 };
-        let is_same_effect = |a: &usize, b: &usize| list.draws[*a].effect == list.draws[*b].effect;
-        // SAFETY: the viewport was checked against the target, and holds the area.
-        unsafe {
-            self.commands.begin_pass(pass, framebuffer, area, viewport, far);
-            for run in self.schedule.order[draws].chunk_by(is_same_effect) {
-                let first = &list.draws[run[0]];
-                self.begin(
-                    TimingKind::Effect,
-                    Some(first.effect),
-                    list.draw_label(first, resources),
-                );
-                for &index in run {
-                    let footprint = &list.footprints[index];
-                    let sight = match (footprint.reads.is_empty(), footprint.reads_depth) {
-                        (true, _) => Sight::Blind,
-                        (false, false) => Sight::Screen,
-                        (false, true) => Sight::ScreenAndDepth,
-                    };
-                    // Whatever its vertices do, a draw writes only where the plan says.
-                    self.scissor(footprint.writes.to_vk(setting.origin));
-                    self.bind_set(0, self.data.set(sight), Some(0));
-                    self.draw(&list.draws[index]);
+            let &ResolvedPass { render_pass, framebuffer, .. } = objects;
+            self.commands.begin_pass(render_pass, framebuffer, area, viewport, self.far_depth);
+            for run in draws.chunk_by(|one, other| effect(one) == effect(other)) {
+                if labels_effects {
+                    let first = &list.draws[run[0].draw];
+                    let label = list.draw_label(first, resources);
+                    self.begin(TimingKind::Effect, Some(first.effect), label);
                 }
-                self.end();
+                run.iter().for_each(|draw| self.draw(draw, view_offset));
+                if labels_effects {
+                    self.end();
+                }
             }
             self.commands.device.cmd_end_render_pass(self.commands.buffer);
         }
@@ -257,20 +181,24 @@ impl<'a> Recorder<'a> {
 
     /// # Safety
     ///
-    /// See the type. The draw's pass is open, with its scissor and set 0.
-    unsafe fn draw(&mut self, draw: &DrawRecord) {
-        let (device, buffer) = (self.commands.device, self.commands.buffer);
+    /// See the type. The draw's pass is open.
+    unsafe fn draw(&mut self, resolved: &ResolvedDraw, view_offset: u32) {
+        let Commands { device, buffer, .. } = self.commands;
+        let draw = &self.list.draws[resolved.draw];
         let shader = &self.resources.shaders[draw.shader];
-        let push = &self.list.push_bytes[draw.push_start as usize..][..shader.push_size as usize];
-        let pipeline = self.pipelines.next().copied().unwrap_or_default();
+        let parameters_offset = match shader.delivery {
+            Delivery::PushConstants => 0,
+            Delivery::Spilled => self.data.spilled_offset + draw.parameters,
+        };
         // SAFETY: the painter checked the draw against its shader, and wrote its instances.
         unsafe {
-            self.bind_pipeline(pipeline);
-            for (index, binding) in (1..=shader.texture_slots).zip(draw.bindings) {
-                self.bind_set(index, self.texture_set(binding), None);
-            }
-            if !push.is_empty() {
-                device.cmd_push_constants(buffer, self.layout, BOTH_STAGES, 0, push);
+            self.scissor(resolved.scissor);
+            self.bind_pipeline(resolved.pipeline);
+            self.bind_set(BoundSet { set: resolved.set, view_offset, parameters_offset });
+            if shader.delivery == Delivery::PushConstants && shader.push_size > 0 {
+                let bytes = &self.list.push_bytes[draw.parameters as usize..];
+                let block = &bytes[..shader.push_size as usize];
+                device.cmd_push_constants(buffer, self.layout, BOTH_STAGES, 0, block);
             }
             match draw.geometry {
                 Geometry::Rectangles { first, count } => {
@@ -304,20 +232,11 @@ impl<'a> Recorder<'a> {
         }
     }
 
-    fn texture_set(&self, binding: Binding) -> vk::DescriptorSet {
-        let (canvas, side) = match binding {
-            Binding::Texture(texture) => return self.textures.registered[texture].set.handle,
-            Binding::Side(canvas, side) => (canvas, side),
-            Binding::Front(key) => (key, self.resources.canvases.pool[key].now.front.unwrap_or(0)),
-        };
-        self.canvases[canvas].sides[usize::from(side)].set.handle
-    }
-
     /// # Safety
     ///
     /// `pipeline` is alive.
     unsafe fn bind_pipeline(&mut self, pipeline: vk::Pipeline) {
-        if std::mem::replace(&mut self.bound.pipeline, pipeline) != pipeline {
+        if self.bound.pipeline.replace(pipeline) != Some(pipeline) {
             let Commands { device, buffer, .. } = self.commands;
             // SAFETY: the caller's promise.
             unsafe { device.cmd_bind_pipeline(buffer, vk::PipelineBindPoint::GRAPHICS, pipeline) }
@@ -326,20 +245,22 @@ impl<'a> Recorder<'a> {
 
     /// # Safety
     ///
-    /// `set` is written and has the layout of `index`. Set 0, and no other, has an offset.
-    unsafe fn bind_set(&mut self, index: u32, set: vk::DescriptorSet, offset: Option<u32>) {
-        if std::mem::replace(&mut self.bound.sets[index as usize], (set, offset)) != (set, offset) {
+    /// The set is written, and the frame's buffer holds a whole block at each offset.
+    unsafe fn bind_set(&mut self, new: BoundSet) {
+        if self.bound.set.replace(new) != Some(new) {
             let Commands { device, buffer, .. } = self.commands;
             let point = vk::PipelineBindPoint::GRAPHICS;
+            // In the order of their bindings.
+            let offsets = [new.view_offset, new.parameters_offset];
             // SAFETY: the caller's promises.
             unsafe {
                 device.cmd_bind_descriptor_sets(
                     buffer,
                     point,
                     self.layout,
-                    index,
-                    &[set],
-                    offset.as_slice(),
+                    SET,
+                    &[new.set],
+                    &offsets,
                 )
             }
         }
@@ -349,7 +270,7 @@ impl<'a> Recorder<'a> {
     ///
     /// `scissor` lies within the open pass's area.
     unsafe fn scissor(&mut self, scissor: vk::Rect2D) {
-        if std::mem::replace(&mut self.bound.scissor, scissor) != scissor {
+        if self.bound.scissor.replace(scissor) != Some(scissor) {
             // SAFETY: the caller's promise.
             unsafe { self.commands.device.cmd_set_scissor(self.commands.buffer, 0, &[scissor]) }
         }

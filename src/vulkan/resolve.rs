@@ -1,162 +1,115 @@
 //! Makes or finds every object that a recording needs, so that recording itself cannot fail.
 
+use std::ops::Range;
+
 use ash::vk;
 
 use super::{
-    Backend,
-    factory::Program,
-    image::Layer,
-    passes::{Attachments, PassKey},
-    pipelines::PipelineKey,
+    Backend, descriptors::SetContents, images::Images, passes::PassKey, pipelines::PipelineKey,
+    textures::Textures,
 };
 use crate::{
-    draw::{DrawList, DrawRecord, Geometry, Setting},
+    draw::{DrawList, Geometry, ResolvedView, Source},
     error::Result,
-    plan::{DepthOps, Op, Schedule},
-    resources::{Resources, Surface, VertexLayout},
+    plan::{PlannedDraw, Schedule},
+    resources::{Image, Resources, VertexLayout},
 };
 
 #[derive(Default)]
 pub(super) struct Resolved {
-    /// One for each `Op::Pass`, in order.
-    pub passes: Vec<vk::RenderPass>,
-    /// One for each draw, steps included, in the order of recording.
-    pub pipelines: Vec<vk::Pipeline>,
-    pub screen_copy: Layer,
-    pub depth_copy: DepthCopyPass,
-    /// Of the screen copy and the depth copy, where they are made.
-    pub copy_views: [Option<vk::ImageView>; 2],
+    /// One for each of `Schedule::passes`.
+    pub passes: Vec<ResolvedPass>,
+    pub draws: Vec<ResolvedDraw>,
 }
 
-#[derive(Clone, Copy, Default)]
-pub(super) struct DepthCopyPass {
-    pub layer: Layer,
+pub(super) struct ResolvedPass {
+    pub render_pass: vk::RenderPass,
     pub framebuffer: vk::Framebuffer,
-    pub pass: vk::RenderPass,
+    /// Into `Resolved::draws`.
+    pub draws: Range<usize>,
+}
+
+pub(super) struct ResolvedDraw {
+    /// Into `DrawList::draws`.
+    pub draw: usize,
+    pub scissor: vk::Rect2D,
     pub pipeline: vk::Pipeline,
+    pub set: vk::DescriptorSet,
 }
 
 impl Backend {
+    /// Fills `self.resolved`, and the current frame's unused data.
     pub(super) fn resolve(
         &mut self,
         resources: &Resources,
         list: &DrawList,
         schedule: &Schedule,
-        setting: &Setting,
+        view: &ResolvedView,
     ) -> Result<()> {
-        self.resolved.passes.clear();
-        self.resolved.pipelines.clear();
-        if list.first_depth_draw.is_some() {
-            self.targets.ensure_depth(&mut self.factory, setting.target_key)?;
-        }
-        self.resolve_copies(setting, schedule.copies_screen, schedule.copies_depth)?;
-        for op in &schedule.ops {
-            match op {
-                Op::Step(step) => {
-                    let step = &list.steps[*step];
-                    let format = resources.canvases.pool[step.canvas].desc.format;
-                    for draw in &list.step_draws[step.draws.clone()] {
-                        self.resolve_draw(
-                            resources,
-                            setting,
-                            draw,
-                            Attachments::color_only(format),
-                        )?;
-                    }
-                }
-                Op::Pass { depth, draws, .. } => {
-                    let attachments =
-                        self.targets.0[setting.target_key].attachments(depth.is_some());
-                    let depth_ops = depth.unwrap_or(DepthOps::KEEP);
-                    let pass =
-                        self.factory.passes.get(PassKey { depth_ops, ..attachments.pass() })?;
-                    self.resolved.passes.push(pass);
-                    for &draw in &schedule.order[draws.clone()] {
-                        self.resolve_draw(resources, setting, &list.draws[draw], attachments)?;
-                    }
-                }
-                _ => {}
+        let Self { images, textures, meshes, frames, resolved, factory, .. } = self;
+        resolved.passes.clear();
+        resolved.draws.clear();
+        images.transients.lend(factory, &schedule.transients)?;
+        let data = frames.unused(factory)?;
+        // SAFETY: `data` is unused.
+        unsafe { data.fill(factory, list, schedule) }?;
+
+        for pass in &schedule.passes {
+            let depth = pass.depth.map(|depth| images[depth.image].as_depth());
+            let attachments = images[pass.color].attachments(depth);
+            let framebuffer = images[pass.color].framebuffer(&mut factory.passes, depth)?;
+            let render_pass = factory.passes.get(PassKey::of(pass, attachments))?;
+
+            let first = resolved.draws.len();
+            for planned in &schedule.draws[pass.draws.clone()] {
+                let draw = &list.draws[planned.draw as usize];
+                let shader = &resources.shaders[draw.shader];
+                let vertex_layout = match draw.geometry {
+                    Geometry::Mesh { mesh, .. } => meshes[mesh].buffers.layout,
+                    _ => VertexLayout::default(),
+                };
+                let reversed_z = view.target.reversed_z && shader.surface.is_3d();
+                let key =
+                    PipelineKey { attachments, variant: draw.variant, reversed_z, vertex_layout };
+                let contents = set_contents(planned, list, images, textures);
+                resolved.draws.push(ResolvedDraw {
+                    draw: planned.draw as usize,
+                    scissor: planned.scissor.to_vk(pass.viewport.min),
+                    pipeline: factory.pipeline(draw.shader, shader, key)?,
+                    // SAFETY: `data` was filled above. The views are the library's, or the host
+                    // vouched for them in `TextureDesc::view`.
+                    set: unsafe { data.set_for(factory, &contents) }?,
+                });
             }
+            let draws = first..resolved.draws.len();
+            resolved.passes.push(ResolvedPass { render_pass, framebuffer, draws });
         }
         Ok(())
     }
+}
 
-    fn resolve_copies(&mut self, setting: &Setting, screen: bool, depth: bool) -> Result<()> {
-        let Self { copies, factory, resolved, .. } = self;
-        resolved.copy_views = [None; 2];
-        if screen {
-            let copy = copies.screen(factory, setting.target.format, setting.size)?;
-            (resolved.screen_copy, resolved.copy_views[0]) = (copy.layer, Some(copy.view.handle));
-        }
-        if depth {
-            let (pass, pipeline) = copies.depth_program(factory, setting.target.samples)?;
-            let copy = copies.depth(factory, setting.size)?;
-            let (layer, framebuffer) = (copy.image.layer, copy.framebuffer.handle);
-            resolved.depth_copy = DepthCopyPass { layer, framebuffer, pass, pipeline };
-            resolved.copy_views[1] = Some(copy.image.view.handle);
-        }
-        Ok(())
-    }
-
-    #[inline]
-    fn resolve_draw(
-        &mut self,
-        resources: &Resources,
-        setting: &Setting,
-        draw: &DrawRecord,
-        attachments: Attachments,
-    ) -> Result<()> {
-        let shader = &resources.shaders[draw.shader];
-        let vertex_layout = match draw.geometry {
-            Geometry::Mesh { mesh, .. } => self.meshes[mesh].buffers.layout,
-            _ => VertexLayout::default(),
+/// A shader may mention a copy that was never made, and Vulkan would still want an image there in
+/// the right layout. So every binding gets one.
+#[inline]
+fn set_contents(
+    planned: &PlannedDraw,
+    list: &DrawList,
+    images: &Images,
+    textures: &Textures,
+) -> SetContents {
+    let copy = |image: Option<Image>| {
+        image.map_or(&textures.magenta, |image| &images[image]).sampled_view()
+    };
+    let mut contents = SetContents {
+        screen: copy(planned.screen),
+        depth: copy(planned.depth),
+        textures: [textures.white.sampled_view(); _],
+    };
+    for input in list.inputs_of(&list.draws[planned.draw as usize]) {
+        contents.textures[input.slot as usize] = match input.source {
+            Source::Texture(texture) => textures.registered[texture].view,
+            Source::Image(image) => images[image].sampled_view(),
         };
-        let reversed_z = setting.target.reversed_z && shader.surface.is_3d();
-        let key = PipelineKey { attachments, variant: draw.variant, reversed_z, vertex_layout };
-        let pipeline = self.factory.pipeline(Program::Registered(draw.shader, shader), key)?;
-        self.resolved.pipelines.push(pipeline);
-        Ok(())
     }
-
-    /// Makes all that any draw list could need in `setting`.
-    pub fn prepare(&mut self, resources: &Resources, setting: &Setting) -> Result<()> {
-        let is_3d = setting.camera.is_some();
-        if is_3d {
-            self.targets.ensure_depth(&mut self.factory, setting.target_key)?;
-        }
-        if setting.size.min_element() > 0 {
-            let is_readable = setting.target.depth.is_none_or(|depth| depth.is_readable());
-            self.resolve_copies(setting, true, is_3d && is_readable && !self.meshes.is_empty())?;
-        }
-        let target = &self.targets.0[setting.target_key];
-        let [flat, deep] = [false, is_3d].map(|with_depth| target.attachments(with_depth));
-        if is_3d {
-            for (clear, store) in [(false, false), (true, false), (true, true)] {
-                self.factory
-                    .passes
-                    .get(PassKey { depth_ops: DepthOps { clear, store }, ..deep.pass() })?;
-            }
-        }
-
-        let no_mesh = VertexLayout::default();
-        for (id, shader) in &resources.shaders.values {
-            let uses = match shader.surface {
-                Surface::Quads => vec![(flat, no_mesh), (deep, no_mesh)],
-                Surface::Canvas(format) => vec![(Attachments::color_only(format), no_mesh)],
-                Surface::Meshes | Surface::Strips if !is_3d => continue,
-                Surface::Meshes => {
-                    self.meshes.values().map(|it| (deep, it.buffers.layout)).collect()
-                }
-                Surface::Strips => vec![(deep, no_mesh)],
-            };
-            let reversed_z = setting.target.reversed_z && shader.surface.is_3d();
-            for (attachments, vertex_layout) in uses {
-                for variant in 0..shader.variants {
-                    let key = PipelineKey { attachments, variant, reversed_z, vertex_layout };
-                    self.factory.pipeline(Program::Registered(id, shader), key)?;
-                }
-            }
-        }
-        self.frames.prepare(&self.factory)
-    }
+    contents
 }

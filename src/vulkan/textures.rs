@@ -6,72 +6,69 @@ use slotmap::SecondaryMap;
 
 use super::{
     buffer::Buffer,
-    commands::Commands,
-    descriptors::Set,
+    commands::{Barrier, Commands},
     factory::Factory,
     garbage::{Garbage, Tracked},
-    image::{Image, ImageSpec, Layer},
-    memory::Purpose,
+    image::{DeviceImage, Layer},
 };
 use crate::{
     draw::ImageState,
     error::Result,
     geometry::extent,
     handle::Key,
-    resources::{Role, TextureDesc, TextureSource, unsupported},
+    resources::{ImageSpec, Purpose, Role, TextureDesc, TextureSource, unsupported},
 };
 
 pub(super) struct Texture {
-    pub set: Set,
+    pub view: vk::ImageView,
     /// `None` for a view of the host's.
-    _image: Option<Image>,
+    _image: Option<DeviceImage>,
 }
 
 struct Upload {
     staging: Buffer,
     to: Layer,
     size: UVec2,
-    /// `None` for the stand-in.
+    /// `None` for the two stand-ins.
     texture: Option<Key>,
     is_recorded: bool,
 }
 
 pub(super) struct Textures {
     pub registered: SecondaryMap<Key, Tracked<Texture>>,
-    /// Magenta. A draw that declared no reads has it in place of the copies.
-    pub stand_in: Image,
+    /// What a draw that declared no reads has in place of the copies.
+    pub magenta: DeviceImage,
+    /// What an empty slot holds.
+    pub white: DeviceImage,
     /// Kept until their frame can no longer be abandoned.
     uploads: Vec<Tracked<Upload>>,
 }
 
 impl Textures {
     pub fn new(factory: &Factory) -> Result<Self> {
-        let (stand_in, upload) =
+        let (magenta, magenta_upload) =
             stage(factory, "undeclared read", UVec2::ONE, &[255, 0, 255, 255])?;
-        Ok(Self { registered: SecondaryMap::new(), stand_in, uploads: vec![upload] })
+        let (white, white_upload) = stage(factory, "empty slot", UVec2::ONE, &[255; 4])?;
+        let uploads = vec![magenta_upload, white_upload];
+        Ok(Self { registered: SecondaryMap::new(), magenta, white, uploads })
     }
 
     pub fn add(&mut self, factory: &Factory, key: Key, desc: &TextureDesc<'_>) -> Result<()> {
-        let (view, staged) = match desc.source {
+        let texture = match desc.source {
             TextureSource::Pixels(size, bytes) => {
-                let staged = stage(factory, desc.name, size, bytes)?;
-                (staged.0.view.handle, Some(staged))
+                let (image, upload) = stage(factory, desc.name, size, bytes)?;
+                self.uploads.push_mut(upload).texture = Some(key);
+                Texture { view: image.sampled_view(), _image: Some(image) }
             }
             TextureSource::View(view, format) => {
                 let filtered = vk::FormatFeatureFlags::SAMPLED_IMAGE_FILTER_LINEAR;
                 if !factory.context.supports(format, filtered) {
                     return Err(unsupported(Role::Texture, format));
                 }
-                (view, None)
+                Texture { view, _image: None }
             }
         };
-        // SAFETY: the view was just made, or the host vouched for it in `TextureDesc::view`.
-        let set = unsafe { factory.layouts.texture_set(desc.name, view) }?;
-        let image = staged.map(|(image, upload)| {
-            self.uploads.push_mut(upload).texture = Some(key);
-            image
-        });
-        self.registered.insert(key, factory.garbage.track(Texture { set, _image: image }));
+        self.registered.insert(key, factory.garbage.track(texture));
         Ok(())
     }
 
@@ -105,11 +102,16 @@ impl Textures {
         let none = vk::AccessFlags::empty();
         let new =
             ImageState::new(vk::ImageLayout::UNDEFINED, vk::PipelineStageFlags::TOP_OF_PIPE, none);
-        let (filled, ready) = (ImageState::TRANSFER_DST, ImageState::SHADER_READ);
+        let filled = ImageState::TRANSFER_DST;
+        let ready = ImageState::SHADER_READ;
         // SAFETY: the images are the library's and new, and the buffers hold all their texels.
         unsafe {
             commands.begin_label("ashfx uploads", Commands::COPY_COLOR);
-            commands.barrier(due.clone().map(|upload| (upload.to, new, filled)));
+            commands.barrier(due.clone().map(|upload| Barrier {
+                layer: upload.to,
+                from: new,
+                to: filled,
+            }));
             for upload in due.clone() {
                 let region = vk::BufferImageCopy::default()
                     .image_subresource(upload.to.for_copy())
@@ -122,7 +124,11 @@ impl Textures {
                     &[region],
                 );
             }
-            commands.barrier(due.map(|upload| (upload.to, filled, ready)));
+            commands.barrier(due.map(|upload| Barrier {
+                layer: upload.to,
+                from: filled,
+                to: ready,
+            }));
             commands.end_label();
         }
         self.uploads.iter_mut().for_each(|upload| upload.is_recorded = true);
@@ -134,7 +140,7 @@ fn stage(
     name: &str,
     size: UVec2,
     pixels: &[u8],
-) -> Result<(Image, Tracked<Upload>)> {
+) -> Result<(DeviceImage, Tracked<Upload>)> {
     let spec = ImageSpec {
         name,
         purpose: Purpose::Texture,
@@ -143,8 +149,9 @@ fn stage(
         samples: vk::SampleCountFlags::TYPE_1,
         usage: vk::ImageUsageFlags::TRANSFER_DST,
     };
-    let image = Image::new(&factory.context, &spec)?;
-    let (name, usage) = (&format!("upload of {name}"), vk::BufferUsageFlags::TRANSFER_SRC);
+    let image = DeviceImage::new(&factory.context, &spec)?;
+    let name = &format!("upload of {name}");
+    let usage = vk::BufferUsageFlags::TRANSFER_SRC;
     let mut staging = Buffer::new(&factory.context, name, pixels.len(), usage)?;
     staging.write(0, pixels);
     let upload = Upload { staging, to: image.layer, size, texture: None, is_recorded: false };

@@ -74,7 +74,8 @@ pub(super) struct Queries {
 impl Queries {
     /// Makes room for `count` timestamps. Its frame must have finished.
     pub fn reserve(&mut self, context: &Arc<Context>, count: u32) -> Result<()> {
-        (self.reserved, self.written) = (0, 0);
+        self.reserved = 0;
+        self.written = 0;
         self.spans.clear();
         self.labels.clear();
         if count > self.capacity {
@@ -84,7 +85,8 @@ impl Queries {
                 .query_count(capacity);
             // SAFETY: the device is valid.
             let pool = unsafe { context.device.create_query_pool(&info, None) };
-            (self.pool, self.capacity) = (Some(context.own(pool, "timestamps")?), capacity);
+            self.pool = Some(context.own(pool, "timestamps")?);
+            self.capacity = capacity;
         }
         self.reserved = count;
         Ok(())
@@ -144,7 +146,8 @@ impl Queries {
     ///
     /// As for `begin`.
     unsafe fn stamp(&mut self, commands: &Commands<'_>) -> Option<u32> {
-        let (pool, query) = (self.pool()?, self.written);
+        let pool = self.pool()?;
+        let query = self.written;
         let stage = vk::PipelineStageFlags::BOTTOM_OF_PIPE;
         // SAFETY: the caller's promises.
         unsafe { commands.device.cmd_write_timestamp(commands.buffer, stage, pool, query) };
@@ -167,11 +170,16 @@ impl Counter {
     }
 }
 
+struct MeasuredSpan {
+    span: Span,
+    recording: u32,
+    duration: Duration,
+}
+
 /// The times of the latest finished frame.
 pub(super) struct Timer {
     counter: Counter,
-    /// Each with its recording and duration.
-    spans: Vec<(Span, u32, Duration)>,
+    spans: Vec<MeasuredSpan>,
     labels: String,
     ticks: Vec<u64>,
 }
@@ -217,14 +225,15 @@ impl Timer {
             self.spans.extend(queries.spans.iter().map(|span| {
                 let [start, end] = span.queries.map(|query| self.ticks[query as usize]);
                 let label = span.label.start + shift..span.label.end + shift;
-                (Span { label, ..*span }, recording, self.counter.between(start, end))
+                let duration = self.counter.between(start, end);
+                MeasuredSpan { span: Span { label, ..*span }, recording, duration }
             }));
         }
         Ok(())
     }
 
     pub fn timings(&self) -> impl Iterator<Item = Timing<'_>> {
-        self.spans.iter().map(|&(ref span, recording, duration)| Timing {
+        self.spans.iter().map(|&MeasuredSpan { ref span, recording, duration }| Timing {
             kind: span.kind,
             label: &self.labels[span.label.clone()],
             recording,

@@ -27,7 +27,7 @@ fn a_shader_that_does_not_fit_is_refused_by_name() {
         ("layout(push_constant) uniform P { vec4 many[9]; } p;", "144 bytes of push constants"),
         ("struct S { float a; }; layout(push_constant) uniform P { S turn; } p;", "not a struct"),
         ("layout(set = 0, binding = 9) uniform sampler2D extra;", "unknown set 0, binding 9"),
-        ("ASHFX_TEXTURE(3, fourth);", "unknown set 4, binding 0"),
+        ("ASHFX_TEXTURE(12, thirteenth);", "unknown set 0, binding 28"),
         ("layout(location = 1) in vec3 normal;", "an input that nothing feeds"),
         ("const double wide = 1.0lf; double kept = wide;", "no optional feature"),
         (

@@ -252,7 +252,7 @@ fn spirv_that_does_not_fit_is_refused_at_registration() {
     }
     assert_fails!(add(&brush, 8), Error::PushConstantSize { expected: 12, given: 8, .. });
     assert_fails!(add(&vertex, 0), Error::ShaderMismatch { .. });
-    assert_fails!(add(&multisampled, 0), Error::UnknownBinding { set: 1, binding: 0, .. });
+    assert_fails!(add(&multisampled, 0), Error::UnknownBinding { set: 0, binding: 16, .. });
 
     let draw = Draw::new(add(&brush, 12).unwrap(), Shape::Full);
     let mut plan =
@@ -260,7 +260,7 @@ fn spirv_that_does_not_fit_is_refused_at_registration() {
     assert_fails!(plan(draw.push(&1.0f32)), Error::PushConstantSize { expected: 12, given: 4, .. });
     let draw = draw.push(&Vec3::ONE);
     assert_fails!(plan(draw.variant(1)), Error::OutOfRange { .. });
-    assert_fails!(plan(draw.texture(3, Default::default())), Error::OutOfRange { .. });
+    assert_fails!(plan(draw.texture(12, Default::default())), Error::OutOfRange { .. });
     assert_fails!(plan(draw.reads_depth(true)), Error::DepthNotReadable);
     assert_eq!(plan(draw).unwrap().draws, 1);
 }

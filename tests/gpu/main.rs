@@ -14,6 +14,7 @@ mod depth;
 mod effects;
 mod host;
 mod in_flight;
+mod large_effects;
 mod own_effects;
 mod planner;
 mod promises;

@@ -176,7 +176,7 @@ fn a_thousand_resizes_keep_memory_bounded() {
             *most = rig.fx.memory().total().max(*most);
         }
         assert!(most[1] <= most[0], "{most:?}");
-        assert_eq!(Spy::calls(&["vkCreateDescriptorPool"]), 2);
+        assert_eq!(Spy::calls(&["vkCreateDescriptorPool"]), 3, "one for each frame in flight");
     });
 }
 

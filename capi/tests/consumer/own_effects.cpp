@@ -163,7 +163,7 @@ TEST(steps_build_on_each_other_and_an_abandoned_one_is_taken_back) {
 
 TEST(a_bad_draw_is_named_and_takes_its_effect_with_it) {
     const AshfxDraw good = paint(stage.shader(stage.shader_desc("paint.frag", 16)), RED_PAINT);
-    const uint64_t ids[] = {stage.backdrop, 0, 0, stage.backdrop};
+    const uint64_t ids[] = {stage.backdrop, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, stage.backdrop};
     AshfxDraw draws[] = {good, good};
     const auto spoil = [&]() -> AshfxDraw & { return draws[1] = good; };
     stage.begin();
@@ -179,7 +179,7 @@ TEST(a_bad_draw_is_named_and_takes_its_effect_with_it) {
     FAILS(ashfx_draw(stage.fx, draws, 2, nullptr), PUSH_CONSTANT_SIZE, "paint.frag");
     spoil().struct_size = 0;
     FAILS(ashfx_draw(stage.fx, draws, 2, nullptr), STRUCT_SIZE, "AshfxDraw");
-    spoil().texture_count = 4;
+    spoil().texture_count = 13;
     FAILS(ashfx_draw(stage.fx, draws, 2, nullptr), NULL, "`textures`");
     draws[1].textures = ids;
     FAILS(ashfx_draw(stage.fx, draws, 2, nullptr), OUT_OF_RANGE, "`slot`");

@@ -1,0 +1,60 @@
+//! The textures and canvases in a draw's slots.
+
+use crate::{
+    handle::{CanvasId, TextureId},
+    limits::MAX_TEXTURES,
+};
+
+/// What the host put in a slot.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Handle {
+    Texture(TextureId),
+    Canvas(CanvasId),
+}
+
+/// All the slots. A `Draw` is passed by value, so they take half the room of an array of `Handle`s.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Slots {
+    handles: [u64; MAX_TEXTURES as usize],
+    /// A bit for each slot that holds something.
+    filled: u16,
+    /// A bit for each slot where that is a canvas.
+    canvases: u16,
+    /// The highest that was asked for, which may not exist.
+    pub highest: u32,
+}
+
+impl Slots {
+    #[inline]
+    pub fn put(&mut self, slot: u32, handle: Handle) {
+        self.highest = self.highest.max(slot);
+        let Some(place) = self.handles.get_mut(slot as usize) else { return };
+        let bit = 1 << slot;
+        self.filled |= bit;
+        match handle {
+            Handle::Texture(texture) => {
+                *place = texture.0;
+                self.canvases &= !bit;
+            }
+            Handle::Canvas(canvas) => {
+                *place = canvas.0;
+                self.canvases |= bit;
+            }
+        }
+    }
+
+    /// Each slot that holds something, with what it holds.
+    #[inline]
+    pub fn iter(&self) -> impl Iterator<Item = (u32, Handle)> {
+        let mut left = self.filled;
+        std::iter::from_fn(move || {
+            let slot = left.trailing_zeros();
+            let bits = *self.handles.get(slot as usize)?;
+            left &= !(1 << slot);
+            Some(match self.canvases & 1 << slot {
+                0 => (slot, Handle::Texture(TextureId(bits))),
+                _ => (slot, Handle::Canvas(CanvasId(bits))),
+            })
+        })
+    }
+}

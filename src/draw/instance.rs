@@ -1,0 +1,51 @@
+//! What the vertex stage gets for each instance.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Mat4, Vec2, Vec4};
+
+/// Four attributes: a [`QuadInstance`] for `quad.vert`, or the columns of a matrix for `mesh.vert`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Instance([Vec4; 4]);
+
+/// The inputs of `quad.vert`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct QuadInstance {
+    /// The quad's top left corner and its two sides, in clip space.
+    pub corner: Vec2,
+    pub axis_x: Vec2,
+    pub axis_y: Vec2,
+    /// A ring's inner and outer radius, where the quad is 1 across. Zero for a rectangle.
+    pub radii: Vec2,
+    /// The rectangle to draw, where the quad runs from 0 to 1.
+    pub part_min: Vec2,
+    pub part_max: Vec2,
+    pub uv_corner: Vec2,
+    pub uv_size: Vec2,
+}
+
+impl QuadInstance {
+    pub const WHOLE_VIEWPORT: Self = Self {
+        corner: Vec2::NEG_ONE,
+        axis_x: Vec2::new(2.0, 0.0),
+        axis_y: Vec2::new(0.0, 2.0),
+        radii: Vec2::ZERO,
+        part_min: Vec2::ZERO,
+        part_max: Vec2::ONE,
+        uv_corner: Vec2::ZERO,
+        uv_size: Vec2::ONE,
+    };
+}
+
+impl From<QuadInstance> for Instance {
+    fn from(quad: QuadInstance) -> Self {
+        bytemuck::cast(quad)
+    }
+}
+
+impl From<Mat4> for Instance {
+    fn from(to_clip: Mat4) -> Self {
+        bytemuck::cast(to_clip)
+    }
+}

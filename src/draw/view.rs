@@ -1,0 +1,48 @@
+//! What holds for a whole recording.
+
+use glam::{IVec2, Mat4, UVec2};
+
+use super::HostStates;
+use crate::{geometry::Area, handle::Key, resources::TargetDesc, shader::bindings::ViewBlock};
+
+/// The seconds after which the clock of shaders wraps, so that an `f32` keeps its precision.
+const CLOCK_PERIOD: f64 = 3600.0;
+
+/// A [`View`](crate::View) that has been checked, with its defaults filled in and the frame's clock.
+#[derive(Clone, Copy)]
+pub(crate) struct ResolvedView {
+    pub target_key: Key,
+    pub target: TargetDesc,
+    pub is_linear: bool,
+    /// Of the viewport, in the target.
+    pub origin: IVec2,
+    pub size: UVec2,
+    pub camera: Option<Mat4>,
+    pub depth_states: Option<HostStates>,
+    pub time: f64,
+}
+
+impl ResolvedView {
+    /// The viewport, in the target's pixels.
+    pub fn viewport(&self) -> Area {
+        Area { min: self.origin, max: self.origin + self.size.as_ivec2() }
+    }
+
+    /// What shaders are told in a pass whose picture is `viewport`.
+    pub fn block(&self, viewport: Area) -> ViewBlock {
+        let size = viewport.size().as_vec2();
+        ViewBlock {
+            view_projection: self.camera.unwrap_or(Mat4::IDENTITY),
+            origin: viewport.min.as_vec2(),
+            size,
+            inverse_size: size.recip(),
+            time: self.time.rem_euclid(CLOCK_PERIOD) as f32,
+            nearness_sign: if self.target.reversed_z { 1.0 } else { -1.0 },
+        }
+    }
+
+    /// The depth of the far plane.
+    pub fn far_depth(&self) -> f32 {
+        if self.target.reversed_z { 0.0 } else { 1.0 }
+    }
+}

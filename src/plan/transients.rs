@@ -1,0 +1,48 @@
+//! The images that a plan may ask the backend for, which last for one recording.
+
+use ash::vk::{self, ImageUsageFlags as Usage, SampleCountFlags as Samples};
+use glam::UVec2;
+
+use crate::resources::{DEPTH_COPY_FORMAT, ImageSpec, Purpose, TargetDesc};
+
+/// What draws read the screen from. The viewport's top left is at its origin.
+pub(crate) fn screen_copy(target: &TargetDesc, viewport: UVec2) -> ImageSpec<'static> {
+    ImageSpec {
+        name: "screen copy",
+        purpose: Purpose::ScreenCopy,
+        format: target.format,
+        size: viewport,
+        samples: Samples::TYPE_1,
+        usage: Usage::TRANSFER_DST,
+    }
+}
+
+/// The same for depth.
+pub(crate) fn depth_copy(viewport: UVec2) -> ImageSpec<'static> {
+    ImageSpec {
+        name: "depth copy",
+        purpose: Purpose::Depth,
+        format: DEPTH_COPY_FORMAT,
+        size: viewport,
+        samples: Samples::TYPE_1,
+        usage: Usage::COLOR_ATTACHMENT,
+    }
+}
+
+/// For a target that has none. A device that lacks the format gives its next best.
+pub(crate) fn depth_buffer(target: &TargetDesc) -> ImageSpec<'static> {
+    ImageSpec {
+        name: "depth buffer",
+        purpose: Purpose::Depth,
+        format: vk::Format::D32_SFLOAT,
+        size: target.size,
+        samples: target.samples,
+        usage: Usage::DEPTH_STENCIL_ATTACHMENT,
+    }
+}
+
+/// The most that any plan on `target` asks for.
+pub(crate) fn largest_for(target: &TargetDesc) -> impl Iterator<Item = ImageSpec<'static>> + Clone {
+    let depth_buffer = target.depth.is_none().then(|| depth_buffer(target));
+    [screen_copy(target, target.size), depth_copy(target.size)].into_iter().chain(depth_buffer)
+}

@@ -1,0 +1,99 @@
+//! Rewrites a module once, at registration, to fit the [table of bindings](super::bindings).
+
+use std::collections::HashMap;
+
+use super::{
+    bindings::{self, SET, SPILLED_PARAMETERS},
+    spirv::{self, HEADER_WORDS, Instruction, decoration, op, storage},
+};
+use crate::limits::MAX_PUSH_BYTES;
+
+/// How a draw's parameters reach its shader. Both stages go the same way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Delivery {
+    PushConstants,
+    /// In the frame's buffer. A storage buffer has the layout rules of push constants, so every
+    /// member keeps its offset.
+    Spilled,
+}
+
+impl Delivery {
+    pub fn of_block(size: u32) -> Self {
+        if size <= MAX_PUSH_BYTES { Self::PushConstants } else { Self::Spilled }
+    }
+}
+
+/// The module with its textures at their bindings and its parameters where `delivery` puts them.
+/// `None` where `words` is not a module.
+pub(crate) fn link(words: &[u32], delivery: Delivery) -> Option<Vec<u32>> {
+    let instructions = spirv::instructions(words)?;
+    let textures = texture_bindings(&instructions);
+    let is_spilled = delivery == Delivery::Spilled;
+
+    let mut linked = words[..HEADER_WORDS].to_vec();
+    let mut undecorated_blocks = Vec::new();
+    if is_spilled {
+        // The first version with the StorageBuffer class.
+        linked[1] = spirv::VERSION_1_3;
+        undecorated_blocks.extend(instructions.iter().filter_map(push_constant_variable));
+    }
+    for &Instruction { opcode, operands } in &instructions {
+        // Decorations stand together, and a block always has some.
+        if opcode == op::DECORATE {
+            undecorated_blocks.drain(..).for_each(|block| bind_spilled(&mut linked, block));
+        }
+        match (opcode, append(&mut linked, opcode, operands)) {
+            (op::DECORATE, [id, decoration::DESCRIPTOR_SET, set]) if textures.contains_key(id) => {
+                *set = SET;
+            }
+            (op::DECORATE, [id, decoration::BINDING, binding]) => {
+                *binding = *textures.get(id).unwrap_or(binding);
+            }
+            (op::TYPE_POINTER, [_, class, _]) | (op::VARIABLE, [_, _, class, ..])
+                if is_spilled && *class == storage::PUSH_CONSTANT =>
+            {
+                *class = storage::STORAGE_BUFFER;
+            }
+            _ => {}
+        }
+    }
+    Some(linked)
+}
+
+/// The binding that each texture belongs at, by the id of its variable.
+fn texture_bindings(instructions: &[Instruction<'_>]) -> HashMap<u32, u32> {
+    let decorated = |wanted: u32| {
+        instructions.iter().filter_map(move |it| match (it.opcode, it.operands) {
+            (op::DECORATE, &[id, kind, value]) if kind == wanted => Some((id, value)),
+            _ => None,
+        })
+    };
+    let sets: HashMap<_, _> = decorated(decoration::DESCRIPTOR_SET).collect();
+    let moved = decorated(decoration::BINDING).filter_map(|(id, binding)| {
+        let slot = bindings::texture_slot(*sets.get(&id)?, binding)?;
+        Some((id, bindings::texture_binding(slot)))
+    });
+    moved.collect()
+}
+
+fn push_constant_variable(instruction: &Instruction<'_>) -> Option<u32> {
+    match (instruction.opcode, instruction.operands) {
+        (op::VARIABLE, &[_, id, storage::PUSH_CONSTANT, ..]) => Some(id),
+        _ => None,
+    }
+}
+
+fn bind_spilled(module: &mut Vec<u32>, variable: u32) {
+    append(module, op::DECORATE, &[variable, decoration::DESCRIPTOR_SET, SET]);
+    append(module, op::DECORATE, &[variable, decoration::BINDING, SPILLED_PARAMETERS]);
+    // A buffer that a shader could write would need an optional feature.
+    append(module, op::DECORATE, &[variable, decoration::NON_WRITABLE]);
+}
+
+/// Adds an instruction, and returns its operands.
+fn append<'a>(module: &'a mut Vec<u32>, opcode: u32, operands: &[u32]) -> &'a mut [u32] {
+    module.push(spirv::first_word(opcode, operands.len()));
+    let start = module.len();
+    module.extend_from_slice(operands);
+    &mut module[start..]
+}

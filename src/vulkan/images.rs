@@ -1,0 +1,141 @@
+//! The one lookup from an image that a plan names to the Vulkan objects behind it.
+
+use std::ops::{Index, IndexMut};
+
+use ash::vk::{self, FormatFeatureFlags as Features};
+use slotmap::SecondaryMap;
+
+use super::{
+    context::Context,
+    factory::Factory,
+    garbage::{Garbage, Tracked},
+    image::{DeviceImage, Layer},
+    transients::TransientPool,
+};
+use crate::{
+    error::{Error, Result},
+    handle::Key,
+    resources::{CanvasDesc, Image, ImageSpec, Purpose, Role, TargetDesc, unsupported},
+};
+
+#[derive(Default)]
+pub(super) struct Images {
+    targets: SecondaryMap<Key, Tracked<DeviceImage>>,
+    /// The host's depth buffers, by the keys of their targets.
+    depths: SecondaryMap<Key, Tracked<DeviceImage>>,
+    canvases: SecondaryMap<Key, Tracked<[DeviceImage; 2]>>,
+    pub transients: TransientPool,
+}
+
+impl Index<Image> for Images {
+    type Output = DeviceImage;
+
+    fn index(&self, image: Image) -> &DeviceImage {
+        match image {
+            Image::Target(key) => &self.targets[key],
+            Image::Depth(key) => &self.depths[key],
+            Image::Canvas(key, side) => &self.canvases[key][side as usize],
+            Image::Transient(index) => self.transients.lent(index),
+        }
+    }
+}
+
+impl IndexMut<Image> for Images {
+    fn index_mut(&mut self, image: Image) -> &mut DeviceImage {
+        match image {
+            Image::Target(key) => &mut self.targets[key],
+            Image::Depth(key) => &mut self.depths[key],
+            Image::Canvas(key, side) => &mut self.canvases[key][side as usize],
+            Image::Transient(index) => self.transients.lent_mut(index),
+        }
+    }
+}
+
+impl Images {
+    /// # Safety
+    ///
+    /// The images are alive, bound to memory and as described.
+    pub unsafe fn add_target(
+        &mut self,
+        factory: &mut Factory,
+        key: Key,
+        desc: &TargetDesc,
+    ) -> Result<()> {
+        check_support(&factory.context, desc)?;
+        let view = |name, layer, usage| {
+            // SAFETY: the caller vouches for the images.
+            unsafe { DeviceImage::of_host(&factory.context, name, layer, usage, desc) }
+        };
+        let layer = Layer { image: desc.image, format: desc.format, index: desc.layer };
+        let mut color = view("target", layer, desc.usage)?;
+        let depth = desc.depth.map(|depth| {
+            let layer = Layer { image: depth.image, format: depth.format, index: depth.layer };
+            view("depth", layer, depth.usage)
+        });
+        let depth = depth.transpose()?;
+
+        color.framebuffer(&mut factory.passes, None)?;
+        if let Some(depth) = depth {
+            color.framebuffer(&mut factory.passes, Some(depth.as_depth()))?;
+            self.depths.insert(key, factory.garbage.track(depth));
+        }
+        self.targets.insert(key, factory.garbage.track(color));
+        Ok(())
+    }
+
+    pub fn remove_target(&mut self, garbage: &mut Garbage, key: Key) {
+        garbage.retire(self.targets.remove(key));
+        garbage.retire(self.depths.remove(key));
+    }
+
+    /// Adds a canvas, or replaces its images.
+    pub fn set_canvas(&mut self, factory: &mut Factory, key: Key, desc: &CanvasDesc) -> Result<()> {
+        let features = Features::COLOR_ATTACHMENT | Features::SAMPLED_IMAGE_FILTER_LINEAR;
+        if !factory.context.supports(desc.format, features) {
+            return Err(unsupported(Role::Canvas, desc.format));
+        }
+        let mut side = |name| {
+            let spec = ImageSpec {
+                name,
+                purpose: Purpose::Canvas,
+                format: desc.format,
+                size: desc.size,
+                samples: vk::SampleCountFlags::TYPE_1,
+                usage: vk::ImageUsageFlags::COLOR_ATTACHMENT,
+            };
+            let mut image = DeviceImage::new(&factory.context, &spec)?;
+            image.framebuffer(&mut factory.passes, None).map(|_| image)
+        };
+        let sides = [side("canvas ping")?, side("canvas pong")?];
+        let replaced = self.canvases.insert(key, factory.garbage.track(sides));
+        factory.garbage.retire(replaced);
+        Ok(())
+    }
+
+    pub fn remove_canvas(&mut self, garbage: &mut Garbage, key: Key) {
+        garbage.retire(self.canvases.remove(key));
+    }
+}
+
+fn check_support(context: &Context, desc: &TargetDesc) -> Result<()> {
+    let depth_image = desc.depth.map(|depth| depth.image);
+    if desc.image == vk::Image::null() || depth_image == Some(vk::Image::null()) {
+        return Err(Error::invalid("image", "an image, not null"));
+    }
+    let features = Features::COLOR_ATTACHMENT_BLEND
+        | Features::SAMPLED_IMAGE_FILTER_LINEAR
+        | Features::TRANSFER_SRC
+        | Features::TRANSFER_DST;
+    if !context.supports(desc.format, features) {
+        return Err(unsupported(Role::Target, desc.format));
+    }
+    if !context.limits.framebuffer_color_sample_counts.contains(desc.samples) {
+        return Err(Error::UnsupportedSamples { samples: desc.samples });
+    }
+    match desc.depth {
+        Some(depth) if !context.supports(depth.format, Features::DEPTH_STENCIL_ATTACHMENT) => {
+            Err(unsupported(Role::Depth, depth.format))
+        }
+        _ => Ok(()),
+    }
+}
