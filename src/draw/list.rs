@@ -59,6 +59,8 @@ pub(crate) struct DrawList {
     pub footprints: Vec<Footprint>,
     pub steps: Vec<Step>,
     pub inputs: Vec<Input>,
+    /// False where all inputs are textures, which lets the planner skip them.
+    pub may_sample_images: bool,
     pub instances: Vec<Instance>,
     pub push_bytes: Vec<u8>,
     /// Each block is padded, so that the next can be bound where it starts.
@@ -88,6 +90,7 @@ impl DrawList {
 
     pub fn clear(&mut self) {
         self.truncate(Mark::default());
+        self.may_sample_images = false;
         self.names.clear();
         self.name_ends.clear();
         self.instances.push(QuadInstance::WHOLE_VIEWPORT.into());
@@ -140,6 +143,7 @@ impl DrawList {
     /// Returns its place in `draws`.
     pub fn add_filter(&mut self, program: Program, source: Image, effect: u32) -> u32 {
         let input = self.inputs.len() as u32;
+        self.may_sample_images = true;
         self.inputs.push(Input { slot: 0, source: Source::Image(source) });
         self.draws.push(DrawRecord {
             shader: program.shader,

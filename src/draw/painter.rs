@@ -247,6 +247,7 @@ impl Painter<'_> {
                     // A step with no draws clears a canvas that was never drawn.
                     None => self.add_step(key, 0..0)?,
                 };
+                self.list.may_sample_images = true;
                 Ok(Source::Image(Image::Canvas(key, front)))
             }
         }

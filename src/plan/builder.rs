@@ -313,14 +313,23 @@ impl Schedule {
 
     /// Adds a pass, after one barrier for all that it reads and writes.
     fn add_pass(&mut self, pass: Pass, list: &DrawList) {
+        // Most draws sample the same screen as those before them.
+        let mut ready_screen = None;
         for index in pass.draws.clone() {
-            let PlannedDraw { draw, screen, depth, .. } = self.draws[index];
-            for image in screen.into_iter().chain(depth) {
-                self.need(image, ImageState::SHADER_READ);
+            if let Some(screen) = self.draws[index].screen
+                && ready_screen != Some(screen)
+            {
+                self.need(screen, ImageState::SHADER_READ);
+                ready_screen = Some(screen);
             }
-            for input in list.inputs_of(&list.draws[draw as usize]) {
-                if let Source::Image(image) = input.source {
-                    self.need(image, ImageState::SHADER_READ);
+            if let Some(depth) = self.draws[index].depth {
+                self.need(depth, ImageState::SHADER_READ);
+            }
+            if list.may_sample_images {
+                for input in list.inputs_of(&list.draws[self.draws[index].draw as usize]) {
+                    if let Source::Image(image) = input.source {
+                        self.need(image, ImageState::SHADER_READ);
+                    }
                 }
             }
         }

@@ -142,7 +142,10 @@ impl Schedule {
             Image::Depth(_) => "depth",
             Image::Canvas(_, Side::Ping) => "ping",
             Image::Canvas(_, Side::Pong) => "pong",
-            Image::Transient(index) => self.transients[index as usize].name,
+            Image::Transient(index) => match &self.transients[index as usize] {
+                spec if spec.is_depth_buffer() => "depth",
+                spec => spec.name,
+            },
         }
     }
 }

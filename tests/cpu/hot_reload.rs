@@ -24,8 +24,8 @@ fn a_shader_that_does_not_fit_is_refused_by_name() {
     let (fx, folder) = (&mut Renderer::without_device().unwrap(), tempfile::tempdir().unwrap());
     let path = folder.path().join("mine.frag");
     for (declaration, cause) in [
-        ("layout(push_constant) uniform P { vec4 many[9]; } p;", "144 bytes of push constants"),
         ("struct S { float a; }; layout(push_constant) uniform P { S turn; } p;", "not a struct"),
+        ("layout(push_constant) uniform P { vec4 many[65]; } p;", "1040 bytes of push constants"),
         ("layout(set = 0, binding = 9) uniform sampler2D extra;", "unknown set 0, binding 9"),
         ("ASHFX_TEXTURE(12, thirteenth);", "unknown set 0, binding 28"),
         ("layout(location = 1) in vec3 normal;", "an input that nothing feeds"),
