@@ -1,4 +1,5 @@
 #version 450
+#extension GL_EXT_samplerless_texture_functions : require
 // Copies depth as nearness: greater is nearer under either convention.
 #include "ashfx.glsl"
 
@@ -6,5 +7,5 @@ ASHFX_TEXTURE(0, depth);
 
 void main() {
     ivec2 texel = ivec2(gl_FragCoord.xy + ashfx_view.origin);
-    ashfx_color = vec4(texelFetch(sampler2D(depth, ashfx_nearest_sampler), texel, 0).r * ashfx_view.nearness_sign);
+    ashfx_color = vec4(texelFetch(depth, texel, 0).r * ashfx_view.nearness_sign);
 }

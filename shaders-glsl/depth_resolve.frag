@@ -1,4 +1,5 @@
 #version 450
+#extension GL_EXT_samplerless_texture_functions : require
 // depth_copy.frag for a multisampled buffer: a pixel is as near as its nearest sample.
 #include "ashfx.glsl"
 
@@ -10,7 +11,7 @@ void main() {
     float nearest = -1.0;
     // The variant is the sample count.
     for (int i = 0; i < int(ashfx_variant); i++) {
-        nearest = max(nearest, texelFetch(sampler2DMS(depth, ashfx_nearest_sampler), texel, i).r * ashfx_view.nearness_sign);
+        nearest = max(nearest, texelFetch(depth, texel, i).r * ashfx_view.nearness_sign);
     }
     ashfx_color = vec4(nearest);
 }

@@ -43,7 +43,8 @@ float sine_below_peak(float x) {
 void main() {
     // From the focus, in the unit of r.
     vec2 d = ashfx_uv;
-    vec3 base = ashfx_to_encoded(ashfx_screen_nearest(d * manga.source_scale + manga.source_origin).rgb);
+    vec4 source = ashfx_straight(ashfx_screen_nearest(d * manga.source_scale + manga.source_origin));
+    vec3 base = ashfx_to_encoded(source.rgb);
     float luma = saturate((dot(base, vec3(0.299, 0.587, 0.114)) - 0.5) * manga.contrast + 0.5);
     float tone = floor(luma * manga.posterize_steps);
 
@@ -62,5 +63,5 @@ void main() {
     float lit = manga.impact - ease(RAMP(0.18, 0.95, r)) * manga.vignette;
     float white = ease(RAMP(0.38, 0.0, r)) * manga.flash * lit;
     vec3 drawn = (manga.ink_color + manga.tone_step * (tone * uninked)) * (lit - white);
-    ashfx_color = vec4(ashfx_from_encoded(drawn + (white + base * (1.0 - manga.impact))), 1.0);
+    ashfx_color = ashfx_stored(vec4(ashfx_from_encoded(drawn + (white + base * (1.0 - manga.impact))), source.a));
 }

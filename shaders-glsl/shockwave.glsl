@@ -32,5 +32,11 @@ void main() {
 
     vec2 pixel = ashfx_pixel();
     vec2 push = ease(weight * wave.ramp) * wave.gain * (pixel - wave.center);
-    ashfx_color = vec4(ashfx_screen(pixel - push).rgb, alpha);
+    vec4 pushed = ashfx_screen(pixel - push);
+    if (ashfx_premultiplied_target) {
+        // Blending cannot make a pixel clearer, so this replaces it.
+        ashfx_color = HAS_SPRITE ? mix(ashfx_screen_nearest(pixel), pushed, alpha) : pushed;
+    } else {
+        ashfx_color = vec4(pushed.rgb, alpha);
+    }
 }

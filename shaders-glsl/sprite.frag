@@ -1,12 +1,7 @@
 #version 450
 #include "ashfx.glsl"
-#include "sprite_color.glsl"
-
-const bool LINEAR_SPRITE = ashfx_variant != 0u;
 
 ASHFX_TEXTURE(0, sprite);
 
-void main() {
-    vec4 texel = ashfx_clamped(sprite, ashfx_uv);
-    ashfx_color = vec4(sprite_color(texel.rgb, LINEAR_SPRITE), texel.a);
-}
+// The variant says what is known of the texture.
+void main() { ashfx_color = ashfx_sprite_sprite(ashfx_uv, ashfx_variant); }

@@ -70,7 +70,7 @@ pub mod scene;
 pub use builtin::*;
 pub use camera::Camera;
 pub use clip::{Player, Tween};
-pub use draw::{Draw, Effect, ImageState, Painter, Reads, Shape};
+pub use draw::{Art, Draw, Effect, ImageState, Painter, Reads, Shape};
 pub use easing::Easing;
 #[doc(hidden)]
 pub use effect::fields as __fields;
@@ -86,7 +86,7 @@ pub use hot_reload::{FileWatcher, GlslEffect};
 pub use plan::{Command, CommandKind, CopyMode, Stats};
 pub use renderer::{Frame, Renderer, View};
 pub use resources::{
-    CanvasDesc, DepthDesc, MeshDesc, ShaderDesc, TargetDesc, TextureDesc, TextureInfo,
+    CanvasDesc, DepthDesc, MeshDesc, ShaderDesc, TargetDesc, TextureDesc, TextureInfo, TextureRole,
 };
 pub use shader::Blend;
 pub use vulkan::{

@@ -48,6 +48,17 @@ pub(crate) fn handle<H: vk::Handle + Copy>(handle: H, name: &str) -> Outcome<H> 
     if handle.is_null() { Err(Failure::null(name)) } else { Ok(handle) }
 }
 
+/// Refuses `flags` that have a bit above `highest`.
+pub(crate) fn check_flags(flags: u64, highest: u64) -> Outcome {
+    if flags < 2 * highest {
+        return Ok(());
+    }
+    Err(Failure::new(
+        AshfxResult::InvalidEnum,
+        format!("`flags` is {flags}, which has an unknown bit"),
+    ))
+}
+
 /// Checks a number that was given as the enum `E`.
 pub(crate) fn choice<E: CheckedBitPattern>(raw: u32, name: &str) -> Outcome<E> {
     bytemuck::checked::try_cast(raw).map_err(|_| {

@@ -3,7 +3,8 @@
 use std::ffi::{c_char, c_void};
 
 use ashfx::{
-    CanvasId, Draw, MeshId, Painter, Quad, Reads, Rect, ShaderId, Shape, TextureId, glam::Mat4,
+    Art, CanvasId, Draw, MeshId, Painter, Quad, Reads, Rect, ShaderId, Shape, TextureId,
+    glam::{Mat4, Vec2, Vec4},
 };
 use bytemuck::CheckedBitPattern;
 
@@ -16,7 +17,7 @@ use crate::{
     state::{FnEffect, State},
     values::{
         AshfxCanvasId, AshfxMeshId, AshfxRect, AshfxShaderId, AshfxTextureId, AshfxVec2, AshfxVec3,
-        Bool32,
+        AshfxVec4, Bool32,
     },
 };
 
@@ -123,15 +124,28 @@ pub struct AshfxDraw {
     shader: AshfxShaderId,
     /// What `ashfx_uv` runs over across a flat shape's quad. The default is (0,0) to (1,1).
     uv: AshfxRect,
+    /// The part of a sheet that `ashfx_sprite` shows, in texels. With a size of 0 it is all of it.
+    cell: AshfxRect,
+    /// A colour with opacity, which multiplies what `ashfx_sprite` gives. The default is white.
+    modulate: AshfxVec4,
+    /// Mirrors `ashfx_uv` left to right.
+    flip_x: Bool32,
+    /// Mirrors it top to bottom.
+    flip_y: Bool32,
 }
 
-growable!(AshfxDraw ends with shader, uv);
+growable!(AshfxDraw ends with shader, flip_y);
 
 impl Default for AshfxDraw {
     fn default() -> Self {
         let uv = Rect::new(0.0, 0.0, 1.0, 1.0).into();
         // SAFETY: a growable struct is valid whatever its bytes are.
-        Self { model: Mat4::IDENTITY.to_cols_array(), uv, ..unsafe { std::mem::zeroed() } }
+        Self {
+            model: Mat4::IDENTITY.to_cols_array(),
+            uv,
+            modulate: Vec4::ONE.into(),
+            ..unsafe { std::mem::zeroed() }
+        }
     }
 }
 
@@ -152,6 +166,15 @@ impl AshfxDraw {
                 bounds: [self.bounds_min.into(), self.bounds_max.into()],
             },
         })
+    }
+
+    fn to_art(self) -> Art {
+        let art = Art::default()
+            .modulate(self.modulate.into())
+            .flip_x(self.flip_x.get())
+            .flip_y(self.flip_y.get());
+        let cell = Rect::from(self.cell);
+        if cell.size() == Vec2::ZERO { art } else { art.cell(cell) }
     }
 
     fn to_reads(self) -> Outcome<Reads> {
@@ -200,6 +223,8 @@ impl AshfxDraw {
 pub(crate) struct DrawScratch {
     draws: Vec<AshfxDraw>,
     parts: Vec<Rect>,
+    /// One for each draw.
+    art: Vec<Art>,
 }
 
 impl DrawScratch {
@@ -219,9 +244,17 @@ impl DrawScratch {
                 let parts = array(draw.parts, draw.part_count as usize, "parts")?;
                 self.parts.extend(parts.iter().copied().map(Rect::from));
             }
-            let draws = self.draws.iter().scan(self.parts.as_slice(), |parts, draw| {
-                Some(draw.to_draw(parts.split_off(..draw.part_count as usize)?))
-            });
+            self.art.clear();
+            self.art.extend(self.draws.iter().map(|draw| draw.to_art()));
+            let draws = self.draws.iter().zip(&self.art).scan(
+                self.parts.as_slice(),
+                |parts, (draw, art)| {
+                    Some(
+                        draw.to_draw(parts.split_off(..draw.part_count as usize)?)
+                            .map(|it| it.art(art)),
+                    )
+                },
+            );
             // Converting twice saves keeping a list of borrows.
             draws.clone().try_for_each(|draw| draw.map(drop))?;
             Ok(draws.flatten())

@@ -3,7 +3,7 @@
 use ashfx::{DepthDesc, TargetDesc, TargetId, ash::vk};
 
 use crate::{
-    boundary::{handle, output},
+    boundary::{check_flags, handle, output},
     error::{AshfxResult, Outcome},
     growable::{init, read},
     renderer::{AshfxRenderer, enter},
@@ -50,18 +50,26 @@ pub struct AshfxTargetDesc {
     depth: *const AshfxDepthDesc,
     /// Required.
     image: vk::Image,
+    /// Any of the `ASHFX_TARGET_` bits.
+    flags: u64,
 }
 
-growable!(AshfxTargetDesc ends with image);
+growable!(AshfxTargetDesc ends with image, flags);
+
+/// It holds premultiplied alpha, as a layer that is partly clear does. Distortions then move alpha
+/// along with colour.
+pub const ASHFX_TARGET_PREMULTIPLIED: u64 = 1;
 
 impl AshfxTargetDesc {
     /// # Safety
     ///
     /// `depth` follows the pointer rules.
     unsafe fn to_desc(self) -> Outcome<TargetDesc> {
+        check_flags(self.flags, ASHFX_TARGET_PREMULTIPLIED)?;
         let mut desc =
             TargetDesc::new(handle(self.image, "image")?, self.format, self.extent, self.usage)
                 .layer(self.layer)
+                .premultiplied(self.flags & ASHFX_TARGET_PREMULTIPLIED != 0)
                 .reversed_z(self.reversed_z.get());
         if !self.samples.is_empty() {
             desc = desc.samples(self.samples);

@@ -2,10 +2,10 @@
 
 use std::ffi::{c_char, c_void};
 
-use ashfx::{TextureDesc, TextureId, ash::vk, glam::UVec2};
+use ashfx::{TextureDesc, TextureId, TextureRole, ash::vk, glam::UVec2};
 
 use crate::{
-    boundary::{array, optional_name, output},
+    boundary::{array, check_flags, optional_name, output},
     error::{AshfxResult, Failure, Outcome},
     growable::{init, read, write},
     renderer::{AshfxRenderer, enter},
@@ -28,11 +28,28 @@ pub struct AshfxTextureDesc {
     pixels: *const c_void,
     /// The size of `pixels` in bytes.
     pixels_size: usize,
-    /// One of your own 2D, single-sampled views. Only its top mip level is sampled.
+    /// One of your own 2D, single-sampled views. A sprite uses all its mip levels.
     view: vk::ImageView,
+    /// Any of the `ASHFX_TEXTURE_` bits.
+    flags: u64,
 }
 
-growable!(AshfxTextureDesc ends with view);
+/// `pixels` has 16 bits a channel.
+pub const ASHFX_TEXTURE_16_BIT: u64 = 1;
+/// Its colour is already multiplied by its alpha.
+pub const ASHFX_TEXTURE_PREMULTIPLIED: u64 = 2;
+/// Takes the nearest texel and does not blend, for pixel art.
+pub const ASHFX_TEXTURE_NEAREST: u64 = 4;
+/// It repeats beyond its edges, as noises do anyway.
+pub const ASHFX_TEXTURE_REPEAT: u64 = 8;
+/// It is clamped at its edges, as sprites and masks are anyway.
+pub const ASHFX_TEXTURE_CLAMP: u64 = 16;
+/// It is only a sprite. This or the next saves memory where pixels are not all opaque.
+pub const ASHFX_TEXTURE_ONLY_COLOR: u64 = 32;
+/// It is only a noise or a mask.
+pub const ASHFX_TEXTURE_ONLY_DATA: u64 = 64;
+
+growable!(AshfxTextureDesc ends with view, flags);
 
 impl AshfxTextureDesc {
     /// # Safety
@@ -42,14 +59,40 @@ impl AshfxTextureDesc {
         // SAFETY: the caller's promises.
         unsafe {
             let desc = if self.view == vk::ImageView::null() {
-                let pixels = array(self.pixels.cast(), self.pixels_size, "pixels")?;
-                TextureDesc::rgba8(UVec2::new(self.size.width, self.size.height), pixels)
+                let size = UVec2::new(self.size.width, self.size.height);
+                if self.flags & ASHFX_TEXTURE_16_BIT == 0 {
+                    TextureDesc::rgba8(size, array(self.pixels.cast(), self.pixels_size, "pixels")?)
+                } else {
+                    TextureDesc::rgba16(
+                        size,
+                        array(self.pixels.cast(), self.pixels_size / 2, "pixels")?,
+                    )
+                }
             } else if self.pixels.is_null() {
                 TextureDesc::view(self.view, self.format)
             } else {
                 return Err(Failure::invalid("pixels", "null where there is a `view`"));
             };
-            Ok(optional_name(self.name)?.map_or(desc, |name| desc.name(name)))
+            self.with_flags(optional_name(self.name)?.map_or(desc, |name| desc.name(name)))
+        }
+    }
+
+    fn with_flags(self, desc: TextureDesc<'_>) -> Outcome<TextureDesc<'_>> {
+        check_flags(self.flags, ASHFX_TEXTURE_ONLY_DATA)?;
+        let has = |flag| self.flags & flag != 0;
+        let desc = desc
+            .premultiplied(has(ASHFX_TEXTURE_PREMULTIPLIED))
+            .nearest(has(ASHFX_TEXTURE_NEAREST));
+        let desc = match (has(ASHFX_TEXTURE_REPEAT), has(ASHFX_TEXTURE_CLAMP)) {
+            (false, false) => desc,
+            (true, true) => return Err(Failure::invalid("flags", "REPEAT or CLAMP, not both")),
+            (repeats, _) => desc.repeat(repeats),
+        };
+        match (has(ASHFX_TEXTURE_ONLY_COLOR), has(ASHFX_TEXTURE_ONLY_DATA)) {
+            (false, false) => Ok(desc),
+            (true, false) => Ok(desc.only_as(TextureRole::Color)),
+            (false, true) => Ok(desc.only_as(TextureRole::Data)),
+            (true, true) => Err(Failure::invalid("flags", "ONLY_COLOR or ONLY_DATA, not both")),
         }
     }
 }
@@ -105,9 +148,11 @@ pub struct AshfxTextureInfo {
     mask_radii: [f32; 2],
     /// Whether it samples as linear light, as sRGB and float formats do.
     is_linear: Bool32,
+    /// Its size in texels, or 0 by 0 for one of your own views.
+    size: vk::Extent2D,
 }
 
-growable!(AshfxTextureInfo ends with is_linear);
+growable!(AshfxTextureInfo ends with size);
 
 /// What is known of a texture's contents. A recording may be open.
 #[doc = pointer_rules!()]
@@ -134,6 +179,10 @@ pub unsafe extern "C" fn ashfx_get_texture_info(
                 mask_part: found.mask_part.into(),
                 mask_radii: found.mask_radii,
                 is_linear: found.is_linear.into(),
+                size: found
+                    .size
+                    .map(|size| vk::Extent2D { width: size.x, height: size.y })
+                    .unwrap_or_default(),
             };
             write(value, info, struct_size, "info")
         })

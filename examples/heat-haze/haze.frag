@@ -20,6 +20,7 @@ void main() {
     vec2 uv = clamp(ashfx_uv, 0.0, 1.0);
     float heat = smoothstep(0.0, 0.3, min(uv.x, 1.0 - uv.x))
         * smoothstep(0.0, 0.6, uv.y) * (1.0 - smoothstep(0.9, 1.0, uv.y));
-    vec3 color = ashfx_to_encoded(ashfx_screen(pixel + wobble * heat * haze.strength).rgb);
-    ashfx_color = vec4(ashfx_from_encoded(color + haze.glow * heat * uv.y), 1.0);
+    vec4 behind = ashfx_straight(ashfx_screen(pixel + wobble * heat * haze.strength));
+    vec3 color = ashfx_to_encoded(behind.rgb) + haze.glow * heat * uv.y;
+    ashfx_color = ashfx_stored(vec4(ashfx_from_encoded(color), behind.a));
 }

@@ -36,7 +36,9 @@ impl Stage {
         let register = |image: Image| {
             let view = image.view(vk::ImageAspectFlags::COLOR)?;
             // SAFETY: the image is as described, and `close` waits before it goes.
-            let target = unsafe { fx.add_target(&image.target_desc()) }?;
+            let target = unsafe {
+                fx.add_target(&image.target_desc().premultiplied(scene.is_premultiplied()))
+            }?;
             // SAFETY: the same, and `record` leaves it ready to sample.
             let texture = fx.add_texture(&unsafe { TextureDesc::view(*view, FORMAT) })?;
             Ok((target, texture, view, image))

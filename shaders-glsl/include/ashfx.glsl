@@ -17,9 +17,7 @@ layout(set = 0, binding = 5) uniform sampler ashfx_clamp_sampler;
 layout(set = 0, binding = 6) uniform sampler ashfx_repeat_sampler;
 layout(set = 0, binding = 7) uniform sampler ashfx_nearest_sampler;
 
-// Declares the texture in a slot from 0 to 11.
-#define ASHFX_TEXTURE(slot, name) layout(set = 0, binding = 16 + (slot)) uniform texture2D name
-
+// A texture as data: unaltered, at level 0. Its own filter and repeat, where it has them, win.
 #define ashfx_clamped(name, uv) textureLod(sampler2D(name, ashfx_clamp_sampler), uv, 0.0)
 #define ashfx_repeated(name, uv) textureLod(sampler2D(name, ashfx_repeat_sampler), uv, 0.0)
 #define ashfx_nearest(name, uv) textureLod(sampler2D(name, ashfx_nearest_sampler), uv, 0.0)
@@ -83,5 +81,28 @@ vec3 ashfx_from_linear(vec3 linear) {
     if (ashfx_linear_target) return linear;
     return ashfx_encode(linear);
 }
+
+#include "ashfx_sprite.glsl"
+
+// Declares the texture in a slot from 0 to 11. The constant is there for the semicolon that follows.
+#define ASHFX_TEXTURE(slot, name) \
+    layout(set = 0, binding = 16 + slot) uniform texture2D name; \
+    ASHFX_SPRITE_FUNCTIONS_(slot, name) \
+    const int ashfx_slot_##name = slot
+
+// From what the target holds, as `ashfx_screen` gives it, to straight alpha.
+vec4 ashfx_straight(vec4 stored) {
+    if (ashfx_premultiplied_target) return ashfx_unpremultiply_(stored);
+    return stored;
+}
+
+// And back, as a shader that replaces what is there must give it.
+vec4 ashfx_stored(vec4 straight) {
+    if (ashfx_premultiplied_target) return ashfx_premultiply_(straight);
+    return straight;
+}
+
+// The draw's `modulate`, sRGB-encoded. `ashfx_sprite` applies it itself.
+vec4 ashfx_modulate() { return ashfx_draw.modulate; }
 
 #endif

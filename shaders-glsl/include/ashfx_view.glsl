@@ -12,10 +12,21 @@ layout(set = 0, binding = 0) uniform AshfxView {
     float nearness_sign;
 } ashfx_view;
 
+layout(set = 0, binding = 10) uniform AshfxDraw {
+    vec4 cell;
+    vec4 modulate;
+    vec2 flips;
+    uint linear_slots;
+    uint straight_slots;
+    uint nearest_slots;
+} ashfx_draw;
+
 // Whether the target gives and takes linear light (sRGB and float formats).
 layout(constant_id = 0) const bool ashfx_linear_target = false;
 // The number given to `Draw::variant`.
 layout(constant_id = 1) const uint ashfx_variant = 0u;
+// Whether the target holds premultiplied alpha, as a clear layer does.
+layout(constant_id = 2) const bool ashfx_premultiplied_target = false;
 
 // The size of the viewport, or of the canvas in a step, in pixels.
 vec2 ashfx_size() { return ashfx_view.size; }

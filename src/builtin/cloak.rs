@@ -2,9 +2,10 @@
 
 use glam::{Mat4, Vec2, Vec3, Vec4};
 
+use super::art::{Sampled, visible_part};
 use super::support::{add_shader, phase, texture_info};
 use crate::{
-    draw::{Draw, Effect, Painter, Reads, Shape},
+    draw::{Art, Draw, Effect, Painter, Reads, Shape},
     easing::ease,
     effect::{
         Accepts, Definition, Loader, Needs,
@@ -12,7 +13,7 @@ use crate::{
         StockTexture,
     },
     error::Result,
-    geometry::Quad,
+    geometry::{Quad, Rect},
     handle::{MeshId, ShaderId},
     resources::ShaderDesc,
     shader::Blend,
@@ -43,10 +44,18 @@ parameters! {
         distortion_speed: Vec2 = Vec2::ONE, Accepts::any(ParameterKind::Vec2).slider(-2.0, 2.0);
         /// How far the view is bent. At 0.1 and below nothing moves.
         distortion_strength: f32 = 0.25, Accepts::positive(Number).slider(0.0, 1.0);
+        /// Mirrors the picture left to right.
+        flip_x: bool = false, Accepts::TOGGLE;
+        /// Mirrors it top to bottom.
+        flip_y: bool = false, Accepts::TOGGLE;
+        /// A colour with opacity, which multiplies the picture.
+        modulate: Vec4 = Vec4::ONE, Accepts::RGBA;
     }
     optional {
         /// The noise value below which it is dissolved. If set, it takes the place of `progress`.
         threshold: f32, Accepts::any(Number).slider(0.0, 1.0);
+        /// The part of a sprite sheet to show, in texels.
+        cell: Rect, Accepts::CELL;
     }
     textures {
         /// The picture, or a mesh's base texture. Without one it is a figure, or panels.
@@ -75,7 +84,7 @@ impl Cloak {
 }
 
 push_block! {
-    "cloak.frag" => struct Push {
+    "cloak.frag", "cloak_intact.frag" => struct Push {
         edge_color: Vec3,
         edge_end: f32,
         tint: Vec3,
@@ -89,18 +98,23 @@ push_block! {
     }
 }
 
-/// The variants come in pairs: for a sprite that samples as encoded values, and as linear light.
-const INTACT: u32 = 0;
-const SEE_THROUGH: u32 = 2;
-const DEPTH_GUARD: u32 = 4;
+/// Added to the variant, where what is in front must stay out of the refraction.
+const DEPTH_GUARD: u32 = Sampled::COUNT;
 
 /// Where `progress` ends: above every noise value.
 const FULL_THRESHOLD: f32 = 1.001;
 
 #[derive(Clone, Copy)]
 pub struct Shaders {
-    flat: ShaderId,
-    mesh: ShaderId,
+    flat: Stages,
+    mesh: Stages,
+}
+
+/// For before any of it has dissolved, and for after.
+#[derive(Clone, Copy)]
+struct Stages {
+    intact: ShaderId,
+    see_through: ShaderId,
 }
 
 impl Definition for Cloak {
@@ -108,13 +122,22 @@ impl Definition for Cloak {
     type Assets = Shaders;
 
     fn load(loader: &mut Loader<'_>) -> Result<Shaders> {
-        let desc = ShaderDesc::new("cloak", spirv!("cloak.frag"))
-            .push_size(size_of::<Push>())
-            .blend(Blend::Over);
-        Ok(Shaders {
-            flat: add_shader(loader, desc.variants(SEE_THROUGH + 2))?,
-            mesh: add_shader(loader, desc.variants(DEPTH_GUARD + 2).for_meshes())?,
-        })
+        let desc = |code| {
+            let desc = ShaderDesc::new("cloak", code).push_size(size_of::<Push>());
+            desc.blend(Blend::Over).variants(Sampled::COUNT)
+        };
+        let intact = desc(spirv!("cloak_intact.frag"));
+        let see_through = desc(spirv!("cloak.frag")).premultiplied_blend(Blend::Replace);
+        let guarded = see_through.variants(DEPTH_GUARD + Sampled::COUNT);
+        let flat = Stages {
+            intact: add_shader(loader, intact)?,
+            see_through: add_shader(loader, see_through)?,
+        };
+        let mesh = Stages {
+            intact: add_shader(loader, intact.for_meshes())?,
+            see_through: add_shader(loader, guarded.for_meshes())?,
+        };
+        Ok(Shaders { flat, mesh })
     }
 
     fn needs(&self) -> Needs {
@@ -160,29 +183,39 @@ impl Effect for Cloak {
         };
 
         let offset = |ramp: Vec2| ramp.map(ease) * painter.size() * Vec2::new(1.0, -1.0);
-        let (mode, reads) = if threshold <= texture_info(painter, dissolve, "dissolve_noise")?.min.x
-        {
-            (INTACT, Reads::Nothing)
-        } else if self.mesh.is_some() && painter.has_readable_depth() {
-            // Where something is in the way, it reads straight ahead instead.
-            (DEPTH_GUARD, Reads::Offsets(Vec2::ZERO, offset(push.ramp_max)))
+        let is_intact = threshold <= texture_info(painter, dissolve, "dissolve_noise")?.min.x;
+        let guards_depth = !is_intact && self.mesh.is_some() && painter.has_readable_depth();
+        let reads = if is_intact {
+            Reads::Nothing
+        } else if guards_depth || painter.is_premultiplied() {
+            // It reads its own pixel too: where something is in the way, or to blend with it.
+            Reads::Offsets(Vec2::ZERO, offset(push.ramp_max))
         } else {
-            (SEE_THROUGH, Reads::Offsets(offset(push.ramp_min), offset(push.ramp_max)))
+            Reads::Offsets(offset(push.ramp_min), offset(push.ramp_max))
         };
-        let parts = [sprite_info.visible_part];
+
+        let art = Art {
+            cell: self.cell,
+            flip_x: self.flip_x,
+            flip_y: self.flip_y,
+            modulate: self.modulate,
+        };
+        let sampled = Sampled::of(&sprite_info, &art, self.mesh.is_none())?;
+        let parts = [visible_part(&sprite_info, &art, self.size)];
         let quad = Quad::new(self.center, self.size).rotation(self.rotation);
-        let draw = match self.mesh {
-            Some((mesh, model)) => Draw::new(shaders.mesh, Shape::Mesh(mesh, model)),
-            None => Draw::new(shaders.flat, Shape::Parts(quad, &parts)),
-        };
+        let shape =
+            self.mesh.map_or(Shape::Parts(quad, &parts), |(mesh, model)| Shape::Mesh(mesh, model));
+        let stages = if self.mesh.is_some() { shaders.mesh } else { shaders.flat };
         painter.draw(
-            draw.push(&push)
-                .variant(mode + u32::from(sprite_info.is_linear))
+            Draw::new(if is_intact { stages.intact } else { stages.see_through }, shape)
+                .push(&push)
+                .variant(sampled as u32 + if guards_depth { DEPTH_GUARD } else { 0 })
                 .texture(0, sprite)
                 .texture(1, dissolve)
                 .texture(2, distortion)
+                .art(&art)
                 .reads(reads)
-                .reads_depth(mode == DEPTH_GUARD),
+                .reads_depth(guards_depth),
         )
     }
 }

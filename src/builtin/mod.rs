@@ -2,6 +2,7 @@
 
 #[macro_use]
 mod support;
+mod art;
 #[cfg(test)]
 mod manual;
 

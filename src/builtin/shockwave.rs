@@ -12,6 +12,7 @@ use crate::{
     error::Result,
     geometry::{Quad, Rect},
     handle::ShaderId,
+    limits::MAX_COORDINATE,
     resources::ShaderDesc,
     shader::Blend,
 };
@@ -76,7 +77,9 @@ impl Definition for Shockwave {
             opaque: add_shader(loader, desc(spirv!("shockwave.frag")))?,
             blended: add_shader(
                 loader,
-                desc(spirv!("shockwave_blended.frag")).blend(Blend::OverColor),
+                desc(spirv!("shockwave_blended.frag"))
+                    .blend(Blend::OverColor)
+                    .premultiplied_blend(Blend::Replace),
             )?,
         })
     }
@@ -90,8 +93,16 @@ impl Effect for Shockwave {
             self.sprite.map(|sprite| texture_info(painter, sprite, "sprite")).transpose()?;
         let ring = [(self.radius - self.width).max(0.0), self.radius + self.width];
         let [inner, outer] = mask.map_or(ring, |mask| mask.mask_radii);
+        // A ring that reaches past the quad is drawn on a larger one, with the same coordinates.
+        let growth = match mask {
+            None if outer > 1.0 => {
+                outer.min(0.99 * MAX_COORDINATE / self.size.max_element()).max(1.0)
+            }
+            _ => 1.0,
+        };
+        let [inner, outer] = [inner / growth, outer / growth];
         let mut part = mask.map_or(Rect::UNIT, |mask| mask.mask_part);
-        if let Some(sprite) = sprite {
+        if let Some(sprite) = sprite.filter(|_| growth == 1.0) {
             part = part.intersection(&sprite.visible_part);
         }
         let viewport = painter.size();
@@ -101,7 +112,7 @@ impl Effect for Shockwave {
             return Ok(());
         }
 
-        let quad = Quad::new(self.center, self.size).rotation(self.rotation);
+        let quad = Quad::new(self.center, self.size * growth).rotation(self.rotation);
         let parts = [part];
         let ring_area = FRAC_PI_4 * (outer * outer - inner * inner);
         let (shape, bounds) = if outer <= 1.0 && ring_area < part.size.element_product() {
@@ -135,6 +146,7 @@ impl Effect for Shockwave {
         if let Some(mask) = self.mask {
             draw = draw.texture(0, mask).variant(1);
         }
-        painter.draw(draw.push(&push).reads(Reads::Rect(reads)))
+        let uv = Rect::around(Vec2::splat(0.5), Vec2::splat(0.5 * growth));
+        painter.draw(draw.uv(uv).push(&push).reads(Reads::Rect(reads)))
     }
 }

@@ -1,13 +1,14 @@
 //! A textured quad.
 
-use glam::Vec2;
+use glam::{Vec2, Vec4};
 
+use super::art::{Sampled, visible_part};
 use super::support::{add_shader, texture_info};
 use crate::{
-    draw::{Draw, Effect, Painter, Shape},
+    draw::{Art, Draw, Effect, Painter, Shape},
     effect::{Accepts, Definition, Loader, StockTexture},
     error::Result,
-    geometry::Quad,
+    geometry::{Quad, Rect},
     handle::ShaderId,
     resources::ShaderDesc,
     shader::Blend,
@@ -22,13 +23,20 @@ parameters! {
         size: Vec2 = Vec2::new(128.0, 192.0), Accepts::SIZE;
         /// The clockwise turn: radians in the setter, degrees by name.
         rotation: f32 = 0.0, Accepts::ANGLE;
+        /// Mirrors the picture left to right.
+        flip_x: bool = false, Accepts::TOGGLE;
+        /// Mirrors it top to bottom.
+        flip_y: bool = false, Accepts::TOGGLE;
+        /// A colour with opacity, which multiplies the picture.
+        modulate: Vec4 = Vec4::ONE, Accepts::RGBA;
+    }
+    optional {
+        /// The part of a sprite sheet to show, in texels.
+        cell: Rect, Accepts::CELL;
     }
     textures {
         /// The picture. Without one it is a built-in figure.
         sprite;
-    }
-    other {
-        replaces: bool = false;
     }
 }
 
@@ -50,7 +58,7 @@ impl Definition for Sprite {
     type Assets = Shaders;
 
     fn load(loader: &mut Loader<'_>) -> Result<Shaders> {
-        let desc = ShaderDesc::new("sprite", spirv!("sprite.frag")).variants(2);
+        let desc = ShaderDesc::new("sprite", spirv!("sprite.frag")).variants(Sampled::COUNT);
         Ok(Shaders {
             opaque: add_shader(loader, desc.blend(Blend::Replace))?,
             blended: add_shader(loader, desc.blend(Blend::Over))?,
@@ -65,12 +73,17 @@ impl Effect for Sprite {
         let texture = self.sprite.unwrap_or(painter.stock_texture(StockTexture::Figure));
         let info = texture_info(painter, texture, "sprite")?;
         let quad = Quad::new(self.center, self.size).rotation(self.rotation);
-        let parts = [info.visible_part];
-        let draw = if self.replaces || info.min.w == 1.0 {
-            Draw::new(shaders.opaque, Shape::Quad(quad))
-        } else {
-            Draw::new(shaders.blended, Shape::Parts(quad, &parts))
+        let art = Art {
+            cell: self.cell,
+            flip_x: self.flip_x,
+            flip_y: self.flip_y,
+            modulate: self.modulate,
         };
-        painter.draw(draw.texture(0, texture).variant(info.is_linear.into()))
+        let sampled = Sampled::of(&info, &art, true)?;
+        let parts = [visible_part(&info, &art, self.size)];
+        let is_opaque = info.min.w == 1.0 && self.modulate.w == 1.0;
+        let shader = if is_opaque { shaders.opaque } else { shaders.blended };
+        let draw = Draw::new(shader, Shape::Parts(quad, &parts));
+        painter.draw(draw.texture(0, texture).art(&art).variant(sampled as u32))
     }
 }

@@ -6,7 +6,10 @@ use super::{Footprint, Instance, instance::QuadInstance};
 use crate::{
     handle::Key,
     resources::{Canvases, Image, Program, Resources, Side},
-    shader::{bindings::BLOCK_ALIGNMENT, link::Delivery},
+    shader::{
+        bindings::{BLOCK_ALIGNMENT, DrawBlock},
+        link::Delivery,
+    },
 };
 
 #[derive(Clone, Copy)]
@@ -39,6 +42,8 @@ pub(crate) struct DrawRecord {
     pub inputs: Range<u32>,
     /// Where its parameters start in `push_bytes` or `spilled_bytes`, as its shader takes them.
     pub parameters: u32,
+    /// Where its `DrawBlock` starts in `spilled_bytes`, if its shader reads one.
+    pub block: u32,
     pub effect: u32,
 }
 
@@ -63,7 +68,7 @@ pub(crate) struct DrawList {
     pub may_sample_images: bool,
     pub instances: Vec<Instance>,
     pub push_bytes: Vec<u8>,
-    /// Each block is padded, so that the next can be bound where it starts.
+    /// Large parameters and `DrawBlock`s. Each block is padded, so that the next can be bound where it starts.
     pub spilled_bytes: Vec<u8>,
     /// The host's names, one after another, and where each effect's ends.
     names: String,
@@ -139,6 +144,15 @@ impl DrawList {
         start as u32
     }
 
+    /// Returns the value for `DrawRecord::block`. Draws in a row often share one.
+    pub(super) fn add_block(&mut self, block: &DrawBlock) -> u32 {
+        let bytes = bytemuck::bytes_of(block);
+        match self.spilled_bytes.len().checked_sub(BLOCK_ALIGNMENT) {
+            Some(last) if self.spilled_bytes[last..].starts_with(bytes) => last as u32,
+            _ => self.add_parameters(bytes, Delivery::Spilled),
+        }
+    }
+
     /// Adds a draw of the planner's own, over the whole viewport and with `source` in slot 0.
     /// Returns its place in `draws`.
     pub fn add_filter(&mut self, program: Program, source: Image, effect: u32) -> u32 {
@@ -151,6 +165,7 @@ impl DrawList {
             geometry: Self::WHOLE_VIEWPORT,
             inputs: input..input + 1,
             parameters: 0,
+            block: 0,
             effect,
         });
         self.draws.len() as u32 - 1

@@ -1,5 +1,6 @@
 //! The door that every effect comes through, and the list that it leads to.
 
+mod art;
 mod footprint;
 mod image_state;
 mod inputs;
@@ -12,6 +13,7 @@ mod view;
 use bytemuck::NoUninit;
 use glam::Vec2;
 
+pub use art::Art;
 pub(crate) use footprint::{Footprint, Group};
 pub(crate) use image_state::HostStates;
 pub use image_state::ImageState;
@@ -83,6 +85,7 @@ pub struct Draw<'a> {
     reads_depth: bool,
     variant: u32,
     uv: Rect,
+    art: Option<&'a Art>,
 }
 
 impl<'a> Draw<'a> {
@@ -97,6 +100,7 @@ impl<'a> Draw<'a> {
             reads_depth: false,
             variant: 0,
             uv: Rect::UNIT,
+            art: None,
         }
     }
 
@@ -127,6 +131,11 @@ impl<'a> Draw<'a> {
     /// Default: (0,0) to (1,1).
     pub fn uv(self, uv: Rect) -> Self {
         Self { uv, ..self }
+    }
+
+    /// The cell, mirrors and tint of what the shader samples with `ashfx_sprite`.
+    pub fn art(self, art: &'a Art) -> Self {
+        Self { art: Some(art), ..self }
     }
 
     /// Where the shader reads the screen.

@@ -2,11 +2,11 @@
 
 use std::{any::Any, ops::Range};
 
-use glam::{Mat4, UVec2, Vec2, Vec3};
+use glam::{Mat4, UVec2, Vec2, Vec3, Vec4};
 
 use super::{
-    Draw, DrawList, DrawRecord, Footprint, Geometry, Group, Handle, Reads, ResolvedView, Shape,
-    Source,
+    Art, Draw, DrawList, DrawRecord, Footprint, Geometry, Group, Handle, Reads, ResolvedView,
+    Shape, Source,
     list::{Input, Step},
     shape::{self, Placed},
 };
@@ -17,6 +17,7 @@ use crate::{
     handle::{CanvasId, Key, MeshId, TextureId},
     limits::{MAX_DRAWS, MAX_STEPS, MAX_TEXTURES},
     resources::{Image, Resources, Shader, Side, Surface, TextureInfo},
+    shader::bindings::DrawBlock,
 };
 
 /// What an [`Effect`](crate::Effect) draws with.
@@ -42,6 +43,11 @@ impl Painter<'_> {
     /// An sRGB-encoded colour as the target takes it, like `ashfx_from_encoded`.
     pub fn target_color(&self, encoded: Vec3) -> Vec3 {
         if self.view.is_linear { crate::color::decode(encoded) } else { encoded }
+    }
+
+    /// Whether the target holds [premultiplied alpha](crate::TargetDesc::premultiplied).
+    pub fn is_premultiplied(&self) -> bool {
+        self.view.target.is_premultiplied
     }
 
     /// Whether a draw can [read depth](Draw::reads_depth): the host's buffer can be sampled and its
@@ -207,13 +213,15 @@ impl Painter<'_> {
             return Err(Error::DepthNotReadable);
         }
         check_reads(draw.reads)?;
+        draw.art.map_or(Ok(()), Art::check)?;
         check_finite("uv", draw.uv.is_finite())?;
         Ok(key)
     }
 
     fn add_draw(&mut self, draw: &Draw<'_>, shader: Key, geometry: Geometry) -> Result<()> {
         check_count("draws", self.list.draws.len() + 1, MAX_DRAWS)?;
-        let &Shader { texture_slots, delivery, .. } = &self.resources.shaders[shader];
+        let &Shader { texture_slots, delivery, reads_draw_block, .. } =
+            &self.resources.shaders[shader];
         let first_input = self.list.inputs.len() as u32;
         for (slot, handle) in draw.slots.iter() {
             let source = self.source(handle)?;
@@ -221,7 +229,12 @@ impl Painter<'_> {
                 self.list.inputs.push(Input { slot, source });
             }
         }
+        let block = match reads_draw_block {
+            true => self.list.add_block(&self.draw_block(draw, first_input)),
+            false => 0,
+        };
         let record = DrawRecord {
+            block,
             shader,
             variant: draw.variant,
             geometry,
@@ -231,6 +244,32 @@ impl Painter<'_> {
         };
         self.list.draws.push(record);
         Ok(())
+    }
+
+    /// For a draw whose inputs are the list's last, from `first_input` on.
+    fn draw_block(&self, draw: &Draw<'_>, first_input: u32) -> DrawBlock {
+        let art = draw.art.unwrap_or(&Art::PLAIN);
+        let is_flat = !matches!(draw.shape, Shape::Mesh(..) | Shape::Strips { .. });
+        let mut block = DrawBlock {
+            cell: art.cell.map_or(Vec4::NEG_ONE, |cell| (cell.position, cell.size).into()),
+            modulate: art.modulate,
+            flips: if is_flat { Vec2::ZERO } else { art.flips() },
+            linear_slots: 0,
+            straight_slots: 0,
+            nearest_slots: 0,
+            padding: [0; _],
+        };
+        for &Input { slot, source } in &self.list.inputs[first_input as usize..] {
+            let Source::Texture(texture) = source else {
+                block.straight_slots |= 1 << slot;
+                continue;
+            };
+            let texture = &self.resources.textures[texture];
+            block.linear_slots |= u32::from(texture.is_linear) << slot;
+            block.straight_slots |= u32::from(!texture.is_premultiplied) << slot;
+            block.nearest_slots |= u32::from(texture.is_nearest) << slot;
+        }
+        block
     }
 
     /// A texture, or a canvas as the steps so far leave it.

@@ -49,6 +49,10 @@ pub(super) struct Placed {
 
 /// Adds the instances of a flat draw that show on a surface of `size`, and gives their bounds.
 pub(super) fn place(list: &mut DrawList, draw: &Draw<'_>, size: UVec2) -> Result<Option<Placed>> {
+    let uv = &draw.art.map_or(draw.uv, |art| Rect {
+        position: draw.uv.position + art.flips() * draw.uv.size,
+        size: draw.uv.size * (1.0 - 2.0 * art.flips()),
+    });
     let (quad, parts) = match draw.shape {
         Shape::Quad(quad) => (quad, [Rect::UNIT].as_slice()),
         Shape::Parts(quad, parts) => (quad, parts),
@@ -57,7 +61,7 @@ pub(super) fn place(list: &mut DrawList, draw: &Draw<'_>, size: UVec2) -> Result
             check_range("outer radius", outer, inner, f32::MAX)?;
             if outer <= 1.0 {
                 check_quad(&quad)?;
-                return Ok(place_ring(list, &quad, [inner, outer], &draw.uv, size));
+                return Ok(place_ring(list, &quad, [inner, outer], uv, size));
             }
             // The quad cuts the ring.
             (quad, [Rect::UNIT].as_slice())
@@ -74,7 +78,7 @@ pub(super) fn place(list: &mut DrawList, draw: &Draw<'_>, size: UVec2) -> Result
         let area = Area::touched_by(&quad.part_bounds(&part), size);
         if !area.is_empty() && !part.is_empty() && quad.size.min_element() > 0.0 {
             covered = covered.union(&area);
-            list.instances.push(instance(&quad, Vec2::ZERO, &part, &draw.uv, size));
+            list.instances.push(instance(&quad, Vec2::ZERO, &part, uv, size));
         }
     }
     let count = (list.instances.len() - first) as u32;

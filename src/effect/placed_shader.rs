@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{Mat4, Vec2};
+use glam::{Mat4, Vec2, Vec4};
 
 use super::{
     Accepts, EffectInstance, Needs, Parameter, ParameterKind, ShaderProgram,
@@ -11,7 +11,7 @@ use super::{
     shader_program::ShaderValues,
 };
 use crate::{
-    draw::{Effect, Painter, Reads, Shape},
+    draw::{Art, Effect, Painter, Reads, Shape},
     error::{Error, Result},
     geometry::{Quad, Rect},
     handle::{CanvasId, MeshId, TextureId},
@@ -29,6 +29,12 @@ parameters! {
         rotation: f32 = 0.0, Accepts::ANGLE;
         /// Whether it reads the screen at all.
         reads_screen: bool = true, Accepts::TOGGLE;
+        /// Mirrors `ashfx_uv` left to right.
+        flip_x: bool = false, Accepts::TOGGLE;
+        /// Mirrors it top to bottom.
+        flip_y: bool = false, Accepts::TOGGLE;
+        /// A colour with opacity, which multiplies what `ashfx_sprite` gives.
+        modulate: Vec4 = Vec4::ONE, Accepts::RGBA;
     }
     optional {
         /// The quad's width and height, in pixels. With neither this nor `rect` it covers the viewport.
@@ -37,6 +43,8 @@ parameters! {
         rect: Rect, Accepts::RECT;
         /// How far from a pixel it reads, in pixels. Without it, it may read anywhere.
         reach: f32, Accepts::positive(ParameterKind::Number).slider(0.0, 100.0);
+        /// The part of a sprite sheet that `ashfx_sprite` shows, in texels.
+        cell: Rect, Accepts::CELL;
     }
 }
 
@@ -44,6 +52,10 @@ impl Placement {
     fn shape(&self) -> Shape<'static> {
         let quad = self.rect.map(Quad::from).or(self.size.map(|size| Quad::new(self.center, size)));
         quad.map_or(Shape::Full, |quad| Shape::Quad(quad.rotation(self.rotation)))
+    }
+
+    fn art(&self) -> Art {
+        Art { cell: self.cell, flip_x: self.flip_x, flip_y: self.flip_y, modulate: self.modulate }
     }
 
     fn reads(&self) -> Reads {
@@ -142,6 +154,6 @@ impl Effect for PlacedShader {
             }
             None => self.placement.shape(),
         };
-        painter.draw(self.own.draw(shape).reads(self.placement.reads()))
+        painter.draw(self.own.draw(shape).art(&self.placement.art()).reads(self.placement.reads()))
     }
 }

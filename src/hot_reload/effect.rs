@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::ShaderFile;
 use crate::{
-    draw::{Effect, Painter, Reads, Shape},
+    draw::{Art, Effect, Painter, Reads, Shape},
     effect::{Parameter, Parameters, ShaderValues, unknown_parameter},
     error::Result,
     geometry::Quad,
@@ -24,6 +24,7 @@ pub struct GlslEffect {
     is_set: Vec<bool>,
     quad: Option<Quad>,
     reads: Reads,
+    art: Art,
 }
 
 impl GlslEffect {
@@ -32,7 +33,7 @@ impl GlslEffect {
         let file = ShaderFile::load(renderer, path.as_ref())?;
         let values = ShaderValues::new(file.program.clone());
         let is_set = vec![false; file.program.parameters.len()];
-        Ok(Self { file, values, is_set, quad: None, reads: Reads::Everything })
+        Ok(Self { file, values, is_set, quad: None, reads: Reads::Everything, art: Art::PLAIN })
     }
 
     /// Compiles the file again. Values that were set stay, where their name and type do.
@@ -67,6 +68,11 @@ impl GlslEffect {
     /// What it covers. `None` is the whole viewport.
     pub fn set_quad(&mut self, quad: Option<Quad>) {
         self.quad = quad;
+    }
+
+    /// The cell, mirrors and tint of what it samples with `ashfx_sprite`.
+    pub fn set_art(&mut self, art: Art) {
+        self.art = art;
     }
 
     /// Where it reads the screen.
@@ -110,6 +116,6 @@ impl Parameters for GlslEffect {
 impl Effect for GlslEffect {
     fn draw(&self, painter: &mut Painter<'_>) -> Result<()> {
         let shape = self.quad.map_or(Shape::Full, Shape::Quad);
-        painter.draw(self.values.draw(shape).reads(self.reads))
+        painter.draw(self.values.draw(shape).art(&self.art).reads(self.reads))
     }
 }

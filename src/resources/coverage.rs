@@ -2,18 +2,19 @@
 
 use glam::{IVec2, UVec2, Vec2, Vec4};
 
-use super::TextureInfo;
+use super::{TextureInfo, texels::Channel};
 use crate::geometry::{Area, Rect};
 
-pub(super) fn inspect(size: UVec2, texels: &[[u8; 4]]) -> TextureInfo {
-    let (mut min, mut max) = ([u8::MAX; 4], [0; 4]);
+pub(super) fn inspect<C: Channel>(size: UVec2, texels: &[[C; 4]]) -> TextureInfo {
+    let zero = C::narrow(0);
+    let (mut min, mut max) = ([C::narrow(C::MAX); 4], [zero; 4]);
     let (mut visible, mut masked) = (Area::NONE, Area::NONE);
     let (mut inner, mut outer) = (f32::INFINITY, 0.0f32);
     // A texel shows up to one texel from its centre along each axis.
     let reach = 2.0 / size.as_vec2();
     let from_centre =
         |x: usize, y: usize| ((Vec2::new(x as f32, y as f32) + 0.5) * reach - 1.0).abs();
-    let is_masked = |texel: &[u8; 4]| texel[0] != 0 || texel[1] != 0;
+    let is_masked = |texel: &[C; 4]| texel[0] != zero || texel[1] != zero;
 
     for (y, row) in texels.chunks_exact(size.x as usize).enumerate() {
         for texel in row {
@@ -26,7 +27,7 @@ pub(super) fn inspect(size: UVec2, texels: &[[u8; 4]]) -> TextureInfo {
             min: IVec2::new(first as i32, y as i32),
             max: IVec2::new(last as i32 + 1, y as i32 + 1),
         };
-        if let Some(ends) = ends(row, |texel| texel[3] != 0) {
+        if let Some(ends) = ends(row, |texel| texel[3] != zero) {
             visible = visible.union(&span(ends));
         }
         if let Some(ends) = ends(row, is_masked) {
@@ -45,18 +46,19 @@ pub(super) fn inspect(size: UVec2, texels: &[[u8; 4]]) -> TextureInfo {
         }
     }
 
-    let unit = |bytes: [u8; 4]| Vec4::from_array(bytes.map(f32::from)) / 255.0;
+    let unit = |texel: [C; 4]| Vec4::from_array(texel.map(|it| it.into() as f32)) / C::MAX as f32;
     TextureInfo {
         min: unit(min),
         max: unit(max),
         visible_part: filtered_part(visible, size),
         mask_part: filtered_part(masked, size),
         mask_radii: [inner.min(outer), outer],
-        is_linear: false,
+        size: Some(size),
+        ..TextureInfo::UNKNOWN
     }
 }
 
-fn ends(row: &[[u8; 4]], test: impl Fn(&[u8; 4]) -> bool) -> Option<[usize; 2]> {
+fn ends<T>(row: &[T], test: impl Fn(&T) -> bool) -> Option<[usize; 2]> {
     Some([row.iter().position(&test)?, row.iter().rposition(&test)?])
 }
 
@@ -76,7 +78,7 @@ mod tests {
 
     #[test]
     fn one_texel_shows_as_far_as_the_filter_carries_it() {
-        let mut texels = [[0, 0, 9, 0]; 64];
+        let mut texels = [[0u8, 0, 9, 0]; 64];
         texels[4 * 8 + 6] = [0, 51, 9, 255];
         let info = inspect(UVec2::splat(8), &texels);
         let part = Rect::new(5.5 / 8.0, 3.5 / 8.0, 0.25, 0.25);
@@ -87,7 +89,7 @@ mod tests {
 
     #[test]
     fn an_empty_image_has_no_parts() {
-        let info = inspect(UVec2::ONE, &[[0; 4]]);
+        let info = inspect(UVec2::ONE, &[[0u8; 4]]);
         assert!(info.visible_part.is_empty() && info.mask_part.is_empty());
     }
 }

@@ -9,6 +9,7 @@ mod image;
 mod mesh;
 mod shader;
 mod target;
+pub(crate) mod texels;
 mod texture;
 
 pub use canvas::CanvasDesc;
@@ -21,8 +22,8 @@ pub(crate) use mesh::{Buffers, Mesh, MeshSource, VertexLayout};
 pub use shader::ShaderDesc;
 pub(crate) use shader::{Shader, Surface, words};
 pub use target::{DepthDesc, TargetDesc};
-pub(crate) use texture::TextureSource;
-pub use texture::{TextureDesc, TextureInfo};
+pub(crate) use texture::{Pixels, TextureSource};
+pub use texture::{TextureDesc, TextureInfo, TextureRole};
 
 use crate::handle::Pool;
 

@@ -8,8 +8,10 @@ use crate::{
     limits::{MAX_PARAMETER_BYTES, MAX_VARIANTS},
     shader::{
         Blend, bindings,
-        link::{Delivery, link},
+        link::{Delivery, link, reads_block},
+        output::has_literal_alpha,
         reflect::{Interface, Stage},
+        samplers::{self, SamplerUse},
         spirv,
     },
 };
@@ -40,6 +42,7 @@ pub struct ShaderDesc<'a> {
     vertex: Option<&'a [u8]>,
     pub(crate) surface: Surface,
     blend: Option<Blend>,
+    premultiplied_blend: Option<Blend>,
     push_size: usize,
     variants: u32,
 }
@@ -54,6 +57,7 @@ impl<'a> ShaderDesc<'a> {
             vertex: None,
             surface: Surface::Quads,
             blend: None,
+            premultiplied_blend: None,
             push_size: 0,
             variants: 1,
         }
@@ -71,6 +75,13 @@ impl<'a> ShaderDesc<'a> {
     /// Default: [`Blend::ReplaceColor`] on a target and [`Blend::Replace`] on a canvas.
     pub const fn blend(self, blend: Blend) -> Self {
         Self { blend: Some(blend), ..self }
+    }
+
+    /// The blend on a [premultiplied](crate::TargetDesc::premultiplied) target. Default: the same,
+    /// except that [`Blend::ReplaceColor`] becomes [`Blend::Replace`] unless the shader's alpha is a
+    /// literal, as in `vec4(color, 1.0)`.
+    pub const fn premultiplied_blend(self, blend: Blend) -> Self {
+        Self { premultiplied_blend: Some(blend), ..self }
     }
 
     /// How many values of the constant `ashfx_variant` draws use, each a pipeline. Default: 1.
@@ -126,12 +137,22 @@ impl<'a> ShaderDesc<'a> {
             |module: &Module| link(&module.words, delivery).ok_or_else(|| self.not_spirv());
         let resources = fragment.interface.resources.iter();
         let slots = resources.filter_map(|it| bindings::texture_slot(it.set, it.binding));
+        let paired = samplers::pair(&linked(&fragment)?);
+        let (fragment_words, samplers) =
+            paired.map_err(|reason| Error::mismatch(self.name, reason))?;
+        let blend = self.blend.unwrap_or(default_blend);
+        let moves_alpha = blend == Blend::ReplaceColor && !has_literal_alpha(&fragment.words);
+        let usual_premultiplied = if moves_alpha { Blend::Replace } else { blend };
+        let mut stages = vertex.iter().chain([&fragment]);
         Ok(Shader {
             name: shader(),
-            fragment: linked(&fragment)?,
+            fragment: fragment_words,
+            samplers,
+            reads_draw_block: stages.any(|it| reads_block(&it.words, bindings::DRAW_BLOCK)),
+            premultiplied_blend: self.premultiplied_blend.unwrap_or(usual_premultiplied),
             vertex: vertex.as_ref().map(linked).transpose()?,
             surface: self.surface,
-            blend: self.blend.unwrap_or(default_blend),
+            blend,
             push_size: self.push_size as u32,
             delivery,
             variants: self.variants,
@@ -190,6 +211,10 @@ pub(crate) struct Shader {
     pub vertex: Option<Vec<u32>>,
     pub surface: Surface,
     pub blend: Blend,
+    pub premultiplied_blend: Blend,
+    /// In the order of their bindings.
+    pub samplers: Vec<SamplerUse>,
+    pub reads_draw_block: bool,
     pub push_size: u32,
     pub delivery: Delivery,
     pub variants: u32,

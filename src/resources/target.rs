@@ -23,6 +23,7 @@ pub struct TargetDesc {
     pub(crate) layer: u32,
     pub(crate) depth: Option<DepthDesc>,
     pub(crate) reversed_z: bool,
+    pub(crate) is_premultiplied: bool,
 }
 
 impl TargetDesc {
@@ -34,7 +35,17 @@ impl TargetDesc {
     pub fn new(image: vk::Image, format: vk::Format, extent: vk::Extent2D, usage: Usage) -> Self {
         let size = UVec2::new(extent.width, extent.height);
         let samples = vk::SampleCountFlags::TYPE_1;
-        Self { image, format, size, usage, samples, layer: 0, depth: None, reversed_z: false }
+        Self {
+            image,
+            format,
+            size,
+            usage,
+            samples,
+            layer: 0,
+            depth: None,
+            reversed_z: false,
+            is_premultiplied: false,
+        }
     }
 
     /// The image's sample count. Default: 1.
@@ -56,6 +67,12 @@ impl TargetDesc {
     /// Whether the cameras used on this target put depth 1 at the near plane. Default: false.
     pub fn reversed_z(self, reversed_z: bool) -> Self {
         Self { reversed_z, ..self }
+    }
+
+    /// Whether it holds premultiplied alpha, as a layer that is partly clear does. Distortions then
+    /// move alpha along with colour. Default: false, and they leave alpha as it is.
+    pub fn premultiplied(self, is_premultiplied: bool) -> Self {
+        Self { is_premultiplied, ..self }
     }
 
     pub(crate) fn is_linear(&self) -> bool {

@@ -3,7 +3,7 @@
 use ash::vk;
 use glam::{UVec2, Vec4};
 
-use super::{Role, coverage, format, unsupported};
+use super::{Role, coverage, format, texels::Channel, unsupported};
 use crate::{
     error::{Error, Result, check_range},
     geometry::Rect,
@@ -16,11 +16,31 @@ use crate::{
 pub struct TextureDesc<'a> {
     pub(crate) name: &'a str,
     pub(crate) source: TextureSource<'a>,
+    pub(crate) role: Option<TextureRole>,
+    pub(crate) is_premultiplied: bool,
+    is_nearest: bool,
+    repeats: Option<bool>,
+}
+
+/// The one use of a texture, for [`TextureDesc::only_as`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum TextureRole {
+    /// A sprite. It is kept premultiplied, with mip levels.
+    Color,
+    /// A noise or a mask. It is kept as it was given.
+    Data,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Pixels<'a> {
+    Rgba8(&'a [u8]),
+    Rgba16(&'a [u16]),
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum TextureSource<'a> {
-    Pixels(UVec2, &'a [u8]),
+    Pixels(UVec2, Pixels<'a>),
     View(vk::ImageView, vk::Format),
 }
 
@@ -28,11 +48,16 @@ impl<'a> TextureDesc<'a> {
     /// Rows of RGBA bytes from the top down, with straight alpha. They are copied, and the upload
     /// is part of the next recording that draws anything.
     pub fn rgba8(size: UVec2, pixels: &'a [u8]) -> Self {
-        Self { name: "texture", source: TextureSource::Pixels(size, pixels) }
+        Self::new(TextureSource::Pixels(size, Pixels::Rgba8(pixels)))
     }
 
-    /// One of the host's own views. Only its top mip level is sampled. Noises and masks are data,
-    /// so give them a view that is not sRGB.
+    /// The same with 16 bits a channel, for a noise or a mask that must be smooth.
+    pub fn rgba16(size: UVec2, pixels: &'a [u16]) -> Self {
+        Self::new(TextureSource::Pixels(size, Pixels::Rgba16(pixels)))
+    }
+
+    /// One of the host's own views. A sprite uses all its mip levels. Noises and masks are data,
+    /// read from the top level, so give them a view that is not sRGB.
     ///
     /// # Safety
     ///
@@ -40,7 +65,7 @@ impl<'a> TextureDesc<'a> {
     /// renderer's device. Whenever a recording that draws with the texture runs, the view must be
     /// alive, in `SHADER_READ_ONLY_OPTIMAL` and visible to fragment shaders.
     pub unsafe fn view(view: vk::ImageView, format: vk::Format) -> Self {
-        Self { name: "texture", source: TextureSource::View(view, format) }
+        Self::new(TextureSource::View(view, format))
     }
 
     /// The name in captures and in the allocator.
@@ -48,35 +73,79 @@ impl<'a> TextureDesc<'a> {
         Self { name, ..self }
     }
 
+    /// Whether its colour is already multiplied by its alpha. Default: false.
+    pub fn premultiplied(self, is_premultiplied: bool) -> Self {
+        Self { is_premultiplied, ..self }
+    }
+
+    /// Takes the nearest texel and does not blend, for pixel art. Default: false.
+    pub fn nearest(self, is_nearest: bool) -> Self {
+        Self { is_nearest, ..self }
+    }
+
+    /// Whether it repeats beyond its edges, or is clamped. Default: noises repeat, and others do not.
+    pub fn repeat(self, repeats: bool) -> Self {
+        Self { repeats: Some(repeats), ..self }
+    }
+
+    /// Saves memory. Without this, pixels that are not all opaque are kept for both roles.
+    pub fn only_as(self, role: TextureRole) -> Self {
+        Self { role: Some(role), ..self }
+    }
+
+    fn new(source: TextureSource<'a>) -> Self {
+        Self {
+            name: "texture",
+            source,
+            role: None,
+            is_premultiplied: false,
+            is_nearest: false,
+            repeats: None,
+        }
+    }
+
     pub(crate) fn inspect(&self) -> Result<TextureInfo> {
+        let mut info = self.inspect_source()?;
+        let is_converted = info.size.is_some() && self.role != Some(TextureRole::Data);
+        info.is_premultiplied = self.is_premultiplied || is_converted;
+        info.is_nearest = self.is_nearest;
+        info.repeats = self.repeats;
+        if self.role == Some(TextureRole::Color) && info.min.w < 1.0 {
+            // Read as data, it is premultiplied all the same.
+            info.min *= Vec4::W;
+        }
+        if self.repeats == Some(true) {
+            // Each edge then blends with the opposite one.
+            let TextureInfo { visible_part, mask_part, mask_radii, .. } = TextureInfo::UNKNOWN;
+            info = TextureInfo { visible_part, mask_part, mask_radii, ..info };
+        }
+        Ok(info)
+    }
+
+    fn inspect_source(&self) -> Result<TextureInfo> {
         match self.source {
-            TextureSource::Pixels(size, bytes) => {
-                check_range("size", size.min_element(), 1, MAX_IMAGE_SIZE)?;
-                check_range("size", size.max_element(), 1, MAX_IMAGE_SIZE)?;
-                let expected = size.x as usize * size.y as usize * 4;
-                if bytes.len() != expected {
-                    return Err(Error::invalid(
-                        "pixels",
-                        format!("{expected} bytes, not {}", bytes.len()),
-                    ));
-                }
-                Ok(coverage::inspect(size, bytes.as_chunks().0))
-            }
+            TextureSource::Pixels(size, Pixels::Rgba8(channels)) => inspect_pixels(size, channels),
+            TextureSource::Pixels(size, Pixels::Rgba16(channels)) => inspect_pixels(size, channels),
             TextureSource::View(view, _) if view == vk::ImageView::null() => {
                 Err(Error::invalid("view", "an image view, not null"))
             }
             TextureSource::View(_, format) if format::depth_aspects(format).is_some() => {
                 Err(unsupported(Role::Texture, format))
             }
-            TextureSource::View(_, format) => Ok(TextureInfo {
-                min: Vec4::ZERO,
-                max: Vec4::ONE,
-                visible_part: Rect::UNIT,
-                mask_part: Rect::UNIT,
-                mask_radii: [0.0, std::f32::consts::SQRT_2],
-                is_linear: format::is_linear(format),
-            }),
+            TextureSource::View(_, format) => {
+                Ok(TextureInfo { is_linear: format::is_linear(format), ..TextureInfo::UNKNOWN })
+            }
         }
+    }
+}
+
+fn inspect_pixels<C: Channel>(size: UVec2, channels: &[C]) -> Result<TextureInfo> {
+    check_range("size", size.min_element(), 1, MAX_IMAGE_SIZE)?;
+    check_range("size", size.max_element(), 1, MAX_IMAGE_SIZE)?;
+    let expected = size.x as usize * size.y as usize * size_of::<[C; 4]>();
+    match size_of_val(channels) {
+        given if given == expected => Ok(coverage::inspect(size, channels.as_chunks().0)),
+        given => Err(Error::invalid("pixels", format!("{expected} bytes, not {given}"))),
     }
 }
 
@@ -98,4 +167,25 @@ pub struct TextureInfo {
     pub mask_radii: [f32; 2],
     /// Whether it samples as linear light, as sRGB and float formats do.
     pub is_linear: bool,
+    /// Its size in texels. `None` for a view of the host's.
+    pub size: Option<UVec2>,
+    /// Whether it is premultiplied where it is sampled as colour.
+    pub(crate) is_premultiplied: bool,
+    pub(crate) is_nearest: bool,
+    pub(crate) repeats: Option<bool>,
+}
+
+impl TextureInfo {
+    pub(super) const UNKNOWN: Self = Self {
+        min: Vec4::ZERO,
+        max: Vec4::ONE,
+        visible_part: Rect::UNIT,
+        mask_part: Rect::UNIT,
+        mask_radii: [0.0, std::f32::consts::SQRT_2],
+        is_linear: false,
+        size: None,
+        is_premultiplied: false,
+        is_nearest: false,
+        repeats: None,
+    };
 }

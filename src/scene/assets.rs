@@ -9,7 +9,7 @@ use std::{
 use glam::UVec2;
 use image::{DynamicImage, ImageDecoder, ImageReader};
 
-use super::{Result, body::SceneEffect, meshes::Solid, source::Node};
+use super::{Result, body::SceneEffect, meshes::Solid, source::Node, texture_file::TextureFile};
 #[cfg(feature = "hot-reload")]
 use crate::hot_reload::ShaderFile;
 use crate::{
@@ -23,7 +23,7 @@ use crate::{
 
 #[derive(Debug, Default)]
 pub(super) struct Assets {
-    textures: BTreeMap<PathBuf, (TextureId, UVec2)>,
+    textures: BTreeMap<TextureFile, TextureId>,
     meshes: HashMap<Solid, MeshId>,
     pub canvases: Vec<CanvasId>,
     canvas_texels: usize,
@@ -33,21 +33,21 @@ pub(super) struct Assets {
 }
 
 impl Assets {
-    /// The image that `node` names, and its size.
+    /// The image that `node` names.
     pub fn texture(
         &mut self,
         renderer: &mut Renderer,
         node: Node<'_>,
-    ) -> Result<(TextureId, UVec2)> {
-        let path = node.path()?;
-        if let Some(loaded) = self.textures.get(&path) {
-            return Ok(*loaded);
+    ) -> Result<(TextureFile, TextureId)> {
+        let file = TextureFile::read(node)?;
+        if let Some(&loaded) = self.textures.get(&file) {
+            return Ok((file, loaded));
         }
-        let loaded = load_image(renderer, &path).map_err(|cause| {
-            node.error(format!("`{}`: cannot load {}: {cause}", node.key, path.display()))
+        let loaded = load_image(renderer, &file).map_err(|cause| {
+            node.error(format!("`{}`: cannot load {}: {cause}", node.key, file.path.display()))
         })?;
-        self.textures.insert(path, loaded);
-        Ok(loaded)
+        self.textures.insert(file.clone(), loaded);
+        Ok((file, loaded))
     }
 
     /// An instance of the file that a `kind = "shader"` names.
@@ -91,14 +91,20 @@ impl Assets {
         Ok(*self.canvases.push_mut(renderer.add_canvas(&desc)?))
     }
 
-    pub fn backdrop(&mut self, renderer: &mut Renderer) -> crate::error::Result<ShaderId> {
-        let desc = ShaderDesc::new("backdrop", spirv!("backdrop.frag")).blend(Blend::Replace);
+    /// Adds the shader that draws the background. `code` is one of the library's.
+    pub fn backdrop(
+        &mut self,
+        renderer: &mut Renderer,
+        name: &str,
+        code: &'static [u8],
+    ) -> crate::error::Result<ShaderId> {
+        let desc = ShaderDesc::new(name, code).blend(Blend::Replace);
         // SAFETY: the SPIR-V is a compiler's output.
         Ok(*self.backdrop.insert(unsafe { renderer.add_shader(&desc) }?))
     }
 
     pub fn files(&self) -> impl Iterator<Item = &Path> {
-        let files = self.textures.keys().map(PathBuf::as_path);
+        let files = self.textures.keys().map(|file| file.path.as_path());
         #[cfg(feature = "hot-reload")]
         let files = files.chain(self.shaders.values().flat_map(ShaderFile::files));
         files
@@ -106,7 +112,7 @@ impl Assets {
 
     /// Removal fails only with another renderer, which has nothing to remove.
     pub fn unload(self, renderer: &mut Renderer) {
-        self.textures.into_values().for_each(|(texture, _)| drop(renderer.remove_texture(texture)));
+        self.textures.into_values().for_each(|texture| drop(renderer.remove_texture(texture)));
         self.meshes.into_values().for_each(|mesh| drop(renderer.remove_mesh(mesh)));
         self.canvases.into_iter().for_each(|canvas| drop(renderer.remove_canvas(canvas)));
         #[cfg(feature = "hot-reload")]
@@ -117,8 +123,9 @@ impl Assets {
 
 fn load_image(
     renderer: &mut Renderer,
-    path: &Path,
-) -> std::result::Result<(TextureId, UVec2), Box<dyn Error>> {
+    file: &TextureFile,
+) -> std::result::Result<TextureId, Box<dyn Error>> {
+    let path = &file.path;
     let mut decoder = ImageReader::open(path)?.with_guessed_format()?.into_decoder()?;
     let size = UVec2::from(decoder.dimensions());
     if size.max_element() > MAX_IMAGE_SIZE {
@@ -131,8 +138,15 @@ fn load_image(
     let orientation = decoder.orientation()?;
     let mut image = DynamicImage::from_decoder(decoder)?;
     image.apply_orientation(orientation);
-    let pixels = image.into_rgba8();
-    let (size, name) =
-        (pixels.dimensions().into(), path.file_name().unwrap_or_default().to_string_lossy());
-    Ok((renderer.add_texture(&TextureDesc::rgba8(size, &pixels).name(&name))?, size))
+    let size = UVec2::new(image.width(), image.height());
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let mut add = |desc: TextureDesc<'_>| {
+        let desc = desc.name(&name).nearest(file.is_nearest);
+        renderer.add_texture(&file.repeats.map_or(desc, |repeats| desc.repeat(repeats)))
+    };
+    Ok(if image.color().bytes_per_pixel() > image.color().channel_count() {
+        add(TextureDesc::rgba16(size, &image.into_rgba16()))?
+    } else {
+        add(TextureDesc::rgba8(size, &image.into_rgba8()))?
+    })
 }

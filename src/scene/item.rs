@@ -1,8 +1,8 @@
 //! One table of a scene: an effect or the camera, with the values that were given for it.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use super::{SceneError, body::Body, keyframes::Keyframes};
+use super::{SceneError, body::Body, keyframes::Keyframes, texture_file::TextureFile};
 use crate::{
     effect::{Parameter, Parameters, unknown_parameter},
     error::{Error, Result},
@@ -14,7 +14,7 @@ use crate::{
 pub(super) enum Written {
     Value(Vec<f64>),
     Keyframes(Keyframes),
-    Texture(PathBuf, TextureId),
+    Texture(TextureFile, TextureId),
 }
 
 #[derive(Debug)]

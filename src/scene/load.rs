@@ -25,7 +25,7 @@ const DEFAULT_SIZE: UVec2 = UVec2::new(1280, 720);
 pub(super) fn scene(renderer: &mut Renderer, source: &Source<'_>) -> Result<Scene> {
     let mut scene = Scene {
         path: source.path.into(),
-        background: Background::BuiltIn(Default::default()),
+        background: Background::default(),
         size: DEFAULT_SIZE,
         viewport: None,
         time: 0.0,
@@ -51,14 +51,18 @@ fn fill(scene: &mut Scene, renderer: &mut Renderer, root: Node<'_>) -> Result<()
     root.require("version")?;
     let size = root.get("size").map(|it| it.whole_numbers("[width, height]", 1, MAX_IMAGE_SIZE));
     let size = size.transpose()?.map(UVec2::from);
-    scene.background = match root.get("background") {
+    let shader = match root.get("background") {
         Some(node) => {
-            let texture;
-            (texture, scene.size) = scene.assets.texture(renderer, node)?;
-            Background::Image(node.path()?, texture)
+            let (file, texture) = scene.assets.texture(renderer, node)?;
+            let info = node.blame(renderer.texture_info(texture))?;
+            scene.size = info.size.unwrap_or(scene.size);
+            scene.background.has_alpha = info.min.w < 1.0;
+            scene.background.image = Some((file, texture));
+            scene.assets.backdrop(renderer, "sprite", spirv!("background.frag"))
         }
-        None => Background::BuiltIn(root.blame(scene.assets.backdrop(renderer))?),
+        None => scene.assets.backdrop(renderer, "backdrop", spirv!("backdrop.frag")),
     };
+    scene.background.shader = root.blame(shader)?;
     scene.size = size.unwrap_or(scene.size);
     scene.viewport = root.get("viewport").map(|node| viewport(node, scene.size)).transpose()?;
     if let Some(node) = root.get("time") {
@@ -142,7 +146,7 @@ fn read_value(
     renderer: &mut Renderer,
 ) -> Result<Written> {
     if parameter.kind() == ParameterKind::Texture {
-        Ok(Written::Texture(node.path()?, assets.texture(renderer, node)?.0))
+        assets.texture(renderer, node).map(|(file, texture)| Written::Texture(file, texture))
     } else if node.is_table() {
         Keyframes::read(node, parameter).map(Written::Keyframes)
     } else {

@@ -20,6 +20,7 @@ mod load;
 mod meshes;
 mod save;
 mod source;
+mod texture_file;
 
 use std::{
     fs::File,
@@ -30,10 +31,9 @@ use std::{
 use ash::vk;
 use glam::UVec2;
 
-use self::{assets::Assets, body::Body, source::Source};
+use self::{assets::Assets, body::Body, source::Source, texture_file::TextureFile};
 pub use self::{error::SceneError, item::Item};
 use crate::{
-    builtin::Sprite,
     draw::{Draw, Effect, Painter, Shape},
     error::check_time,
     handle::{ShaderId, TargetId, TextureId},
@@ -59,10 +59,12 @@ pub struct Scene {
     assets: Assets,
 }
 
-#[derive(Debug)]
-enum Background {
-    Image(PathBuf, TextureId),
-    BuiltIn(ShaderId),
+#[derive(Debug, Default)]
+struct Background {
+    shader: ShaderId,
+    /// `None` for the built-in city.
+    image: Option<(TextureFile, TextureId)>,
+    has_alpha: bool,
 }
 
 impl Scene {
@@ -121,6 +123,12 @@ impl Scene {
     /// The size of the image that it is drawn on.
     pub fn size(&self) -> UVec2 {
         self.size
+    }
+
+    /// Whether its background has alpha, so that its target should be
+    /// [premultiplied](crate::TargetDesc::premultiplied).
+    pub fn is_premultiplied(&self) -> bool {
+        self.background.has_alpha
     }
 
     /// Its clock, in seconds. Begin its frames at this time.
@@ -189,12 +197,8 @@ impl Scene {
 
 impl Effect for Background {
     fn draw(&self, painter: &mut Painter<'_>) -> crate::error::Result<()> {
-        match *self {
-            Self::Image(_, texture) => {
-                let sprite = Sprite::new(0.5 * painter.size(), painter.size()).sprite(texture);
-                Sprite { replaces: true, ..sprite }.draw(painter)
-            }
-            Self::BuiltIn(shader) => painter.draw(Draw::new(shader, Shape::Full)),
-        }
+        let draw = Draw::new(self.shader, Shape::Full);
+        painter
+            .draw(self.image.iter().fold(draw, |draw, &(_, it)| draw.texture(0, it).texture(1, it)))
     }
 }

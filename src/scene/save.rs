@@ -10,11 +10,12 @@ use atomic_write_file::AtomicWriteFile;
 use toml::{Table, Value};
 
 use super::{
-    Background, Item, Scene, VERSION,
+    Item, Scene, VERSION,
     body::SceneEffect,
     brushes::SceneBrush,
     item::{Entry, Written},
     keyframes::{EASINGS, Keyframes},
+    texture_file::TextureFile,
 };
 use crate::{
     builtin::BrushPoint,
@@ -47,20 +48,33 @@ impl Writer<'_> {
         let _ = writeln!(self.text, "{key} = {}", value.into());
     }
 
-    fn file(&mut self, key: &str, path: &Path) -> io::Result<()> {
+    fn relative(&self, key: &str, path: &Path) -> io::Result<String> {
         let name_it = |cause| io::Error::other(format!("`{key}`: {}: {cause}", path.display()));
         let real = path.canonicalize().map_err(name_it)?;
         let relative = pathdiff::diff_paths(&real, self.folder).unwrap_or(real);
         let text =
             relative.to_str().ok_or_else(|| name_it(io::Error::other("its name is not UTF-8")))?;
-        self.line(key, text.replace(std::path::MAIN_SEPARATOR, "/"));
+        Ok(text.replace(std::path::MAIN_SEPARATOR, "/"))
+    }
+
+    fn texture(&mut self, key: &str, file: &TextureFile) -> io::Result<()> {
+        let path = self.relative(key, &file.path)?;
+        let mut table = Table::new();
+        table.extend(file.is_nearest.then(|| ("filter".to_owned(), "nearest".into())));
+        table.extend(file.repeats.map(|repeats| ("repeat".to_owned(), repeats.into())));
+        if table.is_empty() {
+            self.line(key, path);
+        } else {
+            table.insert("path".into(), path.into());
+            self.line(key, table);
+        }
         Ok(())
     }
 
     fn scene(&mut self, scene: &Scene) -> io::Result<()> {
         self.line("version", VERSION);
-        if let Background::Image(path, _) = &scene.background {
-            self.file("background", path)?;
+        if let Some((file, _)) = &scene.background.image {
+            self.texture("background", file)?;
         }
         self.line("size", scene.size.to_array().to_vec());
         if let Some(ash::vk::Rect2D { offset, extent }) = scene.viewport {
@@ -88,7 +102,7 @@ impl Writer<'_> {
         }
         let Some(effect) = item.body.effect() else { return Ok(()) };
         if let Some(path) = &effect.shader {
-            self.file("shader", path)?;
+            self.line("shader", self.relative("shader", path)?);
         }
         if let Some(mesh) = &effect.mesh {
             self.line("mesh", mesh.name.as_str());
@@ -120,7 +134,7 @@ impl Writer<'_> {
                 _ if is_overridden => {}
                 Written::Value(numbers) => self.line(name, value(numbers, parameter)),
                 Written::Keyframes(keys) => self.line(name, keyframes(keys, parameter)),
-                Written::Texture(path, _) => self.file(name, path)?,
+                Written::Texture(file, _) => self.texture(name, file)?,
             }
         }
         if quad_is_optional && has("size") && !has("rect") && !has("center") {

@@ -4,9 +4,9 @@
 
 use std::mem::offset_of;
 
-use ash::vk::{self, Filter, SamplerAddressMode as Address};
+use ash::vk::{self, Filter};
 use bytemuck::NoUninit;
-use glam::{Mat4, Vec2};
+use glam::{Mat4, Vec2, Vec4};
 
 use super::reflect::{Resource, ResourceKind, Stage};
 use crate::limits::MAX_TEXTURES;
@@ -15,8 +15,13 @@ use crate::limits::MAX_TEXTURES;
 pub(crate) const SET: u32 = 0;
 /// Where a block of parameters is when it is too large for push constants.
 pub(crate) const SPILLED_PARAMETERS: u32 = 8;
+pub(crate) const DRAW_BLOCK: u32 = 10;
 /// The binding of texture slot 0. The other slots follow it.
 const FIRST_TEXTURE: u32 = 16;
+/// The binding of the first sampler for textures. The others follow it.
+const FIRST_SAMPLER: u32 = 32;
+/// With the two for the screen, these are the 16 that every device has.
+pub(crate) const MAX_SAMPLERS: usize = 14;
 /// The largest alignment that a device may ask of a dynamic offset.
 pub(crate) const BLOCK_ALIGNMENT: usize = 256;
 
@@ -34,65 +39,81 @@ pub(crate) enum Content {
     View,
     /// A draw's parameters, at a dynamic offset. Only `link` puts a block here.
     Parameters,
+    /// A [`DrawBlock`], at a dynamic offset.
+    Draw,
     Screen,
     Depth,
     Texture {
         slot: usize,
     },
-    Sampler(Sampler),
+    /// It clamps, and its coordinates count pixels.
+    PixelSampler(Filter),
+    /// For one of a shader's [uses](super::samplers). Only the linker puts a sampler here.
+    TextureSampler {
+        index: usize,
+    },
 }
 
-#[derive(Clone, Copy)]
-pub(crate) struct Sampler {
-    pub filter: Filter,
-    pub address: Address,
-    pub units: Units,
+/// How a texture is sampled.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Sampling {
+    pub is_nearest: bool,
+    pub repeats: bool,
+    /// Colour is premultiplied and mipmapped. Data is as it was given, at level 0.
+    pub is_color: bool,
 }
 
-/// What a sampler's coordinates count.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Units {
-    Pixels,
-    /// 0 to 1 across the image.
-    Uv,
+/// A sampler of `ashfx.glsl` that the linker replaces with one for each texture.
+pub(crate) struct DeclaredSampler {
+    pub number: u32,
+    #[cfg_attr(not(test), expect(dead_code, reason = "a test holds the GLSL against it"))]
+    pub name: &'static str,
+    pub sampling: Sampling,
 }
 
-const NAMED: [Binding; 9] = {
-    use Units::{Pixels, Uv};
-    const CLAMP: Address = Address::CLAMP_TO_EDGE;
-    const fn row(number: u32, name: &'static str, content: Content) -> Binding {
-        Binding { number, name, content }
-    }
-    const fn sampler(filter: Filter, address: Address, units: Units) -> Content {
-        Content::Sampler(Sampler { filter, address, units })
+pub(crate) const DECLARED_SAMPLERS: [DeclaredSampler; 4] = {
+    const PLAIN: Sampling = Sampling { is_nearest: false, repeats: false, is_color: false };
+    const fn row(number: u32, name: &'static str, sampling: Sampling) -> DeclaredSampler {
+        DeclaredSampler { number, name, sampling }
     }
     [
-        row(0, "ashfx_view", Content::View),
-        row(1, "ashfx_screen_copy", Content::Screen),
-        row(2, "ashfx_depth_copy", Content::Depth),
-        row(3, "ashfx_pixel_linear_sampler", sampler(Filter::LINEAR, CLAMP, Pixels)),
-        row(4, "ashfx_pixel_nearest_sampler", sampler(Filter::NEAREST, CLAMP, Pixels)),
-        row(5, "ashfx_clamp_sampler", sampler(Filter::LINEAR, CLAMP, Uv)),
-        row(6, "ashfx_repeat_sampler", sampler(Filter::LINEAR, Address::REPEAT, Uv)),
-        row(7, "ashfx_nearest_sampler", sampler(Filter::NEAREST, CLAMP, Uv)),
-        row(SPILLED_PARAMETERS, "", Content::Parameters),
+        row(5, "ashfx_clamp_sampler", PLAIN),
+        row(6, "ashfx_repeat_sampler", Sampling { repeats: true, ..PLAIN }),
+        row(7, "ashfx_nearest_sampler", Sampling { is_nearest: true, ..PLAIN }),
+        row(9, "ashfx_color_sampler", Sampling { is_color: true, ..PLAIN }),
     ]
 };
 
-/// Every binding, in the order of their numbers.
-pub(crate) const TABLE: [Binding; NAMED.len() + MAX_TEXTURES as usize] = {
+const fn row(number: u32, name: &'static str, content: Content) -> Binding {
+    Binding { number, name, content }
+}
+
+const NAMED: [Binding; 7] = [
+    row(0, "ashfx_view", Content::View),
+    row(1, "ashfx_screen_copy", Content::Screen),
+    row(2, "ashfx_depth_copy", Content::Depth),
+    row(3, "ashfx_pixel_linear_sampler", Content::PixelSampler(Filter::LINEAR)),
+    row(4, "ashfx_pixel_nearest_sampler", Content::PixelSampler(Filter::NEAREST)),
+    row(SPILLED_PARAMETERS, "", Content::Parameters),
+    row(DRAW_BLOCK, "ashfx_draw", Content::Draw),
+];
+
+/// Every binding of the layout, in the order of their numbers.
+pub(crate) const TABLE: [Binding; NAMED.len() + MAX_TEXTURES as usize + MAX_SAMPLERS] = {
+    const FIRST_SAMPLER_ROW: usize = NAMED.len() + MAX_TEXTURES as usize;
     let mut table = [NAMED[0]; _];
-    let mut index = 0;
-    while index < table.len() {
-        table[index] = match index.checked_sub(NAMED.len()) {
-            None => NAMED[index],
-            Some(slot) => Binding {
-                number: texture_binding(slot as u32),
-                name: "",
-                content: Content::Texture { slot },
-            },
+    let mut at = 0;
+    while at < table.len() {
+        table[at] = if at < NAMED.len() {
+            NAMED[at]
+        } else if at < FIRST_SAMPLER_ROW {
+            let slot = at - NAMED.len();
+            row(texture_binding(slot as u32), "", Content::Texture { slot })
+        } else {
+            let index = at - FIRST_SAMPLER_ROW;
+            row(sampler_binding(index as u32), "", Content::TextureSampler { index })
         };
-        index += 1;
+        at += 1;
     }
     table
 };
@@ -100,16 +121,16 @@ pub(crate) const TABLE: [Binding; NAMED.len() + MAX_TEXTURES as usize] = {
 impl Content {
     pub fn descriptor_type(self) -> vk::DescriptorType {
         match self {
-            Self::View => vk::DescriptorType::UNIFORM_BUFFER_DYNAMIC,
+            Self::View | Self::Draw => vk::DescriptorType::UNIFORM_BUFFER_DYNAMIC,
             Self::Parameters => vk::DescriptorType::STORAGE_BUFFER_DYNAMIC,
             Self::Screen | Self::Depth | Self::Texture { .. } => vk::DescriptorType::SAMPLED_IMAGE,
-            Self::Sampler(_) => vk::DescriptorType::SAMPLER,
+            Self::PixelSampler(_) | Self::TextureSampler { .. } => vk::DescriptorType::SAMPLER,
         }
     }
 
     pub fn stages(self) -> vk::ShaderStageFlags {
         match self {
-            Self::View | Self::Parameters => BOTH_STAGES,
+            Self::View | Self::Parameters | Self::Draw => BOTH_STAGES,
             _ => vk::ShaderStageFlags::FRAGMENT,
         }
     }
@@ -121,8 +142,11 @@ impl Content {
             (Self::View, ResourceKind::UniformBlock(size)) => {
                 size as usize <= size_of::<ViewBlock>()
             }
+            (Self::Draw, ResourceKind::UniformBlock(size)) => {
+                size as usize <= size_of::<DrawBlock>()
+            }
             (Self::Screen | Self::Depth | Self::Texture { .. }, ResourceKind::Texture) => true,
-            (Self::Sampler(_), ResourceKind::Sampler) => true,
+            (Self::PixelSampler(_), ResourceKind::Sampler) => true,
             _ => false,
         }
     }
@@ -134,6 +158,10 @@ pub(crate) const BOTH_STAGES: vk::ShaderStageFlags = vk::ShaderStageFlags::from_
 
 pub(crate) const fn texture_binding(slot: u32) -> u32 {
     FIRST_TEXTURE + slot
+}
+
+pub(crate) const fn sampler_binding(index: u32) -> u32 {
+    FIRST_SAMPLER + index
 }
 
 /// The texture slot that a shader declares at `set` and `binding`, if it is one.
@@ -155,6 +183,9 @@ pub(crate) fn provides(resource: &Resource, stage: Stage) -> bool {
         None if resource.set == SET => resource.binding,
         None => return false,
     };
+    if DECLARED_SAMPLERS.iter().any(|sampler| sampler.number == number) {
+        return resource.kind == ResourceKind::Sampler && stage == Stage::Fragment;
+    }
     let stage = match stage {
         Stage::Vertex => vk::ShaderStageFlags::VERTEX,
         Stage::Fragment => vk::ShaderStageFlags::FRAGMENT,
@@ -178,18 +209,38 @@ pub(crate) struct ViewBlock {
     pub nearness_sign: f32,
 }
 
+/// `AshfxDraw` in `ashfx_view.glsl`. Only draws whose shader uses it get one. New members go at the end.
+#[derive(Clone, Copy, PartialEq, NoUninit)]
+#[repr(C)]
+pub(crate) struct DrawBlock {
+    /// In texels. Its size is negative for the whole texture.
+    pub cell: Vec4,
+    pub modulate: Vec4,
+    /// 1 along each axis that `ashfx_sprite` mirrors.
+    pub flips: Vec2,
+    /// A bit for each slot whose colour samples as linear light.
+    pub linear_slots: u32,
+    /// The same for straight alpha.
+    pub straight_slots: u32,
+    /// The same for the nearest filter.
+    pub nearest_slots: u32,
+    pub padding: [u32; 3],
+}
+
 /// The specialization constants of `ashfx_view.glsl`.
 #[derive(Clone, Copy, NoUninit)]
 #[repr(C)]
 pub(crate) struct Constants {
     pub linear_target: vk::Bool32,
     pub variant: u32,
+    pub premultiplied_target: vk::Bool32,
 }
 
 impl Constants {
-    pub const ENTRIES: [vk::SpecializationMapEntry; 2] = [
+    pub const ENTRIES: [vk::SpecializationMapEntry; 3] = [
         Self::entry(0, offset_of!(Self, linear_target)),
         Self::entry(1, offset_of!(Self, variant)),
+        Self::entry(2, offset_of!(Self, premultiplied_target)),
     ];
 
     const fn entry(constant_id: u32, offset: usize) -> vk::SpecializationMapEntry {

@@ -60,8 +60,8 @@ pub(crate) fn link(words: &[u32], delivery: Delivery) -> Option<Vec<u32>> {
     Some(linked)
 }
 
-/// The binding that each texture belongs at, by the id of its variable.
-fn texture_bindings(instructions: &[Instruction<'_>]) -> HashMap<u32, u32> {
+/// The set and the binding of each variable that has them, by its id.
+pub(super) fn binding_numbers(instructions: &[Instruction<'_>]) -> HashMap<u32, (u32, u32)> {
     let decorated = |wanted: u32| {
         instructions.iter().filter_map(move |it| match (it.opcode, it.operands) {
             (op::DECORATE, &[id, kind, value]) if kind == wanted => Some((id, value)),
@@ -69,11 +69,24 @@ fn texture_bindings(instructions: &[Instruction<'_>]) -> HashMap<u32, u32> {
         })
     };
     let sets: HashMap<_, _> = decorated(decoration::DESCRIPTOR_SET).collect();
-    let moved = decorated(decoration::BINDING).filter_map(|(id, binding)| {
-        let slot = bindings::texture_slot(*sets.get(&id)?, binding)?;
-        Some((id, bindings::texture_binding(slot)))
+    let bindings = decorated(decoration::BINDING);
+    bindings.map(|(id, binding)| (id, (sets.get(&id).copied().unwrap_or(SET), binding))).collect()
+}
+
+/// The binding that each texture belongs at, by the id of its variable.
+fn texture_bindings(instructions: &[Instruction<'_>]) -> HashMap<u32, u32> {
+    let moved = binding_numbers(instructions).into_iter().filter_map(|(id, (set, binding))| {
+        Some((id, bindings::texture_binding(bindings::texture_slot(set, binding)?)))
     });
     moved.collect()
+}
+
+/// Whether the module's code reads the block at `binding`. Every module declares it.
+pub(crate) fn reads_block(words: &[u32], binding: u32) -> bool {
+    let instructions = spirv::instructions(words).unwrap_or_default();
+    let numbers = binding_numbers(&instructions);
+    let reads = instructions.iter().filter(|it| [op::LOAD, op::ACCESS_CHAIN].contains(&it.opcode));
+    reads.filter_map(|it| numbers.get(it.operands.get(2)?)).any(|&found| found == (SET, binding))
 }
 
 fn push_constant_variable(instruction: &Instruction<'_>) -> Option<u32> {
@@ -91,7 +104,7 @@ fn bind_spilled(module: &mut Vec<u32>, variable: u32) {
 }
 
 /// Adds an instruction, and returns its operands.
-fn append<'a>(module: &'a mut Vec<u32>, opcode: u32, operands: &[u32]) -> &'a mut [u32] {
+pub(super) fn append<'a>(module: &'a mut Vec<u32>, opcode: u32, operands: &[u32]) -> &'a mut [u32] {
     module.push(spirv::first_word(opcode, operands.len()));
     let start = module.len();
     module.extend_from_slice(operands);

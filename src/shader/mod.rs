@@ -4,8 +4,10 @@ pub(crate) mod bindings;
 #[cfg(feature = "hot-reload")]
 pub(crate) mod compile;
 pub(crate) mod link;
+pub(crate) mod output;
 pub(crate) mod pragmas;
 pub(crate) mod reflect;
+pub(crate) mod samplers;
 pub(crate) mod spirv;
 #[cfg(test)]
 mod tests;

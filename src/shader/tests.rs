@@ -5,7 +5,7 @@ use std::{fs, mem::offset_of, process::Command};
 use ash::vk::DescriptorType as Type;
 
 use super::{
-    bindings::{self, Constants, Content, TABLE, ViewBlock},
+    bindings::{self, Constants, Content, DECLARED_SAMPLERS, DrawBlock, TABLE, ViewBlock},
     compile::glsl,
     link::{Delivery, link},
     reflect::{Interface, ResourceKind, Stage},
@@ -57,11 +57,14 @@ fn the_include_declares_exactly_the_table() {
 
     let declared: Vec<_> = resources.into_iter().map(|it| (it.binding, it.name)).collect();
     let expected = TABLE.iter().filter_map(|row| match row.content {
-        Content::Parameters => None,
+        Content::Parameters | Content::TextureSampler { .. } => None,
         Content::Texture { slot } => Some((row.number, format!("slot_{slot}"))),
         _ => Some((row.number, row.name.to_owned())),
     });
-    assert_eq!(declared, expected.collect::<Vec<_>>());
+    let samplers = DECLARED_SAMPLERS.iter().map(|it| (it.number, it.name.to_owned()));
+    let mut expected: Vec<_> = expected.chain(samplers).collect();
+    expected.sort();
+    assert_eq!(declared, expected);
 
     for (member, offset) in [
         ("view_projection", offset_of!(ViewBlock, view_projection)),
@@ -70,6 +73,12 @@ fn the_include_declares_exactly_the_table() {
         ("inverse_size", offset_of!(ViewBlock, inverse_size)),
         ("time", offset_of!(ViewBlock, time)),
         ("nearness_sign", offset_of!(ViewBlock, nearness_sign)),
+        ("cell", offset_of!(DrawBlock, cell)),
+        ("modulate", offset_of!(DrawBlock, modulate)),
+        ("flips", offset_of!(DrawBlock, flips)),
+        ("linear_slots", offset_of!(DrawBlock, linear_slots)),
+        ("straight_slots", offset_of!(DrawBlock, straight_slots)),
+        ("nearest_slots", offset_of!(DrawBlock, nearest_slots)),
     ] {
         assert_eq!(decorated(&words, member, decoration::OFFSET) as usize, offset, "{member}");
     }
@@ -77,6 +86,7 @@ fn the_include_declares_exactly_the_table() {
     for (name, offset) in [
         ("ashfx_linear_target", offset_of!(Constants, linear_target)),
         ("ashfx_variant", offset_of!(Constants, variant)),
+        ("ashfx_premultiplied_target", offset_of!(Constants, premultiplied_target)),
     ] {
         let entry = Constants::ENTRIES.iter().find(|it| it.offset as usize == offset).unwrap();
         assert_eq!(decorated(&words, name, SPEC_ID), entry.constant_id, "{name}");
@@ -127,4 +137,29 @@ fn a_large_block_becomes_a_valid_storage_buffer() {
     assert_valid(&linked);
     assert_eq!(Interface::read(&linked).unwrap().block_size, 0, "no push constants are left");
     assert_eq!(decorated(&linked, "block", decoration::BINDING), bindings::SPILLED_PARAMETERS);
+}
+
+#[test]
+fn each_pair_of_a_texture_and_a_sampler_gets_its_own_binding() {
+    let pair = |body: &str| {
+        super::samplers::pair(&compile(&format!(
+            "ASHFX_TEXTURE(0, a); ASHFX_TEXTURE(5, b); {body}"
+        )))
+    };
+    let (paired, uses) = pair(
+        "vec4 given(texture2D any) { return ashfx_clamped(any, ashfx_uv); }
+        void main() {
+            ashfx_color = given(a) + ashfx_clamped(a, ashfx_uv) + ashfx_clamped(a, -ashfx_uv)
+                + ashfx_repeated(a, ashfx_uv) + ashfx_sprite(b, ashfx_uv);
+        }",
+    )
+    .unwrap();
+    assert_valid(&paired);
+    let mut slots: Vec<_> = uses.iter().map(|it| it.slot).collect();
+    slots.sort();
+    assert_eq!(slots, [None, Some(0), Some(0), Some(5)]);
+    let both = pair(
+        "void main() { ashfx_color = ashfx_sprite(a, ashfx_uv) + ashfx_nearest(a, ashfx_uv); }",
+    );
+    assert!(both.unwrap_err().contains("two slots"));
 }

@@ -12,7 +12,7 @@ use super::{context::Owned, factory::Factory};
 use crate::{
     error::{Error, Result},
     limits::{MAX_PARAMETER_BYTES, MAX_TEXTURES},
-    shader::bindings::{Content, TABLE, ViewBlock},
+    shader::bindings::{Content, DrawBlock, MAX_SAMPLERS, Sampling, TABLE, ViewBlock},
 };
 
 /// The fewest sets that are made at once.
@@ -24,6 +24,7 @@ pub(super) struct SetContents {
     pub screen: vk::ImageView,
     pub depth: vk::ImageView,
     pub textures: [vk::ImageView; MAX_TEXTURES as usize],
+    pub samplers: [Sampling; MAX_SAMPLERS],
 }
 
 impl Hash for SetContents {
@@ -112,7 +113,7 @@ impl SetStock {
                 self.reserve(factory, self.written.len() + 1)?;
                 let set = self.sets[self.written.len()];
                 // SAFETY: the set was free, and the caller vouches for the rest.
-                unsafe { write(&factory.context.device, set, buffer, contents) };
+                unsafe { write(factory, set, buffer, contents) };
                 self.written.insert(*contents, set);
                 set
             }
@@ -135,7 +136,7 @@ enum Descriptor {
 ///
 /// No unfinished frame uses `set`. Otherwise as for `SetStock::set_for`.
 unsafe fn write(
-    device: &ash::Device,
+    factory: &Factory,
     set: vk::DescriptorSet,
     buffer: vk::Buffer,
     contents: &SetContents,
@@ -151,7 +152,12 @@ unsafe fn write(
         Content::Screen => image(contents.screen),
         Content::Depth => image(contents.depth),
         Content::Texture { slot } => image(contents.textures[slot]),
-        Content::Sampler(_) => Descriptor::Immutable,
+        Content::Draw => block(size_of::<DrawBlock>() as u64),
+        Content::PixelSampler(_) => Descriptor::Immutable,
+        Content::TextureSampler { index } => {
+            let sampler = factory.layout.texture_sampler(contents.samplers[index]);
+            Descriptor::Image(vk::DescriptorImageInfo::default().sampler(sampler))
+        }
     });
 
     let mut writes = [vk::WriteDescriptorSet::default(); TABLE.len()];
@@ -169,5 +175,5 @@ unsafe fn write(
         count += 1;
     }
     // SAFETY: the caller's promises.
-    unsafe { device.update_descriptor_sets(&writes[..count], &[]) }
+    unsafe { factory.context.device.update_descriptor_sets(&writes[..count], &[]) }
 }

@@ -16,12 +16,13 @@ use crate::{
     resources::{ImageSpec, TargetDesc, depth_aspects},
 };
 
-/// One layer of the top mip level of an image.
+/// One layer of an image. Only textures have more than the top mip level.
 #[derive(Clone, Copy)]
 pub(super) struct Layer {
     pub image: vk::Image,
     pub format: vk::Format,
     pub index: u32,
+    pub levels: u32,
 }
 
 impl Layer {
@@ -30,7 +31,7 @@ impl Layer {
         vk::ImageSubresourceRange {
             aspect_mask: depth_aspects(self.format).unwrap_or(vk::ImageAspectFlags::COLOR),
             base_mip_level: 0,
-            level_count: 1,
+            level_count: self.levels,
             base_array_layer: self.index,
             layer_count: 1,
         }
@@ -103,6 +104,11 @@ pub(super) struct DepthView {
 impl DeviceImage {
     /// The caller has checked that the device has the format and the samples.
     pub fn new(context: &Arc<Context>, spec: &ImageSpec<'_>) -> Result<Self> {
+        Self::with_levels(context, spec, 1)
+    }
+
+    /// The same, with mip levels.
+    pub fn with_levels(context: &Arc<Context>, spec: &ImageSpec<'_>, levels: u32) -> Result<Self> {
         let ImageSpec { name, format, size, .. } = *spec;
         check_range("size", size.max_element(), 1, context.limits.max_image_dimension2_d)?;
         let device = &context.device;
@@ -110,7 +116,7 @@ impl DeviceImage {
             .image_type(vk::ImageType::TYPE_2D)
             .format(format)
             .extent(extent(size).into())
-            .mip_levels(1)
+            .mip_levels(levels)
             .array_layers(1)
             .samples(spec.samples)
             .usage(spec.usage | vk::ImageUsageFlags::SAMPLED);
@@ -122,7 +128,7 @@ impl DeviceImage {
             device
                 .bind_image_memory(image.handle, memory.block.memory, memory.block.offset)
                 .map_err(Error::from_vulkan("vkBindImageMemory"))?;
-            let layer = Layer { image: image.handle, format, index: 0 };
+            let layer = Layer { image: image.handle, format, index: 0, levels };
             Ok(Self {
                 layer,
                 size,

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use ash::vk;
+use ash::vk::{self, SamplerAddressMode as Address};
 
 use super::context::{Context, Owned};
 use crate::{
     error::Result,
     limits::MAX_PUSH_BYTES,
-    shader::bindings::{BOTH_STAGES, Content, Sampler, TABLE, Units},
+    shader::bindings::{BOTH_STAGES, Content, Sampling, TABLE},
 };
 
 pub(super) struct Layout {
@@ -16,12 +16,19 @@ pub(super) struct Layout {
     pub set: Owned<vk::DescriptorSetLayout>,
     /// For each row of the table, its immutable sampler if it has one.
     _samplers: Vec<Option<Owned<vk::Sampler>>>,
+    texture_samplers: Vec<(Sampling, Owned<vk::Sampler>)>,
 }
 
 impl Layout {
     pub fn new(context: &Arc<Context>) -> Result<Self> {
         let samplers = TABLE.iter().map(|row| match row.content {
-            Content::Sampler(sampler) => create_sampler(context, row.name, sampler).map(Some),
+            Content::PixelSampler(filter) => {
+                let info =
+                    sampler_info(filter, Address::CLAMP_TO_EDGE).unnormalized_coordinates(true);
+                let name = row.name.trim_start_matches("ashfx_").replace('_', " ");
+                // SAFETY: the device is valid, and this sampler needs no feature.
+                context.own(unsafe { context.device.create_sampler(&info, None) }, name).map(Some)
+            }
             _ => Ok(None),
         });
         let samplers: Vec<_> = samplers.collect::<Result<_>>()?;
@@ -48,23 +55,44 @@ impl Layout {
             .push_constant_ranges(&push);
         // SAFETY: the set layout is alive, and the table is within every device's limits.
         let pipeline = unsafe { context.device.create_pipeline_layout(&info, None) };
-        Ok(Self { pipeline: context.own(pipeline, "pipeline layout")?, set, _samplers: samplers })
+        let pipeline = context.own(pipeline, "pipeline layout")?;
+        Ok(Self {
+            pipeline,
+            set,
+            _samplers: samplers,
+            texture_samplers: texture_samplers(context)?,
+        })
+    }
+
+    pub fn texture_sampler(&self, sampling: Sampling) -> vk::Sampler {
+        let found = self.texture_samplers.iter().position(|(made, _)| *made == sampling);
+        self.texture_samplers[found.expect("there is one for each way to sample")].1.handle
     }
 }
 
-fn create_sampler(
-    context: &Arc<Context>,
-    glsl_name: &str,
-    sampler: Sampler,
-) -> Result<Owned<vk::Sampler>> {
-    let info = vk::SamplerCreateInfo::default()
-        .min_filter(sampler.filter)
-        .mag_filter(sampler.filter)
-        .address_mode_u(sampler.address)
-        .address_mode_v(sampler.address)
-        .address_mode_w(sampler.address)
-        .unnormalized_coordinates(sampler.units == Units::Pixels);
-    let name = glsl_name.trim_start_matches("ashfx_").replace('_', " ");
-    // SAFETY: the device is valid, and these samplers need no feature.
-    context.own(unsafe { context.device.create_sampler(&info, None) }, name)
+fn texture_samplers(context: &Arc<Context>) -> Result<Vec<(Sampling, Owned<vk::Sampler>)>> {
+    let create = |bits: u8| {
+        let sampling =
+            Sampling { is_nearest: bits & 1 != 0, repeats: bits & 2 != 0, is_color: bits & 4 != 0 };
+        let filter = if sampling.is_nearest { vk::Filter::NEAREST } else { vk::Filter::LINEAR };
+        let address = if sampling.repeats { Address::REPEAT } else { Address::CLAMP_TO_EDGE };
+        let mut info = sampler_info(filter, address);
+        if sampling.is_color {
+            info = info.mipmap_mode(vk::SamplerMipmapMode::LINEAR).max_lod(vk::LOD_CLAMP_NONE);
+        }
+        let role = if sampling.is_color { "colour" } else { "data" };
+        let name = format!("{role} sampler, {filter:?} {address:?}");
+        // SAFETY: the device is valid, and these samplers need no feature.
+        Ok((sampling, context.own(unsafe { context.device.create_sampler(&info, None) }, name)?))
+    };
+    (0..8).map(create).collect()
+}
+
+fn sampler_info(filter: vk::Filter, address: Address) -> vk::SamplerCreateInfo<'static> {
+    vk::SamplerCreateInfo::default()
+        .min_filter(filter)
+        .mag_filter(filter)
+        .address_mode_u(address)
+        .address_mode_v(address)
+        .address_mode_w(address)
 }

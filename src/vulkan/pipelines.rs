@@ -11,7 +11,7 @@ use super::{
 use crate::{
     draw::Instance,
     error::Result,
-    resources::{Shader, Surface, VertexLayout, is_linear, words},
+    resources::{Shader, Surface, TargetDesc, VertexLayout, is_linear, words},
     shader::{Blend, bindings::Constants},
 };
 
@@ -21,9 +21,32 @@ pub(super) struct PipelineKey {
     pub attachments: Attachments,
     pub variant: u32,
     /// False for flat shapes, which test no depth.
-    pub reversed_z: bool,
+    reversed_z: bool,
+    /// False for what is not drawn on the target.
+    is_premultiplied: bool,
     /// The default for all but meshes.
-    pub vertex_layout: VertexLayout,
+    vertex_layout: VertexLayout,
+}
+
+impl PipelineKey {
+    /// For a draw in a recording on `target`.
+    #[inline]
+    pub fn new(
+        shader: &Shader,
+        variant: u32,
+        attachments: Attachments,
+        target: &TargetDesc,
+        vertex_layout: VertexLayout,
+    ) -> Self {
+        let is_on_target = !matches!(shader.surface, Surface::Canvas(_) | Surface::Transient);
+        Self {
+            attachments,
+            variant,
+            reversed_z: target.reversed_z && shader.surface.is_3d(),
+            is_premultiplied: target.is_premultiplied && is_on_target,
+            vertex_layout,
+        }
+    }
 }
 
 /// The pipelines of one shader.
@@ -56,7 +79,11 @@ impl Pipelines {
         let fragment = module(context, &shader.fragment, &shader.name)?;
 
         let linear_target = is_linear(key.attachments.color).into();
-        let constants = Constants { linear_target, variant: key.variant };
+        let constants = Constants {
+            linear_target,
+            variant: key.variant,
+            premultiplied_target: key.is_premultiplied.into(),
+        };
         let specialization = vk::SpecializationInfo::default()
             .map_entries(&Constants::ENTRIES)
             .data(bytemuck::bytes_of(&constants));
@@ -91,7 +118,11 @@ impl Pipelines {
                 true => vk::CompareOp::GREATER_OR_EQUAL,
                 false => vk::CompareOp::LESS_OR_EQUAL,
             });
-        let blend = [blend_state(shader.blend)];
+        let blend = [blend_state(if key.is_premultiplied {
+            shader.premultiplied_blend
+        } else {
+            shader.blend
+        })];
         let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&blend);
         let dynamic = vk::PipelineDynamicStateCreateInfo::default()
             .dynamic_states(&[vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR]);

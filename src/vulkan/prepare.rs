@@ -40,11 +40,16 @@ impl Backend {
                 Surface::Meshes => self.meshes.values().map(|mesh| mesh.buffers.layout).collect(),
                 _ => vec![VertexLayout::default()],
             };
-            let reversed_z = view.target.reversed_z && shader.surface.is_3d();
             for attachments in passes {
                 for &vertex_layout in &vertex_layouts {
                     for variant in 0..shader.variants {
-                        let key = PipelineKey { attachments, variant, reversed_z, vertex_layout };
+                        let key = PipelineKey::new(
+                            shader,
+                            variant,
+                            attachments,
+                            &view.target,
+                            vertex_layout,
+                        );
                         self.factory.pipeline(id, shader, key)?;
                     }
                 }
@@ -91,7 +96,13 @@ impl Backend {
 
         let Program { shader, variant } = resources.depth_copiers.for_samples(view.target.samples);
         let vertex_layout = VertexLayout::default();
-        let key = PipelineKey { attachments, variant, reversed_z: false, vertex_layout };
+        let key = PipelineKey::new(
+            &resources.shaders[shader],
+            variant,
+            attachments,
+            &view.target,
+            vertex_layout,
+        );
         self.factory.pipeline(shader, &resources.shaders[shader], key).map(drop)
     }
 }

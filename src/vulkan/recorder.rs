@@ -44,12 +44,13 @@ pub(super) struct Bound {
     mesh: Option<Key>,
 }
 
-/// The descriptor set, and where its two blocks are in the frame's buffer.
+/// The descriptor set, and where its blocks are in the frame's buffer.
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct BoundSet {
     set: vk::DescriptorSet,
     view_offset: u32,
     parameters_offset: u32,
+    draw_offset: u32,
 }
 
 /// The unsafe methods need all of this to describe one recording, as `Backend::record` sets it up,
@@ -190,11 +191,18 @@ impl<'a> Recorder<'a> {
             Delivery::PushConstants => 0,
             Delivery::Spilled => self.data.spilled_offset + draw.parameters,
         };
+        let draw_offset =
+            if shader.reads_draw_block { self.data.spilled_offset + draw.block } else { 0 };
         // SAFETY: the painter checked the draw against its shader, and wrote its instances.
         unsafe {
             self.scissor(resolved.scissor);
             self.bind_pipeline(resolved.pipeline);
-            self.bind_set(BoundSet { set: resolved.set, view_offset, parameters_offset });
+            self.bind_set(BoundSet {
+                set: resolved.set,
+                view_offset,
+                parameters_offset,
+                draw_offset,
+            });
             if shader.delivery == Delivery::PushConstants && shader.push_size > 0 {
                 let bytes = &self.list.push_bytes[draw.parameters as usize..];
                 let block = &bytes[..shader.push_size as usize];
@@ -251,7 +259,7 @@ impl<'a> Recorder<'a> {
             let Commands { device, buffer, .. } = self.commands;
             let point = vk::PipelineBindPoint::GRAPHICS;
             // In the order of their bindings.
-            let offsets = [new.view_offset, new.parameters_offset];
+            let offsets = [new.view_offset, new.parameters_offset, new.draw_offset];
             // SAFETY: the caller's promises.
             unsafe {
                 device.cmd_bind_descriptor_sets(

@@ -68,10 +68,14 @@ impl Backend {
                     Geometry::Mesh { mesh, .. } => meshes[mesh].buffers.layout,
                     _ => VertexLayout::default(),
                 };
-                let reversed_z = view.target.reversed_z && shader.surface.is_3d();
-                let key =
-                    PipelineKey { attachments, variant: draw.variant, reversed_z, vertex_layout };
-                let contents = set_contents(planned, list, images, textures);
+                let key = PipelineKey::new(
+                    shader,
+                    draw.variant,
+                    attachments,
+                    &view.target,
+                    vertex_layout,
+                );
+                let contents = set_contents(planned, list, resources, images, textures);
                 resolved.draws.push(ResolvedDraw {
                     draw: planned.draw as usize,
                     scissor: planned.scissor.to_vk(pass.viewport.min),
@@ -94,6 +98,7 @@ impl Backend {
 fn set_contents(
     planned: &PlannedDraw,
     list: &DrawList,
+    resources: &Resources,
     images: &Images,
     textures: &Textures,
 ) -> SetContents {
@@ -104,12 +109,31 @@ fn set_contents(
         screen: copy(planned.screen),
         depth: copy(planned.depth),
         textures: [textures.white.sampled_view(); _],
+        samplers: Default::default(),
     };
-    for input in list.inputs_of(&list.draws[planned.draw as usize]) {
-        contents.textures[input.slot as usize] = match input.source {
-            Source::Texture(texture) => textures.registered[texture].view,
-            Source::Image(image) => images[image].sampled_view(),
+    let draw = &list.draws[planned.draw as usize];
+    let uses = &resources.shaders[draw.shader].samplers;
+    contents.samplers.iter_mut().zip(uses).for_each(|(sampler, used)| *sampler = used.sampling);
+    for input in list.inputs_of(draw) {
+        let view = &mut contents.textures[input.slot as usize];
+        let key = match input.source {
+            Source::Texture(key) => key,
+            Source::Image(image) => {
+                *view = images[image].sampled_view();
+                continue;
+            }
         };
+        let info = &resources.textures[key];
+        let texture = &textures.registered[key];
+        *view = texture.as_data;
+        let samplers = contents.samplers.iter_mut().zip(uses);
+        for (sampler, _) in samplers.filter(|(_, used)| used.slot == Some(input.slot)) {
+            sampler.is_nearest |= info.is_nearest;
+            sampler.repeats = info.repeats.unwrap_or(sampler.repeats);
+            if sampler.is_color {
+                *view = texture.as_color;
+            }
+        }
     }
     contents
 }

@@ -16,17 +16,24 @@ use crate::{
     error::Result,
     geometry::extent,
     handle::Key,
-    resources::{ImageSpec, Purpose, Role, TextureDesc, TextureSource, unsupported},
+    resources::{
+        ImageSpec, Pixels, Purpose, Role, TextureDesc, TextureRole, TextureSource,
+        texels::{Channel, add_levels, level_sizes, premultiply},
+        unsupported,
+    },
 };
 
 pub(super) struct Texture {
-    pub view: vk::ImageView,
-    /// `None` for a view of the host's.
-    _image: Option<DeviceImage>,
+    pub as_data: vk::ImageView,
+    pub as_color: vk::ImageView,
+    /// None for a view of the host's, and one where it serves both roles.
+    _images: Vec<DeviceImage>,
 }
 
 struct Upload {
+    /// Every mip level, one after another.
     staging: Buffer,
+    texel_bytes: u64,
     to: Layer,
     size: UVec2,
     /// `None` for the two stand-ins.
@@ -47,34 +54,42 @@ pub(super) struct Textures {
 impl Textures {
     pub fn new(factory: &Factory) -> Result<Self> {
         let (magenta, magenta_upload) =
-            stage(factory, "undeclared read", UVec2::ONE, &[255, 0, 255, 255])?;
-        let (white, white_upload) = stage(factory, "empty slot", UVec2::ONE, &[255; 4])?;
+            stage(factory, "undeclared read", UVec2::ONE, &[[255u8, 0, 255, 255]])?;
+        let (white, white_upload) = stage(factory, "empty slot", UVec2::ONE, &[[255u8; 4]])?;
         let uploads = vec![magenta_upload, white_upload];
         Ok(Self { registered: SecondaryMap::new(), magenta, white, uploads })
     }
 
     pub fn add(&mut self, factory: &Factory, key: Key, desc: &TextureDesc<'_>) -> Result<()> {
-        let texture = match desc.source {
-            TextureSource::Pixels(size, bytes) => {
-                let (image, upload) = stage(factory, desc.name, size, bytes)?;
-                self.uploads.push_mut(upload).texture = Some(key);
-                Texture { view: image.sampled_view(), _image: Some(image) }
+        let staged = match desc.source {
+            TextureSource::Pixels(size, Pixels::Rgba8(pixels)) => {
+                stage_roles(factory, desc, size, pixels)?
+            }
+            TextureSource::Pixels(size, Pixels::Rgba16(pixels)) => {
+                stage_roles(factory, desc, size, pixels)?
             }
             TextureSource::View(view, format) => {
-                let filtered = vk::FormatFeatureFlags::SAMPLED_IMAGE_FILTER_LINEAR;
-                if !factory.context.supports(format, filtered) {
-                    return Err(unsupported(Role::Texture, format));
-                }
-                Texture { view, _image: None }
+                check_filtered(factory, format)?;
+                let texture = Texture { as_data: view, as_color: view, _images: Vec::new() };
+                self.registered.insert(key, factory.garbage.track(texture));
+                return Ok(());
             }
         };
-        self.registered.insert(key, factory.garbage.track(texture));
+        let mut images = Vec::new();
+        for (image, upload) in staged {
+            self.uploads.push_mut(upload).texture = Some(key);
+            images.push(image);
+        }
+        let [as_data, as_color] = [0, images.len() - 1].map(|index| images[index].sampled_view());
+        self.registered
+            .insert(key, factory.garbage.track(Texture { as_data, as_color, _images: images }));
         Ok(())
     }
 
     pub fn remove(&mut self, garbage: &mut Garbage, key: Key) {
-        let upload = self.uploads.iter().position(|upload| upload.texture == Some(key));
-        garbage.retire(upload.map(|index| self.uploads.swap_remove(index)));
+        for upload in self.uploads.extract_if(.., |upload| upload.texture == Some(key)) {
+            garbage.retire(Some(upload));
+        }
         garbage.retire(self.registered.remove(key));
     }
 
@@ -113,16 +128,21 @@ impl Textures {
                 to: filled,
             }));
             for upload in due.clone() {
-                let region = vk::BufferImageCopy::default()
-                    .image_subresource(upload.to.for_copy())
-                    .image_extent(extent(upload.size).into());
-                commands.device.cmd_copy_buffer_to_image(
-                    commands.buffer,
-                    upload.staging.handle(),
-                    upload.to.image,
-                    filled.layout(),
-                    &[region],
-                );
+                let mut offset = 0;
+                for (level, size) in (0..upload.to.levels).zip(level_sizes(upload.size)) {
+                    let region = vk::BufferImageCopy::default()
+                        .buffer_offset(offset)
+                        .image_subresource(upload.to.for_copy().mip_level(level))
+                        .image_extent(extent(size).into());
+                    commands.device.cmd_copy_buffer_to_image(
+                        commands.buffer,
+                        upload.staging.handle(),
+                        upload.to.image,
+                        filled.layout(),
+                        &[region],
+                    );
+                    offset += u64::from(size.element_product()) * upload.texel_bytes;
+                }
             }
             commands.barrier(due.map(|upload| Barrier {
                 layer: upload.to,
@@ -135,25 +155,69 @@ impl Textures {
     }
 }
 
-fn stage(
+type Staged = (DeviceImage, Tracked<Upload>);
+
+/// The image for data and then that for colour, or one that serves both.
+fn stage_roles<C: Channel>(
+    factory: &Factory,
+    desc: &TextureDesc<'_>,
+    size: UVec2,
+    channels: &[C],
+) -> Result<Vec<Staged>> {
+    let given: &[[C; 4]] = channels.as_chunks().0;
+    if desc.role == Some(TextureRole::Data) {
+        return Ok(vec![stage(factory, desc.name, size, given)?]);
+    }
+    let mut color = given.to_vec();
+    if !desc.is_premultiplied {
+        premultiply(&mut color);
+    }
+    let mut staged = Vec::new();
+    if desc.role.is_none() && color != given {
+        staged.push(stage(factory, &format!("{} as data", desc.name), size, given)?);
+    }
+    add_levels(&mut color, size);
+    staged.push(stage(factory, desc.name, size, &color)?);
+    Ok(staged)
+}
+
+/// `texels` are the top level, or all the levels.
+fn stage<C: Channel>(
     factory: &Factory,
     name: &str,
     size: UVec2,
-    pixels: &[u8],
-) -> Result<(DeviceImage, Tracked<Upload>)> {
+    texels: &[[C; 4]],
+) -> Result<Staged> {
+    let format = if size_of::<C>() == 1 {
+        vk::Format::R8G8B8A8_UNORM
+    } else {
+        vk::Format::R16G16B16A16_UNORM
+    };
+    check_filtered(factory, format)?;
     let spec = ImageSpec {
         name,
         purpose: Purpose::Texture,
-        format: vk::Format::R8G8B8A8_UNORM,
+        format,
         size,
         samples: vk::SampleCountFlags::TYPE_1,
         usage: vk::ImageUsageFlags::TRANSFER_DST,
     };
-    let image = DeviceImage::new(&factory.context, &spec)?;
+    let has_levels = texels.len() > size.element_product() as usize;
+    let levels = if has_levels { level_sizes(size).count() as u32 } else { 1 };
+    let image = DeviceImage::with_levels(&factory.context, &spec, levels)?;
     let name = &format!("upload of {name}");
     let usage = vk::BufferUsageFlags::TRANSFER_SRC;
-    let mut staging = Buffer::new(&factory.context, name, pixels.len(), usage)?;
-    staging.write(0, pixels);
-    let upload = Upload { staging, to: image.layer, size, texture: None, is_recorded: false };
+    let mut staging = Buffer::new(&factory.context, name, size_of_val(texels), usage)?;
+    staging.write(0, bytemuck::cast_slice(texels));
+    let texel_bytes = size_of::<[C; 4]>() as u64;
+    let upload =
+        Upload { staging, texel_bytes, to: image.layer, size, texture: None, is_recorded: false };
     Ok((image, factory.garbage.track(upload)))
+}
+
+fn check_filtered(factory: &Factory, format: vk::Format) -> Result<()> {
+    match factory.context.supports(format, vk::FormatFeatureFlags::SAMPLED_IMAGE_FILTER_LINEAR) {
+        true => Ok(()),
+        false => Err(unsupported(Role::Texture, format)),
+    }
 }

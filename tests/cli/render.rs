@@ -136,3 +136,16 @@ fn an_animation_holds_the_frames_that_stills_give() {
     }
     assert!(mean_error(&pixels, &last) < 1.0);
 }
+
+#[test]
+fn a_clear_scene_is_saved_with_straight_alpha() {
+    let folder = tempfile::tempdir().unwrap();
+    let out = folder.path().join("out.png");
+    for (scene, expected) in [("white", [255, 255, 255, 128]), ("hidden", [255, 0, 0, 128])] {
+        for format in ["rgba8", "bgra8-srgb", "rgba16f"] {
+            let scene = data(&format!("cases/png-premultiplied/{scene}.toml"));
+            succeeds(render(&scene, &out).args(["--format", format]));
+            assert_eq!(open(&out)[(8, 8)].0, expected, "{format}");
+        }
+    }
+}

@@ -154,3 +154,20 @@ fn keyframes_ease_hold_and_loop() {
         assert_eq!([0.0, 1.5, 4.5].map(impact), expected, "{options}");
     }
 }
+
+#[test]
+fn a_texture_may_be_a_table_which_survives_saving() {
+    let fx = &mut Renderer::without_device().unwrap();
+    let sprite = |keys: &str| {
+        format!(
+            "version = 1\n[[effect]]\nkind = 'sprite'\ncenter = [1, 1]\nsize = [9, 9]\nsprite = {{ path = 'disc.png', {keys} }}"
+        )
+    };
+    let text = saved(&parse(fx, &sprite("filter = 'nearest', repeat = false")).unwrap());
+    assert!(text.contains("filter = \"nearest\"") && text.contains("repeat = false"), "{text}");
+    let refusal = parse(fx, &sprite("filter = 'point'")).unwrap_err().to_string();
+    assert!(
+        refusal.contains("line 6: unknown filter `point`; choose from: linear, nearest"),
+        "{refusal}"
+    );
+}

@@ -10,6 +10,8 @@ mod bootstrap;
 mod ripples;
 mod support;
 
+mod art;
+mod clear_targets;
 mod depth;
 mod effects;
 mod host;

@@ -62,6 +62,7 @@ fn spec() -> impl Strategy<Value = Spec> {
 fn crowded_scenes(gpu: &Rc<Gpu>, format: Format, samples: SampleCountFlags, cases: u32) {
     let size = UVec2::new(320, 190);
     let mut rig = Rig::of(gpu, renderer(gpu, 1), image_info(format, size).samples(samples));
+    rig.retarget(|target| target.premultiplied(format == Format::B8G8R8A8_UNORM));
     let load = |name: &str| Picture::open(&repository("tests/data/reference").join(name));
     let textures = ["ring.png", "disc.png", "figure.png", "noise-rg.png", "noise-fine.png"]
         .map(|name| texture(&mut rig.fx, &load(name)));
@@ -184,7 +185,8 @@ fn crowded_scenes_on_rgba8() {
     on_gpu(|gpu| crowded_scenes(gpu, Format::R8G8B8A8_UNORM, SampleCountFlags::TYPE_1, cases(64)));
 }
 
-/// In this format every lavapipe rounds a flat draw differently once depth is attached.
+/// In this format every lavapipe rounds a flat draw differently once depth is attached. This target
+/// is premultiplied too.
 #[test]
 fn crowded_scenes_on_bgra8() {
     on_gpu(|gpu| crowded_scenes(gpu, Format::B8G8R8A8_UNORM, SampleCountFlags::TYPE_1, cases(32)));

@@ -172,3 +172,33 @@ TEST(each_failure_of_the_hosts_allocator_is_reported_and_leaks_nothing) {
         if (result == ASHFX_RESULT_OK) break;
     }
 }
+
+TEST(texture_and_target_flags_reach_the_picture) {
+    const uint16_t texels[] = {65535, 0, 0, 65535, 0, 0, 0, 0};
+    auto desc = make(ashfx_texture_desc_init);
+    desc.size = {2, 1};
+    desc.pixels = texels;
+    desc.pixels_size = sizeof texels;
+    desc.flags = ASHFX_TEXTURE_16_BIT | ASHFX_TEXTURE_NEAREST | ASHFX_TEXTURE_ONLY_COLOR;
+    AshfxTextureId texture;
+    OK(ashfx_add_texture(stage.fx, &desc, &texture));
+    auto target = stage.target_desc();
+    target.flags = ASHFX_TARGET_PREMULTIPLIED;
+    OK(ashfx_add_target(stage.fx, &target, &stage.view.target));
+
+    auto cloak = make(ashfx_cloak_init);
+    cloak.center = {250, 90};
+    cloak.progress = 1;
+    stage.host.begin_commands();
+    stage.host.clear(stage.image, {{0, 0, 0, 0}});
+    OK(ashfx_begin_frame(stage.fx, &stage.view, 0));
+    stage.draw_sprite(texture, {50, 50}, {100, 100});
+    OK(ashfx_draw_cloak(stage.fx, &cloak, nullptr));
+    const Picture picture = stage.finish();
+    CHECK(pixel(picture, 49, 5) == RED && pixel(picture, 50, 5)[3] == 0 && pixel(picture, 250, 90)[3] == 0);
+
+    desc.flags = ASHFX_TEXTURE_16_BIT | ASHFX_TEXTURE_REPEAT | ASHFX_TEXTURE_CLAMP;
+    FAILS(ashfx_add_texture(stage.fx, &desc, &texture), INVALID_VALUE, "not both");
+    desc.flags = 1u << 20;
+    FAILS(ashfx_add_texture(stage.fx, &desc, &texture), INVALID_ENUM, "`flags`");
+}

@@ -2,7 +2,6 @@
 
 #![allow(clippy::unwrap_used, reason = "a test's helpers may panic as the test does")]
 
-#[allow(dead_code, unused_imports, reason = "it serves other programs too")]
 #[path = "../../../src/bin/ashfx/bootstrap/mod.rs"]
 mod bootstrap;
 mod every_parameter;

@@ -61,7 +61,12 @@ pub fn run(arguments: &Arguments, mut capture: Option<&mut Capture>) -> Result<(
             Some(capture) => capture.first(|| stage.render()),
             None => stage.render(),
         };
-        messages.check().and(pixels)
+        let mut pixels = messages.check().and(pixels)?;
+        // A GIF is opaque, and shows a clear picture over black.
+        if matches!(file_type, FileType::Png) {
+            stage.straighten(&mut pixels);
+        }
+        Ok(pixels)
     });
 
     let encode = |frames: &mut dyn ExactSizeIterator<Item = Result<Vec<u8>>>| match file_type {

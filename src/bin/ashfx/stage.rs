@@ -7,7 +7,7 @@ use ash::vk;
 use ashfx::{ImageState, Renderer, TargetId, scene::Scene};
 
 use crate::{
-    bootstrap::{Gpu, Image, to_srgb8},
+    bootstrap::{Gpu, Image, straighten, to_srgb8},
     options::{DeviceOptions, FrameOptions},
 };
 
@@ -43,7 +43,9 @@ impl Stage {
             Image::new(gpu, Image::info(device.format.into(), scene.size()).samples(samples));
         let image = image.with_context(|| path.display().to_string())?;
         // SAFETY: the stage keeps the image alive.
-        let target = unsafe { renderer.add_target(&image.target_desc()) }?;
+        let target = unsafe {
+            renderer.add_target(&image.target_desc().premultiplied(scene.is_premultiplied()))
+        }?;
         Ok(Self { scene, renderer, target, image, gpu: gpu.clone() })
     }
 
@@ -71,6 +73,13 @@ impl Stage {
         // SAFETY: the caller's promise.
         unsafe { frame.record(commands, ImageState::COLOR_ATTACHMENT, exit) }?;
         Ok(())
+    }
+
+    /// Gives the pixels of `render` straight alpha, as a PNG has.
+    pub fn straighten(&self, pixels: &mut [u8]) {
+        if self.scene.is_premultiplied() {
+            straighten(self.image.info.format, pixels);
+        }
     }
 
     /// Draws the whole frame, and returns it as sRGB RGBA.

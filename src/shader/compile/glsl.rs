@@ -8,7 +8,8 @@ use std::{
 
 use shaderc::{CompileOptions, Compiler, EnvVersion, ResolvedInclude, ShaderKind, TargetEnv};
 
-const LIBRARY_INCLUDES: [(&str, &str); 2] = [
+const LIBRARY_INCLUDES: [(&str, &str); 3] = [
+    ("ashfx_sprite.glsl", include_str!("../../../shaders-glsl/include/ashfx_sprite.glsl")),
     ("ashfx.glsl", include_str!("../../../shaders-glsl/include/ashfx.glsl")),
     ("ashfx_view.glsl", include_str!("../../../shaders-glsl/include/ashfx_view.glsl")),
 ];

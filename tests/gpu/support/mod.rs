@@ -182,5 +182,7 @@ pub fn render(
 ) -> Picture {
     let mut fx = renderer(gpu, 1);
     let scene = Scene::load(&mut fx, path).unwrap();
-    Rig::of(gpu, fx, change(image_info(RGBA8, scene.size()))).scene(&scene)
+    let mut rig = Rig::of(gpu, fx, change(image_info(RGBA8, scene.size())));
+    rig.retarget(|target| target.premultiplied(scene.is_premultiplied()));
+    rig.scene(&scene)
 }

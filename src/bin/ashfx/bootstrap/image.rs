@@ -100,7 +100,9 @@ impl Image {
         from: ImageState,
         to: ImageState,
     ) {
-        let range = first_layer(aspects).layer_count(self.info.array_layers);
+        let range = first_layer(aspects)
+            .level_count(self.info.mip_levels)
+            .layer_count(self.info.array_layers);
         // SAFETY: the caller's promises.
         unsafe { self.memory.gpu.transition(commands, self.handle, range, from, to) }
     }

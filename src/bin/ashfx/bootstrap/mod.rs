@@ -19,6 +19,6 @@ pub use self::{
     image::{Image, create_view, first_layer},
     instance::{Instance, PhysicalDevice},
     owned::Owned,
-    pixels::to_srgb8,
+    pixels::{straighten, to_srgb8},
     validation::Messages,
 };

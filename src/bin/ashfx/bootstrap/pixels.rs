@@ -37,6 +37,32 @@ pub fn to_srgb8(format: Format, bytes: Vec<u8>) -> Vec<u8> {
     }
 }
 
+/// From the premultiplied alpha of `to_srgb8` on such a target, to straight alpha.
+pub fn straighten(format: Format, pixels: &mut [u8]) {
+    // These multiply by alpha in linear light.
+    let is_linear = matches!(
+        format,
+        Format::R8G8B8A8_SRGB
+            | Format::B8G8R8A8_SRGB
+            | Format::R16G16B16A16_SFLOAT
+            | Format::R32G32B32A32_SFLOAT
+    );
+    for [color @ .., alpha] in pixels.as_chunks_mut::<4>().0 {
+        if (1..u8::MAX).contains(alpha) {
+            let alpha = f32::from(*alpha) / 255.0;
+            *color =
+                color.map(|channel| f32::from(channel) / 255.0).map(|channel| match is_linear {
+                    true => encode(decode(channel) / alpha),
+                    false => byte(channel / alpha),
+                });
+        }
+    }
+}
+
+fn decode(encoded: f32) -> f32 {
+    if encoded <= 0.04045 { encoded / 12.92 } else { ((encoded + 0.055) / 1.055).powf(2.4) }
+}
+
 fn convert<const BYTES: usize>(bytes: &[u8], to_rgba: impl Fn([u8; BYTES]) -> [u8; 4]) -> Vec<u8> {
     bytes.as_chunks().0.iter().flat_map(|&pixel| to_rgba(pixel)).collect()
 }

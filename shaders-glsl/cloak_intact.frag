@@ -1,0 +1,3 @@
+#version 450
+const bool SEE_THROUGH = false;
+#include "cloak.glsl"
