@@ -4,11 +4,9 @@ use std::path::PathBuf;
 
 use glam::{EulerRot, Mat4, Quat, UVec2, Vec3};
 
-use super::brushes::{self, SceneBrush};
+use super::brushes::SceneBrush;
 use crate::{
-    builtin::Trail,
     camera::Camera,
-    draw::{Effect, Painter},
     effect::{Accepts, EffectInstance, Parameter, ParameterKind, Parameters},
     error::Result,
     handle::{MeshId, TextureId},
@@ -115,15 +113,6 @@ impl Parameters for SceneEffect {
 
     fn set_texture(&mut self, name: &str, texture: TextureId) -> Result<()> {
         self.instance.set_texture(name, texture)
-    }
-}
-
-impl Effect for SceneEffect {
-    fn draw(&self, painter: &mut Painter<'_>) -> Result<()> {
-        match self.instance.typed::<Trail>() {
-            Some(trail) => brushes::draw(trail, &self.brushes, painter),
-            None => self.instance.draw(painter),
-        }
     }
 }
 

@@ -2,11 +2,13 @@
 
 use glam::Vec2;
 
-use super::{Result, source::Node};
+use super::{Result, keyframes::Keyframes, source::Node};
 use crate::{
     builtin::{Brush, BrushPoint, Trail},
     draw::{Effect, Painter},
+    effect::ParameterKind,
     error::check_count,
+    geometry::Rect,
     limits::MAX_BRUSHES,
 };
 
@@ -56,12 +58,27 @@ impl SceneBrush {
     }
 }
 
-pub(super) fn draw(
-    trail: Trail<'_>,
-    given: &[SceneBrush],
-    painter: &mut Painter<'_>,
-) -> crate::error::Result<()> {
-    let mut brushes = [Brush::lifted(); MAX_BRUSHES as usize];
-    brushes.iter_mut().zip(given).for_each(|(slot, given)| *slot = given.brush());
-    trail.brushes(&brushes[..given.len()]).draw(painter)
+/// A trail with what a scene knows of its past, which the steps between two frames need.
+pub(super) struct SceneTrail<'a> {
+    pub trail: Trail<'static>,
+    pub brushes: &'a [SceneBrush],
+    pub rect: Option<&'a Keyframes>,
+}
+
+impl Effect for SceneTrail<'_> {
+    fn draw(&self, painter: &mut Painter<'_>) -> crate::error::Result<()> {
+        let mut brushes = [Brush::lifted(); MAX_BRUSHES as usize];
+        brushes.iter_mut().zip(self.brushes).for_each(|(slot, given)| *slot = given.brush());
+        let trail = self.trail.brushes(&brushes[..self.brushes.len()]);
+        match self.rect {
+            Some(keyframes) => trail.draw_along(painter, Some(&|time| rect_at(keyframes, time))),
+            None => trail.draw(painter),
+        }
+    }
+}
+
+fn rect_at(keyframes: &Keyframes, time: f64) -> Rect {
+    let mut numbers = keyframes.at(time, ParameterKind::Rect);
+    let [x, y, width, height] = std::array::from_fn(|_| numbers.next().unwrap_or(0.0) as f32);
+    Rect::new(x, y, width, height)
 }

@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
-use super::{SceneError, body::Body, keyframes::Keyframes, texture_file::TextureFile};
+use super::{SceneError, body::Body, brushes::SceneTrail, keyframes::Keyframes, texture_file::TextureFile};
 use crate::{
     effect::{Parameter, Parameters, unknown_parameter},
     error::{Error, Result},
     handle::TextureId,
+    renderer::Frame,
 };
 
 /// What the file, or an edit, says of one parameter.
@@ -99,7 +100,25 @@ impl Item {
 
     /// Whether a parameter has keyframes.
     pub fn is_keyframed(&self, name: &str) -> bool {
-        matches!(self.written(name), Some(Written::Keyframes(_)))
+        self.keyframes(name).is_some()
+    }
+
+    fn keyframes(&self, name: &str) -> Option<&Keyframes> {
+        match self.written(name)? {
+            Written::Keyframes(keyframes) => Some(keyframes),
+            _ => None,
+        }
+    }
+
+    pub(super) fn draw(&self, frame: &mut Frame<'_>) -> Result<()> {
+        let Some(effect) = self.body.effect() else { return Ok(()) };
+        match effect.instance.typed() {
+            Some(trail) => {
+                let rect = self.keyframes("rect");
+                frame.draw_named(&self.name, &SceneTrail { trail, brushes: &effect.brushes, rect })
+            }
+            None => frame.draw_named(&self.name, &effect.instance),
+        }
     }
 
     pub(super) fn written(&self, name: &str) -> Option<&Written> {

@@ -188,10 +188,10 @@ impl Scene {
 
     /// Draws its effects, without the background.
     pub fn draw(&self, frame: &mut Frame<'_>) -> Result<()> {
-        self.effects.iter().filter(|item| item.is_enabled()).try_for_each(|item| {
-            let Some(effect) = item.body.effect() else { return Ok(()) };
-            frame.draw_named(item.name(), effect).map_err(|cause| item.error(&self.path, cause))
-        })
+        self.effects
+            .iter()
+            .filter(|item| item.is_enabled())
+            .try_for_each(|item| item.draw(frame).map_err(|cause| item.error(&self.path, cause)))
     }
 }
 

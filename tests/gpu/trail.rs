@@ -5,11 +5,14 @@ use std::rc::Rc;
 use ashfx::{
     Brush, BrushPoint, CanvasDesc, CanvasId, Rect, Stats, Trail,
     glam::{UVec2, Vec2, Vec4, vec2},
+    scene::Scene,
 };
 
 use crate::{
     bootstrap::Gpu,
-    support::{Picture, Rig, SIZE, on_gpu, picture::BLUE, texture},
+    support::{
+        Picture, RGBA8, Rig, SIZE, image_info, on_gpu, picture::BLUE, renderer, repository, texture,
+    },
 };
 
 const WHOLE: Rect = Rect::new(0.0, 0.0, 160.0, 96.0);
@@ -182,5 +185,73 @@ fn a_coarse_canvas_gives_square_pixels() {
         let drawn = easel.look(0.05, &[Brush::along(&path).radius(3.0)]);
         assert_eq!(drawn, Picture::new(SIZE, |x, y| drawn.at(x / 4 * 4, y / 4 * 4)));
         assert_eq!((drawn.at(40, 40), drawn.at(60, 40)), (WHITE, BLUE));
+    });
+}
+
+#[test]
+fn a_moving_rect_gives_one_line_at_any_frame_rate() {
+    on_gpu(|gpu| {
+        let mut easel = Easel::new(gpu);
+        let brushes = [Brush::at(vec2(150.0, 10.0)).radius(2.0)];
+        let [slow, fast] = [8, 128].map(|rate| {
+            easel.rig.fx.reset_canvas(easel.canvas).unwrap();
+            for time in (0..=rate / 2).map(|frame| f64::from(frame) / f64::from(rate)) {
+                let rect = Rect::new(128.0 - 256.0 * time as f32, 0.0, 160.0, 96.0);
+                easel.trail = easel.trail.shrink(0.0).rect(rect);
+                easel.paint(time, &brushes);
+            }
+            easel.look(0.5, &brushes)
+        });
+        assert_eq!(slow, fast);
+        assert!((30..150).all(|x| wet(&slow.crop(x, 0, 1, SIZE.y)) > 0), "the line has a gap");
+    });
+}
+
+#[test]
+fn a_keyframed_rect_gives_the_still_at_any_frame_rate() {
+    for file in ["scene.toml", "eased.toml"] {
+        on_gpu(|gpu| {
+            let mut fx = renderer(gpu, 1);
+            let path = repository("tests/data/cases/scrolling-trail").join(file);
+            let mut scene = Scene::load(&mut fx, &path).unwrap();
+            let mut rig = Rig::of(gpu, fx, image_info(RGBA8, scene.size()));
+            let blank = rig.scene(&scene);
+            scene.set_time(0.4).unwrap();
+            scene.restart(&mut rig.fx).unwrap();
+            let still = rig.scene(&scene);
+            let column = |picture: &Picture, x| picture.crop(x, 0, 1, picture.size.y);
+            assert!((320..440).all(|x| column(&still, x) != column(&blank, x)), "{file}");
+            for rate in [30, 120] {
+                scene.restart(&mut rig.fx).unwrap();
+                for time in (0..=rate * 2 / 5).map(|frame| f64::from(frame) / f64::from(rate)) {
+                    scene.set_time(time).unwrap();
+                    rig.frame(time, |frame| scene.draw(frame).unwrap());
+                }
+                assert_eq!(rig.scene(&scene), still, "{file} at {rate} Hz");
+            }
+        });
+    }
+}
+
+#[test]
+fn a_negative_clock_paints_as_a_positive_one_does() {
+    on_gpu(|gpu| {
+        let mut easel = Easel::new(gpu);
+        // The fraying depends on the clock.
+        easel.trail = easel.trail.shrink(0.0);
+        let at = |age: f64| vec2(20.0 + 200.0 * age as f32, 10.0);
+        let [positive, across_zero, negative] = [8.0, -0.2, -8.0].map(|start| {
+            easel.rig.fx.reset_canvas(easel.canvas).unwrap();
+            for age in (0..15).map(|frame| f64::from(frame) / 30.0) {
+                easel.paint(start + age, &[Brush::at(at(age))]);
+            }
+            easel.look(start + 0.5, &[Brush::at(at(0.5))])
+        });
+        assert!(wet(&positive) > 500);
+        assert_eq!([&across_zero, &negative], [&positive; 2]);
+
+        let path = [0.0, 0.5].map(|age| BrushPoint::new(age - 8.0, at(age)));
+        easel.rig.fx.reset_canvas(easel.canvas).unwrap();
+        assert_eq!(easel.look(-7.5, &[Brush::along(&path).down(-7.999, 0.0)]), positive);
     });
 }

@@ -26,7 +26,7 @@ pub enum AshfxMotion {
     /// unless it was lifted.
     At = 0,
     /// It follows `path`, and rests at its two ends. On a blank canvas it has been painting since
-    /// time 0.
+    /// time 0, or for ever if the clock is negative.
     Along = 1,
     /// It paints nothing, and keeps its place in the array.
     Lifted = 2,

@@ -22,10 +22,14 @@ impl BrushPoint {
     }
 
     fn towards(self, next: Self, time: f64) -> DVec2 {
-        let span = next.time - self.time;
-        let share = if span > 0.0 { ((time - self.time) / span).clamp(0.0, 1.0) } else { 1.0 };
+        let share = share_between(self.time, next.time, time);
         self.position.as_dvec2().lerp(next.position.as_dvec2(), share)
     }
+}
+
+/// How far `time` is from `start` to `end`, from 0 to 1.
+pub(super) fn share_between(start: f64, end: f64, time: f64) -> f64 {
+    if end > start { ((time - start) / (end - start)).clamp(0.0, 1.0) } else { 1.0 }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -52,7 +56,7 @@ impl<'a> Brush<'a> {
     }
 
     /// A brush that follows `path`, which is in order of time, and rests at its two ends. On a
-    /// blank canvas it has been painting since time 0.
+    /// blank canvas it has been painting since time 0, or for ever if the clock is negative.
     pub const fn along(path: &'a [BrushPoint]) -> Self {
         Self::new(Motion::Along(path))
     }

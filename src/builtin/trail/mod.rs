@@ -1,10 +1,11 @@
 //! Paint that runs down a canvas and frays at its sides.
 
 mod brush;
+mod placement;
 mod wetness;
 
 use ash::vk;
-use glam::{DVec2, UVec2, Vec2, Vec4};
+use glam::{UVec2, Vec2, Vec4};
 
 pub use brush::{Brush, BrushPoint};
 
@@ -19,7 +20,11 @@ use crate::{
     resources::ShaderDesc,
     shader::Blend,
 };
-use {brush::Stroke, wetness::Wetness};
+use {
+    brush::{Stroke, share_between},
+    placement::Placement,
+    wetness::Wetness,
+};
 
 const RADIUS: Accepts = Accepts::positive(Number).slider(0.0, 100.0);
 
@@ -27,7 +32,7 @@ parameters! {
     /// Paint that runs down a canvas and frays at its sides. Draw it in every frame.
     ///
     /// It advances in fixed steps of the host's clock, so the frame rate does not change the
-    /// picture. When the clock goes back, it starts again dry.
+    /// picture, even while `rect` moves. When the clock goes back, it starts again dry.
     pub struct Trail<'a> {
         /// Where the canvas is drawn, in pixels.
         rect: Rect = Rect::new(0.0, 0.0, 256.0, 256.0), Accepts::RECT;
@@ -131,6 +136,8 @@ impl Definition for Trail<'static> {
 struct State {
     /// Of the frame before; `None` on a blank canvas.
     time: Option<f64>,
+    /// Of the frame before.
+    rect: Rect,
     strokes: [Stroke; MAX_BRUSHES as usize],
     wetness: Wetness,
     /// Only for its memory.
@@ -143,13 +150,29 @@ impl Clone for State {
     }
 
     fn clone_from(&mut self, source: &Self) {
-        (self.time, self.strokes) = (source.time, source.strokes);
+        self.time = source.time;
+        self.rect = source.rect;
+        self.strokes = source.strokes;
         self.wetness.clone_from(&source.wetness);
     }
 }
 
 impl Effect for Trail<'_> {
     fn draw(&self, painter: &mut Painter<'_>) -> Result<()> {
+        self.draw_along(painter, None)
+    }
+}
+
+/// A trail's `rect` at any time.
+type RectPath<'a> = &'a dyn Fn(f64) -> Rect;
+
+impl Trail<'_> {
+    /// Without a `path`, its `rect` came in a straight line from where it was in the frame before.
+    pub(crate) fn draw_along(
+        &self,
+        painter: &mut Painter<'_>,
+        path: Option<RectPath<'_>>,
+    ) -> Result<()> {
         self.check()?;
         check_count("brushes", self.brushes.len(), MAX_BRUSHES)?;
         self.brushes.iter().try_for_each(Brush::check)?;
@@ -162,7 +185,7 @@ impl Effect for Trail<'_> {
             return Ok(());
         }
         painter.with_state(self.canvas, |painter, state: &mut State| {
-            self.advance(painter, state, size, noise)?;
+            self.advance(painter, state, size, noise, path)?;
             if state.wetness.is_dry() || self.color.w == 0.0 {
                 return Ok(());
             }
@@ -174,9 +197,7 @@ impl Effect for Trail<'_> {
             painter.draw(Draw::new(shader, shape).push(&push).canvas(0, self.canvas))
         })
     }
-}
 
-impl Trail<'_> {
     /// Runs the steps that are due.
     fn advance(
         &self,
@@ -184,29 +205,42 @@ impl Trail<'_> {
         state: &mut State,
         size: UVec2,
         noise: TextureId,
+        path: Option<RectPath<'_>>,
     ) -> Result<()> {
         // The nudge keeps a time that is a whole number of steps from rounding down to one fewer.
-        let steps_until = |time: f64| (time / self.fall_interval + 1e-6) as u64;
+        let steps_until = |time: f64| (time / self.fall_interval + 1e-6).floor() as i64;
         let now = painter.time();
         let last = steps_until(now);
         let done = state.time.map(steps_until).filter(|&done| done <= last);
         if done.is_none() {
             state.strokes = Default::default();
+            state.rect = self.rect;
             // Room for every band in a few pieces, so that a steady frame does not allocate.
             state.parts.reserve(1024);
         }
         // Paint from more steps ago than the canvas has rows has fallen off it.
-        let horizon = last.saturating_sub(size.y.into());
+        let horizon = last - i64::from(size.y);
         if done.is_none_or(|done| done < horizon) {
             state.wetness.dry(size);
         }
-        for step in done.unwrap_or(0).max(horizon) + 1..=last {
-            self.step(painter, state, size, noise, step as f64 * self.fall_interval)?;
+        // A blank canvas catches up from time 0 or, on a negative clock, from as far back as shows.
+        let origin = if last < 0 { horizon } else { 0 };
+        for step in done.unwrap_or(origin).max(horizon) + 1..=last {
+            let time = step as f64 * self.fall_interval;
+            let placement = match path {
+                Some(rect_at) => rect_at(time).into(),
+                None => {
+                    let share = share_between(state.time.unwrap_or(now), now, time);
+                    Placement::from(state.rect).towards(self.rect.into(), share)
+                }
+            };
+            self.step(painter, state, size, noise, time, placement)?;
         }
         for (stroke, brush) in state.strokes.iter_mut().zip(self.all_brushes()) {
             stroke.remember(brush, now);
         }
         state.time = Some(now);
+        state.rect = self.rect;
         Ok(())
     }
 
@@ -217,6 +251,7 @@ impl Trail<'_> {
         size: UVec2,
         noise: TextureId,
         time: f64,
+        placement: Placement,
     ) -> Result<()> {
         state.wetness.fall();
         state.wetness.parts(&mut state.parts);
@@ -227,7 +262,7 @@ impl Trail<'_> {
             let Some((position, radius)) = stroke.dab(brush, painter.time(), time) else {
                 continue;
             };
-            let center = self.to_texels(position, size);
+            let Some(center) = placement.texel_at(position, size) else { continue };
             let radius = radius.unwrap_or(self.brush_radius);
             let bounds = Rect::around(center, Vec2::splat(radius + 0.25));
             if radius > 0.0 && state.wetness.wet(&bounds) {
@@ -255,12 +290,5 @@ impl Trail<'_> {
     /// A brush that is no longer listed is lifted.
     fn all_brushes(&self) -> impl Iterator<Item = &Brush<'_>> {
         self.brushes.iter().chain(std::iter::repeat(&const { Brush::lifted() }))
-    }
-
-    /// Rounded to a fine grid, which hides the noise of interpolating at different frame rates.
-    fn to_texels(self, position: DVec2, size: UVec2) -> Vec2 {
-        let texels =
-            (position - self.rect.min().as_dvec2()) * size.as_dvec2() / self.rect.size.as_dvec2();
-        ((texels * 1024.0).round() / 1024.0).as_vec2()
     }
 }
