@@ -47,6 +47,7 @@ handles! {
 }
 
 /// Values named by numbers that no other pool accepts.
+#[derive(Clone, Debug)]
 pub(crate) struct Pool<T> {
     pub values: SlotMap<Key, T>,
     /// Scrambles the keys, which tells pools apart without a global counter.

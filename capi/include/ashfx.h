@@ -210,7 +210,7 @@ enum AshfxMotion
     // unless it was lifted.
     ASHFX_MOTION_AT = 0,
     // It follows `path`, and rests at its two ends. On a blank canvas it has been painting since
-    // time 0.
+    // time 0, or for ever if the clock is negative.
     ASHFX_MOTION_ALONG = 1,
     // It paints nothing, and keeps its place in the array.
     ASHFX_MOTION_LIFTED = 2,
@@ -1357,13 +1357,22 @@ AshfxResult ashfx_player_is_playing(const AshfxPlayer *player,
                                     double now,
                                     VkBool32 *is_playing);
 
+// One of the playbacks that were left out when the player was last drawn, because a texture was
+// removed, for instance, or the view had no camera. Count `index` up from 0 until `playback` is 0.
+// `cause` says why, and so does `ashfx_error_message` after this call. Each is tried again in
+// every frame until it ends or is cancelled.
+AshfxResult ashfx_player_get_failure(AshfxPlayer *player,
+                                     size_t index,
+                                     AshfxPlaybackId *playback,
+                                     AshfxResult *cause);
+
 // Stops a playback, unless it has ended.
 AshfxResult ashfx_player_cancel(AshfxPlayer *player, AshfxPlaybackId playback);
 
 // Stops all playbacks.
 AshfxResult ashfx_player_cancel_all(AshfxPlayer *player);
 
-// The most manga hits that start in any one second; 0 drops them all.
+// The most manga hits that show in any one second; 0 drops them all.
 AshfxResult ashfx_player_set_flash_limit(AshfxPlayer *player, uint32_t hits_per_second);
 
 // With this on, a manga hit has no white flash and does not cut in: it swells to a third of its
@@ -1374,7 +1383,8 @@ AshfxResult ashfx_player_set_no_flash(AshfxPlayer *player, VkBool32 no_flash);
 AshfxResult ashfx_player_set_no_shake(AshfxPlayer *player, VkBool32 no_shake);
 
 // Adds all that a player is playing, as one effect. Call it once in every frame. Manga hits are
-// drawn last, over the other playbacks, which are drawn in the order they were fired.
+// drawn last, over the other playbacks, which are drawn in the order they were fired. One that
+// cannot be drawn is left out, which is no failure of this call: see `ashfx_player_get_failure`.
 AshfxResult ashfx_draw_player(AshfxRenderer *renderer, const AshfxPlayer *player, const char *name);
 
 // Fills in the defaults.

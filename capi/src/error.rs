@@ -5,10 +5,11 @@ use std::{cell::Cell, ffi::c_char};
 use ashfx::{Error, ash::vk};
 
 /// What a call returns. Later releases may add codes: take any but `ASHFX_RESULT_OK` for a failure.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(u32)]
 pub enum AshfxResult {
     /// The call succeeded.
+    #[default]
     Ok = 0,
     /// A failure that has no code of its own.
     Other = 1,

@@ -293,6 +293,32 @@ pub unsafe extern "C" fn ashfx_player_is_playing(
     })
 }
 
+/// One of the playbacks that were left out when the player was last drawn, because a texture was
+/// removed, for instance, or the view had no camera. Count `index` up from 0 until `playback` is 0.
+/// `cause` says why, and so does `ashfx_error_message` after this call. Each is tried again in
+/// every frame until it ends or is cancelled.
+#[doc = pointer_rules!()]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ashfx_player_get_failure(
+    player: *mut AshfxPlayer,
+    index: usize,
+    playback: *mut AshfxPlaybackId,
+    cause: *mut AshfxResult,
+) -> AshfxResult {
+    // SAFETY: the caller's promises.
+    guard("ashfx_player_get_failure", || unsafe {
+        let playback = output(playback, "playback")?;
+        let cause = output(cause, "cause")?;
+        if let Some(found) = exclusive(player, "player")?.0.failures().get(index) {
+            let failure = Failure::from(found.error.clone());
+            failure.publish();
+            *playback = found.playback.to_bits();
+            *cause = failure.code;
+        }
+        Ok(())
+    })
+}
+
 /// Stops a playback, unless it has ended.
 #[doc = pointer_rules!()]
 #[unsafe(no_mangle)]
@@ -316,7 +342,7 @@ pub unsafe extern "C" fn ashfx_player_cancel_all(player: *mut AshfxPlayer) -> As
     unsafe { change("ashfx_player_cancel_all", player, |player| player.cancel_all()) }
 }
 
-/// The most manga hits that start in any one second; 0 drops them all.
+/// The most manga hits that show in any one second; 0 drops them all.
 #[doc = pointer_rules!()]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ashfx_player_set_flash_limit(
@@ -359,7 +385,8 @@ pub unsafe extern "C" fn ashfx_player_set_no_shake(
 }
 
 /// Adds all that a player is playing, as one effect. Call it once in every frame. Manga hits are
-/// drawn last, over the other playbacks, which are drawn in the order they were fired.
+/// drawn last, over the other playbacks, which are drawn in the order they were fired. One that
+/// cannot be drawn is left out, which is no failure of this call: see `ashfx_player_get_failure`.
 #[doc = pointer_rules!()]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ashfx_draw_player(

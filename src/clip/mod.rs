@@ -1,5 +1,10 @@
 //! Effects that play over time.
 
+mod flashes;
+mod played;
 mod player;
+mod playlist;
+mod tween;
 
-pub use player::{Player, Tween};
+pub use player::{PlaybackFailure, Player};
+pub use tween::Tween;

@@ -81,7 +81,7 @@ pub(crate) struct DrawList {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Mark {
     draws: usize,
-    pub footprints: usize,
+    footprints: usize,
     steps: usize,
     inputs: usize,
     instances: usize,

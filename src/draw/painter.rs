@@ -25,7 +25,7 @@ pub struct Painter<'a> {
     pub(crate) resources: &'a mut Resources,
     pub(crate) list: &'a mut DrawList,
     pub(crate) view: &'a ResolvedView,
-    /// Where the canvas journal stood when this effect began.
+    /// Where the canvas journal stood when the innermost `all_or_nothing` began.
     pub(crate) canvas_mark: usize,
 }
 
@@ -153,6 +153,22 @@ impl Painter<'_> {
             .unwrap_or_default();
         let result = body(self, &mut state);
         self.resources.canvases.pool[key].now.state = Some(state);
+        result
+    }
+
+    /// Runs `body`. If it fails, its draws and its changes to canvases are taken back.
+    pub(crate) fn all_or_nothing(
+        &mut self,
+        body: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        let list_mark = self.list.mark();
+        let outer_mark = std::mem::replace(&mut self.canvas_mark, self.resources.canvases.mark());
+        let result = body(self);
+        if result.is_err() {
+            self.list.truncate(list_mark);
+            self.resources.canvases.undo_to(self.canvas_mark);
+        }
+        self.canvas_mark = outer_mark;
         result
     }
 

@@ -36,17 +36,12 @@ impl<'a> Frame<'a> {
     pub fn draw_named(&mut self, name: &str, effect: &(impl Effect + ?Sized)) -> Result<()> {
         let Renderer { resources, list, .. } = self.renderer;
         check_count("draws", list.effects() as usize + 1, MAX_DRAWS)?;
-        let mark = list.mark();
-        let canvas_mark = resources.canvases.mark();
-        let result = effect.draw(&mut Painter { resources, list, view: &self.view, canvas_mark });
-        if result.is_ok() {
-            list.end_effect(name);
-            self.culled += u32::from(list.footprints.len() == mark.footprints);
-        } else {
-            list.truncate(mark);
-            resources.canvases.undo_to(canvas_mark);
-        }
-        result
+        let footprints = list.footprints.len();
+        let mut painter = Painter { resources, list, view: &self.view, canvas_mark: 0 };
+        painter.all_or_nothing(|painter| effect.draw(painter))?;
+        list.end_effect(name);
+        self.culled += u32::from(list.footprints.len() == footprints);
+        Ok(())
     }
 
     /// The frame's clock, in seconds.

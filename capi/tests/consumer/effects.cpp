@@ -191,3 +191,29 @@ TEST(a_held_fade_follows_its_wearer) {
     OK(ashfx_player_cancel_all(stage.player));
     FAILS(ashfx_player_update_cloak(stage.player, fade, &cloak), INVALID_HANDLE, "`playback`");
 }
+
+TEST(a_playback_that_cannot_draw_is_named_and_costs_only_itself) {
+    auto cloak = make(ashfx_cloak_init);
+    cloak.center = {60, 90};
+    cloak.progress = 0;
+    cloak.sprite = stage.plain_texture(GREEN);
+    auto tween = make(ashfx_tween_init);
+    tween.duration = 1;
+    AshfxPlaybackId broken, failed;
+    OK(ashfx_player_fade_cloak(stage.player, 0, &cloak, 0, &tween, &broken));
+    OK(ashfx_remove_texture(stage.fx, cloak.sprite));
+    cloak.center = {250, 90};
+    cloak.sprite = stage.plain_texture(RED);
+    OK(ashfx_player_fade_cloak(stage.player, 0, &cloak, 0, &tween, nullptr));
+    stage.begin(0.5);
+    OK(ashfx_draw_player(stage.fx, stage.player, nullptr));
+    const Picture picture = stage.finish();
+    CHECK(pixel(picture, 250, 90) == RED && pixel(picture, 60, 90) == BLACK);
+
+    AshfxResult cause;
+    OK(ashfx_player_get_failure(stage.player, 0, &failed, &cause));
+    CHECK(failed == broken && cause == ASHFX_RESULT_INVALID_HANDLE);
+    CHECK(std::string(ashfx_error_message()).find("was removed") != std::string::npos);
+    OK(ashfx_player_get_failure(stage.player, 1, &failed, &cause));
+    CHECK(failed == 0 && cause == ASHFX_RESULT_OK);
+}

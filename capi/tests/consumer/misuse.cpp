@@ -60,6 +60,7 @@ TEST(every_call_refuses_a_null_renderer_or_player) {
     REFUSES_ZEROS(ashfx_player_set_no_shake, "`player`");
     REFUSES_ZEROS(ashfx_player_update_cloak, "`player`");
     REFUSES_ZEROS(ashfx_player_create, "`player`");
+    REFUSES_ZEROS(ashfx_player_get_failure, "`playback`");
     REFUSES_ZEROS(ashfx_player_is_playing, "`is_playing`");
     CHECK(stage.log.empty());
 }
