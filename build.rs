@@ -26,8 +26,16 @@ fn run() -> Result<(), Box<dyn Error>> {
 }
 
 #[cfg(feature = "compile-shaders")]
+#[path = "src/shader/directives.rs"]
+#[allow(dead_code, reason = "only the library reads pragmas")]
+mod directives;
+#[cfg(feature = "compile-shaders")]
 #[path = "src/shader/compile/glsl.rs"]
+#[allow(dead_code, reason = "only the library reads pragmas")]
 mod glsl;
+#[cfg(feature = "compile-shaders")]
+#[path = "src/shader/compile/includes.rs"]
+mod includes;
 
 #[cfg(feature = "compile-shaders")]
 fn compile_all(sources: &std::path::Path) -> Result<PathBuf, Box<dyn Error>> {

@@ -188,13 +188,15 @@ pub enum Error {
         log: String,
     },
     /// A Vulkan call or an allocation failed: out of memory, for instance, or the device is lost.
-    #[error("{call} failed with {result:?}")]
+    #[error("{call} failed with {result:?}{}", for_shader(shader.as_deref()))]
     #[non_exhaustive]
     Vulkan {
         /// The call that failed.
         call: &'static str,
         /// What it returned.
         result: vk::Result,
+        /// The name of the shader whose pipeline was being built, if one was.
+        shader: Option<String>,
     },
 }
 
@@ -209,8 +211,20 @@ impl Error {
 
     /// For `map_err` on the result of the Vulkan function `call`.
     pub(crate) fn from_vulkan(call: &'static str) -> impl Fn(vk::Result) -> Self {
-        move |result| Self::Vulkan { call, result }
+        move |result| Self::Vulkan { call, result, shader: None }
     }
+
+    /// Names the shader that a Vulkan call failed for.
+    pub(crate) fn with_shader(mut self, name: &str) -> Self {
+        if let Self::Vulkan { shader, .. } = &mut self {
+            *shader = Some(name.into());
+        }
+        self
+    }
+}
+
+fn for_shader(name: Option<&str>) -> String {
+    name.map(|name| format!(" for shader `{name}`")).unwrap_or_default()
 }
 
 /// Refuses a value outside `min..=max`, NaN included.

@@ -70,6 +70,11 @@ impl Accepts {
         self.kind.components() * self.count
     }
 
+    /// For a member of a shader's block, where SPIR-V stores a `bool` as a `uint`.
+    pub(crate) fn may_be_bool(&self) -> bool {
+        matches!(self.kind, ParameterKind::Toggle | ParameterKind::Whole) && self.limits[0] == 0.0
+    }
+
     /// Checks the number at `index` of a value.
     #[inline(always)]
     pub(crate) fn check_number(&self, name: &str, index: usize, number: f64) -> Result<()> {

@@ -5,6 +5,8 @@ mod macros;
 
 mod accepts;
 mod catalog;
+#[cfg(feature = "hot-reload")]
+pub(crate) mod compiled_files;
 mod definition;
 #[doc(hidden)]
 pub mod fields;

@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use super::{Accepts, Loader, Parameter, ParameterKind as Kind};
 use crate::{
-    draw::{Draw, Shape},
+    draw::{Draw, Reads, Shape},
     error::{Error, Result},
     handle::{ShaderId, TextureId},
     limits::MAX_TEXTURES,
     resources::{ShaderDesc, Surface},
     shader::{
-        bindings::texture_slot,
+        bindings::{is_depth_copy, texture_slot},
         pragmas::{Hint, Pragmas},
         reflect::{Interface, Numbers, Scalar},
         spirv,
@@ -34,6 +34,7 @@ pub(crate) struct ShaderProgram {
     /// One for each of `parameters`.
     destinations: Vec<Destination>,
     block_size: usize,
+    reads_depth: bool,
 }
 
 impl ShaderProgram {
@@ -62,6 +63,7 @@ impl ShaderProgram {
             parameters: Vec::new(),
             destinations: Vec::new(),
             block_size,
+            reads_depth: interface.resources.iter().any(|it| it.is_used && is_depth_copy(it)),
         };
         program.declare_all(interface, &pragmas.hints)?;
         Ok(Arc::new(program))
@@ -140,6 +142,9 @@ fn apply_hint(parameter: &mut Parameter, hint: &Hint) -> Result<(), String> {
     };
     let [min, max] = hint.range.map_or(one.slider, |range| range.map(|end| end as f32));
     *accepts = Accepts { count: accepts.count, ..one }.slider(min, max);
+    if hint.has_bool_default && !accepts.may_be_bool() {
+        return Err("`true` and `false` are for a bool".into());
+    }
     if let Some(default) = &hint.default {
         accepts.check(&parameter.name, default).map_err(|error| error.to_string())?;
         parameter.default = Some(default.clone());
@@ -206,8 +211,11 @@ impl ShaderValues {
     }
 
     /// The draw of these values over `shape`.
-    pub fn draw<'a>(&'a self, shape: Shape<'a>) -> Draw<'a> {
-        let draw = Draw::new(self.program.shader, shape);
+    pub fn draw<'a>(&'a self, shape: Shape<'a>, reads: Reads) -> Draw<'a> {
+        let reads_depth = self.program.reads_depth;
+        // Depth is copied only where the screen is read.
+        let reads = if reads_depth && reads == Reads::Nothing { Reads::Everything } else { reads };
+        let draw = Draw::new(self.program.shader, shape).reads(reads).reads_depth(reads_depth);
         let textures = (0..).zip(self.textures).filter_map(|(slot, it)| Some((slot, it?)));
         textures
             .fold(draw, |draw, (slot, texture)| draw.texture(slot, texture))

@@ -28,7 +28,8 @@ pub struct GlslEffect {
 }
 
 impl GlslEffect {
-    /// Compiles the file and registers its shader.
+    /// Compiles the file and registers its shader. Effects of one renderer share both, for as long
+    /// as the file and its includes stay the same.
     pub fn load(renderer: &mut Renderer, path: impl AsRef<Path>) -> Result<Self> {
         let file = ShaderFile::load(renderer, path.as_ref())?;
         let values = ShaderValues::new(file.program.clone());
@@ -55,7 +56,7 @@ impl GlslEffect {
         Ok(())
     }
 
-    /// Removes its shader from the renderer.
+    /// Removes its shader from the renderer, unless another effect shares it.
     pub fn unload(self, renderer: &mut Renderer) -> Result<()> {
         self.file.unload(renderer)
     }
@@ -116,6 +117,6 @@ impl Parameters for GlslEffect {
 impl Effect for GlslEffect {
     fn draw(&self, painter: &mut Painter<'_>) -> Result<()> {
         let shape = self.quad.map_or(Shape::Full, Shape::Quad);
-        painter.draw(self.values.draw(shape).art(&self.art).reads(self.reads))
+painter.draw(self.values.draw(shape, self.reads).art(&self.art))
     }
 }

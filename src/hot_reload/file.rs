@@ -6,11 +6,11 @@ use std::{
 };
 
 use crate::{
-    effect::ShaderProgram,
+    effect::{EffectInstance, ShaderProgram, compiled_files::SourceFile},
     error::{Error, Result},
     renderer::Renderer,
     resources::ShaderDesc,
-    shader::{compile::glsl, pragmas::Pragmas},
+    shader::compile::{self, glsl},
 };
 
 #[derive(Debug)]
@@ -18,23 +18,27 @@ pub(crate) struct ShaderFile {
     /// Its own path is the first, and those that it includes follow.
     files: Vec<PathBuf>,
     pub program: Arc<ShaderProgram>,
+    /// It has every default. Its copies share one list of parameters.
+    pub template: EffectInstance,
 }
 
 impl ShaderFile {
     pub fn load(renderer: &mut Renderer, path: &Path) -> Result<Self> {
         let mut files = vec![path.to_owned()];
-        let program = compile(renderer, &mut files)?;
-        Ok(Self { files, program })
+        let program = share_or_compile(renderer, &mut files)?;
+        Ok(Self { files, template: program.instance(), program })
     }
 
     /// After an error the last good program stays.
     pub fn reload(&mut self, renderer: &mut Renderer) -> Result<()> {
-        let program = compile(renderer, &mut self.files)?;
-        renderer.remove_shader(std::mem::replace(&mut self.program, program).shader)
+        let program = share_or_compile(renderer, &mut self.files)?;
+        self.template = program.instance();
+        let old = std::mem::replace(&mut self.program, program);
+        release(renderer, &old)
     }
 
     pub fn unload(self, renderer: &mut Renderer) -> Result<()> {
-        renderer.remove_shader(self.program.shader)
+        release(renderer, &self.program)
     }
 
     pub fn files(&self) -> impl Iterator<Item = &Path> {
@@ -42,24 +46,76 @@ impl ShaderFile {
     }
 }
 
-/// Compiles the first of `files`, and adds to them all that it reads, even if it then fails.
-fn compile(renderer: &mut Renderer, files: &mut Vec<PathBuf>) -> Result<Arc<ShaderProgram>> {
+fn release(renderer: &mut Renderer, program: &ShaderProgram) -> Result<()> {
+    match renderer.compiled_files.release(program.shader) {
+        0 => renderer.remove_shader(program.shader),
+        _ => Ok(()),
+    }
+}
+
+/// The program of the first of `files`. It adds to them all that it reads, even if it then fails.
+fn share_or_compile(
+    renderer: &mut Renderer,
+    files: &mut Vec<PathBuf>,
+) -> Result<Arc<ShaderProgram>> {
     let path = files[0].clone();
-    let mut pragmas = Pragmas::default();
-    let mut pragmas_read = Ok(());
-    let spirv = glsl::compile(&path, true, |path, text| {
-        if !files.iter().any(|known| known == path) {
-            files.push(path.into());
+    let folder = path.parent().unwrap_or(Path::new(""));
+    let mut add_file = |file: PathBuf| {
+        if !files.contains(&file) {
+            files.push(file);
         }
-        pragmas_read = pragmas_read.clone().and_then(|()| pragmas.read(path, text));
+    };
+    if let Some(shared) = renderer.compiled_files.share(&path) {
+        shared.sources.iter().for_each(|source| add_file(folder.join(&source.path)));
+        return Ok(shared.program.clone());
+    }
+
+    let mut sources = Vec::new();
+    let spirv = glsl::compile(&path, true, |file, text| {
+        add_file(file.into());
+        let path = file.strip_prefix(folder).unwrap_or(file).into();
+        sources.push(SourceFile { path, text: text.into() });
     });
     let spirv = spirv.map_err(|log| Error::ShaderSource { log })?;
-    pragmas_read?;
+    let pragmas = compile::pragmas(&path)?;
 
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let desc = ShaderDesc::new(&name, &spirv);
     // SAFETY: the SPIR-V is a compiler's output.
     let (program, _) =
         renderer.load(|loader| unsafe { ShaderProgram::load(loader, &desc, &pragmas) })?;
+    renderer.compiled_files.add(&path, sources, program.clone());
     Ok(program)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    #[test]
+    fn a_file_compiles_once_for_each_change_however_it_is_spelled() {
+        let fx = &mut Renderer::without_device().unwrap();
+        let folder = tempfile::tempdir().unwrap();
+        let at = |name: &str| folder.path().join(name);
+        fs::create_dir(at("sub")).unwrap();
+        fs::write(at("a.frag"), "#version 450\n#include <ashfx.glsl>\n#include \"b.glsl\"\n")
+            .unwrap();
+        fs::write(at("b.glsl"), "void main() { ashfx_color = vec4(0); }").unwrap();
+        let spellings = ["a.frag", "./a.frag", "sub/../a.frag"].into_iter().cycle().take(50);
+        let mut files: Vec<_> =
+            spellings.map(|name| ShaderFile::load(fx, &at(name)).unwrap()).collect();
+        let first = files[0].program.shader;
+        assert!(files.iter().all(|file| file.program.shader == first));
+        assert!(files[2].files().eq([&at("sub/../a.frag"), &at("sub/../b.glsl")]));
+
+        fs::write(at("b.glsl"), "void main() { ashfx_color = vec4(1); }").unwrap();
+        files.iter_mut().for_each(|file| file.reload(fx).unwrap());
+        let second = files[0].program.shader;
+        assert!(second != first && files.iter().all(|file| file.program.shader == second));
+        assert!(fx.remove_shader(first).is_err(), "its last user removed it");
+        files.into_iter().for_each(|file| file.unload(fx).unwrap());
+        assert!(fx.remove_shader(second).is_err());
+    }
 }

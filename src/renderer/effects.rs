@@ -41,14 +41,14 @@ impl Renderer {
     ///
     /// Its parameters are the members of its block and its textures, so the SPIR-V must keep its
     /// names, and `desc` need not give a size. `pragmas` holds its `#pragma ashfx` lines, if any;
-    /// other lines are ignored.
+    /// it may be the whole source. Comments are skipped, and a pragma under an `#if` that the text
+    /// alone does not settle is refused.
     ///
     /// # Safety
     ///
     /// As for [`add_shader`](Self::add_shader).
     pub unsafe fn add_shader_effect(&mut self, desc: &ShaderDesc<'_>, pragmas: &str) -> Result<()> {
-        let mut parsed = Pragmas::default();
-        parsed.read(desc.name.as_ref(), pragmas)?;
+        let parsed = Pragmas::of_text(desc.name, pragmas)?;
         self.add_entry(|loader| {
             // SAFETY: the caller's promise.
             let program = unsafe { ShaderProgram::load(loader, desc, &parsed) }?;

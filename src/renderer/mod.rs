@@ -30,6 +30,8 @@ pub struct Renderer {
     pub(crate) copy_mode: CopyMode,
     pub(crate) backend: Option<Backend>,
     catalog: Catalog,
+    #[cfg(feature = "hot-reload")]
+    pub(crate) compiled_files: crate::effect::compiled_files::CompiledFiles,
     /// The clock of the current frame, if there is one.
     time: Option<f64>,
     /// Where the canvas journal stood after this frame's last recording, if it has one.
@@ -66,6 +68,8 @@ impl Renderer {
             copy_mode: CopyMode::default(),
             backend,
             catalog: Catalog::default(),
+            #[cfg(feature = "hot-reload")]
+            compiled_files: Default::default(),
             time: None,
             recorded: None,
         };

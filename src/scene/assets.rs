@@ -7,7 +7,6 @@ use std::{
 };
 
 use glam::UVec2;
-use image::{DynamicImage, ImageDecoder, ImageReader};
 
 use super::{Result, body::SceneEffect, meshes::Solid, source::Node, texture_file::TextureFile};
 #[cfg(feature = "hot-reload")]
@@ -15,7 +14,7 @@ use crate::hot_reload::ShaderFile;
 use crate::{
     error::check_count,
     handle::{CanvasId, MeshId, ShaderId, TextureId},
-    limits::{MAX_IMAGE_SIZE, MAX_SCENE_CANVAS_TEXELS},
+    limits::MAX_SCENE_CANVAS_TEXELS,
     renderer::Renderer,
     resources::{CanvasDesc, ShaderDesc, TextureDesc},
     shader::Blend,
@@ -60,7 +59,7 @@ impl Assets {
             let file = file.map_err(|cause| node.error(format!("`shader`: {cause}")))?;
             self.shaders.insert(path.clone(), file);
         }
-        let effect = SceneEffect::new(self.shaders[&path].program.instance());
+        let effect = SceneEffect::new(self.shaders[&path].template.clone());
         Ok(SceneEffect { shader: Some(path), ..effect })
     }
 
@@ -126,19 +125,8 @@ fn load_image(
     file: &TextureFile,
 ) -> std::result::Result<TextureId, Box<dyn Error>> {
     let path = &file.path;
-    let mut decoder = ImageReader::open(path)?.with_guessed_format()?.into_decoder()?;
-    let size = UVec2::from(decoder.dimensions());
-    if size.max_element() > MAX_IMAGE_SIZE {
-        return Err(format!(
-            "it is {}x{}, and the limit is {MAX_IMAGE_SIZE} a side",
-            size.x, size.y
-        )
-        .into());
-    }
-    let orientation = decoder.orientation()?;
-    let mut image = DynamicImage::from_decoder(decoder)?;
-    image.apply_orientation(orientation);
-    let size = UVec2::new(image.width(), image.height());
+    let image = super::images::decode(path)?;
+let size = UVec2::new(image.width(), image.height());
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let mut add = |desc: TextureDesc<'_>| {
         let desc = desc.name(&name).nearest(file.is_nearest);

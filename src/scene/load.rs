@@ -136,6 +136,8 @@ pub(super) fn read_parameters(
         let entry = entries.push_mut(Entry { parameter: parameter.clone(), written });
         node.blame(entry.apply(values))?;
     }
+    // A scene may have a million of these lists.
+    entries.shrink_to_fit();
     Ok(entries)
 }
 

@@ -14,6 +14,7 @@ mod body;
 mod brushes;
 mod effects;
 mod error;
+mod images;
 mod item;
 mod keyframes;
 mod load;
@@ -21,6 +22,7 @@ mod meshes;
 mod save;
 mod source;
 mod texture_file;
+mod tree;
 
 use std::{
     fs::File,
@@ -113,7 +115,7 @@ impl Scene {
                 item.body.effect().is_some_and(|it| it.shader.as_ref() == Some(path))
             };
             for item in self.effects.iter_mut().filter(uses_it) {
-                item.replace_instance(file.program.instance());
+                item.replace_instance(file.template.clone());
                 result = result.and(item.animate(self.time));
             }
         }

@@ -5,14 +5,12 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use toml::{
-    Spanned,
-    de::{DeTable, DeValue},
+use super::{
+    Result, SceneError,
+    tree::{Kind, Tree, Value},
 };
-
-use super::{Result, SceneError};
 use crate::{
-    effect::{Parameter, ParameterKind},
+    effect::{OWN_PREFIX, Parameter, ParameterKind},
     error::{Error, check_finite, check_range},
     limits::MAX_SCENE_BYTES,
 };
@@ -27,31 +25,27 @@ pub(super) fn check_length(path: &Path, length: usize) -> Result<()> {
 
 pub(super) struct Source<'a> {
     pub path: &'a Path,
-    line_starts: Vec<usize>,
-    root: Spanned<DeValue<'a>>,
+    line_starts: Vec<u32>,
+    tree: Tree,
 }
 
 impl<'a> Source<'a> {
     pub fn new(path: &'a Path, text: &'a str) -> Result<Self> {
         check_length(path, text.len())?;
-        let breaks = text.match_indices('\n').map(|(at, _)| at + 1);
+        let breaks = text.match_indices('\n').map(|(at, _)| at as u32 + 1);
         let line_starts: Vec<_> = std::iter::once(0).chain(breaks).collect();
-        let table = DeTable::parse(text).map_err(|error| {
-            let line = error.span().map(|span| line_starts.partition_point(|&at| at <= span.start));
+        let tree = Tree::parse(text).map_err(|fault| {
+            let line =
+                fault.start.map(|start| line_starts.partition_point(|&at| at as usize <= start));
             let shown = line.and_then(|line| text.lines().nth(line - 1)).unwrap_or_default();
             let shown: String = shown.trim().chars().take(60).collect();
-            SceneError::new(
-                path,
-                line,
-                format!("not valid TOML: {}, at {shown:?}", error.message()),
-            )
+            SceneError::new(path, line, format!("not valid TOML: {}, at {shown:?}", fault.cause))
         })?;
-        let root = Spanned::new(table.span(), DeValue::Table(table.into_inner()));
-        Ok(Self { path, line_starts, root })
+        Ok(Self { path, line_starts, tree })
     }
 
     pub fn root(&self) -> Node<'_> {
-        Node { source: self, key: "scene", value: &self.root }
+        Node { source: self, key: "scene", value: self.tree.root() }
     }
 }
 
@@ -60,12 +54,12 @@ impl<'a> Source<'a> {
 pub(super) struct Node<'a> {
     source: &'a Source<'a>,
     pub key: &'a str,
-    value: &'a Spanned<DeValue<'a>>,
+    value: &'a Value,
 }
 
 impl<'a> Node<'a> {
     pub fn line(&self) -> usize {
-        self.source.line_starts.partition_point(|&start| start <= self.value.span().start)
+        self.source.line_starts.partition_point(|&start| start <= self.value.start)
     }
 
     pub fn error(&self, cause: impl Display) -> SceneError {
@@ -82,16 +76,19 @@ impl<'a> Node<'a> {
     }
 
     pub fn is_table(&self) -> bool {
-        self.value.get_ref().is_table()
+        matches!(self.value.kind, Kind::Table(_))
     }
 
     /// A table's entries, in the file's order.
     pub fn entries(&self) -> Result<Vec<Self>> {
-        let table = self.value.get_ref().as_table().ok_or_else(|| self.must_be("a table"))?;
-        let mut entries: Vec<_> =
-            table.iter().map(|(key, value)| Self { key: key.get_ref(), value, ..*self }).collect();
-        entries.sort_by_key(|entry| entry.value.span().start);
-        Ok(entries)
+        if !self.is_table() {
+            return Err(self.must_be("a table"));
+        }
+        let tree = &self.source.tree;
+        Ok(tree
+            .children(self.value)
+            .map(|value| Self { key: tree.key(value), value, ..*self })
+            .collect())
     }
 
     /// Refuses a table that has any key but these.
@@ -104,7 +101,9 @@ impl<'a> Node<'a> {
     }
 
     pub fn get(&self, key: &'a str) -> Option<Self> {
-        Some(Self { key, value: self.value.get_ref().get(key)?, ..*self })
+        let tree = self.is_table().then_some(&self.source.tree)?;
+        let value = tree.children(self.value).find(|value| tree.key(value) == key)?;
+        Some(Self { key, value, ..*self })
     }
 
     pub fn require(&self, key: &'a str) -> Result<Self> {
@@ -112,15 +111,18 @@ impl<'a> Node<'a> {
     }
 
     pub fn list(&self, expected: &str) -> Result<impl Iterator<Item = Self> + use<'a>> {
-        let (list, this) = (self.value.get_ref().as_array(), *self);
-        Ok(list
-            .ok_or_else(|| self.must_be(expected))?
-            .iter()
-            .map(move |value| Self { value, ..this }))
+        if !matches!(self.value.kind, Kind::List | Kind::TableList) {
+            return Err(self.must_be(expected));
+        }
+        let this = *self;
+        Ok(self.source.tree.children(self.value).map(move |value| Self { value, ..this }))
     }
 
     pub fn text(&self) -> Result<&'a str> {
-        self.value.get_ref().as_str().ok_or_else(|| self.must_be("text in quotes"))
+        match self.value.kind {
+            Kind::Text => Ok(self.source.tree.text(self.value)),
+            _ => Err(self.must_be("text in quotes")),
+        }
     }
 
     pub fn choice<T: Copy>(&self, choices: &[(&str, T)]) -> Result<T> {
@@ -137,16 +139,20 @@ impl<'a> Node<'a> {
     }
 
     pub fn toggle(&self) -> Result<bool> {
-        self.value.get_ref().as_bool().ok_or_else(|| self.must_be(ParameterKind::Toggle.form()))
+        match self.value.kind {
+            Kind::Bool(truth) => Ok(truth),
+            _ => Err(self.must_be(ParameterKind::Toggle.form())),
+        }
     }
 
     /// A finite number, as part of something `expected`.
     pub fn number(&self, expected: &str) -> Result<f64> {
-        let number = match self.value.get_ref() {
-            DeValue::Integer(whole) => {
-                i128::from_str_radix(whole.as_str(), whole.radix()).ok().map(|it| it as f64)
+        let digits = self.source.tree.text(self.value);
+        let number = match self.value.kind {
+            Kind::Integer { radix } => {
+                i128::from_str_radix(digits, radix.into()).ok().map(|it| it as f64)
             }
-            DeValue::Float(decimal) => decimal.as_str().parse().ok(),
+            Kind::Float => digits.parse().ok(),
             _ => None,
         };
         let number: f64 = number.ok_or_else(|| self.must_be(expected))?;
@@ -181,21 +187,35 @@ impl<'a> Node<'a> {
     /// The numbers of a parameter. Their count and range are the parameter's to check.
     pub fn value(&self, parameter: &Parameter) -> Result<Vec<f64>> {
         match parameter.count() {
-            1 => self.single_value(parameter.kind()),
-            _ => self.list("a list").and_then(|_| self.many_values(parameter.kind())),
+            1 => self.single_value(parameter, parameter.kind()),
+            _ => self.list("a list").and_then(|_| self.many_values(parameter)),
         }
     }
 
     /// An array or a matrix, whose lists may be nested or flat.
-    fn many_values(&self, kind: ParameterKind) -> Result<Vec<f64>> {
+    fn many_values(&self, parameter: &Parameter) -> Result<Vec<f64>> {
         let Ok(items) = self.list("a list") else {
+            let kind = parameter.kind();
             let is_one_of_many = kind.components() > 1 && self.text().is_err();
-            return self.single_value(if is_one_of_many { ParameterKind::Number } else { kind });
+            return self.single_value(
+                parameter,
+                if is_one_of_many { ParameterKind::Number } else { kind },
+            );
         };
-        Ok(items.map(|item| item.many_values(kind)).collect::<Result<Vec<_>>>()?.concat())
+        let mut numbers = Vec::new();
+        for item in items {
+            numbers.extend(item.many_values(parameter)?);
+        }
+        Ok(numbers)
     }
 
-    fn single_value(&self, kind: ParameterKind) -> Result<Vec<f64>> {
+    fn single_value(&self, parameter: &Parameter, kind: ParameterKind) -> Result<Vec<f64>> {
+        if let Kind::Bool(truth) = self.value.kind
+            && parameter.name.starts_with(OWN_PREFIX)
+            && parameter.accepts.may_be_bool()
+        {
+            return Ok(vec![truth.into()]);
+        }
         match kind {
             ParameterKind::Toggle => Ok(vec![self.toggle()?.into()]),
             ParameterKind::Rgb | ParameterKind::Rgba => {
@@ -214,7 +234,7 @@ impl<'a> Node<'a> {
             let digit = |index| char::from(*pair.get(index)?).to_digit(16);
             Some(f64::from(digit(0)? * 16 + digit(1)?) / 255.0)
         };
-        let color = match self.value.get_ref().as_str() {
+        let color = match self.text().ok() {
             Some(text) => text
                 .strip_prefix('#')
                 .and_then(|hex| hex.as_bytes().chunks(2).map(channel).collect()),

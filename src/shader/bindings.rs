@@ -247,3 +247,9 @@ impl Constants {
         vk::SpecializationMapEntry { constant_id, offset: offset as u32, size: size_of::<u32>() }
     }
 }
+
+pub(crate) fn is_depth_copy(resource: &Resource) -> bool {
+    let is_its_row =
+        |row: &Binding| row.number == resource.binding && matches!(row.content, Content::Depth);
+    resource.set == SET && TABLE.iter().any(is_its_row)
+}

@@ -3,6 +3,8 @@
 pub(crate) mod bindings;
 #[cfg(feature = "hot-reload")]
 pub(crate) mod compile;
+mod conditions;
+mod directives;
 pub(crate) mod link;
 pub(crate) mod output;
 pub(crate) mod pragmas;

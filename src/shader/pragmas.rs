@@ -2,6 +2,10 @@
 
 use std::path::Path;
 
+use super::{
+    conditions::{self, Truth},
+    directives::{self, Directive},
+};
 use crate::{
     error::{Error, Result},
     shader::Blend,
@@ -25,6 +29,8 @@ pub(crate) struct Hint {
     pub is_color: bool,
     pub is_toggle: bool,
     pub default: Option<Vec<f64>>,
+    /// Whether the default was written with `true` or `false`.
+    pub has_bool_default: bool,
     pub range: Option<[f64; 2]>,
 }
 
@@ -35,44 +41,64 @@ pub(crate) struct Pragmas {
 }
 
 impl Pragmas {
-    pub fn read(&mut self, path: &Path, text: &str) -> Result<()> {
-        for (number, line) in (1..).zip(text.lines()) {
-            let (code, about) = line.split_once("//").unwrap_or((line, ""));
-            let words: Vec<_> = code.split_whitespace().collect();
-            let ["#pragma", "ashfx", words @ ..] = words.as_slice() else { continue };
-            let place = format!("{}:{number}", path.display());
-            let refuse =
-                |form: &str| Error::ShaderSource { log: format!("{place}: expected {form}") };
-            match words {
-                ["blend", rest @ ..] => {
-                    let found = BLENDS.iter().find(|(name, _)| rest == [*name]);
-                    let choices = BLENDS.map(|(name, _)| name).join(", ");
-                    self.blend =
-                        Some(found.ok_or_else(|| refuse(&format!("one of: {choices}")))?.1);
+    /// The pragmas of one text, with no compiler. One that may or may not be compiled is refused.
+    pub fn of_text(name: &str, text: &str) -> Result<Self> {
+        let mut pragmas = Self::default();
+        let directives = directives::find(text);
+        let all = directives.iter().zip(conditions::kept(&directives));
+        for (directive, is_kept) in all.filter(|(directive, _)| is_pragma(directive)) {
+            match is_kept {
+                Truth::Yes => pragmas.add(name.as_ref(), directive)?,
+                Truth::No => {}
+                Truth::Unknown => {
+                    let cause = "only a compiler can tell whether the `#if` round this pragma \
+                        holds; move the pragma out of it";
+                    let log = format!("{name}:{}: {cause}", directive.line);
+                    return Err(Error::ShaderSource { log });
                 }
-                ["param", name, rest @ ..] => {
-                    let form = "`param NAME [color | toggle] [default VALUE...] [range MIN MAX]`";
-                    let hint = Hint::parse(rest).ok_or_else(|| refuse(form))?;
-                    self.hints.push(Hint {
-                        place,
-                        name: (*name).into(),
-                        about: about.into(),
-                        ..hint
-                    });
-                }
-                _ => return Err(refuse("`param` or `blend` after `#pragma ashfx`")),
             }
+        }
+        Ok(pragmas)
+    }
+
+    pub(super) fn add(&mut self, path: &Path, pragma: &Directive) -> Result<()> {
+        let place = format!("{}:{}", path.display(), pragma.line);
+        let refuse = |form: &str| Error::ShaderSource { log: format!("{place}: expected {form}") };
+        match pragma.words().as_slice() {
+            [_, _, "blend", rest @ ..] => {
+                let found = BLENDS.iter().find(|(name, _)| rest == [*name]);
+                let choices = BLENDS.map(|(name, _)| name).join(", ");
+                self.blend = Some(found.ok_or_else(|| refuse(&format!("one of: {choices}")))?.1);
+            }
+            [_, _, "param", name, rest @ ..] => {
+                let form = "`param NAME [color | toggle] [default VALUE...] [range MIN MAX]`";
+                let hint = Hint::parse(rest).ok_or_else(|| refuse(form))?;
+                let about = pragma.comment.clone();
+                self.hints.push(Hint { place, name: (*name).into(), about, ..hint });
+            }
+            _ => return Err(refuse("`param` or `blend` after `#pragma ashfx`")),
         }
         Ok(())
     }
+}
+
+pub(super) fn is_pragma(directive: &Directive) -> bool {
+    directive.words().starts_with(&["pragma", "ashfx"])
 }
 
 impl Hint {
     fn parse(mut words: &[&str]) -> Option<Self> {
         let mut hint = Self::default();
         while let Some((keyword, rest)) = words.split_first() {
-            let finite = |word: &&str| word.parse().ok().filter(|number: &f64| number.is_finite());
-            let numbers: Vec<_> = rest.iter().map_while(finite).collect();
+            let is_default = *keyword == "default";
+            let number = |word: &&str| match word.parse::<bool>() {
+                Ok(truth) if is_default => {
+                    hint.has_bool_default = true;
+                    Some(f64::from(truth))
+                }
+                _ => word.parse().ok().filter(|number: &f64| number.is_finite()),
+            };
+            let numbers: Vec<_> = rest.iter().map_while(number).collect();
             words = &rest[numbers.len()..];
             match (*keyword, numbers.as_slice()) {
                 ("color", []) => hint.is_color = true,

@@ -59,6 +59,8 @@ pub(crate) struct Resource {
     pub set: u32,
     pub binding: u32,
     pub kind: ResourceKind,
+    /// Whether `main`, or a function that it can reach, touches it.
+    pub is_used: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -85,7 +87,7 @@ impl Interface {
         let instructions = spirv::instructions(words)?;
         let fits_vulkan_1_1 = words[1] <= spirv::VERSION_1_3;
         let mut interface = Self { fits_vulkan_1_1, ..Self::default() };
-        let mut module = Module::default();
+        let mut module = Module { used: used_by_main(&instructions), ..Module::default() };
         for &Instruction { opcode, operands } in &instructions {
             match (opcode, operands) {
                 (op::CAPABILITY, [capability]) => {
@@ -133,9 +135,43 @@ impl Interface {
                 _ => ResourceKind::Other,
             };
             let set = module.decorated(id, decoration::DESCRIPTOR_SET).unwrap_or(0);
-            self.resources.push(Resource { name: module.name(id, None), set, binding, kind });
+            let is_used = module.used.contains(&id);
+            self.resources.push(Resource {
+                name: module.name(id, None),
+                set,
+                binding,
+                kind,
+                is_used,
+            });
         }
     }
+}
+
+/// The functions that `main` can reach, and the variables that those load or pass on whole, which
+/// is how a texture is used.
+fn used_by_main(instructions: &[Instruction<'_>]) -> HashSet<u32> {
+    let mut uses: HashMap<u32, Vec<u32>> = HashMap::new();
+    let mut to_visit = Vec::new();
+    let mut function = 0;
+    for instruction in instructions {
+        match (instruction.opcode, instruction.operands) {
+            (op::ENTRY_POINT, [_, id, name @ ..]) if spirv::text(name) == "main" => {
+                to_visit.push(*id)
+            }
+            (op::FUNCTION, [_, id, ..]) => function = *id,
+            (op::FUNCTION_CALL, [_, _, ids @ ..]) => uses.entry(function).or_default().extend(ids),
+            (op::LOAD | op::COPY_OBJECT, [_, _, id, ..]) => {
+                uses.entry(function).or_default().push(*id)
+            }
+            _ => {}
+        }
+    }
+    let mut used = HashSet::new();
+    while let Some(id) = to_visit.pop() {
+        used.insert(id);
+        to_visit.extend(uses.remove(&id).unwrap_or_default());
+    }
+    used
 }
 
 /// A module that was cut off between two functions still parses, but lacks one that it names.
@@ -195,6 +231,7 @@ struct Module {
     /// A pointer stands for what it points to.
     types: HashMap<u32, Type>,
     constants: HashMap<u32, u32>,
+    used: HashSet<u32>,
 }
 
 impl Module {

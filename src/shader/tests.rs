@@ -163,3 +163,23 @@ fn each_pair_of_a_texture_and_a_sampler_gets_its_own_binding() {
     );
     assert!(both.unwrap_err().contains("two slots"));
 }
+
+#[test]
+fn a_module_that_is_cut_off_at_any_word_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("test.frag");
+    let main = "void main() { ashfx_color = ashfx_screen(ashfx_pixel() + ashfx_noise(ashfx_uv)); }";
+    fs::write(&path, format!("#version 450\n#include \"ashfx.glsl\"\n{main}")).unwrap();
+    let compiled =
+        |embed_source| spirv::words(&glsl::compile(&path, embed_source, |_, _| {}).unwrap());
+    let [plain, with_source] = [false, true].map(|embed_source| compiled(embed_source).unwrap());
+    let mut nameless = plain[..spirv::HEADER_WORDS].to_vec();
+    for it in spirv::instructions(&plain).unwrap().iter().filter(|it| it.opcode != op::NAME) {
+        nameless.push(spirv::first_word(it.opcode, it.operands.len()));
+        nameless.extend(it.operands);
+    }
+    for words in [plain, with_source, nameless] {
+        assert!(Interface::read(&words).is_some());
+        assert!((0..words.len()).all(|length| Interface::read(&words[..length]).is_none()));
+    }
+}

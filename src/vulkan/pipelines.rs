@@ -10,8 +10,8 @@ use super::{
 };
 use crate::{
     draw::Instance,
-    error::Result,
-    resources::{Shader, Surface, TargetDesc, VertexLayout, is_linear, words},
+error::{Error, Result},
+resources::{Shader, Surface, TargetDesc, VertexLayout, is_linear, words},
     shader::{Blend, bindings::Constants},
 };
 
@@ -71,12 +71,14 @@ impl Pipelines {
         pass: vk::RenderPass,
     ) -> Result<vk::Pipeline> {
         let name = format!("{} variant {}, {}", shader.name, key.variant, key.attachments);
+        let blame = |error: Error| error.with_shader(&shader.name);
         let vertex = match (&shader.vertex, shader.surface) {
             (Some(own), _) => module(context, own, &format!("{} vertex stage", shader.name)),
             (None, Surface::Meshes) => module(context, &words(spirv!("mesh.vert")), "mesh.vert"),
             (None, _) => module(context, &words(spirv!("quad.vert")), "quad.vert"),
-        }?;
-        let fragment = module(context, &shader.fragment, &shader.name)?;
+        }
+        .map_err(blame)?;
+        let fragment = module(context, &shader.fragment, &shader.name).map_err(blame)?;
 
         let linear_target = is_linear(key.attachments.color).into();
         let constants = Constants {
@@ -142,7 +144,8 @@ impl Pipelines {
         let created = unsafe {
             context.device.create_graphics_pipelines(context.pipeline_cache, &[info], None)
         };
-        let pipeline = context.own(created.map(|all| all[0]).map_err(|(_, why)| why), name)?;
+        let pipeline =
+            context.own(created.map(|all| all[0]).map_err(|(_, why)| why), name).map_err(blame)?;
         Ok(self.0.push_mut((key, pipeline)).1.handle)
     }
 }

@@ -84,3 +84,29 @@ fn saves_are_noticed_in_place_and_by_renaming() {
     thread::sleep(Duration::from_millis(100));
     assert!(watcher.changed().is_empty());
 }
+
+#[test]
+fn saves_are_noticed_after_the_folder_is_deleted_or_moved_away() {
+    let root = tempfile::tempdir().unwrap();
+    let top = root.path().join("assets");
+    let path = top.join("shaders/a.frag");
+    let save = |text: &str| {
+        fs::create_dir_all(path.parent().unwrap()).and_then(|()| fs::write(&path, text)).unwrap();
+    };
+    save("");
+    let mut watcher = FileWatcher::new().unwrap();
+    watcher.watch(&path).unwrap();
+    for round in 0..4 {
+        match round % 2 {
+            0 => fs::remove_dir_all(&top).unwrap(),
+            _ => fs::rename(&top, root.path().join(round.to_string())).unwrap(),
+        }
+        if round < 2 {
+            assert!(watcher.changed().is_empty(), "a missing file is not worth loading");
+        }
+        for text in ["back again", "saved once more"] {
+            save(text);
+            assert_eq!(watcher.changed(), [path.as_path()], "{round}: {text}");
+        }
+    }
+}

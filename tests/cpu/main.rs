@@ -2,6 +2,8 @@
 
 #![allow(clippy::unwrap_used, reason = "a test's helpers may panic as the test does")]
 
+mod damaged_files;
+mod glsl;
 mod hot_reload;
 mod instances;
 mod misuse;

@@ -22,5 +22,6 @@ mod planner;
 mod promises;
 mod reference;
 mod release;
+mod shader_faults;
 mod targets;
 mod trail;

@@ -1,0 +1,69 @@
+//! The `.frag` files that a renderer has compiled, so that many effects share one shader.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use super::ShaderProgram;
+use crate::{handle::ShaderId, shader::compile::includes};
+
+/// A file as the compiler read it.
+pub(crate) struct SourceFile {
+    /// From the shader's folder.
+    pub path: PathBuf,
+    pub text: String,
+}
+
+pub(crate) struct CompiledFile {
+    /// The shader's folder, with links and `..` resolved.
+    folder: PathBuf,
+    /// Its own file is the first.
+    pub sources: Vec<SourceFile>,
+    pub program: Arc<ShaderProgram>,
+    users: usize,
+}
+
+#[derive(Default)]
+pub(crate) struct CompiledFiles(Vec<CompiledFile>);
+
+impl CompiledFiles {
+    /// Adds a user to what was compiled from `path`, if no file of it has changed since.
+    pub fn share(&mut self, path: &Path) -> Option<&CompiledFile> {
+        let folder = real_folder(path);
+        let is_unchanged = |source: &SourceFile| {
+            includes::read(&folder.join(&source.path)).is_ok_and(|text| text == source.text)
+        };
+        let found = self.0.iter_mut().find(|file| {
+            file.folder == folder
+                && file.sources[0].path.file_name() == path.file_name()
+                && file.sources.iter().all(is_unchanged)
+        })?;
+        found.users += 1;
+        Some(found)
+    }
+
+    /// It begins with one user.
+    pub fn add(&mut self, path: &Path, sources: Vec<SourceFile>, program: Arc<ShaderProgram>) {
+        self.0.push(CompiledFile { folder: real_folder(path), sources, program, users: 1 });
+    }
+
+    /// Takes a user away, and returns how many are left.
+    pub fn release(&mut self, shader: ShaderId) -> usize {
+        let Some(index) = self.0.iter().position(|file| file.program.shader == shader) else {
+            return 0;
+        };
+        self.0[index].users -= 1;
+        let users = self.0[index].users;
+        if users == 0 {
+            self.0.swap_remove(index);
+        }
+        users
+    }
+}
+
+/// The file itself may be a link, but its includes are found beside the link.
+fn real_folder(path: &Path) -> PathBuf {
+    let folder = path.with_file_name(".");
+    folder.canonicalize().unwrap_or(folder)
+}
