@@ -3,6 +3,9 @@
 #![allow(clippy::unwrap_used, reason = "a test's helpers may panic as the test does")]
 
 mod capture;
+mod gifs;
+#[cfg(target_os = "linux")]
+mod process;
 mod release;
 mod render;
 mod reports;

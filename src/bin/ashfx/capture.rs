@@ -5,7 +5,7 @@ use std::{path::Path, ptr::null};
 use anyhow::{Context, Result};
 use renderdoc::{RenderDoc, V112};
 
-use crate::files::OutputFile;
+use crate::{files::OutputFile, interrupt};
 
 const MISSING: &str = "--capture needs RenderDoc and its Vulkan layer: install it (the package \
     renderdoccmd, or from renderdoc.org), and run `renderdoccmd vulkanlayer --explain` if it is there";
@@ -33,6 +33,11 @@ impl Capture {
         if self.bytes.is_some() {
             return frame();
         }
+        // RenderDoc writes to a temporary folder.
+        interrupt::postponed(|| self.capture(frame))
+    }
+
+    fn capture<T>(&mut self, frame: impl FnOnce() -> Result<T>) -> Result<T> {
         let mut api = RenderDoc::<V112>::new().ok().context(MISSING)?;
         let folder = tempfile::tempdir()?;
         api.set_capture_file_path_template(folder.path().join("ashfx"));

@@ -3,6 +3,11 @@
 use anyhow::Result;
 use ashfx::glam::UVec2;
 
+use crate::palette;
+
+/// Browsers show a frame of less than 20 ms for 100 ms.
+pub const MAX_GIF_FPS: f64 = 50.0;
+
 /// A still PNG for one frame, and an animated one for more.
 pub fn png(
     size: UVec2,
@@ -50,10 +55,12 @@ pub fn gif(
         }
         // Delays are in hundredths of a second, so their rounding is spread over the frames.
         let start = |index: u32| (100.0 * f64::from(index) / fps).round();
+        let mut frame = gif::Frame::from_rgba_speed(width, height, &mut changes, 4);
+        palette::restore_rare_colors(&mut frame, changes.as_chunks().0);
         encoder.write_frame(&gif::Frame {
             delay: (start(index + 1) - start(index)) as u16,
             dispose: gif::DisposalMethod::Keep,
-            ..gif::Frame::from_rgba_speed(width, height, &mut changes, 4)
+            ..frame
         })?;
         previous = pixels;
     }

@@ -1,36 +1,38 @@
 //! Output files. One that was there stays as it was until the new one is whole.
 
 use std::{
-    io::Write,
+    io::{self, Write},
     path::{Path, PathBuf},
 };
 
 use anyhow::{Context, Result, ensure};
 use atomic_write_file::AtomicWriteFile;
 
+use crate::interrupt;
+
+/// It has a temporary file only for moments, so that an interrupted run leaves none.
 pub struct OutputFile {
-    file: AtomicWriteFile,
     path: PathBuf,
 }
 
 impl OutputFile {
     /// Fails now, before any work, if the file cannot be written.
     pub fn open(path: &Path) -> Result<Self> {
-        let open = || {
+        let file = Self { path: path.into() };
+        file.with_temporary(AtomicWriteFile::discard)?;
+        Ok(file)
+    }
+
+    pub fn commit(self, bytes: &[u8]) -> Result<()> {
+        self.with_temporary(|mut file| file.write_all(bytes).and_then(|()| file.commit()))
+    }
+
+    fn with_temporary(&self, finish: impl FnOnce(AtomicWriteFile) -> io::Result<()>) -> Result<()> {
+        let path = &self.path;
+        let write = || {
             ensure!(path.is_file() || !path.exists(), "it is not a regular file");
-            Ok(AtomicWriteFile::open(path.canonicalize().unwrap_or(path.into()))?)
+            Ok(finish(AtomicWriteFile::open(path.canonicalize().unwrap_or(path.into()))?)?)
         };
-        Ok(Self { file: open().with_context(|| cannot_write(path))?, path: path.into() })
+        interrupt::postponed(write).with_context(|| format!("cannot write {}", path.display()))
     }
-
-    pub fn commit(mut self, bytes: &[u8]) -> Result<()> {
-        self.file
-            .write_all(bytes)
-            .and_then(|()| self.file.commit())
-            .with_context(|| cannot_write(&self.path))
-    }
-}
-
-fn cannot_write(path: &Path) -> String {
-    format!("cannot write {}", path.display())
 }

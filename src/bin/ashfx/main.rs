@@ -5,9 +5,10 @@ mod bootstrap;
 mod capture;
 mod encode;
 mod files;
-
 mod info;
+mod interrupt;
 mod options;
+mod palette;
 mod plan;
 mod render;
 mod stage;

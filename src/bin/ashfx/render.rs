@@ -8,7 +8,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use crate::{
     bootstrap::{Gpu, Messages},
     capture::Capture,
-    encode,
+    encode::{self, MAX_GIF_FPS},
     files::OutputFile,
     options::{DeviceOptions, FrameOptions},
     stage::Stage,
@@ -24,7 +24,7 @@ pub struct Arguments {
     /// Write an animation of this many frames, from the scene's time on
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100_000))]
     frames: Option<u32>,
-    /// Its frames a second
+    /// Its frames a second. A GIF holds at most 50, and covers the same time with fewer frames
     #[arg(long, value_name = "F", default_value_t = 30.0)]
     fps: f64,
     #[command(flatten)]
@@ -49,7 +49,12 @@ pub fn run(arguments: &Arguments, mut capture: Option<&mut Capture>) -> Result<(
     let mut stage = Stage::new(&gpu, &arguments.scene, &arguments.frame, &arguments.device)?;
     let size = stage.scene.size();
     let start = stage.scene.time();
-    let count = frames.unwrap_or(1);
+    let mut count = frames.unwrap_or(1);
+    let mut fps = *fps;
+    if matches!(file_type, FileType::Gif) && numbering.is_none() && count > 1 && fps > MAX_GIF_FPS {
+        count = (f64::from(count) * MAX_GIF_FPS / fps).round().max(1.0) as u32;
+        fps = MAX_GIF_FPS;
+    }
     let bar = if count > 1 { ProgressBar::new(count.into()) } else { ProgressBar::hidden() };
     let bar = bar
         .with_style(ProgressStyle::with_template("{wide_bar} frame {pos} of {len}, {eta} left")?)
@@ -70,8 +75,8 @@ pub fn run(arguments: &Arguments, mut capture: Option<&mut Capture>) -> Result<(
     });
 
     let encode = |frames: &mut dyn ExactSizeIterator<Item = Result<Vec<u8>>>| match file_type {
-        FileType::Gif => encode::gif(size, *fps, frames),
-        FileType::Png => encode::png(size, *fps, frames),
+        FileType::Gif => encode::gif(size, fps, frames),
+        FileType::Png => encode::png(size, fps, frames),
     };
     let mut bytes = Vec::new();
     match &numbering {

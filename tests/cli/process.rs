@@ -1,0 +1,58 @@
+//! The command as a process: how it ends on Ctrl-C, and how much memory it takes.
+
+use std::{
+    fs,
+    os::unix::process::{CommandExt, ExitStatusExt},
+    thread,
+    time::Duration,
+};
+
+use crate::{ashfx, data, fails, render};
+
+#[test]
+fn ctrl_c_leaves_only_whole_files() {
+    for name in ["out.gif", "frame-%d.png"] {
+        let folder = tempfile::tempdir().unwrap();
+        let mut command = render(&data("cases/gif-60fps/scene.toml"), &folder.path().join(name));
+        // SAFETY: `signal` may be called after a fork. A background job would ignore Ctrl-C.
+        unsafe {
+            command.pre_exec(|| {
+                libc::signal(libc::SIGINT, libc::SIG_DFL);
+                Ok(())
+            })
+        };
+        let mut child = command.args(["--frames", "100000"]).spawn().unwrap();
+        let files = || folder.path().read_dir().unwrap().map(|file| file.unwrap().path());
+        let maps = format!("/proc/{}/maps", child.id());
+        let is_under_way = || match name {
+            "out.gif" => fs::read_to_string(&maps).unwrap().contains("libvulkan"),
+            _ => files().count() > 3,
+        };
+        while child.try_wait().unwrap().is_none() && !is_under_way() {
+            thread::sleep(Duration::from_millis(1));
+        }
+        // SAFETY: it only sends a signal, to a child that has not been waited for.
+        unsafe { libc::kill(child.id() as i32, libc::SIGINT) };
+        assert_eq!(child.wait().unwrap().signal(), Some(libc::SIGINT));
+        assert!(files().all(|file| image::open(file).is_ok()), "{:?}", files().collect::<Vec<_>>());
+    }
+}
+
+#[test]
+fn a_malformed_scene_of_16_mb_is_refused_within_a_gigabyte() {
+    let folder = tempfile::tempdir().unwrap();
+    let scene = folder.path().join("scene.toml");
+    for item in ["{a.a.a.a.a=0},", "[[[[0]]]],"] {
+        fs::write(&scene, format!("x = [{}]", item.repeat(16_000_000 / item.len()))).unwrap();
+        let mut command = ashfx("plan", &scene);
+        let limit = libc::rlimit { rlim_cur: 1_000_000_000, rlim_max: 1_000_000_000 };
+        // SAFETY: `setrlimit` is one system call, which may be made after a fork.
+        unsafe {
+            command.pre_exec(move || match libc::setrlimit(libc::RLIMIT_DATA, &limit) {
+                0 => Ok(()),
+                _ => Err(std::io::Error::last_os_error()),
+            })
+        };
+        assert!(fails(&mut command).contains("unknown key `x`"));
+    }
+}
