@@ -28,6 +28,31 @@
 
 #define ASHFX_VERSION "0.1.0"
 
+// It holds premultiplied alpha, as a layer that is partly clear does. Distortions then move alpha
+// along with colour.
+#define ASHFX_TARGET_PREMULTIPLIED 1
+
+// `pixels` has 16 bits a channel.
+#define ASHFX_TEXTURE_16_BIT 1
+
+// Its colour is already multiplied by its alpha.
+#define ASHFX_TEXTURE_PREMULTIPLIED 2
+
+// Takes the nearest texel and does not blend, for pixel art.
+#define ASHFX_TEXTURE_NEAREST 4
+
+// It repeats beyond its edges, as noises do anyway.
+#define ASHFX_TEXTURE_REPEAT 8
+
+// It is clamped at its edges, as sprites and masks are anyway.
+#define ASHFX_TEXTURE_CLAMP 16
+
+// It is only a sprite. This or the next saves memory where pixels are not all opaque.
+#define ASHFX_TEXTURE_ONLY_COLOR 32
+
+// It is only a noise or a mask.
+#define ASHFX_TEXTURE_ONLY_DATA 64
+
 // What a call returns. Later releases may add codes: take any but `ASHFX_RESULT_OK` for a failure.
 enum AshfxResult
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -547,6 +572,8 @@ typedef struct {
     const AshfxDepthDesc *depth;
     // Required.
     VkImage image;
+    // Any of the `ASHFX_TARGET_` bits.
+    uint64_t flags;
 } AshfxTargetDesc;
 
 // An image to draw on, from `ashfx_add_target`.
@@ -566,8 +593,10 @@ typedef struct {
     const void *pixels;
     // The size of `pixels` in bytes.
     size_t pixels_size;
-    // One of your own 2D, single-sampled views. Only its top mip level is sampled.
+    // One of your own 2D, single-sampled views. A sprite uses all its mip levels.
     VkImageView view;
+    // Any of the `ASHFX_TEXTURE_` bits.
+    uint64_t flags;
 } AshfxTextureDesc;
 
 // A texture, from `ashfx_add_texture`.
@@ -605,6 +634,8 @@ typedef struct {
     float mask_radii[2];
     // Whether it samples as linear light, as sRGB and float formats do.
     VkBool32 is_linear;
+    // Its size in texels, or 0 by 0 for one of your own views.
+    VkExtent2D size;
 } AshfxTextureInfo;
 
 // An image's layout, with the stages and accesses that use it: on entry your last use before a
@@ -960,6 +991,14 @@ typedef struct {
     AshfxShaderId shader;
     // What `ashfx_uv` runs over across a flat shape's quad. The default is (0,0) to (1,1).
     AshfxRect uv;
+    // The part of a sheet that `ashfx_sprite` shows, in texels. With a size of 0 it is all of it.
+    AshfxRect cell;
+    // A colour with opacity, which multiplies what `ashfx_sprite` gives. The default is white.
+    AshfxVec4 modulate;
+    // Mirrors `ashfx_uv` left to right.
+    VkBool32 flip_x;
+    // Mirrors it top to bottom.
+    VkBool32 flip_y;
 } AshfxDraw;
 
 // The work in one recording, apart from texture uploads.

@@ -154,6 +154,6 @@ impl Effect for PlacedShader {
             }
             None => self.placement.shape(),
         };
-painter.draw(self.own.draw(shape, self.placement.reads()).art(&self.placement.art()))
+        painter.draw(self.own.draw(shape, self.placement.reads()).art(&self.placement.art()))
     }
 }

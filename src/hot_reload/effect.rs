@@ -117,6 +117,6 @@ impl Parameters for GlslEffect {
 impl Effect for GlslEffect {
     fn draw(&self, painter: &mut Painter<'_>) -> Result<()> {
         let shape = self.quad.map_or(Shape::Full, Shape::Quad);
-painter.draw(self.values.draw(shape, self.reads).art(&self.art))
+        painter.draw(self.values.draw(shape, self.reads).art(&self.art))
     }
 }

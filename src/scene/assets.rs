@@ -126,7 +126,7 @@ fn load_image(
 ) -> std::result::Result<TextureId, Box<dyn Error>> {
     let path = &file.path;
     let image = super::images::decode(path)?;
-let size = UVec2::new(image.width(), image.height());
+    let size = UVec2::new(image.width(), image.height());
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let mut add = |desc: TextureDesc<'_>| {
         let desc = desc.name(&name).nearest(file.is_nearest);

@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use super::{SceneError, body::Body, brushes::SceneTrail, keyframes::Keyframes, texture_file::TextureFile};
+use super::{
+    SceneError, body::Body, brushes::SceneTrail, keyframes::Keyframes, texture_file::TextureFile,
+};
 use crate::{
     effect::{Parameter, Parameters, unknown_parameter},
     error::{Error, Result},

@@ -36,7 +36,7 @@ pub(crate) mod op {
     pub const MEMBER_DECORATE: u32 = 72;
     pub const COMPOSITE_CONSTRUCT: u32 = 80;
     pub const COPY_OBJECT: u32 = 83;
-pub const SAMPLED_IMAGE: u32 = 86;
+    pub const SAMPLED_IMAGE: u32 = 86;
 }
 
 pub(crate) mod decoration {

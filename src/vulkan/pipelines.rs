@@ -10,8 +10,8 @@ use super::{
 };
 use crate::{
     draw::Instance,
-error::{Error, Result},
-resources::{Shader, Surface, TargetDesc, VertexLayout, is_linear, words},
+    error::{Error, Result},
+    resources::{Shader, Surface, TargetDesc, VertexLayout, is_linear, words},
     shader::{Blend, bindings::Constants},
 };
 

@@ -11,7 +11,7 @@ use shaderc::ResolvedInclude;
 use super::directives;
 
 const LIBRARY_INCLUDES: [(&str, &str); 3] = [
-("ashfx_sprite.glsl", include_str!("../../../shaders-glsl/include/ashfx_sprite.glsl")),
+    ("ashfx_sprite.glsl", include_str!("../../../shaders-glsl/include/ashfx_sprite.glsl")),
     ("ashfx.glsl", include_str!("../../../shaders-glsl/include/ashfx.glsl")),
     ("ashfx_view.glsl", include_str!("../../../shaders-glsl/include/ashfx_view.glsl")),
 ];
