@@ -237,13 +237,14 @@ pub(crate) fn check_range<T: Into<f64>>(parameter: &str, value: T, min: T, max: 
 /// Refuses a count above `max`.
 #[inline]
 pub(crate) fn check_count(parameter: &str, count: usize, max: u32) -> Result<()> {
-    check_range(parameter, count as f64, 0.0, max.into())
+    let too_many = || range_error(parameter, count as f64, 0.0, max.into());
+    if count <= max as usize { Ok(()) } else { Err(too_many()) }
 }
 
 /// Refuses NaN and infinity.
 #[inline]
 pub(crate) fn check_finite(parameter: &str, is_finite: bool) -> Result<()> {
-    if is_finite { Ok(()) } else { Err(Error::NotFinite { parameter: parameter.into() }) }
+    if is_finite { Ok(()) } else { Err(range_error(parameter, f64::NAN, 0.0, 0.0)) }
 }
 
 #[cold]

@@ -133,24 +133,35 @@ impl Area {
     }
 
     /// The pixels of an image of `size` that `rect` touches.
+    #[inline]
     pub fn touched_by(rect: &Rect, size: UVec2) -> Self {
         let inside = |point: Vec2| point.clamp(Vec2::ZERO, size.as_vec2());
-        Self { min: inside(rect.min()).as_ivec2(), max: inside(rect.max()).ceil().as_ivec2() }
+        let max = inside(rect.max());
+        // `ceil` is a call into the C library on processors that Rust builds for by default.
+        let whole = truncate(max);
+        let max = whole + IVec2::from(max.cmpgt(whole.as_vec2()));
+        Self { min: truncate(inside(rect.min())), max }
     }
 
     /// The texels that bilinear reads from `min` to `max` can touch. Reads clamp at the image's
     /// edge, so this is never empty.
+    #[inline]
     pub fn sampled_by(min: Vec2, max: Vec2, size: UVec2) -> Self {
         // Half a texel for the filter, and a little for rounding in the shader and the sampler.
         const MARGIN: f32 = 0.5 + 1.0 / 16.0;
         let last = size.as_vec2() - 0.5;
-        let first = (min.min(last) - MARGIN).max(Vec2::ZERO).as_ivec2();
-        let end = (max.max(Vec2::splat(0.5)) + MARGIN).min(last).as_ivec2() + 1;
+        let first = truncate((min.min(last) - MARGIN).max(Vec2::ZERO));
+        let end = truncate((max.max(Vec2::splat(0.5)) + MARGIN).min(last)) + 1;
         Self { min: first, max: end }
     }
 
     pub fn is_empty(&self) -> bool {
         self.min.x >= self.max.x || self.min.y >= self.max.y
+    }
+
+    #[inline]
+    pub fn contains(&self, other: &Self) -> bool {
+        self.min.cmple(other.min).all() & other.max.cmple(self.max).all()
     }
 
     pub fn union(&self, other: &Self) -> Self {
@@ -183,6 +194,15 @@ impl std::fmt::Display for Area {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "{}x{} at ({}, {})", self.size().x, self.size().y, self.min.x, self.min.y)
     }
+}
+
+/// The whole part of a point within an image. A cast takes several times as long, to saturate.
+#[inline]
+fn truncate(point: Vec2) -> IVec2 {
+    // Beside this number a double's last place is 2⁻³², so its upper half ends in the whole part.
+    const SHIFT: f64 = (1 << 20) as f64;
+    let whole = |value: f32| ((f64::from(value) + SHIFT).to_bits() >> 32) as i32 & 0xf_ffff;
+    IVec2::new(whole(point.x), whole(point.y))
 }
 
 pub(crate) fn extent(size: UVec2) -> vk::Extent2D {

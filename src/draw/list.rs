@@ -101,6 +101,7 @@ impl DrawList {
         self.instances.push(QuadInstance::WHOLE_VIEWPORT.into());
     }
 
+    #[inline]
     pub fn mark(&self) -> Mark {
         Mark {
             draws: self.draws.len(),
@@ -193,8 +194,11 @@ impl DrawList {
     }
 
     /// Closes the effect whose draws were just added.
+    #[inline]
     pub fn end_effect(&mut self, name: &str) {
-        self.names.push_str(name);
+        if !name.is_empty() {
+            self.names.push_str(name);
+        }
         self.name_ends.push(self.names.len());
     }
 

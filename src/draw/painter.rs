@@ -201,6 +201,7 @@ impl Painter<'_> {
     }
 
     /// Checks all of a draw but its shape, so that a mistake shows even while it is off screen.
+    #[inline(always)]
     fn check(&self, draw: &Draw<'_>, surface: Surface) -> Result<Key> {
         let key = self.resources.shaders.key(draw.shader.0, "shader")?;
         let shader = &self.resources.shaders[key];
@@ -234,6 +235,7 @@ impl Painter<'_> {
         Ok(key)
     }
 
+    #[inline(always)]
     fn add_draw(&mut self, draw: &Draw<'_>, shader: Key, geometry: Geometry) -> Result<()> {
         check_count("draws", self.list.draws.len() + 1, MAX_DRAWS)?;
         let &Shader { texture_slots, delivery, reads_draw_block, .. } =
@@ -317,6 +319,7 @@ impl Painter<'_> {
     }
 }
 
+#[inline(always)]
 fn check_reads(reads: Reads) -> Result<()> {
     match reads {
         Reads::Nothing | Reads::Everything => Ok(()),

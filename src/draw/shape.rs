@@ -48,6 +48,7 @@ pub(super) struct Placed {
 }
 
 /// Adds the instances of a flat draw that show on a surface of `size`, and gives their bounds.
+#[inline(always)]
 pub(super) fn place(list: &mut DrawList, draw: &Draw<'_>, size: UVec2) -> Result<Option<Placed>> {
     let uv = &draw.art.map_or(draw.uv, |art| Rect {
         position: draw.uv.position + art.flips() * draw.uv.size,
@@ -86,6 +87,7 @@ pub(super) fn place(list: &mut DrawList, draw: &Draw<'_>, size: UVec2) -> Result
     Ok((count > 0).then_some(Placed { geometry, area: covered }))
 }
 
+#[inline(always)]
 fn place_ring(
     list: &mut DrawList,
     quad: &Quad,
@@ -107,12 +109,14 @@ fn place_ring(
     Some(Placed { geometry: Geometry::Ring { instance: list.instances.len() as u32 - 1 }, area })
 }
 
+#[inline(always)]
 fn check_quad(quad: &Quad) -> Result<()> {
     check_finite("quad", quad.is_finite())?;
     check_range("size", quad.size.min_element(), 0.0, MAX_COORDINATE)?;
     check_range("size", quad.size.max_element(), 0.0, MAX_COORDINATE)
 }
 
+#[inline(always)]
 fn instance(quad: &Quad, radii: Vec2, part: &Rect, uv: &Rect, size: UVec2) -> Instance {
     let to_clip = 2.0 / size.as_vec2();
     let axes = quad.axes();

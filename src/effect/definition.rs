@@ -117,6 +117,7 @@ impl Painter<'_> {
     #[inline]
     pub fn assets<E: Definition>(&self) -> Result<E::Assets> {
         let assets = self.resources.assets.get(TypeId::of::<E>());
-        assets.ok_or(Error::EffectNotAdded { effect: E::NAME })
+        let Some(assets) = assets else { return Err(Error::EffectNotAdded { effect: E::NAME }) };
+        Ok(assets)
     }
 }

@@ -67,7 +67,7 @@ macro_rules! parameters {
                 self
             })*)?
 
-            #[inline]
+            #[inline(always)]
             pub(crate) fn check(&self) -> $crate::Result<()> {
                 $($crate::__fields::check(stringify!($name), &self.$name, &const { $accepts })?;)*
                 $($(if let Some(value) = &self.$option {
