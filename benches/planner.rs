@@ -12,14 +12,22 @@ use criterion::{BenchmarkId, Criterion, Throughput, criterion_group, criterion_m
 const SCREEN: vk::Extent2D = vk::Extent2D { width: 1920, height: 1080 };
 
 /// Evenly spread, in no order.
-fn scattered(index: u32) -> Shockwave {
-    let spot = (f64::from(index) * ashfx::glam::dvec2(0.754_877_666_2, 0.569_840_291_0)).fract();
-    Shockwave::new(spot.as_vec2() * vec2(1920.0, 1080.0), 24.0)
+fn spot(index: u32) -> Vec2 {
+    (f64::from(index) * ashfx::glam::dvec2(0.754_877_666_2, 0.569_840_291_0)).fract().as_vec2()
 }
 
-/// The worst case: each draw needs a wave of its own.
+fn scattered(index: u32) -> Shockwave {
+    Shockwave::new(spot(index) * vec2(1920.0, 1080.0), 24.0)
+}
+
+/// Each draw needs a wave of its own.
 fn overlapping(_: u32) -> Shockwave {
     Shockwave::new(Vec2::splat(500.0), 256.0)
+}
+
+/// Specks that crowd a few cells of the planner's grid.
+fn crowded(index: u32) -> Shockwave {
+    Shockwave::new(500.0 + spot(index) * 128.0, 2.0).strength(0.001)
 }
 
 fn planner(criterion: &mut Criterion) {
@@ -28,8 +36,11 @@ fn planner(criterion: &mut Criterion) {
         TargetDesc::new(vk::Image::null(), vk::Format::R8G8B8A8_UNORM, SCREEN, TargetDesc::USAGE);
     // SAFETY: with no device the image is never used.
     let target = unsafe { renderer.add_target(&desc) }.expect("a target");
-    for (name, wave) in [("small", scattered as fn(u32) -> Shockwave), ("overlapping", overlapping)]
-    {
+    for (name, wave) in [
+        ("small", scattered as fn(u32) -> Shockwave),
+        ("overlapping", overlapping),
+        ("crowded", crowded),
+    ] {
         let mut group = criterion.benchmark_group(name);
         for count in [1_000, 10_000] {
             let waves: Vec<_> = (0..count).map(wave).collect();

@@ -1,4 +1,4 @@
-//! The coarse grid that stands in for comparing all pairs of draws.
+//! The coarse grid that finds what is near an area.
 
 use std::ops::Range;
 
@@ -10,7 +10,7 @@ use crate::geometry::Area;
 pub(super) const SIDE: usize = 64;
 
 /// Square cells, a power of two in size, over a viewport.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Grid {
     shift: u32,
 }
@@ -21,11 +21,34 @@ pub(super) struct Cells {
     pub rows: Range<usize>,
 }
 
+/// A small area spans one or two cells at random, so a loop over them is often mispredicted. It is
+/// quicker to visit both ends, even where they are the same, and loop only over what is between.
+impl Cells {
+    #[inline]
+    pub fn outer_rows(&self) -> [usize; 2] {
+        [self.rows.start % SIDE, (self.rows.end - 1) % SIDE]
+    }
+
+    #[inline]
+    pub fn outer_columns(&self) -> [usize; 2] {
+        [self.columns.start % SIDE, (self.columns.end - 1) % SIDE]
+    }
+
+    #[inline]
+    pub fn rows_inside(&self) -> Range<usize> {
+        self.rows.start + 1..self.rows.end - 1
+    }
+}
+
 impl Grid {
     pub fn over(size: UVec2) -> Self {
-        // Below 16 pixels, finer cells cost more time than they save waves.
+        // Below 16 pixels, finer cells cost more time than they save.
         let cell = size.max_element().div_ceil(SIDE as u32).max(16).next_power_of_two();
         Self { shift: cell.trailing_zeros() }
+    }
+
+    pub fn coarser(self) -> Self {
+        Self { shift: self.shift + 1 }
     }
 
     /// The cells that `area` touches. It lies within the viewport and is not empty.

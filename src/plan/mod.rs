@@ -4,6 +4,8 @@ mod barriers;
 mod builder;
 mod command;
 mod grid;
+mod history;
+mod packed;
 mod regions;
 mod schedule;
 #[cfg(test)]

@@ -1,17 +1,20 @@
 //! Turns the areas that a wave reads into regions that do not overlap, so no pixel is copied twice.
 
-use super::grid::{Cells, Grid, SIDE};
+use super::{
+    grid::{Cells, Grid, SIDE},
+    packed::PackedArea,
+};
 use crate::geometry::Area;
 
 pub(super) struct Regions {
-    /// Per cell, the bounds of what is read in it. Meaningful where `occupied` has its bit.
-    cells: Vec<[Area; SIDE]>,
+    /// Per cell, the bounds of the areas that touch it, and a bit that is set if there are any.
+    cells: Vec<[PackedArea; SIDE]>,
     occupied: [u64; SIDE],
 }
 
 impl Default for Regions {
     fn default() -> Self {
-        Self { cells: vec![[Area::NONE; SIDE]; SIDE], occupied: [0; SIDE] }
+        Self { cells: vec![[PackedArea::NONE; SIDE]; SIDE], occupied: [0; SIDE] }
     }
 }
 
@@ -31,8 +34,14 @@ impl Regions {
         for area in areas.clone() {
             let cells = grid.cells(&area);
             let bits = columns(&cells);
-            for row in cells.rows {
+            for row in cells.rows_inside() {
                 shared[row] |= seen[row] & bits;
+                seen[row] |= bits;
+            }
+            let [top, bottom] = cells.outer_rows();
+            let before = [seen[top], seen[bottom]];
+            for (row, before) in [top, bottom].into_iter().zip(before) {
+                shared[row] |= before & bits;
                 seen[row] |= bits;
             }
         }
@@ -41,44 +50,50 @@ impl Regions {
         for area in areas {
             let cells = grid.cells(&area);
             let bits = columns(&cells);
-            if shared[cells.rows.clone()].iter().all(|row| row & bits == 0) {
+            let [top, bottom] = cells.outer_rows();
+            let outer = shared[top] | shared[bottom];
+            if cells.rows_inside().fold(outer, |all, row| all | shared[row]) & bits == 0 {
                 out.push(area);
                 continue;
             }
             any_shared = true;
-            for row in cells.rows {
-                for column in cells.columns.clone() {
-                    let part = area.intersection(&grid.cell_area(column, row));
-                    let cell = &mut self.cells[row][column];
-                    *cell = if self.occupied[row] >> column & 1 == 1 {
-                        cell.union(&part)
-                    } else {
-                        part
-                    };
-                }
+            let packed = PackedArea::new(&area);
+            let [left, right] = cells.outer_columns();
+            let mut add_to = |row: usize| {
+                let cells = &mut self.cells[row];
+                cells[left] = cells[left].union(packed);
+                cells[right] = cells[right].union(packed);
+                (left + 1..right).for_each(|column| cells[column] = cells[column].union(packed));
                 self.occupied[row] |= bits;
-            }
+            };
+            [top, bottom].into_iter().for_each(&mut add_to);
+            cells.rows_inside().for_each(add_to);
         }
         if any_shared {
-            self.drain_cells(out);
+            self.drain_cells(grid, out);
         }
     }
 
     /// Joins the occupied cells into runs along each row, and equal runs down the rows.
-    fn drain_cells(&mut self, out: &mut Vec<Area>) {
+    fn drain_cells(&mut self, grid: Grid, out: &mut Vec<Area>) {
         // Per column, the region in `out` that the last run starting there went into.
         let mut above = [usize::MAX; SIDE];
-        for (cells, occupied) in self.cells.iter().zip(&mut self.occupied) {
+        for (row, (cells, occupied)) in self.cells.iter_mut().zip(&mut self.occupied).enumerate() {
             let mut bits = std::mem::take(occupied);
-            while bits != 0 {
-                let first = bits.trailing_zeros() as usize;
-                let mut run = cells[first];
+            let mut take_next = || {
+                let column = bits.trailing_zeros() as usize;
+                let bounds = std::mem::replace(cells.get_mut(column)?, PackedArea::NONE);
                 bits &= bits - 1;
-                while let Some(next) = cells.get(bits.trailing_zeros() as usize)
+                Some((column, bounds.unpack().intersection(&grid.cell_area(column, row))))
+            };
+            let mut ahead = take_next();
+            while let Some((first, mut run)) = ahead {
+                ahead = take_next();
+                while let Some((_, next)) = ahead
                     && (next.min.x, next.min.y, next.max.y) == (run.max.x, run.min.y, run.max.y)
                 {
                     run.max.x = next.max.x;
-                    bits &= bits - 1;
+                    ahead = take_next();
                 }
                 match out.get_mut(above[first]) {
                     Some(up)

@@ -31,6 +31,45 @@ fn draws() -> impl Strategy<Value = Vec<Footprint>> {
     prop::collection::vec(draw, 0..40)
 }
 
+fn footprint(writes: Area, reads: Area) -> Footprint {
+    Footprint { draw: 0, writes, reads, reads_depth: false, tests_depth: false, group: Group(0) }
+}
+
+fn block(x: i32, y: i32, width: i32, height: i32) -> Area {
+    Area { min: IVec2::new(x, y), max: IVec2::new(x + width, y + height) }
+}
+
+/// Hundreds of specks and lines in a corner, with a few larger draws among them.
+fn crowd() -> impl Strategy<Value = Vec<Footprint>> {
+    let side = || prop_oneof![12 => 1..4, 1 => 1..50];
+    let area = || (0..40, 0..40, side(), side()).prop_map(|(x, y, w, h)| block(x, y, w, h));
+    let draw = (area(), area(), 0..3).prop_map(|(writes, other, kind)| {
+        footprint(writes, [Area::NONE, writes, other][kind as usize])
+    });
+    prop::collection::vec(draw, 100..400)
+}
+
+fn planned_waves(draws: &[Footprint], size: UVec2) -> Vec<u32> {
+    let mut waves = Waves::default();
+    waves.assign(draws, size, CopyMode::Planned);
+    waves.places.sort_by_key(|place| place.footprint());
+    waves.places.iter().map(|place| place.wave()).collect()
+}
+
+fn waves_by_all_pairs(draws: &[Footprint]) -> Vec<u32> {
+    let meet = |one: &Area, other: &Area| !one.intersection(other).is_empty();
+    let mut waves: Vec<u32> = Vec::new();
+    for draw in draws {
+        let after = |(earlier, &wave): (&Footprint, &u32)| match () {
+            () if meet(&draw.reads, &earlier.writes) => wave + 1,
+            () if meet(&draw.writes, &earlier.writes) || meet(&draw.writes, &earlier.reads) => wave,
+            () => 0,
+        };
+        waves.push(draws.iter().zip(&waves).map(after).max().unwrap_or(0));
+    }
+    waves
+}
+
 fn pixels(area: Area) -> impl Iterator<Item = usize> {
     (area.min.y..area.max.y)
         .flat_map(move |y| (area.min.x..area.max.x).map(move |x| (y * SIZE.x as i32 + x) as usize))
@@ -76,28 +115,13 @@ proptest! {
     }
 
     #[test]
-    fn each_draw_is_in_the_earliest_wave_that_its_cells_allow(draws in draws()) {
-        let grid = Grid::over(SIZE);
-        let meet = |one: &Area, other: &Area| !one.is_empty() && !other.is_empty() && {
-            let (one, other) = (grid.cells(one), grid.cells(other));
-            one.rows.start < other.rows.end && other.rows.start < one.rows.end
-                && one.columns.start < other.columns.end && other.columns.start < one.columns.end
-        };
-        let mut expected: Vec<u32> = Vec::new();
-        for draw in &draws {
-            let after = |(earlier, &wave): (&Footprint, &u32)| match () {
-                () if meet(&draw.reads, &earlier.writes) => wave + 1,
-                () if meet(&draw.writes, &earlier.writes) || meet(&draw.writes, &earlier.reads) => wave,
-                () => 0,
-            };
-            expected.push(draws.iter().zip(&expected).map(after).max().unwrap_or(0));
-        }
-        let mut waves = Waves::default();
-        waves.assign(&draws, SIZE, CopyMode::Planned);
-        prop_assert_eq!(waves.places.len(), draws.len());
-        for place in waves.places {
-            prop_assert_eq!(place.wave(), expected[place.footprint()]);
-        }
+    fn each_draw_is_in_the_wave_that_comparing_all_pairs_gives(draws in draws()) {
+        prop_assert_eq!(planned_waves(&draws, SIZE), waves_by_all_pairs(&draws));
+    }
+
+    #[test]
+    fn so_is_each_draw_of_a_crowd(draws in crowd(), side in prop::sample::select(&[150, 4000, 16384])) {
+        prop_assert_eq!(planned_waves(&draws, UVec2::splat(side)), waves_by_all_pairs(&draws));
     }
 
     #[test]
@@ -130,4 +154,34 @@ fn draws_that_do_not_meet_are_gathered_by_pipeline() {
         waves.places.iter().map(|place| place.footprint()).collect::<Vec<_>>(),
         [0, 2, 1, 3]
     );
+}
+
+#[test]
+fn a_row_of_draws_that_abut_is_one_wave_in_any_order() {
+    for stride in [1, 94, 37] {
+        let row = (0..95).map(|index| block(index * stride % 95 * 40, 480, 40, 40));
+        let draws: Vec<_> = row.map(|area| footprint(area, area)).collect();
+        assert_eq!(planned_waves(&draws, UVec2::new(3840, 2160)), [0; 95]);
+    }
+}
+
+#[test]
+fn the_work_for_each_draw_does_not_grow_with_their_number() {
+    let layouts: [fn(i32) -> Area; 5] = [
+        // Specks in one cell, lines side by side, two stacks, a stack that shakes, and a pile.
+        |i| block(i * 7919 % 65536 % 256, i * 7919 % 65536 / 256, 1, 1),
+        |i| block(i * 7 % 250, 3, 1, 200),
+        |i| block(100 + i % 2 * 900, 100, 700, 700),
+        |i| block(100 + i * 7 % 23, 100 + i * 5 % 19, 700, 700),
+        |i| block(i * 37 % 1009, i * 91 % 997, 5 + i % 300, 5 + i % 211),
+    ];
+    for (number, layout) in layouts.into_iter().enumerate() {
+        let [few, many] = [4_000, 32_000].map(|count| {
+            let draws: Vec<_> = (0..count).map(layout).map(|area| footprint(area, area)).collect();
+            let mut waves = Waves::default();
+            waves.assign(&draws, UVec2::splat(16384), CopyMode::Planned);
+            waves.history.work.get() / count as u64
+        });
+        assert!(many <= 2 * few && many < 2000, "layout {number}: {few}, then {many}");
+    }
 }

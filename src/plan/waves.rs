@@ -4,11 +4,11 @@ use glam::UVec2;
 
 use super::{
     CopyMode,
-    grid::{Grid, SIDE},
+    history::{Access, History},
+    packed::PackedArea,
 };
 use crate::{
     draw::{Footprint, Group},
-    geometry::Area,
     limits::MAX_DRAWS,
 };
 
@@ -35,26 +35,22 @@ impl Place {
     }
 }
 
-#[derive(Clone, Copy, Default)]
-struct Cell {
-    /// The first wave whose copy holds every write so far.
-    readable_from: u32,
-    /// The last wave that reads or writes it.
-    writable_from: u32,
-}
-
 #[derive(Default)]
 pub(super) struct Waves {
-    cells: Vec<[Cell; SIDE]>,
+    pub history: History,
     pub places: Vec<Place>,
+    /// The places in the order of the draws, and where the next of each wave goes in `places`.
+    unsorted: Vec<Place>,
+    next_of_wave: Vec<usize>,
 }
 
 impl Waves {
     pub fn assign(&mut self, draws: &[Footprint], size: UVec2, mode: CopyMode) {
         self.places.clear();
+        self.unsorted.clear();
         if mode == CopyMode::Planned {
             self.assign_earliest(draws, size);
-            self.places.sort_unstable();
+            self.sort();
             return;
         }
         let mut wave = 0;
@@ -64,46 +60,55 @@ impl Waves {
         }
     }
 
+    /// Counts the draws into their waves, which leaves most waves in order already.
+    fn sort(&mut self) {
+        let Self { places, unsorted, next_of_wave, .. } = self;
+        next_of_wave.clear();
+        next_of_wave.resize(unsorted.len(), 0);
+        unsorted.iter().for_each(|place| next_of_wave[place.wave() as usize] += 1);
+        let mut start = 0;
+        for next in next_of_wave.iter_mut().take_while(|count| **count > 0) {
+            start += std::mem::replace(next, start);
+        }
+        places.clone_from(unsorted);
+        for &place in &*unsorted {
+            let next = &mut next_of_wave[place.wave() as usize];
+            places[*next] = place;
+            *next += 1;
+        }
+        places.chunk_by_mut(|one, other| one.wave() == other.wave()).for_each(<[_]>::sort_unstable);
+    }
+
     fn assign_earliest(&mut self, draws: &[Footprint], size: UVec2) {
         if draws.is_empty() {
             return;
         }
-        let grid = Grid::over(size);
-        self.cells.clear();
-        self.cells.resize(grid.cells(&Area::of_size(size)).rows.end, [Cell::default(); SIDE]);
-
+        let history = &mut self.history;
+        history.reset(size);
         for (index, draw) in draws.iter().enumerate() {
-            let written = grid.cells(&draw.writes);
-            let read = (!draw.reads.is_empty()).then(|| grid.cells(&draw.reads));
-
-            let mut wave = 0;
-            let mut untouched_from = 0;
-            for row in &self.cells[written.rows.clone()] {
-                for cell in &row[written.columns.clone()] {
-                    wave = wave.max(cell.writable_from);
-                    untouched_from = untouched_from.max(cell.readable_from);
+            let writes = PackedArea::new(&draw.writes);
+            let (mut wave, mut group) = (0, draw.group);
+            // Most draws read all that they write, and so come after whatever is beneath them.
+            if draw.reads.contains(&draw.writes) {
+                let reads = PackedArea::new(&draw.reads);
+                wave = history.earliest(Access { reads, writes }, &draw.reads, wave);
+                history.insert(reads, writes, wave);
+            } else {
+                let none = PackedArea::NONE;
+                let reads = (!draw.reads.is_empty()).then(|| PackedArea::new(&draw.reads));
+                if let Some(reads) = reads {
+                    wave = history.earliest(Access { reads, writes: none }, &draw.reads, wave);
                 }
-            }
-            if let Some(read) = read {
-                for row in &self.cells[read.rows.clone()] {
-                    wave = row[read.columns.clone()]
-                        .iter()
-                        .fold(wave, |wave, cell| wave.max(cell.readable_from));
+                wave = history.earliest(Access { reads: none, writes }, &draw.writes, wave);
+                // Only a draw over nothing else of its wave can move up to others with its pipeline.
+                let beneath = Access { reads: writes, writes: none };
+                if history.earliest(beneath, &draw.writes, wave) > wave {
+                    group = Group::IN_ORDER;
                 }
-                for row in &mut self.cells[read.rows] {
-                    for cell in &mut row[read.columns.clone()] {
-                        cell.writable_from = cell.writable_from.max(wave);
-                    }
-                }
+                reads.into_iter().for_each(|reads| history.insert(reads, none, wave));
+                history.insert(writes, writes, wave);
             }
-            for row in &mut self.cells[written.rows] {
-                row[written.columns.clone()]
-                    .fill(Cell { readable_from: wave + 1, writable_from: wave });
-            }
-
-            // A draw over nothing else of its wave can move up to others with its pipeline.
-            let group = if untouched_from <= wave { draw.group } else { Group::IN_ORDER };
-            self.places.push(Place::new(wave, group, index));
+            self.unsorted.push(Place::new(wave, group, index));
         }
     }
 }
