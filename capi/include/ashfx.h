@@ -1211,6 +1211,17 @@ AshfxResult ashfx_discard(AshfxRenderer *renderer);
 // Do not call it for a frame that was given up before `ashfx_begin_frame`.
 AshfxResult ashfx_abandon_frame(AshfxRenderer *renderer);
 
+// Says that the GPU has finished every recording, and ends the current frame, closing an open
+// recording. All that was removed is freed at once, with whatever a spike left behind.
+//
+// You need it only when you stop recording, as when your window is minimised: with no later
+// frames, nothing else shows that the last `frames_in_flight - 1` have finished.
+//
+// # Safety
+//
+// Every recording has finished on the GPU, or was abandoned.
+AshfxResult ashfx_reclaim_memory(AshfxRenderer *renderer);
+
 // The name of the effect at `index`, among the built-in ones and those that you added, or null
 // past the last. It is valid until the renderer's next call of this.
 AshfxResult ashfx_get_effect_name(AshfxRenderer *renderer, uint32_t index, const char **effect);

@@ -202,3 +202,23 @@ pub unsafe extern "C" fn ashfx_abandon_frame(renderer: *mut AshfxRenderer) -> As
         })
     }
 }
+
+/// Says that the GPU has finished every recording, and ends the current frame, closing an open
+/// recording. All that was removed is freed at once, with whatever a spike left behind.
+///
+/// You need it only when you stop recording, as when your window is minimised: with no later
+/// frames, nothing else shows that the last `frames_in_flight - 1` have finished.
+///
+/// # Safety
+///
+/// Every recording has finished on the GPU, or was abandoned.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ashfx_reclaim_memory(renderer: *mut AshfxRenderer) -> AshfxResult {
+    // SAFETY: the caller's promises.
+    unsafe {
+        enter("ashfx_reclaim_memory", renderer, |state| {
+            state.engine.discard();
+            state.engine.renderer().map(|renderer| renderer.reclaim_memory())
+        })
+    }
+}

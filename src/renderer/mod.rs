@@ -16,8 +16,11 @@ use crate::{
     resources::{
         CanvasDesc, MeshDesc, Resources, ShaderDesc, TargetDesc, TextureDesc, TextureInfo,
     },
-    vulkan::{Backend, MemoryReport, RendererDesc, Timing},
+    vulkan::{Backend, Demand, MemoryReport, RendererDesc, Timing},
 };
+
+/// Lists of up to this many entries are not worth giving back.
+const SHORT_LIST: usize = 1024;
 
 /// Draws effects into the host's command buffers.
 ///
@@ -36,6 +39,9 @@ pub struct Renderer {
     time: Option<f64>,
     /// Where the canvas journal stood after this frame's last recording, if it has one.
     recorded: Option<usize>,
+    /// How long the list has been of late, and at most since it was made.
+    list_demand: Demand,
+    longest_list: usize,
 }
 
 /// Set-up.
@@ -72,6 +78,8 @@ impl Renderer {
             compiled_files: Default::default(),
             time: None,
             recorded: None,
+            list_demand: Demand::default(),
+            longest_list: 0,
         };
         renderer.add_built_in_effects()?;
         Ok(renderer)
@@ -94,10 +102,17 @@ impl Renderer {
     pub fn begin_frame(&mut self, view: impl Into<View>, time: f64) -> Result<Frame<'_>> {
         self.drop_unrecorded();
         self.time = None;
+        self.measure_list();
+        self.list_demand.next_frame();
+        if self.list_demand.is_far_below(self.longest_list, SHORT_LIST) {
+            self.forget_lists();
+        }
         // A frame that recorded nothing does not count, whether or not the host submitted it.
         if self.recorded.take().is_some() {
             self.resources.canvases.commit();
-            on_device(&mut self.backend, Backend::next_frame)?;
+            on_device(&mut self.backend, |backend| backend.end_frame(&self.resources))?;
+        } else if let Some(backend) = &mut self.backend {
+            backend.skip_frame(&self.resources);
         }
         // Only now, so that abandoning after an error cannot take back the frame before.
         check_time("time", time)?;
@@ -111,6 +126,7 @@ impl Renderer {
     pub fn continue_frame(&mut self, view: impl Into<View>) -> Result<Frame<'_>> {
         let setting = view.into().resolve(&self.resources, self.time.ok_or(Error::NoFrame)?)?;
         self.drop_unrecorded();
+        self.measure_list();
         Ok(Frame::new(self, setting))
     }
 
@@ -124,6 +140,39 @@ impl Renderer {
         if let Some(backend) = &mut self.backend {
             backend.abandon_frame();
         }
+    }
+
+    /// Says that the GPU has finished every recording, and ends the current frame. All that was
+    /// removed is freed at once, with whatever a spike left behind.
+    ///
+    /// Only a host that stops recording needs it, as when its window is minimised: with no later
+    /// frames, nothing else shows that the last `frames_in_flight - 1` have finished.
+    ///
+    /// # Safety
+    ///
+    /// Every recording has finished on the GPU, or was [abandoned](Self::abandon_frame).
+    pub unsafe fn reclaim_memory(&mut self) {
+        self.drop_unrecorded();
+        self.resources.canvases.commit();
+        (self.time, self.recorded) = (None, None);
+        self.forget_lists();
+        if let Some(backend) = &mut self.backend {
+            // SAFETY: the caller's promise.
+            unsafe { backend.reclaim(&self.resources) };
+        }
+    }
+
+    fn measure_list(&mut self) {
+        let list = &self.list;
+        let length = list.draws.len() + list.instances.len() + list.steps.len();
+        let length = length + list.effects() as usize;
+        self.list_demand.note(length);
+        self.longest_list = self.longest_list.max(length);
+    }
+
+    fn forget_lists(&mut self) {
+        (self.list, self.schedule, self.longest_list) = Default::default();
+        self.backend.iter_mut().for_each(Backend::forget_lists);
     }
 
     fn drop_unrecorded(&mut self) {
@@ -156,7 +205,7 @@ impl Renderer {
     /// Forgets a target. Its images can be destroyed once its recordings have finished.
     pub fn remove_target(&mut self, target: TargetId) -> Result<()> {
         let key = self.resources.targets.remove(target.0, "target")?;
-        self.release(|backend, resources| backend.remove_target(key, resources))
+        self.release(|backend| backend.remove_target(key))
     }
 
     /// Registers a texture.
@@ -174,7 +223,7 @@ impl Renderer {
     /// Forgets a texture.
     pub fn remove_texture(&mut self, texture: TextureId) -> Result<()> {
         let key = self.resources.textures.remove(texture.0, "texture")?;
-        self.release(|backend, _| backend.remove_texture(key))
+        self.release(|backend| backend.remove_texture(key))
     }
 
     /// Creates a blank canvas, for a [`Trail`](crate::Trail) or another feedback effect.
@@ -209,7 +258,7 @@ impl Renderer {
     /// Forgets a canvas.
     pub fn remove_canvas(&mut self, canvas: CanvasId) -> Result<()> {
         let key = self.resources.canvases.pool.remove(canvas.0, "canvas")?;
-        self.release(|backend, _| backend.remove_canvas(key))
+        self.release(|backend| backend.remove_canvas(key))
     }
 
     /// Registers a mesh.
@@ -222,7 +271,7 @@ impl Renderer {
     /// Forgets a mesh.
     pub fn remove_mesh(&mut self, mesh: MeshId) -> Result<()> {
         let key = self.resources.meshes.remove(mesh.0, "mesh")?;
-        self.release(|backend, _| backend.remove_mesh(key))
+        self.release(|backend| backend.remove_mesh(key))
     }
 
     /// Registers a shader for the host's own [`Effect`](crate::Effect)s, after checking its push
@@ -241,12 +290,12 @@ impl Renderer {
     /// Forgets a shader.
     pub fn remove_shader(&mut self, shader: ShaderId) -> Result<()> {
         let key = self.resources.shaders.remove(shader.0, "shader")?;
-        self.release(|backend, _| backend.remove_shader(key))
+        self.release(|backend| backend.remove_shader(key))
     }
 
-    fn release(&mut self, remove: impl FnOnce(&mut Backend, &Resources)) -> Result<()> {
+    fn release(&mut self, remove: impl FnOnce(&mut Backend)) -> Result<()> {
         if let Some(backend) = &mut self.backend {
-            remove(backend, &self.resources);
+            remove(backend);
         }
         Ok(())
     }

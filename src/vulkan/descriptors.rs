@@ -16,7 +16,7 @@ use crate::{
 };
 
 /// The fewest sets that are made at once.
-const LEAST_BATCH: usize = 64;
+pub(super) const LEAST_BATCH: usize = 64;
 
 /// All that differs between the sets of a recording.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -55,6 +55,14 @@ impl SetStock {
     pub unsafe fn reset(&mut self) {
         self.written.clear();
         self.latest = None;
+    }
+
+    pub fn capacity(&self) -> usize {
+        self.sets.len()
+    }
+
+    pub fn in_use(&self) -> usize {
+        self.written.len()
     }
 
     /// Makes sure that there are at least `count` sets.

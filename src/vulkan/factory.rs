@@ -44,6 +44,7 @@ impl Factory {
             self.pipelines.insert(id, self.garbage.track(Pipelines::default()));
         }
         let pipelines = &mut self.pipelines[id];
+        self.garbage.note_use(pipelines);
         if let Some(pipeline) = pipelines.find(&key) {
             return Ok(pipeline);
         }

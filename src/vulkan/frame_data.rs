@@ -17,13 +17,14 @@ use crate::{
     shader::bindings::{BLOCK_ALIGNMENT, ViewBlock},
 };
 
-const LEAST_BUFFER_SIZE: usize = 16 << 10;
+pub(super) const LEAST_BUFFER_SIZE: usize = 16 << 10;
 const VIEW_BLOCK_STRIDE: usize = size_of::<ViewBlock>().next_multiple_of(BLOCK_ALIGNMENT);
 
 /// It is reused by a later frame, once its own has finished.
 pub(super) struct FrameData {
     /// The view blocks, then the spilled parameters, then the instances.
     pub buffer: Buffer,
+    pub bytes_in_use: usize,
     pub spilled_offset: u32,
     pub instances_offset: u64,
     pub sets: SetStock,
@@ -34,6 +35,7 @@ impl FrameData {
     pub fn new(factory: &Factory) -> Result<Self> {
         Ok(Self {
             buffer: buffer(factory, 0)?,
+            bytes_in_use: 0,
             spilled_offset: 0,
             instances_offset: 0,
             sets: SetStock::default(),
@@ -70,6 +72,7 @@ impl FrameData {
         }
         self.buffer.write(spilled_offset, &list.spilled_bytes);
         self.buffer.write(instances_offset, instances);
+        self.bytes_in_use = size;
         self.spilled_offset = spilled_offset as u32;
         self.instances_offset = instances_offset as u64;
         // SAFETY: the caller's promise.

@@ -1,6 +1,11 @@
 //! The ring of frames in flight.
 
-use super::{factory::Factory, frame_data::FrameData};
+use super::{
+    demand::Demand,
+    descriptors::LEAST_BATCH,
+    factory::Factory,
+    frame_data::{FrameData, LEAST_BUFFER_SIZE},
+};
 use crate::error::Result;
 
 #[derive(Default)]
@@ -10,14 +15,21 @@ struct Slot {
     used: usize,
 }
 
+#[derive(Default)]
 pub(super) struct Frames {
     slots: Vec<Slot>,
     current: usize,
+    /// The stock of sets that `prepare` asked for.
+    prepared_sets: usize,
+    /// What a frame needs, and what one recording does.
+    recordings: Demand,
+    bytes: Demand,
+    sets: Demand,
 }
 
 impl Frames {
     pub fn new(in_flight: u32) -> Self {
-        Self { slots: (0..in_flight).map(|_| Slot::default()).collect(), current: 0 }
+        Self { slots: (0..in_flight).map(|_| Slot::default()).collect(), ..Self::default() }
     }
 
     pub fn in_flight(&self) -> usize {
@@ -31,12 +43,35 @@ impl Frames {
         &slot.recordings[..std::mem::take(&mut slot.used)]
     }
 
+    /// Begins a frame, and gives back what a spike left in the slots of finished frames.
+    pub fn trim(&mut self) {
+        [&mut self.recordings, &mut self.bytes, &mut self.sets]
+            .into_iter()
+            .for_each(Demand::next_frame);
+        let least_sets = 2 * self.prepared_sets.max(LEAST_BATCH);
+        for slot in self.slots.iter_mut().filter(|slot| slot.used == 0) {
+            slot.recordings.truncate(self.recordings.peak().max(1));
+            slot.recordings.retain(|data| {
+                !self.bytes.is_far_below(data.buffer.size, LEAST_BUFFER_SIZE)
+                    && !self.sets.is_far_below(data.sets.capacity(), least_sets)
+            });
+        }
+    }
+
+    /// Every frame has finished, so all goes that a small frame would not need.
+    pub fn reclaim(&mut self) {
+        self.slots.iter_mut().for_each(|slot| slot.used = 0);
+        (self.recordings, self.bytes, self.sets) = Default::default();
+        self.trim();
+    }
+
     pub fn abandon(&mut self) {
         self.slots[self.current].used = 0;
     }
 
     /// Gives every frame the data of its first recording, with a stock of `sets`.
     pub fn prepare(&mut self, factory: &Factory, sets: usize) -> Result<()> {
+        self.prepared_sets = self.prepared_sets.max(sets);
         for slot in &mut self.slots {
             if slot.recordings.is_empty() {
                 slot.recordings.push(FrameData::new(factory)?);
@@ -56,6 +91,11 @@ impl Frames {
     }
 
     pub fn keep(&mut self) {
-        self.slots[self.current].used += 1;
+        let slot = &mut self.slots[self.current];
+        let data = &slot.recordings[slot.used];
+        slot.used += 1;
+        self.recordings.note(slot.used);
+        self.bytes.note(data.bytes_in_use);
+        self.sets.note(data.sets.in_use());
     }
 }

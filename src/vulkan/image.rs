@@ -188,6 +188,12 @@ impl DeviceImage {
         Attachments { color: self.layer.format, samples: self.samples, depth }
     }
 
+    /// Takes out the framebuffer that has `depth` in it.
+    pub fn take_framebuffer(&mut self, depth: DepthView) -> Option<Owned<vk::Framebuffer>> {
+        let index = self.framebuffers.iter().position(|made| made.depth == Some(depth.number))?;
+        Some(self.framebuffers.swap_remove(index).object)
+    }
+
     /// The framebuffer of such a pass, which is made on first use.
     pub fn framebuffer(
         &mut self,

@@ -15,7 +15,7 @@ use super::{
 use crate::{
     error::{Error, Result},
     handle::Key,
-    resources::{CanvasDesc, Image, ImageSpec, Purpose, Role, TargetDesc, unsupported},
+    resources::{CanvasDesc, Image, ImageSpec, Purpose, Resources, Role, TargetDesc, unsupported},
 };
 
 #[derive(Default)]
@@ -23,6 +23,8 @@ pub(super) struct Images {
     targets: SecondaryMap<Key, Tracked<DeviceImage>>,
     /// The host's depth buffers, by the keys of their targets.
     depths: SecondaryMap<Key, Tracked<DeviceImage>>,
+    /// The frame in which each target was added.
+    added_in: SecondaryMap<Key, u64>,
     canvases: SecondaryMap<Key, Tracked<[DeviceImage; 2]>>,
     pub transients: TransientPool,
 }
@@ -80,13 +82,39 @@ impl Images {
             color.framebuffer(&mut factory.passes, Some(depth.as_depth()))?;
             self.depths.insert(key, factory.garbage.track(depth));
         }
+        self.added_in.insert(key, factory.garbage.frame());
         self.targets.insert(key, factory.garbage.track(color));
         Ok(())
     }
 
     pub fn remove_target(&mut self, garbage: &mut Garbage, key: Key) {
+        // A render graph adds its targets anew for each frame, and will want the same transients.
+        if self.added_in.remove(key).is_some_and(|added| garbage.frame() - added > 1) {
+            self.transients.orphan(self.targets[key].size);
+        }
         garbage.retire(self.targets.remove(key));
         garbage.retire(self.depths.remove(key));
+    }
+
+    /// The pool notes the uses of transients itself, as it lends them.
+    pub fn note_use(&mut self, garbage: &Garbage, image: Image) {
+        match image {
+            Image::Target(key) => garbage.note_use(&mut self.targets[key]),
+            Image::Depth(key) => garbage.note_use(&mut self.depths[key]),
+            Image::Canvas(key, _) => garbage.note_use(&mut self.canvases[key]),
+            Image::Transient(_) => {}
+        }
+    }
+
+    /// Lets go of the transients that `patience` frames have not needed, and their framebuffers.
+    pub fn trim(&mut self, garbage: &mut Garbage, resources: &Resources, patience: u64) {
+        self.transients.trim(garbage, resources.targets.values.values(), patience);
+        for depth in self.transients.retired_depths.drain(..) {
+            for target in self.targets.values_mut() {
+                let framebuffer = target.take_framebuffer(depth);
+                garbage.retire(framebuffer.map(|framebuffer| target.part(framebuffer)));
+            }
+        }
     }
 
     /// Adds a canvas, or replaces its images.

@@ -18,7 +18,7 @@ use crate::{
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct MemoryReport {
-    /// Screen copies: one for each target format, as large as its largest viewport.
+    /// Screen copies: usually one for each target format, which fits its largest viewport.
     pub screen_copies: u64,
     /// The library's own depth buffers, and the copy of depth.
     pub depth: u64,

@@ -4,6 +4,7 @@ mod allocator;
 mod buffer;
 mod commands;
 mod context;
+mod demand;
 mod desc;
 mod descriptors;
 mod factory;
@@ -27,6 +28,7 @@ mod transients;
 use ash::vk;
 use slotmap::SecondaryMap;
 
+pub(crate) use self::demand::Demand;
 pub use self::{
     allocator::{MemoryAllocator, MemoryBlock, MemoryRequest},
     desc::RendererDesc,
@@ -36,6 +38,7 @@ pub use self::{
 use self::{
     commands::Commands,
     context::Context,
+    demand::PATIENCE,
     factory::Factory,
     frames::Frames,
     garbage::Tracked,
@@ -47,11 +50,11 @@ use self::{
     timing::Timer,
 };
 use crate::{
-    draw::{DrawList, ResolvedView},
+    draw::{DrawList, Geometry, ResolvedView, Source},
     error::{Result, check_range},
     handle::Key,
     limits::MAX_FRAMES_IN_FLIGHT,
-    plan::{self, Op, Schedule},
+    plan::{Op, Schedule},
     resources::{
         CanvasDesc, MeshDesc, Resources, Role, Shader, Surface, TargetDesc, TextureDesc,
         unsupported,
@@ -92,12 +95,42 @@ impl Backend {
         })
     }
 
-    /// Ends a frame that was submitted. The oldest one in flight has finished.
-    pub fn next_frame(&mut self) -> Result<()> {
+    /// Ends a frame that was submitted, and moves on to the data of one that has finished.
+    pub fn end_frame(&mut self, resources: &Resources) -> Result<()> {
         self.textures.commit(&mut self.factory.garbage);
-        self.factory.garbage.next_frame(self.frames.in_flight());
         let finished = self.frames.advance().iter().map(|data| &data.queries);
-        self.timer.as_mut().map_or(Ok(()), |timer| timer.read(&self.factory.context, finished))
+        let timer = self.timer.as_mut();
+        let read = timer.map_or(Ok(()), |timer| timer.read(&self.factory.context, finished));
+        self.free_unused(resources);
+        read
+    }
+
+    /// Ends a frame that recorded nothing or was abandoned. What the latter used is kept until now,
+    /// because the host may have had its command buffer still to end.
+    pub fn skip_frame(&mut self, resources: &Resources) {
+        self.factory.garbage.forget_frame();
+        self.free_unused(resources);
+    }
+
+    fn free_unused(&mut self, resources: &Resources) {
+        self.factory.garbage.next_frame(self.frames.in_flight() - 1);
+        self.images.trim(&mut self.factory.garbage, resources, PATIENCE);
+        self.frames.trim();
+    }
+
+    /// # Safety
+    ///
+    /// As for `Renderer::reclaim_memory`.
+    pub unsafe fn reclaim(&mut self, resources: &Resources) {
+        self.textures.commit(&mut self.factory.garbage);
+        self.factory.garbage.next_frame(0);
+        self.images.trim(&mut self.factory.garbage, resources, 0);
+        self.frames.reclaim();
+    }
+
+    /// Gives back the memory of the lists that are kept from one recording to the next.
+    pub fn forget_lists(&mut self) {
+        self.resolved = Resolved::default();
     }
 
     pub fn abandon_frame(&mut self) {
@@ -127,6 +160,7 @@ impl Backend {
         }
 
         self.resolve(resources, list, schedule, view)?;
+        self.note_uses(list, schedule);
         let Self { factory, images, textures, meshes, resolved, .. } = self;
         let data = self.frames.unused(factory)?;
         let scopes = || {
@@ -160,6 +194,30 @@ impl Backend {
         Ok(())
     }
 
+    /// Keeps all that a recording uses from being destroyed before it has finished. Pipelines and
+    /// transients are noted as they are resolved.
+    fn note_uses(&mut self, list: &DrawList, schedule: &Schedule) {
+        let garbage = &self.factory.garbage;
+        self.textures.note_uploads(garbage);
+        for pass in &schedule.passes {
+            self.images.note_use(garbage, pass.color);
+            if let Some(depth) = pass.depth {
+                self.images.note_use(garbage, depth.image);
+            }
+        }
+        for input in &list.inputs {
+            match input.source {
+                Source::Texture(key) => garbage.note_use(&mut self.textures.registered[key]),
+                Source::Image(image) => self.images.note_use(garbage, image),
+            }
+        }
+        for draw in &list.draws[list.first_depth_draw.unwrap_or(list.draws.len())..] {
+            if let Geometry::Mesh { mesh, .. } = draw.geometry {
+                garbage.note_use(&mut self.meshes[mesh]);
+            }
+        }
+    }
+
     /// # Safety
     ///
     /// As for `Renderer::add_target`.
@@ -168,10 +226,8 @@ impl Backend {
         unsafe { self.images.add_target(&mut self.factory, key, desc) }
     }
 
-    pub fn remove_target(&mut self, key: Key, resources: &Resources) {
+    pub fn remove_target(&mut self, key: Key) {
         self.images.remove_target(&mut self.factory.garbage, key);
-        let largest = resources.targets.values.values().flat_map(plan::transients::largest_for);
-        self.images.transients.trim(&mut self.factory.garbage, largest);
     }
 
     pub fn add_texture(&mut self, key: Key, desc: &TextureDesc<'_>) -> Result<()> {

@@ -18,7 +18,7 @@ impl Backend {
         let flat = self.images[Image::Target(view.target_key)].attachments(None);
         let deep = view.camera.map(|_| self.prepare_depth(view)).transpose()?;
         if view.size.min_element() > 0 {
-            self.prepare_transient(transients::screen_copy(&view.target, view.size))?;
+            self.prepare_transient(view, transients::screen_copy(&view.target, view.size))?;
             let is_readable = view.target.depth.is_none_or(|depth| depth.is_readable());
             if deep.is_some() && is_readable && !self.meshes.is_empty() {
                 self.prepare_depth_copy(resources, view)?;
@@ -61,8 +61,12 @@ impl Backend {
         self.frames.prepare(&self.factory, 2 * (images + 1))
     }
 
-    fn prepare_transient(&mut self, spec: ImageSpec<'static>) -> Result<Image> {
-        self.images.transients.lend(&mut self.factory, &[spec])?;
+    fn prepare_transient(
+        &mut self,
+        view: &ResolvedView,
+        spec: ImageSpec<'static>,
+    ) -> Result<Image> {
+        self.images.transients.lend(&mut self.factory, &[spec], view.target.size)?;
         Ok(Image::Transient(0))
     }
 
@@ -70,7 +74,7 @@ impl Backend {
     fn prepare_depth(&mut self, view: &ResolvedView) -> Result<Attachments> {
         let depth = match view.target.depth {
             Some(_) => Image::Depth(view.target_key),
-            None => self.prepare_transient(transients::depth_buffer(&view.target))?,
+            None => self.prepare_transient(view, transients::depth_buffer(&view.target))?,
         };
         let depth = Some(self.images[depth].as_depth());
         let target = &mut self.images[Image::Target(view.target_key)];
@@ -89,7 +93,7 @@ impl Backend {
     }
 
     fn prepare_depth_copy(&mut self, resources: &Resources, view: &ResolvedView) -> Result<()> {
-        let copy = self.prepare_transient(transients::depth_copy(view.size))?;
+        let copy = self.prepare_transient(view, transients::depth_copy(view.size))?;
         self.images[copy].framebuffer(&mut self.factory.passes, None)?;
         let attachments = self.images[copy].attachments(None);
         self.factory.passes.get(PassKey { load: Load::Discard, ..attachments.pass() })?;

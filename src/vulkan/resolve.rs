@@ -49,7 +49,7 @@ impl Backend {
         let Self { images, textures, meshes, frames, resolved, factory, .. } = self;
         resolved.passes.clear();
         resolved.draws.clear();
-        images.transients.lend(factory, &schedule.transients)?;
+        images.transients.lend(factory, &schedule.transients, view.target.size)?;
         let data = frames.unused(factory)?;
         // SAFETY: `data` is unused.
         unsafe { data.fill(factory, list, schedule) }?;

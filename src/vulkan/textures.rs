@@ -93,6 +93,16 @@ impl Textures {
         garbage.retire(self.registered.remove(key));
     }
 
+    /// Notes that the recording being made uses the uploads that are due, and their textures.
+    pub fn note_uploads(&mut self, garbage: &Garbage) {
+        for upload in self.uploads.iter_mut().filter(|upload| !upload.is_recorded) {
+            garbage.note_use(upload);
+            if let Some(texture) = upload.texture {
+                garbage.note_use(&mut self.registered[texture]);
+            }
+        }
+    }
+
     /// Ends a frame whose recordings were submitted.
     pub fn commit(&mut self, garbage: &mut Garbage) {
         for upload in self.uploads.extract_if(.., |upload| upload.is_recorded) {

@@ -1,22 +1,36 @@
 //! The pool behind the transient images of plans. Recordings share them, one after another.
 
+use std::cmp::Reverse;
+
 use ash::vk::{self, FormatFeatureFlags as Features};
+use glam::UVec2;
 
 use super::{
     context::Context,
     factory::Factory,
     garbage::{Garbage, Tracked},
-    image::DeviceImage,
+    image::{DepthView, DeviceImage},
 };
 use crate::{
     error::{Error, Result},
-    resources::{ImageSpec, Purpose},
+    plan,
+    resources::{ImageSpec, Purpose, TargetDesc},
 };
 
 struct Entry {
-    /// As it was asked for.
+    /// As it was asked for, but with the size that it has.
     spec: ImageSpec<'static>,
     image: Tracked<DeviceImage>,
+    /// The most pixels that it, or those that it replaced, were lent for.
+    peak: u64,
+    /// The last frame that needed at least half of it, and the size of that recording's target.
+    needed_in: u64,
+    target_size: UVec2,
+    /// That target has since been content with less than half.
+    is_oversized: bool,
+    /// That target has been removed after a long life, so it is unlikely to come back.
+    is_orphan: bool,
+    is_lent: bool,
 }
 
 #[derive(Default)]
@@ -24,28 +38,66 @@ pub(super) struct TransientPool {
     entries: Vec<Entry>,
     /// For each transient of the current plan, its place in `entries`.
     lent: Vec<usize>,
+    /// The plan's transients, largest first.
+    order: Vec<usize>,
+    /// Depth buffers that have left the pool, whose framebuffers are now useless.
+    pub retired_depths: Vec<DepthView>,
 }
 
 impl TransientPool {
-    /// Finds, grows or makes an image for each of a plan's transients.
-    pub fn lend(&mut self, factory: &mut Factory, specs: &[ImageSpec<'static>]) -> Result<()> {
-        self.lent.clear();
-        for spec in specs {
-            let found = (0..self.entries.len()).find(|index| {
-                is_alike(&self.entries[*index].spec, spec) && !self.lent.contains(index)
-            });
-            match found.map(|index| &mut self.entries[index]) {
-                Some(entry) if entry.spec.size.cmpge(spec.size).all() => {}
-                Some(entry) => {
-                    let larger = ImageSpec { size: spec.size.max(entry.spec.size), ..*spec };
-                    let outgrown = std::mem::replace(entry, Entry::new(factory, larger)?);
-                    factory.garbage.retire(Some(outgrown.image));
-                }
-                None => self.entries.push(Entry::new(factory, *spec)?),
-            }
-            self.lent.push(found.unwrap_or(self.entries.len() - 1));
+    /// Finds, grows or makes an image for each of the transients of a plan on a target.
+    /// An image may be larger than was asked.
+    pub fn lend(
+        &mut self,
+        factory: &mut Factory,
+        specs: &[ImageSpec<'static>],
+        target_size: UVec2,
+    ) -> Result<()> {
+        self.entries.iter_mut().for_each(|entry| entry.is_lent = false);
+        self.lent.resize(specs.len(), 0);
+        self.order.clear();
+        self.order.extend(0..specs.len());
+        // A small one must not take the only image that a large one fits.
+        self.order.sort_unstable_by_key(|&index| (Reverse(pixels(specs[index].size)), index));
+        for turn in 0..specs.len() {
+            let transient = self.order[turn];
+            let spec = &specs[transient];
+            let fitting = self.free(spec).filter(|(_, it)| it.spec.size.cmpge(spec.size).all());
+            let index = match fitting.min_by_key(|(_, entry)| pixels(entry.spec.size)) {
+                Some((index, _)) => index,
+                None => self.make_room(factory, spec, target_size)?,
+            };
+            self.entries[index].lend(&factory.garbage, spec.size, target_size);
+            self.lent[transient] = index;
         }
         Ok(())
+    }
+
+    fn free(&self, spec: &ImageSpec<'_>) -> impl Iterator<Item = (usize, &Entry)> {
+        self.entries.iter().enumerate().filter(|(_, it)| !it.is_lent && is_alike(&it.spec, spec))
+    }
+
+    /// Replaces the image that is nearest to fitting, or adds one if all are of other shapes.
+    fn make_room(
+        &mut self,
+        factory: &mut Factory,
+        spec: &ImageSpec<'static>,
+        target_size: UVec2,
+    ) -> Result<usize> {
+        let longest = factory.context.limits.max_image_dimension2_d;
+        let grown = self
+            .free(spec)
+            .filter_map(|(index, it)| Some((index, it.grown(spec.size, target_size, longest)?)))
+            .max_by_key(|&(index, _)| pixels(self.entries[index].spec.size.min(spec.size)));
+        let Some((index, size)) = grown else {
+            self.entries.push(Entry::new(factory, *spec)?);
+            return Ok(self.entries.len() - 1);
+        };
+        let peak = self.entries[index].peak;
+        let larger = Entry { peak, ..Entry::new(factory, ImageSpec { size, ..*spec })? };
+        let outgrown = std::mem::replace(&mut self.entries[index], larger);
+        outgrown.retire(&mut factory.garbage, &mut self.retired_depths);
+        Ok(index)
     }
 
     pub fn lent(&self, transient: u32) -> &DeviceImage {
@@ -56,29 +108,46 @@ impl TransientPool {
         &mut self.entries[self.lent[transient as usize]].image
     }
 
-    /// Lets go of the images that are larger than all that plans could still ask for.
-    pub fn trim(
+    /// Lets the next `trim` take what targets of this size needed, if no other target does.
+    pub fn orphan(&mut self, target_size: UVec2) {
+        for entry in &mut self.entries {
+            entry.is_orphan |= entry.target_size == target_size;
+        }
+    }
+
+    /// Lets go of the images that have not been needed for `patience` frames. A target keeps its
+    /// copies and its depth buffer however long it rests, so that its next effect does not hitch.
+    pub fn trim<'a>(
         &mut self,
         garbage: &mut Garbage,
-        largest: impl Iterator<Item = ImageSpec<'static>> + Clone,
+        targets: impl Iterator<Item = &'a TargetDesc> + Clone,
+        patience: u64,
     ) {
-        self.lent.clear();
-        let is_too_large = |entry: &mut Entry| {
-            let alike = largest.clone().filter(|spec| is_alike(spec, &entry.spec));
-            let most = alike.map(|spec| spec.size).reduce(|one, other| one.max(other));
-            most.is_none_or(|most| entry.spec.size.cmpgt(most).any())
+        let frame = garbage.frame();
+        let is_spare = |entry: &mut Entry| {
+            let is_for = |target: &&TargetDesc| {
+                plan::transients::largest_for(target).any(|spec| is_alike(&spec, &entry.spec))
+            };
+            let mut sizes = targets.clone().filter(is_for).map(|target| target.size);
+            if frame - entry.needed_in >= patience {
+                entry.is_oversized || !sizes.any(|size| size == entry.target_size)
+            } else {
+                entry.is_orphan && !sizes.any(|size| 2 * pixels(size) >= pixels(entry.spec.size))
+            }
         };
-        for entry in self.entries.extract_if(.., is_too_large) {
-            garbage.retire(Some(entry.image));
+        for entry in self.entries.extract_if(.., is_spare) {
+            entry.retire(garbage, &mut self.retired_depths);
         }
     }
 }
 
-/// Whether one image, grown if need be, serves both. A depth buffer never grows, because the
-/// framebuffers of targets hold on to it.
+fn pixels(size: UVec2) -> u64 {
+    u64::from(size.x) * u64::from(size.y)
+}
+
+/// Whether they differ in size at most.
 fn is_alike(one: &ImageSpec<'_>, other: &ImageSpec<'_>) -> bool {
-    let size = if one.is_depth_buffer() { one.size } else { other.size };
-    ImageSpec { size, ..*one } == *other
+    ImageSpec { size: other.size, ..*one } == *other
 }
 
 impl Entry {
@@ -93,7 +162,48 @@ impl Entry {
             _ => spec.name,
         };
         let image = DeviceImage::new(&factory.context, &ImageSpec { name, format, ..spec })?;
-        Ok(Self { spec, image: factory.garbage.track(image) })
+        Ok(Self {
+            spec,
+            image: factory.garbage.track(image),
+            peak: 0,
+            needed_in: factory.garbage.frame(),
+            target_size: UVec2::ZERO,
+            is_oversized: false,
+            is_orphan: false,
+            is_lent: false,
+        })
+    }
+
+    fn lend(&mut self, garbage: &Garbage, size: UVec2, target_size: UVec2) {
+        garbage.note_use(&mut self.image);
+        self.is_lent = true;
+        self.peak = self.peak.max(pixels(size));
+        if 2 * pixels(size) >= pixels(self.spec.size) {
+            (self.needed_in, self.target_size) = (garbage.frame(), target_size);
+            (self.is_oversized, self.is_orphan) = (false, false);
+        } else if self.needed_in != garbage.frame() {
+            self.is_oversized |= target_size == self.target_size;
+        }
+    }
+
+    /// A size that serves both its uses so far and `needed`, with room to grow if that is possible.
+    /// `None` if any such size is over twice the largest use.
+    fn grown(&self, needed: UVec2, target_size: UVec2, longest_side: u32) -> Option<UVec2> {
+        let both = self.spec.size.max(needed);
+        // A viewport grows no further than its target, but a new target may be followed by more.
+        let is_bounded = target_size == self.target_size && both.cmple(target_size).all();
+        let limit = if is_bounded { target_size } else { UVec2::splat(longest_side) };
+        // 11/8 along both sides is a little under twice the area.
+        let roomy = (needed * 11 / 8).min(limit).max(both);
+        let outgrown_sides = UVec2::select(needed.cmpgt(self.spec.size), roomy, both);
+        let most = 2 * self.peak.max(pixels(needed));
+        let sizes = is_bounded.then_some(target_size).into_iter();
+        sizes.chain([roomy, outgrown_sides, both]).find(|&size| pixels(size) <= most)
+    }
+
+    fn retire(self, garbage: &mut Garbage, retired_depths: &mut Vec<DepthView>) {
+        retired_depths.extend(self.spec.is_depth_buffer().then(|| self.image.as_depth()));
+        garbage.retire(Some(self.image));
     }
 }
 

@@ -17,6 +17,7 @@ mod effects;
 mod host;
 mod in_flight;
 mod large_effects;
+mod memory;
 mod own_effects;
 mod planner;
 mod promises;

@@ -13,6 +13,7 @@ template <class... Arguments> AshfxResult with_zeros(AshfxResult (*function)(Arg
 
 TEST(every_call_refuses_a_null_renderer_or_player) {
     REFUSES_ZEROS(ashfx_abandon_frame, "`renderer`");
+    REFUSES_ZEROS(ashfx_reclaim_memory, "`renderer`");
     REFUSES_ZEROS(ashfx_add_canvas, "`renderer`");
     REFUSES_ZEROS(ashfx_add_mesh, "`renderer`");
     REFUSES_ZEROS(ashfx_add_mesh_in_buffers, "`renderer`");

@@ -112,6 +112,16 @@ TEST(the_memory_report_follows_a_resized_canvas) {
     CHECK(report.total == report.canvases + report.textures + report.buffers);
 }
 
+TEST(reclaiming_frees_what_the_last_frame_used) {
+    stage.begin_on_backdrop();
+    stage.finish();
+    const uint64_t textures = stage.memory().textures;
+    OK(ashfx_remove_texture(stage.fx, stage.backdrop));
+    CHECK(stage.memory().textures == textures);
+    OK(ashfx_reclaim_memory(stage.fx));
+    CHECK(stage.memory().textures <= textures - 320 * 180 * 4);
+}
+
 namespace {
 
 // Counts live blocks, and fails once its budget is spent.

@@ -13,6 +13,7 @@ use crate::bootstrap::Gpu;
 
 thread_local! {
     static ALLOCATIONS: Cell<u64> = const { Cell::new(0) };
+    static BYTES: Cell<isize> = const { Cell::new(0) };
     static SPY: RefCell<Spy> = RefCell::default();
 }
 
@@ -22,11 +23,13 @@ struct Counting;
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        BYTES.set(BYTES.get() + layout.size() as isize);
         // SAFETY: the caller's promises.
         unsafe { System.alloc(layout) }
     }
 
     unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        BYTES.set(BYTES.get() - layout.size() as isize);
         // SAFETY: the caller's promises.
         unsafe { System.dealloc(pointer, layout) }
     }
@@ -37,6 +40,11 @@ static ALLOCATOR: Counting = Counting;
 
 pub fn heap_allocations() -> u64 {
     ALLOCATIONS.get()
+}
+
+/// What this thread has allocated, less what it has freed.
+pub fn heap_bytes() -> isize {
+    BYTES.get()
 }
 
 #[derive(Default)]
