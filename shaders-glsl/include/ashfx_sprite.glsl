@@ -10,11 +10,13 @@ layout(set = 0, binding = 9) uniform sampler ashfx_color_sampler;
 #define ASHFX_ANY_TEXTURE_ 2u
 
 // Where one mip level is read, with `uv` kept to the texels that lie wholly inside the cell.
-vec2 ashfx_in_cell_(vec2 uv, vec2 size, vec2 level_size) {
+vec2 ashfx_in_cell_(vec2 uv, vec2 size, float level, vec2 level_size) {
     if (ashfx_draw.cell.z < 0.0) return uv;
     vec2 scale = level_size / size;
-    vec2 first = ceil(ashfx_draw.cell.xy * scale - 0.001) + 0.5;
-    vec2 last = floor((ashfx_draw.cell.xy + ashfx_draw.cell.zw) * scale + 0.001) - 0.5;
+    // Where an odd size was halved, a texel takes in up to one more on each side.
+    vec2 inset = 0.5 + vec2(notEqual(ivec2(level_size) << int(level), ivec2(size)));
+    vec2 first = ceil(ashfx_draw.cell.xy * scale - 0.001) + inset;
+    vec2 last = floor((ashfx_draw.cell.xy + ashfx_draw.cell.zw) * scale + 0.001) - inset;
     return clamp(uv * level_size, min(first, last), last) / level_size;
 }
 
@@ -27,6 +29,7 @@ vec3 ashfx_sprite_place_(vec2 uv, vec2 size, int levels) {
         // A coarser level may have no texel that is wholly inside.
         float narrowest = max(min(ashfx_draw.cell.z, ashfx_draw.cell.w), 2.0);
         coarsest = min(coarsest, floor(log2(narrowest) + 0.001) - 1.0);
+        if (ivec2(size) % (1 << int(coarsest)) != ivec2(0)) coarsest -= 1.0;
     }
     vec2 across = dFdx(uv) * size;
     vec2 down = dFdy(uv) * size;
@@ -56,7 +59,7 @@ vec4 ashfx_sprite_result_(vec4 texel, bool is_linear) {
     } \
     vec4 ashfx_level_##name(vec2 uv, float level, bool is_straight) { \
         vec2 size = ashfx_level_size_##name(level); \
-        uv = ashfx_in_cell_(uv, ashfx_level_size_##name(0.0), size); \
+        uv = ashfx_in_cell_(uv, ashfx_level_size_##name(0.0), level, size); \
         if (!is_straight) return ashfx_texel_##name(uv, level); \
         if ((ashfx_draw.nearest_slots >> (slot) & 1u) != 0u) { \
             return ashfx_premultiply_(ashfx_texel_##name(uv, level)); \
