@@ -76,7 +76,7 @@ pub enum Error {
     #[error("the {image} image must be created with VK_IMAGE_USAGE_{usage:?}_BIT")]
     #[non_exhaustive]
     MissingUsage {
-        /// `"target"` or `"depth"`.
+        /// `"target"`, `"depth"`, `"source"` or `"screen copy"`.
         image: &'static str,
         /// The missing flag.
         usage: vk::ImageUsageFlags,

@@ -560,7 +560,8 @@ typedef struct {
     VkFormat format;
     // Required.
     VkExtent2D extent;
-    // What it was created with, which must include `COLOR_ATTACHMENT` and `TRANSFER_SRC`.
+    // What it was created with. To be drawn on it needs `COLOR_ATTACHMENT`, and for effects that read
+    // the screen `TRANSFER_SRC`, `SAMPLED` or a view with a source.
     VkImageUsageFlags usage;
     // Its sample count; 0 stands for 1.
     VkSampleCountFlagBits samples;
@@ -666,6 +667,21 @@ typedef struct {
     AshfxImageState depth_exit;
     // Required.
     AshfxTargetId target;
+    // The state of `source` before the recording.
+    AshfxImageState source_entry;
+    // Its state after the recording.
+    AshfxImageState source_exit;
+    // The state of `screen_copy` before the recording.
+    AshfxImageState screen_copy_entry;
+    // Its state after the recording.
+    AshfxImageState screen_copy_exit;
+    // If not 0, a target with `SAMPLED` usage and one sample that the picture is taken from. It is
+    // not changed, and may have another format. `target` then needs only `COLOR_ATTACHMENT`.
+    AshfxTargetId source;
+    // If not 0, a target that the screen is copied to, so that the library keeps no copy. It has
+    // the format of `target`, one sample, at least the viewport's size, and `SAMPLED` and
+    // `TRANSFER_DST` usage; with a source, or if `target` lacks `TRANSFER_SRC`, `COLOR_ATTACHMENT` too.
+    AshfxTargetId screen_copy;
 } AshfxView;
 
 // The description of one parameter. Its pointers are valid as long as its instance is.
@@ -1194,7 +1210,7 @@ AshfxResult ashfx_continue_frame(AshfxRenderer *renderer, const AshfxView *view)
 // # Safety
 //
 // - `commands` is a primary command buffer for a graphics queue, outside a render pass.
-// - The target and its depth buffer are in their entry states when these commands run.
+// - The target and the other images of the view are in their entry states when these commands run.
 // - Recordings are submitted once each, to one queue, in the order they were made, or else
 //   `ashfx_abandon_frame` is called before the next frame begins.
 AshfxResult ashfx_record(AshfxRenderer *renderer,

@@ -36,9 +36,24 @@ pub struct AshfxView {
     depth_exit: AshfxImageState,
     /// Required.
     target: AshfxTargetId,
+    /// The state of `source` before the recording.
+    source_entry: AshfxImageState,
+    /// Its state after the recording.
+    source_exit: AshfxImageState,
+    /// The state of `screen_copy` before the recording.
+    screen_copy_entry: AshfxImageState,
+    /// Its state after the recording.
+    screen_copy_exit: AshfxImageState,
+    /// If not 0, a target with `SAMPLED` usage and one sample that the picture is taken from. It is
+    /// not changed, and may have another format. `target` then needs only `COLOR_ATTACHMENT`.
+    source: AshfxTargetId,
+    /// If not 0, a target that the screen is copied to, so that the library keeps no copy. It has
+    /// the format of `target`, one sample, at least the viewport's size, and `SAMPLED` and
+    /// `TRANSFER_DST` usage; with a source, or if `target` lacks `TRANSFER_SRC`, `COLOR_ATTACHMENT` too.
+    screen_copy: AshfxTargetId,
 }
 
-growable!(AshfxView ends with target);
+growable!(AshfxView ends with target, screen_copy);
 
 /// # Safety
 ///
@@ -58,6 +73,14 @@ unsafe fn read_view(view: *const AshfxView) -> Outcome<View> {
     }
     if [given.depth_entry, given.depth_exit] != [AshfxImageState::default(); 2] {
         view = view.depth_states(given.depth_entry.into(), given.depth_exit.into());
+    }
+    if given.source != 0 {
+        let source = TargetId::from_bits(given.source);
+        view = view.source(source, given.source_entry.into(), given.source_exit.into());
+    }
+    if given.screen_copy != 0 {
+        let (entry, exit) = (given.screen_copy_entry, given.screen_copy_exit);
+        view = view.screen_copy(TargetId::from_bits(given.screen_copy), entry.into(), exit.into());
     }
     Ok(view)
 }
@@ -159,7 +182,7 @@ pub unsafe extern "C" fn ashfx_continue_frame(
 /// # Safety
 ///
 /// - `commands` is a primary command buffer for a graphics queue, outside a render pass.
-/// - The target and its depth buffer are in their entry states when these commands run.
+/// - The target and the other images of the view are in their entry states when these commands run.
 /// - Recordings are submitted once each, to one queue, in the order they were made, or else
 ///   `ashfx_abandon_frame` is called before the next frame begins.
 #[unsafe(no_mangle)]

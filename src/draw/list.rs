@@ -193,6 +193,11 @@ impl DrawList {
         self.name_ends.len() as u32
     }
 
+    /// The effect of a draw that the planner adds for no effect in particular.
+    pub fn no_effect(&self) -> u32 {
+        self.effects()
+    }
+
     /// Closes the effect whose draws were just added.
     #[inline]
     pub fn end_effect(&mut self, name: &str) {
@@ -205,7 +210,7 @@ impl DrawList {
     /// The host's name for an effect, or `""`.
     pub fn name(&self, effect: u32) -> &str {
         let start = effect.checked_sub(1).map_or(0, |before| self.name_ends[before as usize]);
-        &self.names[start..self.name_ends[effect as usize]]
+        self.name_ends.get(effect as usize).map_or("", |&end| &self.names[start..end])
     }
 
     /// What captures and timings call a draw.

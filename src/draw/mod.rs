@@ -23,7 +23,7 @@ pub(crate) use list::{DrawList, DrawRecord, Geometry, Source};
 pub use painter::Painter;
 pub(crate) use shape::RING_SIDES;
 pub use shape::Shape;
-pub(crate) use view::ResolvedView;
+pub(crate) use view::{LentImage, ResolvedView};
 
 use crate::{
     error::Result,

@@ -229,6 +229,9 @@ impl Painter<'_> {
         if draw.reads_depth && !self.has_readable_depth() {
             return Err(Error::DepthNotReadable);
         }
+        if draw.reads != Reads::Nothing && !self.view.has_readable_screen() {
+            self.view.target.require("target", ash::vk::ImageUsageFlags::TRANSFER_SRC)?;
+        }
         check_reads(draw.reads)?;
         draw.art.map_or(Ok(()), Art::check)?;
         check_finite("uv", draw.uv.is_finite())?;

@@ -20,6 +20,15 @@ pub(crate) struct ResolvedView {
     pub camera: Option<Mat4>,
     pub depth_states: Option<HostStates>,
     pub time: f64,
+    pub source: Option<LentImage>,
+    pub screen_copy: Option<LentImage>,
+}
+
+/// One of the host's images that a recording uses besides its target.
+#[derive(Clone, Copy)]
+pub(crate) struct LentImage {
+    pub key: Key,
+    pub states: HostStates,
 }
 
 impl ResolvedView {
@@ -39,6 +48,12 @@ impl ResolvedView {
             time: self.time.rem_euclid(CLOCK_PERIOD) as f32,
             nearness_sign: if self.target.reversed_z { 1.0 } else { -1.0 },
         }
+    }
+
+    /// Whether draws can read the screen. With a source they draw on an image of the library's
+    /// where they must, but its samples could not be carried over to a multisampled target.
+    pub fn has_readable_screen(&self) -> bool {
+        self.target.is_readable() || (self.source.is_some() && !self.target.is_multisampled())
     }
 
     /// The depth of the far plane.

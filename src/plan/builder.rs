@@ -4,16 +4,16 @@ use std::ops::Range;
 
 use super::{
     CopyMode, DepthAttachment, Load, Op, Pass, PassRole, PlannedDraw, Schedule, Scope, Store,
-    grid::Grid, transients, waves::Place,
+    transients, waves::Place,
 };
 use crate::{
     draw::{DrawList, Footprint, HostStates, ImageState, ResolvedView, Source},
     geometry::Area,
-    resources::{Image, ImageSpec, Resources},
+    resources::{CopyTo, Image, ImageSpec, Resources, TargetDesc},
 };
 
 /// The view block of the target's viewport, which every plan starts with.
-const TARGET_BLOCK: usize = 0;
+pub(super) const TARGET_BLOCK: usize = 0;
 
 impl Schedule {
     /// Plans `list`, and adds to it the draws that the plan itself needs.
@@ -32,39 +32,42 @@ impl Schedule {
         self.view_blocks.push(view.block(view.viewport()));
 
         let target = Image::Target(view.target_key);
-        let host_depth = Image::Depth(view.target_key);
-        self.assume(target, target_states.entry);
-        if let Some(states) = view.depth_states {
-            self.assume(host_depth, states.entry);
-        }
+        let depth = view.depth_states.map(|states| (Image::Depth(view.target_key), states));
+        let lent = [view.source, view.screen_copy].into_iter().flatten();
+        let hosts_images = [(target, target_states)]
+            .into_iter()
+            .chain(depth)
+            .chain(lent.map(|lent| (Image::Target(lent.key), lent.states)));
+        hosts_images.clone().for_each(|(image, states)| self.assume(image, states.entry));
 
+        self.source = view.source.map(|lent| Image::Target(lent.key));
+        self.lent_screen_copy = view.screen_copy.map(|lent| Image::Target(lent.key));
         let mut builder = Builder {
+            picture: self.source.unwrap_or(target),
+            screen_copy: self.lent_screen_copy,
             out: self,
             list,
             resources,
             view,
             mode,
             target,
-            screen_copy: None,
+
+            drawn_on: target,
+
             depth_copy: None,
             own_depth: None,
         };
         builder.lend_depth(&waves.places);
         builder.steps();
-        for places in waves.places.chunk_by(|one, other| one.wave() == other.wave()) {
-            builder.wave(places);
-        }
+        builder.waves(&waves.places);
 
-        self.need(target, target_states.exit);
-        if let Some(states) = view.depth_states {
-            self.need(host_depth, states.exit);
-        }
+        hosts_images.for_each(|(image, states)| self.need(image, states.exit));
         self.flush();
         self.waves = waves;
     }
 
     /// Lists a new transient, which holds whatever an earlier recording left in it.
-    fn add_transient(&mut self, spec: ImageSpec<'static>) -> Image {
+    pub(super) fn add_transient(&mut self, spec: ImageSpec<'static>) -> Image {
         let image = Image::Transient(self.transients.len() as u32);
         let state =
             if spec.is_depth_buffer() { ImageState::SPENT_DEPTH } else { ImageState::SPENT };
@@ -74,16 +77,20 @@ impl Schedule {
     }
 }
 
-struct Builder<'a> {
-    out: &'a mut Schedule,
-    list: &'a mut DrawList,
-    resources: &'a Resources,
-    view: &'a ResolvedView,
-    mode: CopyMode,
-    target: Image,
+pub(super) struct Builder<'a> {
+    pub out: &'a mut Schedule,
+    pub list: &'a mut DrawList,
+    pub resources: &'a Resources,
+    pub view: &'a ResolvedView,
+    pub mode: CopyMode,
+    pub target: Image,
+    /// What holds the picture so far.
+    pub picture: Image,
+    /// What the next wave draws on. If the picture is elsewhere, that wave brings it along.
+    pub drawn_on: Image,
     /// Each is listed when it is first needed.
-    screen_copy: Option<Image>,
-    depth_copy: Option<Image>,
+    pub screen_copy: Option<Image>,
+    pub depth_copy: Option<Image>,
     own_depth: Option<OwnDepth>,
 }
 
@@ -154,53 +161,103 @@ impl Builder<'_> {
         self.out.stats.steps = list.steps.len() as u32;
     }
 
+    fn waves(&mut self, places: &[Place]) {
+        // A target that cannot be read gets the picture only when no later wave reads it.
+        let mut first_on_target = 0;
+        if !self.view.target.is_readable() {
+            let reads = |place: &&Place| !self.list.footprints[place.footprint()].reads.is_empty();
+            first_on_target = places.iter().rfind(reads).map_or(0, |place| place.wave());
+        }
+        if places.first().is_some_and(|first| first.wave() < first_on_target) {
+            self.drawn_on = self.out.add_transient(transients::working_image(&self.view.target));
+        }
+        for places in places.chunk_by(|one, other| one.wave() == other.wave()) {
+            if places[0].wave() >= first_on_target {
+                self.drawn_on = self.target;
+            }
+            self.wave(places);
+        }
+        if self.picture != self.target && !self.view.viewport().is_empty() {
+            self.wave(&[]);
+        }
+    }
+
     fn wave(&mut self, places: &[Place]) {
         let mut area = Area::NONE;
         let mut reads_screen = false;
-        let mut depth_reader = None;
+        let mut reads_depth = false;
         for footprint in footprints(self.list, places) {
             area = area.union(&footprint.writes);
             reads_screen |= !footprint.reads.is_empty();
-            if footprint.reads_depth {
-                depth_reader = Some(footprint.draw);
-            }
+            reads_depth |= footprint.reads_depth;
         }
         self.out.ops.push(Op::Begin(Scope::Wave(self.out.stats.waves)));
         self.out.stats.waves += 1;
 
-        if depth_reader.is_some() {
+        if reads_depth {
             self.clear_own_depth();
         }
-        if reads_screen {
+        let mut screen = self.picture;
+        let copies_screen = reads_screen && !self.can_sample_picture();
+        if copies_screen || reads_depth {
             self.out.ops.push(Op::Begin(Scope::Copy));
-            self.copy_screen(places);
-            if let Some(reader) = depth_reader {
-                self.copy_depth(places, reader);
+            if copies_screen {
+                screen = self.copy_screen(places);
+            }
+            if reads_depth {
+                self.copy_depth(places);
             }
             self.out.ops.push(Op::End);
         }
 
-        let draws = self.out.add_draws(footprints(self.list, places).map(|it| PlannedDraw {
+        let first_draw = self.out.draws.len();
+        let mut load = Load::Keep;
+        if self.picture != self.drawn_on {
+            area = Area::of_size(self.view.size);
+            load = Load::Discard;
+            self.bring_picture();
+        }
+        self.out.add_draws(footprints(self.list, places).map(|it| PlannedDraw {
             draw: it.draw,
             scissor: it.writes,
-            screen: self.screen_copy.filter(|_| !it.reads.is_empty()),
+            screen: Some(screen).filter(|_| !it.reads.is_empty()),
             depth: self.depth_copy.filter(|_| it.reads_depth),
         }));
+        let draws = first_draw..self.out.draws.len();
         let is_depth_spent =
             self.own_depth.as_ref().is_some_and(|own| own.last_wave <= places[0].wave());
-        self.draw_on_target(area, draws, if is_depth_spent { Store::Discard } else { Store::Keep });
+        let depth_store = if is_depth_spent { Store::Discard } else { Store::Keep };
+        self.wave_pass(area, load, draws, depth_store);
         self.out.stats.draws += places.len() as u32;
         self.out.ops.push(Op::End);
+    }
+
+    /// Adds the draw that copies the whole picture to what is drawn on.
+    fn bring_picture(&mut self) {
+        let copiers = &self.resources.copiers;
+        let program = copiers.color(self.picture_desc(), &self.view.target, CopyTo::SamePlace);
+        let draw = self.list.add_filter(program, self.picture, self.list.no_effect());
+        let scissor = Area::of_size(self.view.size);
+        self.out.draws.push(PlannedDraw { draw, scissor, screen: None, depth: None });
+        self.picture = self.drawn_on;
+    }
+
+    /// The library's working image holds colour as the target does.
+    pub(super) fn picture_desc(&self) -> &TargetDesc {
+        match self.picture {
+            Image::Target(key) => &self.resources.targets[key],
+            _ => &self.view.target,
+        }
     }
 
     /// A pass with no draws, for depth that is read before any pass has cleared it.
     fn clear_own_depth(&mut self) {
         if self.own_depth.as_ref().is_some_and(|own| own.uncleared.is_some()) {
-            self.draw_on_target(Area::NONE, 0..0, Store::Keep);
+            self.wave_pass(Area::NONE, Load::Keep, 0..0, Store::Keep);
         }
     }
 
-    fn draw_on_target(&mut self, area: Area, draws: Range<usize>, depth_store: Store) {
+    fn wave_pass(&mut self, area: Area, load: Load, draws: Range<usize>, depth_store: Store) {
         // Only the render area is cleared, so the first pass takes in all later uses of depth too.
         let to_clear = self.own_depth.as_mut().and_then(|own| own.uncleared.take());
         // Depth is attached in every wave or in none, so that a draw's pipeline does not depend on
@@ -212,8 +269,8 @@ impl Builder<'_> {
         });
         let pass = Pass {
             role: PassRole::Wave,
-            color: self.target,
-            load: Load::Keep,
+            color: self.drawn_on,
+            load,
             depth,
             viewport: self.view.viewport(),
             area: to_clear.map_or(area, |to_clear| area.union(&to_clear)),
@@ -223,81 +280,12 @@ impl Builder<'_> {
         self.out.add_pass(pass, self.list);
     }
 
-    fn depth_buffer(&self) -> Image {
+    pub(super) fn depth_buffer(&self) -> Image {
         self.own_depth.as_ref().map_or(Image::Depth(self.view.target_key), |own| own.image)
-    }
-
-    fn copy_screen(&mut self, places: &[Place]) {
-        let copy = *self.screen_copy.get_or_insert_with(|| {
-            self.out.add_transient(transients::screen_copy(&self.view.target, self.view.size))
-        });
-        if self.mode == CopyMode::ShowReach {
-            self.out.need(copy, ImageState::TRANSFER_DST);
-            self.out.flush();
-            self.out.ops.push(Op::Clear(copy));
-        }
-        let regions = self.regions(places, |footprint| !footprint.reads.is_empty());
-        let pixels: u64 = self.out.regions[regions.clone()].iter().map(Area::pixels).sum();
-        self.out.stats.copied_pixels += pixels;
-
-        self.out.need(self.target, ImageState::TRANSFER_SRC);
-        self.out.need(copy, ImageState::TRANSFER_DST);
-        self.out.flush();
-        let origin = self.view.origin;
-        self.out.ops.push(Op::Copy { from: self.target, origin, to: copy, regions });
-        self.out.rest(copy);
-    }
-
-    /// A pass, because a transfer can neither resolve depth nor copy it to a colour image.
-    /// `reader` is one of the draws that it is for.
-    fn copy_depth(&mut self, places: &[Place], reader: u32) {
-        let copy = *self
-            .depth_copy
-            .get_or_insert_with(|| self.out.add_transient(transients::depth_copy(self.view.size)));
-        let program = self.resources.depth_copiers.for_samples(self.view.target.samples);
-        let effect = self.list.draws[reader as usize].effect;
-        let draw = self.list.add_filter(program, self.depth_buffer(), effect);
-
-        let regions = self.regions(places, |footprint| footprint.reads_depth);
-        let first = self.out.draws.len();
-        let mut area = Area::NONE;
-        for &scissor in &self.out.regions[regions.clone()] {
-            area = area.union(&scissor);
-            self.out.draws.push(PlannedDraw { draw, scissor, screen: None, depth: None });
-        }
-        let pass = Pass {
-            role: PassRole::DepthCopy { regions },
-            color: copy,
-            load: Load::Discard,
-            depth: None,
-            viewport: Area::of_size(self.view.size),
-            area,
-            view_block: TARGET_BLOCK,
-            draws: first..self.out.draws.len(),
-        };
-        self.out.add_pass(pass, self.list);
-        self.out.rest(copy);
-    }
-
-    /// Lists the regions to copy for those draws of a wave that `is_reader` picks.
-    fn regions(
-        &mut self,
-        places: &[Place],
-        is_reader: impl Fn(&&Footprint) -> bool + Clone,
-    ) -> Range<usize> {
-        let first = self.out.regions.len();
-        let areas = footprints(self.list, places).filter(is_reader).map(|it| it.reads);
-        match self.mode {
-            CopyMode::EveryDraw | CopyMode::Once => {
-                self.out.regions.push(Area::of_size(self.view.size));
-            }
-            _ => self.out.merger.cover(Grid::over(self.view.size), areas, &mut self.out.regions),
-        }
-        first..self.out.regions.len()
     }
 }
 
-fn footprints<'a>(
+pub(super) fn footprints<'a>(
     list: &'a DrawList,
     places: &'a [Place],
 ) -> impl Iterator<Item = &'a Footprint> + Clone {
@@ -312,7 +300,7 @@ impl Schedule {
     }
 
     /// Adds a pass, after one barrier for all that it reads and writes.
-    fn add_pass(&mut self, pass: Pass, list: &DrawList) {
+    pub(super) fn add_pass(&mut self, pass: Pass, list: &DrawList) {
         // Most draws sample the same screen as those before them.
         let mut ready_screen = None;
         for index in pass.draws.clone() {

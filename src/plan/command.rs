@@ -109,6 +109,7 @@ impl Schedule {
             Op::Copy { .. } => CommandKind::Copy,
             Op::Pass(pass) => match self.passes[*pass].role {
                 PassRole::Step { .. } => CommandKind::Step,
+                PassRole::ScreenCopy { .. } => CommandKind::Copy,
                 PassRole::DepthCopy { .. } => CommandKind::DepthCopy,
                 PassRole::Wave => CommandKind::Pass,
             },
@@ -120,7 +121,9 @@ impl Schedule {
             Op::Copy { regions, .. } => &self.regions[regions.clone()],
             Op::Pass(pass) => match &self.passes[*pass].role {
                 PassRole::Step { .. } => &[],
-                PassRole::DepthCopy { regions } => &self.regions[regions.clone()],
+                PassRole::ScreenCopy { regions } | PassRole::DepthCopy { regions } => {
+                    &self.regions[regions.clone()]
+                }
                 PassRole::Wave => slice::from_ref(&self.passes[*pass].area),
             },
             _ => &[],
@@ -138,6 +141,8 @@ impl Schedule {
 
     fn name(&self, image: Image) -> &str {
         match image {
+            Image::Target(_) if Some(image) == self.source => "source",
+            Image::Target(_) if Some(image) == self.lent_screen_copy => "screen copy",
             Image::Target(_) => "target",
             Image::Depth(_) => "depth",
             Image::Canvas(_, Side::Ping) => "ping",
@@ -176,6 +181,9 @@ impl fmt::Display for Command<'_> {
                 match pass.role {
                     PassRole::Step { effect } => {
                         write!(f, "{}, {} draws", list.label("step", effect), pass.draws.len())
+                    }
+                    PassRole::ScreenCopy { .. } => {
+                        write!(f, "copy {pixels} pixels in {regions} regions, by a pass")
                     }
                     PassRole::DepthCopy { .. } => {
                         write!(f, "copy {pixels} pixels of depth in {regions} regions")

@@ -3,6 +3,7 @@
 mod barriers;
 mod builder;
 mod command;
+mod copies;
 mod grid;
 mod history;
 mod packed;

@@ -25,6 +25,9 @@ pub(crate) struct Schedule {
     pub draws: Vec<PlannedDraw>,
     pub view_blocks: Vec<ViewBlock>,
     pub stats: Stats,
+    /// The host's images besides the target and its depth buffer.
+    pub source: Option<Image>,
+    pub lent_screen_copy: Option<Image>,
     pub(super) waves: Waves,
     pub(super) merger: Regions,
     pub(super) tracker: Tracker,
@@ -40,6 +43,7 @@ impl Schedule {
         self.draws.clear();
         self.view_blocks.clear();
         self.stats = Stats::default();
+        (self.source, self.lent_screen_copy) = (None, None);
         self.tracker.clear();
     }
 }
@@ -104,6 +108,10 @@ pub(crate) enum PassRole {
         effect: u32,
     },
     /// Its regions are in `Schedule::regions`.
+    ScreenCopy {
+        regions: Range<usize>,
+    },
+    /// The same.
     DepthCopy {
         regions: Range<usize>,
     },

@@ -13,7 +13,7 @@ pub(crate) fn screen_copy(target: &TargetDesc, viewport: UVec2) -> ImageSpec<'st
         format: target.format,
         size: viewport,
         samples: Samples::TYPE_1,
-        usage: Usage::TRANSFER_DST,
+        usage: Usage::TRANSFER_DST | Usage::COLOR_ATTACHMENT,
     }
 }
 
@@ -26,6 +26,15 @@ pub(crate) fn depth_copy(viewport: UVec2) -> ImageSpec<'static> {
         size: viewport,
         samples: Samples::TYPE_1,
         usage: Usage::COLOR_ATTACHMENT,
+    }
+}
+
+/// What waves draw on while later ones must read the picture, if the target cannot be read.
+pub(crate) fn working_image(target: &TargetDesc) -> ImageSpec<'static> {
+    ImageSpec {
+        name: "working image",
+        usage: Usage::COLOR_ATTACHMENT | Usage::TRANSFER_SRC,
+        ..screen_copy(target, target.size)
     }
 }
 
@@ -44,5 +53,7 @@ pub(crate) fn depth_buffer(target: &TargetDesc) -> ImageSpec<'static> {
 /// The most that any plan on `target` asks for.
 pub(crate) fn largest_for(target: &TargetDesc) -> impl Iterator<Item = ImageSpec<'static>> + Clone {
     let depth_buffer = target.depth.is_none().then(|| depth_buffer(target));
-    [screen_copy(target, target.size), depth_copy(target.size)].into_iter().chain(depth_buffer)
+    let working_image = (!target.is_readable()).then(|| working_image(target));
+    let copies = [screen_copy(target, target.size), depth_copy(target.size)];
+    copies.into_iter().chain(depth_buffer).chain(working_image)
 }

@@ -59,8 +59,8 @@ impl<'a> Frame<'a> {
     ///
     /// - `commands` is a primary command buffer of the renderer's device, for a graphics queue,
     ///   being recorded and outside a render pass.
-    /// - The target is in the `entry` state when these commands run, and so is its depth buffer in
-    ///   the one given to the [`View`](super::View).
+    /// - The target is in the `entry` state when these commands run, and so are its depth buffer,
+    ///   source and lent screen copy in those given to the [`View`](super::View).
     /// - Recordings are submitted once each, to one queue, in the order they were made, or else
     ///   [`Renderer::abandon_frame`] is called before the next frame begins.
     pub unsafe fn record(

@@ -1,14 +1,14 @@
 //! Where a recording draws.
 
-use ash::vk;
+use ash::vk::{self, ImageUsageFlags as Usage};
 use glam::{IVec2, UVec2};
 
 use crate::{
     camera::Camera,
-    draw::{HostStates, ImageState, ResolvedView},
+    draw::{HostStates, ImageState, LentImage, ResolvedView},
     error::{Error, Result, check_finite},
     handle::TargetId,
-    resources::Resources,
+    resources::{Resources, TargetDesc},
 };
 
 /// Where a recording draws. A [`TargetId`] converts to the view of its whole image.
@@ -19,12 +19,21 @@ pub struct View {
     viewport: Option<vk::Rect2D>,
     camera: Option<Camera>,
     depth_states: Option<HostStates>,
+    source: Option<(TargetId, HostStates)>,
+    screen_copy: Option<(TargetId, HostStates)>,
 }
 
 impl View {
     /// The whole of `target`, with no camera.
     pub fn new(target: TargetId) -> Self {
-        Self { target, viewport: None, camera: None, depth_states: None }
+        Self {
+            target,
+            viewport: None,
+            camera: None,
+            depth_states: None,
+            source: None,
+            screen_copy: None,
+        }
     }
 
     /// The part of the target that effects are placed in. Nothing outside it is read or written.
@@ -43,9 +52,29 @@ impl View {
         Self { depth_states: Some(HostStates { entry, exit }), ..self }
     }
 
+    /// Takes the picture from `source`, and leaves it in the target with the effects on it. The
+    /// viewport's old contents are not needed, and the source is not changed.
+    ///
+    /// The source is registered as a target, with `SAMPLED` usage and one sample, and holds the
+    /// viewport. It may have another format. The states are its own, before and after the recording.
+    pub fn source(self, source: TargetId, entry: ImageState, exit: ImageState) -> Self {
+        Self { source: Some((source, HostStates { entry, exit })), ..self }
+    }
+
+    /// Lends the image that the screen is copied to, so that the library keeps none. Its contents
+    /// are not needed before the recording, and are undefined after it.
+    ///
+    /// It is registered as a target, with the target's format, one sample and at least the viewport's
+    /// size. It has `SAMPLED` and `TRANSFER_DST` usage, and `COLOR_ATTACHMENT` too if there is a
+    /// source or the target lacks `TRANSFER_SRC`.
+    pub fn screen_copy(self, image: TargetId, entry: ImageState, exit: ImageState) -> Self {
+        Self { screen_copy: Some((image, HostStates { entry, exit })), ..self }
+    }
+
     pub(crate) fn resolve(&self, resources: &Resources, time: f64) -> Result<ResolvedView> {
         let target_key = resources.targets.key(self.target.0, "target")?;
         let target = resources.targets[target_key];
+        target.require("target", Usage::COLOR_ATTACHMENT)?;
         let extent = crate::geometry::extent(target.size);
         let viewport = self.viewport.unwrap_or(extent.into());
         let origin = IVec2::new(viewport.offset.x, viewport.offset.y);
@@ -64,7 +93,7 @@ impl View {
             }
             _ => None,
         };
-        Ok(ResolvedView {
+        let mut view = ResolvedView {
             target_key,
             target,
             is_linear: target.is_linear(),
@@ -73,8 +102,61 @@ impl View {
             camera,
             depth_states,
             time,
-        })
+            source: None,
+            screen_copy: None,
+        };
+        if let Some(source) = self.source {
+            let far_corner = origin.as_uvec2() + size;
+            view.source = Some(lend("source", source, far_corner, &view, resources)?);
+        }
+        if let Some(copy) = self.screen_copy {
+            let copy = lend("screen copy", copy, size, &view, resources)?;
+            check_screen_copy(&resources.targets[copy.key], &view)?;
+            view.screen_copy = Some(copy);
+        }
+        Ok(view)
     }
+}
+
+/// Checks an image that `view` is to sample in `role`.
+fn lend(
+    role: &'static str,
+    (id, states): (TargetId, HostStates),
+    least_size: UVec2,
+    view: &ResolvedView,
+    resources: &Resources,
+) -> Result<LentImage> {
+    let key = resources.targets.key(id.0, "target")?;
+    let desc = &resources.targets[key];
+    desc.require(role, Usage::SAMPLED)?;
+    states.check(role, desc.usage)?;
+    let is_same = |other_key| {
+        let other = &resources.targets[other_key];
+        let is_registered_twice = (other.image, other.layer) == (desc.image, desc.layer);
+        other_key == key || (is_registered_twice && desc.image != vk::Image::null())
+    };
+    if is_same(view.target_key) || view.source.is_some_and(|source| is_same(source.key)) {
+        return Err(Error::invalid(role, "an image that the view has no other use for"));
+    }
+    if desc.is_multisampled() {
+        return Err(Error::invalid(role, "an image with one sample"));
+    }
+    if desc.size.cmplt(least_size).any() {
+        let UVec2 { x, y } = least_size;
+        return Err(Error::invalid(role, format!("at least {x}x{y}, to hold the viewport")));
+    }
+    Ok(LentImage { key, states })
+}
+
+fn check_screen_copy(copy: &TargetDesc, view: &ResolvedView) -> Result<()> {
+    if copy.format != view.target.format {
+        let expected = format!("in the target's format, {:?}", view.target.format);
+        return Err(Error::invalid("screen copy", expected));
+    }
+    if view.source.is_some() || !view.target.has(Usage::TRANSFER_SRC) {
+        copy.require("screen copy", Usage::COLOR_ATTACHMENT)?;
+    }
+    copy.require("screen copy", Usage::TRANSFER_DST)
 }
 
 impl From<TargetId> for View {

@@ -52,6 +52,16 @@ pub(super) fn is_target(format: F) -> bool {
         || UNORM_TARGETS.contains(&format)
 }
 
+/// The target format that differs from `format` only in the order of its channels.
+pub(super) fn in_rgba_order(format: F) -> F {
+    match format {
+        F::B8G8R8A8_UNORM | F::A8B8G8R8_UNORM_PACK32 => F::R8G8B8A8_UNORM,
+        F::B8G8R8A8_SRGB | F::A8B8G8R8_SRGB_PACK32 => F::R8G8B8A8_SRGB,
+        F::A2R10G10B10_UNORM_PACK32 => F::A2B10G10R10_UNORM_PACK32,
+        _ => format,
+    }
+}
+
 pub(super) fn is_canvas(format: F) -> bool {
     let narrow = [
         F::R8_UNORM,

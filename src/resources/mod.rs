@@ -2,8 +2,8 @@
 
 mod assets;
 mod canvas;
+mod copiers;
 mod coverage;
-mod depth_copiers;
 mod format;
 mod image;
 mod mesh;
@@ -14,7 +14,7 @@ mod texture;
 
 pub use canvas::CanvasDesc;
 pub(crate) use canvas::Canvases;
-pub(crate) use depth_copiers::{DEPTH_COPY_FORMAT, DepthCopiers, Program};
+pub(crate) use copiers::{Copiers, CopyTo, DEPTH_COPY_FORMAT, Program};
 pub(crate) use format::{Role, depth_aspects, is_linear, unsupported};
 pub(crate) use image::{Image, ImageSpec, Purpose, Side};
 pub use mesh::MeshDesc;
@@ -34,7 +34,7 @@ pub(crate) struct Resources {
     pub meshes: Pool<Mesh>,
     pub shaders: Pool<Shader>,
     pub assets: assets::Assets,
-    pub depth_copiers: DepthCopiers,
+    pub copiers: Copiers,
 }
 
 impl Default for Resources {
@@ -45,7 +45,7 @@ impl Default for Resources {
             textures: Pool::default(),
             canvases: Canvases::default(),
             meshes: Pool::default(),
-            depth_copiers: DepthCopiers::register(&mut shaders),
+            copiers: Copiers::register(&mut shaders),
             shaders,
             assets: assets::Assets::default(),
         }

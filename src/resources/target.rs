@@ -27,7 +27,8 @@ pub struct TargetDesc {
 }
 
 impl TargetDesc {
-    /// The usage that every target needs.
+    /// The usual usage of a target. `SAMPLED` can stand in for `TRANSFER_SRC`, and neither is needed
+    /// with a [source](crate::View::source), or where no effect reads the screen.
     pub const USAGE: Usage =
         Usage::from_raw(Usage::COLOR_ATTACHMENT.as_raw() | Usage::TRANSFER_SRC.as_raw());
 
@@ -79,6 +80,34 @@ impl TargetDesc {
         format::is_linear(self.format)
     }
 
+    pub(crate) fn is_encoded_like(&self, other: &Self) -> bool {
+        self.is_linear() == other.is_linear()
+    }
+
+    /// Whether a pixel that is copied from one to the other samples as it did.
+    pub(crate) fn holds_the_same_as(&self, other: &Self) -> bool {
+        self.is_encoded_like(other)
+            && format::in_rgba_order(self.format) == format::in_rgba_order(other.format)
+    }
+
+    pub(crate) fn is_multisampled(&self) -> bool {
+        self.samples != vk::SampleCountFlags::TYPE_1
+    }
+
+    /// Whether what was drawn on it can be copied, by a transfer or by a pass.
+    pub(crate) fn is_readable(&self) -> bool {
+        self.usage.intersects(Usage::TRANSFER_SRC | Usage::SAMPLED)
+    }
+
+    pub(crate) fn has(&self, usage: Usage) -> bool {
+        self.usage.contains(usage)
+    }
+
+    /// `role` names the image in the error.
+    pub(crate) fn require(&self, role: &'static str, usage: Usage) -> Result<()> {
+        require(role, self.usage, usage)
+    }
+
     pub(crate) fn check(&self) -> Result<()> {
         check_range("extent.width", self.size.x, 1, MAX_IMAGE_SIZE)?;
         check_range("extent.height", self.size.y, 1, MAX_IMAGE_SIZE)?;
@@ -88,8 +117,10 @@ impl TargetDesc {
         if !self.samples.as_raw().is_power_of_two() || self.samples.as_raw() > 64 {
             return Err(Error::UnsupportedSamples { samples: self.samples });
         }
-        require("target", self.usage, Usage::COLOR_ATTACHMENT)?;
-        require("target", self.usage, Usage::TRANSFER_SRC)?;
+        // One that is only sampled can be a source or a screen copy.
+        if !self.has(Usage::SAMPLED) {
+            self.require("target", Usage::COLOR_ATTACHMENT)?;
+        }
         if let Some(depth) = &self.depth {
             format::depth_aspects(depth.format).ok_or(unsupported(Role::Depth, depth.format))?;
             require("depth", depth.usage, Usage::DEPTH_STENCIL_ATTACHMENT)?;

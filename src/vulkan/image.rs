@@ -7,6 +7,7 @@ use glam::UVec2;
 
 use super::{
     context::{Context, Owned},
+    garbage::{Garbage, Tracked},
     memory::Memory,
     passes::{Attachments, Passes},
 };
@@ -93,11 +94,12 @@ struct Framebuffer {
     object: Owned<vk::Framebuffer>,
 }
 
-/// A live depth buffer, to attach beside a colour image that it is large enough for.
+/// A live depth buffer, to attach beside a colour image.
 #[derive(Clone, Copy)]
 pub(super) struct DepthView {
     number: u64,
     format: vk::Format,
+    size: UVec2,
     view: vk::ImageView,
 }
 
@@ -179,19 +181,18 @@ impl DeviceImage {
     }
 
     pub fn as_depth(&self) -> DepthView {
-        DepthView { number: self.number, format: self.layer.format, view: self.view.handle }
+        DepthView {
+            number: self.number,
+            format: self.layer.format,
+            size: self.size,
+            view: self.view.handle,
+        }
     }
 
     /// Those of a pass that draws on this image.
     pub fn attachments(&self, depth: Option<DepthView>) -> Attachments {
         let depth = depth.map(|depth| depth.format);
         Attachments { color: self.layer.format, samples: self.samples, depth }
-    }
-
-    /// Takes out the framebuffer that has `depth` in it.
-    pub fn take_framebuffer(&mut self, depth: DepthView) -> Option<Owned<vk::Framebuffer>> {
-        let index = self.framebuffers.iter().position(|made| made.depth == Some(depth.number))?;
-        Some(self.framebuffers.swap_remove(index).object)
     }
 
     /// The framebuffer of such a pass, which is made on first use.
@@ -206,9 +207,19 @@ impl DeviceImage {
         }
         let name = format!("{}{}", self.name, depth.map_or("", |_| " with depth"));
         let views: Vec<_> = [self.view.handle].into_iter().chain(depth.map(|it| it.view)).collect();
+        // Either may be a transient that is larger than was asked.
+        let size = depth.map_or(self.size, |depth| self.size.min(depth.size));
         // SAFETY: the views are live and large enough, and the attachments are theirs.
-        let object =
-            unsafe { passes.framebuffer(&name, self.attachments(depth), &views, self.size) }?;
+        let object = unsafe { passes.framebuffer(&name, self.attachments(depth), &views, size) }?;
         Ok(self.framebuffers.push_mut(Framebuffer { depth: number, object }).object.handle)
+    }
+}
+
+impl Tracked<DeviceImage> {
+    /// Lets go of the framebuffer that has `depth` in it.
+    pub fn retire_framebuffer(&mut self, garbage: &mut Garbage, depth: DepthView) {
+        let index = self.framebuffers.iter().position(|made| made.depth == Some(depth.number));
+        let framebuffer = index.map(|index| self.framebuffers.swap_remove(index).object);
+        garbage.retire(framebuffer.map(|framebuffer| self.part(framebuffer)));
     }
 }

@@ -77,9 +77,11 @@ impl Images {
         });
         let depth = depth.transpose()?;
 
-        color.framebuffer(&mut factory.passes, None)?;
+        if desc.has(vk::ImageUsageFlags::COLOR_ATTACHMENT) {
+            color.framebuffer(&mut factory.passes, None)?;
+            color.framebuffer(&mut factory.passes, depth.as_ref().map(DeviceImage::as_depth))?;
+        }
         if let Some(depth) = depth {
-            color.framebuffer(&mut factory.passes, Some(depth.as_depth()))?;
             self.depths.insert(key, factory.garbage.track(depth));
         }
         self.added_in.insert(key, factory.garbage.frame());
@@ -93,7 +95,12 @@ impl Images {
             self.transients.orphan(self.targets[key].size);
         }
         garbage.retire(self.targets.remove(key));
-        garbage.retire(self.depths.remove(key));
+        if let Some(depth) = self.depths.remove(key) {
+            for image in self.transients.images_mut() {
+                image.retire_framebuffer(garbage, depth.as_depth());
+            }
+            garbage.retire(Some(depth));
+        }
     }
 
     /// The pool notes the uses of transients itself, as it lends them.
@@ -109,10 +116,9 @@ impl Images {
     /// Lets go of the transients that `patience` frames have not needed, and their framebuffers.
     pub fn trim(&mut self, garbage: &mut Garbage, resources: &Resources, patience: u64) {
         self.transients.trim(garbage, resources.targets.values.values(), patience);
-        for depth in self.transients.retired_depths.drain(..) {
-            for target in self.targets.values_mut() {
-                let framebuffer = target.take_framebuffer(depth);
-                garbage.retire(framebuffer.map(|framebuffer| target.part(framebuffer)));
+        while let Some(depth) = self.transients.retired_depths.pop() {
+            for image in self.targets.values_mut().chain(self.transients.images_mut()) {
+                image.retire_framebuffer(garbage, depth);
             }
         }
     }

@@ -163,9 +163,8 @@ impl Backend {
         self.note_uses(list, schedule);
         let Self { factory, images, textures, meshes, resolved, .. } = self;
         let data = self.frames.unused(factory)?;
-        let scopes = || {
-            schedule.ops.iter().filter(|op| matches!(op, Op::End)).count() + list.footprints.len()
-        };
+        let scopes =
+            || schedule.ops.iter().filter(|op| matches!(op, Op::End)).count() + list.draws.len();
         let timestamps = self.timer.as_ref().map_or(0, |_| 2 * scopes() as u32);
         data.queries.reserve(&factory.context, timestamps)?;
         // SAFETY: all was just resolved into `data`, and the caller vouches for the buffer and the
@@ -204,6 +203,9 @@ impl Backend {
             if let Some(depth) = pass.depth {
                 self.images.note_use(garbage, depth.image);
             }
+        }
+        if let Some(copy) = schedule.lent_screen_copy {
+            self.images.note_use(garbage, copy);
         }
         for input in &list.inputs {
             match input.source {

@@ -1,7 +1,10 @@
 //! Makes ahead of time what the frames of a view would otherwise make on first use.
 
+use ash::vk::ImageUsageFlags;
+
 use super::{
     Backend,
+    image::DepthView,
     passes::{Attachments, PassKey},
     pipelines::PipelineKey,
 };
@@ -9,19 +12,44 @@ use crate::{
     draw::ResolvedView,
     error::Result,
     plan::{Load, Store, transients},
-    resources::{Image, ImageSpec, Program, Resources, Surface, VertexLayout},
+    resources::{CopyTo, Image, ImageSpec, Program, Resources, Surface, VertexLayout},
 };
 
 impl Backend {
     /// Makes all that any draw list could need in `view`.
     pub fn prepare(&mut self, resources: &Resources, view: &ResolvedView) -> Result<()> {
         let flat = self.images[Image::Target(view.target_key)].attachments(None);
-        let deep = view.camera.map(|_| self.prepare_depth(view)).transpose()?;
+        let depth = view.camera.map(|_| self.prepare_depth(view)).transpose()?;
+        let deep =
+            depth.map(|depth| self.images[Image::Target(view.target_key)].attachments(Some(depth)));
+        self.prepare_waves(view, Image::Target(view.target_key), depth)?;
+        if view.source.is_some() && !view.target.is_readable() && !view.target.is_multisampled() {
+            let working = self.prepare_transient(view, transients::working_image(&view.target))?;
+            self.prepare_waves(view, working, depth)?;
+        }
         if view.size.min_element() > 0 {
-            self.prepare_transient(view, transients::screen_copy(&view.target, view.size))?;
+            self.prepare_screen_copy(resources, view)?;
             let is_readable = view.target.depth.is_none_or(|depth| depth.is_readable());
             if deep.is_some() && is_readable && !self.meshes.is_empty() {
-                self.prepare_depth_copy(resources, view)?;
+                let copy = self.prepare_transient(view, transients::depth_copy(view.size))?;
+                self.prepare_copy_pass(
+                    resources,
+                    view,
+                    copy,
+                    resources.copiers.depth(view.target.samples),
+                )?;
+            }
+        }
+        if let Some(source) = view.source {
+            // From the source, and from the working image.
+            for from in [&resources.targets[source.key], &view.target] {
+                if from.is_multisampled() {
+                    continue;
+                }
+                let program = resources.copiers.color(from, &view.target, CopyTo::SamePlace);
+                for attachments in [flat].into_iter().chain(deep) {
+                    self.prepare_copier(resources, view, attachments, program)?;
+                }
             }
         }
         for canvas in resources.canvases.pool.values.values() {
@@ -70,43 +98,84 @@ impl Backend {
         Ok(Image::Transient(0))
     }
 
-    /// Returns the attachments of the target's passes with depth.
-    fn prepare_depth(&mut self, view: &ResolvedView) -> Result<Attachments> {
+    fn prepare_depth(&mut self, view: &ResolvedView) -> Result<DepthView> {
         let depth = match view.target.depth {
             Some(_) => Image::Depth(view.target_key),
             None => self.prepare_transient(view, transients::depth_buffer(&view.target))?,
         };
-        let depth = Some(self.images[depth].as_depth());
-        let target = &mut self.images[Image::Target(view.target_key)];
-        target.framebuffer(&mut self.factory.passes, depth)?;
-        let attachments = target.attachments(depth);
-        for depth_load in [Load::Keep, Load::Clear] {
-            for depth_store in [Store::Keep, Store::Discard] {
-                self.factory.passes.get(PassKey {
-                    depth_load,
-                    depth_store,
-                    ..attachments.pass()
-                })?;
-            }
-        }
-        Ok(attachments)
+        Ok(self.images[depth].as_depth())
     }
 
-    fn prepare_depth_copy(&mut self, resources: &Resources, view: &ResolvedView) -> Result<()> {
-        let copy = self.prepare_transient(view, transients::depth_copy(view.size))?;
-        self.images[copy].framebuffer(&mut self.factory.passes, None)?;
-        let attachments = self.images[copy].attachments(None);
-        self.factory.passes.get(PassKey { load: Load::Discard, ..attachments.pass() })?;
+    /// The framebuffers and passes of waves on `image`, with `depth` and without.
+    fn prepare_waves(
+        &mut self,
+        view: &ResolvedView,
+        image: Image,
+        depth: Option<DepthView>,
+    ) -> Result<()> {
+        let (image, passes) = (&mut self.images[image], &mut self.factory.passes);
+        image.framebuffer(passes, None)?;
+        image.framebuffer(passes, depth)?;
+        for load in [Load::Keep].into_iter().chain(view.source.map(|_| Load::Discard)) {
+            passes.get(PassKey { load, ..image.attachments(None).pass() })?;
+            let Some(attachments) = depth.map(|_| image.attachments(depth)) else { continue };
+            for depth_load in [Load::Keep, Load::Clear] {
+                for depth_store in [Store::Keep, Store::Discard] {
+                    passes.get(PassKey { attachments, load, depth_load, depth_store })?;
+                }
+            }
+        }
+        Ok(())
+    }
 
-        let Program { shader, variant } = resources.depth_copiers.for_samples(view.target.samples);
-        let vertex_layout = VertexLayout::default();
+    fn prepare_screen_copy(&mut self, resources: &Resources, view: &ResolvedView) -> Result<()> {
+        if !view.has_readable_screen() {
+            return Ok(());
+        }
+        let copy = match view.screen_copy {
+            Some(lent) => Image::Target(lent.key),
+            None => {
+                self.prepare_transient(view, transients::screen_copy(&view.target, view.size))?
+            }
+        };
+        let source = view.source.map(|source| &resources.targets[source.key]);
+        let target = &view.target;
+        let is_sampled = target.is_readable() && !target.has(ImageUsageFlags::TRANSFER_SRC);
+        for from in source.into_iter().chain(is_sampled.then_some(target)) {
+            let program = resources.copiers.color(from, target, CopyTo::Origin);
+            self.prepare_copy_pass(resources, view, copy, program)?;
+        }
+        Ok(())
+    }
+
+    fn prepare_copy_pass(
+        &mut self,
+        resources: &Resources,
+        view: &ResolvedView,
+        to: Image,
+        program: Program,
+    ) -> Result<()> {
+        self.images[to].framebuffer(&mut self.factory.passes, None)?;
+        let attachments = self.images[to].attachments(None);
+        self.factory.passes.get(PassKey { load: Load::Discard, ..attachments.pass() })?;
+        self.prepare_copier(resources, view, attachments, program)
+    }
+
+    fn prepare_copier(
+        &mut self,
+        resources: &Resources,
+        view: &ResolvedView,
+        attachments: Attachments,
+        program: Program,
+    ) -> Result<()> {
+        let shader = &resources.shaders[program.shader];
         let key = PipelineKey::new(
-            &resources.shaders[shader],
-            variant,
+            shader,
+            program.variant,
             attachments,
             &view.target,
-            vertex_layout,
+            VertexLayout::default(),
         );
-        self.factory.pipeline(shader, &resources.shaders[shader], key).map(drop)
+        self.factory.pipeline(program.shader, shader, key).map(drop)
     }
 }

@@ -169,7 +169,10 @@ impl<'a> Recorder<'a> {
                 if labels_effects {
                     let first = &list.draws[run[0].draw];
                     let label = list.draw_label(first, resources);
-                    self.begin(TimingKind::Effect, Some(first.effect), label);
+                    match first.effect == list.no_effect() {
+                        true => self.begin(TimingKind::Copy, None, label),
+                        false => self.begin(TimingKind::Effect, Some(first.effect), label),
+                    }
                 }
                 run.iter().for_each(|draw| self.draw(draw, view_offset));
                 if labels_effects {

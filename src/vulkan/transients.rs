@@ -108,6 +108,10 @@ impl TransientPool {
         &mut self.entries[self.lent[transient as usize]].image
     }
 
+    pub fn images_mut(&mut self) -> impl Iterator<Item = &mut Tracked<DeviceImage>> {
+        self.entries.iter_mut().map(|entry| &mut entry.image)
+    }
+
     /// Lets the next `trim` take what targets of this size needed, if no other target does.
     pub fn orphan(&mut self, target_size: UVec2) {
         for entry in &mut self.entries {

@@ -149,3 +149,17 @@ fn a_clear_scene_is_saved_with_straight_alpha() {
         }
     }
 }
+
+#[test]
+fn a_separate_source_gives_the_same_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let scene = data("release/every-key.toml");
+    let [in_place, separate] = [&[][..], &["--separate"]].map(|flags| {
+        let out = folder.path().join("out.png");
+        succeeds(render(&scene, &out).args(flags));
+        std::fs::read(out).unwrap()
+    });
+    assert!(in_place == separate);
+    let plan = succeeds(crate::ashfx("plan", &scene).arg("--separate"));
+    assert!(plan.contains("draw copy"), "{plan}");
+}

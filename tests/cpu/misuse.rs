@@ -3,7 +3,7 @@
 use ashfx::{
     Brush, BrushPoint, Camera, CanvasDesc, Cloak, DepthDesc, Draw, Effect, Error, ImageState,
     Manga, MeshDesc, Painter, ParameterKind, Parameters, Rect, Renderer, ShaderDesc, Shape,
-    Shockwave, Sprite, TextureDesc, Trail, View, Whirlpool,
+    Shockwave, Sprite, TargetDesc, TextureDesc, Trail, View, Whirlpool,
     ash::vk::{self, Format, ImageUsageFlags as Usage},
     glam::{Mat4, UVec2, Vec2, Vec3},
     limits,
@@ -270,4 +270,42 @@ fn a_renderer_can_move_to_another_thread() {
     let mut planner = Planner::new();
     let stats = std::thread::spawn(move || planner.plan(0.0, &Manga::new(1.0))).join().unwrap();
     assert_eq!(stats.unwrap().draws, 1);
+}
+
+#[test]
+fn a_bad_source_or_screen_copy_is_named() {
+    let mut fx = ashfx::Renderer::without_device().unwrap();
+    let mut add = |format, side, usage, samples| {
+        let extent = vk::Extent2D { width: side, height: side };
+        let desc = TargetDesc::new(vk::Image::null(), format, extent, usage).samples(samples);
+        // SAFETY: with no device the image is never used.
+        unsafe { fx.add_target(&desc) }.unwrap()
+    };
+    let (rgba, one) = (Format::R8G8B8A8_UNORM, vk::SampleCountFlags::TYPE_1);
+    let all = TargetDesc::USAGE | Usage::SAMPLED | Usage::TRANSFER_DST;
+    let target = add(rgba, 64, all, one);
+    let sampled = add(rgba, 64, Usage::SAMPLED, one);
+    let read = ImageState::SHADER_READ;
+    let source = |source| View::new(target).source(source, read, read);
+    let copy = |copy| View::new(target).screen_copy(copy, ImageState::UNDEFINED, read);
+    let plain_copy = add(rgba, 64, Usage::SAMPLED | Usage::TRANSFER_DST, one);
+    let mistakes = [
+        (View::new(sampled), "target image must be created with VK_IMAGE_USAGE_COLOR_ATTACHMENT"),
+        (source(target), "no other use"),
+        (
+            source(add(rgba, 64, TargetDesc::USAGE, one)),
+            "source image must be created with VK_IMAGE_USAGE_SAMPLED",
+        ),
+        (source(add(rgba, 63, all, one)), "at least 64x64"),
+        (source(add(rgba, 64, all, vk::SampleCountFlags::TYPE_4)), "one sample"),
+        (View::new(target).source(sampled, read, REST), "TRANSFER_SRC"),
+        (copy(sampled), "screen copy image must be created with VK_IMAGE_USAGE_TRANSFER_DST"),
+        (copy(add(Format::B8G8R8A8_UNORM, 64, all, one)), "the target's format"),
+        (copy(plain_copy).source(sampled, read, read), "COLOR_ATTACHMENT"),
+    ];
+    for (view, cause) in mistakes {
+        let message = fx.begin_frame(view, 0.0).unwrap_err().to_string();
+        assert!(message.contains(cause), "{message}");
+    }
+    assert!(fx.begin_frame(copy(plain_copy), 0.0).is_ok());
 }

@@ -99,7 +99,7 @@ fn small_stripes_do_not_shimmer_as_they_move() {
             scene.set_time(f64::from(step) / 16.0).unwrap();
             let inside = rig.scene(&scene).crop(12, 12, 24, 24);
             // One column in eight is white.
-assert_eq!(inside.count(|pixel| pixel[0].abs_diff(32) > 7), 0, "step {step}");
+            assert_eq!(inside.count(|pixel| pixel[0].abs_diff(32) > 7), 0, "step {step}");
         }
     });
 }

@@ -24,5 +24,6 @@ mod promises;
 mod reference;
 mod release;
 mod shader_faults;
+mod sources;
 mod targets;
 mod trail;

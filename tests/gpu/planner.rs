@@ -4,8 +4,8 @@ use std::{cell::RefCell, rc::Rc};
 
 use ashfx::{
     Brush, BrushPoint, CanvasDesc, Cloak, CopyMode, Effect, GlslEffect, Manga, Parameters, Quad,
-    Reads, Rect, Shockwave, Sprite, TextureId, Trail, Whirlpool,
-    ash::vk::{Format, SampleCountFlags},
+    Reads, Rect, Shockwave, Sprite, TextureId, Trail, View, Whirlpool,
+    ash::vk::{Format, ImageUsageFlags as Usage, SampleCountFlags},
     glam::{Mat4, UVec2, Vec2, vec2, vec3},
 };
 use proptest::{
@@ -18,6 +18,7 @@ use crate::{
     ripples::Ripples,
     support::{
         Picture, Rig, SIZE,
+        arrangement::{Arrangement, OtherImages, versatile},
         busy::{camera, square},
         image_info, on_gpu,
         picture::MAGENTA,
@@ -61,13 +62,18 @@ fn spec() -> impl Strategy<Value = Spec> {
 
 fn crowded_scenes(gpu: &Rc<Gpu>, format: Format, samples: SampleCountFlags, cases: u32) {
     let size = UVec2::new(320, 190);
-    let mut rig = Rig::of(gpu, renderer(gpu, 1), image_info(format, size).samples(samples));
-    rig.retarget(|target| target.premultiplied(format == Format::B8G8R8A8_UNORM));
+    let mut rig =
+        Rig::of(gpu, renderer(gpu, 1), versatile(image_info(format, size)).samples(samples));
+    let mut others = OtherImages::new(gpu, &rig.image, format);
+    others.describe =
+        Box::new(move |target| target.premultiplied(format == Format::B8G8R8A8_UNORM));
+    rig.retarget(&others.describe);
     let load = |name: &str| Picture::open(&repository("tests/data/reference").join(name));
     let textures = ["ring.png", "disc.png", "figure.png", "noise-rg.png", "noise-fine.png"]
         .map(|name| texture(&mut rig.fx, &load(name)));
     let background = Sprite::new(0.5 * size.as_vec2(), size.as_vec2())
         .sprite(texture(&mut rig.fx, &Picture::busy(size)));
+    others.draw_source(&mut rig, |frame| frame.draw(&background).unwrap());
     let mesh = square(&mut rig.fx).unwrap();
     let canvas = rig.fx.add_canvas(&CanvasDesc::new(UVec2::new(30, 20))).unwrap();
     let haze = GlslEffect::load(&mut rig.fx, repository("examples/heat-haze/haze.frag")).unwrap();
@@ -149,27 +155,45 @@ fn crowded_scenes(gpu: &Rc<Gpu>, format: Format, samples: SampleCountFlags, case
         failure_persistence: None,
         ..Default::default()
     };
-    let scenes = (prop::collection::vec(spec(), 4..24), 0.0..0.4, any::<bool>());
-    let result = TestRunner::new(config).run(&scenes, |(specs, time, is_inset)| {
+    let scenes = (
+        prop::collection::vec(spec(), 4..24),
+        0.0..0.4,
+        any::<bool>(),
+        prop::sample::select(Arrangement::all(samples)),
+    );
+    let result = TestRunner::new(config).run(&scenes, |(specs, time, is_inset, arrangement)| {
         let rig = &mut *rig.borrow_mut();
-        let mut picture = |mode| {
+        let mut picture = |mode, arrangement: Arrangement| {
             // This mode leaves the whole screen copy magenta, but for the wave's few pixels.
             rig.fx.set_copy_mode(CopyMode::ShowReach);
             rig.view = rig.target.into();
             rig.draw(time, &[&Shockwave::new(Vec2::ZERO, 2.0) as &dyn Effect, &background]);
             rig.fx.set_copy_mode(mode);
-            rig.view = rig.view.camera(camera()).viewport(if is_inset {
-                rect(13, 7, 291, 177)
-            } else {
-                rect(0, 0, size.x, size.y)
+            let viewport =
+                if is_inset { rect(13, 7, 291, 177) } else { rect(0, 0, size.x, size.y) };
+            if arrangement.has_source {
+                // Nothing of this may be left.
+                rig.view = rig.view.viewport(viewport);
+                rig.draw(time, &[&Sprite::new(0.5 * size.as_vec2(), size.as_vec2())]);
+            }
+            let placed = |view: View| view.camera(camera()).viewport(viewport);
+            others.frame(rig, arrangement, time, placed, |frame| {
+                specs.iter().for_each(|spec| draw(frame, spec).unwrap());
             });
-            rig.frame(time, |frame| specs.iter().for_each(|spec| draw(frame, spec).unwrap()));
             rig.read()
         };
-        let oracle = picture(CopyMode::EveryDraw);
-        prop_assert_eq!(picture(CopyMode::Planned).differences(&oracle, 0), 0);
+        // A pass and a transfer need not resolve samples alike.
+        let usage = if samples == SampleCountFlags::TYPE_1 {
+            Usage::TRANSFER_SRC
+        } else {
+            arrangement.usage
+        };
+        let in_place = Arrangement { usage, has_source: false, lends_copy: false };
+        let oracle = picture(CopyMode::EveryDraw, in_place);
+        prop_assert_eq!(picture(CopyMode::Planned, in_place).differences(&oracle, 0), 0);
+        prop_assert_eq!(picture(CopyMode::Planned, arrangement).differences(&oracle, 0), 0);
         // Stricter still: no draw may lean on what its wave copied for another.
-        prop_assert_eq!(picture(CopyMode::ShowReach).differences(&oracle, 0), 0);
+        prop_assert_eq!(picture(CopyMode::ShowReach, arrangement).differences(&oracle, 0), 0);
         Ok(())
     });
     result.unwrap_or_else(|failure| panic!("{failure}"));

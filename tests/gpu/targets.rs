@@ -337,14 +337,13 @@ fn compute_shaders_before_and_after_need_no_barrier_of_the_hosts() {
 }
 
 #[test]
-fn a_target_that_cannot_be_copied_from_is_refused() {
+fn a_target_that_cannot_be_drawn_on_is_refused() {
     on_gpu(|gpu| {
-        let image =
-            Image::new(gpu, Image::info(RGBA8, SIZE).usage(Usage::COLOR_ATTACHMENT)).unwrap();
+        let image = Image::new(gpu, Image::info(RGBA8, SIZE).usage(Usage::TRANSFER_SRC)).unwrap();
         // SAFETY: the image is as described.
         let error = unsafe { renderer(gpu, 1).add_target(&image.target_desc()) }.unwrap_err();
-        assert!(matches!(error, Error::MissingUsage { usage: Usage::TRANSFER_SRC, .. }));
-        assert!(error.to_string().contains("VK_IMAGE_USAGE_TRANSFER_SRC_BIT"), "{error}");
+        assert!(matches!(error, Error::MissingUsage { usage: Usage::COLOR_ATTACHMENT, .. }));
+        assert!(error.to_string().contains("VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT"), "{error}");
     });
 }
 

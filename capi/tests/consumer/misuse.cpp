@@ -150,8 +150,8 @@ TEST(a_bad_target_or_texture_is_named) {
     uint64_t id;
     spoil().image = VK_NULL_HANDLE;
     FAILS(ashfx_add_target(stage.fx, &desc, &id), NULL, "`image`");
-    spoil().usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
-    FAILS(ashfx_add_target(stage.fx, &desc, &id), MISSING_USAGE, "TRANSFER_SRC");
+    spoil().usage = VK_IMAGE_USAGE_TRANSFER_SRC_BIT;
+    FAILS(ashfx_add_target(stage.fx, &desc, &id), MISSING_USAGE, "COLOR_ATTACHMENT");
     spoil().format = VkFormat(12345);
     FAILS(ashfx_add_target(stage.fx, &desc, &id), UNSUPPORTED_FORMAT, "12345");
     spoil().samples = VkSampleCountFlagBits(3);

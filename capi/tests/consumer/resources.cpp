@@ -30,6 +30,29 @@ TEST(a_texture_can_be_the_hosts_view) {
     CHECK(pixel(stage.finish(), 10, 10) == GREEN);
 }
 
+TEST(the_picture_can_come_from_a_source) {
+    const Image image =
+        stage.host.create_image(VK_FORMAT_R8G8B8A8_UNORM, {320, 180},
+                                stage.image.usage | VK_IMAGE_USAGE_SAMPLED_BIT);
+    auto source = stage.target_desc();
+    source.image = image.image;
+    source.usage = image.usage;
+    OK(ashfx_add_target(stage.fx, &source, &stage.view.source));
+    stage.view.source_entry = ASHFX_STATE_COLOR_ATTACHMENT;
+    stage.view.source_exit = ASHFX_STATE_SHADER_READ;
+
+    auto twice = stage.view;
+    twice.screen_copy = twice.source;
+    twice.screen_copy_entry = twice.screen_copy_exit = ASHFX_STATE_SHADER_READ;
+    FAILS(ashfx_prepare(stage.fx, &twice), INVALID_VALUE, "screen copy");
+
+    stage.host.begin_commands();
+    stage.host.clear(stage.image, {{0, 0, 0, 1}});
+    stage.host.clear(image, {{0, 1, 0, 1}});
+    OK(ashfx_begin_frame(stage.fx, &stage.view, 0));
+    CHECK(pixel(stage.finish(), 10, 10) == GREEN);
+}
+
 static AshfxCloak intact_red_mesh(Stage &stage, AshfxMeshId mesh) {
     auto cloak = make(ashfx_cloak_init);
     cloak.mesh = mesh;

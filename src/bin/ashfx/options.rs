@@ -70,6 +70,9 @@ pub struct FrameOptions {
     /// When the screen is copied
     #[arg(long, value_name = "MODE", default_value = "planned")]
     pub copy: Copying,
+    /// Read the background from an image of its own, in place of drawing over it
+    #[arg(long)]
+    pub separate: bool,
 }
 
 #[derive(Args)]

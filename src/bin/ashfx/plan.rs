@@ -7,7 +7,10 @@ use ash::vk;
 use ashfx::{Command, CommandKind, ImageState, Renderer, TargetDesc};
 use serde_json::{Value, json};
 
-use crate::{options::FrameOptions, stage::load_scene};
+use crate::{
+    options::FrameOptions,
+    stage::{SOURCE_USAGE, load_scene},
+};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -24,11 +27,16 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<()> {
     let mut renderer = Renderer::without_device()?;
     let scene = load_scene(&mut renderer, &arguments.scene, &arguments.frame)?;
     let extent = vk::Extent2D { width: scene.size().x, height: scene.size().y };
-    let desc =
-        TargetDesc::new(vk::Image::null(), vk::Format::R8G8B8A8_UNORM, extent, TargetDesc::USAGE);
-    // SAFETY: with no device the image is never used.
-    let target = unsafe { renderer.add_target(&desc) }?;
-    let mut frame = renderer.begin_frame(scene.view(target), scene.time())?;
+    let mut add = |usage| {
+        let desc = TargetDesc::new(vk::Image::null(), vk::Format::R8G8B8A8_UNORM, extent, usage);
+        // SAFETY: with no device the image is never used.
+        unsafe { renderer.add_target(&desc) }
+    };
+    let mut view = scene.view(add(TargetDesc::USAGE)?);
+    if arguments.frame.separate {
+        view = view.source(add(SOURCE_USAGE)?, ImageState::SHADER_READ, ImageState::SHADER_READ);
+    }
+    let mut frame = renderer.begin_frame(view, scene.time())?;
     scene.draw(&mut frame)?;
     // In this state the host needs no barrier of its own, so all that are counted are the effects'.
     let stats = frame.plan(ImageState::TRANSFER_SRC, ImageState::TRANSFER_SRC)?;

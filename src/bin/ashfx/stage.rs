@@ -4,12 +4,17 @@ use std::{path::Path, rc::Rc};
 
 use anyhow::{Context, Result};
 use ash::vk;
-use ashfx::{ImageState, Renderer, TargetId, scene::Scene};
+use ashfx::{Frame, ImageState, Renderer, TargetId, View, scene::Scene};
 
 use crate::{
     bootstrap::{Gpu, Image, straighten, to_srgb8},
     options::{DeviceOptions, FrameOptions},
 };
+
+pub const ATTACHMENT: ImageState = ImageState::COLOR_ATTACHMENT;
+pub const SOURCE_USAGE: vk::ImageUsageFlags = vk::ImageUsageFlags::from_raw(
+    vk::ImageUsageFlags::COLOR_ATTACHMENT.as_raw() | vk::ImageUsageFlags::SAMPLED.as_raw(),
+);
 
 pub fn load_scene(renderer: &mut Renderer, path: &Path, options: &FrameOptions) -> Result<Scene> {
     let mut scene = Scene::load(renderer, path)?;
@@ -24,6 +29,8 @@ pub struct Stage {
     pub scene: Scene,
     pub renderer: Renderer,
     pub target: TargetId,
+    /// With `--separate`, the image that the background is drawn on.
+    source: Option<(TargetId, Image)>,
     image: Image,
     pub gpu: Rc<Gpu>,
 }
@@ -39,25 +46,43 @@ impl Stage {
         let mut renderer = unsafe { Renderer::new(gpu.renderer_desc(1)) }?;
         let scene = load_scene(&mut renderer, path, frame)?;
         let samples = vk::SampleCountFlags::from_raw(device.samples as u32);
-        let image =
-            Image::new(gpu, Image::info(device.format.into(), scene.size()).samples(samples));
-        let image = image.with_context(|| path.display().to_string())?;
-        // SAFETY: the stage keeps the image alive.
-        let target = unsafe {
-            renderer.add_target(&image.target_desc().premultiplied(scene.is_premultiplied()))
-        }?;
-        Ok(Self { scene, renderer, target, image, gpu: gpu.clone() })
+        let info = Image::info(device.format.into(), scene.size());
+        let mut add = |info| -> Result<_> {
+            let image = Image::new(gpu, info).with_context(|| path.display().to_string())?;
+            let desc = image.target_desc().premultiplied(scene.is_premultiplied());
+            // SAFETY: the stage keeps the image alive.
+            Ok((unsafe { renderer.add_target(&desc) }?, image))
+        };
+        let (target, image) = add(info.samples(samples))?;
+        let source = frame.separate.then(|| add(info.usage(SOURCE_USAGE))).transpose()?;
+        Ok(Self { scene, renderer, target, source, image, gpu: gpu.clone() })
     }
 
     /// Begins a frame with the background, which it leaves as a colour attachment.
     pub fn draw_background(&mut self) -> Result<()> {
         self.gpu.run(|commands| {
-            let mut frame = self.renderer.begin_frame(self.target, self.scene.time())?;
-            frame.draw_named("background", self.scene.background())?;
-            // SAFETY: `run` is recording, and submits at once.
-            unsafe { frame.record(commands, ImageState::UNDEFINED, ImageState::COLOR_ATTACHMENT) }?;
+            let time = self.scene.time();
+            let record = |mut frame: Frame<'_>| {
+                frame.draw_named("background", self.scene.background())?;
+                // SAFETY: `run` is recording, and submits at once.
+                unsafe { frame.record(commands, ImageState::UNDEFINED, ATTACHMENT) }
+            };
+            // Even with a source, the target shows what lies outside the viewport.
+            record(self.renderer.begin_frame(self.target, time)?)?;
+            if let Some((source, _)) = self.source {
+                record(self.renderer.continue_frame(source)?)?;
+            }
             Ok(())
         })
+    }
+
+    /// Where the effects are drawn, after `draw_background`.
+    fn view(&self) -> View {
+        let view = self.scene.view(self.target);
+        match self.source {
+            Some((source, _)) => view.source(source, ATTACHMENT, ImageState::SHADER_READ),
+            None => view,
+        }
     }
 
     /// # Safety
@@ -68,10 +93,10 @@ impl Stage {
         commands: vk::CommandBuffer,
         exit: ImageState,
     ) -> Result<()> {
-        let mut frame = self.renderer.continue_frame(self.scene.view(self.target))?;
+        let mut frame = self.renderer.continue_frame(self.view())?;
         self.scene.draw(&mut frame)?;
         // SAFETY: the caller's promise.
-        unsafe { frame.record(commands, ImageState::COLOR_ATTACHMENT, exit) }?;
+        unsafe { frame.record(commands, ATTACHMENT, exit) }?;
         Ok(())
     }
 

@@ -1,5 +1,6 @@
 //! A device under validation, with a target to draw on.
 
+pub mod arrangement;
 pub mod busy;
 pub mod picture;
 pub mod spy;

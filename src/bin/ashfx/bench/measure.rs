@@ -4,16 +4,18 @@ use std::{collections::BTreeMap, path::Path, rc::Rc, time::Instant};
 
 use anyhow::Result;
 use ashfx::{
-    Blend, CopyMode, Draw, Effect, ImageState, Painter, Reads, ShaderDesc, ShaderId, Shape,
-    TimingKind,
+    Blend, CopyMode, Draw, Effect, Painter, Reads, ShaderDesc, ShaderId, Shape, TimingKind,
 };
 
 use super::{Arguments, stopwatch::Stopwatch};
-use crate::{bootstrap::Gpu, capture::Capture, stage::Stage};
+use crate::{
+    bootstrap::Gpu,
+    capture::Capture,
+    stage::{ATTACHMENT, Stage},
+};
 
 /// Enough for pipelines to be built, uploads to be done and trails to catch up.
 pub const WARM_UP_FRAMES: u32 = 5;
-const ATTACHMENT: ImageState = ImageState::COLOR_ATTACHMENT;
 
 /// Medians over the frames.
 pub struct Figures {
@@ -92,11 +94,12 @@ pub fn measure(
         time_effects(&stopwatch, &mut timed, time)?;
         if index >= WARM_UP_FRAMES {
             samples.push(Times { frame_ms, floor_ms, every_draw_ms, once_ms, record_us });
-            // Recording 0 is the background.
+            // The recordings before it are the background.
+            let effects = 1 + u32::from(arguments.frame.separate);
             for timing in timed
                 .renderer
                 .timings()
-                .filter(|it| it.recording > 0 && it.kind != TimingKind::Wave)
+                .filter(|it| it.recording == effects && it.kind != TimingKind::Wave)
             {
                 let frames =
                     parts

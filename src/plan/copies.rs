@@ -1,0 +1,135 @@
+//! Gives the draws of a wave the screen and the depth that they read.
+
+use std::ops::Range;
+
+use ash::vk::ImageUsageFlags as Usage;
+
+use super::{
+    CopyMode, Load, Op, Pass, PassRole, PlannedDraw,
+    builder::{Builder, TARGET_BLOCK, footprints},
+    grid::Grid,
+    transients,
+    waves::Place,
+};
+use crate::{
+    draw::{Footprint, ImageState},
+    geometry::Area,
+    resources::{CopyTo, Image, Program},
+};
+
+impl Builder<'_> {
+    /// Whether the next wave can sample the picture where it is, with no copy.
+    pub(super) fn can_sample_picture(&self) -> bool {
+        let (from, to) = (self.picture_desc(), &self.view.target);
+        // Later draws see the picture as the target holds it. So must the first, or what a draw
+        // sees would depend on its wave.
+        let looks_alike = from.holds_the_same_as(to)
+            || (from.is_encoded_like(to) && self.list.footprints.len() == 1);
+        // Shaders take the viewport to start at the image's origin.
+        self.picture != self.drawn_on
+            && looks_alike
+            && self.view.origin == glam::IVec2::ZERO
+            && self.mode != CopyMode::ShowReach
+    }
+
+    /// Returns the copy.
+    pub(super) fn copy_screen(&mut self, places: &[Place]) -> Image {
+        let copy = *self.screen_copy.get_or_insert_with(|| {
+            self.out.add_transient(transients::screen_copy(&self.view.target, self.view.size))
+        });
+        let mut load = Load::Discard;
+        if self.mode == CopyMode::ShowReach {
+            self.out.need(copy, ImageState::TRANSFER_DST);
+            self.out.flush();
+            self.out.ops.push(Op::Clear(copy));
+            load = Load::Keep;
+        }
+        let regions = self.regions(places, |footprint| !footprint.reads.is_empty());
+        let pixels: u64 = self.out.regions[regions.clone()].iter().map(Area::pixels).sum();
+        self.out.stats.copied_pixels += pixels;
+
+        let is_sampled = Some(self.picture) == self.out.source
+            || (self.picture == self.target && !self.view.target.has(Usage::TRANSFER_SRC));
+        if is_sampled {
+            let copiers = &self.resources.copiers;
+            let program = copiers.color(self.picture_desc(), &self.view.target, CopyTo::Origin);
+            let role = PassRole::ScreenCopy { regions: regions.clone() };
+            self.copy_by_pass(
+                PassCopy { role, program, from: self.picture, to: copy, load },
+                regions,
+            );
+        } else {
+            self.out.need(self.picture, ImageState::TRANSFER_SRC);
+            self.out.need(copy, ImageState::TRANSFER_DST);
+            self.out.flush();
+            let origin = self.view.origin;
+            self.out.ops.push(Op::Copy { from: self.picture, origin, to: copy, regions });
+        }
+        self.out.rest(copy);
+        copy
+    }
+
+    /// A pass, because a transfer can neither resolve depth nor copy it to a colour image.
+    pub(super) fn copy_depth(&mut self, places: &[Place]) {
+        let copy = *self
+            .depth_copy
+            .get_or_insert_with(|| self.out.add_transient(transients::depth_copy(self.view.size)));
+        let regions = self.regions(places, |footprint| footprint.reads_depth);
+        let pass = PassCopy {
+            role: PassRole::DepthCopy { regions: regions.clone() },
+            program: self.resources.copiers.depth(self.view.target.samples),
+            from: self.depth_buffer(),
+            to: copy,
+            load: Load::Discard,
+        };
+        self.copy_by_pass(pass, regions);
+        self.out.rest(copy);
+    }
+
+    fn copy_by_pass(&mut self, copy: PassCopy, regions: Range<usize>) {
+        let draw = self.list.add_filter(copy.program, copy.from, self.list.no_effect());
+        let first = self.out.draws.len();
+        let mut area = Area::NONE;
+        for &scissor in &self.out.regions[regions] {
+            area = area.union(&scissor);
+            self.out.draws.push(PlannedDraw { draw, scissor, screen: None, depth: None });
+        }
+        let pass = Pass {
+            role: copy.role,
+            color: copy.to,
+            load: copy.load,
+            depth: None,
+            viewport: Area::of_size(self.view.size),
+            area,
+            view_block: TARGET_BLOCK,
+            draws: first..self.out.draws.len(),
+        };
+        self.out.add_pass(pass, self.list);
+    }
+
+    /// Lists the regions to copy for those draws of a wave that `is_reader` picks.
+    fn regions(
+        &mut self,
+        places: &[Place],
+        is_reader: impl Fn(&&Footprint) -> bool + Clone,
+    ) -> Range<usize> {
+        let first = self.out.regions.len();
+        let areas = footprints(self.list, places).filter(is_reader).map(|it| it.reads);
+        match self.mode {
+            CopyMode::EveryDraw | CopyMode::Once => {
+                self.out.regions.push(Area::of_size(self.view.size));
+            }
+            _ => self.out.merger.cover(Grid::over(self.view.size), areas, &mut self.out.regions),
+        }
+        first..self.out.regions.len()
+    }
+}
+
+/// A copy that is drawn.
+struct PassCopy {
+    role: PassRole,
+    program: Program,
+    from: Image,
+    to: Image,
+    load: Load,
+}

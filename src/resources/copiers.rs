@@ -1,0 +1,82 @@
+//! The shaders that the planner copies colour and depth with.
+
+use ash::vk;
+
+use super::{Shader, Surface, TargetDesc, words};
+use crate::{
+    handle::{Key, Pool},
+    shader::{Blend, link::Delivery},
+};
+
+pub(crate) const DEPTH_COPY_FORMAT: vk::Format = vk::Format::R32_SFLOAT;
+
+/// A shader, with the value of its `ashfx_variant`.
+#[derive(Clone, Copy)]
+pub(crate) struct Program {
+    pub shader: Key,
+    pub variant: u32,
+}
+
+/// Where a copy puts the viewport's top left.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum CopyTo {
+    SamePlace,
+    Origin,
+}
+
+pub(crate) struct Copiers {
+    color: Key,
+    multisampled_color: Key,
+    depth: Key,
+    multisampled_depth: Key,
+}
+
+impl Copiers {
+    /// They skip the checks of a `ShaderDesc`, which refuse a multisampled texture.
+    pub(super) fn register(shaders: &mut Pool<Shader>) -> Self {
+        let mut add = |name: &str, code| {
+            shaders.values.insert(Shader {
+                name: name.into(),
+                fragment: words(code),
+                vertex: None,
+                surface: Surface::Transient,
+                blend: Blend::Replace,
+                premultiplied_blend: Blend::Replace,
+                samplers: Vec::new(),
+                reads_draw_block: false,
+                push_size: 0,
+                delivery: Delivery::PushConstants,
+                variants: vk::SampleCountFlags::TYPE_64.as_raw() + 1,
+                texture_slots: 1,
+            })
+        };
+        Self {
+            color: add("copy", spirv!("copy.frag")),
+            multisampled_color: add("resolve", spirv!("copy_resolve.frag")),
+            depth: add("depth copy", spirv!("depth_copy.frag")),
+            multisampled_depth: add("depth resolve", spirv!("depth_resolve.frag")),
+        }
+    }
+
+    /// From an image like `from` to one that holds colour as `to` does. A multisampled one is only
+    /// ever copied to the origin of one like itself.
+    pub fn color(&self, from: &TargetDesc, to: &TargetDesc, place: CopyTo) -> Program {
+        if from.is_multisampled() {
+            return Program { shader: self.multisampled_color, variant: from.samples.as_raw() };
+        }
+        // As `copy.frag` numbers them.
+        let conversion = match from.is_linear() {
+            _ if from.is_encoded_like(to) => 0,
+            false => 1,
+            true => 2,
+        };
+        let flags = u32::from(place == CopyTo::Origin) | u32::from(to.is_premultiplied) << 1;
+        Program { shader: self.color, variant: conversion << 2 | flags }
+    }
+
+    /// Its variant is the sample count.
+    pub fn depth(&self, samples: vk::SampleCountFlags) -> Program {
+        let variant = samples.as_raw();
+        Program { shader: if variant == 1 { self.depth } else { self.multisampled_depth }, variant }
+    }
+}
