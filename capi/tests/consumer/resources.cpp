@@ -136,7 +136,7 @@ TEST(the_memory_report_follows_a_resized_canvas) {
 }
 
 TEST(reclaiming_frees_what_the_last_frame_used) {
-    stage.begin_on_backdrop();
+    stage.begin_on_backdrop(0);
     stage.finish();
     const uint64_t textures = stage.memory().textures;
     OK(ashfx_remove_texture(stage.fx, stage.backdrop));
