@@ -45,7 +45,9 @@ void main() {
     vec2 d = ashfx_uv;
     vec4 source = ashfx_straight(ashfx_screen_nearest(d * manga.source_scale + manga.source_origin));
     vec3 base = ashfx_to_encoded(source.rgb);
-    float luma = saturate((dot(base, vec3(0.299, 0.587, 0.114)) - 0.5) * manga.contrast + 0.5);
+    // The negative channel of a colour outside sRGB would turn a bright pixel to ink.
+    vec3 shown = ashfx_float_target || ashfx_hdr10_target ? max(base, 0.0) : base;
+    float luma = saturate((dot(shown, vec3(0.299, 0.587, 0.114)) - 0.5) * manga.contrast + 0.5);
     float tone = floor(luma * manga.posterize_steps);
 
     float r = length(d);

@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// Where a recording draws.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 #[repr(C)]
 pub struct AshfxView {
     struct_size: u32,
@@ -51,9 +51,34 @@ pub struct AshfxView {
     /// the format of `target`, one sample, at least the viewport's size, and `SAMPLED` and
     /// `TRANSFER_DST` usage; with a source, or if `target` lacks `TRANSFER_SRC`, `COLOR_ATTACHMENT` too.
     screen_copy: AshfxTargetId,
+    /// Paper white, above 0. Default: 1. On a float target it is the value that white is stored as.
+    /// On an HDR10 one it counts in 203 nits, and white stops at 1000 nits. Others ignore it.
+    white_level: f64,
 }
 
-growable!(AshfxView ends with target, screen_copy);
+growable!(AshfxView ends with target, white_level);
+
+impl Default for AshfxView {
+    fn default() -> Self {
+        Self {
+            struct_size: 0,
+            has_viewport: Bool32::default(),
+            viewport: vk::Rect2D::default(),
+            camera: std::ptr::null(),
+            flip_y: Bool32::default(),
+            depth_entry: AshfxImageState::default(),
+            depth_exit: AshfxImageState::default(),
+            target: AshfxTargetId::default(),
+            source_entry: AshfxImageState::default(),
+            source_exit: AshfxImageState::default(),
+            screen_copy_entry: AshfxImageState::default(),
+            screen_copy_exit: AshfxImageState::default(),
+            source: AshfxTargetId::default(),
+            screen_copy: AshfxTargetId::default(),
+            white_level: 1.0,
+        }
+    }
+}
 
 /// # Safety
 ///
@@ -62,6 +87,7 @@ unsafe fn read_view(view: *const AshfxView) -> Outcome<View> {
     // SAFETY: the caller's promise.
     let given = unsafe { read(view, "view") }?;
     let mut view = View::new(TargetId::from_bits(given.target));
+    view = view.white_level(given.white_level as f32);
     if given.has_viewport.get() {
         view = view.viewport(given.viewport);
     }

@@ -29,7 +29,7 @@ pub struct AshfxDepthDesc {
 growable!(AshfxDepthDesc ends with image);
 
 /// The top mip level of one of your 2D images. UNORM formats are taken to hold sRGB-encoded values,
-/// and float formats linear light.
+/// unless they are `ASHFX_TARGET_HDR10`, and float formats linear light.
 #[derive(Clone, Copy, Default)]
 #[repr(C)]
 pub struct AshfxTargetDesc {
@@ -61,16 +61,20 @@ growable!(AshfxTargetDesc ends with image, flags);
 /// along with colour.
 pub const ASHFX_TARGET_PREMULTIPLIED: u64 = 1;
 
+/// It holds HDR10: PQ, with BT.2020 primaries. Its format must be 10-bit or 16-bit UNORM.
+pub const ASHFX_TARGET_HDR10: u64 = 2;
+
 impl AshfxTargetDesc {
     /// # Safety
     ///
     /// `depth` follows the pointer rules.
     unsafe fn to_desc(self) -> Outcome<TargetDesc> {
-        check_flags(self.flags, ASHFX_TARGET_PREMULTIPLIED)?;
+        check_flags(self.flags, ASHFX_TARGET_PREMULTIPLIED | ASHFX_TARGET_HDR10)?;
         let mut desc =
             TargetDesc::new(handle(self.image, "image")?, self.format, self.extent, self.usage)
                 .layer(self.layer)
                 .premultiplied(self.flags & ASHFX_TARGET_PREMULTIPLIED != 0)
+                .hdr10(self.flags & ASHFX_TARGET_HDR10 != 0)
                 .reversed_z(self.reversed_z.get());
         if !self.samples.is_empty() {
             desc = desc.samples(self.samples);

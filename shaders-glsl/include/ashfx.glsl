@@ -2,6 +2,7 @@
 #ifndef ASHFX_GLSL
 #define ASHFX_GLSL
 
+#include "ashfx_color_spaces.glsl"
 #include "ashfx_view.glsl"
 
 // The position in the quad, (0,0) top left to (1,1), or a mesh's texture coordinate.
@@ -33,14 +34,22 @@ vec2 ashfx_screen_uv() { return ashfx_pixel() * ashfx_view.inverse_size; }
 // round to 1/256 of a texel, so any less would be lost.
 vec2 ashfx_inside_(vec2 pixel) { return min(pixel, ashfx_view.size - (0.5 + 1.0 / 256.0)); }
 
-// The viewport after every earlier draw, at a position in pixels: bilinear, clamped at its edge.
-vec4 ashfx_screen(vec2 pixel) {
-    return textureLod(sampler2D(ashfx_screen_copy, ashfx_pixel_linear_sampler), ashfx_inside_(pixel), 0.0);
+// The viewport after every earlier draw, at a position in pixels: unfiltered, clamped at its edge,
+// and always finite.
+vec4 ashfx_screen_nearest(vec2 pixel) {
+    vec4 color = textureLod(sampler2D(ashfx_screen_copy, ashfx_pixel_nearest_sampler), ashfx_inside_(pixel), 0.0);
+    if (ashfx_float_target) return ashfx_finite(color);
+    return color;
 }
 
-// The same without filtering.
-vec4 ashfx_screen_nearest(vec2 pixel) {
-    return textureLod(sampler2D(ashfx_screen_copy, ashfx_pixel_nearest_sampler), ashfx_inside_(pixel), 0.0);
+// The same, bilinear.
+vec4 ashfx_screen(vec2 pixel) {
+    vec4 color = textureLod(sampler2D(ashfx_screen_copy, ashfx_pixel_linear_sampler), ashfx_inside_(pixel), 0.0);
+    if (ashfx_float_target) {
+        // One texel that is not finite spoils every sample that touches it, even with a weight of 0.
+        if (ashfx_is_not_finite_(color.r + color.g + color.b + color.a)) return ashfx_screen_nearest(pixel);
+    }
+    return color;
 }
 
 // Whether the depth buffer at `pixel` holds something nearer than this fragment.
@@ -50,36 +59,34 @@ bool ashfx_is_in_front(vec2 pixel) {
     return nearness > gl_FragCoord.z * ashfx_view.nearness_sign;
 }
 
-// The sRGB curve, continued above 1.
-vec3 ashfx_decode(vec3 encoded) {
-    vec3 curve = pow(max(encoded, 0.04045) * (1.0 / 1.055) + 0.055 / 1.055, vec3(2.4));
-    return mix(curve, encoded * (1.0 / 12.92), lessThanEqual(encoded, vec3(0.04045)));
-}
-
-vec3 ashfx_encode(vec3 linear) {
-    vec3 curve = 1.055 * pow(max(linear, 0.0031308), vec3(1.0 / 2.4)) - 0.055;
-    return mix(curve, linear * 12.92, lessThanEqual(linear, vec3(0.0031308)));
-}
-
 // From the target's colour space, as `ashfx_screen` gives it, and back, as `ashfx_color` takes it.
-vec3 ashfx_to_encoded(vec3 color) {
-    if (ashfx_linear_target) return ashfx_encode(color);
-    return color;
-}
-
-vec3 ashfx_from_encoded(vec3 encoded) {
-    if (ashfx_linear_target) return ashfx_decode(encoded);
-    return encoded;
-}
-
+// Linear and encoded colours have sRGB's primaries, and paper white at 1.
 vec3 ashfx_to_linear(vec3 color) {
+    if (ashfx_hdr10_target) {
+        return ashfx_hdr10_to_nits(color) * (ashfx_view.inverse_white_level / ASHFX_REFERENCE_WHITE_NITS);
+    }
+    if (ashfx_float_target) return color * ashfx_view.inverse_white_level;
     if (ashfx_linear_target) return color;
     return ashfx_decode(color);
 }
 
 vec3 ashfx_from_linear(vec3 linear) {
+    if (ashfx_hdr10_target) {
+        return ashfx_nits_to_hdr10(linear * (ashfx_view.white_level * ASHFX_REFERENCE_WHITE_NITS));
+    }
+    if (ashfx_float_target) return linear * ashfx_view.white_level;
     if (ashfx_linear_target) return linear;
     return ashfx_encode(linear);
+}
+
+vec3 ashfx_to_encoded(vec3 color) {
+    if (ashfx_linear_target || ashfx_hdr10_target) return ashfx_encode(ashfx_to_linear(color));
+    return color;
+}
+
+vec3 ashfx_from_encoded(vec3 encoded) {
+    if (ashfx_linear_target || ashfx_hdr10_target) return ashfx_from_linear(ashfx_decode(encoded));
+    return encoded;
 }
 
 #include "ashfx_sprite.glsl"

@@ -10,6 +10,9 @@ layout(set = 0, binding = 0) uniform AshfxView {
     float time;
     // +1 where a greater depth is nearer, else -1.
     float nearness_sign;
+    float white_level;
+    float inverse_white_level;
+    vec2 padding_;
 } ashfx_view;
 
 layout(set = 0, binding = 10) uniform AshfxDraw {
@@ -27,6 +30,16 @@ layout(constant_id = 0) const bool ashfx_linear_target = false;
 layout(constant_id = 1) const uint ashfx_variant = 0u;
 // Whether the target holds premultiplied alpha, as a clear layer does.
 layout(constant_id = 2) const bool ashfx_premultiplied_target = false;
+// Whether the target is floating point, and so has a white level. False on any canvas.
+layout(constant_id = 3) const bool ashfx_float_target = false;
+// Whether the target holds PQ with BT.2020 primaries.
+layout(constant_id = 4) const bool ashfx_hdr10_target = false;
+
+// Paper white: a float target's value for it, or in HDR10 a multiple of 203 nits. Elsewhere 1.
+float ashfx_white_level() {
+    if (ashfx_float_target || ashfx_hdr10_target) return ashfx_view.white_level;
+    return 1.0;
+}
 
 // The size of the viewport, or of the canvas in a step, in pixels.
 vec2 ashfx_size() { return ashfx_view.size; }

@@ -42,7 +42,7 @@ impl Painter<'_> {
 
     /// An sRGB-encoded colour as the target takes it, like `ashfx_from_encoded`.
     pub fn target_color(&self, encoded: Vec3) -> Vec3 {
-        if self.view.is_linear { crate::color::decode(encoded) } else { encoded }
+        self.view.target.encoding().color(encoded, self.view.white_level)
     }
 
     /// Whether the target holds [premultiplied alpha](crate::TargetDesc::premultiplied).

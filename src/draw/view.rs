@@ -13,13 +13,16 @@ const CLOCK_PERIOD: f64 = 3600.0;
 pub(crate) struct ResolvedView {
     pub target_key: Key,
     pub target: TargetDesc,
-    pub is_linear: bool,
     /// Of the viewport, in the target.
     pub origin: IVec2,
     pub size: UVec2,
     pub camera: Option<Mat4>,
     pub depth_states: Option<HostStates>,
     pub time: f64,
+    /// As it holds on this target: 1 on any but a float or HDR10 one.
+    pub white_level: f32,
+    /// The same on the source.
+    pub source_white_level: f32,
     pub source: Option<LentImage>,
     pub screen_copy: Option<LentImage>,
 }
@@ -47,6 +50,9 @@ impl ResolvedView {
             inverse_size: size.recip(),
             time: self.time.rem_euclid(CLOCK_PERIOD) as f32,
             nearness_sign: if self.target.reversed_z { 1.0 } else { -1.0 },
+            white_level: self.white_level,
+            inverse_white_level: self.white_level.recip(),
+            padding: glam::Vec2::ZERO,
         }
     }
 

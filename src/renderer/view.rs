@@ -5,6 +5,7 @@ use glam::{IVec2, UVec2};
 
 use crate::{
     camera::Camera,
+    color::check_white_level,
     draw::{HostStates, ImageState, LentImage, ResolvedView},
     error::{Error, Result, check_finite},
     handle::TargetId,
@@ -21,6 +22,7 @@ pub struct View {
     depth_states: Option<HostStates>,
     source: Option<(TargetId, HostStates)>,
     screen_copy: Option<(TargetId, HostStates)>,
+    white_level: f32,
 }
 
 impl View {
@@ -33,6 +35,7 @@ impl View {
             depth_states: None,
             source: None,
             screen_copy: None,
+            white_level: 1.0,
         }
     }
 
@@ -71,6 +74,16 @@ impl View {
         Self { screen_copy: Some((image, HostStates { entry, exit })), ..self }
     }
 
+    /// Paper white, which the colours of effects are relative to. It must be finite and above 0.
+    /// Default: 1.
+    ///
+    /// On a float target it is the value that white is stored as: in scRGB, nits / 80. On an
+    /// [HDR10](crate::TargetDesc::hdr10) one it counts in 203 nits, and white stops at 1000 nits.
+    /// Other targets hold nothing brighter than white, and ignore it.
+    pub fn white_level(self, white_level: f32) -> Self {
+        Self { white_level, ..self }
+    }
+
     pub(crate) fn resolve(&self, resources: &Resources, time: f64) -> Result<ResolvedView> {
         let target_key = resources.targets.key(self.target.0, "target")?;
         let target = resources.targets[target_key];
@@ -93,21 +106,25 @@ impl View {
             }
             _ => None,
         };
+        check_white_level(self.white_level)?;
         let mut view = ResolvedView {
             target_key,
             target,
-            is_linear: target.is_linear(),
             origin,
             size,
             camera,
             depth_states,
             time,
+            white_level: target.encoding().white_level(self.white_level),
+            source_white_level: 1.0,
             source: None,
             screen_copy: None,
         };
         if let Some(source) = self.source {
             let far_corner = origin.as_uvec2() + size;
-            view.source = Some(lend("source", source, far_corner, &view, resources)?);
+            let source = lend("source", source, far_corner, &view, resources)?;
+            view.source_white_level = resources.targets[source.key].encoding().white_level(self.white_level);
+            view.source = Some(source);
         }
         if let Some(copy) = self.screen_copy {
             let copy = lend("screen copy", copy, size, &view, resources)?;

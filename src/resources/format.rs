@@ -8,6 +8,7 @@ use crate::error::Error;
 #[derive(Clone, Copy)]
 pub(crate) enum Role {
     Target,
+    Hdr10Target,
     Depth,
     Canvas,
     Texture,
@@ -20,6 +21,10 @@ pub(crate) fn unsupported(role: Role, format: F) -> Error {
         Role::Target => (
             "target",
             "8-bit RGBA or BGRA (UNORM or SRGB), A2B10G10R10_UNORM_PACK32 or R16G16B16A16_SFLOAT",
+        ),
+        Role::Hdr10Target => (
+            "HDR10 target",
+            "A2B10G10R10_UNORM_PACK32, A2R10G10B10_UNORM_PACK32 or R16G16B16A16_UNORM",
         ),
         Role::Depth => {
             ("depth", "D32_SFLOAT, D16_UNORM or a depth-stencil format that the device has")
@@ -37,19 +42,24 @@ pub(crate) fn unsupported(role: Role, format: F) -> Error {
 const SRGB_TARGETS: [F; 3] = [F::R8G8B8A8_SRGB, F::B8G8R8A8_SRGB, F::A8B8G8R8_SRGB_PACK32];
 const FLOAT_TARGETS: [F; 3] =
     [F::R16G16B16A16_SFLOAT, F::B10G11R11_UFLOAT_PACK32, F::R32G32B32A32_SFLOAT];
-const UNORM_TARGETS: [F; 6] = [
-    F::R8G8B8A8_UNORM,
-    F::B8G8R8A8_UNORM,
-    F::A8B8G8R8_UNORM_PACK32,
-    F::A2B10G10R10_UNORM_PACK32,
-    F::A2R10G10B10_UNORM_PACK32,
-    F::R16G16B16A16_UNORM,
-];
+const BYTE_TARGETS: [F; 3] = [F::R8G8B8A8_UNORM, F::B8G8R8A8_UNORM, F::A8B8G8R8_UNORM_PACK32];
+const DEEP_TARGETS: [F; 3] =
+    [F::A2B10G10R10_UNORM_PACK32, F::A2R10G10B10_UNORM_PACK32, F::R16G16B16A16_UNORM];
 
 pub(super) fn is_target(format: F) -> bool {
+    [SRGB_TARGETS, FLOAT_TARGETS, BYTE_TARGETS, DEEP_TARGETS].as_flattened().contains(&format)
+}
+
+pub(super) fn is_srgb_target(format: F) -> bool {
     SRGB_TARGETS.contains(&format)
-        || FLOAT_TARGETS.contains(&format)
-        || UNORM_TARGETS.contains(&format)
+}
+
+pub(super) fn is_float_target(format: F) -> bool {
+    FLOAT_TARGETS.contains(&format)
+}
+
+pub(super) fn can_hold_hdr10(format: F) -> bool {
+    DEEP_TARGETS.contains(&format)
 }
 
 /// The target format that differs from `format` only in the order of its channels.
@@ -75,7 +85,7 @@ pub(super) fn is_canvas(format: F) -> bool {
 }
 
 /// Whether shaders see linear light in `format`: it is sRGB or floating point.
-pub(crate) fn is_linear(format: F) -> bool {
+pub(super) fn is_linear(format: F) -> bool {
     let others = [
         F::R8_SRGB,
         F::R8G8_SRGB,

@@ -3,7 +3,7 @@
 use ash::vk::{self, ImageUsageFlags as Usage};
 use glam::UVec2;
 
-use super::{Role, format, unsupported};
+use super::{Encoding, Role, format, unsupported};
 use crate::{
     error::{Error, Result, check_range},
     limits::MAX_IMAGE_SIZE,
@@ -11,7 +11,8 @@ use crate::{
 
 /// One of the host's images, for [`Renderer::add_target`](crate::Renderer::add_target).
 ///
-/// UNORM formats are taken to hold sRGB-encoded values, and float formats linear light.
+/// UNORM formats are taken to hold sRGB-encoded values, unless they are [HDR10](Self::hdr10), and
+/// float formats linear light.
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct TargetDesc {
@@ -24,6 +25,7 @@ pub struct TargetDesc {
     pub(crate) depth: Option<DepthDesc>,
     pub(crate) reversed_z: bool,
     pub(crate) is_premultiplied: bool,
+    is_hdr10: bool,
 }
 
 impl TargetDesc {
@@ -46,6 +48,7 @@ impl TargetDesc {
             depth: None,
             reversed_z: false,
             is_premultiplied: false,
+            is_hdr10: false,
         }
     }
 
@@ -76,8 +79,24 @@ impl TargetDesc {
         Self { is_premultiplied, ..self }
     }
 
-    pub(crate) fn is_linear(&self) -> bool {
-        format::is_linear(self.format)
+    /// Whether it holds HDR10: PQ, with BT.2020 primaries. Its format must be 10-bit or 16-bit
+    /// UNORM. Paper white is 203 nits, times the [white level](crate::View::white_level).
+    /// Default: false.
+    pub fn hdr10(self, is_hdr10: bool) -> Self {
+        Self { is_hdr10, ..self }
+    }
+
+    #[inline]
+    pub(crate) fn encoding(&self) -> Encoding {
+        if self.is_hdr10 {
+            Encoding::Pq
+        } else if format::is_float_target(self.format) {
+            Encoding::Float
+        } else if format::is_srgb_target(self.format) {
+            Encoding::Linear
+        } else {
+            Encoding::Srgb
+        }
     }
 
     pub(crate) fn is_encoded_like(&self, other: &Self) -> bool {
@@ -113,6 +132,9 @@ impl TargetDesc {
         check_range("extent.height", self.size.y, 1, MAX_IMAGE_SIZE)?;
         if !format::is_target(self.format) {
             return Err(unsupported(Role::Target, self.format));
+        }
+        if self.is_hdr10 && !format::can_hold_hdr10(self.format) {
+            return Err(unsupported(Role::Hdr10Target, self.format));
         }
         if !self.samples.as_raw().is_power_of_two() || self.samples.as_raw() > 64 {
             return Err(Error::UnsupportedSamples { samples: self.samples });

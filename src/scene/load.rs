@@ -13,6 +13,7 @@ use super::{
     source::{Node, Source},
 };
 use crate::{
+    color::check_white_level,
     effect::{OWN_PREFIX, Parameter, ParameterKind, Parameters},
     error::check_time,
     limits::MAX_IMAGE_SIZE,
@@ -29,6 +30,7 @@ pub(super) fn scene(renderer: &mut Renderer, source: &Source<'_>) -> Result<Scen
         size: DEFAULT_SIZE,
         viewport: None,
         time: 0.0,
+        white_level: 1.0,
         camera: None,
         effects: Vec::new(),
         assets: Assets::default(),
@@ -47,7 +49,16 @@ fn fill(scene: &mut Scene, renderer: &mut Renderer, root: Node<'_>) -> Result<()
     if let Some(version) = root.get("version") {
         check_version(version)?;
     }
-    root.allow(&["version", "background", "size", "viewport", "time", "camera", "effect"])?;
+    root.allow(&[
+        "version",
+        "background",
+        "size",
+        "viewport",
+        "time",
+        "white_level",
+        "camera",
+        "effect",
+    ])?;
     root.require("version")?;
     let size = root.get("size").map(|it| it.whole_numbers("[width, height]", 1, MAX_IMAGE_SIZE));
     let size = size.transpose()?.map(UVec2::from);
@@ -68,6 +79,10 @@ fn fill(scene: &mut Scene, renderer: &mut Renderer, root: Node<'_>) -> Result<()
     if let Some(node) = root.get("time") {
         scene.time = node.number("a number")?;
         node.blame(check_time("time", scene.time))?;
+    }
+    if let Some(node) = root.get("white_level") {
+        scene.white_level = node.number("a number")? as f32;
+        node.blame(check_white_level(scene.white_level))?;
     }
     if let Some(table) = root.get("camera") {
         let mut lens = Lens::DEFAULT;

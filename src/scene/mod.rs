@@ -56,6 +56,7 @@ pub struct Scene {
     size: UVec2,
     viewport: Option<vk::Rect2D>,
     time: f64,
+    white_level: f32,
     camera: Option<Item>,
     effects: Vec<Item>,
     assets: Assets,
@@ -133,6 +134,12 @@ impl Scene {
         self.background.has_alpha
     }
 
+    /// Its [white level](View::white_level). [`view`](Self::view) has it, and so must the view
+    /// that its background is drawn in.
+    pub fn white_level(&self) -> f32 {
+        self.white_level
+    }
+
     /// Its clock, in seconds. Begin its frames at this time.
     pub fn time(&self) -> f64 {
         self.time
@@ -172,6 +179,7 @@ impl Scene {
     pub fn view(&self, target: TargetId) -> View {
         let view =
             self.viewport.map_or(target.into(), |viewport| View::new(target).viewport(viewport));
+        let view = view.white_level(self.white_level);
         let size = self.viewport_size().as_vec2();
         match self.camera.as_ref().map(|item| &item.body) {
             Some(Body::Camera(lens)) => view.camera(lens.camera(size.x / size.y)),

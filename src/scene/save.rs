@@ -84,6 +84,9 @@ impl Writer<'_> {
             );
         }
         self.line("time", scene.time);
+        if scene.white_level != 1.0 {
+            self.line("white_level", as_typed(scene.white_level.into()));
+        }
         if let Some(camera) = &scene.camera {
             self.text.push_str("\n[camera]\n");
             self.parameters(camera)?;

@@ -207,6 +207,9 @@ pub(crate) struct ViewBlock {
     pub inverse_size: Vec2,
     pub time: f32,
     pub nearness_sign: f32,
+    pub white_level: f32,
+    pub inverse_white_level: f32,
+    pub padding: Vec2,
 }
 
 /// `AshfxDraw` in `ashfx_view.glsl`. Only draws whose shader uses it get one. New members go at the end.
@@ -234,13 +237,17 @@ pub(crate) struct Constants {
     pub linear_target: vk::Bool32,
     pub variant: u32,
     pub premultiplied_target: vk::Bool32,
+    pub float_target: vk::Bool32,
+    pub hdr10_target: vk::Bool32,
 }
 
 impl Constants {
-    pub const ENTRIES: [vk::SpecializationMapEntry; 3] = [
+    pub const ENTRIES: [vk::SpecializationMapEntry; 5] = [
         Self::entry(0, offset_of!(Self, linear_target)),
         Self::entry(1, offset_of!(Self, variant)),
         Self::entry(2, offset_of!(Self, premultiplied_target)),
+        Self::entry(3, offset_of!(Self, float_target)),
+        Self::entry(4, offset_of!(Self, hdr10_target)),
     ];
 
     const fn entry(constant_id: u32, offset: usize) -> vk::SpecializationMapEntry {

@@ -13,6 +13,7 @@ pub enum Blend {
     Over,
     /// Blends colour by the output's alpha and leaves alpha.
     OverColor,
-    /// Adds colour, times the output's alpha, and leaves alpha.
+    /// Adds colour, times the output's alpha, and leaves alpha. HDR10 values cannot be added, so
+    /// there each channel becomes the brighter of the two.
     Add,
 }

@@ -5,6 +5,7 @@ pub(crate) mod bindings;
 pub(crate) mod compile;
 mod conditions;
 mod directives;
+pub(crate) mod fade;
 pub(crate) mod link;
 pub(crate) mod output;
 pub(crate) mod pragmas;

@@ -11,6 +11,9 @@ pub(crate) mod op {
     pub const NAME: u32 = 5;
     pub const MEMBER_NAME: u32 = 6;
     pub const EXTENSION: u32 = 10;
+    pub const EXT_INST_IMPORT: u32 = 11;
+    pub const EXT_INST: u32 = 12;
+    pub const MEMORY_MODEL: u32 = 14;
     pub const ENTRY_POINT: u32 = 15;
     pub const CAPABILITY: u32 = 17;
     pub const TYPE_INT: u32 = 21;
@@ -35,8 +38,11 @@ pub(crate) mod op {
     pub const DECORATE: u32 = 71;
     pub const MEMBER_DECORATE: u32 = 72;
     pub const COMPOSITE_CONSTRUCT: u32 = 80;
+    pub const COMPOSITE_EXTRACT: u32 = 81;
     pub const COPY_OBJECT: u32 = 83;
     pub const SAMPLED_IMAGE: u32 = 86;
+    pub const VECTOR_TIMES_SCALAR: u32 = 142;
+    pub const RETURN: u32 = 253;
 }
 
 pub(crate) mod decoration {

@@ -73,6 +73,8 @@ fn the_include_declares_exactly_the_table() {
         ("inverse_size", offset_of!(ViewBlock, inverse_size)),
         ("time", offset_of!(ViewBlock, time)),
         ("nearness_sign", offset_of!(ViewBlock, nearness_sign)),
+        ("white_level", offset_of!(ViewBlock, white_level)),
+        ("inverse_white_level", offset_of!(ViewBlock, inverse_white_level)),
         ("cell", offset_of!(DrawBlock, cell)),
         ("modulate", offset_of!(DrawBlock, modulate)),
         ("flips", offset_of!(DrawBlock, flips)),
@@ -87,6 +89,8 @@ fn the_include_declares_exactly_the_table() {
         ("ashfx_linear_target", offset_of!(Constants, linear_target)),
         ("ashfx_variant", offset_of!(Constants, variant)),
         ("ashfx_premultiplied_target", offset_of!(Constants, premultiplied_target)),
+        ("ashfx_float_target", offset_of!(Constants, float_target)),
+        ("ashfx_hdr10_target", offset_of!(Constants, hdr10_target)),
     ] {
         let entry = Constants::ENTRIES.iter().find(|it| it.offset as usize == offset).unwrap();
         assert_eq!(decorated(&words, name, SPEC_ID), entry.constant_id, "{name}");

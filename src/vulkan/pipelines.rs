@@ -11,8 +11,8 @@ use super::{
 use crate::{
     draw::Instance,
     error::{Error, Result},
-    resources::{Shader, Surface, TargetDesc, VertexLayout, is_linear, words},
-    shader::{Blend, bindings::Constants},
+    resources::{Encoding, Shader, Surface, TargetDesc, VertexLayout, words},
+    shader::{Blend, bindings::Constants, fade::fade_by_alpha},
 };
 
 /// All that a pipeline depends on besides its shader.
@@ -24,6 +24,8 @@ pub(super) struct PipelineKey {
     reversed_z: bool,
     /// False for what is not drawn on the target.
     is_premultiplied: bool,
+    /// The target's, for all but a canvas.
+    encoding: Encoding,
     /// The default for all but meshes.
     vertex_layout: VertexLayout,
 }
@@ -44,6 +46,10 @@ impl PipelineKey {
             variant,
             reversed_z: target.reversed_z && shader.surface.is_3d(),
             is_premultiplied: target.is_premultiplied && is_on_target,
+            encoding: match shader.surface {
+                Surface::Canvas(format) => Encoding::without_white_level(format),
+                _ => target.encoding(),
+            },
             vertex_layout,
         }
     }
@@ -78,13 +84,20 @@ impl Pipelines {
             (None, _) => module(context, &words(spirv!("quad.vert")), "quad.vert"),
         }
         .map_err(blame)?;
-        let fragment = module(context, &shader.fragment, &shader.name).map_err(blame)?;
+        let blend = if key.is_premultiplied { shader.premultiplied_blend } else { shader.blend };
+        // PQ is nearly logarithmic: the sum of two whites would be past 10,000 nits. The greater of
+        // the two is never too bright, and at least half of the true sum.
+        let keeps_brighter = blend == Blend::Add && key.encoding == Encoding::Pq;
+        let faded = keeps_brighter.then(|| fade_by_alpha(&shader.fragment)).flatten();
+        let fragment = faded.as_deref().unwrap_or(&shader.fragment);
+        let fragment = module(context, fragment, &shader.name).map_err(blame)?;
 
-        let linear_target = is_linear(key.attachments.color).into();
         let constants = Constants {
-            linear_target,
+            linear_target: key.encoding.is_linear().into(),
             variant: key.variant,
             premultiplied_target: key.is_premultiplied.into(),
+            float_target: (key.encoding == Encoding::Float).into(),
+            hdr10_target: (key.encoding == Encoding::Pq).into(),
         };
         let specialization = vk::SpecializationInfo::default()
             .map_entries(&Constants::ENTRIES)
@@ -120,11 +133,8 @@ impl Pipelines {
                 true => vk::CompareOp::GREATER_OR_EQUAL,
                 false => vk::CompareOp::LESS_OR_EQUAL,
             });
-        let blend = [blend_state(if key.is_premultiplied {
-            shader.premultiplied_blend
-        } else {
-            shader.blend
-        })];
+        let operation = if keeps_brighter { vk::BlendOp::MAX } else { vk::BlendOp::ADD };
+        let blend = [blend_state(blend).color_blend_op(operation)];
         let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&blend);
         let dynamic = vk::PipelineDynamicStateCreateInfo::default()
             .dynamic_states(&[vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR]);

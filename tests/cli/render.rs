@@ -33,6 +33,33 @@ fn every_format_and_sample_count_gives_an_srgb_png() {
 }
 
 #[test]
+fn the_white_level_does_not_change_the_png() {
+    let folder = tempfile::tempdir().unwrap();
+    let (scene, out) = (folder.path().join("scene.toml"), folder.path().join("out.png"));
+    for entry in fs::read_dir(data("reference")).unwrap().map(Result::unwrap) {
+        fs::copy(entry.path(), folder.path().join(entry.file_name())).unwrap();
+    }
+    for name in ["stack", "manga-panel", "whirlpool", "trail"] {
+        let text = fs::read_to_string(data(&format!("reference/{name}.toml"))).unwrap();
+        let picture = |format, level: f32| {
+            fs::write(&scene, format!("white_level = {level}\n{text}")).unwrap();
+            succeeds(render(&scene, &out).args(["--format", format]));
+            open(&out)
+        };
+        let (plain, float) = (picture("rgba8", 1.0), picture("rgba16f", 1.0));
+        assert!(picture("rgba8", 50.0) == plain, "{name}");
+        for level in [0.02, 50.0] {
+            let error = mean_error(&picture("rgba16f", level), &float);
+            assert!(error < 0.1, "{name} at {level}: {error}");
+        }
+        for level in [1.0, 50.0] {
+            let error = mean_error(&picture("hdr10", level), &plain);
+            assert!(error < 1.0, "{name} in HDR10 at {level}: {error}");
+        }
+    }
+}
+
+#[test]
 fn images_as_tools_export_them_give_the_clean_result() {
     let folder = tempfile::tempdir().unwrap();
     let at = |name: &str| folder.path().join(name);

@@ -96,6 +96,17 @@ fn a_bad_scene_gets_its_line_its_key_and_the_cause() {
 }
 
 #[test]
+fn the_white_level_is_checked_and_saved() {
+    let fx = &mut Renderer::without_device().unwrap();
+    let message = parse(fx, "version = 1\nwhite_level = 0").unwrap_err().to_string();
+    assert!(message.contains("line 2: `white_level` must be above 0"), "{message}");
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("saved.toml");
+    parse(fx, "version = 1\nwhite_level = 0.02").unwrap().save(&path).unwrap();
+    assert_eq!(Scene::load(fx, &path).unwrap().white_level(), 0.02);
+}
+
+#[test]
 fn a_scene_as_people_save_it_means_the_same() {
     let fx = &mut Renderer::without_device().unwrap();
     let clean = fs::read_to_string(repository("tests/data/reference/cloak-turned.toml")).unwrap();

@@ -14,6 +14,7 @@ mod art;
 mod clear_targets;
 mod depth;
 mod effects;
+mod hdr;
 mod host;
 mod in_flight;
 mod large_effects;

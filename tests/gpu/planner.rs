@@ -166,7 +166,8 @@ fn crowded_scenes(gpu: &Rc<Gpu>, format: Format, samples: SampleCountFlags, case
         let mut picture = |mode, arrangement: Arrangement| {
             // This mode leaves the whole screen copy magenta, but for the wave's few pixels.
             rig.fx.set_copy_mode(CopyMode::ShowReach);
-            rig.view = rig.target.into();
+            // Only a float target heeds it.
+            rig.view = ashfx::View::new(rig.target).white_level(50.0);
             rig.draw(time, &[&Shockwave::new(Vec2::ZERO, 2.0) as &dyn Effect, &background]);
             rig.fx.set_copy_mode(mode);
             let viewport =
@@ -180,7 +181,7 @@ fn crowded_scenes(gpu: &Rc<Gpu>, format: Format, samples: SampleCountFlags, case
             others.frame(rig, arrangement, time, placed, |frame| {
                 specs.iter().for_each(|spec| draw(frame, spec).unwrap());
             });
-            rig.read()
+            rig.read_with_white(50.0)
         };
         // A pass and a transfer need not resolve samples alike.
         let usage = if samples == SampleCountFlags::TYPE_1 {
@@ -219,6 +220,12 @@ fn crowded_scenes_on_bgra8() {
 #[test]
 fn crowded_scenes_on_multisampled_srgb() {
     on_gpu(|gpu| crowded_scenes(gpu, Format::B8G8R8A8_SRGB, SampleCountFlags::TYPE_4, cases(12)));
+}
+
+#[test]
+fn crowded_scenes_on_half_floats_with_a_white_level() {
+    let format = Format::R16G16B16A16_SFLOAT;
+    on_gpu(|gpu| crowded_scenes(gpu, format, SampleCountFlags::TYPE_1, cases(16)));
 }
 
 #[test]

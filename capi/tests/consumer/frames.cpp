@@ -139,3 +139,13 @@ TEST(a_steady_frame_does_not_allocate) {
     CHECK(when_warm > at_start);
     CHECK(heap_allocations == when_warm);
 }
+
+TEST(the_white_level_and_the_hdr10_flag_are_checked) {
+    CHECK(stage.view.white_level == 1);
+    stage.view.white_level = 0;
+    FAILS(ashfx_begin_frame(stage.fx, &stage.view, 0), INVALID_VALUE, "white_level");
+    AshfxTargetDesc eight_bits = stage.target_desc();
+    eight_bits.flags = ASHFX_TARGET_HDR10;
+    AshfxTargetId target;
+    FAILS(ashfx_add_target(stage.fx, &eight_bits, &target), UNSUPPORTED_FORMAT, "HDR10");
+}

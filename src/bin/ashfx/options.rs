@@ -15,6 +15,7 @@ pub enum Format {
     Rgb10a2,
     Rgba16f,
     Rg11b10f,
+    Hdr10,
 }
 
 impl From<Format> for vk::Format {
@@ -24,7 +25,7 @@ impl From<Format> for vk::Format {
             Format::Bgra8 => Self::B8G8R8A8_UNORM,
             Format::Rgba8Srgb => Self::R8G8B8A8_SRGB,
             Format::Bgra8Srgb => Self::B8G8R8A8_SRGB,
-            Format::Rgb10a2 => Self::A2B10G10R10_UNORM_PACK32,
+            Format::Rgb10a2 | Format::Hdr10 => Self::A2B10G10R10_UNORM_PACK32,
             Format::Rgba16f => Self::R16G16B16A16_SFLOAT,
             Format::Rg11b10f => Self::B10G11R11_UFLOAT_PACK32,
         }

@@ -7,8 +7,8 @@ use ash::vk;
 use ashfx::{Frame, ImageState, Renderer, TargetId, View, scene::Scene};
 
 use crate::{
-    bootstrap::{Gpu, Image, straighten, to_srgb8},
-    options::{DeviceOptions, FrameOptions},
+    bootstrap::{Gpu, Image, hdr10_to_srgb8, straighten, to_srgb8_with_white},
+    options::{DeviceOptions, Format, FrameOptions},
 };
 
 pub const ATTACHMENT: ImageState = ImageState::COLOR_ATTACHMENT;
@@ -32,6 +32,7 @@ pub struct Stage {
     /// With `--separate`, the image that the background is drawn on.
     source: Option<(TargetId, Image)>,
     image: Image,
+    is_hdr10: bool,
     pub gpu: Rc<Gpu>,
 }
 
@@ -46,21 +47,23 @@ impl Stage {
         let mut renderer = unsafe { Renderer::new(gpu.renderer_desc(1)) }?;
         let scene = load_scene(&mut renderer, path, frame)?;
         let samples = vk::SampleCountFlags::from_raw(device.samples as u32);
+        let is_hdr10 = matches!(device.format, Format::Hdr10);
         let info = Image::info(device.format.into(), scene.size());
         let mut add = |info| -> Result<_> {
             let image = Image::new(gpu, info).with_context(|| path.display().to_string())?;
-            let desc = image.target_desc().premultiplied(scene.is_premultiplied());
+            let desc = image.target_desc().premultiplied(scene.is_premultiplied()).hdr10(is_hdr10);
             // SAFETY: the stage keeps the image alive.
             Ok((unsafe { renderer.add_target(&desc) }?, image))
         };
         let (target, image) = add(info.samples(samples))?;
         let source = frame.separate.then(|| add(info.usage(SOURCE_USAGE))).transpose()?;
-        Ok(Self { scene, renderer, target, source, image, gpu: gpu.clone() })
+        Ok(Self { scene, renderer, target, source, image, is_hdr10, gpu: gpu.clone() })
     }
 
     /// Begins a frame with the background, which it leaves as a colour attachment.
     pub fn draw_background(&mut self) -> Result<()> {
         self.gpu.run(|commands| {
+            let whole = |target| View::new(target).white_level(self.scene.white_level());
             let time = self.scene.time();
             let record = |mut frame: Frame<'_>| {
                 frame.draw_named("background", self.scene.background())?;
@@ -68,9 +71,9 @@ impl Stage {
                 unsafe { frame.record(commands, ImageState::UNDEFINED, ATTACHMENT) }
             };
             // Even with a source, the target shows what lies outside the viewport.
-            record(self.renderer.begin_frame(self.target, time)?)?;
+            record(self.renderer.begin_frame(whole(self.target), time)?)?;
             if let Some((source, _)) = self.source {
-                record(self.renderer.continue_frame(source)?)?;
+                record(self.renderer.continue_frame(whole(source))?)?;
             }
             Ok(())
         })
@@ -117,6 +120,10 @@ impl Stage {
                 .run(|commands| self.record_effects(commands, ImageState::TRANSFER_SRC))?;
             self.image.read(0)?
         };
-        Ok(to_srgb8(self.image.info.format, pixels))
+        let white_level = self.scene.white_level();
+        Ok(match self.is_hdr10 {
+            true => hdr10_to_srgb8(&pixels, white_level, self.scene.is_premultiplied()),
+            false => to_srgb8_with_white(self.image.info.format, pixels, white_level),
+        })
     }
 }

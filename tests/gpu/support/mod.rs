@@ -18,7 +18,7 @@ use ashfx::{
 };
 
 pub use self::picture::Picture;
-use crate::bootstrap::{Buffer, Gpu, GpuOptions, Image, Messages, to_srgb8};
+use crate::bootstrap::{Buffer, Gpu, GpuOptions, Image, Messages, to_srgb8, to_srgb8_with_white};
 
 /// The state that a target rests in between the steps of a test.
 pub const REST: ImageState = ImageState::TRANSFER_SRC;
@@ -157,6 +157,18 @@ impl Rig {
 
     pub fn read(&self) -> Picture {
         read(&self.image, 0)
+    }
+
+    /// The same, where the view has this white level.
+    pub fn read_with_white(&self, white_level: f32) -> Picture {
+        let bytes = to_srgb8_with_white(self.image.info.format, self.bytes(), white_level);
+        Picture { size: self.image.size(), pixels: bytes.as_chunks().0.to_vec() }
+    }
+
+    /// The pixels as the target holds them.
+    pub fn bytes(&self) -> Vec<u8> {
+        // SAFETY: the target rests in `REST`.
+        unsafe { self.image.read(0) }.unwrap()
     }
 
     /// The effects over a background.

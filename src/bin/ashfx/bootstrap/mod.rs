@@ -19,6 +19,6 @@ pub use self::{
     image::{Image, create_view, first_layer},
     instance::{Instance, PhysicalDevice},
     owned::Owned,
-    pixels::{straighten, to_srgb8},
+    pixels::{hdr10_to_srgb8, pq_to_nits, straighten, to_srgb8, to_srgb8_with_white},
     validation::Messages,
 };

@@ -1,6 +1,7 @@
 //! From a target's format to 8-bit sRGB.
 
 use ash::vk::Format;
+use ashfx::glam::{Mat3, Vec3, Vec4};
 use half::f16;
 
 pub fn bytes_per_pixel(format: Format) -> usize {
@@ -11,8 +12,17 @@ pub fn bytes_per_pixel(format: Format) -> usize {
     }
 }
 
-/// RGBA bytes from the pixels of a target.
+/// RGBA bytes from the pixels of a target whose white is 1.
 pub fn to_srgb8(format: Format, bytes: Vec<u8>) -> Vec<u8> {
+    to_srgb8_with_white(format, bytes, 1.0)
+}
+
+/// The same for any white level, which only a float format has.
+pub fn to_srgb8_with_white(format: Format, bytes: Vec<u8>, white_level: f32) -> Vec<u8> {
+    let from_linear = |[r, g, b, a]: [f32; 4]| {
+        let [r, g, b] = [r, g, b].map(|channel| encode(channel / white_level));
+        [r, g, b, byte(a)]
+    };
     match format {
         Format::B8G8R8A8_UNORM | Format::B8G8R8A8_SRGB => {
             convert(&bytes, |[b, g, r, a]| [r, g, b, a])
@@ -35,6 +45,32 @@ pub fn to_srgb8(format: Format, bytes: Vec<u8>) -> Vec<u8> {
         }
         _ => bytes,
     }
+}
+
+/// The same from HDR10 in `A2B10G10R10_UNORM_PACK32`. What is past paper white or sRGB is clipped.
+pub fn hdr10_to_srgb8(bytes: &[u8], white_level: f32, is_premultiplied: bool) -> Vec<u8> {
+    const TO_BT709: Mat3 = Mat3::from_cols(
+        Vec3::new(1.660_491, -0.124_550_5, -0.018_150_8),
+        Vec3::new(-0.587_641_1, 1.132_899_9, -0.100_578_9),
+        Vec3::new(-0.072_849_9, -0.008_349_4, 1.118_729_7),
+    );
+    // As `View::white_level` documents it.
+    let white_nits = (203.0 * white_level).min(1000.0);
+    convert(bytes, |pixel| {
+        let fields = unpack(pixel, [10, 10, 10, 2]);
+        let stored = Vec4::from(fields.map(|it| it.value as f32 / it.max() as f32));
+        // Alpha was multiplied into the PQ values, and goes back into the sRGB ones.
+        let coverage = if is_premultiplied && stored.w > 0.0 { stored.w } else { 1.0 };
+        let linear = TO_BT709 * (stored.truncate() / coverage).map(pq_to_nits) / white_nits;
+        let [r, g, b] = linear.to_array().map(|it| byte(f32::from(encode(it)) / 255.0 * coverage));
+        [r, g, b, byte(stored.w)]
+    })
+}
+
+/// The curve of SMPTE ST 2084.
+pub fn pq_to_nits(pq: f32) -> f32 {
+    let root = pq.min(1.0).powf(32.0 / 2523.0);
+    10_000.0 * ((128.0 * root - 107.0).max(0.0) / (2413.0 - 2392.0 * root)).powf(8192.0 / 1305.0)
 }
 
 /// From the premultiplied alpha of `to_srgb8` on such a target, to straight alpha.
@@ -97,10 +133,6 @@ fn unpack<const CHANNELS: usize>(pixel: [u8; 4], widths: [u32; CHANNELS]) -> [Bi
         rest >>= width;
         BitField { value, width }
     })
-}
-
-fn from_linear([r, g, b, a]: [f32; 4]) -> [u8; 4] {
-    [encode(r), encode(g), encode(b), byte(a)]
 }
 
 fn byte(value: f32) -> u8 {
