@@ -2,8 +2,6 @@
 
 use glam::{Mat3, Vec3};
 
-use crate::error::{Error, Result, check_finite};
-
 /// What a white level of 1 stands for in HDR10.
 pub(crate) const REFERENCE_WHITE_NITS: f32 = 203.0;
 
@@ -21,10 +19,4 @@ pub(crate) fn nits_to_hdr10(nits: Vec3) -> Vec3 {
     // The constants are those of SMPTE ST 2084.
     let power = (TO_BT2020 * nits / 10_000.0).clamp(Vec3::ZERO, Vec3::ONE).powf(1305.0 / 8192.0);
     ((107.0 + 2413.0 * power) / (128.0 + 2392.0 * power)).powf(2523.0 / 32.0)
-}
-
-pub(crate) fn check_white_level(level: f32) -> Result<()> {
-    check_finite("white_level", level.is_finite())?;
-    // Anything less has no finite reciprocal.
-    if level >= f32::MIN_POSITIVE { Ok(()) } else { Err(Error::invalid("white_level", "above 0")) }
 }

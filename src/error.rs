@@ -267,3 +267,10 @@ pub(crate) fn as_typed(value: f64) -> f64 {
 pub(crate) fn check_time(name: &str, time: f64) -> Result<()> {
     check_range(name, time, -MAX_TIME, MAX_TIME)
 }
+
+/// Refuses a white level that is not finite and positive.
+pub(crate) fn check_white_level(level: f32) -> Result<()> {
+    check_finite("white_level", level.is_finite())?;
+    // Anything less has no finite reciprocal.
+    if level >= f32::MIN_POSITIVE { Ok(()) } else { Err(Error::invalid("white_level", "above 0")) }
+}

@@ -5,9 +5,8 @@ use glam::{IVec2, UVec2};
 
 use crate::{
     camera::Camera,
-    color::check_white_level,
     draw::{HostStates, ImageState, LentImage, ResolvedView},
-    error::{Error, Result, check_finite},
+    error::{Error, Result, check_finite, check_white_level},
     handle::TargetId,
     resources::{Resources, TargetDesc},
 };

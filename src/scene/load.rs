@@ -13,9 +13,8 @@ use super::{
     source::{Node, Source},
 };
 use crate::{
-    color::check_white_level,
     effect::{OWN_PREFIX, Parameter, ParameterKind, Parameters},
-    error::check_time,
+    error::{check_time, check_white_level},
     limits::MAX_IMAGE_SIZE,
     renderer::Renderer,
 };

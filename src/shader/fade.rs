@@ -2,11 +2,9 @@
 
 use super::{
     link::append,
-    spirv::{self, HEADER_WORDS, Instruction, decoration, op, storage},
+    spirv::{self, HEADER_WORDS, ID_BOUND, Instruction, decoration, op, storage},
 };
 
-/// The place in a module's header of the first id that it does not use.
-const ID_BOUND: usize = 3;
 /// The execution model of a fragment shader's entry point.
 const FRAGMENT_MODEL: u32 = 4;
 

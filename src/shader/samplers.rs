@@ -8,11 +8,8 @@ use std::collections::HashMap;
 use super::{
     bindings::{self, DECLARED_SAMPLERS, MAX_SAMPLERS, SET, Sampling},
     link::{append, binding_numbers},
-    spirv::{self, HEADER_WORDS, Instruction, decoration, op},
+    spirv::{self, HEADER_WORDS, ID_BOUND, Instruction, decoration, op},
 };
-
-/// The word of the header that is above every id.
-const ID_BOUND: usize = 3;
 
 /// One way in which a shader samples.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,6 +2,8 @@
 
 /// The words before the first instruction.
 pub(crate) const HEADER_WORDS: usize = 5;
+/// The place in a module's header of the first id that it does not use.
+pub(crate) const ID_BOUND: usize = 3;
 /// The newest version that Vulkan 1.1 takes, as the header's second word.
 pub(crate) const VERSION_1_3: u32 = 0x0001_0300;
 /// An instruction's first word holds its opcode, and above that its length in words.

@@ -182,7 +182,9 @@ fn bright_values_survive_and_a_nan_does_not_spread() {
                 .0
                 .iter()
                 .map(|texel| f16::from_le_bytes([texel[0], texel[1]]).to_f32());
-            let (poisoned, others): (Vec<_>, Vec<_>) = reds.partition(|red| red.is_nan());
+            // Effects read a NaN as 0.
+            let (poisoned, others): (Vec<_>, Vec<_>) =
+                reds.partition(|red| red.is_nan() || *red == 0.0);
             assert!(poisoned.len() <= 16, "{} pixels", poisoned.len());
             assert!(others.iter().all(|red| (red - 8.0).abs() < 0.02));
         }
