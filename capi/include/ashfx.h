@@ -32,6 +32,9 @@
 // along with colour.
 #define ASHFX_TARGET_PREMULTIPLIED 1
 
+// It holds HDR10: PQ, with BT.2020 primaries. Its format must be 10-bit or 16-bit UNORM.
+#define ASHFX_TARGET_HDR10 2
+
 // `pixels` has 16 bits a channel.
 #define ASHFX_TEXTURE_16_BIT 1
 
@@ -553,7 +556,7 @@ typedef struct {
 } AshfxDepthDesc;
 
 // The top mip level of one of your 2D images. UNORM formats are taken to hold sRGB-encoded values,
-// and float formats linear light.
+// unless they are `ASHFX_TARGET_HDR10`, and float formats linear light.
 typedef struct {
     uint32_t struct_size;
     // Required.
@@ -682,6 +685,9 @@ typedef struct {
     // the format of `target`, one sample, at least the viewport's size, and `SAMPLED` and
     // `TRANSFER_DST` usage; with a source, or if `target` lacks `TRANSFER_SRC`, `COLOR_ATTACHMENT` too.
     AshfxTargetId screen_copy;
+    // Paper white, above 0. Default: 1. On a float target it is the value that white is stored as.
+    // On an HDR10 one it counts in 203 nits, and white stops at 1000 nits. Others ignore it.
+    double white_level;
 } AshfxView;
 
 // The description of one parameter. Its pointers are valid as long as its instance is.

@@ -12,7 +12,8 @@ layout(set = 0, binding = 0) uniform AshfxView {
     float nearness_sign;
     float white_level;
     float inverse_white_level;
-    vec2 padding_;
+    float source_white_level;
+    float padding_;
 } ashfx_view;
 
 layout(set = 0, binding = 10) uniform AshfxDraw {

@@ -52,7 +52,8 @@ impl ResolvedView {
             nearness_sign: if self.target.reversed_z { 1.0 } else { -1.0 },
             white_level: self.white_level,
             inverse_white_level: self.white_level.recip(),
-            padding: glam::Vec2::ZERO,
+            source_white_level: self.source_white_level,
+            padding: 0.0,
         }
     }
 

@@ -24,7 +24,9 @@ impl Builder<'_> {
         // Later draws see the picture as the target holds it. So must the first, or what a draw
         // sees would depend on its wave.
         let looks_alike = from.holds_the_same_as(to)
-            || (from.is_encoded_like(to) && self.list.footprints.len() == 1);
+            || (from.is_encoded_like(to)
+                && self.view.source_white_level == self.view.white_level
+                && self.list.footprints.len() == 1);
         // Shaders take the viewport to start at the image's origin.
         self.picture != self.drawn_on
             && looks_alike

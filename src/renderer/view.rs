@@ -78,7 +78,8 @@ impl View {
     ///
     /// On a float target it is the value that white is stored as: in scRGB, nits / 80. On an
     /// [HDR10](crate::TargetDesc::hdr10) one it counts in 203 nits, and white stops at 1000 nits.
-    /// Other targets hold nothing brighter than white, and ignore it.
+    /// Other targets hold nothing brighter than white, and ignore it. It holds for a
+    /// [source](Self::source) in the same way, whose white becomes the target's.
     pub fn white_level(self, white_level: f32) -> Self {
         Self { white_level, ..self }
     }
@@ -122,7 +123,8 @@ impl View {
         if let Some(source) = self.source {
             let far_corner = origin.as_uvec2() + size;
             let source = lend("source", source, far_corner, &view, resources)?;
-            view.source_white_level = resources.targets[source.key].encoding().white_level(self.white_level);
+            view.source_white_level =
+                resources.targets[source.key].encoding().white_level(self.white_level);
             view.source = Some(source);
         }
         if let Some(copy) = self.screen_copy {

@@ -2,7 +2,7 @@
 
 use ash::vk;
 
-use super::{Shader, Surface, TargetDesc, words};
+use super::{Encoding, Shader, Surface, TargetDesc, words};
 use crate::{
     handle::{Key, Pool},
     shader::{Blend, link::Delivery},
@@ -65,10 +65,11 @@ impl Copiers {
             return Program { shader: self.multisampled_color, variant: from.samples.as_raw() };
         }
         // As `copy.frag` numbers them.
-        let conversion = match from.is_linear() {
-            _ if from.is_encoded_like(to) => 0,
-            false => 1,
-            true => 2,
+        let conversion = match from.encoding() {
+            same if same == to.encoding() => 0,
+            Encoding::Srgb => 1,
+            Encoding::Linear | Encoding::Float => 2,
+            Encoding::Pq => 3,
         };
         let flags = u32::from(place == CopyTo::Origin) | u32::from(to.is_premultiplied) << 1;
         Program { shader: self.color, variant: conversion << 2 | flags }

@@ -99,8 +99,10 @@ impl TargetDesc {
         }
     }
 
+    /// Whether a sample means the same on both, but for their white levels.
     pub(crate) fn is_encoded_like(&self, other: &Self) -> bool {
-        self.is_linear() == other.is_linear()
+        let (one, other) = (self.encoding(), other.encoding());
+        one == other || (one.is_linear() && other.is_linear())
     }
 
     /// Whether a pixel that is copied from one to the other samples as it did.

@@ -209,7 +209,8 @@ pub(crate) struct ViewBlock {
     pub nearness_sign: f32,
     pub white_level: f32,
     pub inverse_white_level: f32,
-    pub padding: Vec2,
+    pub source_white_level: f32,
+    pub padding: f32,
 }
 
 /// `AshfxDraw` in `ashfx_view.glsl`. Only draws whose shader uses it get one. New members go at the end.

@@ -75,6 +75,7 @@ fn the_include_declares_exactly_the_table() {
         ("nearness_sign", offset_of!(ViewBlock, nearness_sign)),
         ("white_level", offset_of!(ViewBlock, white_level)),
         ("inverse_white_level", offset_of!(ViewBlock, inverse_white_level)),
+        ("source_white_level", offset_of!(ViewBlock, source_white_level)),
         ("cell", offset_of!(DrawBlock, cell)),
         ("modulate", offset_of!(DrawBlock, modulate)),
         ("flips", offset_of!(DrawBlock, flips)),

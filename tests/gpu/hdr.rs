@@ -13,7 +13,10 @@ use half::f16;
 
 use crate::{
     bootstrap::{Gpu, pq_to_nits},
-    support::{Picture, REST, RGBA8, Rig, SIZE, image_info, on_gpu, renderer, texture, upload},
+    support::{
+        Picture, REST, RGBA8, Rig, SIZE, arrangement::versatile, image_info, on_gpu, renderer,
+        texture, upload,
+    },
 };
 
 const HALF: Format = Format::R16G16B16A16_SFLOAT;
@@ -24,7 +27,7 @@ const PIXELS: usize = (SIZE.x * SIZE.y) as usize;
 
 /// A target in `DEEP` is HDR10.
 fn rig(gpu: &Rc<Gpu>, format: Format, white_level: f32) -> Rig {
-    let mut rig = Rig::of(gpu, renderer(gpu, 1), image_info(format, SIZE));
+    let mut rig = Rig::of(gpu, renderer(gpu, 1), versatile(image_info(format, SIZE)));
     rig.retarget(|target| target.hdr10(format == DEEP));
     rig.view = rig.view.white_level(white_level);
     rig
@@ -175,6 +178,31 @@ fn a_pixel_that_is_not_finite_makes_no_other_so() {
                 let spoilt = pairs.filter(|(was, is)| was.is_finite() && !is.is_finite());
                 assert_eq!(spoilt.count(), 0, "effect {index} on {format:?}");
             }
+        }
+    });
+}
+
+#[test]
+fn the_white_of_a_source_becomes_the_target_s() {
+    const SRGB: Format = Format::R8G8B8A8_SRGB;
+    on_gpu(|gpu| {
+        let pairs = [(HALF, SRGB), (HALF, RGBA8), (SRGB, HALF), (HALF, DEEP), (DEEP, HALF)];
+        for (from, to) in pairs {
+            let (mut source, mut rig) = (rig(gpu, from, 3.0), rig(gpu, to, 3.0));
+            let body = "ashfx_color = vec4(ashfx_from_encoded(vec3(0.8, 0.4, 0.2)), 1);";
+            let paint = shader(&mut source, "replace", body);
+            source.draw(0.0, &[&paint]);
+            let paint = shader(&mut rig, "replace", body);
+            rig.draw(0.0, &[&paint]);
+            let expected = rig.read_with_white(3.0);
+
+            let desc = source.image.target_desc().hdr10(from == DEEP);
+            // SAFETY: `source` keeps the image, and each frame is waited for.
+            let lent = unsafe { rig.fx.add_target(&desc) }.unwrap();
+            rig.view = rig.view.source(lent, REST, REST);
+            rig.draw(0.0, &[&Shockwave::new(MIDDLE, 90.0).strength(1.0)]);
+            assert_eq!(rig.read_with_white(3.0).differences(&expected, 1), 0, "{from:?} to {to:?}");
+            rig.fx.remove_target(lent).unwrap();
         }
     });
 }

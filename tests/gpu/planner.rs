@@ -26,6 +26,9 @@ use crate::{
     },
 };
 
+/// Only a float target heeds it.
+const WHITE_LEVEL: f32 = 50.0;
+
 /// Every kind of effect takes what it needs from this.
 #[derive(Clone, Debug)]
 struct Spec {
@@ -73,6 +76,7 @@ fn crowded_scenes(gpu: &Rc<Gpu>, format: Format, samples: SampleCountFlags, case
         .map(|name| texture(&mut rig.fx, &load(name)));
     let background = Sprite::new(0.5 * size.as_vec2(), size.as_vec2())
         .sprite(texture(&mut rig.fx, &Picture::busy(size)));
+    others.white_level = WHITE_LEVEL;
     others.draw_source(&mut rig, |frame| frame.draw(&background).unwrap());
     let mesh = square(&mut rig.fx).unwrap();
     let canvas = rig.fx.add_canvas(&CanvasDesc::new(UVec2::new(30, 20))).unwrap();
@@ -166,8 +170,7 @@ fn crowded_scenes(gpu: &Rc<Gpu>, format: Format, samples: SampleCountFlags, case
         let mut picture = |mode, arrangement: Arrangement| {
             // This mode leaves the whole screen copy magenta, but for the wave's few pixels.
             rig.fx.set_copy_mode(CopyMode::ShowReach);
-            // Only a float target heeds it.
-            rig.view = ashfx::View::new(rig.target).white_level(50.0);
+            rig.view = View::new(rig.target).white_level(WHITE_LEVEL);
             rig.draw(time, &[&Shockwave::new(Vec2::ZERO, 2.0) as &dyn Effect, &background]);
             rig.fx.set_copy_mode(mode);
             let viewport =
@@ -181,7 +184,7 @@ fn crowded_scenes(gpu: &Rc<Gpu>, format: Format, samples: SampleCountFlags, case
             others.frame(rig, arrangement, time, placed, |frame| {
                 specs.iter().for_each(|spec| draw(frame, spec).unwrap());
             });
-            rig.read_with_white(50.0)
+            rig.read_with_white(WHITE_LEVEL)
         };
         // A pass and a transfer need not resolve samples alike.
         let usage = if samples == SampleCountFlags::TYPE_1 {

@@ -48,6 +48,7 @@ pub struct OtherImages {
     copy: Image,
     /// What is said of the target and the source besides their usage.
     pub describe: Box<dyn Fn(TargetDesc) -> TargetDesc>,
+    pub white_level: f32,
 }
 
 impl OtherImages {
@@ -57,13 +58,15 @@ impl OtherImages {
             source: new(source_format),
             copy: new(target.info.format),
             describe: Box::new(|desc| desc),
+            white_level: 1.0,
         }
     }
 
     /// The same as `Rig::frame`, on the source.
     pub fn draw_source(&self, rig: &mut Rig, draw: impl FnOnce(&mut Frame<'_>)) {
         let source = self.add(&mut rig.fx, &self.source, self.source.info.usage);
-        let view = std::mem::replace(&mut rig.view, source.into());
+        let view =
+            std::mem::replace(&mut rig.view, View::new(source).white_level(self.white_level));
         rig.frame(0.0, draw);
         rig.view = view;
         rig.fx.remove_target(source).unwrap();
@@ -88,7 +91,7 @@ impl OtherImages {
         let target = self.add(&mut rig.fx, &rig.image, Usage::COLOR_ATTACHMENT | arrangement.usage);
         let source = self.add(&mut rig.fx, &self.source, Usage::SAMPLED | Usage::TRANSFER_SRC);
         let copy = self.add(&mut rig.fx, &self.copy, self.copy.info.usage);
-        let mut view = View::new(target);
+        let mut view = View::new(target).white_level(self.white_level);
         if arrangement.has_source {
             view = view.source(source, REST, REST);
         }
