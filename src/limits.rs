@@ -12,6 +12,10 @@ pub const MAX_CELLS: u32 = 2_048;
 pub const MAX_DRAWS: u32 = 1 << 20;
 /// Canvas steps in one recording.
 pub const MAX_STEPS: u32 = 1 << 16;
+/// Scratch passes before one draw, apart from those of blurs and mip levels.
+pub const MAX_SCRATCH_PASSES: u32 = 8;
+/// The standard deviation of a blur, in pixels.
+pub const MAX_SIGMA: f32 = 1024.0;
 /// Brushes on one trail.
 pub const MAX_BRUSHES: u32 = 32;
 /// Frames in flight.

@@ -159,7 +159,7 @@ enum AshfxBlend
   : uint32_t
 #endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
  {
-    // `REPLACE_COLOR` on a target, and `REPLACE` on a canvas.
+    // `REPLACE_COLOR` on a target, and `REPLACE` on a canvas or a scratch image.
     ASHFX_BLEND_DEFAULT = 0,
     // Replaces colour and alpha.
     ASHFX_BLEND_REPLACE = 1,
@@ -290,6 +290,8 @@ enum AshfxShaderFor
     ASHFX_SHADER_FOR_STRIPS = 2,
     // The flat shapes, in the steps of a canvas.
     ASHFX_SHADER_FOR_CANVAS = 3,
+    // The flat shapes, in the scratch passes of `ashfx_draw_with_passes`.
+    ASHFX_SHADER_FOR_SCRATCH = 4,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -1021,6 +1023,16 @@ typedef struct {
     VkBool32 flip_x;
     // Mirrors it top to bottom.
     VkBool32 flip_y;
+    // The standard deviation of `ashfx_screen_blurred`, in pixels. The default, -1, is none.
+    float blur;
+    // The highest mip level that `ashfx_screen_level` reads. The default, -1, is none.
+    float levels;
+    // The length of `scratch`.
+    uint32_t scratch_count;
+    // Where each of `scratch` goes: the first in this slot, and the others in those after it.
+    uint32_t first_scratch_slot;
+    // The numbers of the earlier passes whose images it samples. See `ashfx_draw_with_passes`.
+    const uint32_t *scratch;
 } AshfxDraw;
 
 // The work in one recording, apart from texture uploads.
@@ -1498,6 +1510,16 @@ AshfxResult ashfx_draw(AshfxRenderer *renderer,
                        const AshfxDraw *draws,
                        uint32_t count,
                        const char *name);
+
+// Adds an effect of several passes. The last of `draws` is on the target. Each of the others, of
+// which there may be 8, draws a scratch image with a shader for `ASHFX_SHADER_FOR_SCRATCH`.
+//
+// A scratch image has the viewport's pixels. A pass may read the screen and the images of earlier
+// passes, which count from 0, and is drawn only where later ones read it.
+AshfxResult ashfx_draw_with_passes(AshfxRenderer *renderer,
+                                   const AshfxDraw *draws,
+                                   uint32_t count,
+                                   const char *name);
 
 // Advances a canvas: clears its back image to zero, makes `count` draws on it, and swaps the two.
 //

@@ -5,6 +5,7 @@ use std::ffi::{c_char, c_void};
 use ashfx::{
     Art, CanvasId, Draw, MeshId, Painter, Quad, Reads, Rect, ShaderId, Shape, TextureId,
     glam::{Mat4, Vec2, Vec4},
+    limits::MAX_SCRATCH_PASSES,
 };
 use bytemuck::CheckedBitPattern;
 
@@ -132,9 +133,22 @@ pub struct AshfxDraw {
     flip_x: Bool32,
     /// Mirrors it top to bottom.
     flip_y: Bool32,
+    /// The standard deviation of `ashfx_screen_blurred`, in pixels. The default, -1, is none.
+    blur: f32,
+    /// The highest mip level that `ashfx_screen_level` reads. The default, -1, is none.
+    levels: f32,
+    /// The length of `scratch`.
+    scratch_count: u32,
+    /// Where each of `scratch` goes: the first in this slot, and the others in those after it.
+    first_scratch_slot: u32,
+    /// The numbers of the earlier passes whose images it samples. See `ashfx_draw_with_passes`.
+    scratch: *const u32,
 }
 
-growable!(AshfxDraw ends with shader, flip_y);
+growable!(AshfxDraw ends with shader, flip_y, scratch);
+
+/// The `blur` or `levels` of a draw that declares none.
+const UNDECLARED: f32 = -1.0;
 
 impl Default for AshfxDraw {
     fn default() -> Self {
@@ -144,6 +158,8 @@ impl Default for AshfxDraw {
             model: Mat4::IDENTITY.to_cols_array(),
             uv,
             modulate: Vec4::ONE.into(),
+            blur: UNDECLARED,
+            levels: UNDECLARED,
             ..unsafe { std::mem::zeroed() }
         }
     }
@@ -192,11 +208,12 @@ impl AshfxDraw {
     /// Its pointers follow the pointer rules during `'a`.
     unsafe fn to_draw<'a>(self, parts: &'a [Rect]) -> Outcome<Draw<'a>> {
         // SAFETY: the caller's promise.
-        let (push, textures, canvases) = unsafe {
+        let (push, textures, canvases, scratch) = unsafe {
             (
                 array(self.push.cast(), self.push_size as usize, "push")?,
                 array(self.textures, self.texture_count as usize, "textures")?,
                 array(self.canvases, self.canvas_count as usize, "canvases")?,
+                array(self.scratch, self.scratch_count as usize, "scratch")?,
             )
         };
         if textures.iter().zip(canvases).any(|(&texture, &canvas)| texture != 0 && canvas != 0) {
@@ -213,6 +230,15 @@ impl AshfxDraw {
         }
         for (slot, &canvas) in (0..).zip(canvases).filter(|(_, bits)| **bits != 0) {
             draw = draw.canvas(slot, CanvasId::from_bits(canvas));
+        }
+        for (index, &pass) in (0..).zip(scratch) {
+            draw = draw.scratch(self.first_scratch_slot.saturating_add(index), pass);
+        }
+        if self.blur != UNDECLARED {
+            draw = draw.blur(self.blur);
+        }
+        if self.levels != UNDECLARED {
+            draw = draw.levels(self.levels);
         }
         Ok(draw)
     }
@@ -286,6 +312,37 @@ pub unsafe extern "C" fn ashfx_draw(
             let draws = scratch.read(draws, count)?;
             let paint =
                 |painter: &mut Painter<'_>| draws.clone().try_for_each(|it| painter.draw(it));
+            draw(engine, &FnEffect(paint), name)
+        })
+    }
+}
+
+/// Adds an effect of several passes. The last of `draws` is on the target. Each of the others, of
+/// which there may be 8, draws a scratch image with a shader for `ASHFX_SHADER_FOR_SCRATCH`.
+///
+/// A scratch image has the viewport's pixels. A pass may read the screen and the images of earlier
+/// passes, which count from 0, and is drawn only where later ones read it.
+#[doc = pointer_rules!()]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ashfx_draw_with_passes(
+    renderer: *mut AshfxRenderer,
+    draws: *const AshfxDraw,
+    count: u32,
+    name: *const c_char,
+) -> AshfxResult {
+    const MOST: usize = MAX_SCRATCH_PASSES as usize + 1;
+    // SAFETY: the caller's promises.
+    unsafe {
+        enter("ashfx_draw_with_passes", renderer, |state| {
+            let State { engine, draws: scratch, .. } = state;
+            if !(1..=MOST).contains(&(count as usize)) {
+                return Err(Failure::invalid("count", "from 1 to 9"));
+            }
+            let mut all = [Draw::new(ShaderId::default(), Shape::Full); MOST];
+            all.iter_mut().zip(scratch.read(draws, count)?).for_each(|(to, from)| *to = from);
+            let last = count as usize - 1;
+            let paint =
+                |painter: &mut Painter<'_>| painter.draw_with_passes(&all[..last], all[last]);
             draw(engine, &FnEffect(paint), name)
         })
     }

@@ -17,7 +17,7 @@ use crate::{
 #[derive(Clone, Copy, CheckedBitPattern)]
 #[repr(u32)]
 pub enum AshfxBlend {
-    /// `REPLACE_COLOR` on a target, and `REPLACE` on a canvas.
+    /// `REPLACE_COLOR` on a target, and `REPLACE` on a canvas or a scratch image.
     Default = 0,
     /// Replaces colour and alpha.
     Replace = 1,
@@ -46,6 +46,8 @@ pub enum AshfxShaderFor {
     Strips = 2,
     /// The flat shapes, in the steps of a canvas.
     Canvas = 3,
+    /// The flat shapes, in the scratch passes of `ashfx_draw_with_passes`.
+    Scratch = 4,
 }
 
 /// `AshfxShaderFor` in the header, before it is checked.
@@ -106,6 +108,7 @@ impl AshfxShaderDesc {
             AshfxShaderFor::Meshes => desc.for_meshes(),
             AshfxShaderFor::Strips => desc.for_strips(vertex),
             AshfxShaderFor::Canvas => desc.for_canvas(self.canvas_format),
+            AshfxShaderFor::Scratch => desc.for_scratch(),
         };
         Ok(match choice(self.blend, "blend")? {
             AshfxBlend::Default => desc,

@@ -89,6 +89,7 @@ vec3 ashfx_from_encoded(vec3 encoded) {
     return encoded;
 }
 
+#include "ashfx_blur.glsl"
 #include "ashfx_sprite.glsl"
 
 // Declares the texture in a slot from 0 to 11. The constant is there for the semicolon that follows.

@@ -23,6 +23,9 @@ layout(set = 0, binding = 10) uniform AshfxDraw {
     uint linear_slots;
     uint straight_slots;
     uint nearest_slots;
+    float blur_scale;
+    float blur_border;
+    float highest_level;
 } ashfx_draw;
 
 // Whether the target gives and takes linear light (sRGB and float formats).

@@ -31,4 +31,5 @@ effects! {
     manga: Manga;
     whirlpool: Whirlpool;
     trail: Trail, Brush, BrushPoint;
+    blur: Blur;
 }

@@ -15,6 +15,8 @@ pub(crate) struct Footprint {
     pub reads_depth: bool,
     /// Depth is written only within `writes`, so it needs no ordering of its own.
     pub tests_depth: bool,
+    /// It has scratch passes, or at least an input that the planner must find an image for.
+    pub has_scratch: bool,
     pub group: Group,
 }
 

@@ -1,4 +1,4 @@
-//! The textures and canvases in a draw's slots.
+//! The textures, canvases and scratch images in a draw's slots.
 
 use crate::{
     handle::{CanvasId, TextureId},
@@ -10,6 +10,8 @@ use crate::{
 pub(super) enum Handle {
     Texture(TextureId),
     Canvas(CanvasId),
+    /// By the number of its pass.
+    Scratch(u32),
 }
 
 /// All the slots. A `Draw` is passed by value, so they take half the room of an array of `Handle`s.
@@ -20,6 +22,8 @@ pub(super) struct Slots {
     filled: u16,
     /// A bit for each slot where that is a canvas.
     canvases: u16,
+    /// The same for a scratch image.
+    scratches: u16,
     /// The highest that was asked for, which may not exist.
     pub highest: u32,
 }
@@ -31,16 +35,24 @@ impl Slots {
         let Some(place) = self.handles.get_mut(slot as usize) else { return };
         let bit = 1 << slot;
         self.filled |= bit;
+        self.canvases &= !bit;
+        self.scratches &= !bit;
         match handle {
-            Handle::Texture(texture) => {
-                *place = texture.0;
-                self.canvases &= !bit;
-            }
+            Handle::Texture(texture) => *place = texture.0,
             Handle::Canvas(canvas) => {
                 *place = canvas.0;
                 self.canvases |= bit;
             }
+            Handle::Scratch(pass) => {
+                *place = pass.into();
+                self.scratches |= bit;
+            }
         }
+    }
+
+    #[inline]
+    pub fn has_scratch(&self) -> bool {
+        self.scratches != 0
     }
 
     /// Each slot that holds something, with what it holds.
@@ -52,6 +64,7 @@ impl Slots {
             let bits = *self.handles.get(slot as usize)?;
             left &= !(1 << slot);
             Some(match self.canvases & 1 << slot {
+                0 if self.scratches & 1 << slot != 0 => (slot, Handle::Scratch(bits as u32)),
                 0 => (slot, Handle::Texture(TextureId(bits))),
                 _ => (slot, Handle::Canvas(CanvasId(bits))),
             })

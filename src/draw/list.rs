@@ -2,7 +2,7 @@
 
 use std::{fmt, ops::Range};
 
-use super::{Footprint, Instance, instance::QuadInstance};
+use super::{Footprint, Instance, instance::QuadInstance, scratch::ScratchList};
 use crate::{
     handle::Key,
     resources::{Canvases, Image, Program, Resources, Side},
@@ -27,11 +27,15 @@ pub(crate) struct Input {
     pub source: Source,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Source {
     /// No recording writes it.
     Texture(Key),
     Image(Image),
+    /// The planner puts an image in the place of these, if their draw runs.
+    Screen,
+    /// Its number is unique among the passes for one draw on the target.
+    Scratch(u32),
 }
 
 pub(crate) struct DrawRecord {
@@ -58,11 +62,12 @@ pub(crate) struct Step {
 
 #[derive(Default)]
 pub(crate) struct DrawList {
-    /// Those on the target and those of steps, and after them the planner's own.
+    /// Those on the target and those of steps and scratch passes, and after them the planner's own.
     pub draws: Vec<DrawRecord>,
     /// One for each draw on the target.
     pub footprints: Vec<Footprint>,
     pub steps: Vec<Step>,
+    pub scratch: ScratchList,
     pub inputs: Vec<Input>,
     /// False where all inputs are textures, which lets the planner skip them.
     pub may_sample_images: bool,
@@ -83,6 +88,7 @@ pub(crate) struct Mark {
     draws: usize,
     footprints: usize,
     steps: usize,
+    scratch_passes: usize,
     inputs: usize,
     instances: usize,
     push_bytes: usize,
@@ -91,10 +97,11 @@ pub(crate) struct Mark {
 
 impl DrawList {
     /// It uses the instance that every list starts with.
-    const WHOLE_VIEWPORT: Geometry = Geometry::Rectangles { first: 0, count: 1 };
+    pub(super) const WHOLE_VIEWPORT: Geometry = Geometry::Rectangles { first: 0, count: 1 };
 
     pub fn clear(&mut self) {
         self.truncate(Mark::default());
+        self.scratch.clear();
         self.may_sample_images = false;
         self.names.clear();
         self.name_ends.clear();
@@ -107,6 +114,7 @@ impl DrawList {
             draws: self.draws.len(),
             footprints: self.footprints.len(),
             steps: self.steps.len(),
+            scratch_passes: self.scratch.passes.len(),
             inputs: self.inputs.len(),
             instances: self.instances.len(),
             push_bytes: self.push_bytes.len(),
@@ -118,6 +126,7 @@ impl DrawList {
         self.draws.truncate(mark.draws);
         self.footprints.truncate(mark.footprints);
         self.steps.truncate(mark.steps);
+        self.scratch.passes.truncate(mark.scratch_passes);
         self.inputs.truncate(mark.inputs);
         self.instances.truncate(mark.instances);
         self.push_bytes.truncate(mark.push_bytes);
@@ -177,8 +186,9 @@ impl DrawList {
         if self.steps.is_empty() {
             return;
         }
-        for footprint in &self.footprints {
-            for index in self.draws[footprint.draw as usize].inputs.clone() {
+        let of_passes = self.scratch.passes.iter().filter_map(|pass| pass.draw);
+        for draw in self.footprints.iter().map(|it| it.draw).chain(of_passes) {
+            for index in self.draws[draw as usize].inputs.clone() {
                 let source = &mut self.inputs[index as usize].source;
                 if let Source::Image(Image::Canvas(canvas, side)) = source
                     && let Some(front) = canvases.pool[*canvas].now.front

@@ -1,12 +1,16 @@
 //! The door that every effect comes through, and the list that it leads to.
 
 mod art;
+mod blur;
+mod filter;
 mod footprint;
 mod image_state;
 mod inputs;
 mod instance;
+mod levels;
 mod list;
 mod painter;
+mod scratch;
 mod shape;
 mod view;
 
@@ -21,6 +25,7 @@ use inputs::{Handle, Slots};
 pub(crate) use instance::Instance;
 pub(crate) use list::{DrawList, DrawRecord, Geometry, Source};
 pub use painter::Painter;
+pub(crate) use scratch::ScratchKind;
 pub(crate) use shape::RING_SIDES;
 pub use shape::Shape;
 pub(crate) use view::{LentImage, ResolvedView};
@@ -83,6 +88,8 @@ pub struct Draw<'a> {
     slots: Slots,
     reads: Reads,
     reads_depth: bool,
+    blur: Option<f32>,
+    levels: Option<f32>,
     variant: u32,
     uv: Rect,
     art: Option<&'a Art>,
@@ -98,6 +105,8 @@ impl<'a> Draw<'a> {
             slots: Slots::default(),
             reads: Reads::Nothing,
             reads_depth: false,
+            blur: None,
+            levels: None,
             variant: 0,
             uv: Rect::UNIT,
             art: None,
@@ -127,6 +136,13 @@ impl<'a> Draw<'a> {
         self
     }
 
+    /// Puts in a slot, for `ashfx_scratch`, the image of an earlier one of the
+    /// [passes](Painter::draw_with_passes), which count from 0.
+    pub fn scratch(mut self, slot: u32, pass: u32) -> Self {
+        self.slots.put(slot, Handle::Scratch(pass));
+        self
+    }
+
     /// What `ashfx_uv` runs over across a flat shape's quad, such as a cell of an atlas.
     /// Default: (0,0) to (1,1).
     pub fn uv(self, uv: Rect) -> Self {
@@ -138,7 +154,8 @@ impl<'a> Draw<'a> {
         Self { art: Some(art), ..self }
     }
 
-    /// Where the shader reads the screen.
+    /// Where the shader reads the screen, be it sharp, blurred or at a level, and scratch images.
+    /// With [`Reads::Nothing`] it may still read all but the sharp screen at its own pixel.
     pub fn reads(self, reads: Reads) -> Self {
         Self { reads, ..self }
     }
@@ -147,6 +164,16 @@ impl<'a> Draw<'a> {
     /// [`Painter::has_readable_depth`].
     pub fn reads_depth(self, reads_depth: bool) -> Self {
         Self { reads_depth, ..self }
+    }
+
+    /// The standard deviation of the Gaussian of `ashfx_screen_blurred`, in pixels.
+    pub fn blur(self, sigma: f32) -> Self {
+        Self { blur: Some(sigma), ..self }
+    }
+
+    /// The highest mip level that the shader reads with `ashfx_screen_level`.
+    pub fn levels(self, highest: f32) -> Self {
+        Self { levels: Some(highest), ..self }
     }
 
     /// The value of `ashfx_variant`, below [`ShaderDesc::variants`](crate::ShaderDesc::variants).

@@ -71,6 +71,12 @@ impl Painter<'_> {
 
     /// Draws on the target. A draw that covers no pixel is dropped.
     pub fn draw(&mut self, draw: Draw<'_>) -> Result<()> {
+        self.draw_on_target(&[], draw)
+    }
+
+    /// `passes` have been checked.
+    #[inline(always)]
+    pub(super) fn draw_on_target(&mut self, passes: &[Draw<'_>], draw: Draw<'_>) -> Result<()> {
         let size = self.view.size;
         let surface = match draw.shape {
             Shape::Mesh(..) => Surface::Meshes,
@@ -87,7 +93,7 @@ impl Painter<'_> {
             }
             _ => shape::place(self.list, &draw, size)?,
         };
-        let shader = self.check(&draw, surface)?;
+        let shader = self.check(&draw, surface, passes.len())?;
         let Some(Placed { geometry, area: writes }) = placed else { return Ok(()) };
 
         let index = self.list.draws.len();
@@ -95,13 +101,19 @@ impl Painter<'_> {
         if surface.is_3d() {
             self.list.first_depth_draw.get_or_insert(index);
         }
-        let reads = read_area(draw.reads, writes, size);
+        let has_scratch =
+            draw.slots.has_scratch() || self.resources.shaders[shader].reads_filtered();
+        let reads = match has_scratch {
+            true => self.add_scratch_passes(passes, &draw, writes)?,
+            false => read_area(draw.reads, writes, size),
+        };
         self.list.footprints.push(Footprint {
             draw: index as u32,
             writes,
             reads,
             reads_depth: draw.reads_depth && !reads.is_empty(),
             tests_depth: surface.is_3d(),
+            has_scratch,
             group: Group::of_pipeline(shader, draw.variant),
         });
         Ok(())
@@ -120,7 +132,7 @@ impl Painter<'_> {
         let desc = self.resources.canvases.pool[key].desc;
         let first = self.list.draws.len() as u32;
         for draw in draws {
-            let shader = self.check(&draw, Surface::Canvas(desc.format))?;
+            let shader = self.check(&draw, Surface::Canvas(desc.format), 0)?;
             if draw.reads != Reads::Nothing
                 || matches!(draw.shape, Shape::Mesh(..) | Shape::Strips { .. })
             {
@@ -201,14 +213,15 @@ impl Painter<'_> {
     }
 
     /// Checks all of a draw but its shape, so that a mistake shows even while it is off screen.
+    /// It comes after this many scratch `passes`.
     #[inline(always)]
-    fn check(&self, draw: &Draw<'_>, surface: Surface) -> Result<Key> {
+    pub(super) fn check(&self, draw: &Draw<'_>, surface: Surface, passes: usize) -> Result<Key> {
         let key = self.resources.shaders.key(draw.shader.0, "shader")?;
         let shader = &self.resources.shaders[key];
         if shader.surface != surface {
             return Err(Error::mismatch(
                 &shader.name,
-                "was not registered for this shape or canvas format",
+                "was not registered for this shape or canvas format, or kind of pass",
             ));
         }
         if draw.push.len() != shader.push_size as usize {
@@ -224,22 +237,33 @@ impl Painter<'_> {
             match handle {
                 Handle::Texture(texture) => self.resources.textures.key(texture.0, "texture")?,
                 Handle::Canvas(canvas) => self.canvas_key(canvas)?,
+                Handle::Scratch(pass) if (pass as usize) < passes => continue,
+                Handle::Scratch(_) => {
+                    return Err(Error::invalid("scratch", "the number of an earlier pass"));
+                }
             };
         }
         if draw.reads_depth && !self.has_readable_depth() {
             return Err(Error::DepthNotReadable);
         }
-        if draw.reads != Reads::Nothing && !self.view.has_readable_screen() {
+        let reads_screen = draw.reads != Reads::Nothing || shader.reads_filtered();
+        if reads_screen && !self.view.has_readable_screen() {
             self.view.target.require("target", ash::vk::ImageUsageFlags::TRANSFER_SRC)?;
         }
         check_reads(draw.reads)?;
+        self.check_filters(draw, key)?;
         draw.art.map_or(Ok(()), Art::check)?;
         check_finite("uv", draw.uv.is_finite())?;
         Ok(key)
     }
 
     #[inline(always)]
-    fn add_draw(&mut self, draw: &Draw<'_>, shader: Key, geometry: Geometry) -> Result<()> {
+    pub(super) fn add_draw(
+        &mut self,
+        draw: &Draw<'_>,
+        shader: Key,
+        geometry: Geometry,
+    ) -> Result<()> {
         check_count("draws", self.list.draws.len() + 1, MAX_DRAWS)?;
         let &Shader { texture_slots, delivery, reads_draw_block, .. } =
             &self.resources.shaders[shader];
@@ -249,6 +273,9 @@ impl Painter<'_> {
             if slot < texture_slots {
                 self.list.inputs.push(Input { slot, source });
             }
+        }
+        if self.resources.shaders[shader].reads_filtered() {
+            self.add_filter_inputs(draw, shader);
         }
         let block = match reads_draw_block {
             true => self.list.add_block(&self.draw_block(draw, first_input)),
@@ -271,6 +298,7 @@ impl Painter<'_> {
     fn draw_block(&self, draw: &Draw<'_>, first_input: u32) -> DrawBlock {
         let art = draw.art.unwrap_or(&Art::PLAIN);
         let is_flat = !matches!(draw.shape, Shape::Mesh(..) | Shape::Strips { .. });
+        let blurred = draw.gaussian().result_grid();
         let mut block = DrawBlock {
             cell: art.cell.map_or(Vec4::NEG_ONE, |cell| (cell.position, cell.size).into()),
             modulate: art.modulate,
@@ -278,7 +306,9 @@ impl Painter<'_> {
             linear_slots: 0,
             straight_slots: 0,
             nearest_slots: 0,
-            padding: [0; _],
+            blur_scale: blurred.scale(),
+            blur_border: blurred.border() as f32,
+            highest_level: draw.highest_level(self.view.size),
         };
         for &Input { slot, source } in &self.list.inputs[first_input as usize..] {
             let Source::Texture(texture) = source else {
@@ -300,6 +330,7 @@ impl Painter<'_> {
             Handle::Texture(texture) => {
                 self.resources.textures.key(texture.0, "texture").map(Source::Texture)
             }
+            Handle::Scratch(pass) => Ok(Source::Scratch(pass)),
             Handle::Canvas(canvas) => {
                 let key = self.canvas_key(canvas)?;
                 let front = match self.resources.canvases.pool[key].now.front {
@@ -335,7 +366,7 @@ fn check_reads(reads: Reads) -> Result<()> {
     }
 }
 
-fn read_area(reads: Reads, writes: Area, size: UVec2) -> Area {
+pub(super) fn read_area(reads: Reads, writes: Area, size: UVec2) -> Area {
     let offset = |min: Vec2, max: Vec2| {
         Area::sampled_by(writes.min.as_vec2() + 0.5 + min, writes.max.as_vec2() - 0.5 + max, size)
     };

@@ -36,6 +36,8 @@ impl Accepts {
     pub const RGB: Self = Self::within(ParameterKind::Rgb, 0.0, 16.0).slider(0.0, 1.0);
     /// The same with straight alpha.
     pub const RGBA: Self = Self { kind: ParameterKind::Rgba, ..Self::RGB };
+    /// The standard deviation of a blur, in pixels.
+    pub const SIGMA: Self = Self::number(0.0, crate::limits::MAX_SIGMA).slider(0.0, 64.0);
     /// A rectangle in texels.
     pub(crate) const CELL: Self = Self::positive(ParameterKind::Rect).slider(0.0, 128.0);
     pub(crate) const TEXTURE: Self = Self::within(ParameterKind::Texture, 0.0, 0.0);

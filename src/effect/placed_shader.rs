@@ -43,6 +43,10 @@ parameters! {
         rect: Rect, Accepts::RECT;
         /// How far from a pixel it reads, in pixels. Without it, it may read anywhere.
         reach: f32, Accepts::positive(ParameterKind::Number).slider(0.0, 100.0);
+        /// The standard deviation of `ashfx_screen_blurred`, in pixels.
+        blur: f32, Accepts::SIGMA;
+        /// The highest mip level that it reads with `ashfx_screen_level`.
+        levels: f32, Accepts::positive(ParameterKind::Number).slider(0.0, 8.0);
         /// The part of a sprite sheet that `ashfx_sprite` shows, in texels.
         cell: Rect, Accepts::CELL;
     }
@@ -154,6 +158,9 @@ impl Effect for PlacedShader {
             }
             None => self.placement.shape(),
         };
-        painter.draw(self.own.draw(shape, self.placement.reads()).art(&self.placement.art()))
+        let draw = self.own.draw(shape, self.placement.reads());
+        let draw = self.placement.blur.map_or(draw, |sigma| draw.blur(sigma));
+        let draw = self.placement.levels.map_or(draw, |highest| draw.levels(highest));
+        painter.draw(draw.art(&self.placement.art()))
     }
 }

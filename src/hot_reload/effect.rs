@@ -24,6 +24,8 @@ pub struct GlslEffect {
     is_set: Vec<bool>,
     quad: Option<Quad>,
     reads: Reads,
+    blur: Option<f32>,
+    levels: Option<f32>,
     art: Art,
 }
 
@@ -34,7 +36,16 @@ impl GlslEffect {
         let file = ShaderFile::load(renderer, path.as_ref())?;
         let values = ShaderValues::new(file.program.clone());
         let is_set = vec![false; file.program.parameters.len()];
-        Ok(Self { file, values, is_set, quad: None, reads: Reads::Everything, art: Art::PLAIN })
+        Ok(Self {
+            file,
+            values,
+            is_set,
+            quad: None,
+            reads: Reads::Everything,
+            blur: None,
+            levels: None,
+            art: Art::PLAIN,
+        })
     }
 
     /// Compiles the file again. Values that were set stay, where their name and type do.
@@ -81,6 +92,16 @@ impl GlslEffect {
         self.reads = reads;
     }
 
+    /// The standard deviation of `ashfx_screen_blurred`, in pixels.
+    pub fn set_blur(&mut self, sigma: f32) {
+        self.blur = Some(sigma);
+    }
+
+    /// The highest mip level that it reads with `ashfx_screen_level`.
+    pub fn set_levels(&mut self, highest: f32) {
+        self.levels = Some(highest);
+    }
+
     fn find(&self, name: &str) -> Result<(usize, &Parameter)> {
         let parameters = &self.file.program.parameters;
         let found = parameters.iter().enumerate().find(|(_, parameter)| parameter.name == name);
@@ -117,6 +138,8 @@ impl Parameters for GlslEffect {
 impl Effect for GlslEffect {
     fn draw(&self, painter: &mut Painter<'_>) -> Result<()> {
         let shape = self.quad.map_or(Shape::Full, Shape::Quad);
-        painter.draw(self.values.draw(shape, self.reads).art(&self.art))
+        let draw = self.values.draw(shape, self.reads).art(&self.art);
+        let draw = self.blur.map_or(draw, |sigma| draw.blur(sigma));
+        painter.draw(self.levels.map_or(draw, |highest| draw.levels(highest)))
     }
 }

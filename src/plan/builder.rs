@@ -210,6 +210,8 @@ impl Builder<'_> {
             self.out.ops.push(Op::End);
         }
 
+        self.out.scratch_passes(self.list, self.view, self.mode, places, screen);
+
         let first_draw = self.out.draws.len();
         let mut load = Load::Keep;
         if self.picture != self.drawn_on {

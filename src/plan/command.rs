@@ -7,7 +7,7 @@ use glam::IVec2;
 
 use super::{Op, PassRole, PlannedDraw, Schedule, Scope};
 use crate::{
-    draw::DrawList,
+    draw::{DrawList, ScratchKind},
     geometry::Area,
     resources::{Image, Resources, Side},
 };
@@ -20,7 +20,7 @@ pub enum CommandKind {
     Barrier,
     /// A pass that advances a canvas.
     Step,
-    /// The screen copy is filled with magenta.
+    /// The screen copy, or a scratch image, is filled with magenta.
     Clear,
     /// Regions of the target are copied, or resolved.
     Copy,
@@ -30,6 +30,9 @@ pub enum CommandKind {
     Pass,
     /// A draw on the target.
     Draw,
+    /// A pass on a scratch image: an effect's own, or a part of a blur or of a mip level. Its area
+    /// is in that image's texels.
+    Scratch,
 }
 
 /// One command of a recording, from [`Renderer::commands`](crate::Renderer::commands).
@@ -111,6 +114,7 @@ impl Schedule {
                 PassRole::Step { .. } => CommandKind::Step,
                 PassRole::ScreenCopy { .. } => CommandKind::Copy,
                 PassRole::DepthCopy { .. } => CommandKind::DepthCopy,
+                PassRole::Scratch { .. } => CommandKind::Scratch,
                 PassRole::Wave => CommandKind::Pass,
             },
         })
@@ -124,7 +128,9 @@ impl Schedule {
                 PassRole::ScreenCopy { regions } | PassRole::DepthCopy { regions } => {
                     &self.regions[regions.clone()]
                 }
-                PassRole::Wave => slice::from_ref(&self.passes[*pass].area),
+                PassRole::Wave | PassRole::Scratch { .. } => {
+                    slice::from_ref(&self.passes[*pass].area)
+                }
             },
             _ => &[],
         }
@@ -184,6 +190,11 @@ impl fmt::Display for Command<'_> {
                     }
                     PassRole::ScreenCopy { .. } => {
                         write!(f, "copy {pixels} pixels in {regions} regions, by a pass")
+                    }
+                    PassRole::Scratch { kind, effect } => {
+                        let what =
+                            if kind == ScratchKind::Filter { "filter" } else { "scratch pass" };
+                        write!(f, "{}, {}", list.label(what, effect), pass.area)
                     }
                     PassRole::DepthCopy { .. } => {
                         write!(f, "copy {pixels} pixels of depth in {regions} regions")

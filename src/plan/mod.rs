@@ -4,6 +4,7 @@ mod barriers;
 mod builder;
 mod command;
 mod copies;
+mod filters;
 mod grid;
 mod history;
 mod packed;
@@ -29,6 +30,7 @@ pub enum CopyMode {
     /// The whole viewport is copied before each draw that reads it: slow, and plainly right.
     EveryDraw,
     /// The whole viewport is copied before the first such draw only: wrong where effects overlap.
+    /// A draw with scratch passes still gets a copy of its own.
     Once,
     /// Each draw gets only what it declared, on magenta, so that a read beyond its reach shows.
     ShowReach,
@@ -44,7 +46,7 @@ pub struct Stats {
     pub culled: u32,
     /// Waves: one render pass on the target each, after at most one copy.
     pub waves: u32,
-    /// Render passes, those of canvas steps and depth copies included.
+    /// Render passes, those of canvas steps, depth copies and scratch images included.
     pub passes: u32,
     /// Canvas steps, such as a trail's.
     pub steps: u32,

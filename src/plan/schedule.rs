@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use glam::IVec2;
 
-use super::{Stats, barriers::Tracker, regions::Regions, waves::Waves};
+use super::{Stats, barriers::Tracker, filters::Loan, regions::Regions, waves::Waves};
 use crate::{
-    draw::ImageState,
+    draw::{ImageState, ScratchKind},
     geometry::Area,
     resources::{Image, ImageSpec},
     shader::bindings::ViewBlock,
@@ -31,6 +31,7 @@ pub(crate) struct Schedule {
     pub(super) waves: Waves,
     pub(super) merger: Regions,
     pub(super) tracker: Tracker,
+    pub(super) loans: Vec<Loan>,
 }
 
 impl Schedule {
@@ -77,6 +78,10 @@ pub(crate) enum Scope {
     },
     Wave(u32),
     Copy,
+    /// All the scratch passes of one draw.
+    Scratch {
+        effect: u32,
+    },
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -105,6 +110,10 @@ pub(crate) struct Pass {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum PassRole {
     Step {
+        effect: u32,
+    },
+    Scratch {
+        kind: ScratchKind,
         effect: u32,
     },
     /// Its regions are in `Schedule::regions`.

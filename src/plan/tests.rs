@@ -26,13 +26,22 @@ fn draws() -> impl Strategy<Value = Vec<Footprint>> {
             reads: reads.unwrap_or(Area::NONE),
             reads_depth: false,
             tests_depth: false,
+            has_scratch: false,
             group: Group(group),
         });
     prop::collection::vec(draw, 0..40)
 }
 
 fn footprint(writes: Area, reads: Area) -> Footprint {
-    Footprint { draw: 0, writes, reads, reads_depth: false, tests_depth: false, group: Group(0) }
+    Footprint {
+        draw: 0,
+        writes,
+        reads,
+        reads_depth: false,
+        tests_depth: false,
+        has_scratch: false,
+        group: Group(0),
+    }
 }
 
 fn block(x: i32, y: i32, width: i32, height: i32) -> Area {
@@ -146,6 +155,7 @@ fn draws_that_do_not_meet_are_gathered_by_pipeline() {
         reads: Area::NONE,
         reads_depth: false,
         tests_depth: false,
+        has_scratch: false,
         group: Group(i as u16 % 2),
     };
     let mut waves = Waves::default();

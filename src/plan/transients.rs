@@ -3,7 +3,7 @@
 use ash::vk::{self, ImageUsageFlags as Usage, SampleCountFlags as Samples};
 use glam::UVec2;
 
-use crate::resources::{DEPTH_COPY_FORMAT, ImageSpec, Purpose, TargetDesc};
+use crate::resources::{DEPTH_COPY_FORMAT, ImageSpec, Purpose, SCRATCH_FORMAT, TargetDesc};
 
 /// What draws read the screen from. The viewport's top left is at its origin.
 pub(crate) fn screen_copy(target: &TargetDesc, viewport: UVec2) -> ImageSpec<'static> {
@@ -38,6 +38,18 @@ pub(crate) fn working_image(target: &TargetDesc) -> ImageSpec<'static> {
     }
 }
 
+/// What a scratch pass draws on. Only `CopyMode::ShowReach` transfers to it.
+pub(super) fn scratch(size: UVec2) -> ImageSpec<'static> {
+    ImageSpec {
+        name: "scratch image",
+        purpose: Purpose::ScreenCopy,
+        format: SCRATCH_FORMAT,
+        size,
+        samples: Samples::TYPE_1,
+        usage: Usage::COLOR_ATTACHMENT | Usage::TRANSFER_DST,
+    }
+}
+
 /// For a target that has none. A device that lacks the format gives its next best.
 pub(crate) fn depth_buffer(target: &TargetDesc) -> ImageSpec<'static> {
     ImageSpec {
@@ -50,7 +62,7 @@ pub(crate) fn depth_buffer(target: &TargetDesc) -> ImageSpec<'static> {
     }
 }
 
-/// The most that any plan on `target` asks for.
+/// The most that any plan on `target` asks for, apart from scratch images.
 pub(crate) fn largest_for(target: &TargetDesc) -> impl Iterator<Item = ImageSpec<'static>> + Clone {
     let depth_buffer = target.depth.is_none().then(|| depth_buffer(target));
     let working_image = (!target.is_readable()).then(|| working_image(target));

@@ -55,7 +55,8 @@ impl Waves {
         }
         let mut wave = 0;
         for (index, draw) in draws.iter().enumerate() {
-            wave += u32::from(!draw.reads.is_empty() && (mode != CopyMode::Once || wave == 0));
+            let needs_copy = !draw.reads.is_empty() && (mode != CopyMode::Once || wave == 0);
+            wave += u32::from(needs_copy || draw.has_scratch);
             self.places.push(Place::new(wave, Group::IN_ORDER, index));
         }
     }
@@ -85,9 +86,12 @@ impl Waves {
         }
         let history = &mut self.history;
         history.reset(size);
+        // Draws with scratch passes take turns with the same images, so each needs its own wave.
+        let mut next_for_scratch = 0;
         for (index, draw) in draws.iter().enumerate() {
             let writes = PackedArea::new(&draw.writes);
-            let (mut wave, mut group) = (0, draw.group);
+            let mut wave = if draw.has_scratch { next_for_scratch } else { 0 };
+            let mut group = draw.group;
             // Most draws read all that they write, and so come after whatever is beneath them.
             if draw.reads.contains(&draw.writes) {
                 let reads = PackedArea::new(&draw.reads);
@@ -107,6 +111,9 @@ impl Waves {
                 }
                 reads.into_iter().for_each(|reads| history.insert(reads, none, wave));
                 history.insert(writes, writes, wave);
+            }
+            if draw.has_scratch {
+                next_for_scratch = wave + 1;
             }
             self.unsorted.push(Place::new(wave, group, index));
         }

@@ -87,7 +87,7 @@ impl Renderer {
 
     /// Builds now what frames in `view` would otherwise build on first use: the screen copy, the
     /// pipelines of every shader added so far and, if it has a camera, those of the 3D effects with
-    /// the depth buffer and its copy.
+    /// the depth buffer and its copy. Scratch images are left to the first draw that needs them.
     pub fn prepare(&mut self, view: impl Into<View>) -> Result<()> {
         let setting = view.into().resolve(&self.resources, 0.0)?;
         on_device(&mut self.backend, |backend| backend.prepare(&self.resources, &setting))

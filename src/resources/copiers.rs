@@ -44,6 +44,8 @@ impl Copiers {
                 premultiplied_blend: Blend::Replace,
                 samplers: Vec::new(),
                 reads_draw_block: false,
+                reads_blurred: false,
+                reads_levels: false,
                 push_size: 0,
                 delivery: Delivery::PushConstants,
                 variants: vk::SampleCountFlags::TYPE_64.as_raw() + 1,

@@ -5,6 +5,7 @@ mod canvas;
 mod copiers;
 mod coverage;
 mod encoding;
+mod filter;
 mod format;
 mod image;
 mod mesh;
@@ -17,6 +18,7 @@ pub use canvas::CanvasDesc;
 pub(crate) use canvas::Canvases;
 pub(crate) use copiers::{Copiers, CopyTo, DEPTH_COPY_FORMAT, Program};
 pub(crate) use encoding::Encoding;
+pub(crate) use filter::{FilterBlock, SCRATCH_FORMAT};
 pub(crate) use format::{Role, depth_aspects, unsupported};
 pub(crate) use image::{Image, ImageSpec, Purpose, Side};
 pub use mesh::MeshDesc;
@@ -27,7 +29,7 @@ pub use target::{DepthDesc, TargetDesc};
 pub(crate) use texture::{Pixels, TextureSource};
 pub use texture::{TextureDesc, TextureInfo, TextureRole};
 
-use crate::handle::Pool;
+use crate::handle::{Key, Pool};
 
 pub(crate) struct Resources {
     pub targets: Pool<TargetDesc>,
@@ -35,6 +37,8 @@ pub(crate) struct Resources {
     pub canvases: Canvases,
     pub meshes: Pool<Mesh>,
     pub shaders: Pool<Shader>,
+    /// The shader of blurs and mip levels.
+    pub filter: Key,
     pub assets: assets::Assets,
     pub copiers: Copiers,
 }
@@ -48,6 +52,7 @@ impl Default for Resources {
             canvases: Canvases::default(),
             meshes: Pool::default(),
             copiers: Copiers::register(&mut shaders),
+            filter: shaders.values.insert(filter::shader()),
             shaders,
             assets: assets::Assets::default(),
         }

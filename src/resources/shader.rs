@@ -23,6 +23,7 @@ pub(crate) enum Surface {
     Meshes,
     Strips,
     Canvas(vk::Format),
+    Scratch,
     /// An image of the plan's own. Only the planner draws with such a shader.
     Transient,
 }
@@ -72,7 +73,8 @@ impl<'a> ShaderDesc<'a> {
         Self { push_size, ..self }
     }
 
-    /// Default: [`Blend::ReplaceColor`] on a target and [`Blend::Replace`] on a canvas.
+    /// Default: [`Blend::ReplaceColor`] on a target and [`Blend::Replace`] on a canvas or a scratch
+    /// image.
     pub const fn blend(self, blend: Blend) -> Self {
         Self { blend: Some(blend), ..self }
     }
@@ -105,13 +107,19 @@ impl<'a> ShaderDesc<'a> {
         Self { surface: Surface::Canvas(format), vertex: None, ..self }
     }
 
+    /// Makes it a shader for [scratch passes](crate::Painter::draw_with_passes). It sees the
+    /// screen and colours as a shader on the target does.
+    pub const fn for_scratch(self) -> Self {
+        Self { surface: Surface::Scratch, vertex: None, ..self }
+    }
+
     pub(crate) fn inspect(&self) -> Result<Shader> {
         check_range("variants", self.variants, 1, MAX_VARIANTS)?;
         let default_blend = match self.surface {
             Surface::Canvas(format) if !format::is_canvas(format) => {
                 return Err(unsupported(Role::Canvas, format));
             }
-            Surface::Canvas(_) => Blend::Replace,
+            Surface::Canvas(_) | Surface::Scratch => Blend::Replace,
             _ => Blend::ReplaceColor,
         };
         let fragment = self.module(self.fragment, Stage::Fragment)?;
@@ -143,12 +151,18 @@ impl<'a> ShaderDesc<'a> {
         let blend = self.blend.unwrap_or(default_blend);
         let moves_alpha = blend == Blend::ReplaceColor && !has_literal_alpha(&fragment.words);
         let usual_premultiplied = if moves_alpha { Blend::Replace } else { blend };
+        let uses = |binding| {
+            let mut resources = fragment.interface.resources.iter();
+            resources.any(|it| it.is_used && (it.set, it.binding) == (bindings::SET, binding))
+        };
         let mut stages = vertex.iter().chain([&fragment]);
         Ok(Shader {
             name: shader(),
             fragment: fragment_words,
             samplers,
             reads_draw_block: stages.any(|it| reads_block(&it.words, bindings::DRAW_BLOCK)),
+            reads_blurred: uses(bindings::BLURRED),
+            reads_levels: uses(bindings::LEVELS),
             premultiplied_blend: self.premultiplied_blend.unwrap_or(usual_premultiplied),
             vertex: vertex.as_ref().map(linked).transpose()?,
             surface: self.surface,
@@ -215,11 +229,21 @@ pub(crate) struct Shader {
     /// In the order of their bindings.
     pub samplers: Vec<SamplerUse>,
     pub reads_draw_block: bool,
+    pub reads_blurred: bool,
+    pub reads_levels: bool,
     pub push_size: u32,
     pub delivery: Delivery,
     pub variants: u32,
     /// One more than the highest slot that it declares.
     pub texture_slots: u32,
+}
+
+impl Shader {
+    /// Whether it reads the screen through a filter.
+    #[inline]
+    pub fn reads_filtered(&self) -> bool {
+        self.reads_blurred | self.reads_levels
+    }
 }
 
 /// The words of one of the library's own modules, whose bytes need not be aligned.

@@ -16,6 +16,13 @@ pub(crate) const SET: u32 = 0;
 /// Where a block of parameters is when it is too large for push constants.
 pub(crate) const SPILLED_PARAMETERS: u32 = 8;
 pub(crate) const DRAW_BLOCK: u32 = 10;
+pub(crate) const BLURRED: u32 = 11;
+pub(crate) const LEVELS: u32 = 12;
+/// The library's own slots, which follow those of a shader's textures.
+pub(crate) const BLURRED_SLOT: u32 = MAX_TEXTURES;
+pub(crate) const LEVELS_SLOT: u32 = MAX_TEXTURES + 1;
+/// With the screen and depth, these are the 16 images that every device has.
+pub(crate) const ALL_SLOTS: usize = MAX_TEXTURES as usize + 2;
 /// The binding of texture slot 0. The other slots follow it.
 const FIRST_TEXTURE: u32 = 16;
 /// The binding of the first sampler for textures. The others follow it.
@@ -88,7 +95,7 @@ const fn row(number: u32, name: &'static str, content: Content) -> Binding {
     Binding { number, name, content }
 }
 
-const NAMED: [Binding; 7] = [
+const NAMED: [Binding; 9] = [
     row(0, "ashfx_view", Content::View),
     row(1, "ashfx_screen_copy", Content::Screen),
     row(2, "ashfx_depth_copy", Content::Depth),
@@ -96,6 +103,8 @@ const NAMED: [Binding; 7] = [
     row(4, "ashfx_pixel_nearest_sampler", Content::PixelSampler(Filter::NEAREST)),
     row(SPILLED_PARAMETERS, "", Content::Parameters),
     row(DRAW_BLOCK, "ashfx_draw", Content::Draw),
+    row(BLURRED, "ashfx_blurred_copy", Content::Texture { slot: BLURRED_SLOT as usize }),
+    row(LEVELS, "ashfx_level_copies", Content::Texture { slot: LEVELS_SLOT as usize }),
 ];
 
 /// Every binding of the layout, in the order of their numbers.
@@ -228,7 +237,10 @@ pub(crate) struct DrawBlock {
     pub straight_slots: u32,
     /// The same for the nearest filter.
     pub nearest_slots: u32,
-    pub padding: [u32; 3],
+    /// From a pixel to its texel in the blurred screen.
+    pub blur_scale: f32,
+    pub blur_border: f32,
+    pub highest_level: f32,
 }
 
 /// The specialization constants of `ashfx_view.glsl`.

@@ -58,7 +58,9 @@ fn the_include_declares_exactly_the_table() {
     let declared: Vec<_> = resources.into_iter().map(|it| (it.binding, it.name)).collect();
     let expected = TABLE.iter().filter_map(|row| match row.content {
         Content::Parameters | Content::TextureSampler { .. } => None,
-        Content::Texture { slot } => Some((row.number, format!("slot_{slot}"))),
+        Content::Texture { slot } if row.name.is_empty() => {
+            Some((row.number, format!("slot_{slot}")))
+        }
         _ => Some((row.number, row.name.to_owned())),
     });
     let samplers = DECLARED_SAMPLERS.iter().map(|it| (it.number, it.name.to_owned()));

@@ -11,8 +11,8 @@ use ash::vk::{self, Handle};
 use super::{context::Owned, factory::Factory};
 use crate::{
     error::{Error, Result},
-    limits::{MAX_PARAMETER_BYTES, MAX_TEXTURES},
-    shader::bindings::{Content, DrawBlock, MAX_SAMPLERS, Sampling, TABLE, ViewBlock},
+    limits::MAX_PARAMETER_BYTES,
+    shader::bindings::{ALL_SLOTS, Content, DrawBlock, MAX_SAMPLERS, Sampling, TABLE, ViewBlock},
 };
 
 /// The fewest sets that are made at once.
@@ -23,7 +23,7 @@ pub(super) const LEAST_BATCH: usize = 64;
 pub(super) struct SetContents {
     pub screen: vk::ImageView,
     pub depth: vk::ImageView,
-    pub textures: [vk::ImageView; MAX_TEXTURES as usize],
+    pub textures: [vk::ImageView; ALL_SLOTS],
     pub samplers: [Sampling; MAX_SAMPLERS],
 }
 

@@ -19,6 +19,7 @@ use crate::{
 #[non_exhaustive]
 pub struct MemoryReport {
     /// Screen copies: usually one for each target format, which fits its largest viewport.
+    /// Scratch images count here too.
     pub screen_copies: u64,
     /// The library's own depth buffers, and the copy of depth.
     pub depth: u64,

@@ -211,6 +211,7 @@ impl Backend {
             match input.source {
                 Source::Texture(key) => garbage.note_use(&mut self.textures.registered[key]),
                 Source::Image(image) => self.images.note_use(garbage, image),
+                Source::Screen | Source::Scratch(_) => {}
             }
         }
         for draw in &list.draws[list.first_depth_draw.unwrap_or(list.draws.len())..] {

@@ -22,7 +22,7 @@ pub(super) struct PipelineKey {
     pub variant: u32,
     /// False for flat shapes, which test no depth.
     reversed_z: bool,
-    /// False for what is not drawn on the target.
+    /// False for what is not drawn on the target or a scratch image.
     is_premultiplied: bool,
     /// The target's, for all but a canvas.
     encoding: Encoding,

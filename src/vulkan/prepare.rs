@@ -12,7 +12,9 @@ use crate::{
     draw::ResolvedView,
     error::Result,
     plan::{Load, Store, transients},
-    resources::{CopyTo, Image, ImageSpec, Program, Resources, Surface, VertexLayout},
+    resources::{
+        CopyTo, Image, ImageSpec, Program, Resources, SCRATCH_FORMAT, Surface, VertexLayout,
+    },
 };
 
 impl Backend {
@@ -62,6 +64,7 @@ impl Backend {
                 Surface::Quads => [flat].into_iter().chain(deep).collect(),
                 Surface::Meshes | Surface::Strips => deep.into_iter().collect(),
                 Surface::Canvas(format) => vec![Attachments::color_only(format)],
+                Surface::Scratch => vec![Attachments::color_only(SCRATCH_FORMAT)],
                 Surface::Transient => continue,
             };
             let vertex_layouts = match shader.surface {

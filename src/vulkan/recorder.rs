@@ -96,6 +96,13 @@ impl<'a> Recorder<'a> {
                         self.begin(TimingKind::Wave, None, format_args!("wave {wave}"));
                     }
                     Op::Begin(Scope::Copy) => self.begin(TimingKind::Copy, None, "copy"),
+                    Op::Begin(Scope::Scratch { effect }) => {
+                        self.begin(
+                            TimingKind::Effect,
+                            Some(*effect),
+                            list.label("scratch passes", *effect),
+                        );
+                    }
                     Op::End => self.end(),
                     Op::Barrier(range) => {
                         self.commands

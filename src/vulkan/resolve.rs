@@ -118,6 +118,7 @@ fn set_contents(
         let view = &mut contents.textures[input.slot as usize];
         let key = match input.source {
             Source::Texture(key) => key,
+            Source::Screen | Source::Scratch(_) => continue,
             Source::Image(image) => {
                 *view = images[image].sampled_view();
                 continue;

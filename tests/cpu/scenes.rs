@@ -41,7 +41,7 @@ fn a_bad_scene_gets_its_line_its_key_and_the_cause() {
         ),
     ];
     let effects = [
-        ("kind = \"blur\"", 3, "unknown kind `blur`; choose from: sprite, shockwave,"),
+        ("kind = \"smear\"", 3, "unknown kind `smear`; choose from: sprite, shockwave,"),
         ("impact = 1", 2, "needs `kind`"),
         (
             "kind = \"manga\"\nimpcat = 1",

@@ -41,7 +41,7 @@ impl Block {
     }
 }
 
-fn compile(stage: ShaderKind, body: &str) -> Vec<u8> {
+pub fn compile(stage: ShaderKind, body: &str) -> Vec<u8> {
     let mut options = CompileOptions::new().unwrap();
     options.set_include_callback(|name, _, _, _| {
         let content = std::fs::read_to_string(repository("shaders-glsl/include").join(name));

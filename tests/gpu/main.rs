@@ -11,9 +11,11 @@ mod ripples;
 mod support;
 
 mod art;
+mod blur;
 mod clear_targets;
 mod depth;
 mod effects;
+mod filtered;
 mod hdr;
 mod host;
 mod in_flight;

@@ -3,8 +3,8 @@
 use std::{cell::RefCell, rc::Rc};
 
 use ashfx::{
-    Brush, BrushPoint, CanvasDesc, Cloak, CopyMode, Effect, GlslEffect, Manga, Parameters, Quad,
-    Reads, Rect, Shockwave, Sprite, TextureId, Trail, View, Whirlpool,
+    Blur, Brush, BrushPoint, CanvasDesc, Cloak, CopyMode, Effect, GlslEffect, Manga, Parameters,
+    Quad, Reads, Rect, Shape, Shockwave, Sprite, TextureId, Trail, View, Whirlpool,
     ash::vk::{Format, ImageUsageFlags as Usage, SampleCountFlags},
     glam::{Mat4, UVec2, Vec2, vec2, vec3},
 };
@@ -15,6 +15,7 @@ use proptest::{
 
 use crate::{
     bootstrap::Gpu,
+    filtered::Filtered,
     ripples::Ripples,
     support::{
         Picture, Rig, SIZE,
@@ -46,7 +47,7 @@ fn spec() -> impl Strategy<Value = Spec> {
     let rotation = prop_oneof![Just(0.0f32), -4.0f32..4.0];
     let texture = || prop::option::of(0..5usize);
     (
-        0..14u8,
+        0..18u8,
         (-30.0f32..330.0, -30.0f32..210.0),
         (side(), side()),
         rotation,
@@ -82,6 +83,7 @@ fn crowded_scenes(gpu: &Rc<Gpu>, format: Format, samples: SampleCountFlags, case
     let canvas = rig.fx.add_canvas(&CanvasDesc::new(UVec2::new(30, 20))).unwrap();
     let haze = GlslEffect::load(&mut rig.fx, repository("examples/heat-haze/haze.frag")).unwrap();
     let ripples = Ripples::new(&mut rig.fx, UVec2::splat(24), Rect::default()).unwrap();
+    let filtered = Filtered::new(&mut rig.fx);
     let (rig, haze) = (RefCell::new(rig), RefCell::new(haze));
 
     let draw = |frame: &mut ashfx::Frame<'_>, spec: &Spec| {
@@ -144,6 +146,19 @@ fn crowded_scenes(gpu: &Rc<Gpu>, format: Format, samples: SampleCountFlags, case
                 haze.set_quad(Some(Quad::new(center, size).rotation(rotation)));
                 haze.set_reads(Reads::Within(16.0 * a));
                 frame.draw(&*haze)
+            }
+            13..=14 => {
+                let blur = with(Blur::new(40.0 * a * a), first, Blur::mask);
+                let tint = Vec2::splat(b).extend(0.0).extend(c * c);
+                frame.draw(&blur.center(center).size(size).rotation(rotation).tint(tint))
+            }
+            15 => {
+                let shape = Shape::Quad(Quad::new(center, size).rotation(rotation));
+                frame.draw(&filtered.levels(shape, 9.0 * a * a, 3.0 * b))
+            }
+            16 => {
+                let quad = Quad::new(center, size).rotation(rotation);
+                frame.draw(&filtered.passes(quad, vec2(a, b) * 16.0 - 8.0, 12.0 * c))
             }
             _ => {
                 let mut ripples = ripples;

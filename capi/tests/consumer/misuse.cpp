@@ -49,6 +49,7 @@ TEST(every_call_refuses_a_null_renderer_or_player) {
     REFUSES_ZEROS(ashfx_reset_canvas, "`renderer`");
     REFUSES_ZEROS(ashfx_resize_canvas, "`renderer`");
     REFUSES_ZEROS(ashfx_set_copy_mode, "`renderer`");
+    REFUSES_ZEROS(ashfx_draw_with_passes, "`renderer`");
     REFUSES_ZEROS(ashfx_step, "`renderer`");
     REFUSES_ZEROS(ashfx_player_cancel, "`player`");
     REFUSES_ZEROS(ashfx_player_cancel_all, "`player`");

@@ -41,6 +41,33 @@ TEST(flat_shapes_cover_their_own_pixels) {
     CHECK(pixel(picture, 255, 90) == RED && pixel(picture, 240, 90) == GREEN);
 }
 
+TEST(a_scratch_pass_feeds_a_blur_to_the_draw_after_it) {
+    auto desc = stage.shader_desc("glow.frag", 0);
+    desc.variants = 2;
+    AshfxDraw draws[] = {make(ashfx_draw_init), make(ashfx_draw_init)};
+    draws[1].shader = stage.shader(desc);
+    desc.shader_for = ASHFX_SHADER_FOR_SCRATCH;
+    draws[0].shader = stage.shader(desc);
+    const uint32_t first_pass = 0;
+    draws[1].variant = 1;
+    draws[1].blur = 0;
+    draws[1].scratch = &first_pass;
+    draws[1].scratch_count = 1;
+    draws[1].first_scratch_slot = 2;
+    const AshfxTextureId red = stage.plain_texture(RED), green = stage.plain_texture(GREEN);
+    stage.begin();
+    stage.draw_sprite(red, {50, 90}, {100, 180});
+    stage.draw_sprite(green, {150, 90}, {100, 180});
+    FAILS(ashfx_draw_with_passes(stage.fx, draws, 2, nullptr), SHADER_MISMATCH, "`blur`");
+    FAILS(ashfx_draw_with_passes(stage.fx, draws, 0, nullptr), INVALID_VALUE, "`count`");
+    FAILS(ashfx_draw(stage.fx, &draws[1], 1, nullptr), INVALID_VALUE, "`scratch`");
+    draws[0].blur = 5;
+    OK(ashfx_draw_with_passes(stage.fx, draws, 2, nullptr));
+    const Picture picture = stage.finish();
+    CHECK(pixel(picture, 50, 90) == RED && pixel(picture, 150, 90) == GREEN);
+    CHECK(pixel(picture, 96, 90) != RED && pixel(picture, 104, 90) != GREEN);
+}
+
 TEST(each_reach_copies_what_it_declares) {
     const AshfxVec2 offset{-10, 0};
     auto draw = make(ashfx_draw_init);
@@ -200,7 +227,7 @@ TEST(a_bad_shader_is_named) {
     AshfxShaderId id = 1;
     spoil().blend = AshfxBlend(6);
     FAILS(ashfx_add_shader(stage.fx, &desc, &id), INVALID_ENUM, "`blend`");
-    spoil().shader_for = AshfxShaderFor(4);
+    spoil().shader_for = AshfxShaderFor(5);
     FAILS(ashfx_add_shader(stage.fx, &desc, &id), INVALID_ENUM, "`shader_for`");
     spoil().shader_for = ASHFX_SHADER_FOR_STRIPS;
     FAILS(ashfx_add_shader(stage.fx, &desc, &id), INVALID_VALUE, "`vertex`");

@@ -104,6 +104,7 @@ fn command_json(command: Command<'_>) -> Value {
         CommandKind::Clear => "clear",
         CommandKind::Copy => "copy",
         CommandKind::DepthCopy => "depth_copy",
+        CommandKind::Scratch => "scratch",
         CommandKind::Pass => "pass",
         CommandKind::Draw => "draw",
         _ => "other",

@@ -1,0 +1,23 @@
+#version 450
+#include "ashfx.glsl"
+
+// The bits of the variant.
+const uint TINTED = 1u;
+const uint MASKED = 2u;
+
+layout(push_constant) uniform Blur {
+    // In the target's colour space, with its opacity.
+    vec4 tint;
+} push;
+
+ASHFX_TEXTURE(0, mask);
+
+// Both mixes are linear in what the target stores, so they hold for premultiplied colour too.
+void main() {
+    vec4 glass = ashfx_screen_blurred(ashfx_pixel());
+    if ((ashfx_variant & TINTED) != 0u) glass = mix(glass, vec4(push.tint.rgb, 1.0), push.tint.a);
+    if ((ashfx_variant & MASKED) != 0u) {
+        glass = mix(ashfx_screen_nearest(ashfx_pixel()), glass, ashfx_clamped(mask, ashfx_uv).a);
+    }
+    ashfx_color = glass;
+}

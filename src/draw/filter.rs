@@ -1,0 +1,159 @@
+//! The library's own scratch passes, of which blurs and mip levels are made.
+
+use bytemuck::Zeroable;
+use glam::{IVec2, UVec2, Vec2};
+
+use super::{
+    DrawList, DrawRecord, Source,
+    scratch::{ScratchKind, ScratchPass},
+};
+use crate::{geometry::Area, handle::Key, resources::FilterBlock, shader::link::Delivery};
+
+/// The screen, a scratch image or a part of one.
+#[derive(Clone, Copy)]
+pub(super) struct Plane {
+    pub source: Source,
+    pub size: UVec2,
+    /// Where it starts in its image, and that image's size.
+    pub origin: IVec2,
+    pub image_size: UVec2,
+}
+
+impl Plane {
+    pub fn whole(source: Source, size: UVec2) -> Self {
+        Self { source, size, origin: IVec2::ZERO, image_size: size }
+    }
+
+    /// The last place where a tap takes in nothing stale. A part has a spare texel after its last.
+    /// A whole image has none, and stops short as `ashfx_inside_` does.
+    fn last_tap(&self) -> Vec2 {
+        let is_whole = self.size == self.image_size;
+        self.size.as_vec2() - if is_whole { 0.5 + 1.0 / 256.0 } else { 0.5 }
+    }
+}
+
+/// The bilinear taps that make one texel.
+#[derive(Clone, Copy)]
+pub(super) enum Kernel<'a> {
+    Bilinear,
+    /// Weights of 1, 3, 3, 1 along each axis, for halving.
+    Tent,
+    /// One in the centre, and 3 or 6 on each side. The weights add up to 1.
+    Line {
+        direction: Vec2,
+        sides: &'a [Tap],
+    },
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Tap {
+    pub distance: f32,
+    pub weight: f32,
+}
+
+impl Kernel<'_> {
+    fn variant(&self) -> u32 {
+        match self {
+            Self::Bilinear => 0,
+            Self::Tent => 1,
+            Self::Line { sides: [_, _, _], .. } => 2,
+            Self::Line { .. } => 3,
+        }
+    }
+
+    /// How far its taps are from its centre.
+    fn reach(&self) -> Vec2 {
+        match *self {
+            Self::Bilinear => Vec2::ZERO,
+            Self::Tent => Vec2::splat(0.75),
+            Self::Line { direction, sides } => {
+                direction * sides.last().map_or(0.0, |tap| tap.distance)
+            }
+        }
+    }
+}
+
+/// One pass. A texel at `p` in `to` is the kernel at `p * scale + offset` in `from`.
+pub(super) struct Filter<'a> {
+    pub from: Plane,
+    pub to: Plane,
+    pub scale: Vec2,
+    pub offset: Vec2,
+    pub kernel: Kernel<'a>,
+    /// Taps stay this far inside the edges of `from`.
+    pub inset: Vec2,
+}
+
+impl<'a> Filter<'a> {
+    /// Between planes with the same texels.
+    pub fn new(from: Plane, to: Plane, kernel: Kernel<'a>) -> Self {
+        Self { from, to, scale: Vec2::ONE, offset: Vec2::ZERO, kernel, inset: Vec2::splat(0.5) }
+    }
+}
+
+/// Lists the filters that one draw on the target needs, from the last to the first.
+pub(super) struct Filters<'a> {
+    pub list: &'a mut DrawList,
+    pub shader: Key,
+    /// That draw's place in `DrawList::draws`.
+    pub consumer: u32,
+    pub screen: Plane,
+}
+
+impl Filters<'_> {
+    pub fn new_image(&mut self, size: UVec2) -> Plane {
+        Plane::whole(self.list.scratch.new_image(), size)
+    }
+
+    /// Lists a pass that draws `area`, and returns what it reads of its source.
+    pub fn add(&mut self, filter: &Filter<'_>, area: Area) -> Area {
+        let &Filter { from, to, scale, offset, kernel, inset } = filter;
+        let (least, most) = (inset, (from.size.as_vec2() - inset).min(from.last_tap()));
+        let origin = from.origin.as_vec2();
+        let mut block = FilterBlock {
+            scale,
+            offset: offset + origin - to.origin.as_vec2() * scale,
+            least: least + origin,
+            most: most + origin,
+            ..FilterBlock::zeroed()
+        };
+        if let Kernel::Line { direction, sides } = kernel {
+            block.direction = direction;
+            block.center_weight = 1.0 - 2.0 * sides.iter().map(|tap| tap.weight).sum::<f32>();
+            for (place, tap) in block.taps.iter_mut().zip(sides) {
+                *place = Vec2::new(tap.distance, tap.weight);
+            }
+        }
+
+        let list = &mut *self.list;
+        let record = DrawRecord {
+            shader: self.shader,
+            variant: kernel.variant(),
+            geometry: DrawList::WHOLE_VIEWPORT,
+            inputs: 0..0,
+            parameters: list.add_parameters(bytemuck::bytes_of(&block), Delivery::PushConstants),
+            block: 0,
+            effect: list.effects(),
+        };
+        list.scratch.passes.push(ScratchPass {
+            kind: ScratchKind::Filter,
+            consumer: self.consumer,
+            draw: Some(list.draws.len() as u32),
+            screen: Some(from.source),
+            image: to.source,
+            size: to.image_size,
+            area: Area { min: area.min + to.origin, max: area.max + to.origin },
+        });
+        list.draws.push(record);
+
+        let [first, last] = centers(area).map(|center| center * scale + offset);
+        let [first, last] =
+            [first - kernel.reach(), last + kernel.reach()].map(|tap| tap.max(least).min(most));
+        Area::sampled_by(first, last, from.size)
+    }
+}
+
+/// The centres of an area's first and last texels.
+pub(super) fn centers(area: Area) -> [Vec2; 2] {
+    [area.min.as_vec2() + 0.5, area.max.as_vec2() - 0.5]
+}

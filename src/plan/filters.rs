@@ -1,0 +1,106 @@
+//! Lays out the scratch passes of a wave, and gives their images transients.
+//!
+//! A wave has at most one draw with such passes, so the next wave can use the same transients.
+
+use glam::UVec2;
+
+use super::{
+    CopyMode, Load, Op, Pass, PassRole, PlannedDraw, Schedule, Scope, transients, waves::Place,
+};
+use crate::{
+    draw::{DrawList, ImageState, ResolvedView, ScratchKind, Source},
+    geometry::Area,
+    resources::Image,
+};
+
+/// The transient that one of the current draw's scratch images has.
+pub(super) struct Loan {
+    scratch: Source,
+    image: Image,
+}
+
+impl Schedule {
+    /// Adds the passes that the draws at `places` need first. `screen` holds what they read of it.
+    pub(super) fn scratch_passes(
+        &mut self,
+        list: &mut DrawList,
+        view: &ResolvedView,
+        mode: CopyMode,
+        places: &[Place],
+        screen: Image,
+    ) {
+        if !list.may_sample_images {
+            return;
+        }
+        let mut footprints = places.iter().map(|place| list.footprints[place.footprint()]);
+        let Some(consumer) = footprints.find(|it| it.has_scratch).map(|it| it.draw) else { return };
+        let effect = list.draws[consumer as usize].effect;
+        let block = view.block(Area::of_size(view.size));
+        if self.view_blocks.last() != Some(&block) {
+            self.view_blocks.push(block);
+        }
+
+        self.loans.clear();
+        self.ops.push(Op::Begin(Scope::Scratch { effect }));
+        for index in list.scratch.of(consumer) {
+            let pass = list.scratch.passes[index];
+            let color = match self.find(pass.image, screen) {
+                Some(image) => image,
+                None => self.lend(pass.image, pass.size, mode),
+            };
+            let first = self.draws.len();
+            if let Some(draw) = pass.draw {
+                self.name_inputs(list, draw, screen);
+                let screen = pass.screen.and_then(|source| self.find(source, screen));
+                self.draws.push(PlannedDraw { draw, scissor: pass.area, screen, depth: None });
+            }
+            let pass = Pass {
+                role: PassRole::Scratch { kind: pass.kind, effect },
+                color,
+                load: if pass.kind == ScratchKind::Filter { Load::Discard } else { Load::Clear },
+                depth: None,
+                viewport: Area::of_size(pass.size),
+                area: pass.area,
+                view_block: self.view_blocks.len() - 1,
+                draws: first..self.draws.len(),
+            };
+            self.add_pass(pass, list);
+            self.rest(color);
+        }
+        self.ops.push(Op::End);
+        self.name_inputs(list, consumer, screen);
+    }
+
+    fn find(&self, source: Source, screen: Image) -> Option<Image> {
+        match source {
+            Source::Screen => Some(screen),
+            _ => self.loans.iter().find(|loan| loan.scratch == source).map(|loan| loan.image),
+        }
+    }
+
+    /// Puts images in the place of a draw's `Source::Screen` and `Source::Scratch`.
+    fn name_inputs(&self, list: &mut DrawList, draw: u32, screen: Image) {
+        for index in list.draws[draw as usize].inputs.clone() {
+            let source = &mut list.inputs[index as usize].source;
+            *source = self.find(*source, screen).map_or(*source, Source::Image);
+        }
+    }
+
+    /// A transient of `size` that an earlier wave has finished with, or else a new one.
+    fn lend(&mut self, scratch: Source, size: UVec2, mode: CopyMode) -> Image {
+        let spec = transients::scratch(size);
+        let alike = (0..).zip(&self.transients).filter(|(_, it)| **it == spec);
+        let spare = alike
+            .map(|(index, _)| Image::Transient(index))
+            .find(|&image| self.loans.iter().all(|loan| loan.image != image));
+        let image = spare.unwrap_or_else(|| self.add_transient(spec));
+        self.loans.push(Loan { scratch, image });
+        self.assume(image, ImageState::SPENT);
+        if mode == CopyMode::ShowReach {
+            self.need(image, ImageState::TRANSFER_DST);
+            self.flush();
+            self.ops.push(Op::Clear(image));
+        }
+        image
+    }
+}
