@@ -2,6 +2,8 @@
 #include "ashfx.glsl"
 #include "math.glsl"
 
+const bool TURNED = ashfx_variant != 0u;
+
 layout(push_constant) uniform Manga {
     vec3 ink_color;
     float impact;
@@ -11,6 +13,9 @@ layout(push_constant) uniform Manga {
     // The base is read at d * source_scale + source_origin, in pixels.
     vec2 source_scale;
     vec2 source_origin;
+    // In pixels. A turned panel needs these two, since its uv would turn with it.
+    vec2 focus;
+    vec2 inverse_unit;
     float contrast;
     // These three are in half turns: |sin| has that period.
     float line_density;
@@ -42,7 +47,7 @@ float sine_below_peak(float x) {
 
 void main() {
     // From the focus, in the unit of r.
-    vec2 d = ashfx_uv;
+    vec2 d = TURNED ? (ashfx_pixel() - manga.focus) * manga.inverse_unit : ashfx_uv;
     vec4 source = ashfx_straight(ashfx_screen_nearest(d * manga.source_scale + manga.source_origin));
     vec3 base = ashfx_to_encoded(source.rgb);
     // The negative channel of a colour outside sRGB would turn a bright pixel to ink.

@@ -4,7 +4,7 @@
 layout(push_constant) uniform Trail {
     // In the target's colour space.
     vec4 color;
-    // The canvas is at (pixel - corner) * scale. Interpolation would pick texels differently from
+    // The canvas is at (point - corner) * scale. Interpolation would pick texels differently from
     // band to band where a pixel's centre lies on a texel's border.
     vec2 corner;
     vec2 scale;
@@ -13,6 +13,6 @@ layout(push_constant) uniform Trail {
 ASHFX_TEXTURE(0, canvas);
 
 void main() {
-    if (ashfx_nearest(canvas, (ashfx_pixel() - trail.corner) * trail.scale).r < 0.5) discard;
+    if (ashfx_nearest(canvas, (ashfx_world() - trail.corner) * trail.scale).r < 0.5) discard;
     ashfx_color = trail.color;
 }

@@ -58,6 +58,10 @@ impl Rect {
         Self { position: self.position - margin, size: self.size + 2.0 * margin }
     }
 
+    pub(crate) fn union(&self, other: &Self) -> Self {
+        Self::from_corners(self.min().min(other.min()), self.max().max(other.max()))
+    }
+
     pub(crate) fn intersection(&self, other: &Self) -> Self {
         let min = self.min().max(other.min());
         Self::from_corners(min, self.max().min(other.max()).max(min))
@@ -70,7 +74,7 @@ pub struct Quad {
     pub(crate) center: Vec2,
     pub(crate) size: Vec2,
     /// The cosine and sine of the rotation.
-    turn: Vec2,
+    pub(crate) turn: Vec2,
 }
 
 impl Quad {

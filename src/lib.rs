@@ -42,6 +42,7 @@ pub mod limits;
 
 mod camera;
 mod error;
+mod transform;
 
 mod handle;
 mod shader;
@@ -89,6 +90,7 @@ pub use resources::{
     CanvasDesc, DepthDesc, MeshDesc, ShaderDesc, TargetDesc, TextureDesc, TextureInfo, TextureRole,
 };
 pub use shader::Blend;
+pub use transform::ViewTransform;
 pub use vulkan::{
     MemoryAllocator, MemoryBlock, MemoryReport, MemoryRequest, RendererDesc, Timing, TimingKind,
 };

@@ -30,6 +30,10 @@ pub const MAX_PARAMETER_BYTES: u32 = 1024;
 pub const MAX_PUSH_BYTES: u32 = 128;
 /// The magnitude of a position or size, in pixels or world units.
 pub const MAX_COORDINATE: f32 = 1.0e6;
+/// The scale of a view's transform, and the inverse of its least.
+pub const MAX_SCALE: f32 = 1.0e4;
+/// The magnitude of the offset of a view's transform, in pixels.
+pub const MAX_OFFSET: f32 = MAX_SCALE * MAX_COORDINATE;
 /// The magnitude of the clock, in seconds: over 300 years.
 pub const MAX_TIME: f64 = 1.0e10;
 /// Bytes in a scene file.

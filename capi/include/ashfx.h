@@ -690,6 +690,13 @@ typedef struct {
     // Paper white, above 0. Default: 1. On a float target it is the value that white is stored as.
     // On an HDR10 one it counts in 203 nits, and white stops at 1000 nits. Others ignore it.
     double white_level;
+    // The 2D camera: a point `p` of a flat effect is at the viewport's pixel
+    // `offset + rotate(rotation) * scale * p`. Default: 1.
+    float scale;
+    // Its clockwise turn, in radians.
+    float rotation;
+    // The pixel that its world's origin is at.
+    AshfxVec2 offset;
 } AshfxView;
 
 // The description of one parameter. Its pointers are valid as long as its instance is.

@@ -2,7 +2,7 @@
 
 use std::ffi::c_char;
 
-use ashfx::{Camera, Effect, Renderer, TargetId, View, ash::vk, glam::Mat4};
+use ashfx::{Camera, Effect, Renderer, TargetId, View, ViewTransform, ash::vk, glam::Mat4};
 
 use crate::{
     boundary::{array, handle, optional_name},
@@ -11,7 +11,7 @@ use crate::{
     log::AshfxLogLevel,
     renderer::{AshfxRenderer, enter},
     state::{Engine, State},
-    values::{AshfxImageState, AshfxTargetId, Bool32},
+    values::{AshfxImageState, AshfxTargetId, AshfxVec2, Bool32},
 };
 
 /// Where a recording draws.
@@ -54,9 +54,16 @@ pub struct AshfxView {
     /// Paper white, above 0. Default: 1. On a float target it is the value that white is stored as.
     /// On an HDR10 one it counts in 203 nits, and white stops at 1000 nits. Others ignore it.
     white_level: f64,
+    /// The 2D camera: a point `p` of a flat effect is at the viewport's pixel
+    /// `offset + rotate(rotation) * scale * p`. Default: 1.
+    scale: f32,
+    /// Its clockwise turn, in radians.
+    rotation: f32,
+    /// The pixel that its world's origin is at.
+    offset: AshfxVec2,
 }
 
-growable!(AshfxView ends with target, white_level);
+growable!(AshfxView ends with target, offset);
 
 impl Default for AshfxView {
     fn default() -> Self {
@@ -76,6 +83,9 @@ impl Default for AshfxView {
             source: AshfxTargetId::default(),
             screen_copy: AshfxTargetId::default(),
             white_level: 1.0,
+            scale: 1.0,
+            rotation: 0.0,
+            offset: AshfxVec2::default(),
         }
     }
 }
@@ -108,7 +118,8 @@ unsafe fn read_view(view: *const AshfxView) -> Outcome<View> {
         let (entry, exit) = (given.screen_copy_entry, given.screen_copy_exit);
         view = view.screen_copy(TargetId::from_bits(given.screen_copy), entry.into(), exit.into());
     }
-    Ok(view)
+    let transform = ViewTransform::IDENTITY.with_scale(given.scale).with_rotation(given.rotation);
+    Ok(view.transform(transform.with_offset(given.offset.into())))
 }
 
 /// Adds an effect to the open recording.

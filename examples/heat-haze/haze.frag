@@ -12,15 +12,15 @@ layout(push_constant) uniform Haze {
 } haze;
 
 void main() {
-    vec2 pixel = ashfx_pixel();
     // The noise repeats every 256 units, so scrolling by that much per turn never jumps.
-    vec2 q = pixel / haze.grain * vec2(1.0, 1.8) + vec2(0.0, 256.0 * ashfx_phase(1.0 / 60.0));
+    vec2 q = ashfx_world() / haze.grain * vec2(1.0, 1.8) + vec2(0.0, 256.0 * ashfx_phase(1.0 / 60.0));
     vec2 wobble = 2.0 * vec2(ashfx_noise(q), ashfx_noise(q + 71.0)) - 1.0;
 
     vec2 uv = clamp(ashfx_uv, 0.0, 1.0);
     float heat = smoothstep(0.0, 0.3, min(uv.x, 1.0 - uv.x))
         * smoothstep(0.0, 0.6, uv.y) * (1.0 - smoothstep(0.9, 1.0, uv.y));
-    vec4 behind = ashfx_straight(ashfx_screen(pixel + wobble * heat * haze.strength));
+    vec2 push = ashfx_to_pixels(wobble * heat * haze.strength);
+    vec4 behind = ashfx_straight(ashfx_screen(ashfx_pixel() + push));
     vec3 color = ashfx_to_encoded(behind.rgb) + haze.glow * heat * uv.y;
     ashfx_color = ashfx_stored(vec4(ashfx_from_encoded(color), behind.a));
 }

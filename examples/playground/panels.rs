@@ -63,6 +63,10 @@ impl Playground {
                         edit = Some(result);
                     }
                 }
+                if let Some(view) = scene.view_mut() {
+                    let shown = ui.collapsing("view", |ui| sliders::show(ui, view));
+                    edit = shown.body_returned.flatten().or(edit.take());
+                }
                 if let Some(camera) = scene.camera_mut() {
                     let shown = ui.collapsing("camera", |ui| sliders::show(ui, camera));
                     edit = shown.body_returned.flatten().or(edit.take());

@@ -26,6 +26,11 @@ layout(set = 0, binding = 7) uniform sampler ashfx_nearest_sampler;
 // This pixel's centre, from the viewport's top left.
 vec2 ashfx_pixel() { return gl_FragCoord.xy - ashfx_view.origin; }
 
+// The point of the 2D camera's world at this pixel's centre.
+vec2 ashfx_world() {
+    return ashfx_along_(ashfx_view.inverse_world_x_axis, ashfx_pixel() - ashfx_view.world_origin);
+}
+
 // `ashfx_pixel()` as a share of the viewport.
 vec2 ashfx_screen_uv() { return ashfx_pixel() * ashfx_view.inverse_size; }
 

@@ -14,6 +14,12 @@ layout(set = 0, binding = 0) uniform AshfxView {
     float inverse_white_level;
     float source_white_level;
     float padding_;
+    // The 2D camera. A unit along the world's x in pixels, and a pixel to the right in the world.
+    vec2 world_x_axis;
+    vec2 inverse_world_x_axis;
+    vec2 world_origin;
+    float scale;
+    float rotation;
 } ashfx_view;
 
 layout(set = 0, binding = 10) uniform AshfxDraw {
@@ -26,6 +32,7 @@ layout(set = 0, binding = 10) uniform AshfxDraw {
     float blur_scale;
     float blur_border;
     float highest_level;
+    vec2 quad_size;
 } ashfx_draw;
 
 // Whether the target gives and takes linear light (sRGB and float formats).
@@ -47,6 +54,21 @@ float ashfx_white_level() {
 
 // The size of the viewport, or of the canvas in a step, in pixels.
 vec2 ashfx_size() { return ashfx_view.size; }
+
+// The size of the draw's quad along its own sides, in pixels. It is 0 for a mesh or strips.
+vec2 ashfx_quad_size() { return ashfx_draw.quad_size; }
+
+// The 2D camera's pixels in a unit of the world, and its clockwise turn in radians. A step has none.
+float ashfx_scale() { return ashfx_view.scale; }
+float ashfx_rotation() { return ashfx_view.rotation; }
+
+vec2 ashfx_along_(vec2 x_axis, vec2 v) { return v.x * x_axis + v.y * vec2(-x_axis.y, x_axis.x); }
+
+// An offset in the world, in pixels.
+vec2 ashfx_to_pixels(vec2 offset) { return ashfx_along_(ashfx_view.world_x_axis, offset); }
+
+// Where a point of the world is in the viewport.
+vec2 ashfx_pixel_at(vec2 point) { return ashfx_view.world_origin + ashfx_to_pixels(point); }
 
 // The host's clock modulo 3600 seconds.
 float ashfx_time() { return ashfx_view.time; }

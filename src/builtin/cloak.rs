@@ -201,8 +201,10 @@ impl Effect for Cloak {
             modulate: self.modulate,
         };
         let sampled = Sampled::of(&sprite_info, &art, self.mesh.is_none())?;
-        let parts = [visible_part(&sprite_info, &art, self.size)];
-        let quad = Quad::new(self.center, self.size).rotation(self.rotation);
+        // The bend is a share of the viewport, so the draw is in pixels.
+        let quad =
+            painter.transform().quad(Quad::new(self.center, self.size).rotation(self.rotation));
+        let parts = [visible_part(&sprite_info, &art, quad.size)];
         let shape =
             self.mesh.map_or(Shape::Parts(quad, &parts), |(mesh, model)| Shape::Mesh(mesh, model));
         let stages = if self.mesh.is_some() { shaders.mesh } else { shaders.flat };
@@ -214,6 +216,7 @@ impl Effect for Cloak {
                 .texture(1, dissolve)
                 .texture(2, distortion)
                 .art(&art)
+                .in_pixels()
                 .reads(reads)
                 .reads_depth(guards_depth),
         )

@@ -68,6 +68,8 @@ push_block! {
         posterize_steps: f32,
         source_scale: Vec2,
         source_origin: Vec2,
+        focus: Vec2,
+        inverse_unit: Vec2,
         contrast: f32,
         line_density: f32,
         line_distortion: f32,
@@ -78,6 +80,9 @@ push_block! {
     }
 }
 
+/// The variant for a panel that the 2D camera turns. The burst in it stays upright.
+const TURNED: u32 = 1;
+
 impl Definition for Manga {
     const NAME: &str = "manga";
     type Assets = ShaderId;
@@ -85,7 +90,7 @@ impl Definition for Manga {
     fn load(loader: &mut Loader<'_>) -> Result<ShaderId> {
         add_shader(
             loader,
-            ShaderDesc::new("manga", spirv!("manga.frag")).push_size(size_of::<Push>()),
+            ShaderDesc::new("manga", spirv!("manga.frag")).push_size(size_of::<Push>()).variants(2),
         )
     }
 }
@@ -104,7 +109,10 @@ impl Effect for Manga {
         let impact = self.impact;
         let size = painter.size();
         let time = painter.time();
-        if impact == 0.0 || size.min_element() == 0.0 {
+        if impact == 0.0
+            || size.min_element() == 0.0
+            || self.rect.is_some_and(|rect| rect.is_empty())
+        {
             return Ok(());
         }
         // The hash runs out of bits for a large argument, and the shake would freeze.
@@ -119,6 +127,8 @@ impl Effect for Manga {
             posterize_steps: self.posterize_steps,
             source_scale: unit * (1.0 - self.zoom_strength * impact),
             source_origin: focus + shake * self.shake_strength * impact * size,
+            focus,
+            inverse_unit: unit.recip(),
             contrast: self.contrast,
             line_density: self.line_density / PI,
             line_distortion: self.line_distortion / PI,
@@ -129,12 +139,20 @@ impl Effect for Manga {
         };
 
         let viewport = Rect::from_corners(Vec2::ZERO, size);
-        let drawn = self.rect.map_or(viewport, |rect| rect.intersection(&viewport));
+        let transform = painter.transform();
+        let drawn =
+            self.rect.map_or(viewport, |rect| transform.bounds(rect).intersection(&viewport));
         let [min, max] = [drawn.min(), drawn.max()].map(|pixel| (pixel - focus) / unit);
         let source = |d: Vec2| d * push.source_scale + push.source_origin;
         // The margin is for rounding, which grows with a focus far off the screen.
         let reads = Rect::from_corners(source(min), source(max)).grown(1e-6 * focus.length());
-        let draw = Draw::new(painter.assets::<Self>()?, Shape::Quad(drawn.into()));
-        painter.draw(draw.uv(Rect::from_corners(min, max)).push(&push).reads(Reads::Rect(reads)))
+        let shader = painter.assets::<Self>()?;
+        let draw = match self.rect.filter(|_| transform.is_turned()) {
+            Some(rect) => {
+                Draw::new(shader, Shape::Quad(transform.quad(rect.into()))).variant(TURNED)
+            }
+            None => Draw::new(shader, Shape::Quad(drawn.into())).uv(Rect::from_corners(min, max)),
+        };
+        painter.draw(draw.push(&push).in_pixels().reads(Reads::Rect(reads)))
     }
 }

@@ -91,13 +91,15 @@ impl Effect for Shockwave {
         let mask = self.mask.map(|mask| texture_info(painter, mask, "mask")).transpose()?;
         let sprite =
             self.sprite.map(|sprite| texture_info(painter, sprite, "sprite")).transpose()?;
+        // The push is a share of the viewport, so all of it is worked out in pixels.
+        let mut quad =
+            painter.transform().quad(Quad::new(self.center, self.size).rotation(self.rotation));
+        let Quad { center, size, .. } = quad;
         let ring = [(self.radius - self.width).max(0.0), self.radius + self.width];
         let [inner, outer] = mask.map_or(ring, |mask| mask.mask_radii);
         // A ring that reaches past the quad is drawn on a larger one, with the same coordinates.
         let growth = match mask {
-            None if outer > 1.0 => {
-                outer.min(0.99 * MAX_COORDINATE / self.size.max_element()).max(1.0)
-            }
+            None if outer > 1.0 => outer.min(0.99 * MAX_COORDINATE / size.max_element()).max(1.0),
             _ => 1.0,
         };
         let [inner, outer] = [inner / growth, outer / growth];
@@ -107,12 +109,12 @@ impl Effect for Shockwave {
         }
         let viewport = painter.size();
         let unit = if self.isotropic { Vec2::splat(viewport.y) } else { viewport };
-        let gain = 2.0 * unit / self.size.length();
+        let gain = 2.0 * unit / size.length();
         if self.strength == 0.0 || inner >= outer.min(SQRT_2) || !gain.is_finite() {
             return Ok(());
         }
 
-        let quad = Quad::new(self.center, self.size * growth).rotation(self.rotation);
+        quad.size *= growth;
         let parts = [part];
         let ring_area = FRAC_PI_4 * (outer * outer - inner * inner);
         let (shape, bounds) = if outer <= 1.0 && ring_area < part.size.element_product() {
@@ -126,16 +128,15 @@ impl Effect for Shockwave {
         let peak = mask.map_or(Vec2::ONE, |mask| Vec2::new(mask.max.x, mask.max.y));
         let least_scale = 1.0 - (peak * ramp).map(ease) * gain;
         let drawn = bounds.grown(1.0).intersection(&Rect::from_corners(Vec2::ZERO, viewport));
-        let pulled = [drawn.min(), drawn.max()].map(|corner| {
-            (self.center + (corner - self.center) * least_scale).clamp(Vec2::ZERO, viewport)
-        });
+        let pulled = [drawn.min(), drawn.max()]
+            .map(|corner| (center + (corner - center) * least_scale).clamp(Vec2::ZERO, viewport));
         let reads = Rect::from_corners(
             drawn.min().min(pulled[0]).min(pulled[1]),
             drawn.max().max(pulled[0]).max(pulled[1]),
         );
 
         let inverse_width = self.width.max(1e-9).recip();
-        let push = Push { center: self.center, gain, ramp, radius: self.radius, inverse_width };
+        let push = Push { center, gain, ramp, radius: self.radius, inverse_width };
         let shaders = painter.assets::<Self>()?;
         let mut draw = match self.sprite.zip(sprite) {
             Some((sprite, info)) if info.min.w < 1.0 => {
@@ -147,6 +148,6 @@ impl Effect for Shockwave {
             draw = draw.texture(0, mask).variant(1);
         }
         let uv = Rect::around(Vec2::splat(0.5), Vec2::splat(0.5 * growth));
-        painter.draw(draw.uv(uv).push(&push).reads(Reads::Rect(reads)))
+        painter.draw(draw.uv(uv).push(&push).in_pixels().reads(Reads::Rect(reads)))
     }
 }

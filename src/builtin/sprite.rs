@@ -80,7 +80,7 @@ impl Effect for Sprite {
             modulate: self.modulate,
         };
         let sampled = Sampled::of(&info, &art, true)?;
-        let parts = [visible_part(&info, &art, self.size)];
+        let parts = [visible_part(&info, &art, self.size * painter.transform().scale())];
         let is_opaque = info.min.w == 1.0 && self.modulate.w == 1.0;
         let shader = if is_opaque { shaders.opaque } else { shaders.blended };
         let draw = Draw::new(shader, Shape::Parts(quad, &parts));

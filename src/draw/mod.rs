@@ -10,6 +10,7 @@ mod instance;
 mod levels;
 mod list;
 mod painter;
+mod reads;
 mod scratch;
 mod shape;
 mod view;
@@ -63,6 +64,10 @@ pub trait Effect {
 /// Where a draw may read the screen. The library adds the texels that filtering touches.
 ///
 /// Only this much is copied. [`CopyMode::ShowReach`](crate::CopyMode) shows reads beyond it.
+///
+/// Under a [`View::transform`](crate::View::transform), a reach or an offset may be in pixels or in
+/// the world's units: both are copied. A rectangle is in the world. A shader that never asks where
+/// the 2D camera is cannot keep to one, so it is given the whole viewport.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Reads {
@@ -93,6 +98,7 @@ pub struct Draw<'a> {
     variant: u32,
     uv: Rect,
     art: Option<&'a Art>,
+    is_in_pixels: bool,
 }
 
 impl<'a> Draw<'a> {
@@ -110,6 +116,7 @@ impl<'a> Draw<'a> {
             variant: 0,
             uv: Rect::UNIT,
             art: None,
+            is_in_pixels: false,
         }
     }
 
@@ -154,6 +161,12 @@ impl<'a> Draw<'a> {
         Self { art: Some(art), ..self }
     }
 
+    /// Says that its shape and its reads are in the viewport's pixels, whatever the view's
+    /// [transform](Painter::transform): for what is fixed to the screen, or was mapped already.
+    pub fn in_pixels(self) -> Self {
+        Self { is_in_pixels: true, ..self }
+    }
+
     /// Where the shader reads the screen, be it sharp, blurred or at a level, and scratch images.
     /// With [`Reads::Nothing`] it may still read all but the sharp screen at its own pixel.
     pub fn reads(self, reads: Reads) -> Self {
@@ -166,7 +179,7 @@ impl<'a> Draw<'a> {
         Self { reads_depth, ..self }
     }
 
-    /// The standard deviation of the Gaussian of `ashfx_screen_blurred`, in pixels.
+    /// The standard deviation of the Gaussian of `ashfx_screen_blurred`, in the units of its shape.
     pub fn blur(self, sigma: f32) -> Self {
         Self { blur: Some(sigma), ..self }
     }

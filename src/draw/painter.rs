@@ -8,6 +8,7 @@ use super::{
     Art, Draw, DrawList, DrawRecord, Footprint, Geometry, Group, Handle, Reads, ResolvedView,
     Shape, Source,
     list::{Input, Step},
+    reads::{self, check_reads, read_area},
     shape::{self, Placed},
 };
 use crate::{
@@ -15,9 +16,10 @@ use crate::{
     error::{Error, Result, check_count, check_finite, check_range},
     geometry::Area,
     handle::{CanvasId, Key, MeshId, TextureId},
-    limits::{MAX_DRAWS, MAX_STEPS, MAX_TEXTURES},
+    limits::{MAX_DRAWS, MAX_SIGMA, MAX_STEPS, MAX_TEXTURES},
     resources::{Image, Resources, Shader, Side, Surface, TextureInfo},
     shader::bindings::DrawBlock,
+    transform::ViewTransform,
 };
 
 /// What an [`Effect`](crate::Effect) draws with.
@@ -38,6 +40,13 @@ impl Painter<'_> {
     /// The viewport's size in pixels.
     pub fn size(&self) -> Vec2 {
         self.view.size.as_vec2()
+    }
+
+    /// The view's 2D camera. [`draw`](Self::draw) applies it to flat shapes and to reads, so only
+    /// an effect that works out pixels itself needs it.
+    #[inline]
+    pub fn transform(&self) -> ViewTransform {
+        self.view.transform.unwrap_or(ViewTransform::IDENTITY)
     }
 
     /// An sRGB-encoded colour as the target takes it, like `ashfx_from_encoded`.
@@ -76,8 +85,9 @@ impl Painter<'_> {
 
     /// `passes` have been checked.
     #[inline(always)]
-    pub(super) fn draw_on_target(&mut self, passes: &[Draw<'_>], draw: Draw<'_>) -> Result<()> {
+    pub(super) fn draw_on_target(&mut self, passes: &[Draw<'_>], mut draw: Draw<'_>) -> Result<()> {
         let size = self.view.size;
+        let transform = self.view.transform_of(&draw);
         let surface = match draw.shape {
             Shape::Mesh(..) => Surface::Meshes,
             Shape::Strips { .. } => Surface::Strips,
@@ -89,15 +99,17 @@ impl Painter<'_> {
                 check_finite("bounds", bounds[0].is_finite() && bounds[1].is_finite())?;
                 let area =
                     self.project(&self.camera()?, bounds).filter(|_| count > 0 && vertices > 2);
-                area.map(|area| Placed { geometry: Geometry::Strips { vertices, count }, area })
+                area.map(|area| Placed::in_3d(Geometry::Strips { vertices, count }, area))
             }
-            _ => shape::place(self.list, &draw, size)?,
+            _ => shape::place(self.list, &draw, transform, size)?,
         };
         let shader = self.check(&draw, surface, passes.len())?;
-        let Some(Placed { geometry, area: writes }) = placed else { return Ok(()) };
+        let Some(placed) = placed else { return Ok(()) };
+        let writes = placed.area;
+        self.map_lengths(&mut draw, shader);
 
         let index = self.list.draws.len();
-        self.add_draw(&draw, shader, geometry)?;
+        self.add_draw(&draw, shader, &placed)?;
         if surface.is_3d() {
             self.list.first_depth_draw.get_or_insert(index);
         }
@@ -117,6 +129,15 @@ impl Painter<'_> {
             group: Group::of_pipeline(shader, draw.variant),
         });
         Ok(())
+    }
+
+    /// Turns the reads and the blur of a draw that has been checked into pixels.
+    #[inline(always)]
+    pub(super) fn map_lengths(&self, draw: &mut Draw<'_>, shader: Key) {
+        if let Some(transform) = self.view.transform_of(draw) {
+            draw.reads = reads::in_pixels(draw.reads, transform, &self.resources.shaders[shader]);
+            draw.blur = draw.blur.map(|sigma| (sigma * transform.scale()).min(MAX_SIGMA));
+        }
     }
 
     /// Advances a canvas: clears its back image to zero, makes `draws` on it, and swaps the two.
@@ -142,8 +163,8 @@ impl Painter<'_> {
                     "is in a step, which must be flat and not read the screen",
                 ));
             }
-            if let Some(placed) = shape::place(self.list, &draw, desc.size)? {
-                self.add_draw(&draw, shader, placed.geometry)?;
+            if let Some(placed) = shape::place(self.list, &draw, None, desc.size)? {
+                self.add_draw(&draw, shader, &placed)?;
             }
         }
         self.add_step(key, first..self.list.draws.len() as u32).map(drop)
@@ -208,7 +229,7 @@ impl Painter<'_> {
         Ok(self.project(&to_clip, self.resources.meshes[mesh].bounds).map(|area| {
             self.list.instances.push(to_clip.into());
             let instance = self.list.instances.len() as u32 - 1;
-            Placed { geometry: Geometry::Mesh { mesh, instance }, area }
+            Placed::in_3d(Geometry::Mesh { mesh, instance }, area)
         }))
     }
 
@@ -258,14 +279,9 @@ impl Painter<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn add_draw(
-        &mut self,
-        draw: &Draw<'_>,
-        shader: Key,
-        geometry: Geometry,
-    ) -> Result<()> {
+    pub(super) fn add_draw(&mut self, draw: &Draw<'_>, shader: Key, placed: &Placed) -> Result<()> {
         check_count("draws", self.list.draws.len() + 1, MAX_DRAWS)?;
-        let &Shader { texture_slots, delivery, reads_draw_block, .. } =
+        let &Shader { texture_slots, delivery, reads_draw_block, reads_quad_size, .. } =
             &self.resources.shaders[shader];
         let first_input = self.list.inputs.len() as u32;
         for (slot, handle) in draw.slots.iter() {
@@ -278,14 +294,17 @@ impl Painter<'_> {
             self.add_filter_inputs(draw, shader);
         }
         let block = match reads_draw_block {
-            true => self.list.add_block(&self.draw_block(draw, first_input)),
+            true => {
+                let quad_size = if reads_quad_size { placed.quad_size } else { Vec2::ZERO };
+                self.list.add_block(&self.draw_block(draw, first_input, quad_size))
+            }
             false => 0,
         };
         let record = DrawRecord {
             block,
             shader,
             variant: draw.variant,
-            geometry,
+            geometry: placed.geometry,
             inputs: first_input..self.list.inputs.len() as u32,
             parameters: self.list.add_parameters(draw.push, delivery),
             effect: self.list.effects(),
@@ -295,7 +314,7 @@ impl Painter<'_> {
     }
 
     /// For a draw whose inputs are the list's last, from `first_input` on.
-    fn draw_block(&self, draw: &Draw<'_>, first_input: u32) -> DrawBlock {
+    fn draw_block(&self, draw: &Draw<'_>, first_input: u32, quad_size: Vec2) -> DrawBlock {
         let art = draw.art.unwrap_or(&Art::PLAIN);
         let is_flat = !matches!(draw.shape, Shape::Mesh(..) | Shape::Strips { .. });
         let blurred = draw.gaussian().result_grid();
@@ -309,6 +328,8 @@ impl Painter<'_> {
             blur_scale: blurred.scale(),
             blur_border: blurred.border() as f32,
             highest_level: draw.highest_level(self.view.size),
+            padding: [0; _],
+            quad_size,
         };
         for &Input { slot, source } in &self.list.inputs[first_input as usize..] {
             let Source::Texture(texture) = source else {
@@ -350,31 +371,5 @@ impl Painter<'_> {
         let side = self.resources.canvases.change(canvas, self.canvas_mark).flip();
         self.list.steps.push(Step { canvas, side, draws, effect: self.list.effects() });
         Ok(side)
-    }
-}
-
-#[inline(always)]
-fn check_reads(reads: Reads) -> Result<()> {
-    match reads {
-        Reads::Nothing | Reads::Everything => Ok(()),
-        Reads::Within(reach) => check_range("reach", reach, 0.0, f32::MAX),
-        Reads::Offsets(one, other) => check_finite("reads", one.is_finite() && other.is_finite()),
-        Reads::Rect(rect) => {
-            check_finite("reads", rect.is_finite())?;
-            check_range("reads", rect.size.min_element(), 0.0, f32::MAX)
-        }
-    }
-}
-
-pub(super) fn read_area(reads: Reads, writes: Area, size: UVec2) -> Area {
-    let offset = |min: Vec2, max: Vec2| {
-        Area::sampled_by(writes.min.as_vec2() + 0.5 + min, writes.max.as_vec2() - 0.5 + max, size)
-    };
-    match reads {
-        Reads::Nothing => Area::NONE,
-        Reads::Within(reach) => offset(Vec2::splat(-reach), Vec2::splat(reach)),
-        Reads::Offsets(one, other) => offset(one.min(other), one.max(other)),
-        Reads::Rect(rect) => Area::sampled_by(rect.min(), rect.max(), size),
-        Reads::Everything => Area::of_size(size),
     }
 }

@@ -11,7 +11,7 @@ use super::{
     filter::{Filters, Plane},
     levels,
     list::Input,
-    painter::read_area,
+    reads::read_area,
     shape,
 };
 use crate::{
@@ -154,7 +154,7 @@ impl Painter<'_> {
         self.add_demand(&mut demand, draw, writes, consumer);
 
         for (index, pass) in passes.iter().enumerate().rev() {
-            let placed = shape::place(self.list, pass, size)?;
+            let placed = shape::place(self.list, pass, self.view.transform_of(pass), size)?;
             let area = demand.images[index];
             if area.is_empty() {
                 continue;
@@ -172,8 +172,10 @@ impl Painter<'_> {
             });
             if let Some(placed) = placed {
                 let shader = self.resources.shaders.key(pass.shader.0, "shader")?;
-                self.add_draw(pass, shader, placed.geometry)?;
-                self.add_demand(&mut demand, pass, placed.area.intersection(&area), consumer);
+                let mut pass = *pass;
+                self.map_lengths(&mut pass, shader);
+                self.add_draw(&pass, shader, &placed)?;
+                self.add_demand(&mut demand, &pass, placed.area.intersection(&area), consumer);
             }
         }
         check_count("draws", self.list.draws.len(), MAX_DRAWS)?;

@@ -8,6 +8,7 @@ use crate::{
     geometry::{Area, Quad, Rect},
     handle::MeshId,
     limits::{MAX_COORDINATE, MAX_DRAWS},
+    transform::ViewTransform,
 };
 
 /// `SIDES` in `quad.vert`.
@@ -15,7 +16,7 @@ pub(crate) const RING_SIDES: u32 = 16;
 /// How far a ring polygon's corners lie beyond the circle that its sides touch: 1 / cos(π / sides).
 const RING_SLACK: f32 = 1.019_591_2;
 
-/// The pixels that a draw covers.
+/// What a draw covers. On the target, quads follow the [view's transform](crate::View::transform).
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Shape<'a> {
@@ -45,19 +46,34 @@ pub enum Shape<'a> {
 pub(super) struct Placed {
     pub geometry: Geometry,
     pub area: Area,
+    /// In pixels. Zero for a shape that is not flat.
+    pub quad_size: Vec2,
+}
+
+impl Placed {
+    pub fn in_3d(geometry: Geometry, area: Area) -> Self {
+        Self { geometry, area, quad_size: Vec2::ZERO }
+    }
 }
 
 /// Adds the instances of a flat draw that show on a surface of `size`, and gives their bounds.
 #[inline(always)]
-pub(super) fn place(list: &mut DrawList, draw: &Draw<'_>, size: UVec2) -> Result<Option<Placed>> {
+pub(super) fn place(
+    list: &mut DrawList,
+    draw: &Draw<'_>,
+    transform: Option<&ViewTransform>,
+    size: UVec2,
+) -> Result<Option<Placed>> {
     let uv = &draw.art.map_or(draw.uv, |art| Rect {
         position: draw.uv.position + art.flips() * draw.uv.size,
         size: draw.uv.size * (1.0 - 2.0 * art.flips()),
     });
+    let in_pixels = |quad: Quad| transform.map_or(quad, |transform| transform.quad(quad));
     let (quad, parts) = match draw.shape {
-        Shape::Quad(quad) => (quad, [Rect::UNIT].as_slice()),
-        Shape::Parts(quad, parts) => (quad, parts),
+        Shape::Quad(quad) => (in_pixels(quad), [Rect::UNIT].as_slice()),
+        Shape::Parts(quad, parts) => (in_pixels(quad), parts),
         Shape::Ring(quad, [inner, outer]) => {
+            let quad = in_pixels(quad);
             check_range("inner radius", inner, 0.0, f32::MAX)?;
             check_range("outer radius", outer, inner, f32::MAX)?;
             if outer <= 1.0 {
@@ -84,7 +100,7 @@ pub(super) fn place(list: &mut DrawList, draw: &Draw<'_>, size: UVec2) -> Result
     }
     let count = (list.instances.len() - first) as u32;
     let geometry = Geometry::Rectangles { first: first as u32, count };
-    Ok((count > 0).then_some(Placed { geometry, area: covered }))
+    Ok((count > 0).then_some(Placed { geometry, area: covered, quad_size: quad.size }))
 }
 
 #[inline(always)]
@@ -106,7 +122,8 @@ fn place_ring(
         uv,
         size,
     ));
-    Some(Placed { geometry: Geometry::Ring { instance: list.instances.len() as u32 - 1 }, area })
+    let geometry = Geometry::Ring { instance: list.instances.len() as u32 - 1 };
+    Some(Placed { geometry, area, quad_size: quad.size })
 }
 
 #[inline(always)]

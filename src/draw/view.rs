@@ -3,7 +3,10 @@
 use glam::{IVec2, Mat4, UVec2};
 
 use super::HostStates;
-use crate::{geometry::Area, handle::Key, resources::TargetDesc, shader::bindings::ViewBlock};
+use crate::{
+    geometry::Area, handle::Key, resources::TargetDesc, shader::bindings::ViewBlock,
+    transform::ViewTransform,
+};
 
 /// The seconds after which the clock of shaders wraps, so that an `f32` keeps its precision.
 const CLOCK_PERIOD: f64 = 3600.0;
@@ -25,6 +28,8 @@ pub(crate) struct ResolvedView {
     pub source_white_level: f32,
     pub source: Option<LentImage>,
     pub screen_copy: Option<LentImage>,
+    /// `None` where the world is the viewport's pixels.
+    pub transform: Option<ViewTransform>,
 }
 
 /// One of the host's images that a recording uses besides its target.
@@ -43,6 +48,7 @@ impl ResolvedView {
     /// What shaders are told in a pass whose picture is `viewport`.
     pub fn block(&self, viewport: Area) -> ViewBlock {
         let size = viewport.size().as_vec2();
+        let transform = self.transform.unwrap_or_default();
         ViewBlock {
             view_projection: self.camera.unwrap_or(Mat4::IDENTITY),
             origin: viewport.min.as_vec2(),
@@ -54,13 +60,29 @@ impl ResolvedView {
             inverse_white_level: self.white_level.recip(),
             source_white_level: self.source_white_level,
             padding: 0.0,
+            world_x_axis: transform.x_axis(),
+            inverse_world_x_axis: transform.inverse_x_axis(),
+            world_origin: transform.offset(),
+            scale: transform.scale(),
+            rotation: transform.rotation(),
         }
+    }
+
+    /// The same in a step, which is in its canvas's texels wherever the 2D camera is.
+    pub fn step_block(&self, canvas: Area) -> ViewBlock {
+        Self { transform: None, ..*self }.block(canvas)
     }
 
     /// Whether draws can read the screen. With a source they draw on an image of the library's
     /// where they must, but its samples could not be carried over to a multisampled target.
     pub fn has_readable_screen(&self) -> bool {
         self.target.is_readable() || (self.source.is_some() && !self.target.is_multisampled())
+    }
+
+    /// The 2D camera that a draw's shape and lengths go through, if any.
+    #[inline(always)]
+    pub(super) fn transform_of(&self, draw: &super::Draw<'_>) -> Option<&ViewTransform> {
+        self.transform.as_ref().filter(|_| !draw.is_in_pixels)
     }
 
     /// The depth of the far plane.

@@ -132,7 +132,7 @@ impl Builder<'_> {
             for step in run {
                 let image = Image::Canvas(step.canvas, step.side);
                 let whole = Area::of_size(self.resources.canvases.pool[step.canvas].desc.size);
-                let block = self.view.block(whole);
+                let block = self.view.step_block(whole);
                 if self.out.view_blocks.last() != Some(&block) {
                     self.out.view_blocks.push(block);
                 }

@@ -97,3 +97,34 @@ impl std::fmt::Debug for Frame<'_> {
         f.debug_struct("Frame").field("time", &self.view.time).finish_non_exhaustive()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use glam::{Vec2, Vec4};
+
+    use super::*;
+    use crate::{builtin::Sprite, resources::TargetDesc};
+
+    #[test]
+    fn sprites_of_different_sizes_share_a_block() -> Result<()> {
+        let mut fx = Renderer::without_device()?;
+        let extent = vk::Extent2D { width: 64, height: 64 };
+        let desc = TargetDesc::new(
+            vk::Image::null(),
+            vk::Format::R8G8B8A8_UNORM,
+            extent,
+            TargetDesc::USAGE,
+        );
+        // SAFETY: with no device the image is never used.
+        let target = unsafe { fx.add_target(&desc) }?;
+        let mut frame = fx.begin_frame(target, 0.0)?;
+        for (side, opacity) in [(10.0, 1.0), (20.0, 1.0), (20.0, 0.5)] {
+            let sprite = Sprite::new(Vec2::splat(32.0), Vec2::splat(side));
+            frame.draw(&sprite.modulate(Vec4::ONE.with_w(opacity)))?;
+        }
+        let [small, large, faint] = [0, 1, 2].map(|index| frame.renderer.list.draws[index].block);
+        assert_eq!(small, large);
+        assert_ne!(large, faint);
+        Ok(())
+    }
+}

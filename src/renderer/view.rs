@@ -6,9 +6,11 @@ use glam::{IVec2, UVec2};
 use crate::{
     camera::Camera,
     draw::{HostStates, ImageState, LentImage, ResolvedView},
-    error::{Error, Result, check_finite, check_white_level},
+    error::{Error, Result, check_finite, check_range, check_white_level},
     handle::TargetId,
+    limits::{MAX_OFFSET, MAX_SCALE},
     resources::{Resources, TargetDesc},
+    transform::ViewTransform,
 };
 
 /// Where a recording draws. A [`TargetId`] converts to the view of its whole image.
@@ -22,6 +24,7 @@ pub struct View {
     source: Option<(TargetId, HostStates)>,
     screen_copy: Option<(TargetId, HostStates)>,
     white_level: f32,
+    transform: ViewTransform,
 }
 
 impl View {
@@ -35,6 +38,7 @@ impl View {
             source: None,
             screen_copy: None,
             white_level: 1.0,
+            transform: ViewTransform::IDENTITY,
         }
     }
 
@@ -46,6 +50,12 @@ impl View {
     /// The camera, which 3D effects need.
     pub fn camera(self, camera: Camera) -> Self {
         Self { camera: Some(camera), ..self }
+    }
+
+    /// The 2D camera, which maps the positions, sizes and lengths of flat effects to the viewport's
+    /// pixels. Default: they are pixels.
+    pub fn transform(self, transform: ViewTransform) -> Self {
+        Self { transform, ..self }
     }
 
     /// The states of the host's depth buffer before and after the recording, which 3D effects need
@@ -117,6 +127,7 @@ impl View {
             time,
             white_level: target.encoding().white_level(self.white_level),
             source_white_level: 1.0,
+            transform: checked(self.transform)?,
             source: None,
             screen_copy: None,
         };
@@ -175,6 +186,16 @@ fn check_screen_copy(copy: &TargetDesc, view: &ResolvedView) -> Result<()> {
         copy.require("screen copy", Usage::COLOR_ATTACHMENT)?;
     }
     copy.require("screen copy", Usage::TRANSFER_DST)
+}
+
+/// `None` for a transform that changes nothing.
+fn checked(transform: ViewTransform) -> Result<Option<ViewTransform>> {
+    check_range("scale", transform.scale(), MAX_SCALE.recip(), MAX_SCALE)?;
+    check_finite("rotation", transform.rotation().is_finite())?;
+    for offset in transform.offset().to_array() {
+        check_range("offset", offset, -MAX_OFFSET, MAX_OFFSET)?;
+    }
+    Ok((transform != ViewTransform::IDENTITY).then_some(transform))
 }
 
 impl From<TargetId> for View {

@@ -46,6 +46,8 @@ impl Copiers {
                 reads_draw_block: false,
                 reads_blurred: false,
                 reads_levels: false,
+                reads_quad_size: false,
+                reads_transform: false,
                 push_size: 0,
                 delivery: Delivery::PushConstants,
                 variants: vk::SampleCountFlags::TYPE_64.as_raw() + 1,

@@ -1,5 +1,7 @@
 //! Shaders, checked against the library's pipeline layout before a driver sees them.
 
+use std::ops::RangeInclusive;
+
 use ash::vk;
 
 use super::{Role, format, unsupported};
@@ -8,7 +10,7 @@ use crate::{
     limits::{MAX_PARAMETER_BYTES, MAX_VARIANTS},
     shader::{
         Blend, bindings,
-        link::{Delivery, link, reads_block},
+        link::{Delivery, link, reads_block, reads_members},
         output::has_literal_alpha,
         reflect::{Interface, Stage},
         samplers::{self, SamplerUse},
@@ -156,10 +158,15 @@ impl<'a> ShaderDesc<'a> {
             resources.any(|it| it.is_used && (it.set, it.binding) == (bindings::SET, binding))
         };
         let mut stages = vertex.iter().chain([&fragment]);
+        let reads = |binding, offsets: RangeInclusive<usize>| {
+            stages.clone().any(|it| reads_members(&it.words, binding, offsets.clone()))
+        };
         Ok(Shader {
             name: shader(),
             fragment: fragment_words,
             samplers,
+            reads_transform: reads(bindings::VIEW_BLOCK, bindings::ViewBlock::TRANSFORM),
+            reads_quad_size: reads(bindings::DRAW_BLOCK, bindings::DrawBlock::QUAD_SIZE),
             reads_draw_block: stages.any(|it| reads_block(&it.words, bindings::DRAW_BLOCK)),
             reads_blurred: uses(bindings::BLURRED),
             reads_levels: uses(bindings::LEVELS),
@@ -231,6 +238,9 @@ pub(crate) struct Shader {
     pub reads_draw_block: bool,
     pub reads_blurred: bool,
     pub reads_levels: bool,
+    pub reads_quad_size: bool,
+    /// Whether it asks where the 2D camera is. If not, all its lengths are in pixels.
+    pub reads_transform: bool,
     pub push_size: u32,
     pub delivery: Delivery,
     pub variants: u32,

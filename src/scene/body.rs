@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use glam::{EulerRot, Mat4, Quat, UVec2, Vec3};
+use glam::{EulerRot, Mat4, Quat, UVec2, Vec2, Vec3};
 
 use super::brushes::SceneBrush;
 use crate::{
@@ -10,8 +10,12 @@ use crate::{
     effect::{Accepts, EffectInstance, Parameter, ParameterKind, Parameters},
     error::Result,
     handle::{MeshId, TextureId},
+    limits::{MAX_OFFSET, MAX_SCALE},
+    transform::ViewTransform,
 };
 
+const OFFSET: Accepts =
+    Accepts::within(ParameterKind::Vec2, -MAX_OFFSET, MAX_OFFSET).slider(-1920.0, 1920.0);
 const POINT: Accepts = Accepts::any(ParameterKind::Vec3).slider(-20.0, 20.0);
 
 parameters! {
@@ -29,6 +33,27 @@ parameters! {
 impl Lens {
     pub fn camera(&self, aspect: f32) -> Camera {
         Camera::look_at(self.eye, self.look_at, self.fov_y.to_radians(), aspect)
+    }
+}
+
+parameters! {
+    /// The 2D camera.
+    pub(super) struct FlatView {
+        /// The pixels in a unit of the world.
+        scale: f32 = 1.0, Accepts::number(1.0 / MAX_SCALE, MAX_SCALE).slider(0.25, 4.0);
+        /// The world's clockwise turn about its origin.
+        rotation: f32 = 0.0, Accepts::ANGLE;
+        /// The pixel that the world's origin is at.
+        offset: Vec2 = Vec2::ZERO, OFFSET;
+    }
+}
+
+impl FlatView {
+    pub fn transform(&self) -> ViewTransform {
+        ViewTransform::IDENTITY
+            .with_scale(self.scale)
+            .with_rotation(self.rotation)
+            .with_offset(self.offset)
     }
 }
 
@@ -119,6 +144,7 @@ impl Parameters for SceneEffect {
 #[derive(Debug)]
 pub(super) enum Body {
     Camera(Lens),
+    View(FlatView),
     Effect(Box<SceneEffect>),
 }
 
@@ -126,6 +152,7 @@ impl Body {
     pub fn kind(&self) -> &str {
         match self {
             Self::Camera(_) => "camera",
+            Self::View(_) => "view",
             Self::Effect(effect) if effect.shader.is_some() => "shader",
             Self::Effect(effect) => effect.instance.kind(),
         }
@@ -133,7 +160,7 @@ impl Body {
 
     pub fn effect(&self) -> Option<&SceneEffect> {
         match self {
-            Self::Camera(_) => None,
+            Self::Camera(_) | Self::View(_) => None,
             Self::Effect(effect) => Some(effect),
         }
     }
@@ -141,6 +168,7 @@ impl Body {
     pub fn values(&self) -> &dyn Parameters {
         match self {
             Self::Camera(lens) => lens,
+            Self::View(view) => view,
             Self::Effect(effect) => effect.as_ref(),
         }
     }
@@ -148,6 +176,7 @@ impl Body {
     pub fn values_mut(&mut self) -> &mut dyn Parameters {
         match self {
             Self::Camera(lens) => lens,
+            Self::View(view) => view,
             Self::Effect(effect) => effect.as_mut(),
         }
     }

@@ -1,4 +1,4 @@
-//! One table of a scene: an effect or the camera, with the values that were given for it.
+//! One table of a scene: an effect, the camera or the view, with the values that were given for it.
 
 use std::path::Path;
 
@@ -38,8 +38,8 @@ impl Entry {
     }
 }
 
-/// An effect of a [`Scene`](super::Scene), or its camera. Its parameters are the keys of its table,
-/// with values as [`Parameters`](crate::Parameters) has them.
+/// An effect of a [`Scene`](super::Scene), its camera or its view. Its parameters are the keys of
+/// its table, with values as [`Parameters`](crate::Parameters) has them.
 #[derive(Debug)]
 pub struct Item {
     pub(super) body: Body,
@@ -56,7 +56,7 @@ impl Item {
         Self { body, name: String::new(), line, enabled: true, entries, animated: Vec::new() }
     }
 
-    /// Its `kind`, or `"camera"`.
+    /// Its `kind`, `"camera"` or `"view"`.
     pub fn kind(&self) -> &str {
         self.body.kind()
     }
@@ -71,7 +71,7 @@ impl Item {
         self.enabled
     }
 
-    /// Turns an effect on or off. A camera ignores it.
+    /// Turns an effect on or off. A camera or a view ignores it.
     pub fn set_enabled(&mut self, enabled: bool) {
         self.enabled = enabled;
     }

@@ -6,7 +6,7 @@ use glam::UVec2;
 use super::{
     Background, Item, Result, Scene, VERSION,
     assets::Assets,
-    body::{Body, Lens},
+    body::{Body, FlatView, Lens},
     effects,
     item::{Entry, Written},
     keyframes::Keyframes,
@@ -31,6 +31,7 @@ pub(super) fn scene(renderer: &mut Renderer, source: &Source<'_>) -> Result<Scen
         time: 0.0,
         white_level: 1.0,
         camera: None,
+        view: None,
         effects: Vec::new(),
         assets: Assets::default(),
     };
@@ -56,6 +57,7 @@ fn fill(scene: &mut Scene, renderer: &mut Renderer, root: Node<'_>) -> Result<()
         "time",
         "white_level",
         "camera",
+        "view",
         "effect",
     ])?;
     root.require("version")?;
@@ -88,6 +90,11 @@ fn fill(scene: &mut Scene, renderer: &mut Renderer, root: Node<'_>) -> Result<()
         let entries = read_parameters(&mut lens, table, &[], &mut scene.assets, renderer)?;
         scene.camera = Some(Item::new(Body::Camera(lens), table.line(), entries));
         table.require("eye").and(table.require("look_at"))?;
+    }
+    if let Some(table) = root.get("view") {
+        let mut view = FlatView::DEFAULT;
+        let entries = read_parameters(&mut view, table, &[], &mut scene.assets, renderer)?;
+        scene.view = Some(Item::new(Body::View(view), table.line(), entries));
     }
     if let Some(list) = root.get("effect") {
         for table in list.list("a list of tables: write [[effect]]")? {

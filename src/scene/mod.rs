@@ -58,6 +58,7 @@ pub struct Scene {
     time: f64,
     white_level: f32,
     camera: Option<Item>,
+    view: Option<Item>,
     effects: Vec<Item>,
     assets: Assets,
 }
@@ -149,7 +150,7 @@ impl Scene {
     pub fn set_time(&mut self, time: f64) -> Result<()> {
         check_time("time", time).map_err(|cause| SceneError::new(&self.path, None, cause))?;
         self.time = time;
-        for item in self.camera.iter_mut().chain(&mut self.effects) {
+        for item in self.camera.iter_mut().chain(&mut self.view).chain(&mut self.effects) {
             item.animate(time).map_err(|cause| item.error(&self.path, cause))?;
         }
         Ok(())
@@ -175,11 +176,20 @@ impl Scene {
         self.camera.as_mut()
     }
 
+    /// Its `[view]`, the 2D camera, to edit.
+    pub fn view_mut(&mut self) -> Option<&mut Item> {
+        self.view.as_mut()
+    }
+
     /// The view of its effects on `target`, which has the scene's size.
     pub fn view(&self, target: TargetId) -> View {
         let view =
             self.viewport.map_or(target.into(), |viewport| View::new(target).viewport(viewport));
         let view = view.white_level(self.white_level);
+        let view = match self.view.as_ref().map(|item| &item.body) {
+            Some(Body::View(flat)) => view.transform(flat.transform()),
+            _ => view,
+        };
         let size = self.viewport_size().as_vec2();
         match self.camera.as_ref().map(|item| &item.body) {
             Some(Body::Camera(lens)) => view.camera(lens.camera(size.x / size.y)),

@@ -91,6 +91,10 @@ impl Writer<'_> {
             self.text.push_str("\n[camera]\n");
             self.parameters(camera)?;
         }
+        if let Some(view) = &scene.view {
+            self.text.push_str("\n[view]\n");
+            self.parameters(view)?;
+        }
         scene.effects.iter().try_for_each(|item| self.effect(item))
     }
 

@@ -2,7 +2,7 @@
 //!
 //! The checks at registration, the descriptor set layout and its writes all follow from it.
 
-use std::mem::offset_of;
+use std::{mem::offset_of, ops::RangeInclusive};
 
 use ash::vk::{self, Filter};
 use bytemuck::NoUninit;
@@ -13,6 +13,7 @@ use crate::limits::MAX_TEXTURES;
 
 /// The only descriptor set.
 pub(crate) const SET: u32 = 0;
+pub(crate) const VIEW_BLOCK: u32 = 0;
 /// Where a block of parameters is when it is too large for push constants.
 pub(crate) const SPILLED_PARAMETERS: u32 = 8;
 pub(crate) const DRAW_BLOCK: u32 = 10;
@@ -96,7 +97,7 @@ const fn row(number: u32, name: &'static str, content: Content) -> Binding {
 }
 
 const NAMED: [Binding; 9] = [
-    row(0, "ashfx_view", Content::View),
+    row(VIEW_BLOCK, "ashfx_view", Content::View),
     row(1, "ashfx_screen_copy", Content::Screen),
     row(2, "ashfx_depth_copy", Content::Depth),
     row(3, "ashfx_pixel_linear_sampler", Content::PixelSampler(Filter::LINEAR)),
@@ -220,6 +221,17 @@ pub(crate) struct ViewBlock {
     pub inverse_white_level: f32,
     pub source_white_level: f32,
     pub padding: f32,
+    pub world_x_axis: Vec2,
+    pub inverse_world_x_axis: Vec2,
+    pub world_origin: Vec2,
+    pub scale: f32,
+    pub rotation: f32,
+}
+
+impl ViewBlock {
+    /// The offsets of the members that hold the 2D camera.
+    pub const TRANSFORM: RangeInclusive<usize> =
+        offset_of!(Self, world_x_axis)..=offset_of!(Self, rotation);
 }
 
 /// `AshfxDraw` in `ashfx_view.glsl`. Only draws whose shader uses it get one. New members go at the end.
@@ -241,6 +253,15 @@ pub(crate) struct DrawBlock {
     pub blur_scale: f32,
     pub blur_border: f32,
     pub highest_level: f32,
+    /// In pixels. It is zero unless the shader reads it, so that other draws can share a block.
+    pub quad_size: Vec2,
+    pub padding: [u32; 2],
+}
+
+impl DrawBlock {
+    /// The offset of `quad_size`.
+    pub const QUAD_SIZE: RangeInclusive<usize> =
+        offset_of!(Self, quad_size)..=offset_of!(Self, quad_size);
 }
 
 /// The specialization constants of `ashfx_view.glsl`.

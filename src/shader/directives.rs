@@ -4,6 +4,10 @@
 #[derive(Clone, Default)]
 pub struct Directive {
     /// Where its `#` is in the text, in bytes.
+    #[cfg_attr(
+        not(feature = "hot-reload"),
+        allow(dead_code, reason = "only the compiler needs it")
+    )]
     pub start: usize,
     /// The line of that, from 1.
     pub line: usize,

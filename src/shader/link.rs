@@ -89,6 +89,48 @@ pub(crate) fn reads_block(words: &[u32], binding: u32) -> bool {
     reads.filter_map(|it| numbers.get(it.operands.get(2)?)).any(|&found| found == (SET, binding))
 }
 
+/// Whether it reads a member of that block whose offset is one of `offsets`.
+pub(crate) fn reads_members(
+    words: &[u32],
+    binding: u32,
+    offsets: std::ops::RangeInclusive<usize>,
+) -> bool {
+    let instructions = spirv::instructions(words).unwrap_or_default();
+    let numbers = binding_numbers(&instructions);
+    let is_block = |id: u32| numbers.get(&id) == Some(&(SET, binding));
+    let (mut constants, mut pointees) = (HashMap::new(), HashMap::new());
+    let mut member_offsets = HashMap::new();
+    let mut block_type = None;
+    // A module declares each of these before its code uses it.
+    for instruction in &instructions {
+        match (instruction.opcode, instruction.operands) {
+            (op::MEMBER_DECORATE, &[of, member, decoration::OFFSET, offset]) => {
+                member_offsets.insert((of, member), offset as usize);
+            }
+            (op::CONSTANT, &[_, id, value]) => {
+                constants.insert(id, value);
+            }
+            (op::TYPE_POINTER, &[id, _, pointee]) => {
+                pointees.insert(id, pointee);
+            }
+            (op::VARIABLE, &[pointer, id, ..]) if is_block(id) => {
+                block_type = pointees.get(&pointer).copied();
+            }
+            (op::LOAD | op::ACCESS_CHAIN, &[_, _, base, ref indices @ ..]) if is_block(base) => {
+                let index = indices.first().filter(|_| instruction.opcode == op::ACCESS_CHAIN);
+                let member = index.and_then(|id| constants.get(id).copied());
+                let offset = block_type.zip(member).and_then(|key| member_offsets.get(&key));
+                // With no member named, it takes the whole block.
+                if offset.is_none_or(|offset| offsets.contains(offset)) {
+                    return true;
+                }
+            }
+            _ => {}
+        }
+    }
+    false
+}
+
 fn push_constant_variable(instruction: &Instruction<'_>) -> Option<u32> {
     match (instruction.opcode, instruction.operands) {
         (op::VARIABLE, &[_, id, storage::PUSH_CONSTANT, ..]) => Some(id),

@@ -30,3 +30,4 @@ mod shader_faults;
 mod sources;
 mod targets;
 mod trail;
+mod transform;

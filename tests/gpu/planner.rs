@@ -4,7 +4,7 @@ use std::{cell::RefCell, rc::Rc};
 
 use ashfx::{
     Blur, Brush, BrushPoint, CanvasDesc, Cloak, CopyMode, Effect, GlslEffect, Manga, Parameters,
-    Quad, Reads, Rect, Shape, Shockwave, Sprite, TextureId, Trail, View, Whirlpool,
+    Quad, Reads, Rect, Shape, Shockwave, Sprite, TextureId, Trail, View, ViewTransform, Whirlpool,
     ash::vk::{Format, ImageUsageFlags as Usage, SampleCountFlags},
     glam::{Mat4, UVec2, Vec2, vec2, vec3},
 };
@@ -62,6 +62,18 @@ fn spec() -> impl Strategy<Value = Spec> {
             amounts,
             textures,
         })
+}
+
+/// No 2D camera, or one that keeps the middle of the crowd in sight.
+fn transform() -> impl Strategy<Value = ViewTransform> {
+    let rotation = prop_oneof![Just(0.0f32), -4.0f32..4.0];
+    let moved = (0.3f32..3.0, rotation, (100.0f32..220.0, 50.0f32..140.0)).prop_map(
+        |(scale, rotation, middle)| {
+            let turned = ViewTransform::IDENTITY.with_scale(scale).with_rotation(rotation);
+            turned.with_offset(Vec2::from(middle) - turned.to_pixel(vec2(160.0, 95.0)))
+        },
+    );
+    prop_oneof![Just(ViewTransform::IDENTITY), moved]
 }
 
 fn crowded_scenes(gpu: &Rc<Gpu>, format: Format, samples: SampleCountFlags, cases: u32) {
@@ -179,42 +191,45 @@ fn crowded_scenes(gpu: &Rc<Gpu>, format: Format, samples: SampleCountFlags, case
         0.0..0.4,
         any::<bool>(),
         prop::sample::select(Arrangement::all(samples)),
+        transform(),
     );
-    let result = TestRunner::new(config).run(&scenes, |(specs, time, is_inset, arrangement)| {
-        let rig = &mut *rig.borrow_mut();
-        let mut picture = |mode, arrangement: Arrangement| {
-            // This mode leaves the whole screen copy magenta, but for the wave's few pixels.
-            rig.fx.set_copy_mode(CopyMode::ShowReach);
-            rig.view = View::new(rig.target).white_level(WHITE_LEVEL);
-            rig.draw(time, &[&Shockwave::new(Vec2::ZERO, 2.0) as &dyn Effect, &background]);
-            rig.fx.set_copy_mode(mode);
-            let viewport =
-                if is_inset { rect(13, 7, 291, 177) } else { rect(0, 0, size.x, size.y) };
-            if arrangement.has_source {
-                // Nothing of this may be left.
-                rig.view = rig.view.viewport(viewport);
-                rig.draw(time, &[&Sprite::new(0.5 * size.as_vec2(), size.as_vec2())]);
-            }
-            let placed = |view: View| view.camera(camera()).viewport(viewport);
-            others.frame(rig, arrangement, time, placed, |frame| {
-                specs.iter().for_each(|spec| draw(frame, spec).unwrap());
-            });
-            rig.read_with_white(WHITE_LEVEL)
-        };
-        // A pass and a transfer need not resolve samples alike.
-        let usage = if samples == SampleCountFlags::TYPE_1 {
-            Usage::TRANSFER_SRC
-        } else {
-            arrangement.usage
-        };
-        let in_place = Arrangement { usage, has_source: false, lends_copy: false };
-        let oracle = picture(CopyMode::EveryDraw, in_place);
-        prop_assert_eq!(picture(CopyMode::Planned, in_place).differences(&oracle, 0), 0);
-        prop_assert_eq!(picture(CopyMode::Planned, arrangement).differences(&oracle, 0), 0);
-        // Stricter still: no draw may lean on what its wave copied for another.
-        prop_assert_eq!(picture(CopyMode::ShowReach, arrangement).differences(&oracle, 0), 0);
-        Ok(())
-    });
+    let result =
+        TestRunner::new(config).run(&scenes, |(specs, time, is_inset, arrangement, transform)| {
+            let rig = &mut *rig.borrow_mut();
+            let mut picture = |mode, arrangement: Arrangement| {
+                // This mode leaves the whole screen copy magenta, but for the wave's few pixels.
+                rig.fx.set_copy_mode(CopyMode::ShowReach);
+                rig.view = View::new(rig.target).white_level(WHITE_LEVEL);
+                rig.draw(time, &[&Shockwave::new(Vec2::ZERO, 2.0) as &dyn Effect, &background]);
+                rig.fx.set_copy_mode(mode);
+                let viewport =
+                    if is_inset { rect(13, 7, 291, 177) } else { rect(0, 0, size.x, size.y) };
+                if arrangement.has_source {
+                    // Nothing of this may be left.
+                    rig.view = rig.view.viewport(viewport);
+                    rig.draw(time, &[&Sprite::new(0.5 * size.as_vec2(), size.as_vec2())]);
+                }
+                let placed =
+                    |view: View| view.camera(camera()).viewport(viewport).transform(transform);
+                others.frame(rig, arrangement, time, placed, |frame| {
+                    specs.iter().for_each(|spec| draw(frame, spec).unwrap());
+                });
+                rig.read_with_white(WHITE_LEVEL)
+            };
+            // A pass and a transfer need not resolve samples alike.
+            let usage = if samples == SampleCountFlags::TYPE_1 {
+                Usage::TRANSFER_SRC
+            } else {
+                arrangement.usage
+            };
+            let in_place = Arrangement { usage, has_source: false, lends_copy: false };
+            let oracle = picture(CopyMode::EveryDraw, in_place);
+            prop_assert_eq!(picture(CopyMode::Planned, in_place).differences(&oracle, 0), 0);
+            prop_assert_eq!(picture(CopyMode::Planned, arrangement).differences(&oracle, 0), 0);
+            // Stricter still: no draw may lean on what its wave copied for another.
+            prop_assert_eq!(picture(CopyMode::ShowReach, arrangement).differences(&oracle, 0), 0);
+            Ok(())
+        });
     result.unwrap_or_else(|failure| panic!("{failure}"));
 }
 

@@ -58,7 +58,7 @@ int main(void) {
     CHECK_INIT(AshfxTextureDesc, ashfx_texture_desc_init, 48);
     CHECK_INIT(AshfxTrail, ashfx_trail_init, 88);
     CHECK_INIT(AshfxTween, ashfx_tween_init, 24);
-    CHECK_INIT(AshfxView, ashfx_view_init, 136);
+    CHECK_INIT(AshfxView, ashfx_view_init, 160);
     CHECK_INIT(AshfxWhirlpool, ashfx_whirlpool_init, 104);
     return failures != 0;
 }

@@ -22,6 +22,22 @@ TEST(a_frame_has_several_views_and_a_discarded_one_leaves_no_trace) {
     CHECK(stage.log.empty());
 }
 
+TEST(a_view_scales_turns_and_moves_what_is_drawn) {
+    const AshfxTextureId red = stage.plain_texture(RED);
+    CHECK(stage.view.scale == 1);
+    stage.view.scale = 0;
+    FAILS(ashfx_prepare(stage.fx, &stage.view), OUT_OF_RANGE, "`scale`");
+    stage.view.scale = 2;
+    stage.view.rotation = 1.5707964f;
+    stage.view.offset = {200, 20};
+    stage.begin();
+    // It comes to 20 by 40 pixels about (180, 80).
+    stage.draw_sprite(red, {30, 10}, {20, 10});
+    const Picture picture = stage.finish();
+    CHECK(pixel(picture, 170, 60) == RED && pixel(picture, 189, 99) == RED);
+    CHECK(pixel(picture, 169, 60) == BLACK && pixel(picture, 189, 100) == BLACK);
+}
+
 // Two waves that are far apart, and one that does not show.
 static Picture draw_waves(Stage &stage) {
     auto wave = make(ashfx_shockwave_init);

@@ -16,7 +16,7 @@ pub struct BrushPoint {
 }
 
 impl BrushPoint {
-    /// At `position`, in viewport pixels, at `time` on the host's clock.
+    /// At `position`, in the same units as the trail's `rect`, at `time` on the host's clock.
     pub const fn new(time: f64, position: Vec2) -> Self {
         Self { time, position }
     }
@@ -49,7 +49,7 @@ pub struct Brush<'a> {
 }
 
 impl<'a> Brush<'a> {
-    /// A brush that is at `position` now, in viewport pixels. It came in a straight line from where
+    /// A brush that is at `position` now, in the same units as the trail's `rect`. It came in a straight line from where
     /// it was in the frame before, unless it was lifted.
     pub const fn at(position: Vec2) -> Self {
         Self::new(Motion::At(position))

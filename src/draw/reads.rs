@@ -1,0 +1,62 @@
+//! From what a draw says that it reads to the pixels that are copied for it.
+
+use glam::{UVec2, Vec2};
+
+use super::Reads;
+use crate::{
+    error::{Result, check_finite, check_range},
+    geometry::Area,
+    resources::Shader,
+    transform::ViewTransform,
+};
+
+#[inline(always)]
+pub(super) fn check_reads(reads: Reads) -> Result<()> {
+    match reads {
+        Reads::Nothing | Reads::Everything => Ok(()),
+        Reads::Within(reach) => check_range("reach", reach, 0.0, f32::MAX),
+        Reads::Offsets(one, other) => check_finite("reads", one.is_finite() && other.is_finite()),
+        Reads::Rect(rect) => {
+            check_finite("reads", rect.is_finite())?;
+            check_range("reads", rect.size.min_element(), 0.0, f32::MAX)
+        }
+    }
+}
+
+#[inline]
+pub(super) fn read_area(reads: Reads, writes: Area, size: UVec2) -> Area {
+    let offset = |min: Vec2, max: Vec2| {
+        Area::sampled_by(writes.min.as_vec2() + 0.5 + min, writes.max.as_vec2() - 0.5 + max, size)
+    };
+    match reads {
+        Reads::Nothing => Area::NONE,
+        Reads::Within(reach) => offset(Vec2::splat(-reach), Vec2::splat(reach)),
+        Reads::Offsets(one, other) => offset(one.min(other), one.max(other)),
+        Reads::Rect(rect) => Area::sampled_by(rect.min(), rect.max(), size),
+        Reads::Everything => Area::of_size(size),
+    }
+}
+
+/// What `reads`, which are in the world, may come to in pixels.
+pub(super) fn in_pixels(reads: Reads, transform: &ViewTransform, shader: &Shader) -> Reads {
+    // So far that it is off every target, and still cannot overflow when it is mapped.
+    const FAR: Vec2 = Vec2::splat(1e30);
+    let offsets = |one: Vec2, other: Vec2| {
+        let [one, other] = [one, other].map(|offset| offset.clamp(-FAR, FAR));
+        let corners = [one, other, one.with_x(other.x), other.with_x(one.x)];
+        let mapped = corners.map(|corner| transform.x_axis().rotate(corner));
+        // Nothing tells which of its offsets a shader maps, so those in raw pixels stay covered.
+        let min = mapped.into_iter().fold(one.min(other), Vec2::min);
+        Reads::Offsets(min, mapped.into_iter().fold(one.max(other), Vec2::max))
+    };
+    match reads {
+        Reads::Within(reach) => offsets(Vec2::splat(-reach), Vec2::splat(reach)),
+        Reads::Offsets(one, other) => offsets(one, other),
+        Reads::Rect(rect) if shader.reads_transform => {
+            let bounds = transform.bounds(rect);
+            if bounds.is_finite() { Reads::Rect(bounds) } else { Reads::Everything }
+        }
+        Reads::Rect(_) | Reads::Everything => Reads::Everything,
+        Reads::Nothing => Reads::Nothing,
+    }
+}
