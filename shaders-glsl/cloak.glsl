@@ -17,6 +17,8 @@ layout(push_constant) uniform Cloak {
     // The least and greatest of the ramp below: what the declared reach was worked out from.
     vec2 ramp_min;
     vec2 ramp_max;
+    // In pixels, where the ramp is 1.
+    vec2 bend_unit;
     // distortion_strength / 0.9
     float ramp_gain;
     float noise_scale;
@@ -26,18 +28,20 @@ ASHFX_TEXTURE(0, sprite);
 ASHFX_TEXTURE(1, dissolve_noise);
 ASHFX_TEXTURE(2, distortion_noise);
 
-bool filter_touches_foreground(vec2 pixel) {
-    vec2 first = floor(pixel - 0.5) + 0.5;
-    return ashfx_is_in_front(first) || ashfx_is_in_front(first + vec2(1.0, 0.0))
-        || ashfx_is_in_front(first + vec2(0.0, 1.0)) || ashfx_is_in_front(first + 1.0);
-}
-
-vec4 behind() {
+// `opacity` becomes 0 where the pixel is best left as it is.
+vec4 behind(inout float opacity) {
     vec2 noise = ashfx_repeated(distortion_noise, ashfx_uv * cloak.distortion_tiling + cloak.distortion_scroll).rg;
     vec2 k = ease(clamp(noise * cloak.ramp_gain - 0.1 / 0.9, cloak.ramp_min, cloak.ramp_max));
-    vec2 pixel = ashfx_pixel() + vec2(k.x, -k.y) * ashfx_size();
+    vec2 pixel = ashfx_pixel() + k * cloak.bend_unit;
     if (DEPTH_GUARD) {
-        if (filter_touches_foreground(pixel)) pixel = ashfx_pixel();
+        if (ashfx_touches_foreground(pixel)) {
+            pixel = ashfx_pixel();
+            // With several samples, the copy of a pixel on the foreground's edge has some of it.
+            if (ashfx_is_in_front(pixel)) {
+                if (ashfx_premultiplied_target) discard;
+                opacity = 0.0;
+            }
+        }
     }
     vec4 stored = ashfx_screen(pixel);
     if (cloak.tint == vec3(0.0)) return stored;
@@ -52,7 +56,7 @@ void main() {
     float n = clamp(ashfx_repeated(dissolve_noise, ashfx_uv * cloak.noise_scale).r, 0.0, 1.0);
     vec4 color = vec4(n < cloak.edge_end ? cloak.edge_color : texel.rgb, 1.0);
     if (SEE_THROUGH) {
-        if (n < cloak.threshold) color = behind();
+        if (n < cloak.threshold) color = behind(texel.a);
     }
     if (SEE_THROUGH && ashfx_premultiplied_target) {
         // Blending cannot make a pixel clearer, so this replaces it.

@@ -2,7 +2,8 @@
 #include "ashfx.glsl"
 #include "math.glsl"
 
-const bool HAS_MASK = ashfx_variant != 0u;
+const bool HAS_MASK = (ashfx_variant & 1u) != 0u;
+const bool DEPTH_GUARD = (ashfx_variant & 2u) != 0u;
 
 layout(push_constant) uniform Shockwave {
     vec2 center;
@@ -32,6 +33,9 @@ void main() {
 
     vec2 pixel = ashfx_pixel();
     vec2 push = ease(weight * wave.ramp) * wave.gain * (pixel - wave.center);
+    if (DEPTH_GUARD) {
+        if (ashfx_touches_foreground(pixel - push)) discard;
+    }
     vec4 pushed = ashfx_screen(pixel - push);
     if (ashfx_premultiplied_target) {
         // Blending cannot make a pixel clearer, so this replaces it.

@@ -1,6 +1,6 @@
 //! The camera of the 3D effects, and what it sees of a box.
 
-use glam::{Mat4, Vec2, Vec3, Vec4, Vec4Swizzles, camera::rh};
+use glam::{DMat4, DVec3, DVec4, Mat4, Vec2, Vec3, Vec4, Vec4Swizzles, camera::rh};
 
 use crate::geometry::Rect;
 
@@ -36,6 +36,20 @@ impl Camera {
     pub fn view_projection(&self) -> Mat4 {
         self.view_projection
     }
+}
+
+/// The matrix from clip space to the way from the eye, as a homogeneous vector. An orthographic
+/// camera has no eye, so there the way starts at the near plane.
+pub(crate) fn from_eye(camera: &Mat4, reversed_z: bool) -> Mat4 {
+    // In `f32`, a camera far from the origin would lose the distance in rounding.
+    let to_world = camera.as_dmat4().inverse();
+    // The eye is the one point whose clip x, y and w are all 0.
+    let eye = to_world.z_axis;
+    if camera.row(3).xyz() != Vec3::ZERO {
+        return (DMat4::from_translation(-eye.xyz() / eye.w) * to_world).as_mat4();
+    }
+    let near = if reversed_z { -eye.xyz() } else { DVec3::ZERO };
+    DMat4::from_cols(DVec4::ZERO, DVec4::ZERO, eye, near.extend(to_world.w_axis.w)).as_mat4()
 }
 
 /// The pixels that the box from `min` to `max` can cover in a viewport of `size`, if any.

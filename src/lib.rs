@@ -71,7 +71,7 @@ pub mod scene;
 pub use builtin::*;
 pub use camera::Camera;
 pub use clip::{PlaybackFailure, Player, Tween};
-pub use draw::{Art, Draw, Effect, ImageState, Painter, Reads, Shape};
+pub use draw::{Art, Billboard, Cull, Draw, Effect, ImageState, Painter, Reads, Shape};
 pub use easing::Easing;
 #[doc(hidden)]
 pub use effect::fields as __fields;

@@ -354,11 +354,14 @@ enum AshfxShape
     ASHFX_SHAPE_PARTS = 2,
     // At least the part of that quad between `inner_radius` and `outer_radius`.
     ASHFX_SHAPE_RING = 3,
-    // `mesh`, placed by `model`. It is two-sided, and tests and writes depth.
+    // `mesh`, placed by `model`. By default it is two-sided, and tests and writes depth.
     ASHFX_SHAPE_MESH = 4,
     // Triangle strips from the shader's own vertex stage, which gets each strip's number as
-    // `gl_InstanceIndex`. They are two-sided, and test and write depth.
+    // `gl_InstanceIndex`. They meet depth as a mesh does.
     ASHFX_SHAPE_STRIPS = 5,
+    // The quad, in world units about `position`, facing the camera. It is hidden by what is nearer,
+    // and writes no depth. Its reads are in pixels.
+    ASHFX_SHAPE_BILLBOARD = 6,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -1040,6 +1043,14 @@ typedef struct {
     uint32_t first_scratch_slot;
     // The numbers of the earlier passes whose images it samples. See `ashfx_draw_with_passes`.
     const uint32_t *scratch;
+    // Says that its shape and its reads are in the viewport's pixels, whatever the 2D camera does.
+    VkBool32 in_pixels;
+    // Whether a mesh or strips write depth. The default is true.
+    VkBool32 depth_write;
+    // Which of their faces are left out: 0 none, 1 back, 2 front.
+    uint32_t cull;
+    // Where a billboard is in the world. Its quad is in world units about this.
+    AshfxVec3 position;
 } AshfxDraw;
 
 // The work in one recording, apart from texture uploads.

@@ -3,7 +3,7 @@
 use std::ffi::{c_char, c_void};
 
 use ashfx::{
-    Art, CanvasId, Draw, MeshId, Painter, Quad, Reads, Rect, ShaderId, Shape, TextureId,
+    Art, CanvasId, Cull, Draw, MeshId, Painter, Quad, Reads, Rect, ShaderId, Shape, TextureId,
     glam::{Mat4, Vec2, Vec4},
     limits::MAX_SCRATCH_PASSES,
 };
@@ -34,11 +34,14 @@ pub enum AshfxShape {
     Parts = 2,
     /// At least the part of that quad between `inner_radius` and `outer_radius`.
     Ring = 3,
-    /// `mesh`, placed by `model`. It is two-sided, and tests and writes depth.
+    /// `mesh`, placed by `model`. By default it is two-sided, and tests and writes depth.
     Mesh = 4,
     /// Triangle strips from the shader's own vertex stage, which gets each strip's number as
-    /// `gl_InstanceIndex`. They are two-sided, and test and write depth.
+    /// `gl_InstanceIndex`. They meet depth as a mesh does.
     Strips = 5,
+    /// The quad, in world units about `position`, facing the camera. It is hidden by what is nearer,
+    /// and writes no depth. Its reads are in pixels.
+    Billboard = 6,
 }
 
 /// `AshfxShape` in the header, before it is checked.
@@ -143,9 +146,17 @@ pub struct AshfxDraw {
     first_scratch_slot: u32,
     /// The numbers of the earlier passes whose images it samples. See `ashfx_draw_with_passes`.
     scratch: *const u32,
+    /// Says that its shape and its reads are in the viewport's pixels, whatever the 2D camera does.
+    in_pixels: Bool32,
+    /// Whether a mesh or strips write depth. The default is true.
+    depth_write: Bool32,
+    /// Which of their faces are left out: 0 none, 1 back, 2 front.
+    cull: u32,
+    /// Where a billboard is in the world. Its quad is in world units about this.
+    position: AshfxVec3,
 }
 
-growable!(AshfxDraw ends with shader, flip_y, scratch);
+growable!(AshfxDraw ends with shader, flip_y, position);
 
 /// The `blur` or `levels` of a draw that declares none.
 const UNDECLARED: f32 = -1.0;
@@ -160,6 +171,7 @@ impl Default for AshfxDraw {
             modulate: Vec4::ONE.into(),
             blur: UNDECLARED,
             levels: UNDECLARED,
+            depth_write: true.into(),
             ..unsafe { std::mem::zeroed() }
         }
     }
@@ -173,6 +185,7 @@ impl AshfxDraw {
             AshfxShape::Quad => Shape::Quad(quad),
             AshfxShape::Parts => Shape::Parts(quad, parts),
             AshfxShape::Ring => Shape::Ring(quad, [self.inner_radius, self.outer_radius]),
+            AshfxShape::Billboard => Shape::Billboard(self.position.into(), quad),
             AshfxShape::Mesh => {
                 Shape::Mesh(MeshId::from_bits(self.mesh), Mat4::from_cols_array(&self.model))
             }
@@ -233,6 +246,12 @@ impl AshfxDraw {
         }
         for (index, &pass) in (0..).zip(scratch) {
             draw = draw.scratch(self.first_scratch_slot.saturating_add(index), pass);
+        }
+        let cull = [Cull::None, Cull::Back, Cull::Front].get(self.cull as usize).copied();
+        draw = draw.cull(cull.ok_or_else(|| Failure::invalid("cull", "0, 1 or 2"))?);
+        draw = draw.depth_write(self.depth_write.get());
+        if self.in_pixels.get() {
+            draw = draw.in_pixels();
         }
         if self.blur != UNDECLARED {
             draw = draw.blur(self.blur);

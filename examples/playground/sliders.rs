@@ -37,6 +37,8 @@ fn row(ui: &mut Ui, item: &Item, parameter: &Parameter) -> Option<Vec<f64>> {
     }
     let Some(mut value) = item.get(name) else {
         let quarter = 0.75 * parameter.range().start() + 0.25 * parameter.range().end();
+        let is_whole = matches!(parameter.kind(), Kind::Toggle | Kind::Whole);
+        let quarter = if is_whole { quarter.round() } else { quarter };
         return ui
             .small_button("set")
             .clicked()
@@ -46,6 +48,9 @@ fn row(ui: &mut Ui, item: &Item, parameter: &Parameter) -> Option<Vec<f64>> {
     ui.vertical(|ui| {
         for element in value.chunks_mut(parameter.kind().components()) {
             is_edited |= match parameter.kind() {
+                _ if !parameter.choices().is_empty() => {
+                    choice(ui, parameter.choices(), &mut element[0])
+                }
                 Kind::Toggle => toggle(ui, &mut element[0]),
                 Kind::Rgb | Kind::Rgba => ui.horizontal(|ui| color(ui, element)).inner,
                 _ => sliders(ui, parameter, element),
@@ -53,6 +58,16 @@ fn row(ui: &mut Ui, item: &Item, parameter: &Parameter) -> Option<Vec<f64>> {
         }
     });
     is_edited.then_some(value)
+}
+
+fn choice(ui: &mut Ui, names: &[&str], value: &mut f64) -> bool {
+    let before = *value;
+    ui.horizontal(|ui| {
+        for (number, name) in (0u8..).zip(names) {
+            ui.selectable_value(value, number.into(), *name);
+        }
+    });
+    *value != before
 }
 
 fn toggle(ui: &mut Ui, value: &mut f64) -> bool {

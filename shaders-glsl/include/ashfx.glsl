@@ -57,12 +57,34 @@ vec4 ashfx_screen(vec2 pixel) {
     return color;
 }
 
-// Whether the depth buffer at `pixel` holds something nearer than this fragment.
-bool ashfx_is_in_front(vec2 pixel) {
-    float nearness =
-        textureLod(sampler2D(ashfx_depth_copy, ashfx_pixel_nearest_sampler), ashfx_inside_(pixel), 0.0).r;
-    return nearness > gl_FragCoord.z * ashfx_view.nearness_sign;
+float ashfx_nearness_(vec2 pixel) {
+    return textureLod(sampler2D(ashfx_depth_copy, ashfx_pixel_nearest_sampler), ashfx_inside_(pixel), 0.0).r;
 }
+
+// Whether the depth buffer at `pixel` holds something nearer than this fragment. A flat shape that
+// has no place in the world is at the near plane.
+bool ashfx_is_in_front(vec2 pixel) { return ashfx_nearness_(pixel) > gl_FragCoord.z * ashfx_view.nearness_sign; }
+
+// Whether `ashfx_screen(pixel)` would take in any of such a thing.
+bool ashfx_touches_foreground(vec2 pixel) {
+    vec2 first = floor(pixel - 0.5) + 0.5;
+    return ashfx_is_in_front(first) || ashfx_is_in_front(first + vec2(1.0, 0.0))
+        || ashfx_is_in_front(first + vec2(0.0, 1.0)) || ashfx_is_in_front(first + 1.0);
+}
+
+float ashfx_distance_(vec2 pixel, float depth) {
+    vec4 way = ashfx_view.from_eye * vec4(2.0 * pixel * ashfx_view.inverse_size - 1.0, depth, 1.0);
+    // With no far plane, w reaches 0.
+    return length(way.xyz) / max(way.w, 1e-20);
+}
+
+// How far from the eye the depth buffer's surface at `pixel` is, in world units.
+float ashfx_scene_distance(vec2 pixel) {
+    return ashfx_distance_(pixel, ashfx_nearness_(pixel) * ashfx_view.nearness_sign);
+}
+
+// The same for this fragment.
+float ashfx_distance() { return ashfx_distance_(ashfx_pixel(), gl_FragCoord.z); }
 
 // From the target's colour space, as `ashfx_screen` gives it, and back, as `ashfx_color` takes it.
 // Linear and encoded colours have sRGB's primaries, and paper white at 1.

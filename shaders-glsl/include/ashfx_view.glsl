@@ -20,6 +20,7 @@ layout(set = 0, binding = 0) uniform AshfxView {
     vec2 world_origin;
     float scale;
     float rotation;
+    mat4 from_eye;
 } ashfx_view;
 
 layout(set = 0, binding = 10) uniform AshfxDraw {
@@ -33,6 +34,7 @@ layout(set = 0, binding = 10) uniform AshfxDraw {
     float blur_border;
     float highest_level;
     vec2 quad_size;
+    float near_fade;
 } ashfx_draw;
 
 // Whether the target gives and takes linear light (sRGB and float formats).
@@ -57,6 +59,9 @@ vec2 ashfx_size() { return ashfx_view.size; }
 
 // The size of the draw's quad along its own sides, in pixels. It is 0 for a mesh or strips.
 vec2 ashfx_quad_size() { return ashfx_draw.quad_size; }
+
+// On a billboard, from 1 down to 0 as the camera passes through it. On other shapes 1.
+float ashfx_near_fade() { return ashfx_draw.near_fade; }
 
 // The 2D camera's pixels in a unit of the world, and its clockwise turn in radians. A step has none.
 float ashfx_scale() { return ashfx_view.scale; }

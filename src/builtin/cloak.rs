@@ -5,7 +5,7 @@ use glam::{Mat4, Vec2, Vec3, Vec4};
 use super::art::{Sampled, visible_part};
 use super::support::{add_shader, phase, texture_info};
 use crate::{
-    draw::{Art, Draw, Effect, Painter, Reads, Shape},
+    draw::{Art, Cull, Draw, Effect, Painter, Reads, Shape},
     easing::ease,
     effect::{
         Accepts, Definition, Loader, Needs,
@@ -50,6 +50,12 @@ parameters! {
         flip_y: bool = false, Accepts::TOGGLE;
         /// A colour with opacity, which multiplies the picture.
         modulate: Vec4 = Vec4::ONE, Accepts::RGBA;
+        /// Measures the bend against its own size on screen, and not the viewport's.
+        relative: bool = false, Accepts::TOGGLE;
+        /// Whether a mesh writes depth.
+        depth_write: bool = true, Accepts::TOGGLE;
+        /// Which of a mesh's faces are left out. As a number: 0 none, 1 back, 2 front.
+        cull: Cull = Cull::None, Accepts::CULL;
     }
     optional {
         /// The noise value below which it is dissolved. If set, it takes the place of `progress`.
@@ -93,6 +99,7 @@ push_block! {
         distortion_scroll: Vec2,
         ramp_min: Vec2,
         ramp_max: Vec2,
+        bend_unit: Vec2,
         ramp_gain: f32,
         noise_scale: f32,
     }
@@ -169,7 +176,16 @@ impl Effect for Cloak {
         let ramp = |noise: Vec4| {
             (Vec2::new(noise.x, noise.y) * ramp_gain - 0.1 / 0.9).clamp(Vec2::ZERO, Vec2::ONE)
         };
+        // The bend is not a length of the 2D camera's world, so the draw is in pixels.
+        let quad =
+            painter.transform().quad(Quad::new(self.center, self.size).rotation(self.rotation));
+        let bend_size = match self.mesh {
+            _ if !self.relative => painter.size(),
+            Some((mesh, model)) => Vec2::splat(painter.size_on_screen(mesh, model)?),
+            None => quad.size,
+        };
         let push = Push {
+            bend_unit: bend_size * Vec2::new(1.0, -1.0),
             edge_color: painter.target_color(self.edge_color),
             edge_end: threshold + self.edge_width,
             tint: self.tint,
@@ -182,7 +198,7 @@ impl Effect for Cloak {
             noise_scale: self.noise_scale,
         };
 
-        let offset = |ramp: Vec2| ramp.map(ease) * painter.size() * Vec2::new(1.0, -1.0);
+        let offset = |ramp: Vec2| ramp.map(ease) * push.bend_unit;
         let is_intact = threshold <= texture_info(painter, dissolve, "dissolve_noise")?.min.x;
         let guards_depth = !is_intact && self.mesh.is_some() && painter.has_readable_depth();
         let reads = if is_intact {
@@ -201,9 +217,6 @@ impl Effect for Cloak {
             modulate: self.modulate,
         };
         let sampled = Sampled::of(&sprite_info, &art, self.mesh.is_none())?;
-        // The bend is a share of the viewport, so the draw is in pixels.
-        let quad =
-            painter.transform().quad(Quad::new(self.center, self.size).rotation(self.rotation));
         let parts = [visible_part(&sprite_info, &art, quad.size)];
         let shape =
             self.mesh.map_or(Shape::Parts(quad, &parts), |(mesh, model)| Shape::Mesh(mesh, model));
@@ -217,6 +230,8 @@ impl Effect for Cloak {
                 .texture(2, distortion)
                 .art(&art)
                 .in_pixels()
+                .depth_write(self.depth_write)
+                .cull(self.cull)
                 .reads(reads)
                 .reads_depth(guards_depth),
         )

@@ -2,13 +2,13 @@
 
 use std::f32::consts::{FRAC_PI_4, SQRT_2};
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 
 use super::support::{add_shader, texture_info};
 use crate::{
     draw::{Draw, Effect, Painter, Reads, Shape},
     easing::ease,
-    effect::{Accepts, Definition, Loader, ParameterKind},
+    effect::{Accepts, Definition, Loader, Needs, ParameterKind},
     error::Result,
     geometry::{Quad, Rect},
     handle::ShaderId,
@@ -34,6 +34,14 @@ parameters! {
         width: f32 = 0.25, Accepts::positive(ParameterKind::Number).slider(0.0, 1.0);
         /// Measures the push in viewport heights along both axes, so it is no stronger sideways.
         isotropic: bool = false, Accepts::TOGGLE;
+        /// The width and height of a wave with a `position`, in world units.
+        diameter: f32 = 4.0, Accepts::positive(ParameterKind::Number).slider(0.0, 20.0);
+    }
+    optional {
+        /// A place in the world, where it faces the camera. It takes the place of `center` and `size`.
+        position: Vec3, Accepts::POINT;
+        /// Measures the push against its own size on screen. If unset, it is on in the world.
+        relative: bool, Accepts::TOGGLE;
     }
     textures {
         /// Takes the ring's place: red scales the push along x, and green along y.
@@ -47,6 +55,24 @@ impl Shockwave {
     /// A round wave, `size` pixels across, about `center`.
     pub fn new(center: Vec2, size: f32) -> Self {
         Self { center, size: Vec2::splat(size), ..Self::DEFAULT }
+    }
+
+    /// A wave in the world that faces the camera, which its [`View`](crate::View) needs. It is hidden
+    /// by what is nearer, and fades as the camera passes through it.
+    pub fn in_world(position: Vec3, diameter: f32) -> Self {
+        Self { position: Some(position), diameter, ..Self::DEFAULT }
+    }
+
+    /// Its quad in pixels and its strength, unless the camera cannot see it.
+    fn on_screen(&self, painter: &Painter<'_>) -> Result<Option<(Quad, f32)>> {
+        let Some(position) = self.position else {
+            let quad = Quad::new(self.center, self.size).rotation(self.rotation);
+            return Ok(Some((painter.transform().quad(quad), self.strength)));
+        };
+        let quad = Quad::new(Vec2::ZERO, Vec2::splat(self.diameter)).rotation(self.rotation);
+        Ok(painter.billboard(position)?.and_then(|billboard| {
+            Some((billboard.quad(quad)?, self.strength * billboard.near_fade(0.5 * self.diameter)))
+        }))
     }
 }
 
@@ -72,7 +98,7 @@ impl Definition for Shockwave {
 
     fn load(loader: &mut Loader<'_>) -> Result<Shaders> {
         let desc =
-            |code| ShaderDesc::new("shockwave", code).push_size(size_of::<Push>()).variants(2);
+            |code| ShaderDesc::new("shockwave", code).push_size(size_of::<Push>()).variants(4);
         Ok(Shaders {
             opaque: add_shader(loader, desc(spirv!("shockwave.frag")))?,
             blended: add_shader(
@@ -83,6 +109,10 @@ impl Definition for Shockwave {
             )?,
         })
     }
+
+    fn needs(&self) -> Needs {
+        Needs { camera: self.position.is_some(), ..Needs::default() }
+    }
 }
 
 impl Effect for Shockwave {
@@ -91,9 +121,8 @@ impl Effect for Shockwave {
         let mask = self.mask.map(|mask| texture_info(painter, mask, "mask")).transpose()?;
         let sprite =
             self.sprite.map(|sprite| texture_info(painter, sprite, "sprite")).transpose()?;
-        // The push is a share of the viewport, so all of it is worked out in pixels.
-        let mut quad =
-            painter.transform().quad(Quad::new(self.center, self.size).rotation(self.rotation));
+        // The push is not a length of the 2D camera's world, so all is worked out in pixels.
+        let Some((mut quad, strength)) = self.on_screen(painter)? else { return Ok(()) };
         let Quad { center, size, .. } = quad;
         let ring = [(self.radius - self.width).max(0.0), self.radius + self.width];
         let [inner, outer] = mask.map_or(ring, |mask| mask.mask_radii);
@@ -108,9 +137,11 @@ impl Effect for Shockwave {
             part = part.intersection(&sprite.visible_part);
         }
         let viewport = painter.size();
-        let unit = if self.isotropic { Vec2::splat(viewport.y) } else { viewport };
+        let is_relative = self.relative.unwrap_or(self.position.is_some());
+        let unit = if is_relative { size } else { viewport };
+        let unit = if self.isotropic { Vec2::splat(unit.y) } else { unit };
         let gain = 2.0 * unit / size.length();
-        if self.strength == 0.0 || inner >= outer.min(SQRT_2) || !gain.is_finite() {
+        if strength == 0.0 || inner >= outer.min(SQRT_2) || !gain.is_finite() {
             return Ok(());
         }
 
@@ -124,7 +155,7 @@ impl Effect for Shockwave {
         };
 
         // A pixel reads on the line to the centre, and past it where the push is strong.
-        let ramp = self.strength / 5.0;
+        let ramp = strength / 5.0;
         let peak = mask.map_or(Vec2::ONE, |mask| Vec2::new(mask.max.x, mask.max.y));
         let least_scale = 1.0 - (peak * ramp).map(ease) * gain;
         let drawn = bounds.grown(1.0).intersection(&Rect::from_corners(Vec2::ZERO, viewport));
@@ -145,8 +176,14 @@ impl Effect for Shockwave {
             _ => Draw::new(shaders.opaque, shape),
         };
         if let Some(mask) = self.mask {
-            draw = draw.texture(0, mask).variant(1);
+            draw = draw.texture(0, mask);
         }
+        if let Some(position) = self.position {
+            draw = draw.at_depth_of(position);
+        }
+        let guards_depth = self.position.is_some() && painter.has_readable_depth();
+        let variant = u32::from(self.mask.is_some()) | u32::from(guards_depth) << 1;
+        let draw = draw.variant(variant).reads_depth(guards_depth);
         let uv = Rect::around(Vec2::splat(0.5), Vec2::splat(0.5 * growth));
         painter.draw(draw.uv(uv).push(&push).in_pixels().reads(Reads::Rect(reads)))
     }

@@ -5,7 +5,7 @@ use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
 use super::support::{add_shader, phase, texture_info};
 use crate::{
     color::decode,
-    draw::{Draw, Effect, Painter, Shape},
+    draw::{Cull, Draw, Effect, Painter, Shape},
     effect::{
         Accepts, Definition, Loader, Needs,
         ParameterKind::{self, Number, Whole},
@@ -53,6 +53,10 @@ parameters! {
         spiral_tiling: f32 = 5.0, Accepts::any(Number).slider(0.0, 16.0);
         /// How fast the waves travel along x and z, in units a second.
         wave_speed: f32 = 2.0, Accepts::any(Number).slider(-6.0, 6.0);
+        /// Whether it writes depth.
+        depth_write: bool = true, Accepts::TOGGLE;
+        /// Which of its faces are left out. As a number: 0 none, 1 back, 2 front.
+        cull: Cull = Cull::None, Accepts::CULL;
     }
     textures {
         /// There is foam where its red is 0.5 or more.
@@ -192,8 +196,14 @@ impl Effect for Whirlpool {
             let cells = end - first;
             let shape = Shape::Strips { count: cells.y, vertices: 2 * (cells.x + 1), bounds };
             let push = Push { first_cell: first.as_vec2(), ..push };
-            painter
-                .draw(Draw::new(shader, shape).push(&push).variant(variant).texture(0, noise))?;
+            painter.draw(
+                Draw::new(shader, shape)
+                    .depth_write(self.depth_write)
+                    .cull(self.cull)
+                    .push(&push)
+                    .variant(variant)
+                    .texture(0, noise),
+            )?;
         }
         Ok(())
     }

@@ -45,7 +45,7 @@ impl Played {
         match *self {
             Self::Shockwave(wave) => {
                 let grown = match wave.mask {
-                    Some(_) => wave.size(wave.size * eased),
+                    Some(_) => wave.size(wave.size * eased).diameter(wave.diameter * eased),
                     None => wave.radius(wave.radius * eased),
                 };
                 grown.strength(wave.strength * (1.0 - share)).draw(painter)

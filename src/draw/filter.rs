@@ -127,6 +127,7 @@ impl Filters<'_> {
 
         let list = &mut *self.list;
         let record = DrawRecord {
+            raster: super::Raster::FLAT,
             shader: self.shader,
             variant: kernel.variant(),
             geometry: DrawList::WHOLE_VIEWPORT,

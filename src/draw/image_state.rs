@@ -1,11 +1,14 @@
 //! The states that the host declares its images to be in.
 
 use ash::vk::{
-    AccessFlags as Access, ImageLayout as Layout, ImageUsageFlags as Usage,
+    self, AccessFlags as Access, ImageLayout as Layout, ImageUsageFlags as Usage,
     PipelineStageFlags as Stage,
 };
 
-use crate::error::{Error, Result};
+use crate::{
+    error::{Error, Result},
+    resources::depth_aspects,
+};
 
 /// An image's layout, with the stages and accesses that use it.
 ///
@@ -130,6 +133,26 @@ pub(crate) struct HostStates {
 }
 
 impl HostStates {
+    /// Checks them for a depth buffer in `format`, whose barriers name all its aspects.
+    pub fn check_aspects(self, format: vk::Format) -> Result<()> {
+        let has_stencil =
+            depth_aspects(format).is_some_and(|it| it.contains(vk::ImageAspectFlags::STENCIL));
+        let leaves_an_aspect_out = |state: &ImageState| match state.layout {
+            Layout::DEPTH_ATTACHMENT_OPTIMAL | Layout::DEPTH_READ_ONLY_OPTIMAL => has_stencil,
+            Layout::STENCIL_ATTACHMENT_OPTIMAL | Layout::STENCIL_READ_ONLY_OPTIMAL => true,
+            _ => false,
+        };
+        match [self.entry, self.exit].into_iter().find(leaves_an_aspect_out) {
+            Some(ImageState { layout, .. }) => {
+                let expected = format!(
+                    "in layouts for all of {format:?}, such as DEPTH_STENCIL_ATTACHMENT_OPTIMAL, and not {layout:?}"
+                );
+                Err(Error::invalid("depth_states", expected))
+            }
+            None => Ok(()),
+        }
+    }
+
     /// Checks them for the `image` with `usage`.
     pub fn check(self, image: &'static str, usage: Usage) -> Result<()> {
         for (name, state) in [("entry", self.entry), ("exit", self.exit)] {

@@ -16,11 +16,12 @@ pub(super) struct QuadInstance {
     pub corner: Vec2,
     pub axis_x: Vec2,
     pub axis_y: Vec2,
-    /// A ring's inner and outer radius, where the quad is 1 across. Zero for a rectangle.
-    pub radii: Vec2,
-    /// The rectangle to draw, where the quad runs from 0 to 1.
-    pub part_min: Vec2,
-    pub part_max: Vec2,
+    pub depth: f32,
+    /// 1 or 0.
+    pub is_ring: f32,
+    /// Where the quad runs from 0 to 1: two corners of the rectangle to draw, or first of all the
+    /// ring's inner and outer radius.
+    pub extent: [Vec2; 2],
     pub uv_corner: Vec2,
     pub uv_size: Vec2,
 }
@@ -30,9 +31,9 @@ impl QuadInstance {
         corner: Vec2::NEG_ONE,
         axis_x: Vec2::new(2.0, 0.0),
         axis_y: Vec2::new(0.0, 2.0),
-        radii: Vec2::ZERO,
-        part_min: Vec2::ZERO,
-        part_max: Vec2::ONE,
+        depth: 0.0,
+        is_ring: 0.0,
+        extent: [Vec2::ZERO, Vec2::ONE],
         uv_corner: Vec2::ZERO,
         uv_size: Vec2::ONE,
     };

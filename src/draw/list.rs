@@ -2,7 +2,7 @@
 
 use std::{fmt, ops::Range};
 
-use super::{Footprint, Instance, instance::QuadInstance, scratch::ScratchList};
+use super::{Footprint, Instance, Raster, instance::QuadInstance, scratch::ScratchList};
 use crate::{
     handle::Key,
     resources::{Canvases, Image, Program, Resources, Side},
@@ -42,6 +42,7 @@ pub(crate) struct DrawRecord {
     pub shader: Key,
     pub variant: u32,
     pub geometry: Geometry,
+    pub raster: Raster,
     /// Into `DrawList::inputs`. Empty slots have none.
     pub inputs: Range<u32>,
     /// Where its parameters start in `push_bytes` or `spilled_bytes`, as its shader takes them.
@@ -78,7 +79,9 @@ pub(crate) struct DrawList {
     /// The host's names, one after another, and where each effect's ends.
     names: String,
     name_ends: Vec<usize>,
-    /// The first of `draws` that writes depth.
+    /// Whether there was a mesh or strips, even if they did not show.
+    pub was_given_3d: bool,
+    /// The first of `draws` that needs depth attached.
     pub first_depth_draw: Option<usize>,
 }
 
@@ -103,6 +106,7 @@ impl DrawList {
         self.truncate(Mark::default());
         self.scratch.clear();
         self.may_sample_images = false;
+        self.was_given_3d = false;
         self.names.clear();
         self.name_ends.clear();
         self.instances.push(QuadInstance::WHOLE_VIEWPORT.into());
@@ -170,6 +174,7 @@ impl DrawList {
         self.may_sample_images = true;
         self.inputs.push(Input { slot: 0, source: Source::Image(source) });
         self.draws.push(DrawRecord {
+            raster: Raster::FLAT,
             shader: program.shader,
             variant: program.variant,
             geometry: Self::WHOLE_VIEWPORT,

@@ -1,6 +1,7 @@
 //! The door that every effect comes through, and the list that it leads to.
 
 mod art;
+mod billboard;
 mod blur;
 mod filter;
 mod footprint;
@@ -10,15 +11,17 @@ mod instance;
 mod levels;
 mod list;
 mod painter;
+mod raster;
 mod reads;
 mod scratch;
 mod shape;
 mod view;
 
 use bytemuck::NoUninit;
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 
 pub use art::Art;
+pub use billboard::Billboard;
 pub(crate) use footprint::{Footprint, Group};
 pub(crate) use image_state::HostStates;
 pub use image_state::ImageState;
@@ -26,6 +29,8 @@ use inputs::{Handle, Slots};
 pub(crate) use instance::Instance;
 pub(crate) use list::{DrawList, DrawRecord, Geometry, Source};
 pub use painter::Painter;
+pub use raster::Cull;
+pub(crate) use raster::Raster;
 pub(crate) use scratch::ScratchKind;
 pub(crate) use shape::RING_SIDES;
 pub use shape::Shape;
@@ -98,6 +103,10 @@ pub struct Draw<'a> {
     variant: u32,
     uv: Rect,
     art: Option<&'a Art>,
+    position: Option<Vec3>,
+    near_fade: f32,
+    depth_write: bool,
+    cull: Cull,
     is_in_pixels: bool,
 }
 
@@ -116,6 +125,13 @@ impl<'a> Draw<'a> {
             variant: 0,
             uv: Rect::UNIT,
             art: None,
+            position: match shape {
+                Shape::Billboard(position, _) => Some(position),
+                _ => None,
+            },
+            near_fade: 1.0,
+            depth_write: true,
+            cull: Cull::None,
             is_in_pixels: false,
         }
     }
@@ -173,10 +189,25 @@ impl<'a> Draw<'a> {
         Self { reads, ..self }
     }
 
-    /// Whether the shader also reads depth there, with `ashfx_is_in_front`. It needs
+    /// Whether the shader also reads depth there, as `ashfx_is_in_front` does. It needs
     /// [`Painter::has_readable_depth`].
     pub fn reads_depth(self, reads_depth: bool) -> Self {
         Self { reads_depth, ..self }
+    }
+
+    /// Hides a flat shape behind whatever is nearer than `position`, as a billboard there is.
+    pub fn at_depth_of(self, position: Vec3) -> Self {
+        Self { position: Some(position), ..self }
+    }
+
+    /// Whether a mesh or strips write depth. Default: true. Flat shapes never do.
+    pub fn depth_write(self, depth_write: bool) -> Self {
+        Self { depth_write, ..self }
+    }
+
+    /// Which faces of a mesh or of strips are left out. Default: none.
+    pub fn cull(self, cull: Cull) -> Self {
+        Self { cull, ..self }
     }
 
     /// The standard deviation of the Gaussian of `ashfx_screen_blurred`, in the units of its shape.
@@ -187,6 +218,10 @@ impl<'a> Draw<'a> {
     /// The highest mip level that the shader reads with `ashfx_screen_level`.
     pub fn levels(self, highest: f32) -> Self {
         Self { levels: Some(highest), ..self }
+    }
+
+    fn is_in_3d(&self) -> bool {
+        self.position.is_some() || matches!(self.shape, Shape::Mesh(..) | Shape::Strips { .. })
     }
 
     /// The value of `ashfx_variant`, below [`ShaderDesc::variants`](crate::ShaderDesc::variants).

@@ -5,8 +5,8 @@ use std::{any::Any, ops::Range};
 use glam::{Mat4, UVec2, Vec2, Vec3, Vec4};
 
 use super::{
-    Art, Draw, DrawList, DrawRecord, Footprint, Geometry, Group, Handle, Reads, ResolvedView,
-    Shape, Source,
+    Art, Draw, DrawList, DrawRecord, Footprint, Geometry, Group, Handle, Raster, Reads,
+    ResolvedView, Shape, Source,
     list::{Input, Step},
     reads::{self, check_reads, read_area},
     shape::{self, Placed},
@@ -87,30 +87,46 @@ impl Painter<'_> {
     #[inline(always)]
     pub(super) fn draw_on_target(&mut self, passes: &[Draw<'_>], mut draw: Draw<'_>) -> Result<()> {
         let size = self.view.size;
-        let transform = self.view.transform_of(&draw);
         let surface = match draw.shape {
             Shape::Mesh(..) => Surface::Meshes,
             Shape::Strips { .. } => Surface::Strips,
             _ => Surface::Quads,
         };
+        let mut raster =
+            Raster { tests_depth: true, writes_depth: draw.depth_write, cull: draw.cull };
         let placed = match draw.shape {
-            Shape::Mesh(mesh, model) => self.place_mesh(mesh, model)?,
+            Shape::Mesh(mesh, model) => {
+                if model.determinant() < 0.0 {
+                    raster.cull = raster.cull.mirrored();
+                }
+                self.place_mesh(mesh, model)?
+            }
             Shape::Strips { count, vertices, bounds } => {
                 check_finite("bounds", bounds[0].is_finite() && bounds[1].is_finite())?;
                 let area =
                     self.project(&self.camera()?, bounds).filter(|_| count > 0 && vertices > 2);
                 area.map(|area| Placed::in_3d(Geometry::Strips { vertices, count }, area))
             }
-            _ => shape::place(self.list, &draw, transform, size)?,
+            _ => {
+                let depth = match draw.position {
+                    Some(position) => self.face_camera(&mut draw, position)?,
+                    None => 1.0 - self.view.far_depth(),
+                };
+                let may_be_hidden = draw.position.is_some()
+                    && (self.view.target.depth.is_some() || self.list.first_depth_draw.is_some());
+                raster = if may_be_hidden { Raster::BILLBOARD } else { Raster::FLAT };
+                shape::place(self.list, &draw, self.view.transform_of(&draw), size, depth)?
+            }
         };
         let shader = self.check(&draw, surface, passes.len())?;
+        self.list.was_given_3d |= surface.is_3d();
         let Some(placed) = placed else { return Ok(()) };
         let writes = placed.area;
         self.map_lengths(&mut draw, shader);
 
         let index = self.list.draws.len();
-        self.add_draw(&draw, shader, &placed)?;
-        if surface.is_3d() {
+        self.add_draw(&draw, shader, &placed, raster)?;
+        if raster.tests_depth || (draw.reads_depth && self.view.target.depth.is_none()) {
             self.list.first_depth_draw.get_or_insert(index);
         }
         let has_scratch =
@@ -124,7 +140,7 @@ impl Painter<'_> {
             writes,
             reads,
             reads_depth: draw.reads_depth && !reads.is_empty(),
-            tests_depth: surface.is_3d(),
+            tests_depth: raster.tests_depth,
             has_scratch,
             group: Group::of_pipeline(shader, draw.variant),
         });
@@ -154,17 +170,15 @@ impl Painter<'_> {
         let first = self.list.draws.len() as u32;
         for draw in draws {
             let shader = self.check(&draw, Surface::Canvas(desc.format), 0)?;
-            if draw.reads != Reads::Nothing
-                || matches!(draw.shape, Shape::Mesh(..) | Shape::Strips { .. })
-            {
+            if draw.reads != Reads::Nothing || draw.is_in_3d() {
                 let name = &self.resources.shaders[shader].name;
                 return Err(Error::mismatch(
                     name,
                     "is in a step, which must be flat and not read the screen",
                 ));
             }
-            if let Some(placed) = shape::place(self.list, &draw, None, desc.size)? {
-                self.add_draw(&draw, shader, &placed)?;
+            if let Some(placed) = shape::place(self.list, &draw, None, desc.size, 0.0)? {
+                self.add_draw(&draw, shader, &placed, Raster::FLAT)?;
             }
         }
         self.add_step(key, first..self.list.draws.len() as u32).map(drop)
@@ -209,7 +223,7 @@ impl Painter<'_> {
         self.resources.canvases.pool.key(canvas.0, "canvas")
     }
 
-    fn camera(&self) -> Result<Mat4> {
+    pub(super) fn camera(&self) -> Result<Mat4> {
         let camera = self.view.camera.ok_or(Error::MissingCamera)?;
         if self.view.target.depth.is_some() && self.view.depth_states.is_none() {
             return Err(Error::MissingDepthStates);
@@ -231,6 +245,15 @@ impl Painter<'_> {
             let instance = self.list.instances.len() as u32 - 1;
             Placed::in_3d(Geometry::Mesh { mesh, instance }, area)
         }))
+    }
+
+    fn check_depth(&self, reader: &Shader) -> Result<()> {
+        // A mesh that leaves the screen must not turn a draw into a mistake.
+        let is_empty = self.view.target.depth.is_none() && self.list.was_given_3d;
+        if !self.has_readable_depth() && !is_empty {
+            return Err(Error::DepthNotReadable);
+        }
+        if reader.reads_distance { self.camera().map(drop) } else { Ok(()) }
     }
 
     /// Checks all of a draw but its shape, so that a mistake shows even while it is off screen.
@@ -264,8 +287,8 @@ impl Painter<'_> {
                 }
             };
         }
-        if draw.reads_depth && !self.has_readable_depth() {
-            return Err(Error::DepthNotReadable);
+        if draw.reads_depth {
+            self.check_depth(shader)?;
         }
         let reads_screen = draw.reads != Reads::Nothing || shader.reads_filtered();
         if reads_screen && !self.view.has_readable_screen() {
@@ -279,7 +302,13 @@ impl Painter<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn add_draw(&mut self, draw: &Draw<'_>, shader: Key, placed: &Placed) -> Result<()> {
+    pub(super) fn add_draw(
+        &mut self,
+        draw: &Draw<'_>,
+        shader: Key,
+        placed: &Placed,
+        raster: Raster,
+    ) -> Result<()> {
         check_count("draws", self.list.draws.len() + 1, MAX_DRAWS)?;
         let &Shader { texture_slots, delivery, reads_draw_block, reads_quad_size, .. } =
             &self.resources.shaders[shader];
@@ -302,6 +331,7 @@ impl Painter<'_> {
         };
         let record = DrawRecord {
             block,
+            raster,
             shader,
             variant: draw.variant,
             geometry: placed.geometry,
@@ -328,7 +358,8 @@ impl Painter<'_> {
             blur_scale: blurred.scale(),
             blur_border: blurred.border() as f32,
             highest_level: draw.highest_level(self.view.size),
-            padding: [0; _],
+            near_fade: draw.near_fade,
+            padding: 0,
             quad_size,
         };
         for &Input { slot, source } in &self.list.inputs[first_input as usize..] {

@@ -6,7 +6,7 @@
 use glam::UVec2;
 
 use super::{
-    Draw, DrawList, Painter, Reads, Shape, Source,
+    Draw, DrawList, Painter, Raster, Reads, Source,
     blur::Gaussian,
     filter::{Filters, Plane},
     levels,
@@ -90,7 +90,7 @@ impl Painter<'_> {
         check_count("passes", passes.len(), MAX_SCRATCH_PASSES)?;
         for (index, pass) in passes.iter().enumerate() {
             let shader = self.check(pass, Surface::Scratch, index)?;
-            if pass.reads_depth || matches!(pass.shape, Shape::Mesh(..) | Shape::Strips { .. }) {
+            if pass.reads_depth || pass.is_in_3d() {
                 let name = &self.resources.shaders[shader].name;
                 let reason = "is in a scratch pass, which must be flat and not read depth";
                 return Err(Error::mismatch(name, reason));
@@ -154,7 +154,7 @@ impl Painter<'_> {
         self.add_demand(&mut demand, draw, writes, consumer);
 
         for (index, pass) in passes.iter().enumerate().rev() {
-            let placed = shape::place(self.list, pass, self.view.transform_of(pass), size)?;
+            let placed = shape::place(self.list, pass, self.view.transform_of(pass), size, 0.0)?;
             let area = demand.images[index];
             if area.is_empty() {
                 continue;
@@ -174,7 +174,7 @@ impl Painter<'_> {
                 let shader = self.resources.shaders.key(pass.shader.0, "shader")?;
                 let mut pass = *pass;
                 self.map_lengths(&mut pass, shader);
-                self.add_draw(&pass, shader, &placed)?;
+                self.add_draw(&pass, shader, &placed, Raster::FLAT)?;
                 self.add_demand(&mut demand, &pass, placed.area.intersection(&area), consumer);
             }
         }

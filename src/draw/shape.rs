@@ -2,7 +2,7 @@
 
 use glam::{Mat4, UVec2, Vec2, Vec3};
 
-use super::{Draw, DrawList, Geometry, Instance, instance::QuadInstance};
+use super::{Draw, DrawList, Geometry, instance::QuadInstance};
 use crate::{
     error::{Result, check_count, check_finite, check_range},
     geometry::{Area, Quad, Rect},
@@ -28,10 +28,13 @@ pub enum Shape<'a> {
     Parts(Quad, &'a [Rect]),
     /// At least the part of a quad between an inner and an outer radius, in half-sizes.
     Ring(Quad, [f32; 2]),
-    /// A mesh with its model matrix. It is two-sided, and tests and writes depth.
+    /// A quad that faces the camera, in world units about a position, with x right and y down.
+    /// It is hidden by what is nearer, and writes no depth. Its draw's reads are in pixels.
+    Billboard(Vec3, Quad),
+    /// A mesh with its model matrix. By default it is two-sided, and tests and writes depth.
     Mesh(MeshId, Mat4),
     /// Triangle strips from the shader's own vertex stage, which gets each strip's number as
-    /// `gl_InstanceIndex`. They are two-sided, and test and write depth.
+    /// `gl_InstanceIndex`. They meet depth as a mesh does.
     Strips {
         /// How many strips.
         count: u32,
@@ -63,6 +66,7 @@ pub(super) fn place(
     draw: &Draw<'_>,
     transform: Option<&ViewTransform>,
     size: UVec2,
+    depth: f32,
 ) -> Result<Option<Placed>> {
     let uv = &draw.art.map_or(draw.uv, |art| Rect {
         position: draw.uv.position + art.flips() * draw.uv.size,
@@ -78,7 +82,7 @@ pub(super) fn place(
             check_range("outer radius", outer, inner, f32::MAX)?;
             if outer <= 1.0 {
                 check_quad(&quad)?;
-                return Ok(place_ring(list, &quad, [inner, outer], uv, size));
+                return Ok(place_ring(list, &quad, [inner, outer], uv, size, depth));
             }
             // The quad cuts the ring.
             (quad, [Rect::UNIT].as_slice())
@@ -95,7 +99,8 @@ pub(super) fn place(
         let area = Area::touched_by(&quad.part_bounds(&part), size);
         if !area.is_empty() && !part.is_empty() && quad.size.min_element() > 0.0 {
             covered = covered.union(&area);
-            list.instances.push(instance(&quad, Vec2::ZERO, &part, uv, size));
+            let extent = [part.min(), part.max()];
+            list.instances.push(QuadInstance { extent, ..instance(&quad, uv, size, depth) }.into());
         }
     }
     let count = (list.instances.len() - first) as u32;
@@ -110,18 +115,15 @@ fn place_ring(
     [inner, outer]: [f32; 2],
     uv: &Rect,
     size: UVec2,
+    depth: f32,
 ) -> Option<Placed> {
     let area = Area::touched_by(&quad.ellipse_bounds(outer), size);
     if area.is_empty() || inner == outer || quad.size.min_element() == 0.0 {
         return None;
     }
-    list.instances.push(instance(
-        quad,
-        Vec2::new(0.5 * inner, 0.5 * outer * RING_SLACK),
-        &Rect::UNIT,
-        uv,
-        size,
-    ));
+    let extent = [Vec2::new(0.5 * inner, 0.5 * outer * RING_SLACK), Vec2::ZERO];
+    list.instances
+        .push(QuadInstance { is_ring: 1.0, extent, ..instance(quad, uv, size, depth) }.into());
     let geometry = Geometry::Ring { instance: list.instances.len() as u32 - 1 };
     Some(Placed { geometry, area, quad_size: quad.size })
 }
@@ -134,17 +136,16 @@ fn check_quad(quad: &Quad) -> Result<()> {
 }
 
 #[inline(always)]
-fn instance(quad: &Quad, radii: Vec2, part: &Rect, uv: &Rect, size: UVec2) -> Instance {
+fn instance(quad: &Quad, uv: &Rect, size: UVec2, depth: f32) -> QuadInstance {
     let to_clip = 2.0 / size.as_vec2();
     let axes = quad.axes();
-    Instance::from(QuadInstance {
+    QuadInstance {
         corner: (quad.center - axes * Vec2::splat(0.5)) * to_clip - 1.0,
         axis_x: axes.x_axis * to_clip,
         axis_y: axes.y_axis * to_clip,
-        radii,
-        part_min: part.min(),
-        part_max: part.max(),
+        depth,
         uv_corner: uv.position,
         uv_size: uv.size,
-    })
+        ..QuadInstance::WHOLE_VIEWPORT
+    }
 }

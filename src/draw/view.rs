@@ -4,8 +4,8 @@ use glam::{IVec2, Mat4, UVec2};
 
 use super::HostStates;
 use crate::{
-    geometry::Area, handle::Key, resources::TargetDesc, shader::bindings::ViewBlock,
-    transform::ViewTransform,
+    camera::from_eye, geometry::Area, handle::Key, resources::TargetDesc,
+    shader::bindings::ViewBlock, transform::ViewTransform,
 };
 
 /// The seconds after which the clock of shaders wraps, so that an `f32` keeps its precision.
@@ -65,6 +65,9 @@ impl ResolvedView {
             world_origin: transform.offset(),
             scale: transform.scale(),
             rotation: transform.rotation(),
+            from_eye: self
+                .camera
+                .map_or(Mat4::IDENTITY, |camera| from_eye(&camera, self.target.reversed_z)),
         }
     }
 

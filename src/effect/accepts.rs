@@ -16,6 +16,8 @@ pub struct Accepts {
     pub(crate) count: usize,
     pub(crate) limits: [f32; 2],
     pub(crate) slider: [f32; 2],
+    /// The names of 0, 1 and so on.
+    pub(crate) choices: &'static [&'static str],
 }
 
 impl Accepts {
@@ -38,13 +40,20 @@ impl Accepts {
     pub const RGBA: Self = Self { kind: ParameterKind::Rgba, ..Self::RGB };
     /// The standard deviation of a blur, in pixels.
     pub const SIGMA: Self = Self::number(0.0, crate::limits::MAX_SIGMA).slider(0.0, 64.0);
+    /// A position in the 3D world.
+    pub const POINT: Self = Self::any(ParameterKind::Vec3).slider(-20.0, 20.0);
+    /// A [`Cull`](crate::Cull).
+    pub const CULL: Self = Self {
+        choices: &["none", "back", "front"],
+        ..Self::within(ParameterKind::Whole, 0.0, 2.0)
+    };
     /// A rectangle in texels.
     pub(crate) const CELL: Self = Self::positive(ParameterKind::Rect).slider(0.0, 128.0);
     pub(crate) const TEXTURE: Self = Self::within(ParameterKind::Texture, 0.0, 0.0);
 
     /// A value of `kind` whose numbers are from `min` to `max`.
     pub const fn within(kind: ParameterKind, min: f32, max: f32) -> Self {
-        Self { kind, count: 1, limits: [min, max], slider: [min, max] }
+        Self { kind, count: 1, limits: [min, max], slider: [min, max], choices: &[] }
     }
 
     /// One number from `min` to `max`.

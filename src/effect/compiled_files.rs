@@ -1,11 +1,8 @@
 //! The `.frag` files that a renderer has compiled, so that many effects share one shader.
 
-use std::{
-    path::{Path, PathBuf},
-    sync::Arc,
-};
+use std::{path::PathBuf, sync::Arc};
 
-use super::ShaderProgram;
+use super::{ShaderProgram, ShaderRequest};
 use crate::{handle::ShaderId, shader::compile::includes};
 
 /// A file as the compiler read it.
@@ -16,8 +13,8 @@ pub(crate) struct SourceFile {
 }
 
 pub(crate) struct CompiledFile {
-    /// The shader's folder, with links and `..` resolved.
-    folder: PathBuf,
+    /// With links and `..` resolved in its folder.
+    request: ShaderRequest,
     /// Its own file is the first.
     pub sources: Vec<SourceFile>,
     pub program: Arc<ShaderProgram>,
@@ -28,24 +25,29 @@ pub(crate) struct CompiledFile {
 pub(crate) struct CompiledFiles(Vec<CompiledFile>);
 
 impl CompiledFiles {
-    /// Adds a user to what was compiled from `path`, if no file of it has changed since.
-    pub fn share(&mut self, path: &Path) -> Option<&CompiledFile> {
-        let folder = real_folder(path);
+    /// Adds a user to what was compiled for `request`, if no file of it has changed since.
+    pub fn share(&mut self, request: &ShaderRequest) -> Option<&CompiledFile> {
+        let request = resolved(request);
         let is_unchanged = |source: &SourceFile| {
-            includes::read(&folder.join(&source.path)).is_ok_and(|text| text == source.text)
+            includes::read(&request.path.with_file_name("").join(&source.path))
+                .is_ok_and(|text| text == source.text)
         };
-        let found = self.0.iter_mut().find(|file| {
-            file.folder == folder
-                && file.sources[0].path.file_name() == path.file_name()
-                && file.sources.iter().all(is_unchanged)
-        })?;
+        let found = self
+            .0
+            .iter_mut()
+            .find(|file| file.request == request && file.sources.iter().all(is_unchanged))?;
         found.users += 1;
         Some(found)
     }
 
     /// It begins with one user.
-    pub fn add(&mut self, path: &Path, sources: Vec<SourceFile>, program: Arc<ShaderProgram>) {
-        self.0.push(CompiledFile { folder: real_folder(path), sources, program, users: 1 });
+    pub fn add(
+        &mut self,
+        request: &ShaderRequest,
+        sources: Vec<SourceFile>,
+        program: Arc<ShaderProgram>,
+    ) {
+        self.0.push(CompiledFile { request: resolved(request), sources, program, users: 1 });
     }
 
     /// Takes a user away, and returns how many are left.
@@ -63,7 +65,10 @@ impl CompiledFiles {
 }
 
 /// The file itself may be a link, but its includes are found beside the link.
-fn real_folder(path: &Path) -> PathBuf {
-    let folder = path.with_file_name(".");
-    folder.canonicalize().unwrap_or(folder)
+fn resolved(request: &ShaderRequest) -> ShaderRequest {
+    let folder = request.path.with_file_name(".");
+    let mut resolved = request.clone();
+    resolved.path = folder.canonicalize().unwrap_or(folder);
+    resolved.path.extend(request.path.file_name());
+    resolved
 }

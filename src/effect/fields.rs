@@ -3,7 +3,7 @@
 use glam::{Mat2, Mat3, Mat4, Vec2, Vec3, Vec4};
 
 use super::{Accepts, Parameter, ParameterKind, parameter::unknown_parameter};
-use crate::{error::Result, geometry::Rect, handle::TextureId};
+use crate::{draw::Cull, error::Result, geometry::Rect, handle::TextureId};
 
 /// A field's type, as a run of numbers.
 pub trait Numbers: Copy {
@@ -38,6 +38,19 @@ scalars! {
     u32: |number| number as u32;
     f32: |number| number as f32;
     f64: |number| number;
+}
+
+impl Numbers for Cull {
+    const COUNT: usize = 1;
+
+    #[inline(always)]
+    fn number(&self, _: usize) -> f64 {
+        f64::from(*self as u8)
+    }
+
+    fn from_numbers(number: &dyn Fn(usize) -> f64) -> Self {
+        Self::ALL.get(number(0) as usize).copied().unwrap_or_default()
+    }
 }
 
 macro_rules! float_arrays {

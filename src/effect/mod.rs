@@ -35,3 +35,5 @@ pub(crate) use self::{
     shader_program::ShaderProgram,
     stock::StockTextures,
 };
+#[cfg(any(feature = "scene", feature = "hot-reload"))]
+pub(crate) use shader_program::ShaderRequest;

@@ -128,6 +128,11 @@ impl Parameter {
         self.default.as_deref()
     }
 
+    /// The names of the values 0, 1 and so on, for a whole number that is a choice. Else empty.
+    pub fn choices(&self) -> &[&str] {
+        self.accepts.choices
+    }
+
     /// The useful values of each component, for a slider. Others may be accepted too.
     pub fn range(&self) -> RangeInclusive<f64> {
         as_typed(self.accepts.slider[0].into())..=as_typed(self.accepts.slider[1].into())

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{Mat4, Vec2, Vec4};
+use glam::{Mat4, Vec2, Vec3, Vec4};
 
 use super::{
     Accepts, EffectInstance, Needs, Parameter, ParameterKind, ShaderProgram,
@@ -11,7 +11,7 @@ use super::{
     shader_program::ShaderValues,
 };
 use crate::{
-    draw::{Art, Effect, Painter, Reads, Shape},
+    draw::{Art, Cull, Effect, Painter, Reads, Shape},
     error::{Error, Result},
     geometry::{Quad, Rect},
     handle::{CanvasId, MeshId, TextureId},
@@ -35,8 +35,16 @@ parameters! {
         flip_y: bool = false, Accepts::TOGGLE;
         /// A colour with opacity, which multiplies what `ashfx_sprite` gives.
         modulate: Vec4 = Vec4::ONE, Accepts::RGBA;
+        /// Whether a mesh writes depth.
+        depth_write: bool = true, Accepts::TOGGLE;
+        /// Which of a mesh's faces are left out. As a number: 0 none, 1 back, 2 front.
+        cull: Cull = Cull::None, Accepts::CULL;
     }
     optional {
+        /// A place in the world, where it is a billboard. Its `size` is then in world units.
+        position: Vec3, Accepts::POINT;
+        /// A billboard's width and height, in place of `size`. With neither they are 1.
+        diameter: f32, Accepts::positive(ParameterKind::Number).slider(0.0, 20.0);
         /// The quad's width and height, in pixels. With neither this nor `rect` it covers the viewport.
         size: Vec2, Accepts::SIZE;
         /// A rectangle to cover in place of the quad, in pixels.
@@ -54,6 +62,10 @@ parameters! {
 
 impl Placement {
     fn shape(&self) -> Shape<'static> {
+        if let Some(position) = self.position {
+            let size = self.diameter.map(Vec2::splat).or(self.size).unwrap_or(Vec2::ONE);
+            return Shape::Billboard(position, Quad::new(Vec2::ZERO, size).rotation(self.rotation));
+        }
         let quad = self.rect.map(Quad::from).or(self.size.map(|size| Quad::new(self.center, size)));
         quad.map_or(Shape::Full, |quad| Shape::Quad(quad.rotation(self.rotation)))
     }
@@ -129,7 +141,11 @@ impl Values for PlacedShader {
 
     fn needs(&self) -> Needs {
         let is_for_meshes = self.own.program.is_for_meshes;
-        Needs { camera: is_for_meshes, accepts_mesh: is_for_meshes, canvas: None }
+        Needs {
+            camera: is_for_meshes || self.placement.position.is_some(),
+            accepts_mesh: is_for_meshes,
+            canvas: None,
+        }
     }
 
     fn set_mesh(&mut self, mesh: MeshId, model: Mat4) -> Result<()> {
@@ -159,6 +175,7 @@ impl Effect for PlacedShader {
             None => self.placement.shape(),
         };
         let draw = self.own.draw(shape, self.placement.reads());
+        let draw = draw.depth_write(self.placement.depth_write).cull(self.placement.cull);
         let draw = self.placement.blur.map_or(draw, |sigma| draw.blur(sigma));
         let draw = self.placement.levels.map_or(draw, |highest| draw.levels(highest));
         painter.draw(draw.art(&self.placement.art()))

@@ -17,6 +17,14 @@ use crate::{
     },
 };
 
+/// A shader's file, and what it is compiled for.
+#[cfg(any(feature = "scene", feature = "hot-reload"))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct ShaderRequest {
+    pub path: std::path::PathBuf,
+    pub is_for_meshes: bool,
+}
+
 /// Where a parameter's value goes.
 #[derive(Debug)]
 enum Destination {

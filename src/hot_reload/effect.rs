@@ -22,7 +22,7 @@ pub struct GlslEffect {
     values: ShaderValues,
     /// For each parameter, whether the host gave its value, which then outlasts a reload.
     is_set: Vec<bool>,
-    quad: Option<Quad>,
+    shape: Shape<'static>,
     reads: Reads,
     blur: Option<f32>,
     levels: Option<f32>,
@@ -33,14 +33,17 @@ impl GlslEffect {
     /// Compiles the file and registers its shader. Effects of one renderer share both, for as long
     /// as the file and its includes stay the same.
     pub fn load(renderer: &mut Renderer, path: impl AsRef<Path>) -> Result<Self> {
-        let file = ShaderFile::load(renderer, path.as_ref())?;
+        let file = ShaderFile::load(
+            renderer,
+            crate::effect::ShaderRequest { path: path.as_ref().into(), ..Default::default() },
+        )?;
         let values = ShaderValues::new(file.program.clone());
         let is_set = vec![false; file.program.parameters.len()];
         Ok(Self {
             file,
             values,
             is_set,
-            quad: None,
+            shape: Shape::Full,
             reads: Reads::Everything,
             blur: None,
             levels: None,
@@ -79,7 +82,12 @@ impl GlslEffect {
 
     /// What it covers. `None` is the whole viewport.
     pub fn set_quad(&mut self, quad: Option<Quad>) {
-        self.quad = quad;
+        self.shape = quad.map_or(Shape::Full, Shape::Quad);
+    }
+
+    /// Makes it cover a [billboard](Shape::Billboard) instead.
+    pub fn set_billboard(&mut self, position: glam::Vec3, quad: Quad) {
+        self.shape = Shape::Billboard(position, quad);
     }
 
     /// The cell, mirrors and tint of what it samples with `ashfx_sprite`.
@@ -137,8 +145,7 @@ impl Parameters for GlslEffect {
 
 impl Effect for GlslEffect {
     fn draw(&self, painter: &mut Painter<'_>) -> Result<()> {
-        let shape = self.quad.map_or(Shape::Full, Shape::Quad);
-        let draw = self.values.draw(shape, self.reads).art(&self.art);
+        let draw = self.values.draw(self.shape, self.reads).art(&self.art);
         let draw = self.blur.map_or(draw, |sigma| draw.blur(sigma));
         painter.draw(self.levels.map_or(draw, |highest| draw.levels(highest)))
     }

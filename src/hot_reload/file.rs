@@ -6,7 +6,7 @@ use std::{
 };
 
 use crate::{
-    effect::{EffectInstance, ShaderProgram, compiled_files::SourceFile},
+    effect::{EffectInstance, ShaderProgram, ShaderRequest, compiled_files::SourceFile},
     error::{Error, Result},
     renderer::Renderer,
     resources::ShaderDesc,
@@ -15,6 +15,7 @@ use crate::{
 
 #[derive(Debug)]
 pub(crate) struct ShaderFile {
+    request: ShaderRequest,
     /// Its own path is the first, and those that it includes follow.
     files: Vec<PathBuf>,
     pub program: Arc<ShaderProgram>,
@@ -23,15 +24,15 @@ pub(crate) struct ShaderFile {
 }
 
 impl ShaderFile {
-    pub fn load(renderer: &mut Renderer, path: &Path) -> Result<Self> {
-        let mut files = vec![path.to_owned()];
-        let program = share_or_compile(renderer, &mut files)?;
-        Ok(Self { files, template: program.instance(), program })
+    pub fn load(renderer: &mut Renderer, request: ShaderRequest) -> Result<Self> {
+        let mut files = vec![request.path.clone()];
+        let program = share_or_compile(renderer, &request, &mut files)?;
+        Ok(Self { request, files, template: program.instance(), program })
     }
 
     /// After an error the last good program stays.
     pub fn reload(&mut self, renderer: &mut Renderer) -> Result<()> {
-        let program = share_or_compile(renderer, &mut self.files)?;
+        let program = share_or_compile(renderer, &self.request, &mut self.files)?;
         self.template = program.instance();
         let old = std::mem::replace(&mut self.program, program);
         release(renderer, &old)
@@ -53,19 +54,20 @@ fn release(renderer: &mut Renderer, program: &ShaderProgram) -> Result<()> {
     }
 }
 
-/// The program of the first of `files`. It adds to them all that it reads, even if it then fails.
+/// It adds to `files` all that it reads, even if it then fails.
 fn share_or_compile(
     renderer: &mut Renderer,
+    request: &ShaderRequest,
     files: &mut Vec<PathBuf>,
 ) -> Result<Arc<ShaderProgram>> {
-    let path = files[0].clone();
+    let path = request.path.clone();
     let folder = path.parent().unwrap_or(Path::new(""));
     let mut add_file = |file: PathBuf| {
         if !files.contains(&file) {
             files.push(file);
         }
     };
-    if let Some(shared) = renderer.compiled_files.share(&path) {
+    if let Some(shared) = renderer.compiled_files.share(request) {
         shared.sources.iter().for_each(|source| add_file(folder.join(&source.path)));
         return Ok(shared.program.clone());
     }
@@ -81,10 +83,11 @@ fn share_or_compile(
 
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let desc = ShaderDesc::new(&name, &spirv);
+    let desc = if request.is_for_meshes { desc.for_meshes() } else { desc };
     // SAFETY: the SPIR-V is a compiler's output.
     let (program, _) =
         renderer.load(|loader| unsafe { ShaderProgram::load(loader, &desc, &pragmas) })?;
-    renderer.compiled_files.add(&path, sources, program.clone());
+    renderer.compiled_files.add(request, sources, program.clone());
     Ok(program)
 }
 
@@ -104,8 +107,12 @@ mod tests {
             .unwrap();
         fs::write(at("b.glsl"), "void main() { ashfx_color = vec4(0); }").unwrap();
         let spellings = ["a.frag", "./a.frag", "sub/../a.frag"].into_iter().cycle().take(50);
-        let mut files: Vec<_> =
-            spellings.map(|name| ShaderFile::load(fx, &at(name)).unwrap()).collect();
+        let mut files: Vec<_> = spellings
+            .map(|name| {
+                ShaderFile::load(fx, ShaderRequest { path: at(name), ..Default::default() })
+                    .unwrap()
+            })
+            .collect();
         let first = files[0].program.shader;
         assert!(files.iter().all(|file| file.program.shader == first));
         assert!(files[2].files().eq([&at("sub/../a.frag"), &at("sub/../b.glsl")]));

@@ -112,7 +112,8 @@ impl View {
         check_finite("camera", camera.is_none_or(|matrix| matrix.is_finite()))?;
         let depth_states = match (target.depth, self.depth_states) {
             (Some(depth), Some(states)) => {
-                states.check("depth", depth.usage).map(|()| Some(states))?
+                states.check("depth", depth.usage)?;
+                states.check_aspects(depth.format).map(|()| Some(states))?
             }
             _ => None,
         };

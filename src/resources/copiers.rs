@@ -47,6 +47,7 @@ impl Copiers {
                 reads_blurred: false,
                 reads_levels: false,
                 reads_quad_size: false,
+                reads_distance: false,
                 reads_transform: false,
                 push_size: 0,
                 delivery: Delivery::PushConstants,

@@ -166,6 +166,7 @@ impl<'a> ShaderDesc<'a> {
             fragment: fragment_words,
             samplers,
             reads_transform: reads(bindings::VIEW_BLOCK, bindings::ViewBlock::TRANSFORM),
+            reads_distance: reads(bindings::VIEW_BLOCK, bindings::ViewBlock::FROM_EYE),
             reads_quad_size: reads(bindings::DRAW_BLOCK, bindings::DrawBlock::QUAD_SIZE),
             reads_draw_block: stages.any(|it| reads_block(&it.words, bindings::DRAW_BLOCK)),
             reads_blurred: uses(bindings::BLURRED),
@@ -239,6 +240,7 @@ pub(crate) struct Shader {
     pub reads_blurred: bool,
     pub reads_levels: bool,
     pub reads_quad_size: bool,
+    pub reads_distance: bool,
     /// Whether it asks where the 2D camera is. If not, all its lengths are in pixels.
     pub reads_transform: bool,
     pub push_size: u32,

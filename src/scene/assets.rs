@@ -3,14 +3,14 @@
 use std::{
     collections::{BTreeMap, HashMap, hash_map::Entry},
     error::Error,
-    path::{Path, PathBuf},
+    path::Path,
 };
 
 use glam::UVec2;
 
 use super::{Result, body::SceneEffect, meshes::Solid, source::Node, texture_file::TextureFile};
 #[cfg(feature = "hot-reload")]
-use crate::hot_reload::ShaderFile;
+use crate::{effect::ShaderRequest, hot_reload::ShaderFile};
 use crate::{
     error::check_count,
     handle::{CanvasId, MeshId, ShaderId, TextureId},
@@ -28,7 +28,7 @@ pub(super) struct Assets {
     canvas_texels: usize,
     backdrop: Option<ShaderId>,
     #[cfg(feature = "hot-reload")]
-    pub shaders: BTreeMap<PathBuf, ShaderFile>,
+    pub shaders: BTreeMap<ShaderRequest, ShaderFile>,
 }
 
 impl Assets {
@@ -53,14 +53,15 @@ impl Assets {
     #[cfg(feature = "hot-reload")]
     pub fn shader(&mut self, renderer: &mut Renderer, table: Node<'_>) -> Result<SceneEffect> {
         let node = table.require("shader")?;
-        let path = node.path()?;
-        if !self.shaders.contains_key(&path) {
-            let file = ShaderFile::load(renderer, &path);
+        let request =
+            ShaderRequest { path: node.path()?, is_for_meshes: table.get("mesh").is_some() };
+        if !self.shaders.contains_key(&request) {
+            let file = ShaderFile::load(renderer, request.clone());
             let file = file.map_err(|cause| node.error(format!("`shader`: {cause}")))?;
-            self.shaders.insert(path.clone(), file);
+            self.shaders.insert(request.clone(), file);
         }
-        let effect = SceneEffect::new(self.shaders[&path].template.clone());
-        Ok(SceneEffect { shader: Some(path), ..effect })
+        let effect = SceneEffect::new(self.shaders[&request].template.clone());
+        Ok(SceneEffect { shader: Some(request), ..effect })
     }
 
     #[cfg(not(feature = "hot-reload"))]

@@ -1,13 +1,11 @@
 //! What a table of a scene stands for, behind one set of parameters.
 
-use std::path::PathBuf;
-
 use glam::{EulerRot, Mat4, Quat, UVec2, Vec2, Vec3};
 
 use super::brushes::SceneBrush;
 use crate::{
     camera::Camera,
-    effect::{Accepts, EffectInstance, Parameter, ParameterKind, Parameters},
+    effect::{Accepts, EffectInstance, Parameter, ParameterKind, Parameters, ShaderRequest},
     error::Result,
     handle::{MeshId, TextureId},
     limits::{MAX_OFFSET, MAX_SCALE},
@@ -16,15 +14,14 @@ use crate::{
 
 const OFFSET: Accepts =
     Accepts::within(ParameterKind::Vec2, -MAX_OFFSET, MAX_OFFSET).slider(-1920.0, 1920.0);
-const POINT: Accepts = Accepts::any(ParameterKind::Vec3).slider(-20.0, 20.0);
 
 parameters! {
     /// A perspective camera with y up.
     pub(super) struct Lens {
         /// Where it stands.
-        eye: Vec3 = Vec3::new(0.0, 8.0, 7.0), POINT;
+        eye: Vec3 = Vec3::new(0.0, 8.0, 7.0), Accepts::POINT;
         /// What it looks at.
-        look_at: Vec3 = Vec3::ZERO, POINT;
+        look_at: Vec3 = Vec3::ZERO, Accepts::POINT;
         /// The vertical field of view, in degrees.
         fov_y: f32 = 50.0, Accepts::number(0.01, 179.0).slider(10.0, 120.0);
     }
@@ -61,7 +58,7 @@ parameters! {
     /// Where a mesh stands.
     pub(super) struct Pose {
         /// Its centre in the world.
-        position: Vec3 = Vec3::ZERO, POINT;
+        position: Vec3 = Vec3::ZERO, Accepts::POINT;
         /// Its turns about x, y and z in degrees, made in the order z, x, y.
         angles: Vec3 = Vec3::ZERO, Accepts::any(ParameterKind::Vec3).slider(-180.0, 180.0);
         /// Its size along its own axes.
@@ -91,7 +88,7 @@ pub(super) struct SceneMesh {
 pub(super) struct SceneEffect {
     pub instance: EffectInstance,
     /// The file of a `kind = "shader"`.
-    pub shader: Option<PathBuf>,
+    pub shader: Option<ShaderRequest>,
     pub mesh: Option<SceneMesh>,
     /// The size of its canvas.
     pub resolution: Option<UVec2>,
@@ -115,8 +112,10 @@ impl Parameters for SceneEffect {
     fn parameters(&self) -> Vec<Parameter> {
         let own = self.instance.parameters();
         let Some(mesh) = &self.mesh else { return own };
-        let is_replaced =
-            |name| ["center", "size", "rotation"].contains(&name) || Pose::NAMES.contains(&name);
+        let is_replaced = |name| {
+            ["center", "size", "rotation", "diameter"].contains(&name)
+                || Pose::NAMES.contains(&name)
+        };
         let kept = own.iter().filter(|parameter| !is_replaced(parameter.name())).cloned();
         mesh.pose.parameters().into_iter().chain(kept).collect()
     }

@@ -15,7 +15,13 @@ use crate::{
 };
 
 /// Keys that each override the other, so that a table with both is a mistake.
-const RIVALS: [[&str; 2]; 2] = [["threshold", "progress"], ["rect", "size"]];
+const RIVALS: [[&str; 2]; 5] = [
+    ["threshold", "progress"],
+    ["rect", "size"],
+    ["position", "center"],
+    ["position", "rect"],
+    ["diameter", "size"],
+];
 
 pub(super) fn read(scene: &mut Scene, renderer: &mut Renderer, table: Node<'_>) -> Result<Item> {
     table.entries()?;
@@ -92,6 +98,9 @@ fn check_placement(
         if let (Some(_), Some(second)) = (table.get(one), table.get(other)) {
             return Err(second.error(format!("give `{one}` or `{other}`, not both")));
         }
+    }
+    if let Some(diameter) = table.get("diameter").filter(|_| table.get("position").is_none()) {
+        return Err(diameter.error("`diameter` is in the world, so it needs a `position`"));
     }
     if effect.instance.needs().camera {
         let cause =

@@ -111,10 +111,10 @@ impl Scene {
     #[cfg(feature = "hot-reload")]
     pub fn reload_shaders(&mut self, renderer: &mut Renderer) -> crate::error::Result<()> {
         let mut result = Ok(());
-        for (path, file) in &mut self.assets.shaders {
+        for (request, file) in &mut self.assets.shaders {
             result = result.and(file.reload(renderer));
             let uses_it = |item: &&mut Item| {
-                item.body.effect().is_some_and(|it| it.shader.as_ref() == Some(path))
+                item.body.effect().is_some_and(|it| it.shader.as_ref() == Some(request))
             };
             for item in self.effects.iter_mut().filter(uses_it) {
                 item.replace_instance(file.template.clone());

@@ -108,8 +108,8 @@ impl Writer<'_> {
             self.line("enabled", false);
         }
         let Some(effect) = item.body.effect() else { return Ok(()) };
-        if let Some(path) = &effect.shader {
-            self.line("shader", self.relative("shader", path)?);
+        if let Some(shader) = &effect.shader {
+            self.line("shader", self.relative("shader", &shader.path)?);
         }
         if let Some(mesh) = &effect.mesh {
             self.line("mesh", mesh.name.as_str());
@@ -134,6 +134,9 @@ impl Writer<'_> {
             // Edits can leave values that others override, and that a file may not have with them.
             let is_overridden = match name {
                 "progress" => has("threshold"),
+                "center" | "rect" if has("position") => true,
+                "size" if has("position") => has("diameter"),
+                "diameter" => !has("position"),
                 "center" | "size" if quad_is_optional => has("rect") || !has("size"),
                 _ => false,
             };
@@ -144,7 +147,7 @@ impl Writer<'_> {
                 Written::Texture(file, _) => self.texture(name, file)?,
             }
         }
-        if quad_is_optional && has("size") && !has("rect") && !has("center") {
+        if quad_is_optional && has("size") && !has("rect") && !has("center") && !has("position") {
             self.line("center", vec![0, 0]);
         }
         Ok(())
@@ -162,6 +165,9 @@ impl Writer<'_> {
 }
 
 fn value(numbers: &[f64], parameter: &Parameter) -> Value {
+    if let Some(name) = numbers.first().and_then(|&it| parameter.choices().get(it as usize)) {
+        return (*name).into();
+    }
     let kind = parameter.kind();
     match parameter.count() {
         1 => single_value(numbers, kind),

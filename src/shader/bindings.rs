@@ -226,9 +226,14 @@ pub(crate) struct ViewBlock {
     pub world_origin: Vec2,
     pub scale: f32,
     pub rotation: f32,
+    /// From clip space to the way from the eye, as a homogeneous vector.
+    pub from_eye: Mat4,
 }
 
 impl ViewBlock {
+    /// The offset of `from_eye`.
+    pub const FROM_EYE: RangeInclusive<usize> =
+        offset_of!(Self, from_eye)..=offset_of!(Self, from_eye);
     /// The offsets of the members that hold the 2D camera.
     pub const TRANSFORM: RangeInclusive<usize> =
         offset_of!(Self, world_x_axis)..=offset_of!(Self, rotation);
@@ -255,7 +260,8 @@ pub(crate) struct DrawBlock {
     pub highest_level: f32,
     /// In pixels. It is zero unless the shader reads it, so that other draws can share a block.
     pub quad_size: Vec2,
-    pub padding: [u32; 2],
+    pub near_fade: f32,
+    pub padding: u32,
 }
 
 impl DrawBlock {

@@ -83,6 +83,8 @@ fn the_include_declares_exactly_the_table() {
         ("world_origin", offset_of!(ViewBlock, world_origin)),
         ("scale", offset_of!(ViewBlock, scale)),
         ("rotation", offset_of!(ViewBlock, rotation)),
+        ("from_eye", offset_of!(ViewBlock, from_eye)),
+        ("near_fade", offset_of!(DrawBlock, near_fade)),
         ("quad_size", offset_of!(DrawBlock, quad_size)),
         ("cell", offset_of!(DrawBlock, cell)),
         ("modulate", offset_of!(DrawBlock, modulate)),

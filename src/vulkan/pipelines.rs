@@ -9,7 +9,7 @@ use super::{
     passes::Attachments,
 };
 use crate::{
-    draw::Instance,
+    draw::{Cull, Instance, Raster},
     error::{Error, Result},
     resources::{Encoding, Shader, Surface, TargetDesc, VertexLayout, words},
     shader::{Blend, bindings::Constants, fade::fade_by_alpha},
@@ -20,7 +20,8 @@ use crate::{
 pub(super) struct PipelineKey {
     pub attachments: Attachments,
     pub variant: u32,
-    /// False for flat shapes, which test no depth.
+    raster: Raster,
+    /// False where depth is not tested.
     reversed_z: bool,
     /// False for what is not drawn on the target or a scratch image.
     is_premultiplied: bool,
@@ -39,12 +40,14 @@ impl PipelineKey {
         attachments: Attachments,
         target: &TargetDesc,
         vertex_layout: VertexLayout,
+        raster: Raster,
     ) -> Self {
         let is_on_target = !matches!(shader.surface, Surface::Canvas(_) | Surface::Transient);
         Self {
             attachments,
             variant,
-            reversed_z: target.reversed_z && shader.surface.is_3d(),
+            raster,
+            reversed_z: target.reversed_z && raster.tests_depth,
             is_premultiplied: target.is_premultiplied && is_on_target,
             encoding: match shader.surface {
                 Surface::Canvas(format) => Encoding::without_white_level(format),
@@ -123,12 +126,18 @@ impl Pipelines {
             });
         let viewport =
             vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
-        let rasterization = vk::PipelineRasterizationStateCreateInfo::default().line_width(1.0);
+        let rasterization = vk::PipelineRasterizationStateCreateInfo::default()
+            .line_width(1.0)
+            .cull_mode(match key.raster.cull {
+                Cull::None => vk::CullModeFlags::NONE,
+                Cull::Back => vk::CullModeFlags::BACK,
+                Cull::Front => vk::CullModeFlags::FRONT,
+            });
         let multisample = vk::PipelineMultisampleStateCreateInfo::default()
             .rasterization_samples(key.attachments.samples);
         let depth = vk::PipelineDepthStencilStateCreateInfo::default()
-            .depth_test_enable(shader.surface.is_3d())
-            .depth_write_enable(shader.surface.is_3d())
+            .depth_test_enable(key.raster.tests_depth)
+            .depth_write_enable(key.raster.writes_depth)
             .depth_compare_op(match key.reversed_z {
                 true => vk::CompareOp::GREATER_OR_EQUAL,
                 false => vk::CompareOp::LESS_OR_EQUAL,

@@ -9,7 +9,7 @@ use super::{
     pipelines::PipelineKey,
 };
 use crate::{
-    draw::ResolvedView,
+    draw::{Raster, ResolvedView},
     error::Result,
     plan::{Load, Store, transients},
     resources::{
@@ -32,7 +32,10 @@ impl Backend {
         if view.size.min_element() > 0 {
             self.prepare_screen_copy(resources, view)?;
             let is_readable = view.target.depth.is_none_or(|depth| depth.is_readable());
-            if deep.is_some() && is_readable && !self.meshes.is_empty() {
+            if deep.is_some()
+                && is_readable
+                && (view.target.depth.is_some() || !self.meshes.is_empty())
+            {
                 let copy = self.prepare_transient(view, transients::depth_copy(view.size))?;
                 self.prepare_copy_pass(
                     resources,
@@ -60,18 +63,24 @@ impl Backend {
         }
 
         for (id, shader) in &resources.shaders.values {
-            let passes: Vec<_> = match shader.surface {
-                Surface::Quads => [flat].into_iter().chain(deep).collect(),
-                Surface::Meshes | Surface::Strips => deep.into_iter().collect(),
-                Surface::Canvas(format) => vec![Attachments::color_only(format)],
-                Surface::Scratch => vec![Attachments::color_only(SCRATCH_FORMAT)],
+            let flat_on = |attachments| (attachments, Raster::FLAT);
+            let uses: Vec<_> = match shader.surface {
+                Surface::Quads => {
+                    let billboard = deep.map(|deep| (deep, Raster::BILLBOARD));
+                    [flat].into_iter().chain(deep).map(flat_on).chain(billboard).collect()
+                }
+                Surface::Meshes | Surface::Strips => {
+                    Raster::all_3d().filter_map(|raster| Some((deep?, raster))).collect()
+                }
+                Surface::Canvas(format) => vec![flat_on(Attachments::color_only(format))],
+                Surface::Scratch => vec![flat_on(Attachments::color_only(SCRATCH_FORMAT))],
                 Surface::Transient => continue,
             };
             let vertex_layouts = match shader.surface {
                 Surface::Meshes => self.meshes.values().map(|mesh| mesh.buffers.layout).collect(),
                 _ => vec![VertexLayout::default()],
             };
-            for attachments in passes {
+            for (attachments, raster) in uses {
                 for &vertex_layout in &vertex_layouts {
                     for variant in 0..shader.variants {
                         let key = PipelineKey::new(
@@ -80,6 +89,7 @@ impl Backend {
                             attachments,
                             &view.target,
                             vertex_layout,
+                            raster,
                         );
                         self.factory.pipeline(id, shader, key)?;
                     }
@@ -178,6 +188,7 @@ impl Backend {
             attachments,
             &view.target,
             VertexLayout::default(),
+            Raster::FLAT,
         );
         self.factory.pipeline(program.shader, shader, key).map(drop)
     }

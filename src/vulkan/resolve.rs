@@ -74,6 +74,7 @@ impl Backend {
                     attachments,
                     &view.target,
                     vertex_layout,
+                    draw.raster,
                 );
                 let contents = set_contents(planned, list, resources, images, textures);
                 resolved.draws.push(ResolvedDraw {

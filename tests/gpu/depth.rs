@@ -26,8 +26,8 @@ use crate::{
 const DEPTH: ImageState = ImageState::DEPTH_ATTACHMENT;
 
 /// A host that draws flat boxes with dynamic rendering.
-struct Host {
-    rig: Rig,
+pub struct Host {
+    pub rig: Rig,
     views: [Owned<vk::ImageView>; 2],
     depth: Image,
     aspects: Aspects,
@@ -35,7 +35,7 @@ struct Host {
 }
 
 impl Host {
-    fn new(
+    pub fn new(
         gpu: &Rc<Gpu>,
         format: Format,
         usage: Usage,
@@ -62,7 +62,7 @@ impl Host {
     }
 
     /// Blue at the far plane, with red columns from these x, 10 wide, at these depths in normal Z.
-    fn draw_pillars(&self, pillars: &[(i32, f32)]) {
+    pub fn draw_pillars(&self, pillars: &[(i32, f32)]) {
         let (device, drawn) = (&self.rig.gpu.device, ImageState::COLOR_ATTACHMENT);
         let attachment = |view: &Owned<vk::ImageView>, state: ImageState| {
             vk::RenderingAttachmentInfo::default().image_view(**view).image_layout(state.layout())

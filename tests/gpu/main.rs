@@ -31,3 +31,4 @@ mod sources;
 mod targets;
 mod trail;
 mod transform;
+mod world;

@@ -3,8 +3,9 @@
 use std::{cell::RefCell, rc::Rc};
 
 use ashfx::{
-    Blur, Brush, BrushPoint, CanvasDesc, Cloak, CopyMode, Effect, GlslEffect, Manga, Parameters,
-    Quad, Reads, Rect, Shape, Shockwave, Sprite, TextureId, Trail, View, ViewTransform, Whirlpool,
+    Blur, Brush, BrushPoint, CanvasDesc, Cloak, CopyMode, Cull, Effect, GlslEffect, Manga,
+    Parameters, Quad, Reads, Rect, Shape, Shockwave, Sprite, TextureId, Trail, View, ViewTransform,
+    Whirlpool,
     ash::vk::{Format, ImageUsageFlags as Usage, SampleCountFlags},
     glam::{Mat4, UVec2, Vec2, vec2, vec3},
 };
@@ -47,7 +48,7 @@ fn spec() -> impl Strategy<Value = Spec> {
     let rotation = prop_oneof![Just(0.0f32), -4.0f32..4.0];
     let texture = || prop::option::of(0..5usize);
     (
-        0..18u8,
+        0..21u8,
         (-30.0f32..330.0, -30.0f32..210.0),
         (side(), side()),
         rotation,
@@ -142,7 +143,12 @@ fn crowded_scenes(gpu: &Rc<Gpu>, format: Format, samples: SampleCountFlags, case
                 let model = Mat4::from_translation(place)
                     * Mat4::from_rotation_y(rotation)
                     * Mat4::from_scale(size.extend(1.0) / 12.0);
-                frame.draw(&cloaked(Cloak::on_mesh(mesh, model)))
+                frame.draw(
+                    &cloaked(Cloak::on_mesh(mesh, model))
+                        .depth_write(c < 0.7)
+                        .cull(if b < 0.3 { Cull::Back } else { Cull::None })
+                        .relative(b > 0.7),
+                )
             }
             10 => frame.draw(
                 &Whirlpool::new(place.with_y(0.0), size / 12.0)
@@ -167,6 +173,17 @@ fn crowded_scenes(gpu: &Rc<Gpu>, format: Format, samples: SampleCountFlags, case
             15 => {
                 let shape = Shape::Quad(Quad::new(center, size).rotation(rotation));
                 frame.draw(&filtered.levels(shape, 9.0 * a * a, 3.0 * b))
+            }
+            17..=18 => {
+                let wave = with(Shockwave::in_world(place, size.x / 6.0), first, Shockwave::mask);
+                frame.draw(&wave.strength(a).radius(b).rotation(rotation))
+            }
+            19 => {
+                let mut haze = haze.borrow_mut();
+                haze.set("strength", &[(16.0 * a).into()]).unwrap();
+                haze.set_billboard(place, Quad::new(Vec2::ZERO, size / 8.0).rotation(rotation));
+                haze.set_reads(Reads::Within(16.0 * a));
+                frame.draw(&*haze)
             }
             16 => {
                 let quad = Quad::new(center, size).rotation(rotation);

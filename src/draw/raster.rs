@@ -1,0 +1,48 @@
+//! How a draw meets the depth buffer, and which faces it shows.
+
+/// Which faces of a mesh are left out. A triangle's front is where its corners run anticlockwise.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Cull {
+    /// Neither.
+    #[default]
+    None,
+    /// Those that face away.
+    Back,
+    /// Those that face the camera.
+    Front,
+}
+
+impl Cull {
+    /// In the order of their numbers as a parameter.
+    pub(crate) const ALL: [Self; 3] = [Self::None, Self::Back, Self::Front];
+
+    /// For a mesh whose model matrix mirrors it, which turns its triangles over.
+    pub(super) fn mirrored(self) -> Self {
+        match self {
+            Self::None => Self::None,
+            Self::Back => Self::Front,
+            Self::Front => Self::Back,
+        }
+    }
+}
+
+/// The part of a pipeline that differs between draws of one shader.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Raster {
+    pub tests_depth: bool,
+    pub writes_depth: bool,
+    pub cull: Cull,
+}
+
+impl Raster {
+    pub const FLAT: Self = Self { tests_depth: false, writes_depth: false, cull: Cull::None };
+    pub const BILLBOARD: Self = Self { tests_depth: true, ..Self::FLAT };
+
+    /// Every one that a mesh or strips can have.
+    pub fn all_3d() -> impl Iterator<Item = Self> {
+        let with =
+            |writes_depth| Cull::ALL.map(|cull| Self { tests_depth: true, writes_depth, cull });
+        [true, false].into_iter().flat_map(with)
+    }
+}
