@@ -156,7 +156,7 @@ pub struct AshfxDraw {
     position: AshfxVec3,
 }
 
-growable!(AshfxDraw ends with shader, flip_y, position);
+growable!(AshfxDraw ends with shader, position);
 
 /// The `blur` or `levels` of a draw that declares none.
 const UNDECLARED: f32 = -1.0;

@@ -46,7 +46,7 @@ int main(void) {
     CHECK_INIT(AshfxCanvasDesc, ashfx_canvas_desc_init, 16);
     CHECK_INIT(AshfxCloak, ashfx_cloak_init, 184);
     CHECK_INIT(AshfxDepthDesc, ashfx_depth_desc_init, 24);
-    CHECK_INIT(AshfxDraw, ashfx_draw_init, 272);
+    CHECK_INIT(AshfxDraw, ashfx_draw_init, 248);
     CHECK_INIT(AshfxManga, ashfx_manga_init, 100);
     CHECK_INIT(AshfxMeshBuffersDesc, ashfx_mesh_buffers_desc_init, 104);
     CHECK_INIT(AshfxMeshDesc, ashfx_mesh_desc_init, 40);
@@ -58,7 +58,7 @@ int main(void) {
     CHECK_INIT(AshfxTextureDesc, ashfx_texture_desc_init, 48);
     CHECK_INIT(AshfxTrail, ashfx_trail_init, 88);
     CHECK_INIT(AshfxTween, ashfx_tween_init, 24);
-    CHECK_INIT(AshfxView, ashfx_view_init, 160);
+    CHECK_INIT(AshfxView, ashfx_view_init, 72);
     CHECK_INIT(AshfxWhirlpool, ashfx_whirlpool_init, 104);
     return failures != 0;
 }

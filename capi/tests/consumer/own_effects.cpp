@@ -194,8 +194,8 @@ TEST(a_bad_draw_is_named_and_takes_its_effect_with_it) {
     AshfxDraw draws[] = {good, good};
     const auto spoil = [&]() -> AshfxDraw & { return draws[1] = good; };
     stage.begin();
-    spoil().shape = AshfxShape(6);
-    FAILS(ashfx_draw(stage.fx, draws, 2, nullptr), INVALID_ENUM, "`shape` is 6");
+    spoil().shape = AshfxShape(7);
+    FAILS(ashfx_draw(stage.fx, draws, 2, nullptr), INVALID_ENUM, "`shape` is 7");
     spoil().reads = AshfxReads(5);
     FAILS(ashfx_draw(stage.fx, draws, 2, nullptr), INVALID_ENUM, "`reads` is 5");
     spoil().push = nullptr;
