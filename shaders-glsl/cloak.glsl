@@ -1,5 +1,6 @@
 // The cloak, for a file that defines SEE_THROUGH.
 #include "ashfx.glsl"
+#include "ashfx_dissolve.glsl"
 #include "math.glsl"
 
 // The variants count through the ways to sample the sprite, and then again with the guard.
@@ -9,7 +10,7 @@ const bool DEPTH_GUARD = ashfx_variant >= 3u;
 layout(push_constant) uniform Cloak {
     // In the target's colour space.
     vec3 edge_color;
-    float edge_end;
+    float edge_width;
     vec3 tint;
     float threshold;
     vec2 distortion_tiling;
@@ -22,6 +23,7 @@ layout(push_constant) uniform Cloak {
     // distortion_strength / 0.9
     float ramp_gain;
     float noise_scale;
+    uint refraction_only;
 } cloak;
 
 ASHFX_TEXTURE(0, sprite);
@@ -53,10 +55,12 @@ void main() {
     vec4 texel = ashfx_sprite_sprite(ashfx_uv, SAMPLED);
     if (texel.a <= 0.0) discard;
 
-    float n = clamp(ashfx_repeated(dissolve_noise, ashfx_uv * cloak.noise_scale).r, 0.0, 1.0);
-    vec4 color = vec4(n < cloak.edge_end ? cloak.edge_color : texel.rgb, 1.0);
+    float noise = ashfx_repeated(dissolve_noise, ashfx_uv * cloak.noise_scale).r;
+    AshfxDissolve dissolve = ashfx_dissolve(noise, cloak.threshold, cloak.edge_width);
+    vec4 color = vec4(dissolve.is_edge ? cloak.edge_color : texel.rgb, 1.0);
     if (SEE_THROUGH) {
-        if (n < cloak.threshold) color = behind(texel.a);
+        if (dissolve.is_gone) color = behind(texel.a);
+        else if (cloak.refraction_only != 0u) discard;
     }
     if (SEE_THROUGH && ashfx_premultiplied_target) {
         // Blending cannot make a pixel clearer, so this replaces it.

@@ -10,7 +10,7 @@ use crate::{
     effect::{
         Accepts, Definition, Loader, Needs,
         ParameterKind::{self, Number},
-        StockTexture,
+        NOISE_SIZE, StockTexture, noise_texels,
     },
     error::Result,
     geometry::{Quad, Rect},
@@ -44,6 +44,8 @@ parameters! {
         distortion_speed: Vec2 = Vec2::ONE, Accepts::any(ParameterKind::Vec2).slider(-2.0, 2.0);
         /// How far the view is bent. At 0.1 and below nothing moves.
         distortion_strength: f32 = 0.25, Accepts::positive(Number).slider(0.0, 1.0);
+        /// Draws only the dissolved part, and leaves the rest and its glow to your own material.
+        refraction_only: bool = false, Accepts::TOGGLE;
         /// Mirrors the picture left to right.
         flip_x: bool = false, Accepts::TOGGLE;
         /// Mirrors it top to bottom.
@@ -87,12 +89,47 @@ impl Cloak {
     pub fn on_mesh(mesh: MeshId, model: Mat4) -> Self {
         Self { mesh: Some((mesh, model)), ..Self::DEFAULT }
     }
+
+    /// The numbers with which your own material dissolves just as this cloak does.
+    pub fn dissolve(&self) -> Dissolve {
+        let from_progress =
+            self.progress * FULL_THRESHOLD - (1.0 - self.progress) * self.edge_width;
+        Dissolve {
+            threshold: self.threshold.unwrap_or(from_progress),
+            edge_width: self.edge_width,
+            noise_scale: self.noise_scale,
+            edge_color: self.edge_color,
+        }
+    }
+
+    /// The width and height of [`default_noise`](Self::default_noise).
+    pub const NOISE_SIZE: u32 = NOISE_SIZE;
+
+    /// The texels of the default `dissolve_noise`, row by row, to upload as `R8G8B8A8_UNORM` for
+    /// your own material.
+    pub fn default_noise() -> Vec<u8> {
+        noise_texels()
+    }
+}
+
+/// What a material needs to call `ashfx_dissolve.glsl`. It comes from [`Cloak::dissolve`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Dissolve {
+    /// The noise value below which the surface is gone.
+    pub threshold: f32,
+    /// The width of the glowing edge, in noise values.
+    pub edge_width: f32,
+    /// What to multiply the texture coordinate by, to sample the noise.
+    pub noise_scale: f32,
+    /// The colour of the edge, sRGB-encoded.
+    pub edge_color: Vec3,
 }
 
 push_block! {
     "cloak.frag", "cloak_intact.frag" => struct Push {
         edge_color: Vec3,
-        edge_end: f32,
+        edge_width: f32,
         tint: Vec3,
         threshold: f32,
         distortion_tiling: Vec2,
@@ -102,13 +139,14 @@ push_block! {
         bend_unit: Vec2,
         ramp_gain: f32,
         noise_scale: f32,
+        refraction_only: u32,
     }
 }
 
 /// Added to the variant, where what is in front must stay out of the refraction.
 const DEPTH_GUARD: u32 = Sampled::COUNT;
 
-/// Where `progress` ends: above every noise value.
+/// Where `progress` ends: above every noise value. `ashfx_dissolve.glsl` has it too.
 const FULL_THRESHOLD: f32 = 1.001;
 
 #[derive(Clone, Copy)]
@@ -169,9 +207,7 @@ impl Effect for Cloak {
         let sprite_info = texture_info(painter, sprite, "sprite")?;
         let bend = texture_info(painter, distortion, "distortion_noise")?;
 
-        let from_progress =
-            self.progress * FULL_THRESHOLD - (1.0 - self.progress) * self.edge_width;
-        let threshold = self.threshold.unwrap_or(from_progress);
+        let threshold = self.dissolve().threshold;
         let ramp_gain = self.distortion_strength / 0.9;
         let ramp = |noise: Vec4| {
             (Vec2::new(noise.x, noise.y) * ramp_gain - 0.1 / 0.9).clamp(Vec2::ZERO, Vec2::ONE)
@@ -187,7 +223,7 @@ impl Effect for Cloak {
         let push = Push {
             bend_unit: bend_size * Vec2::new(1.0, -1.0),
             edge_color: painter.target_color(self.edge_color),
-            edge_end: threshold + self.edge_width,
+            edge_width: self.edge_width,
             tint: self.tint,
             threshold,
             distortion_tiling: self.distortion_tiling,
@@ -196,6 +232,7 @@ impl Effect for Cloak {
             ramp_max: ramp(bend.max),
             ramp_gain,
             noise_scale: self.noise_scale,
+            refraction_only: self.refraction_only.into(),
         };
 
         let offset = |ramp: Vec2| ramp.map(ease) * push.bend_unit;
@@ -217,6 +254,9 @@ impl Effect for Cloak {
             modulate: self.modulate,
         };
         let sampled = Sampled::of(&sprite_info, &art, self.mesh.is_none())?;
+        if is_intact && self.refraction_only {
+            return Ok(());
+        }
         let parts = [visible_part(&sprite_info, &art, quad.size)];
         let shape =
             self.mesh.map_or(Shape::Parts(quad, &parts), |(mesh, model)| Shape::Mesh(mesh, model));

@@ -27,7 +27,7 @@ macro_rules! effects {
 effects! {
     sprite: Sprite;
     shockwave: Shockwave;
-    cloak: Cloak;
+    cloak: Cloak, Dissolve;
     manga: Manga;
     whirlpool: Whirlpool;
     trail: Trail, Brush, BrushPoint;

@@ -33,7 +33,7 @@ pub(crate) use self::{
     catalog::{Catalog, CatalogEntry},
     definition::{Loaded, Registry},
     shader_program::ShaderProgram,
-    stock::StockTextures,
+    stock::{NOISE_SIZE, StockTextures, noise_texels},
 };
 #[cfg(any(feature = "scene", feature = "hot-reload"))]
 pub(crate) use shader_program::ShaderRequest;

@@ -38,11 +38,10 @@ pub(crate) struct StockTextures {
 impl StockTextures {
     pub fn load(loader: &mut Loader<'_>) -> Result<Self> {
         let grain = |uv: Vec2| Vec3::splat(lattice((uv * 128.0).as_uvec2(), 7)).extend(1.0);
-        let clouds = |uv| Vec4::new(clouds(uv, 11), clouds(uv, 23), 0.0, 1.0);
         Ok(Self {
             figure: paint(loader, "default figure", UVec2::new(128, 192), figure)?,
             panels: paint(loader, "default panels", UVec2::splat(128), panels)?,
-            noise: paint(loader, "default noise", UVec2::splat(128), clouds)?,
+            noise: paint(loader, "default noise", UVec2::splat(NOISE_SIZE), two_clouds)?,
             fine_noise: paint(loader, "default fine noise", UVec2::splat(128), grain)?,
         })
     }
@@ -72,10 +71,25 @@ fn paint(
     size: UVec2,
     color: impl Fn(Vec2) -> Vec4,
 ) -> Result<TextureId> {
+    loader.add_texture(&TextureDesc::rgba8(size, &texels(size, color)).name(name))
+}
+
+fn texels(size: UVec2, color: impl Fn(Vec2) -> Vec4) -> Vec<u8> {
     let texel = |i| color((UVec2::new(i % size.x, i / size.x).as_vec2() + 0.5) / size.as_vec2());
-    let bytes =
-        (0..size.x * size.y).flat_map(|i| texel(i).to_array().map(|c| (c * 255.0 + 0.5) as u8));
-    loader.add_texture(&TextureDesc::rgba8(size, &bytes.collect::<Vec<_>>()).name(name))
+    let bytes = |i| texel(i).to_array().map(|c| (c * 255.0 + 0.5) as u8);
+    (0..size.x * size.y).flat_map(bytes).collect()
+}
+
+/// The width and height of [`StockTexture::Noise`].
+pub(crate) const NOISE_SIZE: u32 = 128;
+
+/// Its texels, as RGBA.
+pub(crate) fn noise_texels() -> Vec<u8> {
+    texels(UVec2::splat(NOISE_SIZE), two_clouds)
+}
+
+fn two_clouds(uv: Vec2) -> Vec4 {
+    Vec4::new(clouds(uv, 11), clouds(uv, 23), 0.0, 1.0)
 }
 
 fn lattice(point: UVec2, seed: u32) -> f32 {

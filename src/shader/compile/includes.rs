@@ -10,12 +10,13 @@ use shaderc::ResolvedInclude;
 
 use super::directives;
 
-const LIBRARY_INCLUDES: [(&str, &str); 5] = [
+const LIBRARY_INCLUDES: &[(&str, &str)] = &[
     (
         "ashfx_color_spaces.glsl",
         include_str!("../../../shaders-glsl/include/ashfx_color_spaces.glsl"),
     ),
     ("ashfx_blur.glsl", include_str!("../../../shaders-glsl/include/ashfx_blur.glsl")),
+    ("ashfx_dissolve.glsl", include_str!("../../../shaders-glsl/include/ashfx_dissolve.glsl")),
     ("ashfx_sprite.glsl", include_str!("../../../shaders-glsl/include/ashfx_sprite.glsl")),
     ("ashfx.glsl", include_str!("../../../shaders-glsl/include/ashfx.glsl")),
     ("ashfx_view.glsl", include_str!("../../../shaders-glsl/include/ashfx_view.glsl")),
