@@ -11,12 +11,12 @@ use crate::{
     values::{AshfxMeshId, AshfxVec2, AshfxVec3},
 };
 
-/// An indexed triangle list that the library copies into a buffer of its own. All is required.
+/// An indexed triangle list that the library copies into a buffer of its own.
 #[derive(Clone, Copy, Default)]
 #[repr(C)]
 pub struct AshfxMeshDesc {
     struct_size: u32,
-    /// The length of `positions` and of `uvs`.
+    /// The length of `positions`, of `uvs` and of any `normals`.
     vertex_count: u32,
     /// The length of `indices`.
     index_count: u32,
@@ -26,9 +26,11 @@ pub struct AshfxMeshDesc {
     uvs: *const AshfxVec2,
     /// Three for each triangle.
     indices: *const u32,
+    /// For shaders that read them, or null. All else is required.
+    normals: *const AshfxVec3,
 }
 
-growable!(AshfxMeshDesc ends with indices);
+growable!(AshfxMeshDesc ends with indices, normals);
 
 /// A vertex attribute in one of your buffers.
 #[derive(Clone, Copy, Default)]
@@ -42,7 +44,7 @@ pub struct AshfxAttribute {
     format: vk::Format,
 }
 
-/// An indexed triangle list in your own buffers. All is required.
+/// An indexed triangle list in your own buffers. All but the normals is required.
 #[derive(Clone, Copy, Default)]
 #[repr(C)]
 pub struct AshfxMeshBuffersDesc {
@@ -63,9 +65,11 @@ pub struct AshfxMeshBuffersDesc {
     index_buffer: vk::Buffer,
     /// Of the first index, in bytes.
     index_offset: vk::DeviceSize,
+    /// For shaders that read them. With a null buffer there are none.
+    normals: AshfxAttribute,
 }
 
-growable!(AshfxMeshBuffersDesc ends with index_offset);
+growable!(AshfxMeshBuffersDesc ends with index_offset, normals);
 
 /// Fills in the defaults.
 #[doc = pointer_rules!()]
@@ -90,11 +94,18 @@ pub unsafe extern "C" fn ashfx_add_mesh(
     unsafe {
         enter("ashfx_add_mesh", renderer, |state| {
             let (mesh, given) = (output(mesh, "mesh")?, read(desc, "desc")?);
-            let desc = MeshDesc::new(
+            let mut desc = MeshDesc::new(
                 cast_slice(array(given.positions, given.vertex_count as usize, "positions")?),
                 cast_slice(array(given.uvs, given.vertex_count as usize, "uvs")?),
                 array(given.indices, given.index_count as usize, "indices")?,
             );
+            if !given.normals.is_null() {
+                desc = desc.normals(cast_slice(array(
+                    given.normals,
+                    given.vertex_count as usize,
+                    "normals",
+                )?));
+            }
             *mesh = state.engine.renderer()?.add_mesh(&desc)?.to_bits();
             Ok(())
         })
@@ -128,13 +139,21 @@ pub unsafe extern "C" fn ashfx_add_mesh_in_buffers(
     unsafe {
         enter("ashfx_add_mesh_in_buffers", renderer, |state| {
             let (mesh, given) = (output(mesh, "mesh")?, read(desc, "desc")?);
-            let AshfxMeshBuffersDesc { positions, uvs, .. } = given;
+            let AshfxMeshBuffersDesc { positions, uvs, normals, .. } = given;
             let position_buffer = handle(positions.buffer, "positions.buffer")?;
             let index_buffer = handle(given.index_buffer, "index_buffer")?;
-            let desc = MeshDesc::in_buffers(given.bounds_min.into(), given.bounds_max.into())
+            let mut desc = MeshDesc::in_buffers(given.bounds_min.into(), given.bounds_max.into())
                 .positions(position_buffer, positions.offset, positions.stride, positions.format)
                 .uvs(handle(uvs.buffer, "uvs.buffer")?, uvs.offset, uvs.stride, uvs.format)
                 .indices(index_buffer, given.index_offset, given.index_count, given.index_type);
+            if normals.buffer != vk::Buffer::null() {
+                desc = desc.normals_in_buffer(
+                    normals.buffer,
+                    normals.offset,
+                    normals.stride,
+                    normals.format,
+                );
+            }
             *mesh = state.engine.renderer()?.add_mesh(&desc)?.to_bits();
             Ok(())
         })

@@ -74,14 +74,17 @@ pub struct AshfxShaderDesc {
     fragment: *const c_void,
     /// Its size in bytes.
     fragment_size: usize,
-    /// For strips only, the vertex stage. It has no inputs and no textures, shares the push
-    /// constants, and writes `ashfx_uv` as a `vec2` at location 0.
+    /// The vertex stage, which strips need and meshes may have. It has no textures, shares the push
+    /// constants, and writes `ashfx_uv` as a `vec2` at location 0, with any other input of the
+    /// fragment stage. Its inputs are those of `ashfx_mesh.glsl` on a mesh, and none on strips.
     vertex: *const c_void,
     /// Its size in bytes.
     vertex_size: usize,
+    /// How far that stage may move a vertex out of a mesh's bounds, in the model's units.
+    displacement: f64,
 }
 
-growable!(AshfxShaderDesc ends with vertex_size);
+growable!(AshfxShaderDesc ends with vertex_size, displacement);
 
 impl AshfxShaderDesc {
     /// # Safety
@@ -98,14 +101,24 @@ impl AshfxShaderDesc {
         };
         let desc = ShaderDesc::new(name, fragment)
             .push_size(self.push_size as usize)
+            .displacement(self.displacement as f32)
             .variants(self.variants.max(1));
         let shader_for = choice(self.shader_for, "shader_for")?;
-        if vertex.is_empty() == (shader_for == AshfxShaderFor::Strips) {
-            return Err(Failure::invalid("vertex", "given for strips, and only for them"));
+        let is_fitting = match shader_for {
+            AshfxShaderFor::Strips => !vertex.is_empty(),
+            AshfxShaderFor::Meshes => true,
+            _ => vertex.is_empty(),
+        };
+        if !is_fitting {
+            return Err(Failure::invalid(
+                "vertex",
+                "given for strips, and only for them or meshes",
+            ));
         }
         let desc = match shader_for {
             AshfxShaderFor::Quads => desc,
-            AshfxShaderFor::Meshes => desc.for_meshes(),
+            AshfxShaderFor::Meshes if vertex.is_empty() => desc.for_meshes(),
+            AshfxShaderFor::Meshes => desc.for_meshes().vertex(vertex),
             AshfxShaderFor::Strips => desc.for_strips(vertex),
             AshfxShaderFor::Canvas => desc.for_canvas(self.canvas_format),
             AshfxShaderFor::Scratch => desc.for_scratch(),

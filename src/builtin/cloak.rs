@@ -8,9 +8,9 @@ use crate::{
     draw::{Art, Cull, Draw, Effect, Painter, Reads, Shape},
     easing::ease,
     effect::{
-        Accepts, Definition, Loader, Needs,
+        Accepts, Definition, Loader, NOISE_SIZE, Needs,
         ParameterKind::{self, Number},
-        NOISE_SIZE, StockTexture, noise_texels,
+        StockTexture, noise_texels,
     },
     error::Result,
     geometry::{Quad, Rect},

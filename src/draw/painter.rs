@@ -5,7 +5,7 @@ use std::{any::Any, ops::Range};
 use glam::{Mat4, UVec2, Vec2, Vec3, Vec4};
 
 use super::{
-    Art, Draw, DrawList, DrawRecord, Footprint, Geometry, Group, Handle, Raster, Reads,
+    Art, Draw, DrawList, DrawRecord, Footprint, Geometry, Group, Handle, Instance, Raster, Reads,
     ResolvedView, Shape, Source,
     list::{Input, Step},
     reads::{self, check_reads, read_area},
@@ -15,9 +15,9 @@ use crate::{
     camera::project_box,
     error::{Error, Result, check_count, check_finite, check_range},
     geometry::Area,
-    handle::{CanvasId, Key, MeshId, TextureId},
+    handle::{CanvasId, Key, MeshId, ShaderId, TextureId},
     limits::{MAX_DRAWS, MAX_SIGMA, MAX_STEPS, MAX_TEXTURES},
-    resources::{Image, Resources, Shader, Side, Surface, TextureInfo},
+    resources::{Image, Mesh, Resources, Shader, Side, Surface, TextureInfo},
     shader::bindings::DrawBlock,
     transform::ViewTransform,
 };
@@ -99,7 +99,7 @@ impl Painter<'_> {
                 if model.determinant() < 0.0 {
                     raster.cull = raster.cull.mirrored();
                 }
-                self.place_mesh(mesh, model)?
+                self.place_mesh(mesh, model, draw.shader)?
             }
             Shape::Strips { count, vertices, bounds } => {
                 check_finite("bounds", bounds[0].is_finite() && bounds[1].is_finite())?;
@@ -236,13 +236,25 @@ impl Painter<'_> {
         Some(Area::touched_by(&rect, self.view.size)).filter(|area| !area.is_empty())
     }
 
-    fn place_mesh(&mut self, mesh: MeshId, model: Mat4) -> Result<Option<Placed>> {
+    fn place_mesh(
+        &mut self,
+        mesh: MeshId,
+        model: Mat4,
+        shader: ShaderId,
+    ) -> Result<Option<Placed>> {
         let mesh = self.resources.meshes.key(mesh.0, "mesh")?;
         let to_clip = self.camera()? * model;
         check_finite("model", to_clip.is_finite())?;
-        Ok(self.project(&to_clip, self.resources.meshes[mesh].bounds).map(|area| {
-            self.list.instances.push(to_clip.into());
-            let instance = self.list.instances.len() as u32 - 1;
+        let shader = &self.resources.shaders[self.resources.shaders.key(shader.0, "shader")?];
+        let Mesh { bounds: [min, max], has_normals } = self.resources.meshes[mesh];
+        if shader.reads_normals && !has_normals {
+            return Err(Error::mismatch(&shader.name, "reads normals, but the mesh has none"));
+        }
+        let bounds = [min - shader.displacement, max + shader.displacement];
+        Ok(self.project(&to_clip, bounds).map(|area| {
+            let instance = self.list.instances.len() as u32;
+            // The vertex stage finds the model matrix in the next instance.
+            self.list.instances.extend([to_clip, model].map(Instance::from));
             Placed::in_3d(Geometry::Mesh { mesh, instance }, area)
         }))
     }

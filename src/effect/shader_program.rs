@@ -59,10 +59,21 @@ impl ShaderProgram {
         if !matches!(desc.surface, Surface::Quads | Surface::Meshes) {
             return Err(Error::mismatch(desc.name, "must be for quads or meshes to be an effect"));
         }
-        let interface = spirv::words(desc.fragment).and_then(|words| Interface::read(&words));
-        let interface = interface.ok_or_else(|| Error::NotSpirv { shader: desc.name.into() })?;
+        let read = |code| {
+            let interface = spirv::words(code).and_then(|words| Interface::read(&words));
+            interface.ok_or_else(|| Error::NotSpirv { shader: desc.name.into() })
+        };
+        let mut interface = read(desc.fragment)?;
+        // The stages share one block, of which either may declare only the start, or nothing.
+        if let Some(vertex) = desc.vertex.map(read).transpose()?
+            && vertex.block_size > interface.block_size
+        {
+            interface.block_size = vertex.block_size;
+            interface.members = vertex.members;
+        }
         let block_size = interface.block_size as usize;
         let desc = pragmas.blend.map_or(*desc, |blend| desc.blend(blend)).push_size(block_size);
+        let desc = pragmas.displacement.map_or(desc, |distance| desc.displacement(distance));
         let mut program = Self {
             name: desc.name.into(),
             // SAFETY: the caller's promise.

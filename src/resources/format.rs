@@ -14,6 +14,7 @@ pub(crate) enum Role {
     Texture,
     Position,
     Uv,
+    Normal,
 }
 
 pub(crate) fn unsupported(role: Role, format: F) -> Error {
@@ -34,6 +35,7 @@ pub(crate) fn unsupported(role: Role, format: F) -> Error {
             ("texture", "a colour format that can be filtered, such as R8G8B8A8_UNORM")
         }
         Role::Position => ("vertex position", "R32G32B32_SFLOAT or R16G16B16A16_SFLOAT"),
+        Role::Normal => ("normal", "R32G32B32_SFLOAT, R16G16B16A16_SNORM or R8G8B8A8_SNORM"),
         Role::Uv => ("texture coordinate", "R32G32_SFLOAT, R16G16_SFLOAT or R16G16_UNORM"),
     };
     Error::UnsupportedFormat { role, format, alternatives }
@@ -128,12 +130,15 @@ pub(crate) fn depth_aspects(format: F) -> Option<ImageAspectFlags> {
 /// The size in bytes of an attribute in `format`, and of one of its components.
 pub(super) fn attribute_size(role: Role, format: F) -> Option<(u32, u32)> {
     match (role, format) {
-        (Role::Position, F::R32G32B32_SFLOAT) => Some((12, 4)),
-        (Role::Position, F::R32G32B32A32_SFLOAT) => Some((16, 4)),
+        (Role::Position | Role::Normal, F::R32G32B32_SFLOAT) => Some((12, 4)),
+        (Role::Position | Role::Normal, F::R32G32B32A32_SFLOAT) => Some((16, 4)),
         (
             Role::Position,
             F::R16G16B16A16_SFLOAT | F::R16G16B16A16_SNORM | F::R16G16B16A16_UNORM,
         ) => Some((8, 2)),
+        (Role::Normal, F::R16G16B16A16_SFLOAT | F::R16G16B16A16_SNORM) => Some((8, 2)),
+        (Role::Normal, F::R8G8B8A8_SNORM) => Some((4, 1)),
+        (Role::Normal, F::A2B10G10R10_SNORM_PACK32) => Some((4, 4)),
         (Role::Uv, F::R32G32_SFLOAT) => Some((8, 4)),
         (Role::Uv, F::R16G16_SFLOAT | F::R16G16_SNORM | F::R16G16_UNORM) => Some((4, 2)),
         _ => None,

@@ -11,8 +11,15 @@ use crate::error::{Error, Result, check_count, check_finite, check_range};
 #[must_use]
 pub struct MeshDesc<'a> {
     pub(crate) source: MeshSource<'a>,
+    /// Of a mesh that is copied.
+    pub(crate) normals: Option<&'a [Vec3]>,
     bounds: [Vec3; 2],
 }
+
+/// A vertex's attributes, by name, in the order of every array of them.
+pub(crate) const ATTRIBUTES: [(&str, Role); 3] =
+    [("positions", Role::Position), ("uvs", Role::Uv), ("normals", Role::Normal)];
+const NORMALS: usize = 2;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum MeshSource<'a> {
@@ -20,11 +27,11 @@ pub(crate) enum MeshSource<'a> {
     Buffers(Buffers),
 }
 
-/// Where a mesh's positions, texture coordinates and indices are.
+/// Where a mesh's attributes and indices are.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Buffers {
-    pub vertex_buffers: [vk::Buffer; 2],
-    pub vertex_offsets: [u64; 2],
+    pub vertex_buffers: [vk::Buffer; 3],
+    pub vertex_offsets: [u64; 3],
     pub layout: VertexLayout,
     pub index_buffer: vk::Buffer,
     pub index_offset: u64,
@@ -32,16 +39,17 @@ pub(crate) struct Buffers {
     pub index_count: u32,
 }
 
-/// The part of a mesh that a pipeline depends on: of positions, then of texture coordinates.
+/// The part of a mesh that a pipeline depends on: of each attribute.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct VertexLayout {
-    pub formats: [vk::Format; 2],
-    pub strides: [u32; 2],
+    pub formats: [vk::Format; 3],
+    pub strides: [u32; 3],
 }
 
 /// A mesh as a draw needs it.
 pub(crate) struct Mesh {
     pub bounds: [Vec3; 2],
+    pub has_normals: bool,
 }
 
 impl<'a> MeshDesc<'a> {
@@ -50,14 +58,19 @@ impl<'a> MeshDesc<'a> {
         let bounds = positions
             .iter()
             .fold([Vec3::INFINITY, Vec3::NEG_INFINITY], |[min, max], &p| [min.min(p), max.max(p)]);
-        Self { source: MeshSource::Data { positions, uvs, indices }, bounds }
+        Self { source: MeshSource::Data { positions, uvs, indices }, normals: None, bounds }
+    }
+
+    /// A normal for each position of a mesh from [`new`](Self::new), for shaders that read them.
+    pub fn normals(self, normals: &'a [Vec3]) -> Self {
+        Self { normals: Some(normals), ..self }
     }
 
     /// A mesh in the host's buffers, whose positions all lie in the box from `min` to `max`.
     /// Complete it with [`positions`](Self::positions), [`uvs`](Self::uvs) and
     /// [`indices`](Self::indices).
     pub fn in_buffers(min: Vec3, max: Vec3) -> Self {
-        Self { source: MeshSource::Buffers(Buffers::default()), bounds: [min, max] }
+        Self { source: MeshSource::Buffers(Buffers::default()), normals: None, bounds: [min, max] }
     }
 
     /// The first vertex's position is at `offset` in `buffer`, and each next `stride` bytes on,
@@ -90,6 +103,21 @@ impl<'a> MeshDesc<'a> {
         format: vk::Format,
     ) -> Self {
         self.attribute(1, buffer, offset, stride, format)
+    }
+
+    /// The same for the normals, which only shaders that read them need.
+    ///
+    /// # Safety
+    ///
+    /// As for [`positions`](Self::positions).
+    pub unsafe fn normals_in_buffer(
+        self,
+        buffer: vk::Buffer,
+        offset: u64,
+        stride: u32,
+        format: vk::Format,
+    ) -> Self {
+        self.attribute(NORMALS, buffer, offset, stride, format)
     }
 
     /// `count` indices from `offset` in `buffer`.
@@ -135,16 +163,25 @@ impl<'a> MeshDesc<'a> {
     }
 
     pub(crate) fn inspect(&self) -> Result<Mesh> {
-        match self.source {
-            MeshSource::Data { positions, uvs, indices } => check_data(positions, uvs, indices)?,
-            MeshSource::Buffers(buffers) => buffers.check()?,
-        }
+        let has_normals = match self.source {
+            MeshSource::Data { positions, uvs, indices } => {
+                check_data(positions, uvs, indices)?;
+                self.normals.map(|normals| check_normals(normals, positions)).transpose()?.is_some()
+            }
+            MeshSource::Buffers(_) if self.normals.is_some() => {
+                return Err(Error::invalid("normals", "in a buffer, as the positions are"));
+            }
+            MeshSource::Buffers(buffers) => {
+                buffers.check()?;
+                buffers.has_normals()
+            }
+        };
         let [min, max] = self.bounds;
         check_finite("bounds", min.is_finite() && max.is_finite())?;
         if min.cmpgt(max).any() {
             return Err(Error::invalid("bounds", "a box whose min is not above its max"));
         }
-        Ok(Mesh { bounds: self.bounds })
+        Ok(Mesh { bounds: self.bounds, has_normals })
     }
 }
 
@@ -163,11 +200,34 @@ fn check_data(positions: &[Vec3], uvs: &[Vec2], indices: &[u32]) -> Result<()> {
     Ok(())
 }
 
+fn check_normals(normals: &[Vec3], positions: &[Vec3]) -> Result<()> {
+    if normals.len() != positions.len() {
+        return Err(Error::invalid("normals", "as many as the positions"));
+    }
+    check_finite("normals", normals.iter().all(|normal| normal.is_finite()))
+}
+
 impl Buffers {
+    fn has_normals(&self) -> bool {
+        self.vertex_buffers[NORMALS] != vk::Buffer::null()
+            || self.layout.formats[NORMALS] != vk::Format::UNDEFINED
+    }
+
+    /// With the positions in place of missing normals: a vertex stage may declare normals that it
+    /// never reads, and Vulkan wants every declared input fed.
+    pub fn with_every_attribute(mut self) -> Self {
+        if !self.has_normals() {
+            self.vertex_buffers[NORMALS] = self.vertex_buffers[0];
+            self.vertex_offsets[NORMALS] = self.vertex_offsets[0];
+            self.layout.formats[NORMALS] = self.layout.formats[0];
+            self.layout.strides[NORMALS] = self.layout.strides[0];
+        }
+        self
+    }
+
     fn check(&self) -> Result<()> {
-        for (i, (name, role)) in
-            [("positions", Role::Position), ("uvs", Role::Uv)].into_iter().enumerate()
-        {
+        let given = if self.has_normals() { &ATTRIBUTES } else { &ATTRIBUTES[..NORMALS] };
+        for (i, &(name, role)) in given.iter().enumerate() {
             if self.vertex_buffers[i] == vk::Buffer::null() {
                 return Err(Error::invalid(name, "in a buffer, not null"));
             }

@@ -13,6 +13,7 @@ mod shader;
 mod target;
 pub(crate) mod texels;
 mod texture;
+mod vertex_stage;
 
 pub use canvas::CanvasDesc;
 pub(crate) use canvas::Canvases;
@@ -22,12 +23,13 @@ pub(crate) use filter::{FilterBlock, SCRATCH_FORMAT};
 pub(crate) use format::{Role, depth_aspects, unsupported};
 pub(crate) use image::{Image, ImageSpec, Purpose, Side};
 pub use mesh::MeshDesc;
-pub(crate) use mesh::{Buffers, Mesh, MeshSource, VertexLayout};
+pub(crate) use mesh::{ATTRIBUTES, Buffers, Mesh, MeshSource, VertexLayout};
 pub use shader::ShaderDesc;
 pub(crate) use shader::{Shader, Surface, words};
 pub use target::{DepthDesc, TargetDesc};
 pub(crate) use texture::{Pixels, TextureSource};
 pub use texture::{TextureDesc, TextureInfo, TextureRole};
+pub(crate) use vertex_stage::location;
 
 use crate::handle::{Key, Pool};
 

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use ash::vk;
 
-use super::{Role, format, unsupported};
+use super::{Role, format, location, unsupported, vertex_stage::WORLD_NORMAL};
 use crate::{
     error::{Error, Result, check_range},
     limits::{MAX_PARAMETER_BYTES, MAX_VARIANTS},
@@ -15,6 +15,7 @@ use crate::{
         reflect::{Interface, Stage},
         samplers::{self, SamplerUse},
         spirv,
+        varyings::{Varying, check_fed},
     },
 };
 
@@ -42,7 +43,8 @@ impl Surface {
 pub struct ShaderDesc<'a> {
     pub(crate) name: &'a str,
     pub(crate) fragment: &'a [u8],
-    vertex: Option<&'a [u8]>,
+    pub(crate) vertex: Option<&'a [u8]>,
+    displacement: f32,
     pub(crate) surface: Surface,
     blend: Option<Blend>,
     premultiplied_blend: Option<Blend>,
@@ -58,6 +60,7 @@ impl<'a> ShaderDesc<'a> {
             name,
             fragment,
             vertex: None,
+            displacement: 0.0,
             surface: Surface::Quads,
             blend: None,
             premultiplied_blend: None,
@@ -95,27 +98,48 @@ impl<'a> ShaderDesc<'a> {
 
     /// Makes it a shader for [`Shape::Mesh`](crate::Shape::Mesh).
     pub const fn for_meshes(self) -> Self {
-        Self { surface: Surface::Meshes, vertex: None, ..self }
+        self.on(Surface::Meshes)
+    }
+
+    /// Gives a shader [for meshes](Self::for_meshes) its own vertex stage, as SPIR-V built with
+    /// `ashfx_mesh.glsl`. It has no textures, shares the push constants, and writes each input of
+    /// the fragment stage, at the same location and with the same type.
+    pub const fn vertex(self, vertex: &'a [u8]) -> Self {
+        Self { vertex: Some(vertex), ..self }
+    }
+
+    /// How far its vertex stage may move a vertex out of a mesh's bounds, in the model's units.
+    /// What goes further may be cut off. Default: 0.
+    pub const fn displacement(self, displacement: f32) -> Self {
+        Self { displacement, ..self }
     }
 
     /// Makes it a shader for [`Shape::Strips`](crate::Shape::Strips). `vertex` has no inputs and no
-    /// textures, shares the push constants, and writes `ashfx_uv` as a `vec2` at location 0.
+    /// textures, shares the push constants, and writes `ashfx_uv` as a `vec2` at location 0, with
+    /// any other input of the fragment stage.
     pub const fn for_strips(self, vertex: &'a [u8]) -> Self {
         Self { surface: Surface::Strips, vertex: Some(vertex), ..self }
     }
 
     /// Makes it a shader for the [steps](crate::Painter::step) of canvases in `format`.
     pub const fn for_canvas(self, format: vk::Format) -> Self {
-        Self { surface: Surface::Canvas(format), vertex: None, ..self }
+        self.on(Surface::Canvas(format))
     }
 
     /// Makes it a shader for [scratch passes](crate::Painter::draw_with_passes). It sees the
     /// screen and colours as a shader on the target does.
     pub const fn for_scratch(self) -> Self {
-        Self { surface: Surface::Scratch, vertex: None, ..self }
+        self.on(Surface::Scratch)
+    }
+
+    const fn on(self, surface: Surface) -> Self {
+        // A vertex stage that came with `for_strips` goes with it.
+        let vertex = if matches!(self.surface, Surface::Strips) { None } else { self.vertex };
+        Self { surface, vertex, ..self }
     }
 
     pub(crate) fn inspect(&self) -> Result<Shader> {
+        check_range("displacement", self.displacement, 0.0, f32::MAX)?;
         check_range("variants", self.variants, 1, MAX_VARIANTS)?;
         let default_blend = match self.surface {
             Surface::Canvas(format) if !format::is_canvas(format) => {
@@ -125,11 +149,17 @@ impl<'a> ShaderDesc<'a> {
             _ => Blend::ReplaceColor,
         };
         let fragment = self.module(self.fragment, Stage::Fragment)?;
-        let vertex = self.vertex.map(|vertex| self.module(vertex, Stage::Vertex)).transpose()?;
+        let vertex = self.vertex_stage(&fragment.interface)?;
+        let is_read = |module: &Module, location| {
+            module.interface.inputs.iter().any(|it| it.location == location && it.is_read)
+        };
+        let reads_normals = self.surface == Surface::Meshes
+            && match self.vertex {
+                Some(_) => is_read(&vertex, location::NORMAL),
+                None => is_read(&fragment, WORLD_NORMAL),
+            };
 
-        let block = vertex
-            .iter()
-            .fold(fragment.interface.block_size, |size, it| size.max(it.interface.block_size));
+        let block = fragment.interface.block_size.max(vertex.interface.block_size);
         let shader = || self.name.to_owned();
         if block > MAX_PARAMETER_BYTES {
             return Err(Error::PushConstantsTooLarge { shader: shader(), size: block });
@@ -157,7 +187,7 @@ impl<'a> ShaderDesc<'a> {
             let mut resources = fragment.interface.resources.iter();
             resources.any(|it| it.is_used && (it.set, it.binding) == (bindings::SET, binding))
         };
-        let mut stages = vertex.iter().chain([&fragment]);
+        let mut stages = [&vertex, &fragment].into_iter();
         let reads = |binding, offsets: RangeInclusive<usize>| {
             stages.clone().any(|it| reads_members(&it.words, binding, offsets.clone()))
         };
@@ -172,7 +202,15 @@ impl<'a> ShaderDesc<'a> {
             reads_blurred: uses(bindings::BLURRED),
             reads_levels: uses(bindings::LEVELS),
             premultiplied_blend: self.premultiplied_blend.unwrap_or(usual_premultiplied),
-            vertex: vertex.as_ref().map(linked).transpose()?,
+            vertex: Some(linked(&vertex)?),
+            vertex_locations: vertex
+                .interface
+                .inputs
+                .iter()
+                .flat_map(|it| it.location..it.end())
+                .collect(),
+            reads_normals,
+            displacement: self.displacement,
             surface: self.surface,
             blend,
             push_size: self.push_size as u32,
@@ -180,6 +218,21 @@ impl<'a> ShaderDesc<'a> {
             variants: self.variants,
             texture_slots: slots.max().map_or(0, |highest| highest + 1),
         })
+    }
+
+    /// The host's vertex stage or the library's, which is fed and feeds `fragment`.
+    fn vertex_stage(&self, fragment: &Interface) -> Result<Module> {
+        let code = self.vertex.unwrap_or(self.surface.default_vertex(&fragment.inputs));
+        let vertex = self.module(code, Stage::Vertex)?;
+        let refuse = |reason| Error::mismatch(self.name, reason);
+        if self.vertex.is_some() {
+            let only_3d = "has a vertex stage, which only meshes and strips take";
+            let given = self.surface.vertex_inputs().ok_or_else(|| refuse(only_3d))?;
+            check_fed(&vertex.interface.inputs, given)
+                .map_err(|_| refuse("has an input that nothing feeds in its vertex stage"))?;
+        }
+        check_fed(&fragment.inputs, &vertex.interface.outputs).map_err(refuse)?;
+        Ok(vertex)
     }
 
     fn not_spirv(&self) -> Error {
@@ -199,10 +252,9 @@ impl<'a> ShaderDesc<'a> {
             (interface.main != Some(stage) && is_fragment, "has no fragment entry point `main`"),
             (interface.main != Some(stage), "has no vertex entry point `main`"),
             (
-                interface.has_other_input || (interface.has_uv_input && !is_fragment),
-                "has an input that nothing feeds",
+                !interface.outputs.iter().any(Varying::is_first_vector),
+                "lacks its output at location 0",
             ),
-            (!interface.has_first_output, "lacks its output at location 0"),
         ];
         if let Some((_, reason)) = faults.into_iter().find(|(is_fault, _)| *is_fault) {
             return Err(Error::mismatch(self.name, reason));
@@ -230,7 +282,13 @@ struct Module {
 pub(crate) struct Shader {
     pub name: String,
     pub fragment: Vec<u32>,
+    /// `None` for the planner's own shaders, which use `quad.vert`.
     pub vertex: Option<Vec<u32>>,
+    /// The locations of the attributes that its vertex stage declares.
+    pub vertex_locations: Vec<u32>,
+    pub reads_normals: bool,
+    /// What it adds to each side of a mesh's bounds.
+    pub displacement: f32,
     pub surface: Surface,
     pub blend: Blend,
     pub premultiplied_blend: Blend,

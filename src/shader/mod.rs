@@ -14,6 +14,7 @@ pub(crate) mod samplers;
 pub(crate) mod spirv;
 #[cfg(test)]
 mod tests;
+pub(crate) mod varyings;
 
 pub use blend::Blend;
 mod blend;

@@ -37,6 +37,7 @@ pub(crate) struct Hint {
 #[derive(Default)]
 pub(crate) struct Pragmas {
     pub blend: Option<Blend>,
+    pub displacement: Option<f32>,
     pub hints: Vec<Hint>,
 }
 
@@ -70,13 +71,19 @@ impl Pragmas {
                 let choices = BLENDS.map(|(name, _)| name).join(", ");
                 self.blend = Some(found.ok_or_else(|| refuse(&format!("one of: {choices}")))?.1);
             }
+            [_, _, "displacement", rest @ ..] => {
+                let distance =
+                    rest.join(" ").parse().ok().filter(|it| (0.0..=f32::MAX).contains(it));
+                self.displacement =
+                    Some(distance.ok_or_else(|| refuse("a distance of 0 or more"))?);
+            }
             [_, _, "param", name, rest @ ..] => {
                 let form = "`param NAME [color | toggle] [default VALUE...] [range MIN MAX]`";
                 let hint = Hint::parse(rest).ok_or_else(|| refuse(form))?;
                 let about = pragma.comment.clone();
                 self.hints.push(Hint { place, name: (*name).into(), about, ..hint });
             }
-            _ => return Err(refuse("`param` or `blend` after `#pragma ashfx`")),
+            _ => return Err(refuse("`displacement`, `param` or `blend` after `#pragma ashfx`")),
         }
         Ok(())
     }

@@ -2,7 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::spirv::{self, Instruction, decoration, op, storage};
+use super::{
+    spirv::{self, Instruction, decoration, op, storage},
+    varyings::{Form, Varying},
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Stage {
@@ -19,10 +22,8 @@ pub(crate) struct Interface {
     pub block_size: u32,
     pub members: Vec<Member>,
     pub resources: Vec<Resource>,
-    /// A `vec2` at location 0.
-    pub has_uv_input: bool,
-    pub has_other_input: bool,
-    pub has_first_output: bool,
+    pub inputs: Vec<Varying>,
+    pub outputs: Vec<Varying>,
 }
 
 /// A member of the block of parameters.
@@ -114,16 +115,14 @@ impl Interface {
 
     fn add_variable(&mut self, module: &Module, pointer: u32, id: u32, class: u32) {
         let pointee = module.types.get(&pointer);
-        let is_floats = |width: std::ops::RangeInclusive<u32>| matches!(pointee, Some(Type::Vector(Scalar::Float, found)) if width.contains(found));
-        match (class, module.decorated(id, decoration::LOCATION), pointee) {
-            (storage::PUSH_CONSTANT, _, Some(Type::Struct { size, members, .. })) => {
+        match (class, pointee) {
+            (storage::PUSH_CONSTANT, Some(Type::Struct { size, members, .. })) => {
                 self.block_size = *size;
                 self.members.clone_from(members);
             }
             (storage::PUSH_CONSTANT, ..) => self.block_size = u32::MAX,
-            (storage::INPUT, Some(0), _) if is_floats(2..=2) => self.has_uv_input = true,
-            (storage::INPUT, Some(_), _) => self.has_other_input = true,
-            (storage::OUTPUT, Some(0), _) if is_floats(2..=4) => self.has_first_output = true,
+            (storage::INPUT, _) => self.inputs.extend(module.varying(pointer, id)),
+            (storage::OUTPUT, _) => self.outputs.extend(module.varying(pointer, id)),
             _ => {}
         }
         if let Some(binding) = module.decorated(id, decoration::BINDING) {
@@ -147,8 +146,7 @@ impl Interface {
     }
 }
 
-/// The functions that `main` can reach, and the variables that those load or pass on whole, which
-/// is how a texture is used.
+/// The functions that `main` can reach, and the variables that those read or pass on.
 fn used_by_main(instructions: &[Instruction<'_>]) -> HashSet<u32> {
     let mut uses: HashMap<u32, Vec<u32>> = HashMap::new();
     let mut to_visit = Vec::new();
@@ -160,7 +158,7 @@ fn used_by_main(instructions: &[Instruction<'_>]) -> HashSet<u32> {
             }
             (op::FUNCTION, [_, id, ..]) => function = *id,
             (op::FUNCTION_CALL, [_, _, ids @ ..]) => uses.entry(function).or_default().extend(ids),
-            (op::LOAD | op::COPY_OBJECT, [_, _, id, ..]) => {
+            (op::LOAD | op::ACCESS_CHAIN | op::COPY_OBJECT, [_, _, id, ..]) => {
                 uses.entry(function).or_default().push(*id)
             }
             _ => {}
@@ -231,6 +229,8 @@ struct Module {
     /// A pointer stands for what it points to.
     types: HashMap<u32, Type>,
     constants: HashMap<u32, u32>,
+    /// The id of the type that each pointer type points to.
+    pointees: HashMap<u32, u32>,
     used: HashSet<u32>,
 }
 
@@ -243,7 +243,37 @@ impl Module {
         self.decorations.get(&(id, None, decoration)).copied()
     }
 
+    /// `None` for a built-in variable, which has no location.
+    fn varying(&self, pointer: u32, id: u32) -> Option<Varying> {
+        // A block may have its locations on its members.
+        let of_first_member = || {
+            let block = *self.pointees.get(&pointer)?;
+            self.decorations.get(&(block, Some(0), decoration::LOCATION)).copied()
+        };
+        Some(Varying {
+            location: self.decorated(id, decoration::LOCATION).or_else(of_first_member)?,
+            component: self.decorated(id, decoration::COMPONENT).unwrap_or(0),
+            form: self.form(pointer),
+            is_read: self.used.contains(&id),
+        })
+    }
+
+    fn form(&self, of: u32) -> Option<Form> {
+        let (element, length) = match self.types.get(&of)? {
+            Type::Array { element, length, .. } => (self.types.get(element)?, Some(*length)),
+            other => (other, None),
+        };
+        match *element {
+            Type::Vector(scalar, width) => Some(Form { scalar, length, ..Form::floats(width) }),
+            Type::Matrix { columns, rows } => Some(Form { columns, length, ..Form::floats(rows) }),
+            _ => None,
+        }
+    }
+
     fn declare(&mut self, opcode: u32, operands: &[u32]) {
+        if let (op::TYPE_POINTER, &[id, _, pointee]) = (opcode, operands) {
+            self.pointees.insert(id, pointee);
+        }
         let literal = |rest: &[u32]| rest.first().copied().unwrap_or(0);
         match (opcode, operands) {
             (op::NAME, [id, name @ ..]) => {
@@ -288,7 +318,8 @@ impl Module {
             (op::TYPE_ARRAY, [element, length]) => Type::Array {
                 element: known(element).map(|_| *element)?,
                 length: *self.constants.get(length)?,
-                stride: self.decorated(id, decoration::ARRAY_STRIDE)?,
+                // An array between two stages has none.
+                stride: self.decorated(id, decoration::ARRAY_STRIDE).unwrap_or(0),
             },
             (op::TYPE_STRUCT, members) => self.declared_struct(id, members)?,
             // 2D, not arrayed, not multisampled, sampled.

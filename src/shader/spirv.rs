@@ -54,6 +54,7 @@ pub(crate) mod decoration {
     pub const MATRIX_STRIDE: u32 = 7;
     pub const NON_WRITABLE: u32 = 24;
     pub const LOCATION: u32 = 30;
+    pub const COMPONENT: u32 = 31;
     pub const BINDING: u32 = 33;
     pub const DESCRIPTOR_SET: u32 = 34;
     pub const OFFSET: u32 = 35;

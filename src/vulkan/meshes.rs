@@ -8,7 +8,7 @@ use bytemuck::cast_slice;
 use super::{buffer::Buffer, context::Context};
 use crate::{
     error::Result,
-    resources::{Buffers, MeshDesc, MeshSource, Role, VertexLayout, unsupported},
+    resources::{ATTRIBUTES, Buffers, MeshDesc, MeshSource, VertexLayout, unsupported},
 };
 
 pub(super) struct Mesh {
@@ -19,14 +19,14 @@ pub(super) struct Mesh {
 
 impl Mesh {
     pub fn new(context: &Arc<Context>, desc: &MeshDesc<'_>) -> Result<Self> {
-        let parts: [&[u8]; 3] = match desc.source {
+        let parts: [&[u8]; 4] = match desc.source {
             MeshSource::Data { positions, uvs, indices } => {
-                [cast_slice(positions), cast_slice(uvs), cast_slice(indices)]
+                let normals = desc.normals.unwrap_or_default();
+                [cast_slice(positions), cast_slice(uvs), cast_slice(normals), cast_slice(indices)]
             }
             MeshSource::Buffers(buffers) => {
-                for (format, role) in
-                    buffers.layout.formats.into_iter().zip([Role::Position, Role::Uv])
-                {
+                let buffers = buffers.with_every_attribute();
+                for (format, (_, role)) in buffers.layout.formats.into_iter().zip(ATTRIBUTES) {
                     let features = context.features(format).buffer_features;
                     if !features.contains(vk::FormatFeatureFlags::VERTEX_BUFFER) {
                         return Err(unsupported(role, format));
@@ -35,21 +35,28 @@ impl Mesh {
                 return Ok(Self { buffers, _own: None });
             }
         };
-        let offsets = [0, parts[0].len(), parts[0].len() + parts[1].len()];
+        let offsets =
+            [0, 1, 2, 3].map(|part| parts[..part].iter().map(|it| it.len()).sum::<usize>());
         let usage = Usage::VERTEX_BUFFER | Usage::INDEX_BUFFER;
-        let mut own = Buffer::new(context, "mesh", offsets[2] + parts[2].len(), usage)?;
+        let mut own = Buffer::new(context, "mesh", offsets[3] + parts[3].len(), usage)?;
         offsets.into_iter().zip(parts).for_each(|(offset, part)| own.write(offset, part));
+        // The positions stand in for missing normals, as in `with_every_attribute`.
+        let normals_offset = if desc.normals.is_some() { offsets[2] } else { 0 };
         let buffers = Buffers {
-            vertex_buffers: [own.handle(); 2],
-            vertex_offsets: [0, offsets[1] as u64],
+            vertex_buffers: [own.handle(); 3],
+            vertex_offsets: [0, offsets[1] as u64, normals_offset as u64],
             layout: VertexLayout {
-                formats: [vk::Format::R32G32B32_SFLOAT, vk::Format::R32G32_SFLOAT],
-                strides: [12, 8],
+                formats: [
+                    vk::Format::R32G32B32_SFLOAT,
+                    vk::Format::R32G32_SFLOAT,
+                    vk::Format::R32G32B32_SFLOAT,
+                ],
+                strides: [12, 8, 12],
             },
             index_buffer: own.handle(),
-            index_offset: offsets[2] as u64,
+            index_offset: offsets[3] as u64,
             index_type: vk::IndexType::UINT32,
-            index_count: (parts[2].len() / size_of::<u32>()) as u32,
+            index_count: (parts[3].len() / size_of::<u32>()) as u32,
         };
         Ok(Self { buffers, _own: Some(own) })
     }

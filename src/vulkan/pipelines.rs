@@ -11,7 +11,7 @@ use super::{
 use crate::{
     draw::{Cull, Instance, Raster},
     error::{Error, Result},
-    resources::{Encoding, Shader, Surface, TargetDesc, VertexLayout, words},
+    resources::{Encoding, Shader, Surface, TargetDesc, VertexLayout, location, words},
     shader::{Blend, bindings::Constants, fade::fade_by_alpha},
 };
 
@@ -81,10 +81,9 @@ impl Pipelines {
     ) -> Result<vk::Pipeline> {
         let name = format!("{} variant {}, {}", shader.name, key.variant, key.attachments);
         let blame = |error: Error| error.with_shader(&shader.name);
-        let vertex = match (&shader.vertex, shader.surface) {
-            (Some(own), _) => module(context, own, &format!("{} vertex stage", shader.name)),
-            (None, Surface::Meshes) => module(context, &words(spirv!("mesh.vert")), "mesh.vert"),
-            (None, _) => module(context, &words(spirv!("quad.vert")), "quad.vert"),
+        let vertex = match &shader.vertex {
+            Some(code) => module(context, code, &format!("{} vertex stage", shader.name)),
+            None => module(context, &words(spirv!("quad.vert")), "quad.vert"),
         }
         .map_err(blame)?;
         let blend = if key.is_premultiplied { shader.premultiplied_blend } else { shader.blend };
@@ -115,7 +114,7 @@ impl Pipelines {
                         .specialization_info(&specialization)
                 });
 
-        let (bindings, attributes) = vertex_input(shader.surface, key.vertex_layout);
+        let (bindings, attributes) = vertex_input(shader, key.vertex_layout);
         let input = vk::PipelineVertexInputStateCreateInfo::default()
             .vertex_binding_descriptions(&bindings)
             .vertex_attribute_descriptions(&attributes);
@@ -175,9 +174,10 @@ fn module(context: &Arc<Context>, code: &[u32], name: &str) -> Result<Owned<vk::
     context.own(unsafe { context.device.create_shader_module(&info, None) }, name)
 }
 
-/// Binding 0 holds the instances, and 1 and 2 a mesh's positions and texture coordinates.
+/// Binding 0 holds the instances, 1 to 3 a mesh's attributes, and 4 the instances from the second
+/// on, because a mesh's model matrix follows its instance.
 fn vertex_input(
-    surface: Surface,
+    shader: &Shader,
     mesh: VertexLayout,
 ) -> (Vec<vk::VertexInputBindingDescription>, Vec<vk::VertexInputAttributeDescription>) {
     let binding = |binding, stride, input_rate| vk::VertexInputBindingDescription {
@@ -191,18 +191,25 @@ fn vertex_input(
         format,
         offset,
     };
-    if surface == Surface::Strips {
+    if shader.surface == Surface::Strips {
         return Default::default();
     }
-    let mut bindings =
-        vec![binding(0, size_of::<Instance>() as u32, vk::VertexInputRate::INSTANCE)];
-    let mut attributes: Vec<_> =
-        (0..4).map(|i| attribute(i, 0, vk::Format::R32G32B32A32_SFLOAT, 16 * i)).collect();
-    if surface == Surface::Meshes {
+    let instances =
+        |number| binding(number, size_of::<Instance>() as u32, vk::VertexInputRate::INSTANCE);
+    let columns = |first: u32, binding| {
+        (0..4).map(move |i| attribute(first + i, binding, vk::Format::R32G32B32A32_SFLOAT, 16 * i))
+    };
+    let mut bindings = vec![instances(0)];
+    let mut attributes: Vec<_> = columns(location::TO_CLIP, 0).collect();
+    if shader.surface == Surface::Meshes {
         for (i, (stride, format)) in (0..).zip(mesh.strides.into_iter().zip(mesh.formats)) {
             bindings.push(binding(1 + i, stride, vk::VertexInputRate::VERTEX));
-            attributes.push(attribute(4 + i, 1 + i, format, 0));
+            attributes.push(attribute(location::POSITION + i, 1 + i, format, 0));
         }
+        bindings.push(instances(4));
+        attributes.extend(columns(location::MODEL, 4));
+        attributes.retain(|it| shader.vertex_locations.contains(&it.location));
+        bindings.retain(|binding| attributes.iter().any(|it| it.binding == binding.binding));
     }
     (bindings, attributes)
 }

@@ -16,7 +16,7 @@ use super::{
     resolve::{Resolved, ResolvedDraw, ResolvedPass},
 };
 use crate::{
-    draw::{DrawList, Geometry, RING_SIDES},
+    draw::{DrawList, Geometry, Instance, RING_SIDES},
     handle::Key,
     plan::{Op, Pass, PassRole, Schedule, Scope, Transition},
     resources::Resources,
@@ -231,11 +231,14 @@ impl<'a> Recorder<'a> {
                 Geometry::Mesh { mesh: key, instance } => {
                     let mesh = &self.meshes[key].buffers;
                     if self.bound.mesh.replace(key) != Some(key) {
+                        let [positions, uvs, normals] = mesh.vertex_buffers;
+                        let [positions_at, uvs_at, normals_at] = mesh.vertex_offsets;
+                        let models_at = self.data.instances_offset + size_of::<Instance>() as u64;
                         device.cmd_bind_vertex_buffers(
                             buffer,
                             1,
-                            &mesh.vertex_buffers,
-                            &mesh.vertex_offsets,
+                            &[positions, uvs, normals, self.data.buffer.handle()],
+                            &[positions_at, uvs_at, normals_at, models_at],
                         );
                         device.cmd_bind_index_buffer(
                             buffer,

@@ -8,7 +8,8 @@ use ashfx::{
 };
 
 use crate::{
-    error::AshfxResult,
+    boundary::{check_pointer, guard, output},
+    error::{AshfxResult, Failure},
     frame::draw,
     growable::{init, read},
     renderer::{AshfxRenderer, enter},
@@ -84,6 +85,42 @@ impl AshfxCloak {
 pub unsafe extern "C" fn ashfx_cloak_init(out: *mut AshfxCloak, struct_size: usize) -> AshfxResult {
     // SAFETY: the caller's promises.
     unsafe { init("ashfx_cloak_init", out, struct_size) }
+}
+
+/// Gives the `threshold` with which your own material, through `ashfx_dissolve.glsl`, dissolves just
+/// as this cloak does. Its other numbers are the cloak's own fields.
+#[doc = pointer_rules!()]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ashfx_cloak_threshold(
+    cloak: *const AshfxCloak,
+    threshold: *mut f32,
+) -> AshfxResult {
+    // SAFETY: the caller's promises.
+    guard("ashfx_cloak_threshold", || unsafe {
+        *output(threshold, "threshold")? = read(cloak, "cloak")?.to_effect().dissolve().threshold;
+        Ok(())
+    })
+}
+
+/// The width and height of the default dissolve noise.
+pub const ASHFX_CLOAK_NOISE_SIZE: u32 = 128;
+const _: () = assert!(ASHFX_CLOAK_NOISE_SIZE == Cloak::NOISE_SIZE);
+
+/// Writes the texels of the default `dissolve_noise`, row by row, to upload as `R8G8B8A8_UNORM` for
+/// your own material. `size` is the room in bytes: 4 for each texel.
+#[doc = pointer_rules!()]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ashfx_cloak_default_noise(texels: *mut u8, size: usize) -> AshfxResult {
+    guard("ashfx_cloak_default_noise", || {
+        check_pointer(texels, "texels")?;
+        let noise = Cloak::default_noise();
+        if size < noise.len() {
+            return Err(Failure::invalid("size", &format!("at least {}", noise.len())));
+        }
+        // SAFETY: the caller promises `size` bytes there.
+        unsafe { texels.copy_from_nonoverlapping(noise.as_ptr(), noise.len()) };
+        Ok(())
+    })
 }
 
 /// Adds a cloak to the open recording.

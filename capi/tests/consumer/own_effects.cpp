@@ -155,6 +155,51 @@ TEST(meshes_and_strips_are_placed_by_the_camera_and_make_depth_readable) {
     CHECK(pixel(picture, 80, 135) == GREEN && pixel(picture, 240, 135) == BLACK);
 }
 
+TEST(a_mesh_shader_has_its_own_vertex_stage_and_normals) {
+    const AshfxVec3 positions[] = {{-1, -1, 0.5f}, {0, -1, 0.5f}, {-1, 1, 0.5f}};
+    const AshfxVec3 normals[] = {{1, 0, 0}, {1, 0, 0}, {1, 0, 0}};
+    const AshfxVec2 uvs[3] = {};
+    const uint32_t indices[] = {0, 1, 2};
+    auto mesh = make(ashfx_mesh_desc_init);
+    mesh.vertex_count = mesh.index_count = 3;
+    mesh.positions = positions;
+    mesh.uvs = uvs;
+    mesh.normals = normals;
+    mesh.indices = indices;
+
+    auto desc = stage.shader_desc("paint.frag", 16);
+    desc.shader_for = ASHFX_SHADER_FOR_MESHES;
+    desc.vertex = stage.spirv("along_normal.vert").data();
+    desc.vertex_size = stage.spirv("along_normal.vert").size();
+    desc.displacement = 1;
+    AshfxDraw moved = paint(stage.shader(desc), GREEN_PAINT);
+    moved.shape = ASHFX_SHAPE_MESH;
+    AshfxDraw without_normals = moved;
+    without_normals.mesh = stage.quarter_mesh();
+    OK(ashfx_add_mesh(stage.fx, &mesh, &moved.mesh));
+
+    stage.view.camera = IDENTITY;
+    stage.begin();
+    FAILS(ashfx_draw(stage.fx, &without_normals, 1, nullptr), SHADER_MISMATCH, "reads normals");
+    OK(ashfx_draw(stage.fx, &moved, 1, nullptr));
+    const Picture picture = stage.finish();
+    CHECK(pixel(picture, 200, 45) == GREEN && pixel(picture, 40, 45) == BLACK);
+}
+
+TEST(a_hosts_material_gets_the_cloaks_threshold_and_noise) {
+    auto cloak = make(ashfx_cloak_init);
+    cloak.progress = 0;
+    cloak.edge_width = 0.25f;
+    float threshold;
+    OK(ashfx_cloak_threshold(&cloak, &threshold));
+    CHECK(threshold == -0.25f);
+
+    std::vector<uint8_t> texels(4 * ASHFX_CLOAK_NOISE_SIZE * ASHFX_CLOAK_NOISE_SIZE);
+    FAILS(ashfx_cloak_default_noise(texels.data(), texels.size() - 1), INVALID_VALUE, "`size`");
+    OK(ashfx_cloak_default_noise(texels.data(), texels.size()));
+    CHECK(texels.back() == 255 && texels[0] != texels[4 * 40]);
+}
+
 TEST(steps_build_on_each_other_and_an_abandoned_one_is_taken_back) {
     const AshfxCanvasId canvases[] = {0, stage.canvas({8, 8}, VK_FORMAT_R8G8B8A8_UNORM)};
     auto desc = stage.shader_desc("paint.frag", 16);

@@ -2,6 +2,7 @@
 
 pub mod arrangement;
 pub mod busy;
+pub mod glsl;
 pub mod picture;
 pub mod spy;
 

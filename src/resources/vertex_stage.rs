@@ -1,0 +1,46 @@
+//! The vertex stage of each surface: the library's own, and what a host's is given.
+
+use super::Surface;
+use crate::shader::varyings::{Form, Varying};
+
+/// The locations of `ashfx_mesh.glsl`.
+pub(crate) mod location {
+    pub const TO_CLIP: u32 = 0;
+    pub const POSITION: u32 = 4;
+    pub const UV: u32 = 5;
+    pub const NORMAL: u32 = 6;
+    pub const MODEL: u32 = 7;
+}
+
+/// The location of `ashfx_world_normal` in `ashfx_surface.glsl`.
+pub(super) const WORLD_NORMAL: u32 = 2;
+
+const MESH_INPUTS: &[Varying] = &[
+    Varying::at(location::TO_CLIP, Form::MAT4),
+    Varying::at(location::POSITION, Form::floats(3)),
+    Varying::at(location::UV, Form::floats(2)),
+    Varying::at(location::NORMAL, Form::floats(3)),
+    Varying::at(location::MODEL, Form::MAT4),
+];
+
+impl Surface {
+    /// What a host's vertex stage may take in. `None` where it cannot have one.
+    pub(super) fn vertex_inputs(self) -> Option<&'static [Varying]> {
+        match self {
+            Self::Meshes => Some(MESH_INPUTS),
+            Self::Strips => Some(&[]),
+            _ => None,
+        }
+    }
+
+    /// The library's vertex stage, for a fragment stage that takes in `varyings`.
+    pub(super) fn default_vertex(self, varyings: &[Varying]) -> &'static [u8] {
+        match self {
+            Self::Meshes if varyings.iter().any(|it| it.location > 0) => {
+                spirv!("mesh_surface.vert")
+            }
+            Self::Meshes => spirv!("mesh.vert"),
+            _ => spirv!("quad.vert"),
+        }
+    }
+}
