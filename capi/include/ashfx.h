@@ -56,6 +56,9 @@
 // It is only a noise or a mask.
 #define ASHFX_TEXTURE_ONLY_DATA 64
 
+// The width and height of the default dissolve noise.
+#define ASHFX_CLOAK_NOISE_SIZE 128
+
 // What a call returns. Later releases may add codes: take any but `ASHFX_RESULT_OK` for a failure.
 enum AshfxResult
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -497,10 +500,10 @@ typedef struct {
     float y;
 } AshfxVec2;
 
-// An indexed triangle list that the library copies into a buffer of its own. All is required.
+// An indexed triangle list that the library copies into a buffer of its own.
 typedef struct {
     uint32_t struct_size;
-    // The length of `positions` and of `uvs`.
+    // The length of `positions`, of `uvs` and of any `normals`.
     uint32_t vertex_count;
     // The length of `indices`.
     uint32_t index_count;
@@ -510,6 +513,8 @@ typedef struct {
     const AshfxVec2 *uvs;
     // Three for each triangle.
     const uint32_t *indices;
+    // For shaders that read them, or null. All else is required.
+    const AshfxVec3 *normals;
 } AshfxMeshDesc;
 
 // A triangle mesh, from `ashfx_add_mesh` or `ashfx_add_mesh_in_buffers`.
@@ -525,7 +530,7 @@ typedef struct {
     VkFormat format;
 } AshfxAttribute;
 
-// An indexed triangle list in your own buffers. All is required.
+// An indexed triangle list in your own buffers. All but the normals is required.
 typedef struct {
     uint32_t struct_size;
     // The least corner of a box that holds all the positions.
@@ -544,6 +549,8 @@ typedef struct {
     VkBuffer index_buffer;
     // Of the first index, in bytes.
     VkDeviceSize index_offset;
+    // For shaders that read them. With a null buffer there are none.
+    AshfxAttribute normals;
 } AshfxMeshBuffersDesc;
 
 // Your depth buffer. It has its target's sample count and at least its size.
@@ -955,11 +962,14 @@ typedef struct {
     const void *fragment;
     // Its size in bytes.
     size_t fragment_size;
-    // For strips only, the vertex stage. It has no inputs and no textures, shares the push
-    // constants, and writes `ashfx_uv` as a `vec2` at location 0.
+    // The vertex stage, which strips need and meshes may have. It has no textures, shares the push
+    // constants, and writes `ashfx_uv` as a `vec2` at location 0, with any other input of the
+    // fragment stage. Its inputs are those of `ashfx_mesh.glsl` on a mesh, and none on strips.
     const void *vertex;
     // Its size in bytes.
     size_t vertex_size;
+    // How far that stage may move a vertex out of a mesh's bounds, in the model's units.
+    double displacement;
 } AshfxShaderDesc;
 
 // A shader, from `ashfx_add_shader`.
@@ -1340,6 +1350,14 @@ AshfxResult ashfx_draw_instance(AshfxRenderer *renderer,
 
 // Fills in the defaults.
 AshfxResult ashfx_cloak_init(AshfxCloak *out, size_t struct_size);
+
+// Gives the `threshold` with which your own material, through `ashfx_dissolve.glsl`, dissolves just
+// as this cloak does. Its other numbers are the cloak's own fields.
+AshfxResult ashfx_cloak_threshold(const AshfxCloak *cloak, float *threshold);
+
+// Writes the texels of the default `dissolve_noise`, row by row, to upload as `R8G8B8A8_UNORM` for
+// your own material. `size` is the room in bytes: 4 for each texel.
+AshfxResult ashfx_cloak_default_noise(uint8_t *texels, size_t size);
 
 // Adds a cloak to the open recording.
 AshfxResult ashfx_draw_cloak(AshfxRenderer *renderer, const AshfxCloak *cloak, const char *name);

@@ -1,6 +1,9 @@
 //! The `.frag` files that a renderer has compiled, so that many effects share one shader.
 
-use std::{path::PathBuf, sync::Arc};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use super::{ShaderProgram, ShaderRequest};
 use crate::{handle::ShaderId, shader::compile::includes};
@@ -64,11 +67,18 @@ impl CompiledFiles {
     }
 }
 
-/// The file itself may be a link, but its includes are found beside the link.
 fn resolved(request: &ShaderRequest) -> ShaderRequest {
-    let folder = request.path.with_file_name(".");
-    let mut resolved = request.clone();
-    resolved.path = folder.canonicalize().unwrap_or(folder);
-    resolved.path.extend(request.path.file_name());
-    resolved
+    ShaderRequest {
+        path: in_real_folder(&request.path),
+        vertex: request.vertex.as_deref().map(in_real_folder),
+        ..*request
+    }
+}
+
+/// The file itself may be a link, but its includes are found beside the link.
+fn in_real_folder(file: &Path) -> PathBuf {
+    let folder = file.with_file_name(".");
+    let mut path = folder.canonicalize().unwrap_or(folder);
+    path.extend(file.file_name());
+    path
 }

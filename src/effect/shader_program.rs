@@ -23,6 +23,8 @@ use crate::{
 pub(crate) struct ShaderRequest {
     pub path: std::path::PathBuf,
     pub is_for_meshes: bool,
+    /// The `.vert` file of its own vertex stage.
+    pub vertex: Option<std::path::PathBuf>,
 }
 
 /// Where a parameter's value goes.

@@ -16,7 +16,7 @@ use crate::{
 #[derive(Debug)]
 pub(crate) struct ShaderFile {
     request: ShaderRequest,
-    /// Its own path is the first, and those that it includes follow.
+    /// Its own path is the first, and its vertex stage and includes follow.
     files: Vec<PathBuf>,
     pub program: Arc<ShaderProgram>,
     /// It has every default. Its copies share one list of parameters.
@@ -25,7 +25,7 @@ pub(crate) struct ShaderFile {
 
 impl ShaderFile {
     pub fn load(renderer: &mut Renderer, request: ShaderRequest) -> Result<Self> {
-        let mut files = vec![request.path.clone()];
+        let mut files = [&request.path].into_iter().chain(&request.vertex).cloned().collect();
         let program = share_or_compile(renderer, &request, &mut files)?;
         Ok(Self { request, files, template: program.instance(), program })
     }
@@ -73,17 +73,26 @@ fn share_or_compile(
     }
 
     let mut sources = Vec::new();
-    let spirv = glsl::compile(&path, true, |file, text| {
-        add_file(file.into());
-        let path = file.strip_prefix(folder).unwrap_or(file).into();
-        sources.push(SourceFile { path, text: text.into() });
-    });
-    let spirv = spirv.map_err(|log| Error::ShaderSource { log })?;
-    let pragmas = compile::pragmas(&path)?;
+    let mut compile_stage = |path: &Path| {
+        let spirv = glsl::compile(path, true, |file, text| {
+            add_file(file.into());
+            let outside_folder = || std::path::absolute(file).unwrap_or_else(|_| file.into());
+            let path = file.strip_prefix(folder).map_or_else(|_| outside_folder(), Into::into);
+            sources.push(SourceFile { path, text: text.into() });
+        });
+        spirv.map_err(|log| Error::ShaderSource { log })
+    };
+    let spirv = compile_stage(&path)?;
+    let vertex = request.vertex.as_deref().map(compile_stage).transpose()?;
+    let mut pragmas = compile::pragmas(&path)?;
+    if let Some(vertex) = &request.vertex {
+        pragmas.fill_from(compile::pragmas(vertex)?);
+    }
 
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let desc = ShaderDesc::new(&name, &spirv);
     let desc = if request.is_for_meshes { desc.for_meshes() } else { desc };
+    let desc = vertex.as_ref().map_or(desc, |vertex| desc.vertex(vertex));
     // SAFETY: the SPIR-V is a compiler's output.
     let (program, _) =
         renderer.load(|loader| unsafe { ShaderProgram::load(loader, &desc, &pragmas) })?;

@@ -53,8 +53,19 @@ impl Assets {
     #[cfg(feature = "hot-reload")]
     pub fn shader(&mut self, renderer: &mut Renderer, table: Node<'_>) -> Result<SceneEffect> {
         let node = table.require("shader")?;
-        let request =
-            ShaderRequest { path: node.path()?, is_for_meshes: table.get("mesh").is_some() };
+        let is_for_meshes = table.get("mesh").is_some();
+        let vertex_path = |node: Node<'_>| {
+            let path = node.path()?;
+            if !is_for_meshes {
+                return Err(node.error("`vertex` needs a `mesh`"));
+            }
+            if path.extension().is_none_or(|stage| stage != "vert") {
+                return Err(node.error("`vertex` must name a `.vert` file"));
+            }
+            Ok(path)
+        };
+        let vertex = table.get("vertex").map(vertex_path).transpose()?;
+        let request = ShaderRequest { path: node.path()?, is_for_meshes, vertex };
         if !self.shaders.contains_key(&request) {
             let file = ShaderFile::load(renderer, request.clone());
             let file = file.map_err(|cause| node.error(format!("`shader`: {cause}")))?;

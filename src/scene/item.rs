@@ -148,6 +148,10 @@ impl Item {
     pub(super) fn replace_instance(&mut self, instance: crate::effect::EffectInstance) {
         let Body::Effect(effect) = &mut self.body else { return };
         effect.instance = instance;
+        if let Some(mesh) = &effect.mesh {
+            // It was compiled for meshes, as the one before it was, so this cannot fail.
+            let _ = effect.instance.set_mesh(mesh.id, mesh.pose.model());
+        }
         let parameters = effect.parameters();
         self.entries.retain(|entry| {
             let Parameter { name, accepts, .. } = &entry.parameter;

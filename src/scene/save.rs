@@ -110,6 +110,9 @@ impl Writer<'_> {
         let Some(effect) = item.body.effect() else { return Ok(()) };
         if let Some(shader) = &effect.shader {
             self.line("shader", self.relative("shader", &shader.path)?);
+            if let Some(vertex) = &shader.vertex {
+                self.line("vertex", self.relative("vertex", vertex)?);
+            }
         }
         if let Some(mesh) = &effect.mesh {
             self.line("mesh", mesh.name.as_str());

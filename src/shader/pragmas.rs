@@ -62,6 +62,14 @@ impl Pragmas {
         Ok(pragmas)
     }
 
+    /// Takes from another stage's pragmas what these do not say.
+    #[cfg(feature = "hot-reload")]
+    pub fn fill_from(&mut self, other: Self) {
+        self.blend = self.blend.or(other.blend);
+        self.displacement = self.displacement.or(other.displacement);
+        self.hints.extend(other.hints);
+    }
+
     pub(super) fn add(&mut self, path: &Path, pragma: &Directive) -> Result<()> {
         let place = format!("{}:{}", path.display(), pragma.line);
         let refuse = |form: &str| Error::ShaderSource { log: format!("{place}: expected {form}") };

@@ -337,9 +337,13 @@ fn assert_they_meet(host: &mut Host, progress: f32) {
     assert_eq!(channel(&material, 1).count(is_drawn) > 0, progress > 0.0 && progress < 1.0);
 
     let both = host.draw_cloak(&cloak);
-    assert_eq!(channel(&both, 2), ours, "the material's depth hides none of it");
-    let mut pairs = both.pixels.iter().zip(&material.pixels);
-    assert!(pairs.all(|(after, before)| after[2] > 0 || after == before), "the rest is untouched");
+    for ((after, before), ours) in both.pixels.iter().zip(&material.pixels).zip(&ours.pixels) {
+        // With several samples the two can share a pixel, on a triangle's edge. If the material's
+        // samples are the nearer, the cloak leaves its own unbent, so as to drag in no foreground.
+        let is_left = before[0] > 0 && after[..3] == before[..3];
+        assert!(after[2] == ours[0] || is_left, "the material hides {ours:?}");
+        assert!(after[2] > 0 || after[..3] == before[..3], "{before:?} was drawn over");
+    }
     assert_eq!(channel(&host.probe_depth(), 0), whole, "together they fill the depth buffer");
 }
 

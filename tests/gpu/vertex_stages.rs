@@ -1,6 +1,6 @@
 //! Mesh shaders with their own vertex stage, and with normals.
 
-use std::rc::Rc;
+use std::{fs, rc::Rc};
 
 use ashfx::{
     Camera, Draw, Effect, Error, MeshDesc, MeshId, Painter, Renderer, Result, ShaderDesc, ShaderId,
@@ -8,6 +8,7 @@ use ashfx::{
     ash::vk::{self, Format},
     bytemuck::cast_slice,
     glam::{Mat4, Vec3, vec3},
+    scene::Scene,
 };
 
 use crate::{
@@ -187,4 +188,67 @@ fn stages_that_do_not_fit_are_refused_by_name() {
     assert!(error.to_string().contains("has a vertex stage"), "{error}");
     let error = add(fx, Some(&vertex), &fragment, |desc| desc.displacement(-1.0)).unwrap_err();
     assert!(error.to_string().contains("`displacement`"), "{error}");
+}
+
+#[test]
+fn a_scene_names_a_vertex_stage_which_reloads_and_is_saved() {
+    let folder = tempfile::tempdir().unwrap();
+    let at = |name: &str| folder.path().join(name);
+    let write_vertex = |swell: f32| {
+        let text = format!(
+            "#version 450
+            #include <ashfx_mesh.glsl>
+            #pragma ashfx displacement 1
+            #pragma ashfx param swell default {swell}
+            layout(push_constant) uniform Push {{ float swell; }};
+            layout(location = 1) out vec3 normal;
+            void main() {{
+                ashfx_uv = ashfx_vertex_uv;
+                normal = ashfx_normal_to_world(ashfx_normal);
+                gl_Position = ashfx_model_view_projection * vec4(ashfx_position + swell * ashfx_normal, 1);
+            }}"
+        );
+        fs::write(at("swell.vert"), text).unwrap();
+    };
+    // Red where the surface faces the camera, as all that shows of a solid should.
+    let fragment = "#version 450
+        #include <ashfx.glsl>
+        layout(location = 1) in vec3 normal;
+        void main() { ashfx_color = normal.z > -0.2 ? vec4(1, 0, 0, 1) : vec4(0, 0, 1, 1); }";
+    fs::write(at("facing.frag"), fragment).unwrap();
+    let text = |keys: &str| {
+        format!(
+            "version = 1\nsize = [160, 96]\n[camera]\neye = [0, 0, 4]\nlook_at = [0, 0, 0]\n\
+             [[effect]]\nkind = 'shader'\nshader = 'facing.frag'\n{keys}"
+        )
+    };
+    on_gpu(|gpu| {
+        let mut rig = Rig::new(gpu);
+        for mesh in ["quad", "cube", "sphere", "torus"] {
+            write_vertex(0.0);
+            let text = text(&format!("mesh = '{mesh}'\nvertex = 'swell.vert'"));
+            let mut scene = Scene::parse(&mut rig.fx, &text, at("scene.toml")).unwrap();
+            assert!(scene.files().any(|file| file.ends_with("swell.vert")));
+            let before = rig.scene(&scene);
+            assert_eq!(before.count(|pixel| pixel == BLUE), 0, "{mesh}");
+
+            write_vertex(0.3);
+            scene.reload_shaders(&mut rig.fx).unwrap();
+            let after = rig.scene(&scene);
+            let [less, more] = [&before, &after].map(|it| it.count(|pixel| pixel == RED));
+            assert!(less > 100 && more > less, "{mesh}: {less}, then {more}");
+
+            scene.save(at("saved.toml")).unwrap();
+            let saved = Scene::load(&mut rig.fx, at("saved.toml")).unwrap();
+            assert_eq!(rig.scene(&saved), after);
+        }
+        for (keys, cause) in [
+            ("vertex = 'swell.vert'", "needs a `mesh`"),
+            ("mesh = 'cube'\nvertex = 'facing.frag'", "a `.vert` file"),
+            ("mesh = 'cube'\nvertex = 'gone.vert'", "gone.vert"),
+        ] {
+            let error = Scene::parse(&mut rig.fx, &text(keys), at("scene.toml")).unwrap_err();
+            assert!(error.to_string().contains(cause), "{error}");
+        }
+    });
 }
