@@ -6,6 +6,7 @@
 
 #[path = "../../src/bin/ashfx/bootstrap/mod.rs"]
 mod bootstrap;
+mod glsl;
 #[path = "../../examples/feedback/ripples.rs"]
 mod ripples;
 mod support;

@@ -17,9 +17,10 @@ use ashfx::{
 
 use crate::{
     bootstrap::{Buffer, Gpu, Image, Owned},
+    glsl,
     support::{
-        COLOR, Picture, REST, RGBA8, Rig, SIZE, glsl, image_info, on_modern_gpu, rect, renderer,
-        run, upload,
+        COLOR, Picture, REST, RGBA8, Rig, SIZE, image_info, on_modern_gpu, rect, renderer, run,
+        upload,
     },
 };
 

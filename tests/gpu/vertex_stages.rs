@@ -13,10 +13,11 @@ use ashfx::{
 
 use crate::{
     bootstrap::{Buffer, Gpu},
+    glsl,
     support::{
         Picture, Rig, SIZE,
         busy::{SQUARE_INDICES, SQUARE_UVS, square},
-        glsl, on_gpu,
+        on_gpu,
         picture::{BLUE, RED},
     },
 };

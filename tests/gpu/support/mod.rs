@@ -2,7 +2,6 @@
 
 pub mod arrangement;
 pub mod busy;
-pub mod glsl;
 pub mod picture;
 pub mod spy;
 
