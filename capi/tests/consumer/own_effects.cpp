@@ -187,6 +187,7 @@ TEST(a_mesh_shader_has_its_own_vertex_stage_and_normals) {
 }
 
 TEST(a_hosts_material_gets_the_cloaks_threshold_and_noise) {
+    (void)stage; // Neither call needs a renderer.
     auto cloak = make(ashfx_cloak_init);
     cloak.progress = 0;
     cloak.edge_width = 0.25f;
