@@ -10,7 +10,7 @@ ASHFX_TEXTURE(0, noise);
 
 void main() {
     vec2 ground = ashfx_uv;
-    float crest = 0.025 * floor(8.0 * waves(ground));
+    float crest = 0.025 * floor(8.0 * ashfx_whirlpool_waves(ground, pool.wave_scroll));
     vec3 color = pool.water_color + crest;
     if (!OPEN_WATER) {
         vec2 offset = ground - pool.center;

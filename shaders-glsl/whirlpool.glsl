@@ -1,4 +1,5 @@
 // Shared by the whirlpool's two stages.
+#include "ashfx_whirlpool.glsl"
 
 layout(push_constant) uniform Whirlpool {
     // Linear light.
@@ -23,8 +24,3 @@ layout(push_constant) uniform Whirlpool {
     float foam_turns;
     float cells;
 } pool;
-
-float waves(vec2 ground) {
-    vec2 q = ground + pool.wave_scroll;
-    return ashfx_noise(q) * 0.125 + ashfx_noise(q * 0.5) * 0.25 + ashfx_noise(q * 0.25) * 0.5;
-}

@@ -13,7 +13,7 @@ void main() {
     ground = pool.near_corner + node / pool.cells * (pool.far_corner - pool.near_corner);
     // Exactly the corner, whatever the rounding, so that a neighbouring plane leaves no crack.
     ground = mix(ground, pool.far_corner, equal(node, vec2(pool.cells)));
-    float funnel = max(1.0 - length(ground - pool.center) * pool.inverse_radius, 0.0);
-    float height = pool.level - pool.depth * funnel * funnel + waves(ground);
+    float height =
+        ashfx_whirlpool_height(ground, pool.level, pool.center, pool.inverse_radius, pool.depth, pool.wave_scroll);
     gl_Position = ashfx_view.view_projection * vec4(ground.x, height, ground.y, 1.0);
 }

@@ -1407,6 +1407,32 @@ AshfxResult ashfx_draw_whirlpool(AshfxRenderer *renderer,
                                  const AshfxWhirlpool *whirlpool,
                                  const char *name);
 
+// The y of the drawn surface over `ground`, which is x and z in the world, in a frame at `time`.
+// Beyond the plane the surface goes on, smooth. It needs no renderer.
+AshfxResult ashfx_whirlpool_height_at(const AshfxWhirlpool *whirlpool,
+                                      AshfxVec2 ground,
+                                      double time,
+                                      float *height);
+
+// The velocity of what floats at `ground`, along x and z in units a second: the waves' in open
+// water, and the foam's towards the funnel's middle.
+AshfxResult ashfx_whirlpool_flow_at(const AshfxWhirlpool *whirlpool,
+                                    AshfxVec2 ground,
+                                    double time,
+                                    AshfxVec2 *flow);
+
+// `ashfx_whirlpool_height_at` for an instance of "whirlpool".
+AshfxResult ashfx_whirlpool_instance_height_at(const AshfxInstance *instance,
+                                               AshfxVec2 ground,
+                                               double time,
+                                               float *height);
+
+// `ashfx_whirlpool_flow_at` for an instance of "whirlpool".
+AshfxResult ashfx_whirlpool_instance_flow_at(const AshfxInstance *instance,
+                                             AshfxVec2 ground,
+                                             double time,
+                                             AshfxVec2 *flow);
+
 // Fills in the defaults.
 AshfxResult ashfx_tween_init(AshfxTween *out, size_t struct_size);
 

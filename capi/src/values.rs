@@ -98,6 +98,12 @@ convert! {
     AshfxImageState => ImageState::new(layout, stage, access);
 }
 
+impl From<Vec2> for AshfxVec2 {
+    fn from(value: Vec2) -> Self {
+        bytemuck::cast(value)
+    }
+}
+
 impl From<Vec4> for AshfxVec4 {
     fn from(value: Vec4) -> Self {
         bytemuck::cast(value.to_array())

@@ -2,6 +2,8 @@
 #ifndef ASHFX_VIEW_GLSL
 #define ASHFX_VIEW_GLSL
 
+#include "ashfx_noise.glsl"
+
 layout(set = 0, binding = 0) uniform AshfxView {
     mat4 view_projection;
     vec2 origin;
@@ -80,25 +82,5 @@ float ashfx_time() { return ashfx_view.time; }
 
 // A phase from 0 to 1. It has no jump at the clock's wrap if 3600 times the rate is whole.
 float ashfx_phase(float turns_per_second) { return fract(ashfx_view.time * turns_per_second); }
-
-float ashfx_lattice_(uint h) {
-    h = (h ^ (h >> 15)) * 739982445u;
-    h = (h ^ (h >> 12)) * 695872825u;
-    return float(int(h >> 8));
-}
-
-// Value noise from 0 to 1, with one lattice value per unit. It repeats every 256 units.
-float ashfx_noise(vec2 q) {
-    vec2 cell = floor(q);
-    vec2 weight = q - cell;
-    weight = weight * weight * (3.0 - 2.0 * weight);
-    const uvec2 stride = uvec2(747796405u, 1597334677u);
-    uvec2 low = uvec2(ivec2(cell) & 255) * stride;
-    uvec2 high = uvec2((ivec2(cell) + 1) & 255) * stride;
-    vec2 left = vec2(ashfx_lattice_(low.x + low.y), ashfx_lattice_(low.x + high.y));
-    vec2 right = vec2(ashfx_lattice_(high.x + low.y), ashfx_lattice_(high.x + high.y));
-    vec2 rows = left + (right - left) * weight.x;
-    return (rows.x + (rows.y - rows.x) * weight.y) / 16777216.0;
-}
 
 #endif

@@ -5,6 +5,7 @@ mod support;
 mod art;
 #[cfg(test)]
 mod manual;
+mod whirlpool_surface;
 
 use crate::{
     effect::{CatalogEntry, Loader},

@@ -96,7 +96,6 @@ const OPEN_WATER: u32 = 0;
 const FUNNEL: u32 = 1;
 /// The sum of the weights of the waves' three octaves.
 const WAVE_HEIGHT: f32 = 0.875;
-const WAVE_PERIOD: f64 = 1024.0;
 
 impl Definition for Whirlpool {
     const NAME: &str = "whirlpool";
@@ -163,8 +162,7 @@ impl Effect for Whirlpool {
             return Ok(());
         }
         let time = painter.time();
-        let radius = (5.0 * self.scale).max(1e-9);
-        let travel = f64::from(self.wave_speed) * time + 0.5 * time.sin();
+        let radius = self.radius();
         let push = Push {
             water_color: decode(self.water_color),
             level: self.origin.y,
@@ -175,7 +173,7 @@ impl Effect for Whirlpool {
             center: self.center,
             first_cell: Vec2::ZERO,
             inverse_radius: radius.recip(),
-            wave_scroll: travel.rem_euclid(WAVE_PERIOD) as f32,
+            wave_scroll: self.wave_scroll(time),
             foam_scroll: phase(time, self.foam_speed),
             spiral_scroll: phase(time, self.spiral_speed),
             foam_tiling: self.foam_tiling * self.scale,

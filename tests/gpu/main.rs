@@ -35,3 +35,4 @@ mod trail;
 mod transform;
 mod vertex_stages;
 mod world;
+mod whirlpool_surface;

@@ -8,9 +8,11 @@ use ashfx::{
 };
 
 use crate::{
+    boundary::{guard, output, shared},
     error::AshfxResult,
     frame::draw,
     growable::{init, read},
+    instances::AshfxInstance,
     renderer::{AshfxRenderer, enter},
     values::{AshfxTextureId, AshfxVec2, AshfxVec3},
 };
@@ -93,4 +95,78 @@ pub unsafe extern "C" fn ashfx_draw_whirlpool(
             draw(&mut state.engine, &read(whirlpool, "whirlpool")?.to_effect(), name)
         })
     }
+}
+
+/// The y of the drawn surface over `ground`, which is x and z in the world, in a frame at `time`.
+/// Beyond the plane the surface goes on, smooth. It needs no renderer.
+#[doc = pointer_rules!()]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ashfx_whirlpool_height_at(
+    whirlpool: *const AshfxWhirlpool,
+    ground: AshfxVec2,
+    time: f64,
+    height: *mut f32,
+) -> AshfxResult {
+    // SAFETY: the caller's promises.
+    guard("ashfx_whirlpool_height_at", || unsafe {
+        let height = output(height, "height")?;
+        let whirlpool = read(whirlpool, "whirlpool")?.to_effect();
+        *height = whirlpool.height_at(ground.into(), time)?;
+        Ok(())
+    })
+}
+
+/// The velocity of what floats at `ground`, along x and z in units a second: the waves' in open
+/// water, and the foam's towards the funnel's middle.
+#[doc = pointer_rules!()]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ashfx_whirlpool_flow_at(
+    whirlpool: *const AshfxWhirlpool,
+    ground: AshfxVec2,
+    time: f64,
+    flow: *mut AshfxVec2,
+) -> AshfxResult {
+    // SAFETY: the caller's promises.
+    guard("ashfx_whirlpool_flow_at", || unsafe {
+        let flow = output(flow, "flow")?;
+        let whirlpool = read(whirlpool, "whirlpool")?.to_effect();
+        *flow = whirlpool.flow_at(ground.into(), time)?.into();
+        Ok(())
+    })
+}
+
+/// `ashfx_whirlpool_height_at` for an instance of "whirlpool".
+#[doc = pointer_rules!()]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ashfx_whirlpool_instance_height_at(
+    instance: *const AshfxInstance,
+    ground: AshfxVec2,
+    time: f64,
+    height: *mut f32,
+) -> AshfxResult {
+    // SAFETY: the caller's promises.
+    guard("ashfx_whirlpool_instance_height_at", || unsafe {
+        let height = output(height, "height")?;
+        let whirlpool = shared(instance, "instance")?.typed::<Whirlpool>()?;
+        *height = whirlpool.height_at(ground.into(), time)?;
+        Ok(())
+    })
+}
+
+/// `ashfx_whirlpool_flow_at` for an instance of "whirlpool".
+#[doc = pointer_rules!()]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ashfx_whirlpool_instance_flow_at(
+    instance: *const AshfxInstance,
+    ground: AshfxVec2,
+    time: f64,
+    flow: *mut AshfxVec2,
+) -> AshfxResult {
+    // SAFETY: the caller's promises.
+    guard("ashfx_whirlpool_instance_flow_at", || unsafe {
+        let flow = output(flow, "flow")?;
+        let whirlpool = shared(instance, "instance")?.typed::<Whirlpool>()?;
+        *flow = whirlpool.flow_at(ground.into(), time)?.into();
+        Ok(())
+    })
 }

@@ -147,6 +147,28 @@ TEST(instances_go_on_meshes_and_into_the_player) {
     CHECK(pixel(picture, 80, 45) == RED && pixel(picture, 240, 45) == BLACK);
 }
 
+TEST(a_whirlpool_tells_its_height_and_flow_as_a_struct_and_as_an_instance) {
+    auto water = make(ashfx_whirlpool_init);
+    const Instance instance = create(stage, "whirlpool");
+    water.origin.y = 10;
+    set(instance, "origin", {0, 10, 0});
+    float height, same_height;
+    OK(ashfx_whirlpool_height_at(&water, {0, 0}, 1.5, &height));
+    OK(ashfx_whirlpool_instance_height_at(instance.get(), {0, 0}, 1.5, &same_height));
+    CHECK(height == same_height && height > 6 && height < 6.875f);
+    AshfxVec2 flow, same_flow;
+    OK(ashfx_whirlpool_flow_at(&water, {9, 0}, 0, &flow));
+    CHECK(flow.x == -2.5f && flow.y == -2.5f);
+    OK(ashfx_whirlpool_flow_at(&water, {1, 0}, 1.5, &flow));
+    OK(ashfx_whirlpool_instance_flow_at(instance.get(), {1, 0}, 1.5, &same_flow));
+    CHECK(flow.x == same_flow.x && flow.y == same_flow.y && flow.x < -3 && flow.y > 5);
+
+    FAILS(ashfx_whirlpool_height_at(&water, {NAN, 0}, 0, &height), NOT_FINITE, "`ground`");
+    FAILS(ashfx_whirlpool_flow_at(&water, {0, 0}, 0, nullptr), NULL, "`flow`");
+    const Instance manga = create(stage, "manga");
+    FAILS(ashfx_whirlpool_instance_flow_at(manga.get(), {0, 0}, 0, &flow), INVALID_VALUE, "a whirlpool");
+}
+
 TEST(a_misused_instance_is_named) {
     AshfxInstance *none;
     FAILS(ashfx_instance_create(stage.fx, "wave", &none), UNKNOWN_EFFECT, "choose from: sprite,");

@@ -22,6 +22,8 @@ const LIBRARY_INCLUDES: &[(&str, &str)] = &[
     ("ashfx_sprite.glsl", include_str!("../../../shaders-glsl/include/ashfx_sprite.glsl")),
     ("ashfx.glsl", include_str!("../../../shaders-glsl/include/ashfx.glsl")),
     ("ashfx_view.glsl", include_str!("../../../shaders-glsl/include/ashfx_view.glsl")),
+    ("ashfx_noise.glsl", include_str!("../../../shaders-glsl/include/ashfx_noise.glsl")),
+    ("ashfx_whirlpool.glsl", include_str!("../../../shaders-glsl/include/ashfx_whirlpool.glsl")),
 ];
 
 const MAX_DEPTH: usize = 32;
