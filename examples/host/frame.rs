@@ -7,7 +7,7 @@ use ashfx::{Camera, Effect, ImageState, Renderer, View};
 use super::{Gpu, Input, Pass, bootstrap::first_layer, presenter::Recording};
 
 /// The depth buffer before a pass clears it. The frame before may still be writing it.
-const STALE_DEPTH: ImageState = ImageState::new(
+pub const STALE_DEPTH: ImageState = ImageState::new(
     vk::ImageLayout::UNDEFINED,
     ImageState::DEPTH_ATTACHMENT.stage(),
     vk::AccessFlags::DEPTH_STENCIL_ATTACHMENT_WRITE,

@@ -32,6 +32,7 @@ mod input;
 
 mod options;
 mod pass;
+mod pipeline;
 mod presenter;
 mod screenshot;
 mod session;
@@ -45,13 +46,14 @@ use anyhow::Result;
 use ashfx::Renderer;
 
 pub use self::{
-    bootstrap::{Image, Owned},
-    frame::Frame,
-    gpu::Gpu,
+    bootstrap::{Buffer, Image, Owned},
+    frame::{Frame, STALE_DEPTH},
+    gpu::{FRAMES_IN_FLIGHT, Gpu},
     gui::ACCENT,
     input::Input,
     options::Options,
-    pass::Pass,
+    pass::{Attachments, DepthOrder, Pass},
+    pipeline::{Pipeline, PipelineDesc},
     solids::{Mesh, MeshData, Solids, Vertex},
     window::run,
 };

@@ -11,12 +11,34 @@ use super::{bootstrap::Owned, choices, gpu::Gpu};
 
 const COLOR_LAYOUT: vk::ImageLayout = ImageState::COLOR_ATTACHMENT.layout();
 const DEPTH_LAYOUT: vk::ImageLayout = ImageState::DEPTH_ATTACHMENT.layout();
-const FAR: vk::ClearValue =
-    vk::ClearValue { depth_stencil: vk::ClearDepthStencilValue { depth: 1.0, stencil: 0 } };
+
+/// Which way depth runs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum DepthOrder {
+    Normal,
+    /// 1 at the near plane, and 0 at the far one.
+    Reversed,
+}
+
+impl DepthOrder {
+    /// Equal passes, so that a sky can be drawn at the far plane.
+    pub fn nearer_or_equal(self) -> vk::CompareOp {
+        match self {
+            Self::Normal => vk::CompareOp::LESS_OR_EQUAL,
+            Self::Reversed => vk::CompareOp::GREATER_OR_EQUAL,
+        }
+    }
+
+    fn far(self) -> vk::ClearValue {
+        let depth = if self == Self::Reversed { 0.0 } else { 1.0 };
+        vk::ClearValue { depth_stencil: vk::ClearDepthStencilValue { depth, stencil: 0 } }
+    }
+}
 
 pub struct Pass {
     pub color_format: vk::Format,
     pub depth_format: vk::Format,
+    pub depth_order: DepthOrder,
     /// `None` with dynamic rendering.
     pub render_pass: Option<Owned<vk::RenderPass>>,
     gpu: Rc<Gpu>,
@@ -31,6 +53,7 @@ pub struct Attachments {
 }
 
 impl Pass {
+    /// The pass that draws on the window.
     pub fn new(gpu: &Rc<Gpu>) -> Result<Self> {
         use vk::FormatFeatureFlags as Feature;
         let physical = gpu.physical.handle;
@@ -49,11 +72,20 @@ impl Pass {
             .optimal_tiling_features
             .contains(Feature::DEPTH_STENCIL_ATTACHMENT | Feature::SAMPLED_IMAGE);
         let depth_format = if has_d32 { vk::Format::D32_SFLOAT } else { vk::Format::D16_UNORM };
+        Self::with_formats(gpu, color_format, depth_format, DepthOrder::Normal)
+    }
+
+    pub fn with_formats(
+        gpu: &Rc<Gpu>,
+        color_format: vk::Format,
+        depth_format: vk::Format,
+        depth_order: DepthOrder,
+    ) -> Result<Self> {
         let render_pass = match gpu.dynamic_rendering {
             Some(_) => None,
             None => Some(create_render_pass(gpu, color_format, depth_format)?),
         };
-        Ok(Self { color_format, depth_format, render_pass, gpu: gpu.clone() })
+        Ok(Self { color_format, depth_format, depth_order, render_pass, gpu: gpu.clone() })
     }
 
     /// Whether shaders write linear light, and not encoded values.
@@ -101,6 +133,8 @@ impl Pass {
     ) -> T {
         let device = &self.gpu.device;
         let dynamic_rendering = &self.gpu.dynamic_rendering;
+        let far = self.depth_order.far();
+        let clears = [far; 2];
         let (width, height) = (on.extent.width as f32, on.extent.height as f32);
         let viewport = vk::Viewport { width, height, max_depth: 1.0, ..Default::default() };
         // SAFETY: the caller's promise. The pass is ended in the way that it was begun.
@@ -108,7 +142,7 @@ impl Pass {
             if let Some(dynamic) = dynamic_rendering {
                 let loaded = vk::RenderingAttachmentInfo::default();
                 let colors = [loaded.image_view(on.views[0]).image_layout(COLOR_LAYOUT)];
-                let cleared = loaded.load_op(vk::AttachmentLoadOp::CLEAR).clear_value(FAR);
+                let cleared = loaded.load_op(vk::AttachmentLoadOp::CLEAR).clear_value(far);
                 let depth = cleared.image_view(on.views[1]).image_layout(DEPTH_LAYOUT);
                 let info = vk::RenderingInfo::default()
                     .render_area(on.extent.into())
@@ -123,7 +157,7 @@ impl Pass {
                     .render_pass(**render_pass)
                     .framebuffer(**framebuffer)
                     .render_area(on.extent.into())
-                    .clear_values(&[FAR; 2]);
+                    .clear_values(&clears);
                 device.cmd_begin_render_pass(commands, &info, vk::SubpassContents::INLINE);
             }
             // An `ashfx` recording leaves its own viewport and scissor behind.

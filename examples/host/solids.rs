@@ -1,19 +1,15 @@
 //! The host's own lit geometry, which `ashfx` knows of only through the depth buffer.
 
-use std::{f32::consts::TAU, mem::offset_of, rc::Rc};
+use std::{f32::consts::TAU, rc::Rc};
 
 use anyhow::Result;
-use ash::{Device, vk};
+use ash::vk;
 use ashfx::{
     Camera, bytemuck,
     glam::{Mat4, Vec2, Vec3},
 };
-use shaderc::ShaderKind;
 
-use super::{
-    Frame, Gpu, Pass,
-    bootstrap::{Buffer, Owned},
-};
+use super::{Frame, Gpu, Pass, Pipeline, PipelineDesc, bootstrap::Buffer};
 
 #[derive(Clone, Copy, Default, bytemuck::NoUninit)]
 #[repr(C)]
@@ -87,89 +83,19 @@ impl Mesh {
 
 /// The pipeline that draws meshes.
 pub struct Solids {
-    pipeline: Owned<vk::Pipeline>,
-    layout: Owned<vk::PipelineLayout>,
+    pipeline: Pipeline,
 }
 
 impl Solids {
     pub fn new(gpu: &Rc<Gpu>, pass: &Pass) -> Result<Self> {
-        let vertex = compile(gpu, pass, ShaderKind::Vertex, include_str!("solid.vert"))?;
-        let fragment = compile(gpu, pass, ShaderKind::Fragment, include_str!("solid.frag"))?;
-        let stages =
-            [(vk::ShaderStageFlags::VERTEX, &vertex), (vk::ShaderStageFlags::FRAGMENT, &fragment)]
-                .map(|(stage, module)| {
-                    vk::PipelineShaderStageCreateInfo::default()
-                        .stage(stage)
-                        .module(**module)
-                        .name(c"main")
-                });
-        let matrices = [vk::PushConstantRange::default()
-            .stage_flags(vk::ShaderStageFlags::VERTEX)
-            .size(size_of::<[Mat4; 2]>() as u32)];
-        let layout = vk::PipelineLayoutCreateInfo::default().push_constant_ranges(&matrices);
-        // SAFETY: an example is dropped with the GPU idle.
-        let layout = unsafe {
-            gpu.own(
-                gpu.device.create_pipeline_layout(&layout, None)?,
-                Device::destroy_pipeline_layout,
-            )
+        let desc = PipelineDesc {
+            vertex: include_str!("solid.vert"),
+            fragment: include_str!("solid.frag"),
+            attributes: 2,
+            push_size: size_of::<[Mat4; 2]>(),
+            ..PipelineDesc::default()
         };
-
-        let bindings =
-            [vk::VertexInputBindingDescription::default().stride(size_of::<Vertex>() as u32)];
-        let attributes = [
-            (0, vk::Format::R32G32B32_SFLOAT, offset_of!(Vertex, position) as u32),
-            (1, vk::Format::R8G8B8A8_UNORM, offset_of!(Vertex, paint) as u32),
-        ]
-        .map(|(location, format, offset)| vk::VertexInputAttributeDescription {
-            location,
-            binding: 0,
-            format,
-            offset,
-        });
-        let input = vk::PipelineVertexInputStateCreateInfo::default()
-            .vertex_binding_descriptions(&bindings)
-            .vertex_attribute_descriptions(&attributes);
-        let triangles = vk::PipelineInputAssemblyStateCreateInfo::default()
-            .topology(vk::PrimitiveTopology::TRIANGLE_LIST);
-        let viewport =
-            vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
-        let two_sided = vk::PipelineRasterizationStateCreateInfo::default().line_width(1.0);
-        let samples = vk::PipelineMultisampleStateCreateInfo::default()
-            .rasterization_samples(vk::SampleCountFlags::TYPE_1);
-        let depth = vk::PipelineDepthStencilStateCreateInfo::default()
-            .depth_test_enable(true)
-            .depth_write_enable(true)
-            .depth_compare_op(vk::CompareOp::LESS);
-        let opaque = [vk::PipelineColorBlendAttachmentState::default()
-            .color_write_mask(vk::ColorComponentFlags::RGBA)];
-        let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&opaque);
-        let dynamic = vk::PipelineDynamicStateCreateInfo::default()
-            .dynamic_states(&[vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR]);
-        let mut formats = vk::PipelineRenderingCreateInfo::default()
-            .color_attachment_formats(std::slice::from_ref(&pass.color_format))
-            .depth_attachment_format(pass.depth_format);
-        let info = vk::GraphicsPipelineCreateInfo::default()
-            .stages(&stages)
-            .vertex_input_state(&input)
-            .input_assembly_state(&triangles)
-            .viewport_state(&viewport)
-            .rasterization_state(&two_sided)
-            .multisample_state(&samples)
-            .depth_stencil_state(&depth)
-            .color_blend_state(&blend)
-            .dynamic_state(&dynamic)
-            .layout(*layout);
-        let info = match &pass.render_pass {
-            Some(render_pass) => info.render_pass(**render_pass),
-            None => info.push_next(&mut formats),
-        };
-        // SAFETY: the state matches the shaders and the pass.
-        let pipeline = unsafe {
-            let made = gpu.device.create_graphics_pipelines(Default::default(), &[info], None);
-            gpu.own(made.map_err(|(_, error)| error)?[0], Device::destroy_pipeline)
-        };
-        Ok(Self { pipeline, layout })
+        Ok(Self { pipeline: Pipeline::new(gpu, pass, &desc)? })
     }
 
     /// Draws each mesh where its matrix puts it, in a pass of their own.
@@ -179,45 +105,13 @@ impl Solids {
         camera: Camera,
         meshes: impl IntoIterator<Item = (&'a Mesh, Mat4)>,
     ) {
-        let device = &frame.gpu.device;
-        // SAFETY: the pipeline was made for this pass, and a mesh's indices are of its vertices.
+        // SAFETY: the pipeline was made for this pass, and its shaders take these matrices.
         frame.pass(|commands| unsafe {
-            device.cmd_bind_pipeline(commands, vk::PipelineBindPoint::GRAPHICS, *self.pipeline);
+            self.pipeline.bind(commands, None);
             for (mesh, to_world) in meshes {
-                let matrices = [camera.view_projection() * to_world, to_world];
-                let (stage, bytes) = (vk::ShaderStageFlags::VERTEX, bytemuck::bytes_of(&matrices));
-                device.cmd_push_constants(commands, *self.layout, stage, 0, bytes);
-                device.cmd_bind_vertex_buffers(commands, 0, &[mesh.vertices.handle], &[0]);
-                device.cmd_bind_index_buffer(
-                    commands,
-                    mesh.indices.handle,
-                    0,
-                    vk::IndexType::UINT32,
-                );
-                device.cmd_draw_indexed(commands, mesh.index_count, 1, 0, 0, 0);
+                self.pipeline.push(commands, &[camera.view_projection() * to_world, to_world]);
+                self.pipeline.draw(commands, mesh);
             }
         });
     }
-}
-
-fn compile(
-    gpu: &Rc<Gpu>,
-    pass: &Pass,
-    kind: ShaderKind,
-    glsl: &str,
-) -> Result<Owned<vk::ShaderModule>> {
-    let mut options = shaderc::CompileOptions::new()?;
-    options.add_macro_definition("SRGB_TARGET", Some(&pass.is_srgb().to_string()));
-    let spirv = shaderc::Compiler::new()?.compile_into_spirv(
-        glsl,
-        kind,
-        "solid",
-        "main",
-        Some(&options),
-    )?;
-    let info = vk::ShaderModuleCreateInfo::default().code(spirv.as_binary());
-    // SAFETY: the code is a compiler's output, and no command uses a module.
-    Ok(unsafe {
-        gpu.own(gpu.device.create_shader_module(&info, None)?, Device::destroy_shader_module)
-    })
 }

@@ -34,5 +34,5 @@ mod targets;
 mod trail;
 mod transform;
 mod vertex_stages;
-mod world;
 mod whirlpool_surface;
+mod world;

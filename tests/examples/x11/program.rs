@@ -12,8 +12,17 @@ use image::RgbImage;
 
 use super::display::Display;
 
-pub const EXAMPLES: [&str; 8] =
-    ["minimal", "shockwave", "cloak", "manga", "whirlpool", "trail", "feedback", "playground"];
+pub const EXAMPLES: [&str; 9] = [
+    "minimal",
+    "shockwave",
+    "cloak",
+    "manga",
+    "whirlpool",
+    "trail",
+    "feedback",
+    "arena",
+    "playground",
+];
 /// Only so that a test that fails also ends.
 const PATIENCE: Duration = Duration::from_secs(120);
 

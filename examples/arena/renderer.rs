@@ -1,0 +1,271 @@
+//! The engine's side: an HDR target with reversed Z, a lit material, a sky and a tone mapper.
+
+use std::rc::Rc;
+
+use anyhow::{Context, Result};
+use ash::vk::{self, ImageAspectFlags as Aspect, ImageUsageFlags as Usage};
+use ashfx::{
+    Camera, DepthDesc, Dissolve, ImageState, Renderer, TargetDesc, TargetId, TextureDesc,
+    TextureId, View, bytemuck,
+    glam::{Mat4, Quat, UVec2, Vec3, Vec4},
+};
+
+use crate::{
+    host::{
+        Attachments, DepthOrder, Frame, Gpu, Image, Mesh, Owned, Pass, Pipeline, PipelineDesc,
+        STALE_DEPTH,
+    },
+    textures::{self, Texture},
+};
+
+const HDR_FORMAT: vk::Format = vk::Format::R16G16B16A16_SFLOAT;
+const EXPOSURE: f32 = 0.9;
+/// The HDR image before the opaque pass. The frame before may still be tone mapping it.
+const STALE_COLOR: ImageState = ImageState::new(
+    vk::ImageLayout::UNDEFINED,
+    ImageState::SHADER_READ.stage(),
+    vk::AccessFlags::empty(),
+);
+
+#[derive(Clone, Copy)]
+pub struct Viewpoint {
+    pub eye: Vec3,
+    pub camera: Camera,
+}
+
+/// What all objects of a frame share.
+pub struct World {
+    pub viewpoint: Viewpoint,
+    /// A point light's position, and its brightness from 0 to 1.
+    pub flash: Vec4,
+}
+
+pub struct Object<'a> {
+    mesh: &'a Mesh,
+    position: Vec3,
+    rotation: Quat,
+    scale: f32,
+    dissolve: Option<Dissolve>,
+}
+
+impl<'a> Object<'a> {
+    pub fn new(mesh: &'a Mesh, position: Vec3) -> Self {
+        Self { mesh, position, rotation: Quat::IDENTITY, scale: 1.0, dissolve: None }
+    }
+
+    pub fn turned(self, rotation: Quat) -> Self {
+        Self { rotation, ..self }
+    }
+
+    pub fn scaled(self, scale: f32) -> Self {
+        Self { scale, ..self }
+    }
+
+    pub fn dissolving(self, dissolve: Dissolve) -> Self {
+        Self { dissolve: Some(dissolve), ..self }
+    }
+
+    fn constants(&self, world: &World) -> LitConstants {
+        let to_world = Mat4::from_scale_rotation_translation(
+            Vec3::splat(self.scale),
+            self.rotation,
+            self.position,
+        );
+        let to_object = self.rotation.inverse();
+        let local = |point: Vec3| to_object * (point - self.position);
+        LitConstants {
+            to_clip: world.viewpoint.camera.view_projection() * to_world,
+            rotation: self.rotation,
+            eye: local(world.viewpoint.eye),
+            padding: 0.0,
+            flash: local(world.flash.truncate()).extend(world.flash.w),
+            threshold: self.dissolve.map_or(0.0, |it| it.threshold),
+            edge_width: self.dissolve.map_or(0.0, |it| it.edge_width),
+            noise_scale: self.dissolve.map_or(0.0, |it| it.noise_scale),
+            is_cloaked: self.dissolve.is_some().into(),
+        }
+    }
+}
+
+/// The block in `lit.frag`.
+#[derive(Clone, Copy, bytemuck::NoUninit)]
+#[repr(C)]
+struct LitConstants {
+    to_clip: Mat4,
+    rotation: Quat,
+    eye: Vec3,
+    padding: f32,
+    flash: Vec4,
+    threshold: f32,
+    edge_width: f32,
+    noise_scale: f32,
+    is_cloaked: u32,
+}
+
+/// The images that the world is drawn on. They have the window's size.
+struct HdrTarget {
+    id: TargetId,
+    attachments: Attachments,
+    color: Texture,
+    _depth_view: Owned<vk::ImageView>,
+    depth: Image,
+}
+
+pub struct WorldRenderer {
+    target: Option<HdrTarget>,
+    lit: Pipeline,
+    sky: Pipeline,
+    tone_map: Pipeline,
+    noise: Texture,
+    noise_id: TextureId,
+    set_layout: Owned<vk::DescriptorSetLayout>,
+    pass: Pass,
+    gpu: Rc<Gpu>,
+}
+
+impl WorldRenderer {
+    pub fn new(gpu: &Rc<Gpu>, window_pass: &Pass, fx: &mut Renderer) -> Result<Self> {
+        let pass =
+            Pass::with_formats(gpu, HDR_FORMAT, window_pass.depth_format, DepthOrder::Reversed)?;
+        let set_layout = textures::set_layout(gpu)?;
+        let set_layouts = &[*set_layout];
+        let lit = PipelineDesc {
+            vertex: include_str!("lit.vert"),
+            fragment: include_str!("lit.frag"),
+            attributes: 3,
+            push_size: size_of::<LitConstants>(),
+            set_layouts,
+            cull: vk::CullModeFlags::BACK,
+        };
+        let screen = |fragment, push_size| PipelineDesc {
+            vertex: include_str!("screen.vert"),
+            fragment,
+            push_size,
+            set_layouts,
+            ..PipelineDesc::default()
+        };
+        // The material and the cloak sample one image, so they agree on what has dissolved.
+        let noise = Texture::new(gpu, *set_layout, textures::upload_noise(gpu)?)?;
+        // SAFETY: it rests in `SHADER_READ`, and is dropped after the last frame has finished.
+        let lent = unsafe { TextureDesc::view(*noise.view, noise.image.info.format) };
+        Ok(Self {
+            target: None,
+            lit: Pipeline::new(gpu, &pass, &lit)?,
+            sky: Pipeline::new(gpu, &pass, &screen(include_str!("sky.frag"), size_of::<Mat4>()))?,
+            tone_map: Pipeline::new(
+                gpu,
+                window_pass,
+                &screen(include_str!("tone_map.frag"), size_of::<f32>()),
+            )?,
+            noise_id: fx.add_texture(&lent.name("dissolve noise"))?,
+            noise,
+            set_layout,
+            pass,
+            gpu: gpu.clone(),
+        })
+    }
+
+    pub fn noise_id(&self) -> TextureId {
+        self.noise_id
+    }
+
+    /// Draws the objects and the sky, and leaves both images as attachments.
+    pub fn draw_opaque<'a>(
+        &mut self,
+        frame: &mut Frame<'_>,
+        world: &World,
+        objects: impl Iterator<Item = Object<'a>>,
+    ) -> Result<()> {
+        self.resize(frame.fx, frame.input.size.as_uvec2())?;
+        let (target, commands) = (self.target()?, frame.commands());
+        // SAFETY: the buffer is outside a pass, and the barriers put both images in their states.
+        // Each pipeline was made for this pass and these constants.
+        unsafe {
+            target.color.image.transition(
+                commands,
+                Aspect::COLOR,
+                STALE_COLOR,
+                ImageState::COLOR_ATTACHMENT,
+            );
+            target.depth.transition(
+                commands,
+                Aspect::DEPTH,
+                STALE_DEPTH,
+                ImageState::DEPTH_ATTACHMENT,
+            );
+            self.pass.record(commands, &target.attachments, || {
+                self.lit.bind(commands, Some(self.noise.set));
+                for object in objects {
+                    self.lit.push(commands, &object.constants(world));
+                    self.lit.draw(commands, object.mesh);
+                }
+                self.sky.bind(commands, None);
+                self.sky.push(commands, &world.viewpoint.camera.view_projection().inverse());
+                self.gpu.device.cmd_draw(commands, 3, 1, 0, 0);
+            });
+        }
+        Ok(())
+    }
+
+    /// One `ashfx` recording on the HDR image, which it leaves ready for the tone mapper.
+    pub fn draw_effects(
+        &self,
+        frame: &mut Frame<'_>,
+        camera: Camera,
+        draw: impl FnOnce(&mut ashfx::Frame<'_>) -> ashfx::Result<()>,
+    ) -> Result<()> {
+        let view = View::new(self.target()?.id)
+            .camera(camera)
+            .depth_states(ImageState::DEPTH_ATTACHMENT, ImageState::DEPTH_ATTACHMENT);
+        let commands = frame.commands();
+        let mut effects = frame.begin(view, frame.input.time)?;
+        draw(&mut effects)?;
+        // SAFETY: the buffer is outside a pass, and `draw_opaque` left the images in these states.
+        unsafe { effects.record(commands, ImageState::COLOR_ATTACHMENT, ImageState::SHADER_READ) }?;
+        Ok(())
+    }
+
+    pub fn tone_map(&self, frame: &mut Frame<'_>) -> Result<()> {
+        let picture = self.target()?.color.set;
+        // SAFETY: the pipeline was made for the window's pass, and the picture is in `SHADER_READ`.
+        frame.pass(|commands| unsafe {
+            self.tone_map.bind(commands, Some(picture));
+            self.tone_map.push(commands, &EXPOSURE);
+            self.gpu.device.cmd_draw(commands, 3, 1, 0, 0);
+        });
+        Ok(())
+    }
+
+    fn target(&self) -> Result<&HdrTarget> {
+        self.target.as_ref().context("the opaque pass comes first")
+    }
+
+    fn resize(&mut self, fx: &mut Renderer, size: UVec2) -> Result<()> {
+        let gpu = &self.gpu;
+        if let Some(old) = &self.target {
+            if old.depth.size() == size {
+                return Ok(());
+            }
+            gpu.wait_idle()?;
+            fx.remove_target(old.id)?;
+        }
+        let color = Image::info(HDR_FORMAT, size).usage(TargetDesc::USAGE | Usage::SAMPLED);
+        let color = Texture::new(gpu, *self.set_layout, Image::new(gpu, color)?)?;
+        // With `SAMPLED`, what stands in front of a refraction stays out of it.
+        let usage = Usage::DEPTH_STENCIL_ATTACHMENT | Usage::SAMPLED;
+        let depth = Image::new(gpu, Image::info(self.pass.depth_format, size).usage(usage))?;
+        let depth_view = depth.view(Aspect::DEPTH)?;
+        let desc = color
+            .image
+            .target_desc()
+            .depth(DepthDesc::new(depth.handle, depth.info.format, usage))
+            .reversed_z(true);
+        let extent = vk::Extent2D { width: size.x, height: size.y };
+        // SAFETY: the images are as described, and are kept until their frames have finished.
+        let (id, attachments) = unsafe {
+            (fx.add_target(&desc)?, self.pass.attach([*color.view, *depth_view], extent)?)
+        };
+        self.target = Some(HdrTarget { id, attachments, color, _depth_view: depth_view, depth });
+        Ok(())
+    }
+}
