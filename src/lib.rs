@@ -98,6 +98,7 @@ pub use vulkan::{
 /// Compiles the code in the manual as tests.
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/3d.md")]
 #[doc = include_str!("../docs/effects.md")]
 #[doc = include_str!("../docs/integration.md")]
 #[doc = include_str!("../docs/renderdoc.md")]

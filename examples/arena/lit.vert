@@ -11,6 +11,8 @@ layout(location = 2) in vec2 vertex_uv;
 layout(location = 0) out vec3 position;
 layout(location = 1) out vec4 paint;
 layout(location = 2) out vec2 uv;
+// The cloak's own vertex stage must put each vertex in the very same place.
+invariant gl_Position;
 
 void main() {
     position = vertex_position;

@@ -130,7 +130,7 @@ impl Arena {
         };
         if is_due(Blast::FIRST, BLAST_INTERVAL) {
             let wave =
-                Shockwave::in_world(Blast::at(input.time).position, 15.0).strength(1.0).width(0.18);
+                Shockwave::in_world(Blast::at(input.time).position, 26.0).strength(1.0).width(0.13);
             self.blasts.fire_shockwave(
                 input.time,
                 wave,
@@ -220,8 +220,8 @@ impl Blast {
     fn at(time: f64) -> Self {
         let count = ((time - Self::FIRST) / BLAST_INTERVAL).floor();
         let seconds = time - Self::FIRST - count * BLAST_INTERVAL;
-        let pillar = [6, 9, 7, 5][count.rem_euclid(4.0) as usize];
-        let behind = 1.2 * level::pillar(pillar).rotate_y(0.05);
+        let pillar = [7, 9, 8][count.rem_euclid(3.0) as usize];
+        let behind = 1.33 * level::pillar(pillar).rotate_y(-0.015);
         Self { position: behind.with_y(2.4), age: (seconds / BLAST_SECONDS).min(1.0) as f32 }
     }
 

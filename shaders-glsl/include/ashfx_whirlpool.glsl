@@ -1,5 +1,5 @@
 // The whirlpool's surface, for water of your own. These are pure functions with no bindings, for any
-// stage. `ground` is x and z in the world. See docs/3d.md.
+// stage. `ground` is x and z in the world. See docs/effects.md.
 #ifndef ASHFX_WHIRLPOOL_GLSL
 #define ASHFX_WHIRLPOOL_GLSL
 

@@ -104,6 +104,33 @@ fn feedback_gathers_ripples_from_frame_to_frame() {
 }
 
 #[test]
+fn arena_cloaks_its_fighter_sails_its_boat_and_lands_a_hit() {
+    let display = Display::start();
+    let [start, halfway, hidden, hit] =
+        [3, 22, 64, 141].map(|frames| play(&display, "arena", frames));
+    let is_red = |[red, green, _]: Color| red > 150 && green < 60;
+    let is_glow = |[red, green, blue]: Color| red < 150 && green > 240 && blue > 240;
+    let fighter = |picture, test: &dyn Fn(Color) -> bool| count(picture, 420..610, 220..410, test);
+    assert!(fighter(&start, &is_red) > 500 && fighter(&start, &is_glow) == 0);
+    assert!(fighter(&halfway, &is_red) > 150 && fighter(&halfway, &is_glow) > 60);
+    assert_eq!(fighter(&hidden, &is_red) + fighter(&hidden, &is_glow), 0);
+    assert!(count(&hidden, 440..500, 240..330, is_water) > 5000, "the pool shows through it");
+
+    let is_fire = |[red, green, _]: Color| red > 245 && green > 200;
+    assert_eq!(count(&start, 460..540, 90..180, is_fire), 0);
+    assert!(count(&halfway, 500..520, 110..160, is_fire) > 200, "beside the pillar");
+    assert_eq!(count(&halfway, 478..489, 110..160, is_fire), 0, "the pillar hides it");
+
+    let is_hull = |[red, _, blue]: Color| red > blue.saturating_add(30);
+    let boat = |picture, columns| count(picture, columns, 222..275, is_hull);
+    assert!(boat(&start, 290..340) > 60 && boat(&start, 400..470) == 0);
+    assert!(boat(&hidden, 290..340) == 0 && boat(&hidden, 400..470) > 60);
+
+    let all = (WIDTH * (HEIGHT - CARD_END)) as usize;
+    assert!(count(&hit, 0..WIDTH, CARD_END..HEIGHT, is_grey) > all * 99 / 100);
+}
+
+#[test]
 fn playground_opens_the_demo_scene() {
     let display = Display::start();
     let picture = play(&display, "playground", 2);
@@ -115,7 +142,7 @@ fn playground_opens_the_demo_scene() {
 #[test]
 fn a_render_pass_draws_what_dynamic_rendering_does() {
     let display = Display::start();
-    for name in ["cloak", "whirlpool"] {
+    for name in ["cloak", "whirlpool", "arena"] {
         let [dynamic, classic] = [("", "dynamic rendering"), ("--render-pass", "a render pass")]
             .map(|(flag, method)| {
                 let mut program =

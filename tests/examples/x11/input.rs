@@ -74,3 +74,19 @@ fn whirlpool_follows_a_drag_and_orbits() {
     program.wait_to_see("water overhead", |screen| count(screen, 260..400, 0..10, is_water) > 1000);
     program.close();
 }
+
+#[test]
+fn arena_plays_on_after_it_is_resized_quickly() {
+    let display = Display::start();
+    let mut program = Program::example(&display, "arena", "--size 640x360");
+    let window = program.focus();
+    shake(&mut program, &window);
+    let is_red = |[red, green, _]: Color| red > 150 && green < 60;
+    let armour = |screen: &_| count(screen, 300..560, 200..380, is_red);
+    program.wait_to_see("the fighter", |screen| armour(screen) > 1200);
+    // The manga frame has no red either, nor any water.
+    program.wait_to_see("the fighter vanish", |screen| {
+        armour(screen) == 0 && count(screen, 200..500, 200..300, is_water) > 10_000
+    });
+    program.close();
+}
