@@ -55,6 +55,8 @@ mod draw;
 mod effect;
 
 mod builtin;
+#[cfg(feature = "godot")]
+mod godot;
 mod plan;
 
 mod vulkan;
@@ -73,6 +75,8 @@ pub use camera::Camera;
 pub use clip::{PlaybackFailure, Player, Tween};
 pub use draw::{Art, Billboard, Cull, Draw, Effect, ImageState, Painter, Reads, Shape};
 pub use easing::Easing;
+#[cfg(feature = "godot")]
+pub use effect::GodotVersion;
 #[doc(hidden)]
 pub use effect::fields as __fields;
 pub use effect::{

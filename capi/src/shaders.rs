@@ -29,6 +29,12 @@ pub enum AshfxBlend {
     OverColor = 4,
     /// Adds colour, times the output's alpha, and leaves alpha.
     Add = 5,
+    /// Subtracts colour, times the output's alpha, and leaves alpha.
+    Subtract = 6,
+    /// Multiplies colour by the output's and leaves alpha.
+    Multiply = 7,
+    /// Blends colour and alpha "over", for an output whose alpha is premultiplied.
+    Premultiplied = 8,
 }
 
 /// `AshfxBlend` in the header, before it is checked.
@@ -130,6 +136,9 @@ impl AshfxShaderDesc {
             AshfxBlend::Over => desc.blend(Blend::Over),
             AshfxBlend::OverColor => desc.blend(Blend::OverColor),
             AshfxBlend::Add => desc.blend(Blend::Add),
+            AshfxBlend::Subtract => desc.blend(Blend::Subtract),
+            AshfxBlend::Multiply => desc.blend(Blend::Multiply),
+            AshfxBlend::Premultiplied => desc.blend(Blend::Premultiplied),
         })
     }
 }

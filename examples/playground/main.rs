@@ -32,7 +32,7 @@ const STEP_SECONDS: f64 = 1.0 / 60.0;
 
 #[derive(Parser)]
 struct Arguments {
-    /// The scene file. Default: scenes/demo.toml
+    /// The scene file, or a shader. Default: scenes/demo.toml
     scene: Option<PathBuf>,
     /// Where Save writes
     #[arg(long, value_name = "OUT.toml", default_value = "playground.toml")]

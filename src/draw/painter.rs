@@ -51,7 +51,7 @@ impl Painter<'_> {
 
     /// An sRGB-encoded colour as the target takes it, like `ashfx_from_encoded`.
     pub fn target_color(&self, encoded: Vec3) -> Vec3 {
-        self.view.target.encoding().color(encoded, self.view.white_level)
+        self.view.encoding.color(encoded, self.view.white_level)
     }
 
     /// Whether the target holds [premultiplied alpha](crate::TargetDesc::premultiplied).
@@ -115,7 +115,13 @@ impl Painter<'_> {
                 let may_be_hidden = draw.position.is_some()
                     && (self.view.target.depth.is_some() || self.list.first_depth_draw.is_some());
                 raster = if may_be_hidden { Raster::BILLBOARD } else { Raster::FLAT };
-                shape::place(self.list, &draw, self.view.transform_of(&draw), size, depth)?
+                let transform = self.view.transform_of(&draw);
+                let shader =
+                    &self.resources.shaders[self.resources.shaders.key(draw.shader.0, "shader")?];
+                match shader.has_own_quad_stage {
+                    true => shape::place_movable(self.list, &draw, transform, size, depth)?,
+                    false => shape::place(self.list, &draw, transform, size, depth)?,
+                }
             }
         };
         let shader = self.check(&draw, surface, passes.len())?;
@@ -131,10 +137,13 @@ impl Painter<'_> {
         }
         let has_scratch =
             draw.slots.has_scratch() || self.resources.shaders[shader].reads_filtered();
-        let reads = match has_scratch {
+        let mut reads = match has_scratch {
             true => self.add_scratch_passes(passes, &draw, writes)?,
             false => read_area(draw.reads, writes, size),
         };
+        if self.resources.shaders[shader].blends_itself_in(self.view.encoding) {
+            reads = reads.union(&writes);
+        }
         self.list.footprints.push(Footprint {
             draw: index as u32,
             writes,
@@ -302,7 +311,9 @@ impl Painter<'_> {
         if draw.reads_depth {
             self.check_depth(shader)?;
         }
-        let reads_screen = draw.reads != Reads::Nothing || shader.reads_filtered();
+        let reads_screen = draw.reads != Reads::Nothing
+            || shader.reads_filtered()
+            || shader.blends_itself_in(self.view.encoding);
         if reads_screen && !self.view.has_readable_screen() {
             self.view.target.require("target", ash::vk::ImageUsageFlags::TRANSFER_SRC)?;
         }
@@ -371,15 +382,23 @@ impl Painter<'_> {
             blur_border: blurred.border() as f32,
             highest_level: draw.highest_level(self.view.size),
             near_fade: draw.near_fade,
-            padding: 0,
+            empty_slots: u32::MAX,
+            first_texture_size: Vec2::ONE,
+            padding: [0; _],
             quad_size,
         };
         for &Input { slot, source } in &self.list.inputs[first_input as usize..] {
+            block.empty_slots &= !(1 << slot);
             let Source::Texture(texture) = source else {
                 block.straight_slots |= 1 << slot;
                 continue;
             };
             let texture = &self.resources.textures[texture];
+            if slot == 0 {
+                // The size of a lent view is not known, so it is taken to be drawn texel for pixel.
+                block.first_texture_size =
+                    texture.size.map_or(quad_size.max(Vec2::ONE), |size| size.as_vec2());
+            }
             block.linear_slots |= u32::from(texture.is_linear) << slot;
             block.straight_slots |= u32::from(!texture.is_premultiplied) << slot;
             block.nearest_slots |= u32::from(texture.is_nearest) << slot;

@@ -68,10 +68,7 @@ pub(super) fn place(
     size: UVec2,
     depth: f32,
 ) -> Result<Option<Placed>> {
-    let uv = &draw.art.map_or(draw.uv, |art| Rect {
-        position: draw.uv.position + art.flips() * draw.uv.size,
-        size: draw.uv.size * (1.0 - 2.0 * art.flips()),
-    });
+    let uv = &mirrored_uv(draw);
     let in_pixels = |quad: Quad| transform.map_or(quad, |transform| transform.quad(quad));
     let (quad, parts) = match draw.shape {
         Shape::Quad(quad) => (in_pixels(quad), [Rect::UNIT].as_slice()),
@@ -106,6 +103,38 @@ pub(super) fn place(
     let count = (list.instances.len() - first) as u32;
     let geometry = Geometry::Rectangles { first: first as u32, count };
     Ok((count > 0).then_some(Placed { geometry, area: covered, quad_size: quad.size }))
+}
+
+/// The same for a shader whose own vertex stage may move the shape anywhere. It gets the whole quad.
+#[cold]
+pub(super) fn place_movable(
+    list: &mut DrawList,
+    draw: &Draw<'_>,
+    transform: Option<&ViewTransform>,
+    size: UVec2,
+    depth: f32,
+) -> Result<Option<Placed>> {
+    let quad = match draw.shape {
+        Shape::Quad(quad) | Shape::Parts(quad, _) | Shape::Ring(quad, _) => {
+            transform.map_or(quad, |transform| transform.quad(quad))
+        }
+        _ => Rect::from_corners(Vec2::ZERO, size.as_vec2()).into(),
+    };
+    check_quad(&quad)?;
+    if quad.size.min_element() == 0.0 || size.min_element() == 0 {
+        return Ok(None);
+    }
+    let geometry = Geometry::Rectangles { first: list.instances.len() as u32, count: 1 };
+    list.instances.push(instance(&quad, &mirrored_uv(draw), size, depth).into());
+    Ok(Some(Placed { geometry, area: Area::of_size(size), quad_size: quad.size }))
+}
+
+#[inline(always)]
+fn mirrored_uv(draw: &Draw<'_>) -> Rect {
+    draw.art.map_or(draw.uv, |art| Rect {
+        position: draw.uv.position + art.flips() * draw.uv.size,
+        size: draw.uv.size * (1.0 - 2.0 * art.flips()),
+    })
 }
 
 #[inline(always)]

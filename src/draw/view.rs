@@ -16,6 +16,7 @@ const CLOCK_PERIOD: f64 = 3600.0;
 pub(crate) struct ResolvedView {
     pub target_key: Key,
     pub target: TargetDesc,
+    pub encoding: crate::resources::Encoding,
     /// Of the viewport, in the target.
     pub origin: IVec2,
     pub size: UVec2,

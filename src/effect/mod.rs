@@ -13,6 +13,8 @@ pub mod fields;
 mod instance;
 mod parameter;
 mod placed_shader;
+#[cfg(any(feature = "scene", feature = "hot-reload"))]
+mod request;
 mod shader_program;
 mod stock;
 
@@ -36,4 +38,6 @@ pub(crate) use self::{
     stock::{NOISE_SIZE, StockTextures, noise_texels},
 };
 #[cfg(any(feature = "scene", feature = "hot-reload"))]
-pub(crate) use shader_program::ShaderRequest;
+pub use request::GodotVersion;
+#[cfg(any(feature = "scene", feature = "hot-reload"))]
+pub(crate) use request::ShaderRequest;

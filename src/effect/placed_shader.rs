@@ -8,7 +8,7 @@ use super::{
     Accepts, EffectInstance, Needs, Parameter, ParameterKind, ShaderProgram,
     fields::{self, Fields},
     instance::{Values, takes_no},
-    shader_program::ShaderValues,
+    shader_program::{GODOT_SPRITE, ShaderValues},
 };
 use crate::{
     draw::{Art, Cull, Effect, Painter, Reads, Shape},
@@ -93,8 +93,11 @@ struct PlacedShader {
 impl ShaderProgram {
     /// An instance with every default.
     pub fn instance(self: &Arc<Self>) -> EffectInstance {
-        let prefixed =
-            |it: &Parameter| Parameter { name: format!("{OWN_PREFIX}{}", it.name), ..it.clone() };
+        let prefixed = |it: &Parameter| {
+            let is_sprite = self.is_godot && it.name == GODOT_SPRITE;
+            let name = if is_sprite { "sprite".into() } else { format!("{OWN_PREFIX}{}", it.name) };
+            Parameter { name, ..it.clone() }
+        };
         let own = self.parameters.iter().map(prefixed);
         let parameters = own.chain(fields::parameters::<Placement>()).collect();
         let own = ShaderValues::new(self.clone());
@@ -178,6 +181,8 @@ impl Effect for PlacedShader {
         let draw = draw.depth_write(self.placement.depth_write).cull(self.placement.cull);
         let draw = self.placement.blur.map_or(draw, |sigma| draw.blur(sigma));
         let draw = self.placement.levels.map_or(draw, |highest| draw.levels(highest));
-        painter.draw(draw.art(&self.placement.art()))
+        let art = self.placement.art();
+        let is_centred = self.placement.rect.is_none() && shape != Shape::Full;
+        painter.draw(self.own.as_in_godot(draw.art(&art), &art, !is_centred, painter)?)
     }
 }

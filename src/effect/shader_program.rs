@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use super::{Accepts, Loader, Parameter, ParameterKind as Kind};
 use crate::{
-    draw::{Draw, Reads, Shape},
+    draw::{Art, Draw, Painter, Reads, Shape},
     error::{Error, Result},
+    geometry::Rect,
     handle::{ShaderId, TextureId},
     limits::MAX_TEXTURES,
     resources::{ShaderDesc, Surface},
@@ -17,15 +18,10 @@ use crate::{
     },
 };
 
-/// A shader's file, and what it is compiled for.
-#[cfg(any(feature = "scene", feature = "hot-reload"))]
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct ShaderRequest {
-    pub path: std::path::PathBuf,
-    pub is_for_meshes: bool,
-    /// The `.vert` file of its own vertex stage.
-    pub vertex: Option<std::path::PathBuf>,
-}
+/// What a Godot shader calls the texture in its first slot.
+pub(super) const GODOT_SPRITE: &str = "TEXTURE";
+/// The variant of a Godot shader whose `VERTEX` counts from the corner, and not from the middle.
+const RECTANGLE: u32 = 1;
 
 /// Where a parameter's value goes.
 #[derive(Debug)]
@@ -40,6 +36,7 @@ pub(crate) struct ShaderProgram {
     pub name: String,
     pub shader: ShaderId,
     pub is_for_meshes: bool,
+    pub is_godot: bool,
     pub parameters: Vec<Parameter>,
     /// One for each of `parameters`.
     destinations: Vec<Destination>,
@@ -76,7 +73,13 @@ impl ShaderProgram {
         let block_size = interface.block_size as usize;
         let desc = pragmas.blend.map_or(*desc, |blend| desc.blend(blend)).push_size(block_size);
         let desc = pragmas.displacement.map_or(desc, |distance| desc.displacement(distance));
+        let mut desc = desc;
+        if pragmas.is_godot {
+            desc = desc.variants(RECTANGLE + 1);
+            desc.blends_encoded = true;
+        }
         let mut program = Self {
+            is_godot: pragmas.is_godot,
             name: desc.name.into(),
             // SAFETY: the caller's promise.
             shader: unsafe { loader.add_shader(&desc) }?,
@@ -107,12 +110,17 @@ impl ShaderProgram {
             }
         }
         let is_declared = |hint: &&Hint| self.parameters.iter().any(|it| it.name == hint.name);
-        match hints.iter().find(|hint| !is_declared(hint)) {
-            Some(Hint { place, name, .. }) => Err(Error::ShaderSource {
-                log: format!("{place}: the shader has no push constant or texture `{name}`"),
-            }),
-            None => Ok(()),
+        if let Some(Hint { place, name, .. }) = hints.iter().find(|hint| !is_declared(hint)) {
+            let log = format!("{place}: the shader has no push constant or texture `{name}`");
+            return Err(Error::ShaderSource { log });
         }
+        for parameter in &mut self.parameters {
+            let hint = hints.iter().find(|hint| hint.name == parameter.name);
+            if let Some(name) = hint.and_then(|hint| hint.shown_as.as_ref()) {
+                parameter.name.clone_from(name);
+            }
+        }
+        Ok(())
     }
 
     fn declare(
@@ -231,12 +239,35 @@ impl ShaderValues {
         }
     }
 
+    /// Gives a Godot shader's draw what that engine would: `UV` runs over the cell of the sheet.
+    pub fn as_in_godot<'a>(
+        &self,
+        draw: Draw<'a>,
+        art: &Art,
+        is_rectangle: bool,
+        painter: &Painter<'_>,
+    ) -> Result<Draw<'a>> {
+        if !self.program.is_godot {
+            return Ok(draw);
+        }
+        let mut draw = draw.variant(if is_rectangle { RECTANGLE } else { 0 });
+        if let Some((cell, sprite)) = art.cell.zip(self.textures[0]) {
+            let unknown =
+                || Error::invalid("cell", "unset where a Godot shader's sprite is a lent view");
+            let size = painter.texture_info(sprite)?.size.ok_or_else(unknown)?.as_vec2();
+            draw = draw.uv(Rect::from_corners(cell.min() / size, cell.max() / size));
+        }
+        Ok(draw)
+    }
+
     /// The draw of these values over `shape`.
     pub fn draw<'a>(&'a self, shape: Shape<'a>, reads: Reads) -> Draw<'a> {
         let reads_depth = self.program.reads_depth;
         // Depth is copied only where the screen is read.
         let reads = if reads_depth && reads == Reads::Nothing { Reads::Everything } else { reads };
         let draw = Draw::new(self.program.shader, shape).reads(reads).reads_depth(reads_depth);
+        // A Godot shader declares no levels, so it may read any.
+        let draw = if self.program.is_godot { draw.levels(f32::MAX) } else { draw };
         let textures = (0..).zip(self.textures).filter_map(|(slot, it)| Some((slot, it?)));
         textures
             .fold(draw, |draw, (slot, texture)| draw.texture(slot, texture))

@@ -41,7 +41,11 @@ impl StockTextures {
         Ok(Self {
             figure: paint(loader, "default figure", UVec2::new(128, 192), figure)?,
             panels: paint(loader, "default panels", UVec2::splat(128), panels)?,
-            noise: paint(loader, "default noise", UVec2::splat(NOISE_SIZE), two_clouds)?,
+            noise: loader.add_texture(
+                &TextureDesc::rgba8(UVec2::splat(NOISE_SIZE), &noise_texels())
+                    .name("default noise")
+                    .repeat(true),
+            )?,
             fine_noise: paint(loader, "default fine noise", UVec2::splat(128), grain)?,
         })
     }
@@ -55,8 +59,14 @@ impl StockTextures {
 impl Painter<'_> {
     /// The handle of a stock texture.
     pub fn stock_texture(&self, texture: StockTexture) -> TextureId {
-        let stock = self.resources.assets.get::<StockTextures>(TypeId::of::<StockTextures>());
-        stock.map_or(TextureId::default(), |stock| match texture {
+        texture.id(self.resources)
+    }
+}
+
+impl StockTexture {
+    pub(crate) fn id(self, resources: &Resources) -> TextureId {
+        let stock = resources.assets.get::<StockTextures>(TypeId::of::<StockTextures>());
+        stock.map_or(TextureId::default(), |stock| match self {
             StockTexture::Figure => stock.figure,
             StockTexture::Panels => stock.panels,
             StockTexture::Noise => stock.noise,

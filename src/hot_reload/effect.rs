@@ -5,7 +5,7 @@ use std::path::Path;
 use super::ShaderFile;
 use crate::{
     draw::{Art, Effect, Painter, Reads, Shape},
-    effect::{Parameter, Parameters, ShaderValues, unknown_parameter},
+    effect::{Parameter, Parameters, ShaderRequest, ShaderValues, unknown_parameter},
     error::Result,
     geometry::Quad,
     handle::TextureId,
@@ -13,6 +13,7 @@ use crate::{
 };
 
 /// An effect compiled at run time from a `.frag` file. It needs the feature `hot-reload`.
+/// With the feature `godot` it also takes a `.gdshader` or `.shader` file, whose sprite is `TEXTURE`.
 ///
 /// Its [`Parameters`] are the shader's push constants and textures. It covers the viewport and may
 /// read all of it, until told otherwise.
@@ -33,10 +34,24 @@ impl GlslEffect {
     /// Compiles the file and registers its shader. Effects of one renderer share both, for as long
     /// as the file and its includes stay the same.
     pub fn load(renderer: &mut Renderer, path: impl AsRef<Path>) -> Result<Self> {
-        let file = ShaderFile::load(
+        Self::of(renderer, ShaderRequest::of(path.as_ref()))
+    }
+
+    /// The same for a Godot shader whose extension does not tell its `version`.
+    #[cfg(feature = "godot")]
+    pub fn load_godot(
+        renderer: &mut Renderer,
+        path: impl AsRef<Path>,
+        version: crate::effect::GodotVersion,
+    ) -> Result<Self> {
+        Self::of(
             renderer,
-            crate::effect::ShaderRequest { path: path.as_ref().into(), ..Default::default() },
-        )?;
+            ShaderRequest { godot: Some(version), ..ShaderRequest::of(path.as_ref()) },
+        )
+    }
+
+    fn of(renderer: &mut Renderer, request: ShaderRequest) -> Result<Self> {
+        let file = ShaderFile::load(renderer, request)?;
         let values = ShaderValues::new(file.program.clone());
         let is_set = vec![false; file.program.parameters.len()];
         Ok(Self {
@@ -146,6 +161,7 @@ impl Parameters for GlslEffect {
 impl Effect for GlslEffect {
     fn draw(&self, painter: &mut Painter<'_>) -> Result<()> {
         let draw = self.values.draw(self.shape, self.reads).art(&self.art);
+        let draw = self.values.as_in_godot(draw, &self.art, self.shape == Shape::Full, painter)?;
         let draw = self.blur.map_or(draw, |sigma| draw.blur(sigma));
         painter.draw(self.levels.map_or(draw, |highest| draw.levels(highest)))
     }

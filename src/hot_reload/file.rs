@@ -1,16 +1,19 @@
-//! A `.frag` file and its latest good program.
+//! A shader's file and its latest good program.
 
 use std::{
     path::{Path, PathBuf},
     sync::Arc,
 };
 
+use super::stages::{self, Stages};
 use crate::{
-    effect::{EffectInstance, ShaderProgram, ShaderRequest, compiled_files::SourceFile},
-    error::{Error, Result},
+    effect::{
+        EffectInstance, ParameterKind, Parameters, ShaderProgram, ShaderRequest, StockTexture,
+        compiled_files::SourceFile,
+    },
+    error::Result,
     renderer::Renderer,
     resources::ShaderDesc,
-    shader::compile::{self, glsl},
 };
 
 #[derive(Debug)]
@@ -27,13 +30,14 @@ impl ShaderFile {
     pub fn load(renderer: &mut Renderer, request: ShaderRequest) -> Result<Self> {
         let mut files = [&request.path].into_iter().chain(&request.vertex).cloned().collect();
         let program = share_or_compile(renderer, &request, &mut files)?;
-        Ok(Self { request, files, template: program.instance(), program })
+        let template = template(renderer, &request, &program)?;
+        Ok(Self { request, files, template, program })
     }
 
     /// After an error the last good program stays.
     pub fn reload(&mut self, renderer: &mut Renderer) -> Result<()> {
         let program = share_or_compile(renderer, &self.request, &mut self.files)?;
-        self.template = program.instance();
+        self.template = template(renderer, &self.request, &program)?;
         let old = std::mem::replace(&mut self.program, program);
         release(renderer, &old)
     }
@@ -45,6 +49,22 @@ impl ShaderFile {
     pub fn files(&self) -> impl Iterator<Item = &Path> {
         self.files.iter().map(PathBuf::as_path)
     }
+}
+
+fn template(
+    renderer: &Renderer,
+    request: &ShaderRequest,
+    program: &Arc<ShaderProgram>,
+) -> Result<EffectInstance> {
+    let mut instance = program.instance();
+    let parameters = instance.parameters();
+    let textures = parameters.iter().filter(|it| it.kind() == ParameterKind::Texture);
+    for texture in textures.filter(|_| request.has_stand_ins) {
+        let is_picture = matches!(texture.name(), "sprite" | "params.sprite");
+        let stock = if is_picture { StockTexture::Figure } else { StockTexture::Noise };
+        instance.set_texture(texture.name(), stock.id(&renderer.resources))?;
+    }
+    Ok(instance)
 }
 
 fn release(renderer: &mut Renderer, program: &ShaderProgram) -> Result<()> {
@@ -73,24 +93,15 @@ fn share_or_compile(
     }
 
     let mut sources = Vec::new();
-    let mut compile_stage = |path: &Path| {
-        let spirv = glsl::compile(path, true, |file, text| {
-            add_file(file.into());
-            let outside_folder = || std::path::absolute(file).unwrap_or_else(|_| file.into());
-            let path = file.strip_prefix(folder).map_or_else(|_| outside_folder(), Into::into);
-            sources.push(SourceFile { path, text: text.into() });
-        });
-        spirv.map_err(|log| Error::ShaderSource { log })
-    };
-    let spirv = compile_stage(&path)?;
-    let vertex = request.vertex.as_deref().map(compile_stage).transpose()?;
-    let mut pragmas = compile::pragmas(&path)?;
-    if let Some(vertex) = &request.vertex {
-        pragmas.fill_from(compile::pragmas(vertex)?);
-    }
+    let Stages { fragment, vertex, pragmas } = stages::compile(request, &mut |file, text| {
+        add_file(file.into());
+        let outside_folder = || std::path::absolute(file).unwrap_or_else(|_| file.into());
+        let path = file.strip_prefix(folder).map_or_else(|_| outside_folder(), Into::into);
+        sources.push(SourceFile { path, text: text.into() });
+    })?;
 
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let desc = ShaderDesc::new(&name, &spirv);
+    let desc = ShaderDesc::new(&name, &fragment);
     let desc = if request.is_for_meshes { desc.for_meshes() } else { desc };
     let desc = vertex.as_ref().map_or(desc, |vertex| desc.vertex(vertex));
     // SAFETY: the SPIR-V is a compiler's output.
@@ -117,10 +128,7 @@ mod tests {
         fs::write(at("b.glsl"), "void main() { ashfx_color = vec4(0); }").unwrap();
         let spellings = ["a.frag", "./a.frag", "sub/../a.frag"].into_iter().cycle().take(50);
         let mut files: Vec<_> = spellings
-            .map(|name| {
-                ShaderFile::load(fx, ShaderRequest { path: at(name), ..Default::default() })
-                    .unwrap()
-            })
+            .map(|name| ShaderFile::load(fx, ShaderRequest::of(at(name))).unwrap())
             .collect();
         let first = files[0].program.shader;
         assert!(files.iter().all(|file| file.program.shader == first));

@@ -2,6 +2,7 @@
 
 mod effect;
 mod file;
+mod stages;
 mod watcher;
 
 pub use effect::GlslEffect;

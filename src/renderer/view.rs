@@ -121,6 +121,7 @@ impl View {
         let mut view = ResolvedView {
             target_key,
             target,
+            encoding: target.encoding(),
             origin,
             size,
             camera,

@@ -47,6 +47,8 @@ impl Copiers {
                 premultiplied_blend: Blend::Replace,
                 samplers: Vec::new(),
                 reads_draw_block: false,
+                blends_encoded: false,
+                has_own_quad_stage: false,
                 reads_blurred: false,
                 reads_levels: false,
                 reads_quad_size: false,

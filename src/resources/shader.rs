@@ -50,6 +50,7 @@ pub struct ShaderDesc<'a> {
     premultiplied_blend: Option<Blend>,
     push_size: usize,
     variants: u32,
+    pub(crate) blends_encoded: bool,
 }
 
 impl<'a> ShaderDesc<'a> {
@@ -66,6 +67,7 @@ impl<'a> ShaderDesc<'a> {
             premultiplied_blend: None,
             push_size: 0,
             variants: 1,
+            blends_encoded: false,
         }
     }
 
@@ -101,8 +103,8 @@ impl<'a> ShaderDesc<'a> {
         self.on(Surface::Meshes)
     }
 
-    /// Gives a shader [for meshes](Self::for_meshes) its own vertex stage, as SPIR-V built with
-    /// `ashfx_mesh.glsl`. It has no textures, shares the push constants, and writes each input of
+    /// Gives it its own vertex stage, as SPIR-V built with `ashfx_quad.glsl` or, [for
+    /// meshes](Self::for_meshes), with `ashfx_mesh.glsl`. It has no textures, shares the push constants, and writes each input of
     /// the fragment stage, at the same location and with the same type.
     pub const fn vertex(self, vertex: &'a [u8]) -> Self {
         Self { vertex: Some(vertex), ..self }
@@ -210,6 +212,8 @@ impl<'a> ShaderDesc<'a> {
                 .flat_map(|it| it.location..it.end())
                 .collect(),
             reads_normals,
+            blends_encoded: self.blends_encoded,
+            has_own_quad_stage: self.surface == Surface::Quads && self.vertex.is_some(),
             displacement: self.displacement,
             surface: self.surface,
             blend,
@@ -226,8 +230,8 @@ impl<'a> ShaderDesc<'a> {
         let vertex = self.module(code, Stage::Vertex)?;
         let refuse = |reason| Error::mismatch(self.name, reason);
         if self.vertex.is_some() {
-            let only_3d = "has a vertex stage, which only meshes and strips take";
-            let given = self.surface.vertex_inputs().ok_or_else(|| refuse(only_3d))?;
+            let not_on_target = "has a vertex stage, which only shaders for the target take";
+            let given = self.surface.vertex_inputs().ok_or_else(|| refuse(not_on_target))?;
             check_fed(&vertex.interface.inputs, given)
                 .map_err(|_| refuse("has an input that nothing feeds in its vertex stage"))?;
         }
@@ -295,6 +299,10 @@ pub(crate) struct Shader {
     /// In the order of their bindings.
     pub samplers: Vec<SamplerUse>,
     pub reads_draw_block: bool,
+    /// Whether it blends in sRGB-encoded values on every target, as Godot does.
+    pub blends_encoded: bool,
+    /// Whether it is for flat shapes, and its vertex stage may move them.
+    pub has_own_quad_stage: bool,
     pub reads_blurred: bool,
     pub reads_levels: bool,
     pub reads_quad_size: bool,
@@ -309,6 +317,12 @@ pub(crate) struct Shader {
 }
 
 impl Shader {
+    /// Whether it reads its own pixel and replaces it, where the hardware would blend in other values.
+    #[inline]
+    pub fn blends_itself_in(&self, encoding: super::Encoding) -> bool {
+        self.blends_encoded && (encoding.is_linear() || encoding == super::Encoding::Pq)
+    }
+
     /// Whether it reads the screen through a filter.
     #[inline]
     pub fn reads_filtered(&self) -> bool {

@@ -23,11 +23,20 @@ const MESH_INPUTS: &[Varying] = &[
     Varying::at(location::MODEL, Form::MAT4),
 ];
 
+/// Those of `ashfx_quad.glsl`.
+const QUAD_INPUTS: &[Varying] = &[
+    Varying::at(0, Form::floats(4)),
+    Varying::at(1, Form::floats(4)),
+    Varying::at(2, Form::floats(4)),
+    Varying::at(3, Form::floats(4)),
+];
+
 impl Surface {
     /// What a host's vertex stage may take in. `None` where it cannot have one.
     pub(super) fn vertex_inputs(self) -> Option<&'static [Varying]> {
         match self {
             Self::Meshes => Some(MESH_INPUTS),
+            Self::Quads => Some(QUAD_INPUTS),
             Self::Strips => Some(&[]),
             _ => None,
         }

@@ -10,7 +10,10 @@ use glam::UVec2;
 
 use super::{Result, body::SceneEffect, meshes::Solid, source::Node, texture_file::TextureFile};
 #[cfg(feature = "hot-reload")]
-use crate::{effect::ShaderRequest, hot_reload::ShaderFile};
+use crate::{
+    effect::{GodotVersion, ShaderRequest},
+    hot_reload::ShaderFile,
+};
 use crate::{
     error::check_count,
     handle::{CanvasId, MeshId, ShaderId, TextureId},
@@ -56,16 +59,30 @@ impl Assets {
         let is_for_meshes = table.get("mesh").is_some();
         let vertex_path = |node: Node<'_>| {
             let path = node.path()?;
-            if !is_for_meshes {
-                return Err(node.error("`vertex` needs a `mesh`"));
-            }
             if path.extension().is_none_or(|stage| stage != "vert") {
                 return Err(node.error("`vertex` must name a `.vert` file"));
             }
             Ok(path)
         };
         let vertex = table.get("vertex").map(vertex_path).transpose()?;
-        let request = ShaderRequest { path: node.path()?, is_for_meshes, vertex };
+        let godot = table.get("godot").map(|node| match node.number("3 or 4")? {
+            3.0 => Ok(GodotVersion::Three),
+            4.0 => Ok(GodotVersion::Four),
+            _ => Err(node.must_be("3 or 4")),
+        });
+        let has_stand_ins = table.get("stand_ins").map_or(Ok(false), |node| node.toggle())?;
+        let request = ShaderRequest {
+            path: node.path()?,
+            is_for_meshes,
+            vertex,
+            godot: godot.transpose()?,
+            has_stand_ins,
+        };
+        if let Some(key) =
+            table.get("mesh").or(table.get("vertex")).filter(|_| request.godot_version().is_some())
+        {
+            return Err(key.error("a Godot shader is flat, and has its own `vertex()`"));
+        }
         if !self.shaders.contains_key(&request) {
             let file = ShaderFile::load(renderer, request.clone());
             let file = file.map_err(|cause| node.error(format!("`shader`: {cause}")))?;

@@ -32,7 +32,7 @@ pub(super) fn read(scene: &mut Scene, renderer: &mut Renderer, table: Node<'_>) 
 
     let mut other_keys = vec!["kind", "name", "enabled"];
     if effect.shader.is_some() {
-        other_keys.extend(["shader", "vertex"]);
+        other_keys.extend(["shader", "vertex", "godot", "stand_ins"]);
     }
     if needs.accepts_mesh {
         other_keys.push("mesh");

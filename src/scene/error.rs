@@ -19,6 +19,11 @@ impl SceneError {
         Self { path: path.into(), line, cause: cause.to_string() }
     }
 
+    /// For a scene whose text is not that of its file.
+    pub(super) fn without_line(self) -> Self {
+        Self { line: None, ..self }
+    }
+
     /// The scene file.
     pub fn path(&self) -> &Path {
         &self.path

@@ -19,6 +19,7 @@ mod item;
 mod keyframes;
 mod load;
 mod meshes;
+mod preview;
 mod save;
 mod source;
 mod texture_file;
@@ -73,6 +74,8 @@ struct Background {
 
 impl Scene {
     /// Reads a scene file, and the files that it names. After an error the renderer is as it was.
+    ///
+    /// A `.frag`, `.gdshader` or `.shader` file gives a scene that shows that shader.
     pub fn load(renderer: &mut Renderer, path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         let mut bytes = Vec::new();
@@ -81,6 +84,9 @@ impl Scene {
             .map_err(|cause| SceneError::new(path, None, cause))?;
         source::check_length(path, bytes.len())?;
         let not_text = |_| SceneError::new(path, None, "a scene must be saved as UTF-8 text");
+        if let Some(scene) = preview::scene_for(path, &String::from_utf8_lossy(&bytes)) {
+            return Self::parse(renderer, &scene, path).map_err(SceneError::without_line);
+        }
         Self::parse(renderer, str::from_utf8(&bytes).map_err(not_text)?, path)
     }
 

@@ -110,6 +110,15 @@ impl Writer<'_> {
         let Some(effect) = item.body.effect() else { return Ok(()) };
         if let Some(shader) = &effect.shader {
             self.line("shader", self.relative("shader", &shader.path)?);
+            if let Some(version) = shader.godot {
+                self.line(
+                    "godot",
+                    if version == crate::effect::GodotVersion::Three { 3 } else { 4 },
+                );
+            }
+            if shader.has_stand_ins {
+                self.line("stand_ins", true);
+            }
             if let Some(vertex) = &shader.vertex {
                 self.line("vertex", self.relative("vertex", vertex)?);
             }

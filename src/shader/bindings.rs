@@ -79,7 +79,7 @@ pub(crate) struct DeclaredSampler {
     pub sampling: Sampling,
 }
 
-pub(crate) const DECLARED_SAMPLERS: [DeclaredSampler; 4] = {
+pub(crate) const DECLARED_SAMPLERS: [DeclaredSampler; 5] = {
     const PLAIN: Sampling = Sampling { is_nearest: false, repeats: false, is_color: false };
     const fn row(number: u32, name: &'static str, sampling: Sampling) -> DeclaredSampler {
         DeclaredSampler { number, name, sampling }
@@ -89,6 +89,11 @@ pub(crate) const DECLARED_SAMPLERS: [DeclaredSampler; 4] = {
         row(6, "ashfx_repeat_sampler", Sampling { repeats: true, ..PLAIN }),
         row(7, "ashfx_nearest_sampler", Sampling { is_nearest: true, ..PLAIN }),
         row(9, "ashfx_color_sampler", Sampling { is_color: true, ..PLAIN }),
+        row(
+            13,
+            "ashfx_nearest_repeat_sampler",
+            Sampling { is_nearest: true, repeats: true, ..PLAIN },
+        ),
     ]
 };
 
@@ -261,7 +266,10 @@ pub(crate) struct DrawBlock {
     /// In pixels. It is zero unless the shader reads it, so that other draws can share a block.
     pub quad_size: Vec2,
     pub near_fade: f32,
-    pub padding: u32,
+    /// A bit for each slot that has no texture.
+    pub empty_slots: u32,
+    pub first_texture_size: Vec2,
+    pub padding: [u32; 2],
 }
 
 impl DrawBlock {

@@ -16,4 +16,10 @@ pub enum Blend {
     /// Adds colour, times the output's alpha, and leaves alpha. HDR10 values cannot be added, so
     /// there each channel becomes the brighter of the two.
     Add,
+    /// Subtracts colour, times the output's alpha, and leaves alpha.
+    Subtract,
+    /// Multiplies colour by the output's and leaves alpha.
+    Multiply,
+    /// Blends colour and alpha "over", for an output whose alpha is premultiplied.
+    Premultiplied,
 }

@@ -11,12 +11,15 @@ use crate::{
     shader::Blend,
 };
 
-const BLENDS: [(&str, Blend); 5] = [
+const BLENDS: [(&str, Blend); 8] = [
     ("replace", Blend::Replace),
     ("replace_color", Blend::ReplaceColor),
     ("over", Blend::Over),
     ("over_color", Blend::OverColor),
     ("add", Blend::Add),
+    ("subtract", Blend::Subtract),
+    ("multiply", Blend::Multiply),
+    ("premultiplied", Blend::Premultiplied),
 ];
 
 /// What a pragma says of one parameter.
@@ -25,6 +28,8 @@ pub(crate) struct Hint {
     /// The file and line.
     pub place: String,
     pub name: String,
+    /// What the parameter is called, where `name` is not the one that the user wrote.
+    pub shown_as: Option<String>,
     pub about: String,
     pub is_color: bool,
     pub is_toggle: bool,
@@ -39,6 +44,8 @@ pub(crate) struct Pragmas {
     pub blend: Option<Blend>,
     pub displacement: Option<f32>,
     pub hints: Vec<Hint>,
+    /// Whether the shader was translated from Godot's language.
+    pub is_godot: bool,
 }
 
 impl Pragmas {

@@ -86,7 +86,13 @@ impl Pipelines {
             None => module(context, &words(spirv!("quad.vert")), "quad.vert"),
         }
         .map_err(blame)?;
-        let blend = if key.is_premultiplied { shader.premultiplied_blend } else { shader.blend };
+        let blend = if shader.blends_itself_in(key.encoding) {
+            Blend::Replace
+        } else if key.is_premultiplied {
+            shader.premultiplied_blend
+        } else {
+            shader.blend
+        };
         // PQ is nearly logarithmic: the sum of two whites would be past 10,000 nits. The greater of
         // the two is never too bright, and at least half of the true sum.
         let keeps_brighter = blend == Blend::Add && key.encoding == Encoding::Pq;
@@ -141,8 +147,8 @@ impl Pipelines {
                 true => vk::CompareOp::GREATER_OR_EQUAL,
                 false => vk::CompareOp::LESS_OR_EQUAL,
             });
-        let operation = if keeps_brighter { vk::BlendOp::MAX } else { vk::BlendOp::ADD };
-        let blend = [blend_state(blend).color_blend_op(operation)];
+        let blend = blend_state(blend);
+        let blend = [if keeps_brighter { blend.color_blend_op(vk::BlendOp::MAX) } else { blend }];
         let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&blend);
         let dynamic = vk::PipelineDynamicStateCreateInfo::default()
             .dynamic_states(&[vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR]);
@@ -215,24 +221,26 @@ fn vertex_input(
 }
 
 fn blend_state(blend: Blend) -> vk::PipelineColorBlendAttachmentState {
-    let color = Channels::R | Channels::G | Channels::B;
     let channels = match blend {
-        Blend::Replace | Blend::Over => Channels::RGBA,
-        Blend::ReplaceColor | Blend::OverColor | Blend::Add => color,
-    };
-    // How much of what was there stays.
-    let kept = match blend {
-        Blend::Replace | Blend::ReplaceColor => None,
-        Blend::Over | Blend::OverColor => Some(Factor::ONE_MINUS_SRC_ALPHA),
-        Blend::Add => Some(Factor::ONE),
+        Blend::Replace | Blend::Over | Blend::Premultiplied => Channels::RGBA,
+        _ => Channels::R | Channels::G | Channels::B,
     };
     let state = vk::PipelineColorBlendAttachmentState::default().color_write_mask(channels);
-    kept.map_or(state, |kept| {
-        state
-            .blend_enable(true)
-            .src_color_blend_factor(Factor::SRC_ALPHA)
-            .dst_color_blend_factor(kept)
-            .src_alpha_blend_factor(Factor::ONE)
-            .dst_alpha_blend_factor(kept)
-    })
+    // How much of the output is taken, and how much of what was there stays.
+    let (taken, kept) = match blend {
+        Blend::Replace | Blend::ReplaceColor => return state,
+        Blend::Over | Blend::OverColor => (Factor::SRC_ALPHA, Factor::ONE_MINUS_SRC_ALPHA),
+        Blend::Add | Blend::Subtract => (Factor::SRC_ALPHA, Factor::ONE),
+        Blend::Multiply => (Factor::DST_COLOR, Factor::ZERO),
+        Blend::Premultiplied => (Factor::ONE, Factor::ONE_MINUS_SRC_ALPHA),
+    };
+    let operation =
+        if blend == Blend::Subtract { vk::BlendOp::REVERSE_SUBTRACT } else { vk::BlendOp::ADD };
+    state
+        .blend_enable(true)
+        .color_blend_op(operation)
+        .src_color_blend_factor(taken)
+        .dst_color_blend_factor(kept)
+        .src_alpha_blend_factor(Factor::ONE)
+        .dst_alpha_blend_factor(kept)
 }

@@ -244,7 +244,7 @@ fn a_scene_names_a_vertex_stage_which_reloads_and_is_saved() {
             assert_eq!(rig.scene(&saved), after);
         }
         for (keys, cause) in [
-            ("vertex = 'swell.vert'", "needs a `mesh`"),
+            ("vertex = 'swell.vert'", "an input that nothing feeds"),
             ("mesh = 'cube'\nvertex = 'facing.frag'", "a `.vert` file"),
             ("mesh = 'cube'\nvertex = 'gone.vert'", "gone.vert"),
         ] {

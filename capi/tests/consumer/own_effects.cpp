@@ -271,7 +271,7 @@ TEST(a_bad_shader_is_named) {
     auto desc = good;
     const auto spoil = [&]() -> AshfxShaderDesc & { return desc = good; };
     AshfxShaderId id = 1;
-    spoil().blend = AshfxBlend(6);
+    spoil().blend = AshfxBlend(9);
     FAILS(ashfx_add_shader(stage.fx, &desc, &id), INVALID_ENUM, "`blend`");
     spoil().shader_for = AshfxShaderFor(5);
     FAILS(ashfx_add_shader(stage.fx, &desc, &id), INVALID_ENUM, "`shader_for`");

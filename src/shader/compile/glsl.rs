@@ -22,7 +22,7 @@ pub fn compile(
         on_read(path, &text);
         text
     };
-    let spirv = run(path, filter, |compiler, source, name, options| {
+    let spirv = run(path, None, filter, |compiler, source, name, options| {
         if embed_source {
             options.set_generate_debug_info();
         }
@@ -31,19 +31,37 @@ pub fn compile(
     Ok(spirv.as_binary_u8().to_vec())
 }
 
+/// Compiles GLSL that was generated from the file at `path`.
+#[cfg(feature = "godot")]
+#[allow(dead_code, reason = "`build.rs` does not call it")]
+pub fn compile_text(path: &Path, text: &str, stage: ShaderKind) -> Result<Vec<u8>, String> {
+    let spirv = run(
+        path,
+        Some(text),
+        |_, text| text,
+        |compiler, source, name, options| {
+            options.set_generate_debug_info();
+            compiler.compile_into_spirv(source, stage, name, "main", Some(options))
+        },
+    )?;
+    Ok(spirv.as_binary_u8().to_vec())
+}
+
 /// What the preprocessor makes of a file, after `filter` has rewritten it and each include.
 pub fn preprocess(
     path: &Path,
     filter: impl FnMut(&Path, String) -> String,
 ) -> Result<String, String> {
-    let output = run(path, filter, |compiler, source, name, options| {
+    let output = run(path, None, filter, |compiler, source, name, options| {
         compiler.preprocess(source, name, "main", Some(options))
     })?;
     Ok(output.as_text())
 }
 
+/// `text` stands in for the file's own.
 fn run(
     path: &Path,
+    text: Option<&str>,
     filter: impl FnMut(&Path, String) -> String,
     step: impl FnOnce(
         &Compiler,
@@ -53,7 +71,10 @@ fn run(
     ) -> shaderc::Result<CompilationArtifact>,
 ) -> Result<CompilationArtifact, String> {
     let includes = RefCell::new(Includes::new(filter));
-    let source = includes.borrow_mut().enter(path, 0)?;
+    let source = match text {
+        Some(text) => text.into(),
+        None => includes.borrow_mut().enter(path, 0)?,
+    };
 
     // The optimiser stays off: it would strip the names that a capture shows, and drivers optimise.
     let mut options = CompileOptions::new().map_err(|error| error.to_string())?;

@@ -18,6 +18,7 @@ const LIBRARY_INCLUDES: &[(&str, &str)] = &[
     ("ashfx_blur.glsl", include_str!("../../../shaders-glsl/include/ashfx_blur.glsl")),
     ("ashfx_dissolve.glsl", include_str!("../../../shaders-glsl/include/ashfx_dissolve.glsl")),
     ("ashfx_mesh.glsl", include_str!("../../../shaders-glsl/include/ashfx_mesh.glsl")),
+    ("ashfx_quad.glsl", include_str!("../../../shaders-glsl/include/ashfx_quad.glsl")),
     ("ashfx_surface.glsl", include_str!("../../../shaders-glsl/include/ashfx_surface.glsl")),
     ("ashfx_sprite.glsl", include_str!("../../../shaders-glsl/include/ashfx_sprite.glsl")),
     ("ashfx.glsl", include_str!("../../../shaders-glsl/include/ashfx.glsl")),

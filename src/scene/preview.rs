@@ -1,0 +1,26 @@
+//! The scene that a shader is shown in when it has none.
+
+use std::path::Path;
+
+use crate::effect::ShaderRequest;
+
+/// The text of a scene for the shader at `path`, whose own text is `source`. `None` if it is no shader.
+pub(super) fn scene_for(path: &Path, source: &str) -> Option<String> {
+    let is_godot = ShaderRequest::of(path).godot_version().is_some();
+    if !is_godot && !path.extension()?.eq_ignore_ascii_case("frag") {
+        return None;
+    }
+    // Only a guess at what shows it best: a screen effect, one for a sprite, or a pattern.
+    let mentions = |words: &[&str]| words.iter().any(|word| source.contains(word));
+    let place = if !is_godot || mentions(&["SCREEN_TEXTURE", "hint_screen_texture"]) {
+        ""
+    } else if mentions(&["TEXTURE"]) {
+        ", center = [640, 360], size = [384, 576]"
+    } else {
+        ", center = [640, 360], size = [576, 576]"
+    };
+    let name = toml::Value::from(path.file_name()?.to_str()?);
+    Some(format!(
+        "effect = [{{ kind = 'shader', shader = {name}, stand_ins = true{place} }}]\nversion = 1"
+    ))
+}
