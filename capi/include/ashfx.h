@@ -174,6 +174,12 @@ enum AshfxBlend
     ASHFX_BLEND_OVER_COLOR = 4,
     // Adds colour, times the output's alpha, and leaves alpha.
     ASHFX_BLEND_ADD = 5,
+    // Subtracts colour, times the output's alpha, and leaves alpha.
+    ASHFX_BLEND_SUBTRACT = 6,
+    // Multiplies colour by the output's and leaves alpha.
+    ASHFX_BLEND_MULTIPLY = 7,
+    // Blends colour and alpha "over", for an output whose alpha is premultiplied.
+    ASHFX_BLEND_PREMULTIPLIED = 8,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L

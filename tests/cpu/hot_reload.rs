@@ -34,7 +34,7 @@ fn a_shader_that_does_not_fit_is_refused_by_name() {
             "#pragma ashfx param heat default 1",
             "mine.frag:3: the shader has no push constant or texture `heat`",
         ),
-        ("#pragma ashfx blend multiply", "mine.frag:3: expected one of: replace,"),
+        ("#pragma ashfx blend overlay", "mine.frag:3: expected one of: replace,"),
         ("#include \"gone.glsl\"", "gone.glsl"),
         ("oops", "mine.frag:3"),
     ] {
