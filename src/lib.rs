@@ -104,6 +104,7 @@ pub use vulkan::{
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/3d.md")]
 #[doc = include_str!("../docs/effects.md")]
+#[doc = include_str!("../docs/godot.md")]
 #[doc = include_str!("../docs/integration.md")]
 #[doc = include_str!("../docs/renderdoc.md")]
 #[doc = include_str!("../docs/your-own-effect.md")]

@@ -17,6 +17,7 @@ mod clear_targets;
 mod depth;
 mod effects;
 mod filtered;
+mod godot;
 mod hdr;
 mod host;
 mod in_flight;

@@ -1,0 +1,163 @@
+//! Godot's shaders, against frames that Godot drew.
+
+use std::{fs, path::PathBuf};
+
+use ashfx::{
+    Art, CopyMode, Effect, GlslEffect, GodotVersion, ParameterKind, Parameters, Quad, Rect,
+    ash::vk::Format,
+    glam::{Vec2, Vec4, vec2},
+    scene::Scene,
+};
+
+use crate::support::{
+    Picture, RGBA8, Rig, SIZE, image_info, on_gpu,
+    picture::{BLUE, RED},
+    render, renderer, repository, texture,
+};
+
+fn data(name: &str) -> PathBuf {
+    repository("tests/data/godot").join(name)
+}
+
+fn scenes() -> Vec<PathBuf> {
+    let files = fs::read_dir(data("")).unwrap().map(|entry| entry.unwrap().path());
+    let scenes: Vec<_> =
+        files.filter(|path| path.extension().is_some_and(|it| it == "toml")).collect();
+    assert!(scenes.len() >= 11);
+    scenes
+}
+
+/// The share of the sprite's pixels that differ by more than 8 of 255, among those that are steady in Godot.
+fn share_unlike_godot(drawn: &Picture, scene: &std::path::Path) -> f64 {
+    let expected = Picture::open(&scene.with_extension("expected.png"));
+    let differs = |(ours, godots): &(&[u8; 4], &[u8; 4])| {
+        godots[3] > 0 && (0..3).any(|channel| ours[channel].abs_diff(godots[channel]) > 8)
+    };
+    drawn.pixels.iter().zip(&expected.pixels).filter(differs).count() as f64 / (64.0 * 80.0)
+}
+
+#[test]
+fn each_shader_draws_what_godot_draws() {
+    on_gpu(|gpu| {
+        let backdrop = Picture::open(&data("backdrop.png"));
+        for scene in scenes() {
+            assert!(share_unlike_godot(&backdrop, &scene) > 0.2, "{scene:?} shows too little");
+            let share = share_unlike_godot(&render(gpu, &scene, |info| info), &scene);
+            assert!(share <= 0.01, "{scene:?}: {share}");
+        }
+    });
+}
+
+#[test]
+fn it_blends_as_godot_does_on_targets_of_linear_light_too() {
+    on_gpu(|gpu| {
+        // Those that filter the screen do so in linear light there, which moves their edges.
+        let filters_screen = |path: &PathBuf| {
+            ["ripple", "frost"]
+                .iter()
+                .any(|name| path.file_name().unwrap().to_str().unwrap().starts_with(name))
+        };
+        for scene in scenes().into_iter().filter(|scene| !filters_screen(scene)) {
+            for format in [Format::R8G8B8A8_SRGB, Format::R16G16B16A16_SFLOAT] {
+                let share =
+                    share_unlike_godot(&render(gpu, &scene, |info| info.format(format)), &scene);
+                assert!(share <= 0.01, "{scene:?} on {format:?}: {share}");
+            }
+        }
+    });
+}
+
+#[test]
+fn readers_that_overlap_stack() {
+    on_gpu(|gpu| {
+        let (mut rig, background) = (Rig::new(gpu), Picture::busy(SIZE));
+        let [one, other] = [70.0, 90.0].map(|x| {
+            let mut ripple = GlslEffect::load(&mut rig.fx, data("ripple.gdshader")).unwrap();
+            ripple.set_quad(Some(Quad::new(vec2(x, 48.0), Vec2::splat(60.0))));
+            ripple
+        });
+        let both: [&dyn Effect; 2] = [&one, &other];
+        let together = rig.picture(&background, 0.4, &both);
+        let first = rig.picture(&background, 0.4, &[&one]);
+        assert_eq!(together, rig.picture(&first, 0.4, &[&other]));
+        rig.fx.set_copy_mode(CopyMode::Once);
+        assert!(
+            rig.picture(&background, 0.4, &both).differences(&together, 8) > 1000,
+            "as in Godot"
+        );
+    });
+}
+
+#[test]
+fn uniforms_are_parameters_and_it_reloads() {
+    on_gpu(|gpu| {
+        let mut rig = Rig::new(gpu);
+        let ripple = GlslEffect::load(&mut rig.fx, data("ripple.gdshader")).unwrap().parameters();
+        let find = |name| ripple.iter().find(|it| it.name() == name).unwrap();
+        assert_eq!(find("strength").range(), 0.0..=0.1);
+        assert_eq!(find("strength").default_value(), Some(&[0.02][..]));
+        assert_eq!(find("strength").about(), "How far the rings push, as a share of the screen.");
+        assert_eq!(find("tint").kind(), ParameterKind::Rgba);
+
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("plain.txt");
+        let write = |color: &str| {
+            let text = format!(
+                "shader_type canvas_item;\nuniform float input = 0.0;\nvoid fragment() {{ COLOR = {color}; }}"
+            );
+            fs::write(&path, text).unwrap();
+        };
+        write("vec4(input, 0.0, 0.0, 1.0)");
+        let mut effect = GlslEffect::load_godot(&mut rig.fx, &path, GodotVersion::Three).unwrap();
+        effect.set("input", &[1.0]).unwrap();
+        let background = Picture::busy(SIZE);
+        assert_eq!(rig.picture(&background, 0.0, &[&effect]), Picture::plain(SIZE, RED));
+        write("vec4(0.0, 0.0, input, 1.0)");
+        effect.reload(&mut rig.fx).unwrap();
+        write("vec4(missing)");
+        let error = effect.reload(&mut rig.fx).unwrap_err().to_string();
+        assert!(error.contains("plain.txt:3") && error.contains("missing"), "{error}");
+        assert_eq!(rig.picture(&background, 0.0, &[&effect]), Picture::plain(SIZE, BLUE));
+    });
+}
+
+#[test]
+fn it_takes_a_cell_a_mirror_and_a_modulate() {
+    on_gpu(|gpu| {
+        let mut rig = Rig::new(gpu);
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("nothing.gdshader");
+        fs::write(&path, "shader_type canvas_item;").unwrap();
+        let mut effect = GlslEffect::load(&mut rig.fx, path).unwrap();
+        let columns = [[0, 255, 0, 255], RED, [255; 4], [0, 255, 0, 255]];
+        let sheet = texture(&mut rig.fx, &Picture::new(SIZE, |x, _| columns[x as usize / 40]));
+        effect.set_texture("TEXTURE", sheet).unwrap();
+        let art = Art::default().cell(Rect::new(40.0, 0.0, 80.0, 96.0)).flip_x(true);
+        effect.set_art(art.modulate(Vec4::new(1.0, 0.0, 1.0, 1.0)));
+        let drawn = rig.picture(&Picture::busy(SIZE), 0.0, &[&effect]);
+        assert_eq!([drawn.at(10, 48), drawn.at(150, 48)], [[255, 0, 255, 255], RED]);
+    });
+}
+
+#[test]
+fn a_shader_with_no_scene_is_shown_with_stand_ins_and_can_be_saved() {
+    on_gpu(|gpu| {
+        let folder = tempfile::tempdir().unwrap();
+        let mut fx = renderer(gpu, 1);
+        let empty = Scene::parse(&mut fx, "version = 1", "empty.toml").unwrap();
+        let mut rig = Rig::of(gpu, fx, image_info(RGBA8, empty.size()));
+        let city = rig.scene(&empty);
+        for path in [
+            data("sway.shader"),
+            data("ripple.gdshader"),
+            repository("examples/heat-haze/haze.frag"),
+        ] {
+            let scene = Scene::load(&mut rig.fx, &path).unwrap();
+            let drawn = rig.scene(&scene);
+            assert!(drawn.differences(&city, 8) > 5000, "{path:?}");
+            scene.save(folder.path().join("saved.toml")).unwrap();
+            let saved = Scene::load(&mut rig.fx, folder.path().join("saved.toml")).unwrap();
+            assert_eq!(rig.scene(&saved), drawn);
+        }
+    });
+}
