@@ -29,7 +29,8 @@ const fn output(of: &'static str, name: &'static str, start: &'static str) -> Bu
 
 impl Builtin {
     pub fn is_in(&self, version: GodotVersion, stage: Stage) -> bool {
-        self.version.is_none_or(|only| only == version) && self.stage.is_none_or(|only| only == stage)
+        self.version.is_none_or(|only| only == version)
+            && self.stage.is_none_or(|only| only == stage)
     }
 
     const fn only(self, version: GodotVersion) -> Self {

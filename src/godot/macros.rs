@@ -57,7 +57,8 @@ impl Macros {
     pub fn define(&mut self, name: &Token, mut rest: &[Token]) -> Result<()> {
         let mut parameters = None;
         if rest.first().is_some_and(|it| it.is("(") && !it.follows_space) {
-            let fault = || name.place.fault(format!("expected names and `)` after `{}(`", name.text));
+            let fault =
+                || name.place.fault(format!("expected names and `)` after `{}(`", name.text));
             let end = rest.iter().position(|it| it.is(")")).ok_or_else(fault)?;
             let parameter = |tokens: &[Token]| match tokens {
                 [word] if word.kind == Kind::Word => Ok(word.text.clone()),
@@ -80,14 +81,16 @@ impl Macros {
         let mut output = Vec::new();
         while let Some(token) = self.next(&mut pending) {
             self.count(1, &token)?;
-            let found = self.defined.get(&token.text).filter(|_| !self.active.contains(&token.text));
+            let found =
+                self.defined.get(&token.text).filter(|_| !self.active.contains(&token.text));
             let is_called = |it: &Rc<Macro>| it.parameters.is_none() || opens_call(&pending);
             let Some(found) = found.cloned().filter(is_called) else {
                 output.push(token);
                 continue;
             };
             if depth + self.active.len() >= MAX_GODOT_NESTING as usize {
-                let cause = format!("macros nest over {MAX_GODOT_NESTING} deep at `{}`", token.text);
+                let cause =
+                    format!("macros nest over {MAX_GODOT_NESTING} deep at `{}`", token.text);
                 return token.place.refuse(cause);
             }
             let arguments = match &found.parameters {

@@ -53,6 +53,7 @@ pub(crate) fn translate(
     let stages = preprocessor::run(&mut sources, on_read)
         .and_then(parser::shader)
         .and_then(|shader| stages::write(&shader, version, &sources));
-    let stages::Stages { fragment, vertex, pragmas } = stages.map_err(|it| sources.describe(&it))?;
+    let stages::Stages { fragment, vertex, pragmas } =
+        stages.map_err(|it| sources.describe(&it))?;
     Ok(Translation { fragment, vertex, pragmas, sources })
 }

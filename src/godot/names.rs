@@ -43,7 +43,8 @@ impl Shape {
     }
 
     pub fn glsl(&self) -> String {
-        let base = if self.numeric().is_some() { self.base.to_string() } else { mangled(&self.base) };
+        let base =
+            if self.numeric().is_some() { self.base.to_string() } else { mangled(&self.base) };
         self.length.map_or(base.clone(), |length| format!("{base}[{length}]"))
     }
 
@@ -70,7 +71,9 @@ pub(super) enum Meaning {
     /// With its value, where that is known here too.
     Constant(Shape, Option<Value>),
     Sampler(Sampler),
-    Struct { numbers: usize },
+    Struct {
+        numbers: usize,
+    },
 }
 
 /// The scopes that are open, the global one first.
@@ -122,7 +125,9 @@ impl Names {
         match &*value.form {
             Form::List(elements) | Form::Call(_, elements) => Some(elements.len()),
             Form::Name(name) => match self.find(&name.text)? {
-                Meaning::Variable(it) | Meaning::ReadOnly(it) | Meaning::Constant(it, _) => it.length,
+                Meaning::Variable(it) | Meaning::ReadOnly(it) | Meaning::Constant(it, _) => {
+                    it.length
+                }
                 _ => None,
             },
             _ => None,
@@ -144,7 +149,9 @@ impl Names {
             _ => return name.place.refuse(format!("unknown type `{name}`")),
         };
         let length = match &of.length {
-            Length::NoArray => return Ok(Shape { base: name.text.clone(), length: None, numbers: each }),
+            Length::NoArray => {
+                return Ok(Shape { base: name.text.clone(), length: None, numbers: each });
+            }
             Length::Implied => implied,
             Length::Given(length) => {
                 let value = self.evaluate(length).filter(|it| it.of.scalar != Scalar::Float);

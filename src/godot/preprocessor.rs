@@ -33,7 +33,10 @@ struct Preprocessor<'a> {
 }
 
 /// The tokens that remain of the first of `sources`, which gains the files that it includes.
-pub(super) fn run(sources: &mut Sources, on_read: &mut dyn FnMut(&Path, &str)) -> Result<Vec<Token>> {
+pub(super) fn run(
+    sources: &mut Sources,
+    on_read: &mut dyn FnMut(&Path, &str),
+) -> Result<Vec<Token>> {
     let included = sources.files[0].path.canonicalize().into_iter().collect();
     let mut preprocessor =
         Preprocessor { sources, on_read, macros: Macros::new(), included, output: Vec::new() };
@@ -84,7 +87,12 @@ impl Preprocessor<'_> {
         if !name.is("endif") {
             let has_else = name.is("else");
             let is_kept = !last.is_decided && (has_else || self.holds(name, rest)?);
-            open.push(Condition { is_kept, is_decided: last.is_decided || is_kept, has_else, ..last });
+            open.push(Condition {
+                is_kept,
+                is_decided: last.is_decided || is_kept,
+                has_else,
+                ..last
+            });
         }
         Ok(())
     }
@@ -124,7 +132,8 @@ impl Preprocessor<'_> {
             "include" => self.include(name.place, rest)?,
             "pragma" => {}
             "error" => {
-                let spaced = |it: &Token| [if it.follows_space { " " } else { "" }, &it.text].concat();
+                let spaced =
+                    |it: &Token| [if it.follows_space { " " } else { "" }, &it.text].concat();
                 let message: String = rest.iter().map(spaced).collect();
                 return name.place.refuse(format!("#error{message}"));
             }
@@ -140,7 +149,9 @@ impl Preprocessor<'_> {
         let name = quoted.text.trim_matches('"');
         let path = match name.split_once("://") {
             Some(("res", inside)) => project_folder(&self.sources.files[0].path).join(inside),
-            Some(_) => return place.refuse(format!("include `{name}` by its `res://` path instead")),
+            Some(_) => {
+                return place.refuse(format!("include `{name}` by its `res://` path instead"));
+            }
             None => self.sources.files[place.file].path.with_file_name(name),
         };
         if path.canonicalize().is_ok_and(|real| !self.included.insert(real)) {

@@ -67,7 +67,9 @@ pub(super) fn is_function(name: &str) -> bool {
 
 /// Whether the function's last argument is a mip level.
 pub(super) fn takes_level(function: &str) -> bool {
-    FUNCTIONS.iter().any(|[known, .., body]| *known == function && body.contains("LEVEL") && !body.contains("LEVELS"))
+    FUNCTIONS.iter().any(|[known, .., body]| {
+        *known == function && body.contains("LEVEL") && !body.contains("LEVELS")
+    })
 }
 
 impl Sampler {
@@ -101,7 +103,9 @@ impl Sampler {
             "LEVEL" => self.read(has_levels.then_some("float(lod)"), version),
             "SIZE" => self.size(),
             "SELF" => glsl_name.into(),
-            "LEVELS" if has_levels => "1 + findMSB(int(max(ashfx_size().x, ashfx_size().y)))".into(),
+            "LEVELS" if has_levels => {
+                "1 + findMSB(int(max(ashfx_size().x, ashfx_size().y)))".into()
+            }
             "LEVELS" => "1".into(),
             "INSIDE" => match &self.source {
                 Source::Slot(name) => format!("ashfx_is_empty({name}) || uv == fract(uv)"),
@@ -110,7 +114,8 @@ impl Sampler {
             other => other.into(),
         };
         let form = |[_, result, parameters, body]: &[&str; 4]| {
-            let bytes = body.as_bytes().chunk_by(|a, b| a.is_ascii_uppercase() == b.is_ascii_uppercase());
+            let bytes =
+                body.as_bytes().chunk_by(|a, b| a.is_ascii_uppercase() == b.is_ascii_uppercase());
             let body: String = bytes.map(|word| fill(&String::from_utf8_lossy(word))).collect();
             format!("{result} {glsl_name}({parameters}) {{ {body} }} ")
         };
@@ -140,7 +145,8 @@ impl Sampler {
     fn read(&self, level: Option<&str>, version: GodotVersion) -> String {
         match &self.source {
             Source::Slot(name) => {
-                let read = format!("textureLod(sampler2D({name}, {}), uv, 0.0)", self.library_sampler());
+                let read =
+                    format!("textureLod(sampler2D({name}, {}), uv, 0.0)", self.library_sampler());
                 let or_unset = |unset| format!("(ashfx_is_empty({name}) ? {unset} : {read})");
                 self.unset.map_or(read.clone(), or_unset)
             }

@@ -26,7 +26,8 @@ const BLEND_MODES: [(&str, Blend, &str); 6] = [
     ("blend_premul_alpha", Blend::Premultiplied, "color + below * (1.0 - color.a)"),
     ("blend_disabled", Blend::Replace, "color"),
 ];
-const OTHER_MODES: [&str; 4] = ["unshaded", "light_only", "skip_vertex_transform", "world_vertex_coords"];
+const OTHER_MODES: [&str; 4] =
+    ["unshaded", "light_only", "skip_vertex_transform", "world_vertex_coords"];
 
 pub(super) struct Stages {
     pub fragment: String,
@@ -49,13 +50,15 @@ struct Engine<'a> {
 }
 
 pub(super) fn write(shader: &Shader, version: GodotVersion, sources: &Sources) -> Result<Stages> {
-    let is_known = |mode: &str| OTHER_MODES.contains(&mode) || BLEND_MODES.iter().any(|it| it.0 == mode);
+    let is_known =
+        |mode: &str| OTHER_MODES.contains(&mode) || BLEND_MODES.iter().any(|it| it.0 == mode);
     if let Some(mode) = shader.render_modes.iter().find(|it| !is_known(&it.text)) {
         return mode.place.refuse(format!("a `canvas_item` shader has no render mode `{mode}`"));
     }
     emit::check_helpers(shader, sources, version)?;
     let has_vertex = shader.functions.iter().any(|it| &*it.name.text == "vertex");
-    let vertex = has_vertex.then(|| emit::write(shader, sources, version, Stage::Vertex)).transpose()?;
+    let vertex =
+        has_vertex.then(|| emit::write(shader, sources, version, Stage::Vertex)).transpose()?;
     let fragment = emit::write(shader, sources, version, Stage::Fragment)?;
     let links = vertex.as_ref().map(|it| links(it, &fragment)).transpose()?.unwrap_or_default();
 
@@ -65,7 +68,12 @@ pub(super) fn write(shader: &Shader, version: GodotVersion, sources: &Sources) -
     Ok(Stages {
         vertex: vertex.map(|code| engine.vertex(&code, &links)),
         fragment: engine.fragment(&fragment, &links, blended),
-        pragmas: Pragmas { blend: Some(blend), hints: fragment.uniforms.hints, is_godot: true, ..Pragmas::default() },
+        pragmas: Pragmas {
+            blend: Some(blend),
+            hints: fragment.uniforms.hints,
+            is_godot: true,
+            ..Pragmas::default()
+        },
     })
 }
 
@@ -86,7 +94,9 @@ fn links(vertex: &Code<'_>, fragment: &Code<'_>) -> Result<Links> {
         }
         let count = shape.length.unwrap_or(1);
         if location - 1 + count * of.columns > MAX_GODOT_VARYINGS as usize {
-            return name.place.refuse(format!("with `{name}` the varyings take over {MAX_GODOT_VARYINGS} vectors"));
+            return name.place.refuse(format!(
+                "with `{name}` the varyings take over {MAX_GODOT_VARYINGS} vectors"
+            ));
         }
         let interpolation = if *is_flat || of.scalar != Scalar::Float { "flat" } else { "smooth" };
         for index in 0..count {
@@ -147,7 +157,8 @@ impl Engine<'_> {
         if self.has_mode("world_vertex_coords") || self.has_mode("skip_vertex_transform") {
             main += &format!("    VERTEX = ashfx_apply_(inverse({to_world}), VERTEX);\n");
         }
-        main += "    gl_Position = ashfx_quad_to_clip(ashfx_to_place_(VERTEX));\n    ashfx_uv = UV;\n";
+        main +=
+            "    gl_Position = ashfx_quad_to_clip(ashfx_to_place_(VERTEX));\n    ashfx_uv = UV;\n";
         let head = [include_str!("vertex.glsl"), &links.outputs].concat();
         self.stage(Stage::Vertex, code, &head, &(main + &links.writes))
     }
@@ -173,7 +184,8 @@ impl Engine<'_> {
         }
         main += &format!("        color = ashfx_to_store_(ashfx_in_range_({blended}));\n    }}\n");
         main += "    ashfx_color = color;\n";
-        let head = [include_str!("fragment.glsl"), &code.uniforms.textures(), &links.inputs].concat();
+        let head =
+            [include_str!("fragment.glsl"), &code.uniforms.textures(), &links.inputs].concat();
         self.stage(Stage::Fragment, code, &head, &main)
     }
 }

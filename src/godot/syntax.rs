@@ -94,11 +94,29 @@ pub(super) enum Action {
     Block(Vec<Statement>),
     Declare(Vec<Variable>),
     Evaluate(Option<Expression>),
-    If { condition: Expression, then: Statement, otherwise: Option<Statement> },
-    For { start: Statement, condition: Option<Expression>, step: Option<Expression>, body: Statement },
-    While { condition: Expression, body: Statement },
-    DoWhile { body: Statement, condition: Expression },
-    Switch { value: Expression, body: Vec<Statement> },
+    If {
+        condition: Expression,
+        then: Statement,
+        otherwise: Option<Statement>,
+    },
+    For {
+        start: Statement,
+        condition: Option<Expression>,
+        step: Option<Expression>,
+        body: Statement,
+    },
+    While {
+        condition: Expression,
+        body: Statement,
+    },
+    DoWhile {
+        body: Statement,
+        condition: Expression,
+    },
+    Switch {
+        value: Expression,
+        body: Vec<Statement>,
+    },
     /// `None` is `default`.
     Case(Option<Expression>),
     Return(Option<Expression>),
@@ -125,7 +143,11 @@ pub(super) enum Form {
     Postfix(Expression, Rc<str>),
     Binary(Expression, Rc<str>, Expression),
     Assign(Expression, Rc<str>, Expression),
-    Choose { condition: Expression, then: Expression, otherwise: Expression },
+    Choose {
+        condition: Expression,
+        then: Expression,
+        otherwise: Expression,
+    },
     /// Of a function or a constructor.
     Call(Type, Vec<Expression>),
     /// `{a, b}`.

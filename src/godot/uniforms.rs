@@ -86,7 +86,8 @@ impl<'a> Uniforms<'a> {
     fn check(&self, UniformHint { name, .. }: &UniformHint) -> Result<()> {
         let is_in = |list: &str| list.split(' ').any(|it| it == &*name.text);
         let is_three = self.version == GodotVersion::Three;
-        let (own, other) = if is_three { (HINTS_OF_3, HINTS_OF_4) } else { (HINTS_OF_4, HINTS_OF_3) };
+        let (own, other) =
+            if is_three { (HINTS_OF_3, HINTS_OF_4) } else { (HINTS_OF_4, HINTS_OF_3) };
         if is_in(HINTS_OF_BOTH) || is_in(own) {
             Ok(())
         } else if is_in(other) {
@@ -109,12 +110,15 @@ impl<'a> Uniforms<'a> {
     fn add_sampler(&mut self, uniform: &Uniform, hint: Hint) -> Result<Sampler> {
         let Variable { of, name, value, .. } = &uniform.variable;
         if !matches!(of.length, Length::NoArray) {
-            return name.place.refuse(format!("`{name}` is an array of textures, which is not supported"));
+            return name
+                .place
+                .refuse(format!("`{name}` is an array of textures, which is not supported"));
         }
         if value.is_some() {
             return name.place.refuse(format!("the texture `{name}` cannot have a default"));
         }
-        let mut sampler = Sampler { source: Source::Slot(hint.name.as_str().into()), ..Sampler::default() };
+        let mut sampler =
+            Sampler { source: Source::Slot(hint.name.as_str().into()), ..Sampler::default() };
         for UniformHint { name, .. } in &uniform.hints {
             match &*name.text {
                 "hint_screen_texture" => sampler.source = Source::Screen,
@@ -122,9 +126,13 @@ impl<'a> Uniforms<'a> {
                 "hint_black" | "hint_black_albedo" | "hint_default_black" => {
                     sampler.unset = Some("vec4(0.0, 0.0, 0.0, 1.0)");
                 }
-                "hint_transparent" | "hint_default_transparent" => sampler.unset = Some("vec4(0.0)"),
+                "hint_transparent" | "hint_default_transparent" => {
+                    sampler.unset = Some("vec4(0.0)")
+                }
                 "hint_normal" | "hint_roughness_normal" => sampler.unset = Some(FLAT_NORMAL),
-                "hint_aniso" | "hint_anisotropy" => sampler.unset = Some("vec4(1.0, 0.5, 0.0, 1.0)"),
+                "hint_aniso" | "hint_anisotropy" => {
+                    sampler.unset = Some("vec4(1.0, 0.5, 0.0, 1.0)")
+                }
                 other => {
                     sampler.is_nearest |= other.starts_with("filter_nearest");
                     sampler.has_mips |= other.contains("mipmap");
@@ -153,7 +161,9 @@ impl<'a> Uniforms<'a> {
     ) -> Result<Hint> {
         for UniformHint { name, arguments } in &uniform.hints {
             match &*name.text {
-                "source_color" | "hint_color" => hint.is_color = matches!(&*shape.base, "vec3" | "vec4"),
+                "source_color" | "hint_color" => {
+                    hint.is_color = matches!(&*shape.base, "vec3" | "vec4")
+                }
                 "hint_enum" => hint.range = Some([0.0, arguments.len().max(2) as f64 - 1.0]),
                 "hint_range" => {
                     let end = |index: usize| names.evaluate(arguments.get(index)?)?.single();
@@ -169,11 +179,16 @@ impl<'a> Uniforms<'a> {
             Some(value) => {
                 let value = names.evaluate(value).and_then(|it| it.stored_as(of));
                 let is_finite = |it: &f64| (*it as f32).is_finite();
-                let fits = |it: &Value| it.numbers.len() == shape.numbers && it.numbers.iter().all(is_finite);
-                let cause = format!("the default of `{name}` must be a constant `{}`", shape.glsl());
+                let fits = |it: &Value| {
+                    it.numbers.len() == shape.numbers && it.numbers.iter().all(is_finite)
+                };
+                let cause =
+                    format!("the default of `{name}` must be a constant `{}`", shape.glsl());
                 value.filter(fits).ok_or_else(|| name.place.fault(cause))?.numbers.to_vec()
             }
-            None if hint.is_color => [0.0, 0.0, 0.0, 1.0][..of.rows].repeat(shape.length.unwrap_or(1)),
+            None if hint.is_color => {
+                [0.0, 0.0, 0.0, 1.0][..of.rows].repeat(shape.length.unwrap_or(1))
+            }
             None => {
                 let is_identity = of.columns > 1 && self.version == GodotVersion::Four;
                 Value::diagonal(of, is_identity.into()).numbers.repeat(shape.length.unwrap_or(1))

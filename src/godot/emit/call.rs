@@ -33,9 +33,11 @@ impl Writer<'_> {
 
     fn resolve<'e>(&mut self, callee: &Type, arguments: &'e [Expression]) -> Result<Call<'e>> {
         let (name, text) = (&callee.name, &*callee.name.text);
-        let plain = |callee| Call { callee, arguments: arguments.iter().collect(), is_negated: false };
+        let plain =
+            |callee| Call { callee, arguments: arguments.iter().collect(), is_negated: false };
         let is_struct = matches!(self.names.find(text), Some(Meaning::Struct { .. }));
-        if is_struct || Numeric::named(text).is_some() || !matches!(callee.length, Length::NoArray) {
+        if is_struct || Numeric::named(text).is_some() || !matches!(callee.length, Length::NoArray)
+        {
             return Ok(plain(self.names.shape(callee, Some(arguments.len()))?.glsl()));
         }
         let samplers: SamplerArguments = arguments.iter().map(|it| self.sampler(it)).collect();
@@ -78,7 +80,8 @@ impl Writer<'_> {
             return None;
         }
         let number = self.copy_number(&name.text, samplers);
-        let copies: Vec<_> = functions.iter().map(|&function| FunctionCopy { function, number }).collect();
+        let copies: Vec<_> =
+            functions.iter().map(|&function| FunctionCopy { function, number }).collect();
         self.to_write.extend(copies.iter().map(|copy| (*copy, samplers.clone())));
         self.body.calls.push(copies);
         Some(mangled_function(&name.text, number))
@@ -96,7 +99,9 @@ impl Writer<'_> {
             return name.place.refuse(format!("a constant cannot call `{name}`"));
         }
         if !sampler.allows(&name.text, self.stage) {
-            return name.place.refuse(format!("`{name}` is not supported in `vertex()`, which has no textures"));
+            return name
+                .place
+                .refuse(format!("`{name}` is not supported in `vertex()`, which has no textures"));
         }
         let level = arguments.last().and_then(|it| self.names.evaluate(it)?.single());
         if samplers::takes_level(&name.text) && level == Some(0.0) {
@@ -128,7 +133,8 @@ impl Writer<'_> {
 
     fn why_no_function(&self, name: &Name, arguments: &[Expression]) -> String {
         if self.callable(name).next().is_some() {
-            self.first_unknown(arguments).unwrap_or(format!("`{name}` does not take these arguments"))
+            self.first_unknown(arguments)
+                .unwrap_or(format!("`{name}` does not take these arguments"))
         } else if self.overloads.contains_key(&name.text) {
             format!("`{name}` cannot be called here: a function can only call helpers above it")
         } else if builtins::SDF_FUNCTIONS.contains(&&*name.text) {

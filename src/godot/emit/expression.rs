@@ -23,7 +23,9 @@ impl Writer<'_> {
             Form::Group(inner) => self.arguments("", [inner], place),
             Form::Prefix(operator, inner) => self.operation(None, operator, Some(inner), place),
             Form::Postfix(inner, operator) => self.operation(Some(inner), operator, None, place),
-            Form::Binary(left, operator, right) => self.operation(Some(left), operator, Some(right), place),
+            Form::Binary(left, operator, right) => {
+                self.operation(Some(left), operator, Some(right), place)
+            }
             Form::Assign(target, operator, value) => self.assign(target, operator, value, place),
             Form::Choose { condition, then, otherwise } => self
                 .operation(Some(condition), "?", Some(then), place)
@@ -92,7 +94,13 @@ impl Writer<'_> {
         Ok(())
     }
 
-    fn assign(&mut self, target: &Expression, operator: &str, value: &Expression, place: Place) -> Result<()> {
+    fn assign(
+        &mut self,
+        target: &Expression,
+        operator: &str,
+        value: &Expression,
+        place: Place,
+    ) -> Result<()> {
         self.check_writable(target)?;
         self.operation(Some(target), operator, None, place)?;
         let shape = match &*target.form {
@@ -110,13 +118,16 @@ impl Writer<'_> {
     }
 
     fn check_writable(&self, mut target: &Expression) -> Result<()> {
-        while let Form::Field(whole, _) | Form::Index(whole, _) | Form::Group(whole) = &*target.form {
+        while let Form::Field(whole, _) | Form::Index(whole, _) | Form::Group(whole) = &*target.form
+        {
             target = whole;
         }
         let Form::Name(name) = &*target.form else { return Ok(()) };
         let is_writable = match self.names.find(&name.text) {
             Some(meaning) => matches!(meaning, Meaning::Variable(_)),
-            None => builtins::find(&name.text, self.version, self.stage).is_none_or(|it| it.is_writable),
+            None => {
+                builtins::find(&name.text, self.version, self.stage).is_none_or(|it| it.is_writable)
+            }
         };
         if is_writable { Ok(()) } else { name.place.refuse(format!("`{name}` cannot be changed")) }
     }
@@ -127,7 +138,9 @@ impl Writer<'_> {
             Scalar::Int => number.to_string(),
             Scalar::Uint => format!("{number}u"),
             // Godot 3 hands its driver six digits, and hashes such as `sin(x) * 43758.5453` show it.
-            Scalar::Float if self.version == GodotVersion::Three => format!("{:.5e}", number as f32),
+            Scalar::Float if self.version == GodotVersion::Three => {
+                format!("{:.5e}", number as f32)
+            }
             Scalar::Float => format!("{:?}", number as f32),
         });
         Ok(())
@@ -150,7 +163,9 @@ impl Writer<'_> {
         let Some(meaning) = self.names.find(&name.text) else { return self.built_in(name) };
         match meaning {
             Meaning::Sampler(_) => return name.place.refuse(only_an_argument(name)),
-            Meaning::Struct { .. } => return name.place.refuse(format!("`{name}` is a type, not a value")),
+            Meaning::Struct { .. } => {
+                return name.place.refuse(format!("`{name}` is a type, not a value"));
+            }
             Meaning::Constant(..) => {}
             Meaning::Variable(_) | Meaning::ReadOnly(_) => self.is_folded = false,
         }
@@ -165,7 +180,8 @@ impl Writer<'_> {
         if let (Some(number), GodotVersion::Four) = (builtins::constant(&name.text), self.version) {
             return self.literal(Scalar::Float, number);
         }
-        let is_in_reach = self.is_in_entry_point() || (&*name.text == "TIME" && self.function.is_some());
+        let is_in_reach =
+            self.is_in_entry_point() || (&*name.text == "TIME" && self.function.is_some());
         if !is_in_reach || builtins::find(&name.text, self.version, self.stage).is_none() {
             return name.place.refuse(self.why_unknown(name));
         }
@@ -178,7 +194,11 @@ impl Writer<'_> {
     pub(super) fn why_unknown(&self, name: &Name) -> String {
         let text = &*name.text;
         let is_in = |version, stage| builtins::find(text, version, stage).is_some();
-        let other = if self.version == GodotVersion::Three { GodotVersion::Four } else { GodotVersion::Three };
+        let other = if self.version == GodotVersion::Three {
+            GodotVersion::Four
+        } else {
+            GodotVersion::Three
+        };
         if Sampler::built_in(text, self.version).is_some() {
             return only_an_argument(name);
         }

@@ -27,7 +27,11 @@ impl<'a> Writer<'a> {
                 Global::Varying { variable, is_flat } => {
                     self.declare(variable)?;
                     let shape = self.names.shape(&variable.of, None)?;
-                    varyings.push(Varying { name: variable.name.clone(), shape, is_flat: *is_flat });
+                    varyings.push(Varying {
+                        name: variable.name.clone(),
+                        shape,
+                        is_flat: *is_flat,
+                    });
                 }
             }
         }
@@ -42,7 +46,10 @@ impl<'a> Writer<'a> {
         let mut shapes = Vec::new();
         for field in fields {
             if field.value.is_some() {
-                return field.name.place.refuse(format!("the field `{}` cannot have a value", field.name));
+                return field
+                    .name
+                    .place
+                    .refuse(format!("the field `{}` cannot have a value", field.name));
             }
             let shape = self.names.shape(&field.of, None)?;
             self.spend(1, field.name.place)?;
@@ -79,7 +86,8 @@ impl<'a> Writer<'a> {
         let meaning = match value.as_ref().filter(|_| *is_constant) {
             Some(value) if self.is_folded => {
                 self.body.text.insert_str(start, "const ");
-                let known = shape.numeric().and_then(|of| self.names.evaluate(value)?.stored_as(of));
+                let known =
+                    shape.numeric().and_then(|of| self.names.evaluate(value)?.stored_as(of));
                 Meaning::Constant(shape, known)
             }
             Some(_) => Meaning::ReadOnly(shape),

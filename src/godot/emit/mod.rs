@@ -116,7 +116,11 @@ pub(super) fn write<'a>(
 }
 
 /// Resolves the names in every helper function, so that one that nothing calls is checked too.
-pub(super) fn check_helpers(shader: &Shader, sources: &Sources, version: GodotVersion) -> Result<()> {
+pub(super) fn check_helpers(
+    shader: &Shader,
+    sources: &Sources,
+    version: GodotVersion,
+) -> Result<()> {
     let mut writer = Writer::new(shader, sources, version, Stage::Fragment)?;
     writer.globals()?;
     for (function, written) in shader.functions.iter().enumerate() {
@@ -134,10 +138,15 @@ fn check_inlined_size(shader: &Shader, bodies: &BTreeMap<FunctionCopy, Body>) ->
     let mut sizes: BTreeMap<FunctionCopy, usize> = BTreeMap::new();
     for (copy, body) in bodies {
         let largest = |overloads: &Vec<_>| overloads.iter().filter_map(|it| sizes.get(it)).max();
-        let size = body.calls.iter().filter_map(largest).fold(body.operations, |sum, it| sum.saturating_add(*it));
+        let size = body
+            .calls
+            .iter()
+            .filter_map(largest)
+            .fold(body.operations, |sum, it| sum.saturating_add(*it));
         if size > MAX_GODOT_OPERATIONS as usize {
             let name = &shader.functions[copy.function].name;
-            let cause = format!("`{name}` and its calls have over {MAX_GODOT_OPERATIONS} operations");
+            let cause =
+                format!("`{name}` and its calls have over {MAX_GODOT_OPERATIONS} operations");
             return name.place.refuse(cause);
         }
         sizes.insert(*copy, size);
@@ -155,7 +164,9 @@ impl Body {
     fn go_to(&mut self, place: Place, sources: &Sources) {
         match self.place.replace(place) {
             Some(last) if last == place => {}
-            Some(last) if last.file == place.file => self.text += &format!("\n#line {}\n", place.line),
+            Some(last) if last.file == place.file => {
+                self.text += &format!("\n#line {}\n", place.line)
+            }
             _ => {
                 let file = sources.files[place.file].label();
                 self.text += &format!("\n#line {} \"{file}\"\n", place.line);
@@ -165,16 +176,28 @@ impl Body {
 }
 
 impl<'a> Writer<'a> {
-    fn new(shader: &'a Shader, sources: &'a Sources, version: GodotVersion, stage: Stage) -> Result<Self> {
+    fn new(
+        shader: &'a Shader,
+        sources: &'a Sources,
+        version: GodotVersion,
+        stage: Stage,
+    ) -> Result<Self> {
         let mut overloads: HashMap<_, Vec<_>> = HashMap::new();
-        for (index, Function { name, parameters, result, .. }) in shader.functions.iter().enumerate() {
+        for (index, Function { name, parameters, result, .. }) in
+            shader.functions.iter().enumerate()
+        {
             let same_name = overloads.entry(name.text.clone()).or_default();
-            let is_plain = same_name.is_empty() && parameters.is_empty() && &*result.name.text == "void";
+            let is_plain =
+                same_name.is_empty() && parameters.is_empty() && &*result.name.text == "void";
             if ENTRY_POINTS.contains(&&*name.text) && !is_plain {
-                return name.place.refuse(format!("there can only be one `{name}`, as `void {name}()`"));
+                return name
+                    .place
+                    .refuse(format!("there can only be one `{name}`, as `void {name}()`"));
             }
             if same_name.len() >= MAX_GODOT_OVERLOADS as usize {
-                return name.place.refuse(format!("over {MAX_GODOT_OVERLOADS} functions are called `{name}`"));
+                return name
+                    .place
+                    .refuse(format!("over {MAX_GODOT_OVERLOADS} functions are called `{name}`"));
             }
             same_name.push(index);
         }
@@ -219,7 +242,8 @@ impl<'a> Writer<'a> {
     }
 
     fn is_in_entry_point(&self) -> bool {
-        self.function.is_some_and(|it| ENTRY_POINTS.contains(&&*self.shader.functions[it].name.text))
+        self.function
+            .is_some_and(|it| ENTRY_POINTS.contains(&&*self.shader.functions[it].name.text))
     }
 
     fn function(&mut self, copy: FunctionCopy, samplers: &SamplerArguments) -> Result<Body> {

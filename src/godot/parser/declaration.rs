@@ -4,7 +4,9 @@ use super::Parser;
 use crate::godot::{
     lexer::Kind,
     source::Result,
-    syntax::{Function, Global, Length, Name, Parameter, Shader, Type, Uniform, UniformHint, Variable},
+    syntax::{
+        Function, Global, Length, Name, Parameter, Shader, Type, Uniform, UniformHint, Variable,
+    },
 };
 
 pub(super) const PRECISIONS: [&str; 3] = ["lowp", "mediump", "highp"];
@@ -15,7 +17,11 @@ impl Parser {
             return self.expected("`shader_type canvas_item;` first");
         }
         let mentions = |word| self.tokens.iter().any(|it| it.is(word));
-        let mut shader = Shader { mentions_color: mentions("COLOR"), mentions_modulate: mentions("MODULATE"), ..Shader::default() };
+        let mut shader = Shader {
+            mentions_color: mentions("COLOR"),
+            mentions_modulate: mentions("MODULATE"),
+            ..Shader::default()
+        };
         while self.peek(0).kind != Kind::End {
             self.global(&mut shader)?;
         }
@@ -30,7 +36,9 @@ impl Parser {
         if self.accept("shader_type") {
             let kind = self.name("`canvas_item`")?;
             if &*kind.text != "canvas_item" {
-                return kind.place.refuse(format!("only `canvas_item` shaders can run, not `{kind}`"));
+                return kind
+                    .place
+                    .refuse(format!("only `canvas_item` shaders can run, not `{kind}`"));
             }
         } else if self.accept("render_mode") {
             shader.render_modes.extend(self.list(";", |it| it.name("a render mode"))?);
@@ -83,7 +91,8 @@ impl Parser {
         let result = self.of_type()?;
         let name = self.name("a name")?;
         if !self.accept("(") {
-            let cause = format!("`{name}` must be a function, a `const`, a `uniform` or a `varying`");
+            let cause =
+                format!("`{name}` must be a function, a `const`, a `uniform` or a `varying`");
             return name.place.refuse(cause);
         }
         if self.peek(1).is(")") {

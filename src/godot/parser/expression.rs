@@ -153,7 +153,8 @@ impl Parser {
 }
 
 fn number(text: &str) -> Option<Form> {
-    let (digits, scalar) = text.strip_suffix('u').map_or((text, Scalar::Int), |it| (it, Scalar::Uint));
+    let (digits, scalar) =
+        text.strip_suffix('u').map_or((text, Scalar::Int), |it| (it, Scalar::Uint));
     let whole = match digits.strip_prefix("0x") {
         Some(hex) => u32::from_str_radix(hex, 16),
         None if text.contains(['.', 'e', 'f']) => {

@@ -12,9 +12,31 @@ use super::{
 use crate::limits::MAX_GODOT_NESTING;
 
 const KEYWORDS: [&str; 25] = [
-    "if", "else", "for", "while", "do", "switch", "case", "default", "break", "continue", "return",
-    "discard", "const", "uniform", "varying", "struct", "in", "out", "inout", "lowp", "mediump",
-    "highp", "true", "false", "render_mode",
+    "if",
+    "else",
+    "for",
+    "while",
+    "do",
+    "switch",
+    "case",
+    "default",
+    "break",
+    "continue",
+    "return",
+    "discard",
+    "const",
+    "uniform",
+    "varying",
+    "struct",
+    "in",
+    "out",
+    "inout",
+    "lowp",
+    "mediump",
+    "highp",
+    "true",
+    "false",
+    "render_mode",
 ];
 
 struct Parser {
@@ -39,7 +61,8 @@ impl Parser {
     fn new(mut tokens: Vec<Token>, start: Place) -> Result<Self> {
         if let Some(stray) = tokens.iter().find(|it| it.kind == Kind::Stray) {
             let code = stray.text.chars().next().map_or(0, u32::from);
-            let cause = format!("unexpected character `{}` (U+{code:04X})", stray.text.escape_debug());
+            let cause =
+                format!("unexpected character `{}` (U+{code:04X})", stray.text.escape_debug());
             return stray.place.refuse(cause);
         }
         tokens.push(Token::new(Kind::End, "", tokens.last().map_or(start, |it| it.place)));
@@ -112,7 +135,10 @@ impl Parser {
     /// Every recursion goes through here, so that none overflows the stack.
     fn nested<T>(&mut self, parse: fn(&mut Self) -> Result<T>) -> Result<T> {
         if self.depth >= MAX_GODOT_NESTING {
-            return self.peek(0).place.refuse(format!("the code nests over {MAX_GODOT_NESTING} deep"));
+            return self
+                .peek(0)
+                .place
+                .refuse(format!("the code nests over {MAX_GODOT_NESTING} deep"));
         }
         self.depth += 1;
         let parsed = parse(self);
