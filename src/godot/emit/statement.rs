@@ -20,6 +20,15 @@ impl Writer<'_> {
         Ok(())
     }
 
+    /// In Godot, each case is a scope of its own.
+    fn cases(&mut self, body: &[Statement]) -> Result<()> {
+        for case in body.chunk_by(|_, next| !matches!(*next.action, Action::Case(_))) {
+            self.statement(&case[0])?;
+            self.block(&case[1..])?;
+        }
+        Ok(())
+    }
+
     fn branch(&mut self, statement: &Statement) -> Result<()> {
         self.block(slice::from_ref(statement))
     }
@@ -67,12 +76,12 @@ impl Writer<'_> {
                 self.between("while (", Some(condition), "); ")
             }
             Action::Switch { value, body } => {
-                self.between("switch (", Some(value), ") ")?;
-                self.block(body)
+                self.between("switch (", Some(value), ") { ")?;
+                self.cases(body)?;
+                self.between("} ", None, "")
             }
-            // GLSL wants a statement after the last label.
-            Action::Case(Some(value)) => self.between("case ", Some(value), ": {} "),
-            Action::Case(None) => self.between("default", None, ": {} "),
+            Action::Case(Some(value)) => self.between("case ", Some(value), ": "),
+            Action::Case(None) => self.between("default", None, ": "),
             Action::Return(value) => self.between("return ", value.as_ref(), "; "),
             Action::Jump(word) => self.between(word, None, "; "),
         }

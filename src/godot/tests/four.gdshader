@@ -69,8 +69,8 @@ void fragment() {
 		texture += WEIGHTS[j] * textureLod(screen, SCREEN_UV + points[i % 2], float(i));
 	}
 	switch (mode) {
-		case 0: discard;
-		case 1: { texture.r = - -main[1]; } break;
+		case 0: float a; discard;
+		case 1: float a = - -main[1]; texture.r = a; break;
 		default:
 	}
 	uint bits = seed.x << 2u | 0xFFu;
