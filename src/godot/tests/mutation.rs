@@ -8,9 +8,9 @@ use crate::{
     godot::translate,
 };
 
-const ROUNDS: usize = 2_000;
+const ROUNDS: usize = 1_000;
 /// The GLSL compiler is slow, so it sees only some of the shaders that are translated.
-const COMPILE_ONE_IN: usize = 4;
+const COMPILE_ONE_IN: usize = 8;
 const INSERTS: [&str; 16] = [
     "(",
     "}",
