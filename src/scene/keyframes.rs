@@ -46,6 +46,8 @@ impl Keyframes {
             return Err(list.must_be(FORM));
         }
         let easing = node.get("easing").map_or(Ok(Easing::Linear), |it| it.choice(&EASINGS))?;
+        // Nothing lies between two choices, though a third may have the number between theirs.
+        let easing = if parameter.choices().is_empty() { easing } else { Easing::Step };
         Ok(Self { keys, easing, loops: node.get("loop").map_or(Ok(false), |it| it.toggle())? })
     }
 

@@ -167,6 +167,16 @@ fn keyframes_ease_hold_and_loop() {
 }
 
 #[test]
+fn a_keyframed_choice_passes_through_no_other() {
+    let text = "version = 1\ntime = 0.5\n[[effect]]\nkind = 'cloak'\ncenter = [0, 0]\nsize = [9, 9]\n\
+        cull = { keys = [[0, 'none'], [1, 'front']] }";
+    let mut scene = parse(&mut Renderer::without_device().unwrap(), text).unwrap();
+    assert_eq!(scene.effects()[0].get("cull").unwrap(), [0.0]);
+    scene.set_time(1.0).unwrap();
+    assert_eq!(scene.effects()[0].get("cull").unwrap(), [2.0]);
+}
+
+#[test]
 fn a_texture_may_be_a_table_which_survives_saving() {
     let fx = &mut Renderer::without_device().unwrap();
     let sprite = |keys: &str| {
