@@ -100,6 +100,12 @@ impl SceneEffect {
         Self { instance, shader: None, mesh: None, resolution: None, brushes: Vec::new() }
     }
 
+    /// Whether a `position` and a `diameter` can take the place of its quad. Other effects of a
+    /// host's may mean anything by those names.
+    pub fn may_face_camera(&self) -> bool {
+        ["position", "diameter", "center", "size"].iter().all(|it| self.instance.find(it).is_ok())
+    }
+
     /// One texel for each pixel of its `rect`, if it has one.
     pub fn natural_resolution(&self) -> Option<UVec2> {
         let [_, _, width, height] = self.instance.get("rect")?[..] else { return None };

@@ -15,13 +15,10 @@ use crate::{
 };
 
 /// Keys that each override the other, so that a table with both is a mistake.
-const RIVALS: [[&str; 2]; 5] = [
-    ["threshold", "progress"],
-    ["rect", "size"],
-    ["position", "center"],
-    ["position", "rect"],
-    ["diameter", "size"],
-];
+const RIVALS: [[&str; 2]; 2] = [["threshold", "progress"], ["rect", "size"]];
+/// And those of an effect that may face the camera.
+const BILLBOARD_RIVALS: [[&str; 2]; 3] =
+    [["position", "center"], ["position", "rect"], ["diameter", "size"]];
 
 pub(super) fn read(scene: &mut Scene, renderer: &mut Renderer, table: Node<'_>) -> Result<Item> {
     table.entries()?;
@@ -94,12 +91,16 @@ fn check_placement(
     scene: &Scene,
     table: Node<'_>,
 ) -> Result<()> {
-    for [one, other] in RIVALS {
+    let may_face_camera = effect.may_face_camera();
+    let billboard_rivals = BILLBOARD_RIVALS.into_iter().filter(|_| may_face_camera);
+    for [one, other] in RIVALS.into_iter().chain(billboard_rivals) {
         if let (Some(_), Some(second)) = (table.get(one), table.get(other)) {
             return Err(second.error(format!("give `{one}` or `{other}`, not both")));
         }
     }
-    if let Some(diameter) = table.get("diameter").filter(|_| table.get("position").is_none()) {
+    if may_face_camera
+        && let (Some(diameter), None) = (table.get("diameter"), table.get("position"))
+    {
         return Err(diameter.error("`diameter` is in the world, so it needs a `position`"));
     }
     if effect.instance.needs().camera {

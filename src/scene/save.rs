@@ -141,14 +141,16 @@ impl Writer<'_> {
         // As a shader does, it covers a `rect`, a quad or else the viewport.
         let quad_is_optional =
             ["rect", "size"].iter().all(|name| item.parameters().iter().any(|it| it.name == *name));
+        let may_face_camera = item.body.effect().is_some_and(SceneEffect::may_face_camera);
+        let is_in_world = may_face_camera && has("position");
         for Entry { parameter, written } in &item.entries {
             let name = parameter.name();
             // Edits can leave values that others override, and that a file may not have with them.
             let is_overridden = match name {
                 "progress" => has("threshold"),
-                "center" | "rect" if has("position") => true,
-                "size" if has("position") => has("diameter"),
-                "diameter" => !has("position"),
+                "center" | "rect" if is_in_world => true,
+                "size" if is_in_world => has("diameter"),
+                "diameter" if may_face_camera => !is_in_world,
                 "center" | "size" if quad_is_optional => has("rect") || !has("size"),
                 _ => false,
             };
@@ -159,7 +161,7 @@ impl Writer<'_> {
                 Written::Texture(file, _) => self.texture(name, file)?,
             }
         }
-        if quad_is_optional && has("size") && !has("rect") && !has("center") && !has("position") {
+        if quad_is_optional && has("size") && !has("rect") && !has("center") && !is_in_world {
             self.line("center", vec![0, 0]);
         }
         Ok(())

@@ -21,6 +21,8 @@ parameters! {
         rect: Rect = Rect::new(0.0, 0.0, 10.0, 10.0), Accepts::RECT;
         /// Its turn.
         turn: f32 = 0.0, Accepts::ANGLE;
+        /// It has a billboard's name for it, and is no billboard.
+        diameter: f32 = 1.0, Accepts::UNIT;
         /// A matrix.
         shear: Mat2 = Mat2::IDENTITY, Accepts::any(ParameterKind::Vec2);
         /// An array.
@@ -63,7 +65,7 @@ fn an_outsiders_effect_is_drawn_made_by_name_and_removed() {
 
     let mut dot = planner.fx.instance("dot").unwrap();
     let counts: Vec<_> = dot.parameters().iter().map(|it| it.count()).collect();
-    assert_eq!(counts, [1, 1, 2, 2, 1, 1]);
+    assert_eq!(counts, [1, 1, 1, 2, 2, 1, 1]);
     dot.set("turn", &[180.0]).and(dot.set("shear", &[1.0, 2.0, 3.0, 4.0])).unwrap();
     dot.set_at(dot.find("radius").unwrap(), &[0.5]).unwrap();
     let shear = Mat2::from_cols(Vec2::new(1.0, 2.0), Vec2::new(3.0, 4.0));
@@ -75,7 +77,7 @@ fn an_outsiders_effect_is_drawn_made_by_name_and_removed() {
 
     let message = |result: Result<()>| result.unwrap_err().to_string();
     assert_eq!(message(dot.set("colors", &[0.0; 3])), "`colors` must be 2 values, each a colour");
-    assert!(message(dot.set_at(6, &[0.0])).starts_with("`index` is 6"));
+    assert!(message(dot.set_at(7, &[0.0])).starts_with("`index` is 7"));
     let too_bright = Dot::DEFAULT.colors([Vec3::ZERO, Vec3::splat(255.0)]);
     assert!(message(planner.plan(0.0, &too_bright).map(drop)).starts_with("`colors` is 255"));
 
@@ -99,6 +101,17 @@ fn a_scene_takes_an_outsiders_effect_with_its_matrices_and_arrays() {
     let mut frame = fx.begin_frame(target, 1.0).unwrap();
     scene.draw(&mut frame).unwrap();
     assert_eq!(frame.plan(REST, REST).unwrap().draws, 1);
+}
+
+#[test]
+fn an_outsiders_diameter_needs_no_position_and_is_saved() {
+    let fx = &mut Planner::new().fx;
+    fx.add_effect::<Dot>().unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("dot.toml");
+    let text = "version = 1\n[[effect]]\nkind = 'dot'\ndiameter = 0.5";
+    Scene::parse(fx, text, &path).unwrap().save(&path).unwrap();
+    assert_eq!(Scene::load(fx, &path).unwrap().effects()[0].get("diameter").unwrap(), [0.5]);
 }
 
 #[test]
