@@ -123,8 +123,13 @@ fn a_scene_as_people_save_it_means_the_same() {
 
 #[test]
 fn a_scene_with_every_key_survives_saving() {
+    assert_survives_saving("tests/data/scenes/every-key.toml");
+    assert_survives_saving("tests/data/scenes/later-keys.toml");
+}
+
+fn assert_survives_saving(path: &str) {
     let fx = &mut Renderer::without_device().unwrap();
-    let mut scene = Scene::load(fx, repository("tests/data/scenes/every-key.toml")).unwrap();
+    let mut scene = Scene::load(fx, repository(path)).unwrap();
     let text = saved(&scene);
     let mut again =
         Scene::parse(fx, &text, std::env::temp_dir().canonicalize().unwrap().join("again.toml"))
@@ -144,6 +149,8 @@ fn a_scene_with_every_key_survives_saving() {
             .collect::<Vec<_>>()
     };
     assert_eq!(values(&mut again), values(&mut scene));
+    let view = |scene: &Scene| format!("{:?}", scene.view(Default::default()));
+    assert_eq!(view(&again), view(&scene));
 }
 
 #[test]
