@@ -103,6 +103,11 @@ fn check_placement(
     {
         return Err(diameter.error("`diameter` is in the world, so it needs a `position`"));
     }
+    let has_diameter =
+        may_face_camera && table.get("position").is_some() && effect.get("diameter").is_some();
+    if let Some(size) = table.get("size").filter(|_| has_diameter) {
+        return Err(size.error("with a `position`, give `diameter` in place of `size`"));
+    }
     if effect.instance.needs().camera {
         let cause =
             || format!("this {} is 3D, so the scene needs a [camera]", effect.instance.kind());

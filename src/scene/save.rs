@@ -149,7 +149,7 @@ impl Writer<'_> {
             let is_overridden = match name {
                 "progress" => has("threshold"),
                 "center" | "rect" if is_in_world => true,
-                "size" if is_in_world => has("diameter"),
+                "size" if is_in_world => item.get("diameter").is_some(),
                 "diameter" if may_face_camera => !is_in_world,
                 "center" | "size" if quad_is_optional => has("rect") || !has("size"),
                 _ => false,

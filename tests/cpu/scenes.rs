@@ -43,6 +43,7 @@ fn a_bad_scene_gets_its_line_its_key_and_the_cause() {
     let effects = [
         ("kind = \"smear\"", 3, "unknown kind `smear`; choose from: sprite, shockwave,"),
         ("impact = 1", 2, "needs `kind`"),
+        ("kind = 'shockwave'\nposition = [0, 0, 0]\nsize = [2, 2]", 5, "give `diameter` in place"),
         (
             "kind = \"manga\"\nimpcat = 1",
             4,
@@ -181,6 +182,17 @@ fn a_keyframed_choice_passes_through_no_other() {
     assert_eq!(scene.effects()[0].get("cull").unwrap(), [0.0]);
     scene.set_time(1.0).unwrap();
     assert_eq!(scene.effects()[0].get("cull").unwrap(), [2.0]);
+}
+
+#[test]
+fn a_flat_wave_that_an_edit_puts_in_the_world_is_saved_without_its_quad() {
+    let fx = &mut Renderer::without_device().unwrap();
+    let text = "version = 1\ncamera = { eye = [0, 0, 5], look_at = [0, 0, 0] }\n\
+        effect = [{ kind = 'shockwave', center = [9, 9], size = [9, 9] }]";
+    let mut scene = parse(fx, text).unwrap();
+    scene.effects_mut()[0].set("position", &[1.0, 2.0, 3.0]).unwrap();
+    let again = parse(fx, &saved(&scene)).unwrap();
+    assert_eq!(again.effects()[0].get("position").unwrap(), [1.0, 2.0, 3.0]);
 }
 
 #[test]
