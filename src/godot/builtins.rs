@@ -52,8 +52,8 @@ pub(super) static VARIABLES: &[Builtin] = &[
     output("vec4", "COLOR", "vec4(1.0)").only(Three),
     output("vec4", "COLOR", "ashfx_draw.modulate").only(Four),
 
-    output("vec2", "VERTEX", "ashfx_to_local_(ashfx_quad_place())").within(Vertex),
-    output("vec2", "UV", "ashfx_quad_uv(ashfx_quad_place())").within(Vertex),
+    output("vec2", "VERTEX", "ashfx_to_local_(ashfx_corner_())").within(Vertex),
+    output("vec2", "UV", "ashfx_quad_uv(ashfx_corner_())").within(Vertex),
     output("float", "POINT_SIZE", "1.0").within(Vertex),
     input("int", "INSTANCE_ID", "0").within(Vertex),
     input("int", "VERTEX_ID", "ashfx_corner_number_()").within(Vertex),

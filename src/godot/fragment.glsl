@@ -7,6 +7,9 @@ float ashfx_brightest_ = 1.0;
 
 vec2 ashfx_upside_down_(vec2 uv) { return vec2(uv.x, 1.0 - uv.y); }
 
+// The library's level that is most like one of Godot 3's, which are blurred less. Fitted to its frames.
+float ashfx_level_of_3_(float lod) { return max(min(0.8 * lod, 0.3 * lod + 0.5), lod - 0.7); }
+
 // What a colour was multiplied by to be stored. Added light may exceed its alpha.
 float ashfx_cover_(vec4 color) {
     if (!ashfx_premultiplied_target) return 1.0;

@@ -98,10 +98,14 @@ impl Sampler {
     /// Every form of `function` for this sampler, called `glsl_name`, on one line.
     pub fn define(&self, function: &str, glsl_name: &str, version: GodotVersion) -> String {
         let has_levels = self.source == Source::Screen && self.has_mips;
+        let level = match version {
+            GodotVersion::Three => "ashfx_level_of_3_(float(lod))",
+            _ => "float(lod)",
+        };
         let fill = |word: &str| match word {
             "READ" => self.read(None, version),
-            "LEVEL" => self.read(has_levels.then_some("float(lod)"), version),
-            "SIZE" => self.size(),
+            "LEVEL" => self.read(has_levels.then_some(level), version),
+            "SIZE" => self.size(version),
             "SELF" => glsl_name.into(),
             "LEVELS" if has_levels => {
                 "1 + findMSB(int(max(ashfx_size().x, ashfx_size().y)))".into()
@@ -131,14 +135,17 @@ impl Sampler {
         }
     }
 
-    fn size(&self) -> String {
+    fn size(&self, version: GodotVersion) -> String {
+        // That of the texture which Godot binds where none is set.
+        let unset = if version == GodotVersion::Three { "vec2(8.0)" } else { "vec2(4.0)" };
         match &self.source {
             Source::Slot(name) if &**name == SPRITE => "ashfx_first_texture_size()".into(),
             Source::Slot(name) => {
-                format!("vec2(textureSize(sampler2D({name}, {}), 0))", self.library_sampler())
+                let size = format!("textureSize(sampler2D({name}, {}), 0)", self.library_sampler());
+                format!("(ashfx_is_empty({name}) ? {unset} : vec2({size}))")
             }
             Source::Screen => "ashfx_size()".into(),
-            Source::Nothing => "vec2(1.0)".into(),
+            Source::Nothing => unset.into(),
         }
     }
 

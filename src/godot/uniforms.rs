@@ -130,9 +130,8 @@ impl<'a> Uniforms<'a> {
                     sampler.unset = Some("vec4(0.0)")
                 }
                 "hint_normal" | "hint_roughness_normal" => sampler.unset = Some(FLAT_NORMAL),
-                "hint_aniso" | "hint_anisotropy" => {
-                    sampler.unset = Some("vec4(1.0, 0.5, 0.0, 1.0)")
-                }
+                "hint_aniso" => sampler.unset = Some("vec4(1.0, 0.5, 0.0, 1.0)"),
+                "hint_anisotropy" => sampler.unset = Some("vec4(1.0, 0.5, 1.0, 1.0)"),
                 other => {
                     sampler.is_nearest |= other.starts_with("filter_nearest");
                     sampler.has_mips |= other.contains("mipmap");

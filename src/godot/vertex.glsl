@@ -1,6 +1,13 @@
 // What the vertex stage of every Godot shader starts with.
 #include "ashfx_quad.glsl"
 
+// This vertex. The strip is mirrored so that its triangles meet where Godot's do, from the top left
+// to the bottom right. That shows once `vertex()` bends the quad.
+vec2 ashfx_corner_() {
+    vec2 place = ashfx_quad_place();
+    return vec2(ashfx_extent_.x + ashfx_extent_.z - place.x, place.y);
+}
+
 // Where `VERTEX` counts from: a sprite's middle, or in variant 1 a rectangle's corner.
 vec2 ashfx_origin_() { return vec2(ashfx_variant == 1u ? 0.0 : 0.5); }
 vec2 ashfx_local_size_() { return max(ashfx_quad_size() / ashfx_scale(), 1e-6); }
@@ -9,7 +16,7 @@ vec2 ashfx_to_place_(vec2 local) { return local / ashfx_local_size_() + ashfx_or
 
 // Godot numbers the corners from the top left, going down first.
 int ashfx_corner_number_() {
-    bvec2 is_far = greaterThan(ashfx_quad_place(), vec2(0.5));
+    bvec2 is_far = greaterThan(ashfx_corner_(), vec2(0.5));
     return is_far.x ? (is_far.y ? 2 : 3) : (is_far.y ? 1 : 0);
 }
 
