@@ -26,6 +26,19 @@ vec4 ashfx_seen_(vec4 stored) {
     return vec4(encoded, stored.a);
 }
 
+// `ashfx_screen`, filtered in encoded values on every target.
+vec4 ashfx_seen_filtered_(vec2 pixel) {
+    if (!(ashfx_linear_target || ashfx_hdr10_target)) return ashfx_screen(pixel);
+    vec2 first = floor(pixel - 0.5) + 0.5;
+    vec2 last = ceil(pixel - 0.5) + 0.5;
+    vec2 weight = pixel - first;
+    vec4 above = mix(
+        ashfx_seen_(ashfx_screen_nearest(first)), ashfx_seen_(ashfx_screen_nearest(vec2(last.x, first.y))), weight.x);
+    vec4 below = mix(
+        ashfx_seen_(ashfx_screen_nearest(vec2(first.x, last.y))), ashfx_seen_(ashfx_screen_nearest(last)), weight.x);
+    return mix(above, below, weight.y);
+}
+
 vec4 ashfx_in_range_(vec4 color) {
     return vec4(clamp(color.rgb, ashfx_darkest_, ashfx_brightest_), clamp(color.a, 0.0, 1.0));
 }

@@ -169,18 +169,19 @@ impl Sampler {
             _ => "uv",
         };
         let pixel = format!("{uv} * ashfx_size()");
-        let nearest = format!("ashfx_screen_nearest({pixel})");
-        let stored = match (level, self.is_nearest) {
-            (None, false) => format!("ashfx_screen({pixel})"),
-            (None, true) => nearest,
-            (Some(level), false) => format!("ashfx_screen_level({pixel}, {level})"),
-            (Some(level), true) => {
-                format!("{level} > 0.0 ? ashfx_screen_level({pixel}, {level}) : {nearest}")
-            }
+        let sharp = match self.is_nearest {
+            true => format!("ashfx_seen_(ashfx_screen_nearest({pixel}))"),
+            false => format!("ashfx_seen_filtered_({pixel})"),
+        };
+        let seen = match level {
+            Some(level) => format!(
+                "({level} > 0.0 ? ashfx_seen_(ashfx_screen_level({pixel}, {level})) : {sharp})"
+            ),
+            None => sharp,
         };
         match version {
-            GodotVersion::Three => format!("ashfx_seen_({stored})"),
-            _ => format!("vec4(ashfx_seen_({stored}).rgb, 1.0)"),
+            GodotVersion::Three => seen,
+            _ => format!("vec4({seen}.rgb, 1.0)"),
         }
     }
 }

@@ -49,15 +49,10 @@ fn each_shader_draws_what_godot_draws() {
 }
 
 #[test]
-fn it_blends_as_godot_does_on_targets_of_linear_light_too() {
+fn it_blends_and_filters_as_godot_does_on_targets_of_linear_light_too() {
     on_gpu(|gpu| {
-        // Those that filter the screen do so in linear light there, which moves their edges.
-        let filters_screen = |path: &PathBuf| {
-            ["ripple", "frost"]
-                .iter()
-                .any(|name| path.file_name().unwrap().to_str().unwrap().starts_with(name))
-        };
-        for scene in scenes().into_iter().filter(|scene| !filters_screen(scene)) {
+        // Its mip levels are averaged in linear light there.
+        for scene in scenes().into_iter().filter(|scene| !scene.ends_with("frost-4.toml")) {
             for format in [Format::R8G8B8A8_SRGB, Format::R16G16B16A16_SFLOAT] {
                 let share =
                     share_unlike_godot(&render(gpu, &scene, |info| info.format(format)), &scene);
