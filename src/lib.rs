@@ -88,7 +88,7 @@ pub use geometry::{Quad, Rect};
 pub use handle::{CanvasId, MeshId, PlaybackId, ShaderId, TargetId, TextureId};
 #[cfg(feature = "hot-reload")]
 pub use hot_reload::{FileWatcher, GlslEffect};
-pub use plan::{Command, CommandKind, CopyMode, Stats};
+pub use plan::{Command, CommandKind, CopyMode, InferredReads, Stats};
 pub use renderer::{Frame, Renderer, View};
 pub use resources::{
     CanvasDesc, DepthDesc, MeshDesc, ShaderDesc, TargetDesc, TextureDesc, TextureInfo, TextureRole,

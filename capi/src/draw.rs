@@ -61,6 +61,8 @@ pub enum AshfxReads {
     Rect = 3,
     /// Anywhere in the viewport.
     Everything = 4,
+    /// Wherever the library finds that it can, from the shader's code and the draw's values.
+    Inferred = 5,
 }
 
 /// `AshfxReads` in the header, before it is checked.
@@ -213,6 +215,7 @@ impl AshfxDraw {
             AshfxReads::Offsets => Reads::Offsets(self.offsets[0].into(), self.offsets[1].into()),
             AshfxReads::Rect => Reads::Rect(self.read_rect.into()),
             AshfxReads::Everything => Reads::Everything,
+AshfxReads::Inferred => Reads::Inferred,
         })
     }
 

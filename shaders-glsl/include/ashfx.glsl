@@ -38,10 +38,16 @@ vec2 ashfx_world() {
 // `ashfx_pixel()` as a share of the viewport.
 vec2 ashfx_screen_uv() { return ashfx_pixel() * ashfx_view.inverse_size; }
 
+// A read at a NaN, as from `normalize(vec2(0.0))`, is undefined and could land anywhere. It goes by
+// the bits, since a driver may assume that there is none. src/shader/bounds/images.rs knows its name.
+vec2 ashfx_or_own_pixel_(vec2 pixel) {
+    return mix(pixel, ashfx_pixel(), greaterThan(floatBitsToInt(pixel) & 0x7fffffff, ivec2(0x7f800000)));
+}
+
 // The copy can be larger than the viewport. Stopping just short of the last centre keeps the stale
 // texel beyond it out of the filter, where even a weight of 0 would let a NaN through. Samplers
 // round to 1/256 of a texel, so any less would be lost.
-vec2 ashfx_inside_(vec2 pixel) { return min(pixel, ashfx_view.size - (0.5 + 1.0 / 256.0)); }
+vec2 ashfx_inside_(vec2 pixel) { return min(ashfx_or_own_pixel_(pixel), ashfx_view.size - (0.5 + 1.0 / 256.0)); }
 
 // The viewport after every earlier draw, at a position in pixels: unfiltered, clamped at its edge,
 // and always finite.

@@ -21,7 +21,7 @@ vec4 ashfx_whole_level_(vec2 pixel, int level) {
     ivec2 full = ivec2(ashfx_view.size);
     int longest = max(full.x, full.y);
     vec2 size = vec2(max(full >> level, 1));
-    vec2 texel = clamp(pixel * ashfx_view.inverse_size * size, vec2(0.5), size - 0.5);
+    vec2 texel = clamp(ashfx_or_own_pixel_(pixel) * ashfx_view.inverse_size * size, vec2(0.5), size - 0.5);
     texel.x += float(longest - (longest >> (level - 1)) + level - 1);
     return textureLod(sampler2D(ashfx_level_copies, ashfx_pixel_linear_sampler), texel, 0.0);
 }

@@ -2,7 +2,7 @@
 
 use std::{fmt, ops::Range};
 
-use super::{Footprint, Instance, Raster, instance::QuadInstance, scratch::ScratchList};
+use super::{Footprint, Instance, Raster, inferred::Inference, instance::QuadInstance, scratch::ScratchList};
 use crate::{
     handle::Key,
     resources::{Canvases, Image, Program, Resources, Side},
@@ -69,6 +69,7 @@ pub(crate) struct DrawList {
     pub footprints: Vec<Footprint>,
     pub steps: Vec<Step>,
     pub scratch: ScratchList,
+    pub inference: Inference,
     pub inputs: Vec<Input>,
     /// False where all inputs are textures, which lets the planner skip them.
     pub may_sample_images: bool,
@@ -105,6 +106,7 @@ impl DrawList {
     pub fn clear(&mut self) {
         self.truncate(Mark::default());
         self.scratch.clear();
+        self.inference.clear();
         self.may_sample_images = false;
         self.was_given_3d = false;
         self.names.clear();
@@ -130,6 +132,8 @@ impl DrawList {
         self.draws.truncate(mark.draws);
         self.footprints.truncate(mark.footprints);
         self.steps.truncate(mark.steps);
+        let findings = &mut self.inference.findings;
+        findings.truncate(findings.partition_point(|it| (it.draw as usize) < mark.draws));
         self.scratch.passes.truncate(mark.scratch_passes);
         self.inputs.truncate(mark.inputs);
         self.instances.truncate(mark.instances);

@@ -6,6 +6,7 @@ mod blur;
 mod filter;
 mod footprint;
 mod image_state;
+mod inferred;
 mod inputs;
 mod instance;
 mod levels;
@@ -86,6 +87,9 @@ pub enum Reads {
     Rect(Rect),
     /// Anywhere in the viewport.
     Everything,
+    /// Wherever the library finds that it can, from the shader's code and the draw's values. Where
+    /// it can prove no bound, and in a draw with scratch images, that is the whole viewport.
+    Inferred,
 }
 
 /// One draw call: a shader over a shape.
@@ -215,7 +219,8 @@ impl<'a> Draw<'a> {
         Self { blur: Some(sigma), ..self }
     }
 
-    /// The highest mip level that the shader reads with `ashfx_screen_level`.
+    /// The highest mip level that the shader reads with `ashfx_screen_level`. With
+    /// [`Reads::Inferred`], only those up to it that can be read are built.
     pub fn levels(self, highest: f32) -> Self {
         Self { levels: Some(highest), ..self }
     }

@@ -126,9 +126,13 @@ impl Painter<'_> {
         };
         let shader = self.check(&draw, surface, passes.len())?;
         self.list.was_given_3d |= surface.is_3d();
-        let Some(placed) = placed else { return Ok(()) };
-        let writes = placed.area;
+        let Some(mut placed) = placed else { return Ok(()) };
         self.map_lengths(&mut draw, shader);
+        let is_analysed = matches!(draw.reads, Reads::Inferred) || self.resources.shaders[shader].has_own_quad_stage;
+        if is_analysed && !self.infer(&mut draw, shader, &mut placed) {
+            return Ok(());
+        }
+        let writes = placed.area;
 
         let index = self.list.draws.len();
         self.add_draw(&draw, shader, &placed, raster)?;
@@ -136,7 +140,7 @@ impl Painter<'_> {
             self.list.first_depth_draw.get_or_insert(index);
         }
         let has_scratch =
-            draw.slots.has_scratch() || self.resources.shaders[shader].reads_filtered();
+            draw.slots.has_scratch() || draw.has_filters(&self.resources.shaders[shader]);
         let mut reads = match has_scratch {
             true => self.add_scratch_passes(passes, &draw, writes)?,
             false => read_area(draw.reads, writes, size),
@@ -312,7 +316,12 @@ impl Painter<'_> {
         if draw.reads_depth {
             self.check_depth(shader)?;
         }
-        let reads_screen = draw.reads != Reads::Nothing
+        let may_read = match draw.reads {
+            Reads::Nothing => false,
+            Reads::Inferred => shader.bounds.may_read() || draw.slots.has_scratch(),
+            _ => true,
+        };
+        let reads_screen = may_read
             || shader.reads_filtered()
             || shader.blends_itself_in(self.view.encoding);
         if reads_screen && !self.view.has_readable_screen() {
@@ -368,7 +377,7 @@ impl Painter<'_> {
     }
 
     /// For a draw whose inputs are the list's last, from `first_input` on.
-    fn draw_block(&self, draw: &Draw<'_>, first_input: u32, quad_size: Vec2) -> DrawBlock {
+    pub(super) fn draw_block(&self, draw: &Draw<'_>, first_input: u32, quad_size: Vec2) -> DrawBlock {
         let art = draw.art.unwrap_or(&Art::PLAIN);
         let is_flat = !matches!(draw.shape, Shape::Mesh(..) | Shape::Strips { .. });
         let blurred = draw.gaussian().result_grid();

@@ -13,7 +13,7 @@ use crate::{
 #[inline(always)]
 pub(super) fn check_reads(reads: Reads) -> Result<()> {
     match reads {
-        Reads::Nothing | Reads::Everything => Ok(()),
+        Reads::Nothing | Reads::Everything | Reads::Inferred => Ok(()),
         Reads::Within(reach) => check_range("reach", reach, 0.0, f32::MAX),
         Reads::Offsets(one, other) => check_finite("reads", one.is_finite() && other.is_finite()),
         Reads::Rect(rect) => {
@@ -33,7 +33,7 @@ pub(super) fn read_area(reads: Reads, writes: Area, size: UVec2) -> Area {
         Reads::Within(reach) => offset(Vec2::splat(-reach), Vec2::splat(reach)),
         Reads::Offsets(one, other) => offset(one.min(other), one.max(other)),
         Reads::Rect(rect) => Area::sampled_by(rect.min(), rect.max(), size),
-        Reads::Everything => Area::of_size(size),
+        Reads::Everything | Reads::Inferred => Area::of_size(size),
     }
 }
 
@@ -57,6 +57,6 @@ pub(super) fn in_pixels(reads: Reads, transform: &ViewTransform, shader: &Shader
             if bounds.is_finite() { Reads::Rect(bounds) } else { Reads::Everything }
         }
         Reads::Rect(_) | Reads::Everything => Reads::Everything,
-        Reads::Nothing => Reads::Nothing,
+        Reads::Nothing | Reads::Inferred => reads,
     }
 }

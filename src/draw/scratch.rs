@@ -19,7 +19,7 @@ use crate::{
     geometry::Area,
     handle::Key,
     limits::{MAX_DRAWS, MAX_SCRATCH_PASSES, MAX_SIGMA},
-    resources::Surface,
+    resources::{Shader, Surface},
     shader::bindings::{BLURRED_SLOT, LEVELS_SLOT},
 };
 
@@ -215,6 +215,12 @@ impl Painter<'_> {
 }
 
 impl Draw<'_> {
+    /// Whether it is given the screen blurred or at a level.
+    #[inline]
+    pub(super) fn has_filters(&self, shader: &Shader) -> bool {
+        (shader.reads_blurred && self.blur.is_some()) || (shader.reads_levels && self.levels.is_some())
+    }
+
     pub(super) fn gaussian(&self) -> Gaussian {
         Gaussian { sigma: self.blur.unwrap_or(0.0) }
     }

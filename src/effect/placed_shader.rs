@@ -49,7 +49,7 @@ parameters! {
         size: Vec2, Accepts::SIZE;
         /// A rectangle to cover in place of the quad, in pixels.
         rect: Rect, Accepts::RECT;
-        /// How far from a pixel it reads, in pixels. Without it, it may read anywhere.
+        /// How far from a pixel it reads, in pixels. Without it, the library works that out.
         reach: f32, Accepts::positive(ParameterKind::Number).slider(0.0, 100.0);
         /// The standard deviation of `ashfx_screen_blurred`, in pixels.
         blur: f32, Accepts::SIGMA;
@@ -76,7 +76,7 @@ impl Placement {
 
     fn reads(&self) -> Reads {
         match self.reads_screen {
-            true => self.reach.map_or(Reads::Everything, Reads::Within),
+            true => self.reach.map_or(Reads::Inferred, Reads::Within),
             false => Reads::Nothing,
         }
     }

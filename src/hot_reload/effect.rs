@@ -15,8 +15,8 @@ use crate::{
 /// An effect compiled at run time from a `.frag` file. It needs the feature `hot-reload`.
 /// With the feature `godot` it also takes a `.gdshader` or `.shader` file, whose sprite is `TEXTURE`.
 ///
-/// Its [`Parameters`] are the shader's push constants and textures. It covers the viewport and may
-/// read all of it, until told otherwise.
+/// Its [`Parameters`] are the shader's push constants and textures. It covers the viewport, and its
+/// reads are [inferred](Reads::Inferred), until told otherwise.
 #[derive(Debug)]
 pub struct GlslEffect {
     file: ShaderFile,
@@ -59,7 +59,7 @@ impl GlslEffect {
             values,
             is_set,
             shape: Shape::Full,
-            reads: Reads::Everything,
+            reads: Reads::Inferred,
             blur: None,
             levels: None,
             art: Art::PLAIN,

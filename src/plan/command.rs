@@ -50,6 +50,18 @@ pub struct Command<'a> {
     resources: &'a Resources,
 }
 
+/// Where a draw reads the screen, from [`Command::inferred_reads`].
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct InferredReads<'a> {
+    /// What is copied for it, from the viewport's top left. `None` if it reads nothing.
+    pub area: Option<vk::Rect2D>,
+    /// False if a coordinate may be anything, so that `area` runs to the viewport's edge.
+    pub is_bounded: bool,
+    /// The file and line where that coordinate lost its bounds, if the SPIR-V has debug information.
+    pub defeated_at: Option<(&'a str, u32)>,
+}
+
 impl Command<'_> {
     /// What it does.
     pub fn kind(&self) -> CommandKind {
@@ -64,6 +76,20 @@ impl Command<'_> {
     /// A copy's regions, a pass's render area or a draw's bounds, from the viewport's top left.
     pub fn areas(&self) -> impl Iterator<Item = vk::Rect2D> {
         self.areas.iter().map(|area| area.to_vk(IVec2::ZERO))
+    }
+
+    /// For a draw with [`Reads::Inferred`](crate::Reads::Inferred), what it was found to read.
+    pub fn inferred_reads(&self) -> Option<InferredReads<'_>> {
+        let draw = self.draw?.draw;
+        let (findings, footprints) = (&self.list.inference.findings, &self.list.footprints);
+        let finding = findings[findings.binary_search_by_key(&draw, |it| it.draw).ok()?];
+        let reads = footprints[footprints.binary_search_by_key(&draw, |it| it.draw).ok()?].reads;
+        let shader = self.resources.shaders.values.get(self.list.draws[draw as usize].shader);
+        Some(InferredReads {
+            area: (!reads.is_empty()).then(|| reads.to_vk(IVec2::ZERO)),
+            is_bounded: finding.unbounded_at.is_none(),
+            defeated_at: finding.unbounded_at.and_then(|line| shader?.bounds.source_of(line)),
+        })
     }
 }
 

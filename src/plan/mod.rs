@@ -15,7 +15,7 @@ mod tests;
 pub(crate) mod transients;
 mod waves;
 
-pub use command::{Command, CommandKind};
+pub use command::{Command, CommandKind, InferredReads};
 pub(crate) use schedule::{
     DepthAttachment, Load, Op, Pass, PassRole, PlannedDraw, Schedule, Scope, Store, Transition,
 };

@@ -49,6 +49,8 @@ impl Copiers {
                 reads_draw_block: false,
                 blends_encoded: false,
                 has_own_quad_stage: false,
+vertex_bounds: None,
+bounds: Default::default(),
                 reads_blurred: false,
                 reads_levels: false,
                 reads_quad_size: false,

@@ -3,6 +3,8 @@
 use ash::vk;
 use glam::Vec3;
 
+use crate::shader::bindings::Constants;
+
 use super::format;
 use crate::color::{REFERENCE_WHITE_NITS, decode, nits_to_hdr10};
 
@@ -22,6 +24,17 @@ pub(crate) enum Encoding {
 }
 
 impl Encoding {
+    /// The specialization constants of a pipeline that draws in it.
+    pub fn constants(self, variant: u32, is_premultiplied: bool) -> Constants {
+        Constants {
+            linear_target: self.is_linear().into(),
+            variant,
+            premultiplied_target: is_premultiplied.into(),
+            float_target: (self == Self::Float).into(),
+            hdr10_target: (self == Self::Pq).into(),
+        }
+    }
+
     /// Of an image whose white is 1 whatever the view says, such as a canvas.
     pub fn without_white_level(format: vk::Format) -> Self {
         if format::is_linear(format) { Self::Linear } else { Self::Srgb }

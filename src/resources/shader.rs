@@ -9,7 +9,7 @@ use crate::{
     error::{Error, Result, check_range},
     limits::{MAX_PARAMETER_BYTES, MAX_VARIANTS},
     shader::{
-        Blend, bindings,
+        Blend, bindings, bounds::{FragmentBounds, VertexBounds},
         link::{Delivery, link, reads_block, reads_members},
         output::has_literal_alpha,
         reflect::{Interface, Stage},
@@ -193,6 +193,8 @@ impl<'a> ShaderDesc<'a> {
         let reads = |binding, offsets: RangeInclusive<usize>| {
             stages.clone().any(|it| reads_members(&it.words, binding, offsets.clone()))
         };
+        let bounds = FragmentBounds::of(&fragment.words, &fragment.interface);
+        let has_own_quad_stage = self.surface == Surface::Quads && self.vertex.is_some();
         Ok(Shader {
             name: shader(),
             fragment: fragment_words,
@@ -213,7 +215,9 @@ impl<'a> ShaderDesc<'a> {
                 .collect(),
             reads_normals,
             blends_encoded: self.blends_encoded,
-            has_own_quad_stage: self.surface == Surface::Quads && self.vertex.is_some(),
+            has_own_quad_stage,
+vertex_bounds: has_own_quad_stage.then(|| VertexBounds::of(&vertex.words, &bounds)).flatten(),
+bounds,
             displacement: self.displacement,
             surface: self.surface,
             blend,
@@ -303,6 +307,9 @@ pub(crate) struct Shader {
     pub blends_encoded: bool,
     /// Whether it is for flat shapes, and its vertex stage may move them.
     pub has_own_quad_stage: bool,
+    /// Of such a stage, unless the analysis gave up.
+    pub vertex_bounds: Option<VertexBounds>,
+    pub bounds: FragmentBounds,
     pub reads_blurred: bool,
     pub reads_levels: bool,
     pub reads_quad_size: bool,

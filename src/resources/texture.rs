@@ -133,7 +133,9 @@ impl<'a> TextureDesc<'a> {
                 Err(unsupported(Role::Texture, format))
             }
             TextureSource::View(_, format) => {
-                Ok(TextureInfo { is_linear: format::is_linear(format), ..TextureInfo::UNKNOWN })
+                let name = format!("{format:?}");
+                let is_normalized = name.contains("UNORM") || name.contains("SRGB");
+                Ok(TextureInfo { is_linear: format::is_linear(format), is_normalized, ..TextureInfo::UNKNOWN })
             }
         }
     }
@@ -171,6 +173,8 @@ pub struct TextureInfo {
     pub size: Option<UVec2>,
     /// Whether it is premultiplied where it is sampled as colour.
     pub(crate) is_premultiplied: bool,
+    /// Whether `min` and `max` are sure to hold, which they are not for floats or signed numbers.
+    pub(crate) is_normalized: bool,
     pub(crate) is_nearest: bool,
     pub(crate) repeats: Option<bool>,
 }
@@ -184,6 +188,7 @@ impl TextureInfo {
         mask_radii: [0.0, std::f32::consts::SQRT_2],
         is_linear: false,
         size: None,
+        is_normalized: true,
         is_premultiplied: false,
         is_nearest: false,
         repeats: None,

@@ -1,6 +1,7 @@
 //! Shaders as code: what they declare, and how they fit the pipeline layout. No device.
 
 pub(crate) mod bindings;
+pub(crate) mod bounds;
 #[cfg(feature = "hot-reload")]
 pub(crate) mod compile;
 mod conditions;

@@ -100,13 +100,7 @@ impl Pipelines {
         let fragment = faded.as_deref().unwrap_or(&shader.fragment);
         let fragment = module(context, fragment, &shader.name).map_err(blame)?;
 
-        let constants = Constants {
-            linear_target: key.encoding.is_linear().into(),
-            variant: key.variant,
-            premultiplied_target: key.is_premultiplied.into(),
-            float_target: (key.encoding == Encoding::Float).into(),
-            hdr10_target: (key.encoding == Encoding::Pq).into(),
-        };
+        let constants = key.encoding.constants(key.variant, key.is_premultiplied);
         let specialization = vk::SpecializationInfo::default()
             .map_entries(&Constants::ENTRIES)
             .data(bytemuck::bytes_of(&constants));

@@ -5,6 +5,7 @@
 mod damaged_files;
 mod glsl;
 mod hot_reload;
+mod inferred;
 mod instances;
 mod misuse;
 mod modules;

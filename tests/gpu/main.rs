@@ -21,6 +21,7 @@ mod godot;
 mod hdr;
 mod host;
 mod in_flight;
+mod inferred;
 mod large_effects;
 mod memory;
 mod own_effects;

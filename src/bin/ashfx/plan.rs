@@ -4,7 +4,7 @@ use std::{io::Write, path::PathBuf};
 
 use anyhow::Result;
 use ash::vk;
-use ashfx::{Command, CommandKind, ImageState, Renderer, TargetDesc};
+use ashfx::{Command, CommandKind, ImageState, InferredReads, Renderer, TargetDesc};
 use serde_json::{Value, json};
 
 use crate::{
@@ -89,12 +89,23 @@ fn write_commands<'a>(
         if !is_hidden {
             let levels = usize::from(command.wave().is_some())
                 + usize::from(command.kind() == CommandKind::Draw);
-            writeln!(out, "{}{command}", "  ".repeat(levels))?;
+            let reads = command.inferred_reads().map(reads_text).unwrap_or_default();
+            writeln!(out, "{}{command}{reads}", "  ".repeat(levels))?;
         } else if steps_passed == total_steps {
             writeln!(out, "... and {hidden_steps} more steps, each after a barrier")?;
         }
     }
     Ok(())
+}
+
+fn reads_text(reads: InferredReads<'_>) -> String {
+    let Some(vk::Rect2D { offset, extent }) = reads.area else { return ", reads nothing".into() };
+    let cause = match reads.defeated_at {
+        Some((file, line)) => format!(": no bound at {file}:{line}"),
+        None if reads.is_bounded => String::new(),
+        None => ": no bound".into(),
+    };
+    format!(", reads {}x{} at ({}, {}){cause}", extent.width, extent.height, offset.x, offset.y)
 }
 
 fn command_json(command: Command<'_>) -> Value {
@@ -112,5 +123,10 @@ fn command_json(command: Command<'_>) -> Value {
     let area =
         |it: vk::Rect2D| json!([it.offset.x, it.offset.y, it.extent.width, it.extent.height]);
     let areas: Vec<_> = command.areas().map(area).collect();
-    json!({ "kind": kind, "wave": command.wave(), "areas": areas, "text": command.to_string() })
+    let mut json = json!({ "kind": kind, "wave": command.wave(), "areas": areas, "text": command.to_string() });
+    if let Some(reads) = command.inferred_reads() {
+        let place = reads.defeated_at.map(|(file, line)| json!({ "file": file, "line": line }));
+        json["reads"] = json!({ "area": reads.area.map(area), "bounded": reads.is_bounded, "defeated_at": place });
+    }
+    json
 }

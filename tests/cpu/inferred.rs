@@ -1,0 +1,103 @@
+//! Where shaders with no declared reach are found to read.
+
+use std::fs;
+
+use ashfx::{GlslEffect, Parameters, Quad, Stats, glam::vec2, scene::Scene};
+
+use crate::{Planner, REST, repository, target_desc};
+
+/// What is copied for a read at the quad's own pixels: those, and the filter's texel round them.
+const OWN: [i32; 4] = [199, 99, 301, 161];
+
+struct Found {
+    /// Left, top, right and bottom.
+    edges: Option<[i32; 4]>,
+    defeated_at: Option<u32>,
+    stats: Stats,
+}
+
+/// Plans `body`, which begins on line 5, over 100 by 60 pixels at (200, 100).
+fn plan(body: &str, amount: f64) -> Found {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.frag");
+    let text = format!(
+        "#version 450\n#include <ashfx.glsl>\nlayout(push_constant) uniform P {{ float k; }};\n\
+         void main() {{ vec2 p = ashfx_pixel(); vec2 c = vec2(250, 130); vec4 sum = vec4(0);\n\
+         {body}\nashfx_color = sum; }}"
+    );
+    fs::write(&path, text).unwrap();
+    let mut planner = Planner::new();
+    let mut effect = GlslEffect::load(&mut planner.fx, path).unwrap();
+    effect.set("k", &[amount]).unwrap();
+    effect.set_quad(Some(Quad::new(vec2(250.0, 130.0), vec2(100.0, 60.0))));
+    effect.set_levels(8.0);
+    let stats = planner.plan(0.0, &effect).unwrap();
+    let draw = planner.fx.commands().find(|it| it.inferred_reads().is_some()).unwrap();
+    let reads = draw.inferred_reads().unwrap();
+    assert_eq!(reads.is_bounded, reads.defeated_at.is_none());
+    let edges = reads.area.map(|it| {
+        let (x, y) = (it.offset.x, it.offset.y);
+        [x, y, x + it.extent.width as i32, y + it.extent.height as i32]
+    });
+    Found { edges, defeated_at: reads.defeated_at.map(|(_, line)| line), stats }
+}
+
+#[test]
+fn typical_shaders_read_their_quad_and_their_offset() {
+    // How far each goes left, up, right and down when `k` is 4.
+    let cases = [
+        ("", [0, 0, 0, 0]),
+        ("p = ashfx_screen_uv() * ashfx_size();", [0, 0, 0, 0]),
+        ("p.x += k;", [-4, 0, 4, 0]),
+        ("p.y += k * sin(p.x + ashfx_time());", [0, 4, 0, 4]),
+        ("p += k * (ashfx_uv - 0.5);", [2, 2, 2, 2]),
+        ("p += k * normalize(p - c);", [4, 4, 4, 4]),
+        ("vec2 d = p - c; p += k * d / length(d);", [4, 4, 4, 4]),
+        ("p -= (p - c) * k / 40.0;", [5, 3, 5, 3]),
+        ("p += k * ashfx_noise(p);", [0, 0, 4, 4]),
+        ("p += k * ashfx_screen(p).rg;", [0, 0, 4, 4]),
+        ("if (k > 5.0) p = vec2(0);", [0, 0, 0, 0]),
+        ("if (ashfx_uv.x > 0.5) p.x += k; else p.y -= k;", [0, 4, 4, 0]),
+        ("for (int i = -2; i <= 2; i++) sum += ashfx_screen(p + vec2(i * k, 0));", [8, 0, 8, 0]),
+        ("for (int i = 0; i < int(k); i++) sum += ashfx_screen(p + vec2(3 * i, 0));", [0, 0, 12, 0]),
+        ("for (float i = 0.0; i < k; i++) p.y += 2.0;", [0, 0, 0, 8]),
+        ("float by[3] = float[](1.0, 7.0, 90.0); p.x += by[int(k) - 3];", [-7, 0, 7, 0]),
+    ];
+    for (change, [left, up, right, down]) in cases {
+        let found = plan(&format!("{change} sum += ashfx_screen(p);"), 4.0);
+        let expected = [OWN[0] - left, OWN[1] - up, OWN[2] + right, OWN[3] + down];
+        assert_eq!((found.edges, found.defeated_at), (Some(expected), None), "{change}");
+    }
+}
+
+#[test]
+fn a_read_with_no_bound_names_its_line() {
+    for change in ["p /= p - c;", "p = uintBitsToFloat(uvec2(p));", "while (p.x > k) p *= -0.5;"] {
+        let found = plan(&format!("p += 1.0;\n{change}\nsum = ashfx_screen(p);"), 4.0);
+        assert_eq!((found.edges, found.defeated_at), (Some([0, 0, 640, 360]), Some(6)), "{change}");
+    }
+}
+
+#[test]
+fn only_what_the_parameters_can_reach_is_copied_or_built() {
+    let body = "if (k >= 0.0) sum = ashfx_screen_level(p, k);";
+    let [unread, sharp, halved, quartered] = [-1.0, 0.0, 1.0, 1.5].map(|level| plan(body, level));
+    assert_eq!((unread.edges, unread.stats.copied_pixels), (None, 0));
+    assert_eq!(sharp.edges, Some(OWN));
+    assert_eq!([unread, sharp, halved, quartered].map(|it| it.stats.passes), [1, 1, 3, 5]);
+}
+
+#[test]
+fn scattered_waves_in_godots_language_share_passes_and_copies() {
+    let mut planner = Planner::new();
+    let scene = Scene::load(&mut planner.fx, repository("tests/data/bench/godot-waves.toml")).unwrap();
+    let size = scene.size();
+    let desc = target_desc(ashfx::ash::vk::Format::R8G8B8A8_UNORM, size.x, size.y);
+    let target = planner.add_target(desc).unwrap();
+    let mut frame = planner.fx.begin_frame(scene.view(target), scene.time()).unwrap();
+    scene.draw(&mut frame).unwrap();
+    let stats = frame.plan(REST, REST).unwrap();
+    assert_eq!(stats.draws, 64);
+    assert!(stats.passes <= 10, "{stats:?}");
+    assert!(2 * stats.copied_pixels <= 3 * u64::from(size.x * size.y), "{stats:?}");
+}
