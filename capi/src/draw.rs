@@ -215,7 +215,7 @@ impl AshfxDraw {
             AshfxReads::Offsets => Reads::Offsets(self.offsets[0].into(), self.offsets[1].into()),
             AshfxReads::Rect => Reads::Rect(self.read_rect.into()),
             AshfxReads::Everything => Reads::Everything,
-AshfxReads::Inferred => Reads::Inferred,
+            AshfxReads::Inferred => Reads::Inferred,
         })
     }
 

@@ -3,10 +3,8 @@
 use glam::{DVec2, UVec2, Vec2};
 
 use super::{
-    Draw, Geometry, Handle, Painter, Reads, ResolvedView, Source,
-    instance::QuadInstance,
-    list::Input as SlotInput,
-    shape::Placed,
+    Draw, Geometry, Handle, Painter, Reads, ResolvedView, Source, instance::QuadInstance,
+    list::Input as SlotInput, shape::Placed,
 };
 use crate::{
     geometry::{Area, Rect},
@@ -94,7 +92,9 @@ impl Painter<'_> {
         }
 
         inference.varyings.clear();
-        if let Geometry::Rectangles { first, .. } | Geometry::Ring { instance: first } = placed.geometry {
+        if let Geometry::Rectangles { first, .. } | Geometry::Ring { instance: first } =
+            placed.geometry
+        {
             let quad: QuadInstance = bytemuck::cast(self.list.instances[first as usize]);
             if let Some(vertex) = &shader.vertex_bounds {
                 placed.area = inference.run_vertices(vertex, &uniforms, &quad);
@@ -151,7 +151,12 @@ fn uv_ranges(quad: &QuadInstance, size: Vec2, view: &ResolvedView) -> [(Varying,
 
 impl Inference {
     /// Notes the ranges of the varyings, and gives the pixels that the quad may cover.
-    fn run_vertices(&mut self, vertex: &VertexBounds, uniforms: &Uniforms<'_>, quad: &QuadInstance) -> Area {
+    fn run_vertices(
+        &mut self,
+        vertex: &VertexBounds,
+        uniforms: &Uniforms<'_>,
+        quad: &QuadInstance,
+    ) -> Area {
         let attributes: &[f32; 16] = bytemuck::cast_ref(quad);
         let mut clip = [Range::NONE; 2];
         self.varyings.extend(vertex.varyings.iter().map(|&(varying, _)| (varying, Range::NONE)));
@@ -159,7 +164,7 @@ impl Inference {
             vertex.program.run(&mut self.registers, |input| match input {
                 Input::VertexIndex => Range::exactly(corner),
                 Input::Varying(Varying { location, index }) => {
-                                        let number = attributes.get((4 * location + index) as usize);
+                    let number = attributes.get((4 * location + index) as usize);
                     number.map_or(Range::ANY, |&it| Range::of_float(it))
                 }
                 _ => uniforms.range(input),
@@ -189,7 +194,12 @@ impl Inference {
         Area::touched_by(&bounds.grown(SNAPPING), size)
     }
 
-    fn run_fragment(&mut self, bounds: &FragmentBounds, uniforms: &Uniforms<'_>, writes: Area) -> Found {
+    fn run_fragment(
+        &mut self,
+        bounds: &FragmentBounds,
+        uniforms: &Uniforms<'_>,
+        writes: Area,
+    ) -> Found {
         if let Some(line) = bounds.given_up_at {
             return Found::all(line);
         }
@@ -232,8 +242,12 @@ struct Found {
 }
 
 impl Found {
-    const NOTHING: Self =
-        Self { pixels: [Range::NONE; 2], is_blurred: false, highest_level: 0.0, unbounded_at: None };
+    const NOTHING: Self = Self {
+        pixels: [Range::NONE; 2],
+        is_blurred: false,
+        highest_level: 0.0,
+        unbounded_at: None,
+    };
 
     fn all(line: Line) -> Self {
         let highest_level = f64::INFINITY;
@@ -268,7 +282,9 @@ impl Uniforms<'_> {
         };
         let known = match input {
             Input::Float(block, at) => word(block, at).map(f32::from_ne_bytes).map(Range::of_float),
-            Input::Integer(block, at) => word(block, at).map(i32::from_ne_bytes).map(Range::exactly),
+            Input::Integer(block, at) => {
+                word(block, at).map(i32::from_ne_bytes).map(Range::exactly)
+            }
             Input::Screen => {
                 let is_unit = self.view.encoding != Encoding::Float && self.view.source.is_none();
                 is_unit.then_some(Range::UNIT)
@@ -280,7 +296,9 @@ impl Uniforms<'_> {
             },
             Input::TextureSize { slot, axis } => Some(match self.slots[usize::from(slot)] {
                 Slot::Empty => Range::exactly(1),
-                Slot::Texture(TextureInfo { size: Some(size), .. }) => Range::exactly(size[axis.into()]),
+                Slot::Texture(TextureInfo { size: Some(size), .. }) => {
+                    Range::exactly(size[axis.into()])
+                }
                 _ => Range::new(1.0, i32::MAX.into()),
             }),
             Input::FragCoord(_) | Input::VertexIndex | Input::Varying(_) => None,

@@ -2,7 +2,9 @@
 
 use std::{fmt, ops::Range};
 
-use super::{Footprint, Instance, Raster, inferred::Inference, instance::QuadInstance, scratch::ScratchList};
+use super::{
+    Footprint, Instance, Raster, inferred::Inference, instance::QuadInstance, scratch::ScratchList,
+};
 use crate::{
     handle::Key,
     resources::{Canvases, Image, Program, Resources, Side},

@@ -128,7 +128,8 @@ impl Painter<'_> {
         self.list.was_given_3d |= surface.is_3d();
         let Some(mut placed) = placed else { return Ok(()) };
         self.map_lengths(&mut draw, shader);
-        let is_analysed = matches!(draw.reads, Reads::Inferred) || self.resources.shaders[shader].has_own_quad_stage;
+        let is_analysed = matches!(draw.reads, Reads::Inferred)
+            || self.resources.shaders[shader].has_own_quad_stage;
         if is_analysed && !self.infer(&mut draw, shader, &mut placed) {
             return Ok(());
         }
@@ -321,9 +322,8 @@ impl Painter<'_> {
             Reads::Inferred => shader.bounds.may_read() || draw.slots.has_scratch(),
             _ => true,
         };
-        let reads_screen = may_read
-            || shader.reads_filtered()
-            || shader.blends_itself_in(self.view.encoding);
+        let reads_screen =
+            may_read || shader.reads_filtered() || shader.blends_itself_in(self.view.encoding);
         if reads_screen && !self.view.has_readable_screen() {
             self.view.target.require("target", ash::vk::ImageUsageFlags::TRANSFER_SRC)?;
         }
@@ -377,7 +377,12 @@ impl Painter<'_> {
     }
 
     /// For a draw whose inputs are the list's last, from `first_input` on.
-    pub(super) fn draw_block(&self, draw: &Draw<'_>, first_input: u32, quad_size: Vec2) -> DrawBlock {
+    pub(super) fn draw_block(
+        &self,
+        draw: &Draw<'_>,
+        first_input: u32,
+        quad_size: Vec2,
+    ) -> DrawBlock {
         let art = draw.art.unwrap_or(&Art::PLAIN);
         let is_flat = !matches!(draw.shape, Shape::Mesh(..) | Shape::Strips { .. });
         let blurred = draw.gaussian().result_grid();

@@ -218,7 +218,8 @@ impl Draw<'_> {
     /// Whether it is given the screen blurred or at a level.
     #[inline]
     pub(super) fn has_filters(&self, shader: &Shader) -> bool {
-        (shader.reads_blurred && self.blur.is_some()) || (shader.reads_levels && self.levels.is_some())
+        (shader.reads_blurred && self.blur.is_some())
+            || (shader.reads_levels && self.levels.is_some())
     }
 
     pub(super) fn gaussian(&self) -> Gaussian {

@@ -9,7 +9,8 @@ use crate::{
     error::{Error, Result, check_range},
     limits::{MAX_PARAMETER_BYTES, MAX_VARIANTS},
     shader::{
-        Blend, bindings, bounds::{FragmentBounds, VertexBounds},
+        Blend, bindings,
+        bounds::{FragmentBounds, VertexBounds},
         link::{Delivery, link, reads_block, reads_members},
         output::has_literal_alpha,
         reflect::{Interface, Stage},
@@ -216,8 +217,10 @@ impl<'a> ShaderDesc<'a> {
             reads_normals,
             blends_encoded: self.blends_encoded,
             has_own_quad_stage,
-vertex_bounds: has_own_quad_stage.then(|| VertexBounds::of(&vertex.words, &bounds)).flatten(),
-bounds,
+            vertex_bounds: has_own_quad_stage
+                .then(|| VertexBounds::of(&vertex.words, &bounds))
+                .flatten(),
+            bounds,
             displacement: self.displacement,
             surface: self.surface,
             blend,

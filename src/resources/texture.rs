@@ -135,7 +135,11 @@ impl<'a> TextureDesc<'a> {
             TextureSource::View(_, format) => {
                 let name = format!("{format:?}");
                 let is_normalized = name.contains("UNORM") || name.contains("SRGB");
-                Ok(TextureInfo { is_linear: format::is_linear(format), is_normalized, ..TextureInfo::UNKNOWN })
+                Ok(TextureInfo {
+                    is_linear: format::is_linear(format),
+                    is_normalized,
+                    ..TextureInfo::UNKNOWN
+                })
             }
         }
     }

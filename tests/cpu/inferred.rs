@@ -59,7 +59,7 @@ fn typical_shaders_read_their_quad_and_their_offset() {
         ("if (k > 5.0) p = vec2(0);", [0, 0, 0, 0]),
         ("if (ashfx_uv.x > 0.5) p.x += k; else p.y -= k;", [0, 4, 4, 0]),
         ("for (int i = -2; i <= 2; i++) sum += ashfx_screen(p + vec2(i * k, 0));", [8, 0, 8, 0]),
-        ("for (int i = 0; i < int(k); i++) sum += ashfx_screen(p + vec2(3 * i, 0));", [0, 0, 12, 0]),
+        ("for (int i = 0; i < int(k); i++) sum += ashfx_screen(p + vec2(3 * i, 0));", [0, 0, 9, 0]),
         ("for (float i = 0.0; i < k; i++) p.y += 2.0;", [0, 0, 0, 8]),
         ("float by[3] = float[](1.0, 7.0, 90.0); p.x += by[int(k) - 3];", [-7, 0, 7, 0]),
     ];
@@ -90,7 +90,8 @@ fn only_what_the_parameters_can_reach_is_copied_or_built() {
 #[test]
 fn scattered_waves_in_godots_language_share_passes_and_copies() {
     let mut planner = Planner::new();
-    let scene = Scene::load(&mut planner.fx, repository("tests/data/bench/godot-waves.toml")).unwrap();
+    let scene =
+        Scene::load(&mut planner.fx, repository("tests/data/bench/godot-waves.toml")).unwrap();
     let size = scene.size();
     let desc = target_desc(ashfx::ash::vk::Format::R8G8B8A8_UNORM, size.x, size.y);
     let target = planner.add_target(desc).unwrap();

@@ -6,27 +6,58 @@ use ashfx::{
     CopyMode, GlslEffect, Parameters, Quad, Reads, ViewTransform,
     glam::{UVec2, vec2},
 };
-use proptest::{
-    prelude::*,
-    sample::select,
-    strategy::ValueTree,
-    test_runner::TestRunner,
-};
+use proptest::{prelude::*, sample::select, strategy::ValueTree, test_runner::TestRunner};
 
 use crate::support::{Picture, Rig, SIZE, on_gpu, spy::heap_allocations, texture};
 
 const LEAVES: &[&str] = &[
-    "a", "b", "ashfx_uv.x", "(ashfx_uv.y - 0.5)", "(p.x - 80.5) / 16.0", "ashfx_time()", "0.0", "2.5",
-    "float(n)", "ashfx_repeated(noise, ashfx_uv).r", "ashfx_screen(p).g", "ashfx_noise(p * 0.3)",
+    "a",
+    "b",
+    "ashfx_uv.x",
+    "(ashfx_uv.y - 0.5)",
+    "(p.x - 80.5) / 16.0",
+    "ashfx_time()",
+    "0.0",
+    "2.5",
+    "float(n)",
+    "ashfx_repeated(noise, ashfx_uv).r",
+    "ashfx_screen(p).g",
+    "ashfx_noise(p * 0.3)",
 ];
 
 /// `X` and `Y` stand for other expressions.
 const FORMS: &[&str] = &[
-    "(X + Y)", "(X - Y)", "(X * Y)", "(X / Y)", "sin(X * 5.0)", "cos(X)", "tan(X)", "fract(X)", "floor(X)",
-    "abs(X)", "sign(X)", "sqrt(X)", "pow(X, Y)", "exp(X)", "log(X)", "atan(X, Y)", "asin(X)", "mod(X, Y)",
-    "min(X, Y)", "clamp(X, -1.0, 2.0)", "mix(X, Y, a)", "step(X, Y)", "smoothstep(a, X, Y)",
-    "length(vec2(X, Y))", "normalize(vec2(X, Y)).x", "(X < b ? Y : -1.0)", "float(int(X * 4.0) % 3)",
-    "float((int(X) * n) >> 1 & 7)", "float(uint(abs(X)) / 2u)", "bent(X, Y)", "(mat2(X, a, b, 1) * vec2(Y, 1)).y",
+    "(X + Y)",
+    "(X - Y)",
+    "(X * Y)",
+    "(X / Y)",
+    "sin(X * 5.0)",
+    "cos(X)",
+    "tan(X)",
+    "fract(X)",
+    "floor(X)",
+    "abs(X)",
+    "sign(X)",
+    "sqrt(X)",
+    "pow(X, Y)",
+    "exp(X)",
+    "log(X)",
+    "atan(X, Y)",
+    "asin(X)",
+    "mod(X, Y)",
+    "min(X, Y)",
+    "clamp(X, -1.0, 2.0)",
+    "mix(X, Y, a)",
+    "step(X, Y)",
+    "smoothstep(a, X, Y)",
+    "length(vec2(X, Y))",
+    "normalize(vec2(X, Y)).x",
+    "(X < b ? Y : -1.0)",
+    "float(int(X * 4.0) % 3)",
+    "float((int(X) * n) >> 1 & 7)",
+    "float(uint(abs(X)) / 2u)",
+    "bent(X, Y)",
+    "(mat2(X, a, b, 1) * vec2(Y, 1)).y",
 ];
 
 const STATEMENTS: &[&str] = &[
@@ -41,11 +72,13 @@ const STATEMENTS: &[&str] = &[
 ];
 
 fn filled(forms: &'static [&str], part: BoxedStrategy<String>) -> impl Strategy<Value = String> {
-    (select(forms), part.clone(), part).prop_map(|(form, x, y)| form.replace('X', &x).replace('Y', &y))
+    (select(forms), part.clone(), part)
+        .prop_map(|(form, x, y)| form.replace('X', &x).replace('Y', &y))
 }
 
 fn shaders() -> impl Strategy<Value = String> {
-    let number = select(LEAVES).prop_map(String::from).prop_recursive(3, 6, 2, |it| filled(FORMS, it));
+    let number =
+        select(LEAVES).prop_map(String::from).prop_recursive(3, 6, 2, |it| filled(FORMS, it));
     prop::collection::vec(filled(STATEMENTS, number.boxed()), 1..3).prop_map(|statements| {
         format!(
             "#version 450\n#include <ashfx.glsl>\nASHFX_TEXTURE(0, noise);
@@ -73,7 +106,8 @@ fn generated_shaders_read_nothing_beyond_their_inferred_reach() {
         let noise = texture(&mut rig.fx, &Picture::busy(UVec2::splat(16)));
         let mut runner = TestRunner::deterministic();
         let number = || prop_oneof![Just(0.0), Just(1.0), -3.0..3.0];
-        let values = (number(), number(), 0..5, prop_oneof![Just(0.0f32), -3.0..3.0f32], any::<bool>());
+        let values =
+            (number(), number(), 0..5, prop_oneof![Just(0.0f32), -3.0..3.0f32], any::<bool>());
         let mut narrow_draws = 0;
         for _ in 0..SHADERS {
             let source = shaders().new_tree(&mut runner).unwrap().current();
@@ -90,7 +124,12 @@ fn generated_shaders_read_nothing_beyond_their_inferred_reach() {
                 effect.set_quad(Some(Quad::new(vec2(80.5, 48.5), vec2(25.0, 17.0)).rotation(turn)));
                 rig.view = rig.target.into();
                 if is_zoomed {
-                    rig.view = rig.view.transform(ViewTransform::new(vec2(-20.0, -9.0), 1.25, 0.1));
+                    rig.view = rig.view.transform(
+                        ViewTransform::IDENTITY
+                            .with_offset(vec2(-20.0, -9.0))
+                            .with_scale(1.25)
+                            .with_rotation(0.1),
+                    );
                 }
                 let mut draw = |mode, reads| {
                     rig.fx.set_copy_mode(mode);
@@ -113,6 +152,9 @@ fn generated_shaders_read_nothing_beyond_their_inferred_reach() {
             assert_eq!(plan(), 0, "a steady frame allocated");
             effect.unload(&mut rig.fx).unwrap();
         }
-        assert!(2 * narrow_draws > SHADERS * DRAWS_OF_EACH, "only {narrow_draws} had a useful bound");
+        assert!(
+            2 * narrow_draws > SHADERS * DRAWS_OF_EACH,
+            "only {narrow_draws} had a useful bound"
+        );
     });
 }

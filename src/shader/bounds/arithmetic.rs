@@ -10,7 +10,13 @@ use super::{
 
 impl Walker<'_> {
     /// The `size` numbers of the result, or `None` where they are unknown.
-    pub fn arithmetic(&mut self, opcode: u32, type_id: u32, operands: &[u32], size: usize) -> Option<Vec<Id>> {
+    pub fn arithmetic(
+        &mut self,
+        opcode: u32,
+        type_id: u32,
+        operands: &[u32],
+        size: usize,
+    ) -> Option<Vec<Id>> {
         let operand = |at: usize| self.numbers(*operands.get(at)?);
         let a = operand(0)?;
         Some(match opcode {
@@ -29,7 +35,10 @@ impl Walker<'_> {
             }
             op::VECTOR_SHUFFLE => {
                 let both = [a, operand(1)?].concat();
-                operands[2..].iter().map(|&at| both.get(at as usize).copied()).collect::<Option<_>>()?
+                operands[2..]
+                    .iter()
+                    .map(|&at| both.get(at as usize).copied())
+                    .collect::<Option<_>>()?
             }
             op::VECTOR_EXTRACT_DYNAMIC => {
                 vec![a.iter().copied().reduce(|one, other| self.graph.between(one, other))?]
@@ -52,7 +61,8 @@ impl Walker<'_> {
             op::MATRIX_TIMES_VECTOR | op::MATRIX_TIMES_MATRIX => {
                 let (right, columns) = (operand(1)?, self.columns(operands[0])?);
                 let rows = rows(&a, columns);
-                let pairs = right.chunks(columns).flat_map(|it| rows.iter().map(move |row| (row, it)));
+                let pairs =
+                    right.chunks(columns).flat_map(|it| rows.iter().map(move |row| (row, it)));
                 pairs.map(|(row, column)| self.graph.dot(row, column)).collect()
             }
             _ => self.each_component(operands, size, |graph, it| component(graph, opcode, it))?,
@@ -126,7 +136,9 @@ fn component(graph: &mut Graph, opcode: u32, [a, b, c]: [Id; 3]) -> Option<Id> {
         op::F_NEGATE => graph.apply(Negate, [a]),
         op::F_ADD => graph.apply(Add, [a, b]),
         op::F_SUB => graph.subtract(a, b),
-        op::F_MUL | op::VECTOR_TIMES_SCALAR | op::MATRIX_TIMES_SCALAR => graph.apply(Multiply, [a, b]),
+        op::F_MUL | op::VECTOR_TIMES_SCALAR | op::MATRIX_TIMES_SCALAR => {
+            graph.apply(Multiply, [a, b])
+        }
         op::F_DIV => graph.apply(Divide, [a, b]),
         op::F_MOD => graph.apply(Modulo, [a, b]),
         op::I_ADD => graph.apply(IntegerAdd, [a, b]),

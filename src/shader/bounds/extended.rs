@@ -19,7 +19,8 @@ impl Walker<'_> {
                 let whole: Vec<_> = x.iter().map(|&it| self.graph.apply(Truncate, [it])).collect();
                 self.store(whole_part, &whole)?;
                 let signed_fraction = |&it: &Id| {
-                    let [sign, size] = [Sign, Abs].map(|operation| self.graph.apply(operation, [it]));
+                    let [sign, size] =
+                        [Sign, Abs].map(|operation| self.graph.apply(operation, [it]));
                     let fraction = self.graph.apply(Fract, [size]);
                     self.graph.apply(Multiply, [sign, fraction])
                 };
@@ -64,7 +65,8 @@ fn geometric(graph: &mut Graph, instruction: u32, operands: &[&[Id]]) -> Vec<Id>
         }
         (glsl::REFRACT, [ray, normal, [ratio]]) => {
             let along = graph.dot(ray, normal);
-            let [along_squared, ratio_squared] = [along, *ratio].map(|it| graph.apply(Square, [it]));
+            let [along_squared, ratio_squared] =
+                [along, *ratio].map(|it| graph.apply(Square, [it]));
             let across = graph.subtract(ONE, along_squared);
             let square = determinant(graph, [ONE, ratio_squared, across, ONE]);
             let square = graph.apply(Max, [square, ZERO]);

@@ -32,7 +32,8 @@ pub(super) struct Call<'a> {
 impl Call<'_> {
     /// The block after the loop that `block` heads, if it heads one.
     fn loop_end(&self, block: usize) -> Option<usize> {
-        let merge = self.function.blocks[block].iter().rev().find(|it| it.opcode == op::LOOP_MERGE)?;
+        let merge =
+            self.function.blocks[block].iter().rev().find(|it| it.opcode == op::LOOP_MERGE)?;
         self.blocks.get(merge.operands.first()?).copied()
     }
 }
@@ -85,23 +86,38 @@ impl<'a> Walker<'a> {
         Some(())
     }
 
-    pub fn walk_block(&mut self, call: &mut Call<'a>, block: usize, path: Path, cells: usize) -> Option<()> {
+    pub fn walk_block(
+        &mut self,
+        call: &mut Call<'a>,
+        block: usize,
+        path: Path,
+        cells: usize,
+    ) -> Option<()> {
         self.path = path;
         for &instruction in &call.function.blocks[block] {
             match (instruction.opcode, instruction.operands) {
                 (op::PHI, &[type_id, id, ..]) => {
                     let first = *call.phi_cells.get(&id)?;
-                    let numbers = self.path.memory.get(first..first + self.module.size(type_id)?)?;
+                    let numbers =
+                        self.path.memory.get(first..first + self.module.size(type_id)?)?;
                     self.values.insert(id, Value::Numbers { type_id, numbers: numbers.into() });
                 }
-                (op::BRANCH..=op::UNREACHABLE, _) => return self.leave(call, block, instruction, cells),
+                (op::BRANCH..=op::UNREACHABLE, _) => {
+                    return self.leave(call, block, instruction, cells);
+                }
                 _ => self.execute(instruction)?,
             }
         }
         None
     }
 
-    fn leave(&mut self, call: &mut Call<'a>, block: usize, last: Instruction<'_>, cells: usize) -> Option<()> {
+    fn leave(
+        &mut self,
+        call: &mut Call<'a>,
+        block: usize,
+        last: Instruction<'_>,
+        cells: usize,
+    ) -> Option<()> {
         match (last.opcode, last.operands) {
             (op::BRANCH, &[label]) => self.branch(call, block, label, self.path.clone()),
             (op::BRANCH_CONDITIONAL, &[test, taken, other, ..]) => {
@@ -148,7 +164,13 @@ impl<'a> Walker<'a> {
         Path { condition, memory: self.path.memory.clone() }
     }
 
-    fn branch(&mut self, call: &mut Call<'a>, from: usize, label: u32, mut path: Path) -> Option<()> {
+    fn branch(
+        &mut self,
+        call: &mut Call<'a>,
+        from: usize,
+        label: u32,
+        mut path: Path,
+    ) -> Option<()> {
         if path.condition == FALSE {
             return Some(());
         }

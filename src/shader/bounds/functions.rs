@@ -103,9 +103,8 @@ pub(super) fn pow(x: Range, y: Range) -> Range {
 }
 
 pub(super) fn mix(from: Range, to: Range, share: Range) -> Range {
-    let at = |share: f64| {
-        from.times(Range::exactly(1.0 - share)).plus(to.times(Range::exactly(share)))
-    };
+    let at =
+        |share: f64| from.times(Range::exactly(1.0 - share)).plus(to.times(Range::exactly(share)));
     let error = ROUNDING * (from.magnitude() + to.magnitude()) * (1.0 + share.magnitude());
     at(share.min).union(at(share.max)).grown(error).with_error(0.0).or_nan(share.may_be_nan)
 }

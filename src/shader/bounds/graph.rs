@@ -142,7 +142,7 @@ impl Graph {
             (Merge, ..) if b == d || c == FALSE => b,
             (Not | Negate, ..) => self.operands(a, operation)?[0],
             (Multiply, ..) if a == b => self.apply(Square, [a]),
-            (Divide, ..) => self.direction(a, b)?,
+            (Divide, ..) => self.direction(a, b).or_else(|| self.scaled_direction(a, b))?,
             (Or, ..) => self.rejoined(a, b).or_else(|| self.rejoined(b, a))?,
             (Add, ..) => self.known_sum(a, b).or_else(|| self.known_sum(b, a))?,
             (Multiply, ..) => self.hermite(a, b).or_else(|| self.hermite(b, a))?,
@@ -194,6 +194,15 @@ impl Graph {
         Some(self.apply(Direction, [component, divisor, extra]))
     }
 
+    /// The same with a factor before the division.
+    fn scaled_direction(&mut self, product: Id, divisor: Id) -> Option<Id> {
+        let [a, b, ..] = self.operands(product, Multiply)?;
+        let factors = [(a, b), (b, a)]
+            .into_iter()
+            .find_map(|(component, factor)| Some([self.direction(component, divisor)?, factor]))?;
+        Some(self.apply(Multiply, factors))
+    }
+
     fn shared(&mut self, expression: Expression) -> Id {
         self.known.get(&expression).copied().unwrap_or_else(|| {
             let id = self.push(expression);
@@ -207,16 +216,18 @@ impl Graph {
         let fixed = match expression {
             Expression::Number(bits) => Some(Range::exactly(f64::from_bits(bits))),
             Expression::Input(_) => None,
-            Expression::Apply(operation, operands) => match operands.map(|id| self.node(id).fixed) {
-                [Some(a), Some(b), Some(c), Some(d)] => {
-                    let ranges = [a, b, c, d];
-                    // A program keeps only the result, which must still name the line at fault.
-                    let unbounded = ranges.iter().position(|range| !range.is_bounded());
-                    line = unbounded.map_or(line, |at| self.node(operands[at]).line);
-                    Some(operation.apply(|at| ranges[at]))
+            Expression::Apply(operation, operands) => {
+                match operands.map(|id| self.node(id).fixed) {
+                    [Some(a), Some(b), Some(c), Some(d)] => {
+                        let ranges = [a, b, c, d];
+                        // A program keeps only the result, which must still name the line at fault.
+                        let unbounded = ranges.iter().position(|range| !range.is_bounded());
+                        line = unbounded.map_or(line, |at| self.node(operands[at]).line);
+                        Some(operation.apply(|at| ranges[at]))
+                    }
+                    _ => None,
                 }
-                _ => None,
-            },
+            }
         };
         self.nodes.push(Node { expression, fixed, line });
         Id(self.nodes.len() as u32 - 1)

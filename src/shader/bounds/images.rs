@@ -51,7 +51,8 @@ impl Resource {
             return image(Image::Slot(slot as u8));
         }
         let row = TABLE.iter().find(|row| (SET, row.number) == (set, binding));
-        let is_color = DECLARED_SAMPLERS.iter().any(|it| it.number == binding && it.sampling.is_color);
+        let is_color =
+            DECLARED_SAMPLERS.iter().any(|it| it.number == binding && it.sampling.is_color);
         match (binding, row.map(|row| row.content)) {
             (bindings::BLURRED, _) => image(Image::Filtered(ReadKind::Blurred)),
             (bindings::LEVELS, _) => image(Image::Filtered(ReadKind::Level)),
@@ -85,7 +86,12 @@ impl Walker<'_> {
     }
 
     /// The numbers of the result, of which there are none where it is unknown.
-    pub fn image_instruction(&mut self, opcode: u32, operands: &[u32], size: usize) -> Option<Vec<Id>> {
+    pub fn image_instruction(
+        &mut self,
+        opcode: u32,
+        operands: &[u32],
+        size: usize,
+    ) -> Option<Vec<Id>> {
         let (&source, operands) = operands.split_first()?;
         let Resource::Image(image, sampler) = self.resource(source)? else { return None };
         Some(match (opcode, image) {

@@ -4,6 +4,7 @@
 use std::{collections::BTreeMap, ops::Range};
 
 use super::{
+    codes::op,
     flow::Call,
     graph::{FALSE, Id, TRUE},
     operation::Operation::*,
@@ -35,7 +36,9 @@ impl OpenLoop {
         if self.test.is_none() && condition == self.condition {
             self.test = Some(test);
             for it in &self.narrowed {
-                if let Some(cell) = passed.memory.get_mut(it.cell).filter(|cell| **cell == it.before) {
+                if let Some(cell) =
+                    passed.memory.get_mut(it.cell).filter(|cell| **cell == it.before)
+                {
                     *cell = it.after;
                 }
             }
@@ -52,7 +55,13 @@ struct Changed {
 }
 
 impl<'a> Walker<'a> {
-    pub fn walk_loop(&mut self, call: &mut Call<'a>, blocks: Range<usize>, entry: Path, cells: usize) -> Option<()> {
+    pub fn walk_loop(
+        &mut self,
+        call: &mut Call<'a>,
+        blocks: Range<usize>,
+        entry: Path,
+        cells: usize,
+    ) -> Option<()> {
         let body = call.function.blocks.get(blocks.clone()).filter(|it| !it.is_empty())?;
         // A block within the loop that is reached from outside would be walked in every trip.
         call.waiting.range(blocks.clone()).next().is_none().then_some(())?;
@@ -71,7 +80,11 @@ impl<'a> Walker<'a> {
             call.open_loop.take()
         };
 
-        let line = self.graph.line;
+        let first_line = body.iter().flatten().find_map(|it| match (it.opcode, it.operands) {
+            (op::LINE, &[file, number, _]) => self.module.line(file, number),
+            _ => None,
+        });
+        let line = first_line.unwrap_or(self.graph.line);
         let mut next = Some(entry.clone());
         for count in 0..self.max_unrolled {
             let Some(path) = next.take() else { break };

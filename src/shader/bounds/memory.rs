@@ -59,11 +59,15 @@ impl Layout {
     fn part(self, module: &Module<'_>, index: usize) -> Option<(Self, usize)> {
         let (type_id, _) = module.part(self.type_id, index)?;
         if let Form::Struct(_) = module.form(self.type_id)? {
-            let of = |kind| module.member_decoration(self.type_id, index, kind).map(|it| it as usize);
+            let of =
+                |kind| module.member_decoration(self.type_id, index, kind).map(|it| it as usize);
             let stride = of(decoration::MATRIX_STRIDE).unwrap_or(0);
             let (column_stride, component_stride) =
                 if of(decoration::ROW_MAJOR).is_some() { (WORD, stride) } else { (stride, WORD) };
-            return Some((Self { type_id, column_stride, component_stride }, of(decoration::OFFSET)?));
+            return Some((
+                Self { type_id, column_stride, component_stride },
+                of(decoration::OFFSET)?,
+            ));
         }
         let stride = match module.decoration(self.type_id, decoration::ARRAY_STRIDE) {
             Some(stride) => stride as usize,
@@ -75,7 +79,13 @@ impl Layout {
 }
 
 impl Walker<'_> {
-    pub fn variable(&mut self, pointer: u32, id: u32, class: u32, initial: Option<u32>) -> Option<Value> {
+    pub fn variable(
+        &mut self,
+        pointer: u32,
+        id: u32,
+        class: u32,
+        initial: Option<u32>,
+    ) -> Option<Value> {
         let &Form::Pointer(type_id) = self.module.form(pointer)? else { return None };
         let binding = self.module.decoration(id, decoration::BINDING);
         let block = match (class, binding) {
@@ -94,7 +104,9 @@ impl Walker<'_> {
             let size = self.module.size(type_id)?;
             let numbers = match initial {
                 Some(initial) => self.numbers(initial)?.to_vec(),
-                None if class == storage::INPUT => (0..size).map(|at| self.input(id, type_id, at)).collect(),
+                None if class == storage::INPUT => {
+                    (0..size).map(|at| self.input(id, type_id, at)).collect()
+                }
                 None => self.unknowns(size),
             };
             self.path.memory.extend(numbers);
@@ -107,12 +119,13 @@ impl Walker<'_> {
     }
 
     fn input(&mut self, id: u32, type_id: u32, index: usize) -> Id {
-        let input = match (self.module.decoration(id, decoration::BUILT_IN), self.module.location(id)) {
-            (Some(built_in::FRAG_COORD), _) => Input::FragCoord(index as u8),
-            (Some(built_in::VERTEX_INDEX), _) => Input::VertexIndex,
-            (None, Some(location)) => Input::Varying(Varying { location, index: index as u32 }),
-            _ => return self.graph.unknown(),
-        };
+        let input =
+            match (self.module.decoration(id, decoration::BUILT_IN), self.module.location(id)) {
+                (Some(built_in::FRAG_COORD), _) => Input::FragCoord(index as u8),
+                (Some(built_in::VERTEX_INDEX), _) => Input::VertexIndex,
+                (None, Some(location)) => Input::Varying(Varying { location, index: index as u32 }),
+                _ => return self.graph.unknown(),
+            };
         let input = self.graph.input(input);
         if !self.module.is_integer(type_id) {
             return input;
@@ -155,10 +168,13 @@ impl Walker<'_> {
                 self.spend(outer.len())?;
                 let (layout, offset) = match pointer.block {
                     Some(_) => whole.part(self.module, at)?,
-                    None => self.module.part(whole.type_id, at).map(|it| (Layout::of(it.0), it.1))?,
+                    None => {
+                        self.module.part(whole.type_id, at).map(|it| (Layout::of(it.0), it.1))?
+                    }
                 };
                 let number = self.graph.number(at as f64);
-                let is_it = if fixed.is_some() { TRUE } else { self.graph.apply(Equal, [index, number]) };
+                let is_it =
+                    if fixed.is_some() { TRUE } else { self.graph.apply(Equal, [index, number]) };
                 pointer.layout = layout;
                 pointer.choices.extend(outer.iter().map(|choice| Choice {
                     condition: self.graph.apply(And, [choice.condition, is_it]),
@@ -187,7 +203,13 @@ impl Walker<'_> {
         Some(loaded)
     }
 
-    fn load_from(&mut self, block: Block, layout: Layout, offset: usize, into: &mut Vec<Id>) -> Option<()> {
+    fn load_from(
+        &mut self,
+        block: Block,
+        layout: Layout,
+        offset: usize,
+        into: &mut Vec<Id>,
+    ) -> Option<()> {
         self.spend(1)?;
         match self.module.form(layout.type_id)? {
             Form::Float => into.push(self.graph.input(Input::Float(block, offset as u32))),
@@ -202,7 +224,8 @@ impl Walker<'_> {
     }
 
     pub fn store(&mut self, pointer: u32, numbers: &[Id]) -> Option<()> {
-        let Value::Pointer(Pointer { block: None, choices, .. }) = self.values.get(&pointer)? else {
+        let Value::Pointer(Pointer { block: None, choices, .. }) = self.values.get(&pointer)?
+        else {
             return None;
         };
         for &Choice { condition, offset } in choices {

@@ -16,7 +16,10 @@ pub(super) enum Form {
     Integer,
     Boolean,
     /// A vector, a matrix or an array.
-    Repeated { element: u32, count: usize },
+    Repeated {
+        element: u32,
+        count: usize,
+    },
     Struct(Vec<u32>),
     Pointer(u32),
     /// It holds no numbers, like `void` or an image.

@@ -19,8 +19,15 @@ pub(crate) enum Input {
     Varying(Varying),
     /// Any channel of the screen.
     Screen,
-    Texel { slot: u8, channel: u8, is_color: bool },
-    TextureSize { slot: u8, axis: u8 },
+    Texel {
+        slot: u8,
+        channel: u8,
+        is_color: bool,
+    },
+    TextureSize {
+        slot: u8,
+        axis: u8,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -66,10 +73,7 @@ pub(crate) struct Program {
 
 impl Program {
     /// Also returns what finds the register of each of `results`.
-    pub(super) fn slice(
-        graph: &Graph,
-        results: &[Id],
-    ) -> (Self, impl Fn(Id) -> Register + use<>) {
+    pub(super) fn slice(graph: &Graph, results: &[Id]) -> (Self, impl Fn(Id) -> Register + use<>) {
         let mut is_needed = vec![false; graph.nodes.len()];
         results.iter().for_each(|id| is_needed[id.0 as usize] = true);
         for (at, node) in graph.nodes.iter().enumerate().rev() {
@@ -79,7 +83,8 @@ impl Program {
                 operands.iter().for_each(|id| is_needed[id.0 as usize] = true);
             }
         }
-        let mut needed: Vec<_> = graph.nodes.iter().enumerate().filter(|it| is_needed[it.0]).collect();
+        let mut needed: Vec<_> =
+            graph.nodes.iter().enumerate().filter(|it| is_needed[it.0]).collect();
         needed.sort_by_key(|(_, node)| {
             (node.fixed.is_none(), matches!(node.expression, Expression::Apply(..)))
         });

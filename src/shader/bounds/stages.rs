@@ -51,7 +51,8 @@ impl FragmentBounds {
         }
         let Some(module) = Module::read(words) else { return Self::given_up(Line::default()) };
         let mut bounds = Self::walk(&module, MAX_UNROLLED);
-        if bounds.given_up_at.is_some() || bounds.program.steps() + bounds.reads.len() > MANY_STEPS {
+        if bounds.given_up_at.is_some() || bounds.program.steps() + bounds.reads.len() > MANY_STEPS
+        {
             bounds = Self::walk(&module, 0);
         }
         Self { files: module.files, ..bounds }
@@ -66,7 +67,8 @@ impl FragmentBounds {
         if walker.run_main().is_none() {
             return Self::given_up(walker.graph.line);
         }
-        let results = walker.reads.iter().flat_map(|it| [it.condition, it.pixel[0], it.pixel[1], it.level]);
+        let results =
+            walker.reads.iter().flat_map(|it| [it.condition, it.pixel[0], it.pixel[1], it.level]);
         let (program, register) = Program::slice(&walker.graph, &results.collect::<Vec<_>>());
         let reads = walker.reads.iter().map(|it| ScreenRead {
             kind: it.kind,
@@ -102,7 +104,9 @@ impl VertexBounds {
     pub fn of(words: &[u32], fragment: &FragmentBounds) -> Option<Self> {
         let module = Module::read(words)?;
         let unrolled = Self::walk(&module, fragment, MAX_UNROLLED);
-        unrolled.filter(|it| it.program.steps() <= MANY_STEPS).or_else(|| Self::walk(&module, fragment, 0))
+        unrolled
+            .filter(|it| it.program.steps() <= MANY_STEPS)
+            .or_else(|| Self::walk(&module, fragment, 0))
     }
 
     fn walk(module: &Module<'_>, fragment: &FragmentBounds, max_unrolled: usize) -> Option<Self> {
