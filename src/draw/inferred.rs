@@ -20,6 +20,9 @@ use crate::{
 /// In pixels, how far the rasteriser may move a vertex.
 const SNAPPING: f32 = 1.0 / 16.0;
 
+/// In pixels. Further out, a sampler's fixed-point coordinates may wrap round, as on lavapipe.
+const SAMPLER_RANGE: f64 = 32768.0;
+
 /// What the analysis keeps in a draw list.
 #[derive(Default)]
 pub(crate) struct Inference {
@@ -221,7 +224,8 @@ impl Inference {
         for read in bounds.reads.iter().filter(|it| registers[it.condition].may_be_true()) {
             for (all, register) in found.pixels.iter_mut().zip(read.pixel) {
                 let range = registers[register];
-                *all = all.union(if range.may_be_nan { Range::ANY } else { range });
+                let is_anywhere = range.may_be_nan || range.min < -SAMPLER_RANGE;
+                *all = all.union(if is_anywhere { Range::ANY } else { range });
                 if !range.is_bounded() && found.unbounded_at.is_none() {
                     found.unbounded_at = Some(bounds.program.blame(registers, register));
                 }

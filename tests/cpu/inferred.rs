@@ -102,3 +102,20 @@ fn scattered_waves_in_godots_language_share_passes_and_copies() {
     assert!(stats.passes <= 10, "{stats:?}");
     assert!(2 * stats.copied_pixels <= 3 * u64::from(size.x * size.y), "{stats:?}");
 }
+
+#[test]
+fn a_vertex_stage_is_bounded_and_its_varyings_bound_the_reads() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.gdshader");
+    let text = "shader_type canvas_item; uniform sampler2D screen : hint_screen_texture; varying float by;
+        void vertex() { VERTEX.x += 20.5; by = 10.0 * UV.x; }
+        void fragment() { COLOR = texture(screen, SCREEN_UV + vec2(0.0, by) * SCREEN_PIXEL_SIZE); }";
+    fs::write(&path, text).unwrap();
+    let mut planner = Planner::new();
+    let mut effect = GlslEffect::load(&mut planner.fx, path).unwrap();
+    effect.set_quad(Some(Quad::new(vec2(250.0, 130.5), vec2(100.0, 60.0))));
+    let stats = planner.plan(0.0, &effect).unwrap();
+    let draw = planner.fx.commands().find(|it| it.inferred_reads().is_some()).unwrap();
+    assert!(draw.to_string().ends_with("101x61 at (220, 100)"), "{draw}");
+    assert_eq!(stats.copied_pixels, 103 * 73);
+}

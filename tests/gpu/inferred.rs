@@ -105,9 +105,9 @@ fn generated_shaders_read_nothing_beyond_their_inferred_reach() {
         let (mut rig, background) = (Rig::new(gpu), Picture::busy(SIZE));
         let noise = texture(&mut rig.fx, &Picture::busy(UVec2::splat(16)));
         let mut runner = TestRunner::deterministic();
-        let number = || prop_oneof![Just(0.0), Just(1.0), -3.0..3.0];
+        let number = || prop_oneof![Just(0.0), Just(1.0), -3.0..3.0f64];
         let values =
-            (number(), number(), 0..5, prop_oneof![Just(0.0f32), -3.0..3.0f32], any::<bool>());
+            (number(), number(), 0..5i32, prop_oneof![Just(0.0f32), -3.0..3.0f32], any::<bool>());
         let mut narrow_draws = 0;
         for _ in 0..SHADERS {
             let source = shaders().new_tree(&mut runner).unwrap().current();
