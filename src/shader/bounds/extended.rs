@@ -153,6 +153,8 @@ fn component(graph: &mut Graph, instruction: u32, [a, b, c]: [Id; 3]) -> Option<
         }
         glsl::F_MIX => graph.apply(Mix, [a, b, c]),
         glsl::STEP => graph.apply(LessOrEqual, [a, b]),
+        // A driver that sees the division by zero may drop the clamp with it.
+        glsl::SMOOTHSTEP if a == b => return None,
         glsl::SMOOTHSTEP => graph.apply(Smoothstep, [a, b, c]),
         glsl::FMA => graph.dot(&[a, c], &[b, ONE]),
         _ => return None,
