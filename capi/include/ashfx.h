@@ -276,6 +276,8 @@ enum AshfxReads
     ASHFX_READS_RECT = 3,
     // Anywhere in the viewport.
     ASHFX_READS_EVERYTHING = 4,
+    // Wherever the library finds that it can, from the shader's code and the draw's values.
+    ASHFX_READS_INFERRED = 5,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
