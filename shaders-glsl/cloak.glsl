@@ -1,4 +1,5 @@
 // The cloak, for a file that defines SEE_THROUGH.
+#define ASHFX_READS_AT_NO_NAN_
 #include "ashfx.glsl"
 #include "ashfx_dissolve.glsl"
 #include "math.glsl"

@@ -1,5 +1,6 @@
 #version 450
 // One pass of a blur or of a mip level. Its source is bound in the place of the screen.
+#define ASHFX_READS_AT_NO_NAN_
 #include "ashfx.glsl"
 
 // The variants, which are `Kernel::variant` in src/draw/filter.rs.

@@ -1,4 +1,5 @@
 #version 450
+#define ASHFX_READS_AT_NO_NAN_
 #include "ashfx.glsl"
 #include "math.glsl"
 

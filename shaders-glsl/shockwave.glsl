@@ -1,4 +1,5 @@
 // The shockwave, for a file that defines HAS_SPRITE.
+#define ASHFX_READS_AT_NO_NAN_
 #include "ashfx.glsl"
 #include "math.glsl"
 

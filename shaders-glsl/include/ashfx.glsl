@@ -40,8 +40,13 @@ vec2 ashfx_screen_uv() { return ashfx_pixel() * ashfx_view.inverse_size; }
 
 // A read at a NaN, as from `normalize(vec2(0.0))`, is undefined and could land anywhere. It goes by
 // the bits, since a driver may assume that there is none. src/shader/bounds/images.rs knows its name.
+// The library's own shaders never read there, and skip the cost.
 vec2 ashfx_or_own_pixel_(vec2 pixel) {
+#ifdef ASHFX_READS_AT_NO_NAN_
+    return pixel;
+#else
     return mix(pixel, ashfx_pixel(), greaterThan(floatBitsToInt(pixel) & 0x7fffffff, ivec2(0x7f800000)));
+#endif
 }
 
 // The copy can be larger than the viewport. Stopping just short of the last centre keeps the stale

@@ -3,6 +3,7 @@
 mod art;
 mod billboard;
 mod blur;
+mod checks;
 mod filter;
 mod footprint;
 mod image_state;
@@ -11,11 +12,13 @@ mod inputs;
 mod instance;
 mod levels;
 mod list;
+mod meshes;
 mod painter;
 mod raster;
 mod reads;
 mod scratch;
 mod shape;
+mod steps;
 mod view;
 
 use bytemuck::NoUninit;

@@ -1,23 +1,19 @@
-//! Checks an effect's draws and adds them to the list.
+//! Adds an effect's draws to the list.
 
-use std::{any::Any, ops::Range};
-
-use glam::{Mat4, UVec2, Vec2, Vec3, Vec4};
+use glam::{Vec2, Vec3, Vec4};
 
 use super::{
-    Art, Draw, DrawList, DrawRecord, Footprint, Geometry, Group, Handle, Instance, Raster, Reads,
+    Art, Draw, DrawList, DrawRecord, Footprint, Geometry, Group, Handle, Raster, Reads,
     ResolvedView, Shape, Source,
-    list::{Input, Step},
-    reads::{self, check_reads, read_area},
+    list::Input,
+    reads::{self, read_area},
     shape::{self, Placed},
 };
 use crate::{
-    camera::project_box,
-    error::{Error, Result, check_count, check_finite, check_range},
-    geometry::Area,
-    handle::{CanvasId, Key, MeshId, ShaderId, TextureId},
-    limits::{MAX_DRAWS, MAX_SIGMA, MAX_STEPS, MAX_TEXTURES},
-    resources::{Image, Mesh, Resources, Shader, Side, Surface, TextureInfo},
+    error::{Result, check_count, check_finite},
+    handle::{Key, TextureId},
+    limits::{MAX_DRAWS, MAX_SIGMA},
+    resources::{Image, Resources, Shader, Surface, TextureInfo},
     shader::bindings::DrawBlock,
     transform::ViewTransform,
 };
@@ -71,11 +67,6 @@ impl Painter<'_> {
     /// What is known of a texture's contents.
     pub fn texture_info(&self, texture: TextureId) -> Result<TextureInfo> {
         Ok(self.resources.textures[self.resources.textures.key(texture.0, "texture")?])
-    }
-
-    /// A canvas's size in texels.
-    pub fn canvas_size(&self, canvas: CanvasId) -> Result<UVec2> {
-        Ok(self.resources.canvases.pool[self.canvas_key(canvas)?].desc.size)
     }
 
     /// Draws on the target. A draw that covers no pixel is dropped.
@@ -170,54 +161,8 @@ impl Painter<'_> {
         }
     }
 
-    /// Advances a canvas: clears its back image to zero, makes `draws` on it, and swaps the two.
-    ///
-    /// The draws are flat shapes in the canvas's texels. They cannot read the screen, because all
-    /// steps run before the first draw on the target.
-    pub fn step<'d>(
-        &mut self,
-        canvas: CanvasId,
-        draws: impl IntoIterator<Item = Draw<'d>>,
-    ) -> Result<()> {
-        let key = self.canvas_key(canvas)?;
-        let desc = self.resources.canvases.pool[key].desc;
-        let first = self.list.draws.len() as u32;
-        for draw in draws {
-            let shader = self.check(&draw, Surface::Canvas(desc.format), 0)?;
-            if draw.reads != Reads::Nothing || draw.is_in_3d() {
-                let name = &self.resources.shaders[shader].name;
-                return Err(Error::mismatch(
-                    name,
-                    "is in a step, which must be flat and not read the screen",
-                ));
-            }
-            if let Some(placed) = shape::place(self.list, &draw, None, desc.size, 0.0)? {
-                self.add_draw(&draw, shader, &placed, Raster::FLAT)?;
-            }
-        }
-        self.add_step(key, first..self.list.draws.len() as u32).map(drop)
-    }
-
-    /// Runs `body` with the effect's own notes on a canvas, such as the time of its last step.
-    ///
-    /// They start as `S::default()`, again after a reset, and are rolled back with the canvas when
-    /// a frame is abandoned. For that they are copied with `clone_from` in every frame.
-    pub fn with_state<S: Any + Clone + Default + Send>(
-        &mut self,
-        canvas: CanvasId,
-        body: impl FnOnce(&mut Self, &mut S) -> Result<()>,
-    ) -> Result<()> {
-        let key = self.canvas_key(canvas)?;
-        let stored = self.resources.canvases.change(key, self.canvas_mark).now.state.take();
-        let mut state = stored
-            .and_then(|state| (state as Box<dyn Any>).downcast::<S>().ok())
-            .unwrap_or_default();
-        let result = body(self, &mut state);
-        self.resources.canvases.pool[key].now.state = Some(state);
-        result
-    }
-
     /// Runs `body`. If it fails, its draws and its changes to canvases are taken back.
+    #[inline(always)]
     pub(crate) fn all_or_nothing(
         &mut self,
         body: impl FnOnce(&mut Self) -> Result<()>,
@@ -231,107 +176,6 @@ impl Painter<'_> {
         }
         self.canvas_mark = outer_mark;
         result
-    }
-
-    fn canvas_key(&self, canvas: CanvasId) -> Result<Key> {
-        self.resources.canvases.pool.key(canvas.0, "canvas")
-    }
-
-    pub(super) fn camera(&self) -> Result<Mat4> {
-        let camera = self.view.camera.ok_or(Error::MissingCamera)?;
-        if self.view.target.depth.is_some() && self.view.depth_states.is_none() {
-            return Err(Error::MissingDepthStates);
-        }
-        Ok(camera)
-    }
-
-    fn project(&self, to_clip: &Mat4, bounds: [Vec3; 2]) -> Option<Area> {
-        let rect = project_box(to_clip, bounds, self.view.target.reversed_z, self.size())?;
-        Some(Area::touched_by(&rect, self.view.size)).filter(|area| !area.is_empty())
-    }
-
-    fn place_mesh(
-        &mut self,
-        mesh: MeshId,
-        model: Mat4,
-        shader: ShaderId,
-    ) -> Result<Option<Placed>> {
-        let mesh = self.resources.meshes.key(mesh.0, "mesh")?;
-        let to_clip = self.camera()? * model;
-        check_finite("model", to_clip.is_finite())?;
-        let shader = &self.resources.shaders[self.resources.shaders.key(shader.0, "shader")?];
-        let Mesh { bounds: [min, max], has_normals } = self.resources.meshes[mesh];
-        if shader.reads_normals && !has_normals {
-            return Err(Error::mismatch(&shader.name, "reads normals, but the mesh has none"));
-        }
-        let bounds = [min - shader.displacement, max + shader.displacement];
-        Ok(self.project(&to_clip, bounds).map(|area| {
-            let instance = self.list.instances.len() as u32;
-            // The vertex stage finds the model matrix in the next instance.
-            self.list.instances.extend([to_clip, model].map(Instance::from));
-            Placed::in_3d(Geometry::Mesh { mesh, instance }, area)
-        }))
-    }
-
-    fn check_depth(&self, reader: &Shader) -> Result<()> {
-        // A mesh that leaves the screen must not turn a draw into a mistake.
-        let is_3d = self.list.was_given_3d || reader.surface.is_3d();
-        let is_empty = self.view.target.depth.is_none() && is_3d;
-        if !self.has_readable_depth() && !is_empty {
-            return Err(Error::DepthNotReadable);
-        }
-        if reader.reads_distance { self.camera().map(drop) } else { Ok(()) }
-    }
-
-    /// Checks all of a draw but its shape, so that a mistake shows even while it is off screen.
-    /// It comes after this many scratch `passes`.
-    #[inline(always)]
-    pub(super) fn check(&self, draw: &Draw<'_>, surface: Surface, passes: usize) -> Result<Key> {
-        let key = self.resources.shaders.key(draw.shader.0, "shader")?;
-        let shader = &self.resources.shaders[key];
-        if shader.surface != surface {
-            return Err(Error::mismatch(
-                &shader.name,
-                "was not registered for this shape or canvas format, or kind of pass",
-            ));
-        }
-        if draw.push.len() != shader.push_size as usize {
-            return Err(Error::PushConstantSize {
-                shader: shader.name.clone(),
-                expected: shader.push_size,
-                given: draw.push.len(),
-            });
-        }
-        check_range("variant", draw.variant, 0, shader.variants - 1)?;
-        check_range("slot", draw.slots.highest, 0, MAX_TEXTURES - 1)?;
-        for (_, handle) in draw.slots.iter() {
-            match handle {
-                Handle::Texture(texture) => self.resources.textures.key(texture.0, "texture")?,
-                Handle::Canvas(canvas) => self.canvas_key(canvas)?,
-                Handle::Scratch(pass) if (pass as usize) < passes => continue,
-                Handle::Scratch(_) => {
-                    return Err(Error::invalid("scratch", "the number of an earlier pass"));
-                }
-            };
-        }
-        if draw.reads_depth {
-            self.check_depth(shader)?;
-        }
-        let may_read = match draw.reads {
-            Reads::Nothing => false,
-            Reads::Inferred => shader.bounds.may_read() || draw.slots.has_scratch(),
-            _ => true,
-        };
-        let reads_screen =
-            may_read || shader.reads_filtered() || shader.blends_itself_in(self.view.encoding);
-        if reads_screen && !self.view.has_readable_screen() {
-            self.view.target.require("target", ash::vk::ImageUsageFlags::TRANSFER_SRC)?;
-        }
-        check_reads(draw.reads)?;
-        self.check_filters(draw, key)?;
-        draw.art.map_or(Ok(()), Art::check)?;
-        check_finite("uv", draw.uv.is_finite())?;
-        Ok(key)
     }
 
     #[inline(always)]
@@ -440,13 +284,5 @@ impl Painter<'_> {
                 Ok(Source::Image(Image::Canvas(key, front)))
             }
         }
-    }
-
-    /// Returns the side that the step draws on.
-    fn add_step(&mut self, canvas: Key, draws: Range<u32>) -> Result<Side> {
-        check_count("steps", self.list.steps.len() + 1, MAX_STEPS)?;
-        let side = self.resources.canvases.change(canvas, self.canvas_mark).flip();
-        self.list.steps.push(Step { canvas, side, draws, effect: self.list.effects() });
-        Ok(side)
     }
 }

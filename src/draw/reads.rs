@@ -23,7 +23,7 @@ pub(super) fn check_reads(reads: Reads) -> Result<()> {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn read_area(reads: Reads, writes: Area, size: UVec2) -> Area {
     let offset = |min: Vec2, max: Vec2| {
         Area::sampled_by(writes.min.as_vec2() + 0.5 + min, writes.max.as_vec2() - 0.5 + max, size)

@@ -1,0 +1,74 @@
+//! What makes a draw a mistake.
+
+use super::{Art, Draw, Handle, Painter, Reads, reads::check_reads};
+use crate::{
+    error::{Error, Result, check_finite, check_range},
+    handle::Key,
+    limits::MAX_TEXTURES,
+    resources::{Shader, Surface},
+};
+
+impl Painter<'_> {
+    /// Checks all of a draw but its shape, so that a mistake shows even while it is off screen.
+    /// It comes after this many scratch `passes`.
+    #[inline(always)]
+    pub(super) fn check(&self, draw: &Draw<'_>, surface: Surface, passes: usize) -> Result<Key> {
+        let key = self.resources.shaders.key(draw.shader.0, "shader")?;
+        let shader = &self.resources.shaders[key];
+        if shader.surface != surface {
+            return Err(Error::mismatch(
+                &shader.name,
+                "was not registered for this shape or canvas format, or kind of pass",
+            ));
+        }
+        if draw.push.len() != shader.push_size as usize {
+            return Err(Error::PushConstantSize {
+                shader: shader.name.clone(),
+                expected: shader.push_size,
+                given: draw.push.len(),
+            });
+        }
+        check_range("variant", draw.variant, 0, shader.variants - 1)?;
+        check_range("slot", draw.slots.highest, 0, MAX_TEXTURES - 1)?;
+        for (_, handle) in draw.slots.iter() {
+            match handle {
+                Handle::Texture(texture) => self.resources.textures.key(texture.0, "texture")?,
+                Handle::Canvas(canvas) => self.canvas_key(canvas)?,
+                Handle::Scratch(pass) if (pass as usize) < passes => continue,
+                Handle::Scratch(_) => {
+                    return Err(Error::invalid("scratch", "the number of an earlier pass"));
+                }
+            };
+        }
+        if draw.reads_depth {
+            self.check_depth(shader)?;
+        }
+        let may_read = match draw.reads {
+            Reads::Nothing => false,
+            Reads::Inferred => shader.bounds.may_read() || draw.slots.has_scratch(),
+            _ => true,
+        };
+        let reads_screen =
+            may_read || shader.reads_filtered() || shader.blends_itself_in(self.view.encoding);
+        if reads_screen && !self.view.has_readable_screen() {
+            self.view.target.require("target", ash::vk::ImageUsageFlags::TRANSFER_SRC)?;
+        }
+        check_reads(draw.reads)?;
+        if draw.blur.is_some() || draw.levels.is_some() || shader.reads_filtered() {
+            self.check_filters(draw, key)?;
+        }
+        draw.art.map_or(Ok(()), Art::check)?;
+        check_finite("uv", draw.uv.is_finite())?;
+        Ok(key)
+    }
+
+    fn check_depth(&self, reader: &Shader) -> Result<()> {
+        // A mesh that leaves the screen must not turn a draw into a mistake.
+        let is_3d = self.list.was_given_3d || reader.surface.is_3d();
+        let is_empty = self.view.target.depth.is_none() && is_3d;
+        if !self.has_readable_depth() && !is_empty {
+            return Err(Error::DepthNotReadable);
+        }
+        if reader.reads_distance { self.camera().map(drop) } else { Ok(()) }
+    }
+}

@@ -1,0 +1,50 @@
+//! Where meshes and strips are on screen.
+
+use glam::{Mat4, Vec3};
+
+use super::{Geometry, Instance, Painter, shape::Placed};
+use crate::{
+    camera::project_box,
+    error::{Error, Result, check_finite},
+    geometry::Area,
+    handle::{MeshId, ShaderId},
+    resources::Mesh,
+};
+
+impl Painter<'_> {
+    pub(super) fn camera(&self) -> Result<Mat4> {
+        let camera = self.view.camera.ok_or(Error::MissingCamera)?;
+        if self.view.target.depth.is_some() && self.view.depth_states.is_none() {
+            return Err(Error::MissingDepthStates);
+        }
+        Ok(camera)
+    }
+
+    pub(super) fn project(&self, to_clip: &Mat4, bounds: [Vec3; 2]) -> Option<Area> {
+        let rect = project_box(to_clip, bounds, self.view.target.reversed_z, self.size())?;
+        Some(Area::touched_by(&rect, self.view.size)).filter(|area| !area.is_empty())
+    }
+
+    pub(super) fn place_mesh(
+        &mut self,
+        mesh: MeshId,
+        model: Mat4,
+        shader: ShaderId,
+    ) -> Result<Option<Placed>> {
+        let mesh = self.resources.meshes.key(mesh.0, "mesh")?;
+        let to_clip = self.camera()? * model;
+        check_finite("model", to_clip.is_finite())?;
+        let shader = &self.resources.shaders[self.resources.shaders.key(shader.0, "shader")?];
+        let Mesh { bounds: [min, max], has_normals } = self.resources.meshes[mesh];
+        if shader.reads_normals && !has_normals {
+            return Err(Error::mismatch(&shader.name, "reads normals, but the mesh has none"));
+        }
+        let bounds = [min - shader.displacement, max + shader.displacement];
+        Ok(self.project(&to_clip, bounds).map(|area| {
+            let instance = self.list.instances.len() as u32;
+            // The vertex stage finds the model matrix in the next instance.
+            self.list.instances.extend([to_clip, model].map(Instance::from));
+            Placed::in_3d(Geometry::Mesh { mesh, instance }, area)
+        }))
+    }
+}
