@@ -64,8 +64,7 @@ impl Painter<'_> {
 
     fn check_depth(&self, reader: &Shader) -> Result<()> {
         // A mesh that leaves the screen must not turn a draw into a mistake.
-        let is_3d = self.list.was_given_3d || reader.surface.is_3d();
-        let is_empty = self.view.target.depth.is_none() && is_3d;
+        let is_empty = self.view.target.depth.is_none() && self.list.was_given_3d;
         if !self.has_readable_depth() && !is_empty {
             return Err(Error::DepthNotReadable);
         }

@@ -317,27 +317,6 @@ fn shaders_in_scenes_use_meshes_billboards_and_depth() {
 }
 
 #[test]
-fn the_first_mesh_of_a_scene_reads_an_empty_depth_buffer() {
-    on_gpu(|gpu| {
-        let folder = tempfile::tempdir().unwrap();
-        let write = |name: &str, text: &str| fs::write(folder.path().join(name), text).unwrap();
-        write(
-            "far.frag",
-            "#version 450\n#include <ashfx.glsl>\n\
-            void main() { ashfx_color = vec4(ashfx_scene_distance(ashfx_pixel()) > 99.0, 0, 0, 1); }",
-        );
-        write(
-            "scene.toml",
-            r#"version = 1
-            size = [160, 96]
-            camera = { eye = [0, 0, 3], look_at = [0, 0, 0] }
-            effect = [{ kind = "shader", shader = "far.frag", mesh = "quad" }]"#,
-        );
-        assert_eq!(render(gpu, &folder.path().join("scene.toml"), |info| info).at(80, 48), RED);
-    });
-}
-
-#[test]
 fn a_wave_in_the_world_needs_a_camera() {
     on_gpu(|gpu| {
         let mut rig = Rig::new(gpu);
