@@ -242,8 +242,8 @@ TEST(a_bad_draw_is_named_and_takes_its_effect_with_it) {
     stage.begin();
     spoil().shape = AshfxShape(7);
     FAILS(ashfx_draw(stage.fx, draws, 2, nullptr), INVALID_ENUM, "`shape` is 7");
-    spoil().reads = AshfxReads(5);
-    FAILS(ashfx_draw(stage.fx, draws, 2, nullptr), INVALID_ENUM, "`reads` is 5");
+    spoil().reads = AshfxReads(6);
+    FAILS(ashfx_draw(stage.fx, draws, 2, nullptr), INVALID_ENUM, "`reads` is 6");
     spoil().push = nullptr;
     FAILS(ashfx_draw(stage.fx, draws, 2, nullptr), NULL, "`push`");
     spoil().part_count = 1;
