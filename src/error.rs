@@ -187,6 +187,34 @@ pub enum Error {
         /// The messages, each with its file and, from the compiler, its line.
         log: String,
     },
+    /// The bytes do not begin as a packed clip does.
+    #[error("it is not a packed clip; make one with `ashfx pack`")]
+    NotPackedClip,
+    /// A packed clip ends too soon.
+    #[error("the packed clip is cut off after {length} bytes")]
+    #[non_exhaustive]
+    ClipCutOff {
+        /// How many bytes there are.
+        length: usize,
+    },
+    /// A packed clip is not as it was written.
+    #[error("the packed clip is damaged: {reason}")]
+    #[non_exhaustive]
+    ClipDamaged {
+        /// What gave it away.
+        reason: &'static str,
+    },
+    /// A packed clip is in a format of a later release.
+    #[error(
+        "the packed clip is version {version}, but this release reads up to {newest}; use a newer ashfx"
+    )]
+    #[non_exhaustive]
+    ClipTooNew {
+        /// The file's version.
+        version: u32,
+        /// The newest that this release reads.
+        newest: u32,
+    },
     /// A Vulkan call or an allocation failed: out of memory, for instance, or the device is lost.
     #[error("{call} failed with {result:?}{}", for_shader(shader.as_deref()))]
     #[non_exhaustive]

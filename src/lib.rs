@@ -22,7 +22,7 @@
 //! }
 //! ```
 //!
-//! A [`Player`] fires effects and fades them for you. The manual is in the package's `docs` folder:
+//! A [`Player`] fires [`Clip`]s, which designers author as files. The manual is in the package's `docs` folder:
 //! start with `integration.md`, which also lists the cargo features.
 
 pub use {ash, bytemuck, glam, gpu_allocator};
@@ -72,7 +72,7 @@ pub mod scene;
 
 pub use builtin::*;
 pub use camera::Camera;
-pub use clip::{PlaybackFailure, Player, Tween};
+pub use clip::{Clip, Place, PlaybackFailure, Player, Tween};
 pub use draw::{Art, Billboard, Cull, Draw, Effect, ImageState, Painter, Reads, Shape};
 pub use easing::Easing;
 #[cfg(feature = "godot")]
@@ -103,6 +103,7 @@ pub use vulkan::{
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/3d.md")]
+#[doc = include_str!("../docs/clips.md")]
 #[doc = include_str!("../docs/effects.md")]
 #[doc = include_str!("../docs/godot.md")]
 #[doc = include_str!("../docs/integration.md")]

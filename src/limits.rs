@@ -38,8 +38,20 @@ pub const MAX_OFFSET: f32 = MAX_SCALE * MAX_COORDINATE;
 pub const MAX_TIME: f64 = 1.0e10;
 /// Bytes in a scene file.
 pub const MAX_SCENE_BYTES: u32 = 16 << 20;
-/// Texels in all the canvases of a scene.
+/// Texels in all the canvases of a scene, and in all those of playing clips.
 pub const MAX_SCENE_CANVAS_TEXELS: u32 = 1 << 29;
+/// Canvases of playing clips: one for each trail of each playback.
+pub const MAX_PLAYING_CANVASES: u32 = 1024;
+/// Effects in a clip.
+pub const MAX_CLIP_EFFECTS: u32 = 256;
+/// Numbers in all the parameters that a clip exposes. A colour with alpha is four.
+pub const MAX_CLIP_NUMBERS: u32 = 32;
+/// Textures among the parameters that a clip exposes.
+pub const MAX_CLIP_TEXTURES: u32 = 4;
+/// Bytes in a packed clip.
+pub const MAX_PACKED_BYTES: u32 = 256 << 20;
+/// Items in all the lists of a packed clip: effects, keyframes, their numbers and so on.
+pub const MAX_PACKED_ITEMS: u32 = 1 << 18;
 /// Bytes in a Godot shader and the files that it includes.
 pub const MAX_GODOT_BYTES: u32 = 1 << 20;
 /// Files of a Godot shader, counting its own.

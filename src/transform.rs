@@ -71,6 +71,16 @@ impl ViewTransform {
         self.inverse_x_axis().rotate(pixel - self.offset)
     }
 
+    /// The transform that applies `inner`, and then this one.
+    pub(crate) fn after(&self, inner: &Self) -> Self {
+        Self {
+            scale: self.scale * inner.scale,
+            rotation: self.rotation + inner.rotation,
+            turn: self.turn.rotate(inner.turn),
+            offset: self.to_pixel(inner.offset),
+        }
+    }
+
     /// One unit along the world's x, in pixels.
     #[inline]
     pub(crate) fn x_axis(&self) -> Vec2 {

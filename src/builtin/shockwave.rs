@@ -67,7 +67,10 @@ impl Shockwave {
     fn on_screen(&self, painter: &Painter<'_>) -> Result<Option<(Quad, f32)>> {
         let Some(position) = self.position else {
             let quad = Quad::new(self.center, self.size).rotation(self.rotation);
-            return Ok(Some((painter.transform().quad(quad), self.strength)));
+            let origin =
+                painter.is_in_world().then(|| painter.billboard(Vec3::ZERO)).transpose()?;
+            let fade = origin.flatten().map_or(1.0, |origin| origin.near_fade(1.0));
+            return Ok(Some((painter.transform().quad(quad), self.strength * fade)));
         };
         let quad = Quad::new(Vec2::ZERO, Vec2::splat(self.diameter)).rotation(self.rotation);
         Ok(painter.billboard(position)?.and_then(|billboard| {
@@ -137,7 +140,8 @@ impl Effect for Shockwave {
             part = part.intersection(&sprite.visible_part);
         }
         let viewport = painter.size();
-        let is_relative = self.relative.unwrap_or(self.position.is_some());
+        let is_in_world = self.position.is_some() || painter.is_in_world();
+        let is_relative = self.relative.unwrap_or(is_in_world);
         let unit = if is_relative { size } else { viewport };
         let unit = if self.isotropic { Vec2::splat(unit.y) } else { unit };
         let gain = 2.0 * unit / size.length();
@@ -181,7 +185,7 @@ impl Effect for Shockwave {
         if let Some(position) = self.position {
             draw = draw.at_depth_of(position);
         }
-        let guards_depth = self.position.is_some() && painter.has_readable_depth();
+        let guards_depth = is_in_world && painter.has_readable_depth();
         let variant = u32::from(self.mask.is_some()) | u32::from(guards_depth) << 1;
         let draw = draw.variant(variant).reads_depth(guards_depth);
         let uv = Rect::around(Vec2::splat(0.5), Vec2::splat(0.5 * growth));

@@ -63,3 +63,47 @@ impl Flashes {
         self.times.partition_point(|flash| flash.time <= time)
     }
 }
+
+/// The flashing parameters of a playback that are followed apart. More share these places.
+const FOLLOWED: usize = 8;
+
+/// How bright each flashing parameter of a clip is.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Levels([f32; FOLLOWED]);
+
+impl Levels {
+    pub fn add(&mut self, parameter: usize, level: f32) {
+        self.0[parameter % FOLLOWED] += level;
+    }
+}
+
+/// Finds a playback's flashes in what is drawn, since it may loop and the game may drive it.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Flicker {
+    levels: Levels,
+    is_rising: [bool; FOLLOWED],
+    /// Whether its latest flash was refused.
+    pub is_dark: bool,
+}
+
+impl Flicker {
+    /// Takes the levels of the frame at `clock`. One that begins to rise is a flash, which needs room.
+    pub fn follow(&mut self, levels: Levels, clock: f64, flashes: &mut Flashes, limit: u32) {
+        let mut is_onset = false;
+        for ((before, now), is_rising) in
+            self.levels.0.iter().zip(&levels.0).zip(&mut self.is_rising)
+        {
+            if now != before {
+                is_onset |= now > before && !*is_rising;
+                *is_rising = now > before;
+            }
+        }
+        self.levels = levels;
+        if is_onset {
+            self.is_dark = !flashes.has_room(clock, limit);
+            if !self.is_dark {
+                flashes.add(clock);
+            }
+        }
+    }
+}

@@ -1,17 +1,59 @@
 //! The kinds of thing that a player plays, and how each looks on its way.
 
+use super::{
+    Clip, Place,
+    arguments::Arguments,
+    flashes::{Flashes, Flicker},
+    loaded::Moment,
+    track::swell,
+};
 use crate::{
     builtin::{Cloak, Manga, Shockwave},
     draw::{Effect, Painter},
     easing::Easing,
     error::Result,
+    handle::PlaybackId,
 };
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(super) enum Played {
+    Clip(PlayedClip),
     Shockwave(Shockwave),
     Manga(Manga),
     Cloak { cloak: Cloak, from: f32, to: f32 },
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct PlayedClip {
+    pub clip: Clip,
+    pub place: Place,
+    pub arguments: Arguments,
+    flicker: Flicker,
+}
+
+impl PlayedClip {
+    pub fn new(clip: &Clip, place: Place) -> Self {
+        let arguments = clip.inputs().defaults;
+        Self { clip: clip.clone(), place, arguments, flicker: Flicker::default() }
+    }
+
+    /// Counts its flashes, `age` seconds after it was fired, in the frame at `clock`.
+    pub fn follow_flashes(&mut self, [age, clock]: [f64; 2], flashes: &mut Flashes, limit: u32) {
+        if let Some(levels) = self.clip.flash_levels(age, &self.arguments) {
+            self.flicker.follow(levels, clock, flashes, limit);
+        }
+    }
+}
+
+/// How far a playback has come.
+#[derive(Clone, Copy)]
+pub(super) struct Progress {
+    pub id: PlaybackId,
+    /// The seconds since it was fired.
+    pub age: f64,
+    /// The share of its time that has passed.
+    pub share: f64,
+    pub easing: Easing,
 }
 
 /// The modes that make playbacks gentler.
@@ -22,27 +64,32 @@ pub(super) struct Comfort {
 }
 
 impl Played {
-    /// Whether it counts towards the flash limit.
+    /// Whether firing it counts towards the flash limit. A clip counts as it is drawn.
     pub fn flashes(&self) -> bool {
         matches!(self, Self::Manga(_))
     }
 
     /// Whether it is drawn over the other kinds, whenever they were fired.
     pub fn is_on_top(&self) -> bool {
-        matches!(self, Self::Manga(_))
+        match self {
+            Self::Clip(played) => played.clip.is_on_top(),
+            other => matches!(other, Self::Manga(_)),
+        }
     }
 
-    /// Draws it as it is after `share` of its time.
     pub fn draw(
         &self,
         painter: &mut Painter<'_>,
-        share: f64,
-        easing: Easing,
+        progress: Progress,
         comfort: Comfort,
     ) -> Result<()> {
-        let eased = easing.apply(share) as f32;
-        let share = share as f32;
+        let eased = progress.easing.apply(progress.share) as f32;
+        let share = progress.share as f32;
         match *self {
+            Self::Clip(PlayedClip { ref clip, place, ref arguments, flicker }) => {
+                let moment = Moment::new(progress.id.0, progress.age, place, arguments);
+                clip.draw(painter, &Moment { comfort, is_dark: flicker.is_dark, ..moment })
+            }
             Self::Shockwave(wave) => {
                 let grown = match wave.mask {
                     Some(_) => wave.size(wave.size * eased).diameter(wave.diameter * eased),
@@ -53,7 +100,7 @@ impl Played {
             Self::Manga(mut manga) => {
                 if comfort.no_flash {
                     manga.flash_strength = 0.0;
-                    manga.impact *= 4.0 * share * (1.0 - share) / 3.0;
+                    manga.impact *= swell(progress.share) as f32;
                 } else {
                     manga.impact *= 1.0 - eased;
                 }

@@ -3,15 +3,16 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::{
-    Tween,
-    played::{Comfort, Played},
+    Clip, Place, Tween,
+    played::{Comfort, Played, PlayedClip, Progress},
     playlist::Playlist,
+    script::Ending,
 };
 use crate::{
     builtin::{Cloak, Manga, Shockwave},
     draw::{Effect, Painter},
     error::{Error, Result, check_range},
-    handle::PlaybackId,
+    handle::{PlaybackId, TextureId},
 };
 
 /// A playback that could not be drawn, from [`Player::failures`].
@@ -24,9 +25,10 @@ pub struct PlaybackFailure {
     pub error: Error,
 }
 
-/// Plays effects by the host's clock. It is an [`Effect`]: draw it once in every frame.
+/// Plays [`Clip`]s and single effects by the host's clock. It is an [`Effect`]: draw it once in
+/// every frame.
 ///
-/// Manga hits are drawn last, over the other playbacks, which are drawn in the order they were fired.
+/// Playbacks are drawn in the order they were fired, but manga hits and clips that are `on_top` last.
 /// Firing never removes a playback: one is forgotten only after a frame was drawn past its end, or
 /// more than a second before the start of one that had shown. Firing, updating and cancelling take
 /// constant time on average.
@@ -73,10 +75,56 @@ impl Default for Player {
 }
 
 impl Player {
-    /// A player with nothing playing, which allows three manga hits a second.
+    /// A player with nothing playing, which allows three flashes a second.
     pub fn new() -> Self {
         let state = State { playlist: Playlist::new(), failures: Vec::new() };
         Self { state: Mutex::new(state), flash_limit: 3, comfort: Comfort::default() }
+    }
+
+    /// Fires a clip at `now`, with its parameters at their defaults. One that loops or holds plays
+    /// until it is [cancelled](Self::cancel).
+    pub fn fire_clip(&mut self, now: f64, clip: &Clip, place: Place) -> Result<PlaybackId> {
+        clip.check_loaded().and(place.check())?;
+        let tween = Tween::new(clip.duration()).hold(clip.head().ending != Ending::Stop);
+        let played = Played::Clip(PlayedClip::new(clip, place));
+        self.fire(now, tween, played).map(Option::unwrap_or_default)
+    }
+
+    /// Moves a playing clip. Returns whether there is such a playback.
+    pub fn move_clip(&mut self, playback: PlaybackId, place: Place) -> Result<bool> {
+        place.check()?;
+        Ok(self.played_clip(playback).map(|played| played.place = place).is_some())
+    }
+
+    /// Sets one of the [parameters](Clip::parameters) of a playing clip, with a value as
+    /// [`Parameters`](crate::Parameters) takes it. Returns whether there is such a playback.
+    pub fn set_parameter(
+        &mut self,
+        playback: PlaybackId,
+        name: &str,
+        value: &[f64],
+    ) -> Result<bool> {
+        let Some(played) = self.played_clip(playback) else { return Ok(false) };
+        let inputs = played.clip.inputs();
+        let index = inputs.find(name)?;
+        inputs.parameters[index].accepts.check(name, value)?;
+        inputs.store(&mut played.arguments, index, value);
+        Ok(true)
+    }
+
+    /// The same for a parameter that is a texture.
+    pub fn set_texture(
+        &mut self,
+        playback: PlaybackId,
+        name: &str,
+        texture: TextureId,
+    ) -> Result<bool> {
+        let Some(played) = self.played_clip(playback) else { return Ok(false) };
+        let inputs = played.clip.inputs();
+        let index = inputs.find(name)?;
+        inputs.parameters[index].accepts.check_texture(name)?;
+        inputs.store_texture(&mut played.arguments, index, Some(texture));
+        Ok(true)
     }
 
     /// Fires a wave at `now`. It grows from its centre to `wave`, while its strength falls to 0.
@@ -150,19 +198,20 @@ impl Player {
         self.state_mut().playlist.cancel_all();
     }
 
-    /// The most manga hits that show in any one second, in whatever order they are fired; 0 drops
-    /// them all. Default: 3.
+    /// The most manga hits and flashes of clips that show in any one second, in whatever order
+    /// they are fired; 0 drops them all. A clip plays on without a flash that is dropped. Default: 3.
     pub fn set_flash_limit(&mut self, hits_per_second: u32) {
         self.flash_limit = hits_per_second;
     }
 
     /// With this on, a manga hit has no white flash and does not cut in: it swells to a third of
-    /// its impact, and fades. Default: off.
+    /// its impact, and fades. That holds in clips too, whose `flashes` stay at 0. Default: off.
     pub fn set_no_flash(&mut self, no_flash: bool) {
         self.comfort.no_flash = no_flash;
     }
 
-    /// With this on, a manga hit neither shakes nor zooms. Default: off.
+    /// With this on, a manga hit neither shakes nor zooms, and a clip's `shakes` stay at 0.
+    /// Default: off.
     pub fn set_no_shake(&mut self, no_shake: bool) {
         self.comfort.no_shake = no_shake;
     }
@@ -171,6 +220,13 @@ impl Player {
     fn fire(&mut self, now: f64, tween: Tween, played: Played) -> Result<Option<PlaybackId>> {
         let flash_limit = self.flash_limit;
         self.state_mut().playlist.fire(now, tween, played, flash_limit)
+    }
+
+    fn played_clip(&mut self, playback: PlaybackId) -> Option<&mut PlayedClip> {
+        match &mut self.state_mut().playlist.get_mut(playback)?.played {
+            Played::Clip(played) => Some(played),
+            _ => None,
+        }
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
@@ -185,15 +241,16 @@ impl Player {
 impl Effect for Player {
     fn draw(&self, painter: &mut Painter<'_>) -> Result<()> {
         let State { playlist, failures } = &mut *self.state();
-        playlist.advance(painter.time());
+        playlist.advance(painter.time(), self.flash_limit);
         failures.clear();
         let beneath = playlist.iter().filter(|(_, playback)| !playback.played.is_on_top());
         let on_top = playlist.iter().filter(|(_, playback)| playback.played.is_on_top());
         for (id, playback) in beneath.chain(on_top) {
             let Some(share) = playback.share(painter.time()) else { continue };
-            let drawn = painter.all_or_nothing(|painter| {
-                playback.played.draw(painter, share, playback.tween.easing, self.comfort)
-            });
+            let age = playback.age(painter.time());
+            let progress = Progress { id, age, share, easing: playback.tween.easing };
+            let drawn = painter
+                .all_or_nothing(|painter| playback.played.draw(painter, progress, self.comfort));
             if let Err(error) = drawn {
                 failures.push(PlaybackFailure { playback: id, error });
             }

@@ -41,6 +41,11 @@ impl Playback {
         self.tween.share(time - self.start)
     }
 
+    /// The seconds since it was fired.
+    pub fn age(&self, time: f64) -> f64 {
+        time - self.start
+    }
+
     fn stage_at(&self, clock: f64) -> Stage {
         match self.stage {
             _ if self.share(clock).is_some() => Stage::Shown,
@@ -134,7 +139,7 @@ impl Playlist {
     }
 
     /// Takes note that a frame is drawn at `clock`, and forgets what earlier frames saw end.
-    pub fn advance(&mut self, clock: f64) {
+    pub fn advance(&mut self, clock: f64, flash_limit: u32) {
         let may_forget = std::mem::take(&mut self.has_fired_since_draw);
         self.order.retain(|&key| {
             let Some(playback) = self.playbacks.values.get_mut(key) else { return false };
@@ -152,6 +157,14 @@ impl Playlist {
             }
             !is_forgotten
         });
+        // Only now, as the hits that were given room when they were fired come first.
+        for &key in &self.order {
+            let playback = &mut self.playbacks[key];
+            let age = playback.age(clock);
+            if let Played::Clip(clip) = &mut playback.played {
+                clip.follow_flashes([age, clock], &mut self.flashes, flash_limit);
+            }
+        }
         self.flashes.advance(clock);
         self.clock = Some(clock);
     }

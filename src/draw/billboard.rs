@@ -72,6 +72,14 @@ impl Painter<'_> {
         Ok(middle.map_or(f32::MAX, |it| it.pixels * longest).min(self.size().max_element()))
     }
 
+    /// Gives a flat draw the depth of the world's origin. It fades within a unit of the camera.
+    #[cold]
+    pub(super) fn stand_at_origin(&self, draw: &mut Draw<'_>) -> Result<()> {
+        draw.position = Some(Vec3::ZERO);
+        draw.near_fade = self.billboard(Vec3::ZERO)?.map_or(0.0, |it| it.near_fade(1.0));
+        Ok(())
+    }
+
     /// Turns a billboard into a quad in pixels, and returns the depth that a flat draw is tested at.
     /// A draw that does not show gets an empty shape.
     #[cold]

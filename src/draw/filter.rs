@@ -134,6 +134,7 @@ impl Filters<'_> {
             inputs: 0..0,
             parameters: list.add_parameters(bytemuck::bytes_of(&block), Delivery::PushConstants),
             block: 0,
+            view_block: None,
             effect: list.effects(),
         };
         list.scratch.passes.push(ScratchPass {

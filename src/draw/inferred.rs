@@ -28,7 +28,7 @@ const SAMPLER_RANGE: f64 = 32768.0;
 pub(crate) struct Inference {
     /// In the order of their draws.
     pub findings: Vec<Finding>,
-    /// It is the same for a whole recording, and takes a while to make.
+    /// It is the same for all draws in a view, and takes a while to make.
     view: Option<ViewBlock>,
     registers: Vec<Range>,
     varyings: Vec<(Varying, Range)>,
@@ -46,6 +46,10 @@ pub(crate) struct Finding {
 impl Inference {
     pub fn clear(&mut self) {
         self.findings.clear();
+        self.forget_view();
+    }
+
+    pub fn forget_view(&mut self) {
         self.view = None;
     }
 }

@@ -8,10 +8,7 @@ use super::{
 use crate::{
     handle::Key,
     resources::{Canvases, Image, Program, Resources, Side},
-    shader::{
-        bindings::{BLOCK_ALIGNMENT, DrawBlock},
-        link::Delivery,
-    },
+    shader::{bindings::BLOCK_ALIGNMENT, link::Delivery},
 };
 
 #[derive(Clone, Copy)]
@@ -51,6 +48,8 @@ pub(crate) struct DrawRecord {
     pub parameters: u32,
     /// Where its `DrawBlock` starts in `spilled_bytes`, if its shader reads one.
     pub block: u32,
+    /// The same for its `ViewBlock`, unless that is its pass's.
+    pub view_block: Option<u32>,
     pub effect: u32,
 }
 
@@ -77,7 +76,7 @@ pub(crate) struct DrawList {
     pub may_sample_images: bool,
     pub instances: Vec<Instance>,
     pub push_bytes: Vec<u8>,
-    /// Large parameters and `DrawBlock`s. Each block is padded, so that the next can be bound where it starts.
+    /// Large parameters and other blocks. Each is padded, so that the next can be bound where it starts.
     pub spilled_bytes: Vec<u8>,
     /// The host's names, one after another, and where each effect's ends.
     names: String,
@@ -164,8 +163,8 @@ impl DrawList {
         start as u32
     }
 
-    /// Returns the value for `DrawRecord::block`. Draws in a row often share one.
-    pub(super) fn add_block(&mut self, block: &DrawBlock) -> u32 {
+    /// Returns where a `DrawBlock` or a `ViewBlock` starts. Draws in a row often share one.
+    pub(super) fn add_block(&mut self, block: &impl bytemuck::NoUninit) -> u32 {
         let bytes = bytemuck::bytes_of(block);
         match self.spilled_bytes.len().checked_sub(BLOCK_ALIGNMENT) {
             Some(last) if self.spilled_bytes[last..].starts_with(bytes) => last as u32,
@@ -187,6 +186,7 @@ impl DrawList {
             inputs: input..input + 1,
             parameters: 0,
             block: 0,
+            view_block: None,
             effect,
         });
         self.draws.len() as u32 - 1

@@ -11,6 +11,7 @@ use super::{
 };
 use crate::{
     error::{Result, check_count, check_finite},
+    geometry::Area,
     handle::{Key, TextureId},
     limits::{MAX_DRAWS, MAX_SIGMA},
     resources::{Image, Resources, Shader, Surface, TextureInfo},
@@ -28,7 +29,8 @@ pub struct Painter<'a> {
 }
 
 impl Painter<'_> {
-    /// The host's clock, in seconds. Reduce it by its period before making it an `f32`.
+    /// The host's clock in seconds or, in a clip, the time since it was fired. Reduce it by its
+    /// period before making it an `f32`.
     pub fn time(&self) -> f64 {
         self.view.time
     }
@@ -99,6 +101,9 @@ impl Painter<'_> {
                 area.map(|area| Placed::in_3d(Geometry::Strips { vertices, count }, area))
             }
             _ => {
+                if self.view.is_in_world && draw.position.is_none() {
+                    self.stand_at_origin(&mut draw)?;
+                }
                 let depth = match draw.position {
                     Some(position) => self.face_camera(&mut draw, position)?,
                     None => 1.0 - self.view.far_depth(),
@@ -127,7 +132,7 @@ impl Painter<'_> {
         let writes = placed.area;
 
         let index = self.list.draws.len();
-        self.add_draw(&draw, shader, &placed, raster)?;
+        self.add_draw(&draw, shader, &placed, raster, self.view.viewport())?;
         if raster.tests_depth || (draw.reads_depth && self.view.target.depth.is_none()) {
             self.list.first_depth_draw.get_or_insert(index);
         }
@@ -178,6 +183,7 @@ impl Painter<'_> {
         result
     }
 
+    /// `picture` is the viewport of the draw's pass.
     #[inline(always)]
     pub(super) fn add_draw(
         &mut self,
@@ -185,6 +191,7 @@ impl Painter<'_> {
         shader: Key,
         placed: &Placed,
         raster: Raster,
+        picture: Area,
     ) -> Result<()> {
         check_count("draws", self.list.draws.len() + 1, MAX_DRAWS)?;
         let &Shader { texture_slots, delivery, reads_draw_block, reads_quad_size, .. } =
@@ -206,8 +213,11 @@ impl Painter<'_> {
             }
             false => 0,
         };
+        let &Shader { reads_nest, surface, .. } = &self.resources.shaders[shader];
+        let has_own_view = self.view.is_nested && reads_nest;
         let record = DrawRecord {
             block,
+            view_block: has_own_view.then(|| self.add_view_block(surface, picture)),
             raster,
             shader,
             variant: draw.variant,

@@ -174,7 +174,7 @@ impl Painter<'_> {
                 let shader = self.resources.shaders.key(pass.shader.0, "shader")?;
                 let mut pass = *pass;
                 self.map_lengths(&mut pass, shader);
-                self.add_draw(&pass, shader, &placed, Raster::FLAT)?;
+                self.add_draw(&pass, shader, &placed, Raster::FLAT, Area::of_size(self.view.size))?;
                 self.add_demand(&mut demand, &pass, placed.area.intersection(&area), consumer);
             }
         }

@@ -7,6 +7,7 @@ use glam::UVec2;
 use super::{Draw, Painter, Raster, Reads, list::Step, shape};
 use crate::{
     error::{Error, Result, check_count},
+    geometry::Area,
     handle::{CanvasId, Key},
     limits::MAX_STEPS,
     resources::{Side, Surface},
@@ -40,7 +41,7 @@ impl Painter<'_> {
                 ));
             }
             if let Some(placed) = shape::place(self.list, &draw, None, desc.size, 0.0)? {
-                self.add_draw(&draw, shader, &placed, Raster::FLAT)?;
+                self.add_draw(&draw, shader, &placed, Raster::FLAT, Area::of_size(desc.size))?;
             }
         }
         self.add_step(key, first..self.list.draws.len() as u32).map(drop)

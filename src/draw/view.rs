@@ -31,6 +31,9 @@ pub(crate) struct ResolvedView {
     pub screen_copy: Option<LentImage>,
     /// `None` where the world is the viewport's pixels.
     pub transform: Option<ViewTransform>,
+    /// Whether its clock and its cameras are not the recording's, but a [`Nest`](super::Nest)'s.
+    pub is_nested: bool,
+    pub is_in_world: bool,
 }
 
 /// One of the host's images that a recording uses besides its target.

@@ -86,14 +86,27 @@ impl Accepts {
         matches!(self.kind, ParameterKind::Toggle | ParameterKind::Whole) && self.limits[0] == 0.0
     }
 
-    /// Checks the number at `index` of a value.
+    /// The least and the most for the number at `index` of a value.
     #[inline(always)]
-    pub(crate) fn check_number(&self, name: &str, index: usize, number: f64) -> Result<()> {
-        let [min, max] = match (self.kind, index % 4) {
+    fn limits_of(&self, index: usize) -> [f32; 2] {
+        match (self.kind, index % 4) {
             (ParameterKind::Rect, 2 | 3) => [0.0, self.limits[1]],
             (ParameterKind::Rgba, 3) => [0.0, 1.0],
             _ => self.limits,
-        };
+        }
+    }
+
+    /// What is accepted at `index` of a value, and is nearest to a finite `number`.
+    pub(crate) fn nearest(&self, index: usize, number: f64) -> f64 {
+        let [min, max] = self.limits_of(index);
+        let number = if self.kind == ParameterKind::Whole { number.round() } else { number };
+        number.max(min.into()).min(max.into())
+    }
+
+    /// Checks the number at `index` of a value.
+    #[inline(always)]
+    pub(crate) fn check_number(&self, name: &str, index: usize, number: f64) -> Result<()> {
+        let [min, max] = self.limits_of(index);
         // In f32, so that a limit such as 0.2 is inside itself in either precision.
         match (min..=max).contains(&(number as f32)) {
             true => Ok(()),

@@ -217,7 +217,7 @@ fn find<T: Fields>(name: &str) -> Result<usize> {
     index.ok_or_else(|| unknown_parameter(name, &parameters::<T>()))
 }
 
-pub(super) fn load<T: Fields>(effect: &T, index: usize) -> Option<Vec<f64>> {
+pub(crate) fn load<T: Fields>(effect: &T, index: usize) -> Option<Vec<f64>> {
     let accepts =
         &T::ROWS.get(index).filter(|row| row.accepts.kind != ParameterKind::Texture)?.accepts;
     let field = effect.field(index)?;
@@ -225,7 +225,7 @@ pub(super) fn load<T: Fields>(effect: &T, index: usize) -> Option<Vec<f64>> {
 }
 
 /// `value` has been checked.
-pub(super) fn store<T: Fields>(effect: &mut T, index: usize, value: &[f64]) {
+pub(crate) fn store<T: Fields>(effect: &mut T, index: usize, value: &[f64]) {
     if let Some(field) = effect.field_mut(index) {
         field.store(&|number| T::ROWS[index].accepts.stored(value[number]));
     }

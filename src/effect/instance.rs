@@ -68,7 +68,7 @@ impl<E: Definition> Values for E {
 }
 
 #[cold]
-pub(super) fn takes_no(what: &str) -> Error {
+pub(crate) fn takes_no(what: &str) -> Error {
     Error::invalid(what, "left out, because this effect takes none")
 }
 
@@ -168,6 +168,11 @@ impl EffectInstance {
     /// The typed effect, if it is an `E`: to fire it, for instance, or to give a trail its brushes.
     pub fn typed<E: Definition>(&self) -> Option<E> {
         (self.values.as_ref() as &dyn Any).downcast_ref().copied()
+    }
+
+    /// [`set_at`](Self::set_at) for an index and a value that have been checked.
+    pub(crate) fn store(&mut self, index: usize, value: &[f64]) {
+        self.values.store(index, value);
     }
 
     pub(crate) fn described(&self) -> &[Parameter] {

@@ -18,10 +18,6 @@ mod request;
 mod shader_program;
 mod stock;
 
-#[cfg(any(feature = "scene", feature = "hot-reload"))]
-pub(crate) use self::parameter::unknown_parameter;
-#[cfg(feature = "scene")]
-pub(crate) use self::placed_shader::OWN_PREFIX;
 #[cfg(feature = "hot-reload")]
 pub(crate) use self::shader_program::ShaderValues;
 pub use self::{
@@ -34,8 +30,14 @@ pub use self::{
 pub(crate) use self::{
     catalog::{Catalog, CatalogEntry},
     definition::{Loaded, Registry},
+    parameter::unknown_parameter,
     shader_program::ShaderProgram,
     stock::{NOISE_SIZE, StockTextures, noise_texels},
+};
+#[cfg(feature = "scene")]
+pub(crate) use self::{
+    instance::{Values, takes_no},
+    placed_shader::OWN_PREFIX,
 };
 #[cfg(any(feature = "scene", feature = "hot-reload"))]
 pub use request::GodotVersion;

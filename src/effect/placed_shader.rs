@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{Mat4, Vec2, Vec3, Vec4};
 
 use super::{
-    Accepts, EffectInstance, Needs, Parameter, ParameterKind, ShaderProgram,
+    Accepts, EffectInstance, Needs, Parameter, ParameterKind, ShaderProgram, StockTexture,
     fields::{self, Fields},
     instance::{Values, takes_no},
     shader_program::{GODOT_SPRITE, ShaderValues},
@@ -15,6 +15,7 @@ use crate::{
     error::{Error, Result},
     geometry::{Quad, Rect},
     handle::{CanvasId, MeshId, TextureId},
+    resources::Resources,
 };
 
 /// Before the name of a shader's own parameter, so that it cannot clash with one of `Placement`.
@@ -103,6 +104,23 @@ impl ShaderProgram {
         let own = ShaderValues::new(self.clone());
         let values = PlacedShader { own, placement: Placement::DEFAULT, mesh: None };
         EffectInstance::new(&self.name, parameters, values)
+    }
+
+    /// The same, and with stock pictures in its textures if it `has_stand_ins`.
+    pub fn template(
+        self: &Arc<Self>,
+        has_stand_ins: bool,
+        resources: &Resources,
+    ) -> Result<EffectInstance> {
+        let mut instance = self.instance();
+        for index in 0..self.parameters.len() {
+            let parameter = &instance.described()[index];
+            if has_stand_ins && parameter.kind() == ParameterKind::Texture {
+                let stock = StockTexture::standing_in_for(parameter.name());
+                instance.set_texture_at(index, stock.id(resources))?;
+            }
+        }
+        Ok(instance)
     }
 }
 

@@ -7,10 +7,7 @@ use std::{
 
 use super::stages::{self, Stages};
 use crate::{
-    effect::{
-        EffectInstance, ParameterKind, Parameters, ShaderProgram, ShaderRequest, StockTexture,
-        compiled_files::SourceFile,
-    },
+    effect::{EffectInstance, ShaderProgram, ShaderRequest, compiled_files::SourceFile},
     error::Result,
     renderer::Renderer,
     resources::ShaderDesc,
@@ -30,14 +27,14 @@ impl ShaderFile {
     pub fn load(renderer: &mut Renderer, request: ShaderRequest) -> Result<Self> {
         let mut files = [&request.path].into_iter().chain(&request.vertex).cloned().collect();
         let program = share_or_compile(renderer, &request, &mut files)?;
-        let template = template(renderer, &request, &program)?;
+        let template = program.template(request.has_stand_ins, &renderer.resources)?;
         Ok(Self { request, files, template, program })
     }
 
     /// After an error the last good program stays.
     pub fn reload(&mut self, renderer: &mut Renderer) -> Result<()> {
         let program = share_or_compile(renderer, &self.request, &mut self.files)?;
-        self.template = template(renderer, &self.request, &program)?;
+        self.template = program.template(self.request.has_stand_ins, &renderer.resources)?;
         let old = std::mem::replace(&mut self.program, program);
         release(renderer, &old)
     }
@@ -49,22 +46,6 @@ impl ShaderFile {
     pub fn files(&self) -> impl Iterator<Item = &Path> {
         self.files.iter().map(PathBuf::as_path)
     }
-}
-
-fn template(
-    renderer: &Renderer,
-    request: &ShaderRequest,
-    program: &Arc<ShaderProgram>,
-) -> Result<EffectInstance> {
-    let mut instance = program.instance();
-    let parameters = instance.parameters();
-    let textures = parameters.iter().filter(|it| it.kind() == ParameterKind::Texture);
-    for texture in textures.filter(|_| request.has_stand_ins) {
-        let is_picture = matches!(texture.name(), "sprite" | "params.sprite");
-        let stock = if is_picture { StockTexture::Figure } else { StockTexture::Noise };
-        instance.set_texture(texture.name(), stock.id(&renderer.resources))?;
-    }
-    Ok(instance)
 }
 
 fn release(renderer: &mut Renderer, program: &ShaderProgram) -> Result<()> {

@@ -2,7 +2,7 @@
 
 mod effect;
 mod file;
-mod stages;
+pub(crate) mod stages;
 mod watcher;
 
 pub use effect::GlslEffect;

@@ -11,14 +11,14 @@ use crate::{
     },
 };
 
-pub(super) struct Stages {
+pub(crate) struct Stages {
     pub fragment: Vec<u8>,
     pub vertex: Option<Vec<u8>>,
     pub pragmas: Pragmas,
 }
 
 /// `on_read` sees the path and text of each file that is read.
-pub(super) fn compile(
+pub(crate) fn compile(
     request: &ShaderRequest,
     on_read: &mut dyn FnMut(&Path, &str),
 ) -> Result<Stages> {

@@ -72,6 +72,7 @@ impl<'a> Frame<'a> {
         let stats = self.schedule(HostStates { entry, exit })?;
         let Renderer { backend, resources, list, schedule, .. } = self.renderer;
         let backend = backend.as_mut().ok_or(Error::NoDevice)?;
+        resources.leases.make_images(|canvas, desc| backend.set_canvas(canvas, desc))?;
         // SAFETY: the caller's promises are the backend's requirements.
         unsafe { backend.record(commands, resources, list, schedule, &self.view) }?;
         self.renderer.keep_recording();

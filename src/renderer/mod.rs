@@ -22,6 +22,9 @@ use crate::{
 /// Lists of up to this many entries are not worth giving back.
 const SHORT_LIST: usize = 1024;
 
+/// A clip's canvas that no playback has drawn with for this many frames is freed.
+const IDLE_CANVAS_FRAMES: u64 = 300;
+
 /// Draws effects into the host's command buffers.
 ///
 /// It never submits, waits or starts a thread. It is `Send`; calls on one renderer are exclusive.
@@ -114,6 +117,8 @@ impl Renderer {
         } else if let Some(backend) = &mut self.backend {
             backend.skip_frame(&self.resources);
         }
+        self.resources.leases.next_frame();
+        self.free_lent_canvases(IDLE_CANVAS_FRAMES);
         // Only now, so that abandoning after an error cannot take back the frame before.
         check_time("time", time)?;
         self.time = Some(time);
@@ -156,9 +161,17 @@ impl Renderer {
         self.resources.canvases.commit();
         (self.time, self.recorded) = (None, None);
         self.forget_lists();
+        self.free_lent_canvases(1);
         if let Some(backend) = &mut self.backend {
             // SAFETY: the caller's promise.
             unsafe { backend.reclaim(&self.resources) };
+        }
+    }
+
+    fn free_lent_canvases(&mut self, idle_frames: u64) {
+        for canvas in self.resources.leases.take_idle_for(idle_frames) {
+            self.resources.canvases.pool.values.remove(canvas);
+            self.backend.iter_mut().for_each(|backend| backend.remove_canvas(canvas));
         }
     }
 

@@ -130,6 +130,8 @@ impl View {
             white_level: target.encoding().white_level(self.white_level),
             source_white_level: 1.0,
             transform: checked(self.transform)?,
+            is_nested: false,
+            is_in_world: false,
             source: None,
             screen_copy: None,
         };

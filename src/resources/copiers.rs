@@ -56,6 +56,7 @@ impl Copiers {
                 reads_quad_size: false,
                 reads_distance: false,
                 reads_transform: false,
+                reads_nest: false,
                 push_size: 0,
                 delivery: Delivery::PushConstants,
                 variants: vk::SampleCountFlags::TYPE_64.as_raw() + 1,

@@ -8,6 +8,7 @@ mod encoding;
 mod filter;
 mod format;
 mod image;
+mod leases;
 mod mesh;
 mod shader;
 mod target;
@@ -37,6 +38,7 @@ pub(crate) struct Resources {
     pub targets: Pool<TargetDesc>,
     pub textures: Pool<TextureInfo>,
     pub canvases: Canvases,
+    pub leases: leases::Leases,
     pub meshes: Pool<Mesh>,
     pub shaders: Pool<Shader>,
     /// The shader of blurs and mip levels.
@@ -52,6 +54,7 @@ impl Default for Resources {
             targets: Pool::default(),
             textures: Pool::default(),
             canvases: Canvases::default(),
+            leases: leases::Leases::default(),
             meshes: Pool::default(),
             copiers: Copiers::register(&mut shaders),
             filter: shaders.values.insert(filter::shader()),

@@ -202,6 +202,9 @@ impl<'a> ShaderDesc<'a> {
             samplers,
             reads_transform: reads(bindings::VIEW_BLOCK, bindings::ViewBlock::TRANSFORM),
             reads_distance: reads(bindings::VIEW_BLOCK, bindings::ViewBlock::FROM_EYE),
+            reads_nest: bindings::ViewBlock::OF_NEST
+                .into_iter()
+                .any(|offsets| reads(bindings::VIEW_BLOCK, offsets)),
             reads_quad_size: reads(bindings::DRAW_BLOCK, bindings::DrawBlock::QUAD_SIZE),
             reads_draw_block: stages.any(|it| reads_block(&it.words, bindings::DRAW_BLOCK)),
             reads_blurred: uses(bindings::BLURRED),
@@ -319,6 +322,8 @@ pub(crate) struct Shader {
     pub reads_distance: bool,
     /// Whether it asks where the 2D camera is. If not, all its lengths are in pixels.
     pub reads_transform: bool,
+    /// Whether it asks for the clock or a camera, which a clip has its own of.
+    pub reads_nest: bool,
     pub push_size: u32,
     pub delivery: Delivery,
     pub variants: u32,

@@ -2,25 +2,30 @@
 
 use std::{
     collections::{BTreeMap, HashMap, hash_map::Entry},
-    error::Error,
-    path::Path,
+    path::{Path, PathBuf},
 };
 
-use glam::UVec2;
-
-use super::{Result, body::SceneEffect, meshes::Solid, source::Node, texture_file::TextureFile};
-#[cfg(feature = "hot-reload")]
-use crate::{
-    effect::{GodotVersion, ShaderRequest},
-    hot_reload::ShaderFile,
+use super::{
+    Result,
+    body::{Origin, SceneEffect},
+    clips,
+    placed_clip::PlacedClip,
+    source::Node,
+    texture_file::TextureFile,
 };
 use crate::{
+    clip::{Clip, Layer, Solid},
     error::check_count,
     handle::{CanvasId, MeshId, ShaderId, TextureId},
     limits::MAX_SCENE_CANVAS_TEXELS,
     renderer::Renderer,
-    resources::{CanvasDesc, ShaderDesc, TextureDesc},
+    resources::{CanvasDesc, ShaderDesc},
     shader::Blend,
+};
+#[cfg(feature = "hot-reload")]
+use crate::{
+    effect::{GodotVersion, ShaderRequest},
+    hot_reload::ShaderFile,
 };
 
 #[derive(Debug, Default)]
@@ -30,6 +35,8 @@ pub(super) struct Assets {
     pub canvases: Vec<CanvasId>,
     canvas_texels: usize,
     backdrop: Option<ShaderId>,
+    /// Each with the files that it read.
+    pub clips: BTreeMap<PathBuf, (Clip, Vec<PathBuf>)>,
     #[cfg(feature = "hot-reload")]
     pub shaders: BTreeMap<ShaderRequest, ShaderFile>,
 }
@@ -45,7 +52,8 @@ impl Assets {
         if let Some(&loaded) = self.textures.get(&file) {
             return Ok((file, loaded));
         }
-        let loaded = load_image(renderer, &file).map_err(|cause| {
+        let loaded = file.decode().and_then(|image| Ok(file.packed(&image).register(renderer)?));
+        let loaded = loaded.map_err(|cause| {
             node.error(format!("`{}`: cannot load {}: {cause}", node.key, file.path.display()))
         })?;
         self.textures.insert(file.clone(), loaded);
@@ -88,8 +96,8 @@ impl Assets {
             let file = file.map_err(|cause| node.error(format!("`shader`: {cause}")))?;
             self.shaders.insert(request.clone(), file);
         }
-        let effect = SceneEffect::new(self.shaders[&request].template.clone());
-        Ok(SceneEffect { shader: Some(request), ..effect })
+        let layer = Layer::new(self.shaders[&request].template.clone());
+        Ok(SceneEffect::new(Layer { has_stand_ins, ..layer }, Origin::Shader(request)))
     }
 
     #[cfg(not(feature = "hot-reload"))]
@@ -97,12 +105,25 @@ impl Assets {
         Err(table.error("kind `shader` needs ashfx built with the feature `hot-reload`"))
     }
 
-    pub fn mesh(&mut self, renderer: &mut Renderer, node: Node<'_>) -> Result<MeshId> {
+    /// An instance of the file that a `kind = "clip"` names.
+    pub fn clip(&mut self, renderer: &mut Renderer, table: Node<'_>) -> Result<SceneEffect> {
+        let node = table.require("clip")?;
+        let path = node.path()?;
+        if !self.clips.contains_key(&path) {
+            let loaded = clips::load_with_files(renderer, &path);
+            let loaded = loaded.map_err(|cause| node.error(format!("`clip`: {cause}")))?;
+            self.clips.insert(path.clone(), loaded);
+        }
+        let layer = Layer::new(PlacedClip::instance(&self.clips[&path].0));
+        Ok(SceneEffect::new(layer, Origin::Clip(path)))
+    }
+
+    pub fn mesh(&mut self, renderer: &mut Renderer, node: Node<'_>) -> Result<(Solid, MeshId)> {
         let solid = node.choice(&Solid::NAMES)?;
         if let Entry::Vacant(entry) = self.meshes.entry(solid) {
             entry.insert(node.blame(solid.register(renderer))?);
         }
-        Ok(self.meshes[&solid])
+        Ok((solid, self.meshes[&solid]))
     }
 
     pub fn canvas(
@@ -133,6 +154,8 @@ impl Assets {
 
     pub fn files(&self) -> impl Iterator<Item = &Path> {
         let files = self.textures.keys().map(|file| file.path.as_path());
+        let of_clips = self.clips.values().flat_map(|(_, files)| files).map(PathBuf::as_path);
+        let files = files.chain(of_clips);
         #[cfg(feature = "hot-reload")]
         let files = files.chain(self.shaders.values().flat_map(ShaderFile::files));
         files
@@ -145,25 +168,7 @@ impl Assets {
         self.canvases.into_iter().for_each(|canvas| drop(renderer.remove_canvas(canvas)));
         #[cfg(feature = "hot-reload")]
         self.shaders.into_values().for_each(|file| drop(file.unload(renderer)));
+        self.clips.into_values().for_each(|(clip, _)| clip.unload(renderer));
         self.backdrop.into_iter().for_each(|shader| drop(renderer.remove_shader(shader)));
     }
-}
-
-fn load_image(
-    renderer: &mut Renderer,
-    file: &TextureFile,
-) -> std::result::Result<TextureId, Box<dyn Error>> {
-    let path = &file.path;
-    let image = super::images::decode(path)?;
-    let size = UVec2::new(image.width(), image.height());
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let mut add = |desc: TextureDesc<'_>| {
-        let desc = desc.name(&name).nearest(file.is_nearest);
-        renderer.add_texture(&file.repeats.map_or(desc, |repeats| desc.repeat(repeats)))
-    };
-    Ok(if image.color().bytes_per_pixel() > image.color().channel_count() {
-        add(TextureDesc::rgba16(size, &image.into_rgba16()))?
-    } else {
-        add(TextureDesc::rgba8(size, &image.into_rgba8()))?
-    })
 }

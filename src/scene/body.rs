@@ -1,13 +1,13 @@
 //! What a table of a scene stands for, behind one set of parameters.
 
-use glam::{EulerRot, Mat4, Quat, UVec2, Vec2, Vec3};
+use std::path::PathBuf;
 
-use super::brushes::SceneBrush;
+use glam::{UVec2, Vec2, Vec3};
+
 use crate::{
     camera::Camera,
-    effect::{Accepts, EffectInstance, Parameter, ParameterKind, Parameters, ShaderRequest},
-    error::Result,
-    handle::{MeshId, TextureId},
+    clip::{Layer, script::Cues},
+    effect::{Accepts, ParameterKind, Parameters, ShaderRequest},
     limits::{MAX_OFFSET, MAX_SCALE},
     transform::ViewTransform,
 };
@@ -54,95 +54,46 @@ impl FlatView {
     }
 }
 
-parameters! {
-    /// Where a mesh stands.
-    pub(super) struct Pose {
-        /// Its centre in the world.
-        position: Vec3 = Vec3::ZERO, Accepts::POINT;
-        /// Its turns about x, y and z in degrees, made in the order z, x, y.
-        angles: Vec3 = Vec3::ZERO, Accepts::any(ParameterKind::Vec3).slider(-180.0, 180.0);
-        /// Its size along its own axes.
-        scale: Vec3 = Vec3::ONE, Accepts::positive(ParameterKind::Vec3).slider(0.0, 10.0);
-    }
-}
-
-impl Pose {
-    const NAMES: [&str; 3] = ["position", "angles", "scale"];
-
-    pub fn model(&self) -> Mat4 {
-        let Vec3 { x, y, z } = self.angles.map(f32::to_radians);
-        let rotation = Quat::from_euler(EulerRot::YXZ, y, x, z);
-        Mat4::from_scale_rotation_translation(self.scale, rotation, self.position)
-    }
-}
-
-#[derive(Debug)]
-pub(super) struct SceneMesh {
-    pub id: MeshId,
-    pub name: String,
-    pub pose: Pose,
-}
-
-/// An instance, with what the scene gives it besides its parameters.
 #[derive(Debug)]
 pub(super) struct SceneEffect {
-    pub instance: EffectInstance,
-    /// The file of a `kind = "shader"`.
-    pub shader: Option<ShaderRequest>,
-    pub mesh: Option<SceneMesh>,
-    /// The size of its canvas.
-    pub resolution: Option<UVec2>,
-    pub brushes: Vec<SceneBrush>,
+    pub layer: Layer,
+    pub origin: Origin,
+    pub cues: Cues,
+}
+
+/// Where an effect comes from.
+#[derive(Debug, PartialEq)]
+pub(super) enum Origin {
+    Renderer,
+    #[cfg_attr(not(feature = "hot-reload"), allow(dead_code, reason = "nothing compiles it"))]
+    Shader(ShaderRequest),
+    Clip(PathBuf),
 }
 
 impl SceneEffect {
-    pub fn new(instance: EffectInstance) -> Self {
-        Self { instance, shader: None, mesh: None, resolution: None, brushes: Vec::new() }
+    pub fn new(layer: Layer, origin: Origin) -> Self {
+        Self { layer, origin, cues: Cues::default() }
+    }
+
+    pub fn has(&self, parameter: &str) -> bool {
+        self.layer.instance.described().iter().any(|it| it.name == parameter)
     }
 
     /// Whether a `position` and a `diameter` can take the place of its quad. Other effects of a
     /// host's may mean anything by those names.
     pub fn may_face_camera(&self) -> bool {
-        ["position", "diameter", "center", "size"].iter().all(|it| self.instance.find(it).is_ok())
+        ["position", "diameter", "center", "size"].iter().all(|name| self.has(name))
+    }
+
+    /// Whether a `position` can take the place of its `center`.
+    pub fn may_be_in_world(&self) -> bool {
+        self.may_face_camera() || matches!(self.origin, Origin::Clip(_))
     }
 
     /// One texel for each pixel of its `rect`, if it has one.
     pub fn natural_resolution(&self) -> Option<UVec2> {
-        let [_, _, width, height] = self.instance.get("rect")?[..] else { return None };
+        let [_, _, width, height] = self.layer.instance.get("rect")?[..] else { return None };
         Some(glam::dvec2(width, height).round().as_uvec2().max(UVec2::ONE))
-    }
-}
-
-/// On a mesh, its pose takes the place of the quad.
-impl Parameters for SceneEffect {
-    fn parameters(&self) -> Vec<Parameter> {
-        let own = self.instance.parameters();
-        let Some(mesh) = &self.mesh else { return own };
-        let is_replaced = |name| {
-            ["center", "size", "rotation", "diameter"].contains(&name)
-                || Pose::NAMES.contains(&name)
-        };
-        let kept = own.iter().filter(|parameter| !is_replaced(parameter.name())).cloned();
-        mesh.pose.parameters().into_iter().chain(kept).collect()
-    }
-
-    fn get(&self, name: &str) -> Option<Vec<f64>> {
-        let posed = self.mesh.as_ref().and_then(|mesh| mesh.pose.get(name));
-        posed.or_else(|| self.instance.get(name))
-    }
-
-    fn set(&mut self, name: &str, value: &[f64]) -> Result<()> {
-        match &mut self.mesh {
-            Some(mesh) if Pose::NAMES.contains(&name) => {
-                mesh.pose.set(name, value)?;
-                self.instance.set_mesh(mesh.id, mesh.pose.model())
-            }
-            _ => self.instance.set(name, value),
-        }
-    }
-
-    fn set_texture(&mut self, name: &str, texture: TextureId) -> Result<()> {
-        self.instance.set_texture(name, texture)
     }
 }
 
@@ -158,8 +109,8 @@ impl Body {
         match self {
             Self::Camera(_) => "camera",
             Self::View(_) => "view",
-            Self::Effect(effect) if effect.shader.is_some() => "shader",
-            Self::Effect(effect) => effect.instance.kind(),
+            Self::Effect(effect) if matches!(effect.origin, Origin::Shader(_)) => "shader",
+            Self::Effect(effect) => effect.layer.instance.kind(),
         }
     }
 
@@ -174,7 +125,7 @@ impl Body {
         match self {
             Self::Camera(lens) => lens,
             Self::View(view) => view,
-            Self::Effect(effect) => effect.as_ref(),
+            Self::Effect(effect) => &effect.layer,
         }
     }
 
@@ -182,7 +133,7 @@ impl Body {
         match self {
             Self::Camera(lens) => lens,
             Self::View(view) => view,
-            Self::Effect(effect) => effect.as_mut(),
+            Self::Effect(effect) => &mut effect.layer,
         }
     }
 }

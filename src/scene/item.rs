@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
-use super::{
-    SceneError, body::Body, brushes::SceneTrail, keyframes::Keyframes, texture_file::TextureFile,
-};
+use super::{SceneError, body::Body, texture_file::TextureFile};
 use crate::{
+    clip::{Keyframes, Layer, TrailPast},
+    draw::{Effect, Painter},
+    easing::Easing,
     effect::{Parameter, Parameters, unknown_parameter},
     error::{Error, Result},
     handle::TextureId,
@@ -18,6 +19,19 @@ pub(super) enum Written {
     Value(Vec<f64>),
     Keyframes(Keyframes),
     Texture(TextureFile, TextureId),
+    /// The parameter of this name that its clip exposes.
+    Input(String),
+}
+
+impl Written {
+    /// The parameter of its clip that it uses.
+    pub fn input(&self) -> Option<&str> {
+        match self {
+            Self::Input(name) => Some(name),
+            Self::Keyframes(keyframes) => keyframes.times.as_deref(),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -34,6 +48,7 @@ impl Entry {
             Written::Value(value) => values.set(name, value),
             Written::Keyframes(keyframes) => values.set(name, &keyframes.keys[0].1),
             Written::Texture(_, texture) => values.set_texture(name, *texture),
+            Written::Input(_) => Ok(()),
         }
     }
 }
@@ -86,26 +101,66 @@ impl Item {
         self.body.values().get(name)
     }
 
-    /// Sets a parameter, in place of any keyframes.
+    /// Sets a parameter, in place of any keyframes or any parameter of its clip.
     pub fn set(&mut self, name: &str, value: &[f64]) -> Result<()> {
-        let parameters = self.parameters();
-        let parameter = parameters.iter().find(|parameter| parameter.name == name);
-        let parameter = parameter.ok_or_else(|| unknown_parameter(name, &parameters))?.clone();
-        self.body.values_mut().set(name, value)?;
-        let written = Written::Value(value.into());
-        match self.entries.iter_mut().find(|entry| entry.parameter.name == name) {
-            Some(entry) => entry.written = written,
-            None => self.entries.push(Entry { parameter, written }),
-        }
-        Ok(())
+        self.write(Entry {
+            parameter: self.parameter(name)?,
+            written: Written::Value(value.into()),
+        })
     }
 
     /// Whether a parameter has keyframes.
     pub fn is_keyframed(&self, name: &str) -> bool {
-        self.keyframes(name).is_some()
+        self.written_keyframes(name).is_some()
     }
 
-    fn keyframes(&self, name: &str) -> Option<&Keyframes> {
+    /// A parameter's keyframes, each a time and a value, and the easing between them.
+    #[allow(clippy::type_complexity, reason = "it is what `set_keyframes` takes")]
+    pub fn keyframes(&self, name: &str) -> Option<(&[(f64, Vec<f64>)], Easing)> {
+        self.written_keyframes(name).map(|it| (it.keys.as_slice(), it.easing))
+    }
+
+    /// Gives a parameter keyframes, in order of time. Their `loop` and `times` stay. The value
+    /// follows them from the next [`set_time`](super::Scene::set_time).
+    pub fn set_keyframes(
+        &mut self,
+        name: &str,
+        keys: &[(f64, Vec<f64>)],
+        easing: Easing,
+    ) -> Result<()> {
+        let parameter = self.parameter(name)?;
+        let old = self.written_keyframes(name);
+        let keyframes = Keyframes {
+            keys: keys.into(),
+            easing: if parameter.choices().is_empty() { easing } else { Easing::Step },
+            loops: old.is_some_and(|old| old.loops),
+            times: old.and_then(|old| old.times.clone()),
+        };
+        keyframes.check(&parameter)?;
+        self.write(Entry { parameter, written: Written::Keyframes(keyframes) })
+    }
+
+    /// The name of the parameter of its clip that a parameter takes, or is multiplied by.
+    pub fn clip_parameter(&self, name: &str) -> Option<&str> {
+        self.written(name)?.input()
+    }
+
+    fn parameter(&self, name: &str) -> Result<Parameter> {
+        let parameters = self.parameters();
+        let parameter = parameters.iter().find(|parameter| parameter.name == name);
+        parameter.cloned().ok_or_else(|| unknown_parameter(name, &parameters))
+    }
+
+    fn write(&mut self, new: Entry) -> Result<()> {
+        new.apply(self.body.values_mut())?;
+        match self.entries.iter_mut().find(|entry| entry.parameter.name == new.parameter.name) {
+            Some(entry) => *entry = new,
+            None => self.entries.push(new),
+        }
+        Ok(())
+    }
+
+    fn written_keyframes(&self, name: &str) -> Option<&Keyframes> {
         match self.written(name)? {
             Written::Keyframes(keyframes) => Some(keyframes),
             _ => None,
@@ -114,13 +169,8 @@ impl Item {
 
     pub(super) fn draw(&self, frame: &mut Frame<'_>) -> Result<()> {
         let Some(effect) = self.body.effect() else { return Ok(()) };
-        match effect.instance.typed() {
-            Some(trail) => {
-                let rect = self.keyframes("rect");
-                frame.draw_named(&self.name, &SceneTrail { trail, brushes: &effect.brushes, rect })
-            }
-            None => frame.draw_named(&self.name, &effect.instance),
-        }
+        let past = TrailPast { rect: self.written_keyframes("rect"), period: None };
+        frame.draw_named(&self.name, &LayerWithPast(&effect.layer, past))
     }
 
     pub(super) fn written(&self, name: &str) -> Option<&Written> {
@@ -143,24 +193,31 @@ impl Item {
         }
     }
 
-    /// Takes a shader's new instance. What was written stays, where it still fits.
+    /// Takes a shader's or a clip's new instance. What was written stays, where it still fits.
     #[cfg(feature = "hot-reload")]
     pub(super) fn replace_instance(&mut self, instance: crate::effect::EffectInstance) {
         let Body::Effect(effect) = &mut self.body else { return };
-        effect.instance = instance;
-        if let Some(mesh) = &effect.mesh {
-            // It was compiled for meshes, as the one before it was, so this cannot fail.
-            let _ = effect.instance.set_mesh(mesh.id, mesh.pose.model());
-        }
-        let parameters = effect.parameters();
+        let layer = &mut effect.layer;
+        layer.instance = instance;
+        // It was compiled for meshes, as the one before it was, so this cannot fail.
+        let _ = layer.apply_pose();
+        let parameters = layer.parameters();
         self.entries.retain(|entry| {
             let Parameter { name, accepts, .. } = &entry.parameter;
             let is_same = |new: &Parameter| new.name == *name && new.kind() == accepts.kind;
-            parameters.iter().any(is_same) && entry.apply(effect.as_mut()).is_ok()
+            parameters.iter().any(is_same) && entry.apply(layer).is_ok()
         });
     }
 
     pub(super) fn error(&self, path: &Path, cause: Error) -> SceneError {
         SceneError::new(path, Some(self.line), format!("{}: {cause}", self.kind()))
+    }
+}
+
+struct LayerWithPast<'a>(&'a Layer, TrailPast<'a>);
+
+impl Effect for LayerWithPast<'_> {
+    fn draw(&self, painter: &mut Painter<'_>) -> Result<()> {
+        self.0.draw(painter, self.1)
     }
 }

@@ -1,5 +1,7 @@
 //! Scene files: a frame or a short animation, as TOML. It needs the feature `scene`.
 //!
+//! A [`Clip`](crate::Clip)'s file is read, edited and saved as a scene too.
+//!
 //! ```no_run
 //! # fn host(fx: &mut ashfx::Renderer, target: ashfx::TargetId) -> Result<(), Box<dyn std::error::Error>> {
 //! let mut scene = ashfx::scene::Scene::load(fx, "scene.toml")?;
@@ -12,35 +14,40 @@
 mod assets;
 mod body;
 mod brushes;
+mod clip_keys;
+mod clips;
 mod effects;
 mod error;
 mod images;
 mod item;
 mod keyframes;
 mod load;
-mod meshes;
+mod placed_clip;
 mod preview;
 mod save;
 mod source;
 mod texture_file;
 mod tree;
 
-use std::{
-    fs::File,
-    io::Read,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 use ash::vk;
 use glam::UVec2;
 
-use self::{assets::Assets, body::Body, source::Source, texture_file::TextureFile};
+use self::{
+    assets::Assets,
+    body::{Body, Lens},
+    clips::ClipParts,
+    load::Purpose,
+    placed_clip::PlacedClip,
+    source::Source,
+    texture_file::TextureFile,
+};
 pub use self::{error::SceneError, item::Item};
 use crate::{
     draw::{Draw, Effect, Painter, Shape},
     error::check_time,
     handle::{ShaderId, TargetId, TextureId},
-    limits::MAX_SCENE_BYTES,
     renderer::{Frame, Renderer, View},
 };
 
@@ -61,6 +68,7 @@ pub struct Scene {
     camera: Option<Item>,
     view: Option<Item>,
     effects: Vec<Item>,
+    clip: Option<ClipParts>,
     assets: Assets,
 }
 
@@ -75,24 +83,23 @@ struct Background {
 impl Scene {
     /// Reads a scene file, and the files that it names. After an error the renderer is as it was.
     ///
-    /// A `.frag`, `.gdshader` or `.shader` file gives a scene that shows that shader.
+    /// A `.frag`, `.gdshader` or `.shader` file gives a scene that shows that shader. A clip, packed
+    /// or not, gives one that fires it in its middle at time 0.
     pub fn load(renderer: &mut Renderer, path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        let mut bytes = Vec::new();
-        File::open(path)
-            .and_then(|file| file.take(u64::from(MAX_SCENE_BYTES) + 1).read_to_end(&mut bytes))
-            .map_err(|cause| SceneError::new(path, None, cause))?;
-        source::check_length(path, bytes.len())?;
-        let not_text = |_| SceneError::new(path, None, "a scene must be saved as UTF-8 text");
+        if let Some(scene) = preview::scene_for_packed(path).filter(|_| clips::is_packed(path)) {
+            return Self::parse(renderer, &scene, path).map_err(SceneError::without_line);
+        }
+        let bytes = source::read_file(path)?;
         if let Some(scene) = preview::scene_for(path, &String::from_utf8_lossy(&bytes)) {
             return Self::parse(renderer, &scene, path).map_err(SceneError::without_line);
         }
-        Self::parse(renderer, str::from_utf8(&bytes).map_err(not_text)?, path)
+        Self::parse(renderer, source::as_text(path, &bytes)?, path)
     }
 
     /// The same from text. `path` names it in errors, and its own paths are relative to that.
     pub fn parse(renderer: &mut Renderer, text: &str, path: impl AsRef<Path>) -> Result<Self> {
-        load::scene(renderer, &Source::new(path.as_ref(), text)?)
+        load::scene(renderer, &Source::new(path.as_ref(), text)?, Purpose::Show).map(|(it, _)| it)
     }
 
     /// Writes the scene as it is now, with its paths made relative to `path`. Comments are not
@@ -112,20 +119,32 @@ impl Scene {
         std::iter::once(self.path.as_path()).chain(self.assets.files())
     }
 
-    /// Compiles its `.frag` files again, and keeps all else. One that fails keeps its last good
-    /// shader, and the first such error is returned.
+    /// Compiles its `.frag` files again, reads again the clips that it plays, and keeps all else.
+    /// One that fails stays as it last was, and the first such error is returned.
     #[cfg(feature = "hot-reload")]
     pub fn reload_shaders(&mut self, renderer: &mut Renderer) -> crate::error::Result<()> {
+        use {crate::effect::EffectInstance, body::Origin};
+
         let mut result = Ok(());
+        let mut replace = |origin: Origin, instance: &dyn Fn() -> EffectInstance| {
+            let uses_it =
+                |item: &&mut Item| item.body.effect().is_some_and(|it| it.origin == origin);
+            self.effects.iter_mut().filter(uses_it).fold(Ok(()), |result, item| {
+                item.replace_instance(instance());
+                item.animate(self.time).and(result)
+            })
+        };
         for (request, file) in &mut self.assets.shaders {
             result = result.and(file.reload(renderer));
-            let uses_it = |item: &&mut Item| {
-                item.body.effect().is_some_and(|it| it.shader.as_ref() == Some(request))
-            };
-            for item in self.effects.iter_mut().filter(uses_it) {
-                item.replace_instance(file.template.clone());
-                result = result.and(item.animate(self.time));
-            }
+            result =
+                result.and(replace(Origin::Shader(request.clone()), &|| file.template.clone()));
+        }
+        for (path, loaded) in &mut self.assets.clips {
+            let reloaded = clips::load_with_files(renderer, path)
+                .map(|new| std::mem::replace(loaded, new).0.unload(renderer))
+                .map_err(|cause| crate::error::Error::ShaderSource { log: cause.to_string() });
+            let instance = || PlacedClip::instance(&loaded.0);
+            result = result.and(reloaded).and(replace(Origin::Clip(path.clone()), &instance));
         }
         result
     }
@@ -156,6 +175,8 @@ impl Scene {
     pub fn set_time(&mut self, time: f64) -> Result<()> {
         check_time("time", time).map_err(|cause| SceneError::new(&self.path, None, cause))?;
         self.time = time;
+        let of_clip = |parts: &ClipParts| parts.head.time_at(time);
+        let time = self.clip.as_ref().and_then(of_clip).unwrap_or(time);
         for item in self.camera.iter_mut().chain(&mut self.view).chain(&mut self.effects) {
             item.animate(time).map_err(|cause| item.error(&self.path, cause))?;
         }
@@ -164,6 +185,7 @@ impl Scene {
 
     /// Dries its trails, so that the next frame runs them from time 0 with their present values.
     pub fn restart(&self, renderer: &mut Renderer) -> crate::error::Result<()> {
+        renderer.resources.leases.end_all();
         self.assets.canvases.iter().try_for_each(|&canvas| renderer.reset_canvas(canvas))
     }
 
@@ -197,9 +219,14 @@ impl Scene {
             _ => view,
         };
         let size = self.viewport_size().as_vec2();
+        self.lens().map_or(view, |lens| view.camera(lens.camera(size.x / size.y)))
+    }
+
+    /// A clip is shown through a default camera, if it names none.
+    fn lens(&self) -> Option<Lens> {
         match self.camera.as_ref().map(|item| &item.body) {
-            Some(Body::Camera(lens)) => view.camera(lens.camera(size.x / size.y)),
-            _ => view,
+            Some(Body::Camera(lens)) => Some(*lens),
+            _ => self.clip.as_ref().map(|_| Lens::DEFAULT),
         }
     }
 
@@ -214,6 +241,12 @@ impl Scene {
 
     /// Draws its effects, without the background.
     pub fn draw(&self, frame: &mut Frame<'_>) -> Result<()> {
+        if self.clip.is_some() {
+            // No other scene has its background's shader.
+            let shown = PlacedClip::new(self.clip()?, self.background.shader.0);
+            let drawn = frame.draw(&shown.at(0.5 * self.size.as_vec2()));
+            return drawn.map_err(|cause| SceneError::new(&self.path, None, cause));
+        }
         self.effects
             .iter()
             .filter(|item| item.is_enabled())

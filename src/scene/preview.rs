@@ -1,7 +1,8 @@
-//! The scene that a shader is shown in when it has none.
+//! The scene that a shader or a packed clip is shown in when it has none.
 
 use std::path::Path;
 
+use super::body::Lens;
 use crate::effect::ShaderRequest;
 
 /// The text of a scene for the shader at `path`, whose own text is `source`. `None` if it is no shader.
@@ -22,5 +23,16 @@ pub(super) fn scene_for(path: &Path, source: &str) -> Option<String> {
     let name = toml::Value::from(path.file_name()?.to_str()?);
     Some(format!(
         "effect = [{{ kind = 'shader', shader = {name}, stand_ins = true{place} }}]\nversion = 1"
+    ))
+}
+
+/// The text of a scene that fires the packed clip at `path` in its middle.
+pub(super) fn scene_for_packed(path: &Path) -> Option<String> {
+    let name = toml::Value::from(path.file_name()?.to_str()?);
+    let Lens { eye, look_at, .. } = Lens::DEFAULT;
+    Some(format!(
+        "effect = [{{ kind = 'clip', clip = {name}, center = [640, 360] }}]
+        camera = {{ eye = {eye}, look_at = {look_at} }}
+        version = 1"
     ))
 }

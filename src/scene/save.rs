@@ -1,4 +1,4 @@
-//! From a scene to its TOML.
+//! From a scene or a clip to its TOML.
 
 use std::{
     fmt::Write as _,
@@ -11,14 +11,18 @@ use toml::{Table, Value};
 
 use super::{
     Item, Scene, VERSION,
-    body::SceneEffect,
-    brushes::SceneBrush,
+    body::{Origin, SceneEffect},
+    clip_keys::{DEFAULT_PIXELS_PER_UNIT, Declared},
     item::{Entry, Written},
-    keyframes::{EASINGS, Keyframes},
+    load::DEFAULT_SIZE,
     texture_file::TextureFile,
 };
 use crate::{
     builtin::BrushPoint,
+    clip::{
+        EASINGS, Keyframes, ScriptedBrush, Solid,
+        script::{Cues, Ending, Head},
+    },
     effect::{Parameter, ParameterKind},
     error::as_typed,
 };
@@ -57,33 +61,86 @@ impl Writer<'_> {
         Ok(text.replace(std::path::MAIN_SEPARATOR, "/"))
     }
 
-    fn texture(&mut self, key: &str, file: &TextureFile) -> io::Result<()> {
+    fn texture(&self, key: &str, file: &TextureFile) -> io::Result<Value> {
         let path = self.relative(key, &file.path)?;
         let mut table = Table::new();
         table.extend(file.is_nearest.then(|| ("filter".to_owned(), "nearest".into())));
         table.extend(file.repeats.map(|repeats| ("repeat".to_owned(), repeats.into())));
         if table.is_empty() {
-            self.line(key, path);
-        } else {
-            table.insert("path".into(), path.into());
-            self.line(key, table);
+            return Ok(path.into());
         }
+        table.insert("path".into(), path.into());
+        Ok(table.into())
+    }
+
+    fn written(&self, Entry { parameter, written }: &Entry) -> io::Result<Value> {
+        Ok(match written {
+            Written::Value(numbers) => value(numbers, parameter),
+            Written::Keyframes(keys) => keyframes(keys, parameter).into(),
+            Written::Texture(file, _) => self.texture(parameter.name(), file)?,
+            Written::Input(name) => table([("param", Some(name.as_str().into()))]).into(),
+        })
+    }
+
+    fn head(&mut self, head: &Head) {
+        self.line("duration", head.duration);
+        match head.ending {
+            Ending::Stop => {}
+            Ending::Loop => self.line("loop", true),
+            Ending::Hold => self.line("hold", true),
+        }
+        if let Some(is_on_top) = head.is_on_top {
+            self.line("on_top", is_on_top);
+        }
+        if head.pixels_per_unit != DEFAULT_PIXELS_PER_UNIT {
+            self.line("pixels_per_unit", head.pixels_per_unit);
+        }
+    }
+
+    fn declared(&mut self, Declared { name, about, default, range }: &Declared) -> io::Result<()> {
+        let keys = [
+            ("default", default.as_ref().map(|entry| self.written(entry)).transpose()?),
+            ("about", (!about.is_empty()).then(|| about.as_str().into())),
+            ("range", range.map(|range| range.to_vec().into())),
+        ];
+        let is_bare = |letter: char| letter.is_ascii_alphanumeric() || letter == '_';
+        let key = match !name.is_empty() && name.chars().all(is_bare) {
+            true => name.clone(),
+            false => quoted(name),
+        };
+        self.line(&key, table(keys));
         Ok(())
+    }
+
+    fn cues(&mut self, Cues { during, flashes, shakes }: &Cues) {
+        if let Some(during) = during {
+            self.line("during", during.to_vec());
+        }
+        for (key, names) in [("flashes", flashes), ("shakes", shakes)] {
+            if !names.is_empty() {
+                self.line(key, names.clone());
+            }
+        }
     }
 
     fn scene(&mut self, scene: &Scene) -> io::Result<()> {
         self.line("version", VERSION);
+        scene.clip.iter().for_each(|parts| self.head(&parts.head));
         if let Some((file, _)) = &scene.background.image {
-            self.texture("background", file)?;
+            self.line("background", self.texture("background", file)?);
         }
-        self.line("size", scene.size.to_array().to_vec());
+        if scene.clip.is_none() || scene.size != DEFAULT_SIZE || scene.background.image.is_some() {
+            self.line("size", scene.size.to_array().to_vec());
+        }
         if let Some(ash::vk::Rect2D { offset, extent }) = scene.viewport {
             self.line(
                 "viewport",
                 vec![offset.x as u32, offset.y as u32, extent.width, extent.height],
             );
         }
-        self.line("time", scene.time);
+        if scene.clip.is_none() {
+            self.line("time", scene.time);
+        }
         if scene.white_level != 1.0 {
             self.line("white_level", as_typed(scene.white_level.into()));
         }
@@ -94,6 +151,11 @@ impl Writer<'_> {
         if let Some(view) = &scene.view {
             self.text.push_str("\n[view]\n");
             self.parameters(view)?;
+        }
+        let declared = scene.clip.iter().flat_map(|parts| parts.in_use(&scene.effects));
+        for (index, declared) in declared.enumerate() {
+            self.text.push_str(if index == 0 { "\n[params]\n" } else { "" });
+            self.declared(declared)?;
         }
         scene.effects.iter().try_for_each(|item| self.effect(item))
     }
@@ -108,7 +170,10 @@ impl Writer<'_> {
             self.line("enabled", false);
         }
         let Some(effect) = item.body.effect() else { return Ok(()) };
-        if let Some(shader) = &effect.shader {
+        if let Origin::Clip(path) = &effect.origin {
+            self.line("clip", self.relative("clip", path)?);
+        }
+        if let Origin::Shader(shader) = &effect.origin {
             self.line("shader", self.relative("shader", &shader.path)?);
             if let Some(version) = shader.godot {
                 self.line(
@@ -123,13 +188,15 @@ impl Writer<'_> {
                 self.line("vertex", self.relative("vertex", vertex)?);
             }
         }
-        if let Some(mesh) = &effect.mesh {
-            self.line("mesh", mesh.name.as_str());
+        let solid = effect.layer.mesh.as_ref().map(|mesh| mesh.solid);
+        if let Some(&(name, _)) = Solid::NAMES.iter().find(|(_, it)| Some(*it) == solid) {
+            self.line("mesh", name);
         }
+        self.cues(&effect.cues);
         self.parameters(item)?;
-        let is_implied =
-            effect.resolution == effect.natural_resolution() && !item.is_keyframed("rect");
-        if let Some(resolution) = effect.resolution.filter(|_| !is_implied) {
+        let is_implied = effect.layer.resolution == effect.natural_resolution()
+            && matches!(item.written("rect"), None | Some(Written::Value(_)));
+        if let Some(resolution) = effect.layer.resolution.filter(|_| !is_implied) {
             self.line("resolution", resolution.to_array().to_vec());
         }
         self.brushes(effect);
@@ -142,9 +209,10 @@ impl Writer<'_> {
         let quad_is_optional =
             ["rect", "size"].iter().all(|name| item.parameters().iter().any(|it| it.name == *name));
         let may_face_camera = item.body.effect().is_some_and(SceneEffect::may_face_camera);
-        let is_in_world = may_face_camera && has("position");
-        for Entry { parameter, written } in &item.entries {
-            let name = parameter.name();
+        let is_in_world =
+            item.body.effect().is_some_and(SceneEffect::may_be_in_world) && has("position");
+        for entry in &item.entries {
+            let name = entry.parameter.name();
             // Edits can leave values that others override, and that a file may not have with them.
             let is_overridden = match name {
                 "progress" => has("threshold"),
@@ -154,11 +222,8 @@ impl Writer<'_> {
                 "center" | "size" if quad_is_optional => has("rect") || !has("size"),
                 _ => false,
             };
-            match written {
-                _ if is_overridden => {}
-                Written::Value(numbers) => self.line(name, value(numbers, parameter)),
-                Written::Keyframes(keys) => self.line(name, keyframes(keys, parameter)),
-                Written::Texture(file, _) => self.texture(name, file)?,
+            if !is_overridden {
+                self.line(name, self.written(entry)?);
             }
         }
         if quad_is_optional && has("size") && !has("rect") && !has("center") && !is_in_world {
@@ -168,9 +233,9 @@ impl Writer<'_> {
     }
 
     fn brushes(&mut self, effect: &SceneEffect) {
-        match effect.brushes.as_slice() {
+        match effect.layer.brushes.as_slice() {
             [] => {}
-            [SceneBrush { path, radius: None, down: None }] => {
+            [ScriptedBrush { path, radius: None, down: None }] => {
                 self.line("brush_path", points(path))
             }
             brushes => self.line("brushes", brushes.iter().map(brush).collect::<Vec<_>>()),
@@ -210,7 +275,8 @@ fn keyframes(keyframes: &Keyframes, parameter: &Parameter) -> Table {
     let easing = EASINGS.iter().filter(|(_, easing)| *easing == keyframes.easing);
     let mut table: Table = easing.map(|(name, _)| ("easing".into(), (*name).into())).collect();
     table.insert("keys".into(), keys.collect::<Vec<_>>().into());
-    table.insert("loop".into(), keyframes.loops.into());
+    table.extend(keyframes.loops.then(|| ("loop".into(), true.into())));
+    table.extend(keyframes.times.clone().map(|name| ("times".into(), name.into())));
     table
 }
 
@@ -221,11 +287,25 @@ fn points(path: &[BrushPoint]) -> Value {
     path.iter().map(point).collect::<Vec<_>>().into()
 }
 
-fn brush(brush: &SceneBrush) -> Table {
+fn brush(brush: &ScriptedBrush) -> Table {
     let keys = [
         ("path", Some(points(&brush.path))),
         ("radius", brush.radius.map(Value::from)),
         ("down", brush.down.map(|down| down.to_vec().into())),
     ];
+    table(keys)
+}
+
+/// As a key, which cannot be one of TOML's strings of many lines.
+fn quoted(name: &str) -> String {
+    let escaped = name.chars().map(|letter| match letter {
+        '"' | '\\' | '\0'..' ' | '\x7f' => format!("\\u{:04x}", u32::from(letter)),
+        _ => letter.into(),
+    });
+    format!("\"{}\"", escaped.collect::<String>())
+}
+
+/// Of the keys that have a value.
+fn table<const N: usize>(keys: [(&str, Option<Value>); N]) -> Table {
     keys.into_iter().filter_map(|(key, value)| Some((key.into(), value?))).collect()
 }

@@ -2,6 +2,8 @@
 
 use std::{
     fmt::Display,
+    fs::File,
+    io::Read,
     path::{Path, PathBuf},
 };
 
@@ -15,7 +17,26 @@ use crate::{
     limits::MAX_SCENE_BYTES,
 };
 
-pub(super) fn check_length(path: &Path, length: usize) -> Result<()> {
+/// It stops one byte past `limit`, which is enough to refuse the file.
+pub(super) fn read_bytes(path: &Path, limit: u32) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(u64::from(limit) + 1).read_to_end(&mut bytes))
+        .map_err(|cause| SceneError::new(path, None, cause))?;
+    Ok(bytes)
+}
+
+pub(super) fn read_file(path: &Path) -> Result<Vec<u8>> {
+    let bytes = read_bytes(path, MAX_SCENE_BYTES)?;
+    check_length(path, bytes.len()).map(|()| bytes)
+}
+
+pub(super) fn as_text<'a>(path: &Path, bytes: &'a [u8]) -> Result<&'a str> {
+    let not_text = |_| SceneError::new(path, None, "a scene or a clip must be saved as UTF-8 text");
+    str::from_utf8(bytes).map_err(not_text)
+}
+
+fn check_length(path: &Path, length: usize) -> Result<()> {
     if length <= MAX_SCENE_BYTES as usize {
         return Ok(());
     }
@@ -60,6 +81,11 @@ pub(super) struct Node<'a> {
 impl<'a> Node<'a> {
     pub fn line(&self) -> usize {
         self.source.line_starts.partition_point(|&start| start <= self.value.start)
+    }
+
+    /// The same value, which messages then call `key`.
+    pub fn named(self, key: &'a str) -> Self {
+        Self { key, ..self }
     }
 
     pub fn error(&self, cause: impl Display) -> SceneError {

@@ -1,8 +1,11 @@
 //! A texture as a scene names it: a path, or a table with a path and how to sample it.
 
-use std::path::PathBuf;
+use std::{error::Error, path::PathBuf};
+
+use glam::UVec2;
 
 use super::{Result, source::Node};
+use crate::clip::packed::PackedTexture;
 
 const FILTERS: [(&str, bool); 2] = [("linear", false), ("nearest", true)];
 
@@ -25,4 +28,33 @@ impl TextureFile {
             repeats: node.get("repeat").map(|it| it.toggle()).transpose()?,
         })
     }
+
+    pub fn decode(&self) -> std::result::Result<Decoded, Box<dyn Error>> {
+        let image = super::images::decode(&self.path)?;
+        let size = UVec2::new(image.width(), image.height());
+        let has_16_bits = image.color().bytes_per_pixel() > image.color().channel_count();
+        let pixels = match has_16_bits {
+            true => image.into_rgba16().iter().flat_map(|channel| channel.to_le_bytes()).collect(),
+            false => image.into_rgba8().into_raw(),
+        };
+        Ok(Decoded { size, has_16_bits, pixels })
+    }
+
+    pub fn packed<'a>(&self, image: &'a Decoded) -> PackedTexture<'a> {
+        PackedTexture {
+            name: self.path.file_name().unwrap_or_default().to_string_lossy().into(),
+            size: image.size,
+            has_16_bits: image.has_16_bits,
+            is_nearest: self.is_nearest,
+            repeats: self.repeats,
+            pixels: &image.pixels,
+        }
+    }
+}
+
+/// Its pixels as a packed clip has them.
+pub(super) struct Decoded {
+    size: UVec2,
+    has_16_bits: bool,
+    pixels: Vec<u8>,
 }

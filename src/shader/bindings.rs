@@ -242,6 +242,13 @@ impl ViewBlock {
     /// The offsets of the members that hold the 2D camera.
     pub const TRANSFORM: RangeInclusive<usize> =
         offset_of!(Self, world_x_axis)..=offset_of!(Self, rotation);
+    /// The offsets of all that a nested view changes: the clock and both cameras.
+    pub const OF_NEST: [RangeInclusive<usize>; 4] = [
+        offset_of!(Self, view_projection)..=offset_of!(Self, view_projection),
+        offset_of!(Self, time)..=offset_of!(Self, time),
+        Self::TRANSFORM,
+        Self::FROM_EYE,
+    ];
 }
 
 /// `AshfxDraw` in `ashfx_view.glsl`. Only draws whose shader uses it get one. New members go at the end.

@@ -11,7 +11,8 @@ use crate::{
     shader::Blend,
 };
 
-const BLENDS: [(&str, Blend); 8] = [
+/// A packed clip numbers them in this order.
+pub(crate) const BLENDS: [(&str, Blend); 8] = [
     ("replace", Blend::Replace),
     ("replace_color", Blend::ReplaceColor),
     ("over", Blend::Over),

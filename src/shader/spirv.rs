@@ -100,3 +100,20 @@ pub(crate) fn text(operands: &[u32]) -> String {
     let bytes = operands.iter().flat_map(|word| word.to_le_bytes()).take_while(|&byte| byte != 0);
     String::from_utf8_lossy(&bytes.collect::<Vec<_>>()).into_owned()
 }
+
+/// The module without its source, lines and file names, which differ from one folder to the next.
+/// The names of its variables stay.
+#[cfg(all(feature = "scene", feature = "hot-reload"))]
+pub(crate) fn without_source(bytes: &[u8]) -> Option<Vec<u8>> {
+    // OpSourceContinued, OpSource, OpSourceExtension, OpString, OpLine, OpNoLine, OpModuleProcessed.
+    const ABOUT_SOURCE: [u32; 7] = [2, 3, 4, 7, 8, 317, 330];
+    let words = words(bytes)?;
+    let mut kept = words.get(..HEADER_WORDS)?.to_vec();
+    for Instruction { opcode, operands } in instructions(&words)? {
+        if !ABOUT_SOURCE.contains(&opcode) {
+            kept.push(first_word(opcode, operands.len()));
+            kept.extend(operands);
+        }
+    }
+    Some(kept.into_iter().flat_map(u32::to_le_bytes).collect())
+}

@@ -8,6 +8,7 @@ mod files;
 mod info;
 mod interrupt;
 mod options;
+mod pack;
 mod palette;
 mod plan;
 mod render;
@@ -23,7 +24,7 @@ use clap::Parser;
 
 use crate::capture::Capture;
 
-/// Draws, plans and times ashfx scene files.
+/// Draws, plans and times ashfx scenes and clips, and packs clips.
 #[derive(Parser)]
 #[command(name = "ashfx", version)]
 enum Command {
@@ -33,6 +34,8 @@ enum Command {
     Plan(plan::Arguments),
     /// Time the effects of scenes against their baselines
     Bench(bench::Arguments),
+    /// Make one file of a clip, its textures and its compiled shaders, for a game to load
+    Pack(pack::Arguments),
     /// List the devices and what each supports
     Info,
 }
@@ -57,7 +60,7 @@ fn run(command: Command) -> Result<()> {
     let capture_path = match &command {
         Command::Render(arguments) => arguments.device.capture.as_deref(),
         Command::Bench(arguments) => arguments.device.capture.as_deref(),
-        Command::Plan(_) | Command::Info => None,
+        Command::Plan(_) | Command::Pack(_) | Command::Info => None,
     };
     // SAFETY: nothing has started a thread yet.
     let mut capture = capture_path.map(|path| unsafe { Capture::request(path) }).transpose()?;
@@ -66,6 +69,7 @@ fn run(command: Command) -> Result<()> {
         Command::Render(arguments) => render::run(arguments, capture.as_mut()),
         Command::Plan(arguments) => plan::run(arguments, &mut out),
         Command::Bench(arguments) => bench::run(arguments, capture.as_mut(), &mut out),
+        Command::Pack(arguments) => pack::run(arguments),
         Command::Info => info::run(&mut out),
     }?;
     out.flush()?;

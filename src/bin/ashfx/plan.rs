@@ -14,7 +14,7 @@ use crate::{
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The scene file, or a .frag, .gdshader or .shader file
+    /// A scene, a clip, or a .frag, .gdshader or .shader file
     scene: PathBuf,
     /// Print JSON
     #[arg(long)]

@@ -16,7 +16,7 @@ use crate::{
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The scene file, or a .frag, .gdshader or .shader file
+    /// A scene, a clip, or a .frag, .gdshader or .shader file
     scene: PathBuf,
     /// A .png or .gif file. With --frames, a name like frame-%04d.png gives numbered frames
     #[arg(short, long, value_name = "OUT.png")]

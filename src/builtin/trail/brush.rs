@@ -46,6 +46,8 @@ pub struct Brush<'a> {
     motion: Motion<'a>,
     radius: Option<f32>,
     down: [f64; 2],
+    /// The seconds after which its path and `down` begin again, as in a clip that loops.
+    pub(crate) period: Option<f64>,
 }
 
 impl<'a> Brush<'a> {
@@ -77,7 +79,7 @@ impl<'a> Brush<'a> {
     }
 
     const fn new(motion: Motion<'a>) -> Self {
-        Self { motion, radius: None, down: [-MAX_TIME, MAX_TIME] }
+        Self { motion, radius: None, down: [-MAX_TIME, MAX_TIME], period: None }
     }
 
     pub(crate) fn check(&self) -> Result<()> {
@@ -115,6 +117,7 @@ pub(super) struct Stroke {
 impl Stroke {
     /// Where `brush`, as given at `now`, paints in the step at `time`, and with which radius.
     pub fn dab(&mut self, brush: &Brush<'_>, now: f64, time: f64) -> Option<(DVec2, Option<f32>)> {
+        let time = brush.period.map_or(time, |period| time.rem_euclid(period));
         let dab = match brush.motion {
             _ if time < brush.down[0] || time > brush.down[1] => return None,
             Motion::At(position) => {

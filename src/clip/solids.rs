@@ -1,4 +1,4 @@
-//! The meshes that a scene can name. Each fits a cube of side 1 about the origin.
+//! The meshes that a scene or a clip can name. Each fits a cube of side 1 about the origin.
 
 use std::f32::consts::{PI, TAU};
 
@@ -7,7 +7,7 @@ use glam::{Vec2, Vec3, vec2, vec3};
 use crate::{error::Result, handle::MeshId, renderer::Renderer, resources::MeshDesc};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Solid {
+pub(crate) enum Solid {
     Quad,
     Cube,
     Sphere,
@@ -15,6 +15,7 @@ pub(super) enum Solid {
 }
 
 impl Solid {
+    /// A packed clip numbers them in this order.
     pub const NAMES: [(&str, Self); 4] = [
         ("quad", Self::Quad),
         ("cube", Self::Cube),

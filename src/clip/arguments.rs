@@ -1,0 +1,158 @@
+//! The parameters that a clip exposes, and the values that one playback has for them.
+
+use std::ops::Range;
+
+use super::script::{Input, Setting};
+use crate::{
+    effect::{Accepts, Parameter, ParameterKind, unknown_parameter},
+    error::{Error, Result, check_count},
+    handle::TextureId,
+    limits::{MAX_CLIP_NUMBERS, MAX_CLIP_TEXTURES},
+};
+
+/// They have a fixed size, so that firing a clip does not allocate.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Arguments {
+    pub(super) numbers: [f32; MAX_CLIP_NUMBERS as usize],
+    pub(super) textures: [Option<TextureId>; MAX_CLIP_TEXTURES as usize],
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Inputs {
+    pub parameters: Vec<Parameter>,
+    /// For each parameter, where it is in the arguments' numbers or textures.
+    places: Vec<Range<usize>>,
+    pub defaults: Arguments,
+}
+
+/// How a parameter of an effect uses an input.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Usage {
+    AsValue,
+    AsFactor,
+}
+
+impl Inputs {
+    pub fn find(&self, name: &str) -> Result<usize> {
+        let index = self.parameters.iter().position(|parameter| parameter.name == name);
+        index.ok_or_else(|| unknown_parameter(name, &self.parameters))
+    }
+
+    /// `value` has been checked.
+    pub fn store(&self, arguments: &mut Arguments, index: usize, value: &[f64]) {
+        let numbers = &mut arguments.numbers[self.places[index].clone()];
+        numbers.iter_mut().zip(value).for_each(|(stored, &given)| *stored = given as f32);
+    }
+
+    /// The parameter is a texture.
+    pub fn store_texture(&self, arguments: &mut Arguments, index: usize, id: Option<TextureId>) {
+        arguments.textures[self.places[index].start] = id;
+    }
+
+    /// `None` for a texture.
+    #[cfg(feature = "scene")]
+    pub fn load(&self, arguments: &Arguments, index: usize) -> Option<Vec<f64>> {
+        let numbers = arguments.numbers[self.places[index].clone()].iter();
+        let is_numbers = self.parameters[index].kind() != ParameterKind::Texture;
+        is_numbers.then(|| numbers.map(|&it| crate::error::as_typed(it.into())).collect())
+    }
+
+    #[cfg(feature = "scene")]
+    pub fn reset(&self, arguments: &mut Arguments, index: usize) {
+        let place = self.places[index].clone();
+        match self.parameters[index].kind() {
+            ParameterKind::Texture => {
+                arguments.textures[place.start] = self.defaults.textures[place.start];
+            }
+            _ => arguments.numbers[place.clone()].copy_from_slice(&self.defaults.numbers[place]),
+        }
+    }
+
+    /// Takes note that `input` feeds `fed`, and returns its place in the arguments. It comes to
+    /// accept only what all that it feeds accept.
+    pub(super) fn connect(
+        &mut self,
+        input: &Input,
+        fed: &Parameter,
+        usage: Usage,
+        textures: &[TextureId],
+    ) -> Result<Range<usize>> {
+        let offered = as_used(input, fed, usage)?;
+        let index = match self.find(&input.name) {
+            Ok(index) => index,
+            Err(_) => self.add(input, offered.clone(), textures)?,
+        };
+        let Parameter { name, accepts, default, .. } = &mut self.parameters[index];
+        let form = |it: &Accepts| (it.kind, it.count, it.choices);
+        if form(accepts) != form(&offered.accepts) {
+            let expected = format!("of one kind wherever it is used, but `{}` is not", fed.name);
+            return Err(Error::invalid(name, expected));
+        }
+        let [min, max] = offered.accepts.limits;
+        accepts.limits = [accepts.limits[0].max(min), accepts.limits[1].min(max)];
+        default.iter().try_for_each(|value| accepts.check(name, value))?;
+        Ok(self.places[index].clone())
+    }
+
+    fn add(&mut self, input: &Input, offered: Parameter, textures: &[TextureId]) -> Result<usize> {
+        let Parameter { mut accepts, default: usual, .. } = offered;
+        let is_texture = accepts.kind == ParameterKind::Texture;
+        let earlier = self.parameters.iter().zip(&self.places);
+        let alike = earlier.filter(|(it, _)| (it.kind() == ParameterKind::Texture) == is_texture);
+        let start = alike.map(|(_, place)| place.end).max().unwrap_or(0);
+        let end = start + accepts.numbers().max(1);
+        let default = match &input.default {
+            _ if is_texture => {
+                check_count("textures among a clip's parameters", end, MAX_CLIP_TEXTURES)?;
+                if let Some(Setting::Texture(number)) = input.default {
+                    self.defaults.textures[start] = Some(texture_at(textures, number)?);
+                }
+                None
+            }
+            given => {
+                check_count("numbers in a clip's parameters", end, MAX_CLIP_NUMBERS)?;
+                let given = match given {
+                    Some(Setting::Value(value)) => Some(value.clone()),
+                    _ => usual,
+                };
+                let value = given.ok_or_else(|| Error::invalid(&input.name, "given a default"))?;
+                let stored = self.defaults.numbers[start..end].iter_mut();
+                stored.zip(&value).for_each(|(stored, &given)| *stored = given as f32);
+                Some(value)
+            }
+        };
+        accepts.slider = input.range.map_or(accepts.slider, |range| range.map(|end| end as f32));
+        let about = if input.about.is_empty() { offered.about } else { input.about.clone() };
+        self.parameters.push(Parameter { name: input.name.clone(), about, accepts, default });
+        self.places.push(start..end);
+        Ok(self.places.len() - 1)
+    }
+
+    /// Puts them in the order of `declared`, and not in that of their use.
+    pub(super) fn sort_as(&mut self, declared: &[Input]) {
+        let mut both: Vec<_> = self.parameters.drain(..).zip(self.places.drain(..)).collect();
+        both.sort_by_key(|(it, _)| declared.iter().position(|input| input.name == it.name));
+        (self.parameters, self.places) = both.into_iter().unzip();
+    }
+}
+
+/// What an input is if this is its only use. A factor is one number, unless its default has more.
+fn as_used(input: &Input, fed: &Parameter, usage: Usage) -> Result<Parameter> {
+    if usage == Usage::AsValue {
+        return Ok(fed.clone());
+    }
+    if fed.kind() == ParameterKind::Toggle || !fed.choices().is_empty() {
+        return Err(Error::invalid("times", "left out for a toggle or a choice"));
+    }
+    let accepts = match &input.default {
+        Some(Setting::Value(value)) if value.len() > 1 => fed.accepts,
+        _ => Accepts::any(ParameterKind::Number).slider(0.0, 2.0),
+    };
+    let default = Some(vec![1.0; accepts.numbers()]);
+    Ok(Parameter { name: input.name.clone(), about: String::new(), accepts, default })
+}
+
+pub(super) fn texture_at(textures: &[TextureId], number: u32) -> Result<TextureId> {
+    let missing = Error::ClipDamaged { reason: "it names a texture that it does not hold" };
+    textures.get(number as usize).copied().ok_or(missing)
+}

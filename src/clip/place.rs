@@ -1,0 +1,143 @@
+//! Where a clip plays, and what that makes of its own pixels and its own world.
+
+use glam::{Mat4, Quat, Vec2, Vec3};
+
+use super::timeline::Footing;
+use crate::{
+    draw::{Nest, Painter},
+    effect::{Accepts, fields::check},
+    error::{Result, check_finite, check_range},
+    geometry::Quad,
+    limits::{MAX_OFFSET, MAX_SCALE},
+    transform::ViewTransform,
+};
+
+/// Where a [`Clip`](crate::Clip)'s origin is, and its scale and turn about it.
+///
+/// The default suits a clip that covers the screen: its positions are taken as they are written.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[must_use]
+pub struct Place {
+    origin: Origin,
+    /// It has the scale and the turn, and no offset.
+    shape: ViewTransform,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum Origin {
+    #[default]
+    Unplaced,
+    Flat(Vec2),
+    World(Vec3),
+}
+
+impl Place {
+    /// At `center`, in pixels or in the world of the [2D camera](crate::View::transform).
+    pub fn at(center: Vec2) -> Self {
+        Self { origin: Origin::Flat(center), ..Self::default() }
+    }
+
+    /// At `position` in the 3D world, so its view needs a camera. Its 3D effects move there. Its
+    /// flat ones face the camera there, shrink with distance and are hidden by what is nearer.
+    pub fn in_world(position: Vec3) -> Self {
+        Self { origin: Origin::World(position), ..Self::default() }
+    }
+
+    /// Multiplies all its sizes. Default: 1.
+    pub fn scale(self, scale: f32) -> Self {
+        Self { shape: self.shape.with_scale(scale), ..self }
+    }
+
+    /// Turns its flat effects clockwise on the screen, in radians. Default: 0.
+    pub fn rotation(self, radians: f32) -> Self {
+        Self { shape: self.shape.with_rotation(radians), ..self }
+    }
+
+    pub(super) fn check(&self) -> Result<()> {
+        check_range("scale", self.shape.scale(), 0.0, MAX_SCALE)?;
+        check_finite("rotation", self.shape.rotation().is_finite())?;
+        match &self.origin {
+            Origin::Unplaced => Ok(()),
+            Origin::Flat(center) => check("center", center, &Accepts::POSITION),
+            Origin::World(position) => check("position", position, &Accepts::POINT),
+        }
+    }
+
+    /// From the clip's pixels to the viewport's. `None` where the camera cannot see its origin.
+    fn to_pixels(
+        self,
+        painter: &Painter<'_>,
+        pixels_per_unit: f32,
+    ) -> Result<Option<ViewTransform>> {
+        let transform = match self.origin {
+            Origin::Unplaced => Some(painter.transform().after(&self.shape)),
+            Origin::Flat(center) => {
+                Some(painter.transform().after(&self.shape.with_offset(center)))
+            }
+            Origin::World(position) => {
+                let size = Vec2::splat(self.shape.scale() / pixels_per_unit);
+                let pixel = painter.billboard(position)?;
+                let pixel = pixel.and_then(|it| it.quad(Quad::new(Vec2::ZERO, size)));
+                pixel.map(|pixel| self.shape.with_scale(pixel.size.x).with_offset(pixel.center))
+            }
+        };
+        Ok(transform.filter(|it| {
+            (MAX_SCALE.recip()..=MAX_SCALE).contains(&it.scale())
+                && it.offset().abs().max_element() <= MAX_OFFSET
+        }))
+    }
+}
+
+/// A place as one frame sees it.
+pub(super) struct Stage {
+    /// The time of the clip's keyframes.
+    pub time: f64,
+    /// Its origin as a share of the viewport, or else the middle.
+    pub focus: Vec2,
+    nest: Nest,
+    shows_flat: bool,
+    shows_world: bool,
+}
+
+impl Stage {
+    pub fn new(
+        painter: &Painter<'_>,
+        place: Place,
+        [age, time]: [f64; 2],
+        pixels_per_unit: f32,
+    ) -> Result<Self> {
+        let to_pixels = place.to_pixels(painter, pixels_per_unit)?;
+        let size = painter.size().max(Vec2::ONE);
+        let transform = to_pixels.unwrap_or(ViewTransform::IDENTITY.with_offset(0.5 * size));
+        let scale = place.shape.scale();
+        let position = match place.origin {
+            Origin::World(position) => Some(position),
+            _ => None,
+        };
+        let model = position.map(|position| {
+            let scale = Vec3::splat(scale.max(MAX_SCALE.recip()));
+            Mat4::from_scale_rotation_translation(scale, Quat::IDENTITY, position)
+        });
+        let focus = match place.origin {
+            Origin::Unplaced => Vec2::splat(0.5),
+            _ => (transform.offset() / size).clamp(Vec2::ZERO, Vec2::ONE),
+        };
+        Ok(Self {
+            time,
+            focus,
+            nest: Nest { time: age, transform, model, is_in_world: position.is_some() },
+            shows_flat: to_pixels.is_some(),
+            shows_world: scale > 0.0,
+        })
+    }
+
+    /// The view that an effect is drawn in, unless it cannot show.
+    pub fn nest(&self, footing: Footing) -> Option<Nest> {
+        let apart = Nest { is_in_world: false, ..self.nest };
+        match footing {
+            Footing::Screen => Some(apart),
+            Footing::Flat => self.shows_flat.then_some(self.nest),
+            Footing::World => self.shows_world.then_some(apart),
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! A view within the view, with a clock and an origin of its own, as a playing clip has.
+
+use glam::Mat4;
+
+use super::{Painter, ResolvedView};
+use crate::{geometry::Area, resources::Surface, transform::ViewTransform};
+
+/// What a nested view has in place of the outer one's.
+#[derive(Clone, Copy)]
+pub(crate) struct Nest {
+    pub time: f64,
+    /// To the viewport's pixels.
+    pub transform: ViewTransform,
+    /// From its 3D world to the outer one's.
+    pub model: Option<Mat4>,
+    /// Whether its flat draws are at the depth of its 3D origin.
+    pub is_in_world: bool,
+}
+
+impl Painter<'_> {
+    /// Whether flat shapes stand at the origin of the 3D world, as those of a clip do that was
+    /// [fired there](crate::Place::in_world). What is nearer hides them.
+    pub fn is_in_world(&self) -> bool {
+        self.view.is_in_world
+    }
+
+    pub(crate) fn nested<T>(&mut self, nest: &Nest, body: impl FnOnce(&mut Painter<'_>) -> T) -> T {
+        let camera = self.view.camera;
+        let view = ResolvedView {
+            time: nest.time,
+            transform: Some(nest.transform).filter(|it| *it != ViewTransform::IDENTITY),
+            camera: camera.map(|camera| nest.model.map_or(camera, |model| camera * model)),
+            is_nested: true,
+            is_in_world: nest.is_in_world,
+            ..*self.view
+        };
+        self.list.inference.forget_view();
+        let Self { resources, list, canvas_mark, .. } = self;
+        let result = body(&mut Painter { resources, list, view: &view, canvas_mark: *canvas_mark });
+        self.list.inference.forget_view();
+        result
+    }
+
+    /// Returns the value for `DrawRecord::view_block`, in a pass that draws `picture`.
+    #[inline(never)]
+    pub(super) fn add_view_block(&mut self, surface: Surface, picture: Area) -> u32 {
+        let block = match surface {
+            Surface::Canvas(_) => self.view.step_block(picture),
+            _ => self.view.block(picture),
+        };
+        self.list.add_block(&block)
+    }
+}
