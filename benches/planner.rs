@@ -3,7 +3,7 @@
 #![allow(missing_docs, reason = "criterion's macros make a public function")]
 
 use ashfx::{
-    GlslEffect, ImageState, Quad, Reads, Renderer, Shockwave, TargetDesc,
+    Clip, GlslEffect, ImageState, Place, Player, Quad, Reads, Renderer, Shockwave, TargetDesc,
     ash::vk,
     glam::{Vec2, vec2},
 };
@@ -54,6 +54,21 @@ fn planner(criterion: &mut Criterion) {
             });
         }
     }
+
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/bench/spark.toml");
+    let (clip, mut player) = (Clip::load(&mut renderer, path).expect("a clip"), Player::new());
+    for index in 0..1_000 {
+        let place = Place::at(spot(index) * vec2(1920.0, 1080.0));
+        player.fire_clip(-f64::from(index) / 1e3, &clip, place).expect("a playback");
+    }
+    criterion.bench_function("clips/1000", |bencher| {
+        bencher.iter(|| {
+            let mut frame = renderer.begin_frame(target, 0.0).expect("a frame");
+            frame.draw(&player).expect("a player");
+            let stats = frame.plan(ImageState::COLOR_ATTACHMENT, ImageState::PRESENT);
+            assert!(stats.expect("a plan").draws > 2_900);
+        });
+    });
 
     // The difference between the two is the cost of working out where a shader reads.
     let mut group = criterion.benchmark_group("godot wave");

@@ -25,8 +25,8 @@ use crate::{
 /// The size of a scene with neither `size` nor `background`.
 pub(super) const DEFAULT_SIZE: UVec2 = UVec2::new(1280, 720);
 
-/// The keys of a scene and of a clip, in which all but the first two only say how it is shown.
-const COMMON_KEYS: [&str; 6] = ["version", "effect", "background", "size", "time", "camera"];
+/// The keys of a scene and of a clip, in which most only say how it is shown by itself.
+const COMMON_KEYS: [&str; 6] = ["version", "background", "size", "time", "camera", "effect"];
 const SCENE_KEYS: [&str; 3] = ["viewport", "white_level", "view"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]

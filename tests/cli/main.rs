@@ -4,6 +4,7 @@
 
 mod capture;
 mod gifs;
+mod pack;
 #[cfg(target_os = "linux")]
 mod process;
 mod release;

@@ -2,6 +2,8 @@
 
 #![allow(clippy::unwrap_used, reason = "a test's helpers may panic as the test does")]
 
+mod clip_files;
+mod clip_playback;
 mod damaged_files;
 mod glsl;
 mod hot_reload;
@@ -15,7 +17,9 @@ mod shipped_spirv;
 
 use std::path::{Path, PathBuf};
 
-use ashfx::{Effect, ImageState, Renderer, Stats, TargetDesc, TargetId, ash::vk};
+use ashfx::{
+    Camera, Effect, ImageState, Renderer, Stats, TargetDesc, TargetId, View, ash::vk, glam::Vec3,
+};
 
 const REST: ImageState = ImageState::TRANSFER_SRC;
 
@@ -49,6 +53,14 @@ impl Planner {
 
     fn plan(&mut self, time: f64, effect: &dyn Effect) -> ashfx::Result<Stats> {
         let mut frame = self.fx.begin_frame(self.target, time)?;
+        frame.draw(effect)?;
+        frame.plan(REST, REST)
+    }
+
+    /// The same with a camera, ten units before the origin.
+    fn plan_in_world(&mut self, time: f64, effect: &dyn Effect) -> ashfx::Result<Stats> {
+        let camera = Camera::look_at(10.0 * Vec3::Z, Vec3::ZERO, 1.0, 640.0 / 360.0);
+        let mut frame = self.fx.begin_frame(View::new(self.target).camera(camera), time)?;
         frame.draw(effect)?;
         frame.plan(REST, REST)
     }

@@ -14,6 +14,7 @@ mod support;
 mod art;
 mod blur;
 mod clear_targets;
+mod clips;
 mod depth;
 mod effects;
 mod filtered;

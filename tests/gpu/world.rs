@@ -326,3 +326,20 @@ fn a_wave_in_the_world_needs_a_camera() {
         rig.frame(0.0, |frame| assert_eq!(frame.draw(&wave), Err(Error::MissingCamera)));
     });
 }
+
+#[test]
+fn a_clip_in_the_world_is_hidden_and_guarded_as_a_wave_there_is() {
+    in_every_world(|world| {
+        let text = "version = 1\nduration = 1\npixels_per_unit = 10\n[[effect]]\nkind = 'shockwave'
+            size = [30, 30]\nstrength = 1\nradius = 0.55\nwidth = 0.4";
+        let clip = Scene::parse(&mut world.host.rig.fx, text, "wave.toml").unwrap().clip().unwrap();
+        let mut player = ashfx::Player::new();
+        player.fire_clip(0.0, &clip, ashfx::Place::in_world(ahead(4.0)).scale(2.0)).unwrap();
+        let [hidden, in_front] = [2.0, 20.0].map(|pillar| {
+            let expected = world.picture(pillar, &[&wave(4.0, 6.0)]);
+            assert_eq!(world.picture(pillar, &[&player]).differences(&expected, 1), 0);
+            expected
+        });
+        assert_ne!(pillar_of(&hidden), pillar_of(&in_front));
+    });
+}

@@ -1,12 +1,13 @@
 //! The program of the crate that `scripts/check-package` makes outside the checkout.
 //!
 //! `consumer FOLDER` draws the reference scene `shockwave` and compares it with its expected frame.
-//! `consumer FOLDER FRAME.png` only compares.
+//! `consumer FOLDER CLIP.ashfx` draws the wave by firing that clip. `consumer FOLDER FRAME.png` only
+//! compares.
 
 use std::{env, error::Error, path::Path};
 
 use ashfx::{
-    ImageState, Renderer, RendererDesc, Shockwave, Sprite, TargetDesc, TextureDesc,
+    Clip, ImageState, Place, Player, Renderer, RendererDesc, Shockwave, Sprite, TargetDesc, TextureDesc,
     ash::{self, vk},
     glam::vec2,
     gpu_allocator::{MemoryLocation, vulkan as memory},
@@ -23,8 +24,11 @@ fn main() -> Result<()> {
     let load = |name| image::open(Path::new(&folder).join(name)).map(|it| it.into_rgba8());
     let (backdrop, expected) = (load("backdrop.png")?, load("shockwave.expected.png")?);
     let frame = match env::args().nth(2) {
+        Some(path) if path.ends_with(".ashfx") => {
+            draw(&backdrop, &load("ring.png")?, Some(&std::fs::read(path)?))?
+        }
         Some(path) => image::open(path)?.into_rgba8(),
-        None => draw(&backdrop, &load("ring.png")?)?,
+        None => draw(&backdrop, &load("ring.png")?, None)?,
     };
     assert_eq!(frame.dimensions(), expected.dimensions());
 
@@ -40,7 +44,7 @@ fn main() -> Result<()> {
 }
 
 /// The Vulkan objects are left to the end of the process.
-fn draw(backdrop: &RgbaImage, ring: &RgbaImage) -> Result<RgbaImage> {
+fn draw(backdrop: &RgbaImage, ring: &RgbaImage, clip: Option<&[u8]>) -> Result<RgbaImage> {
     // SAFETY: each handle is made here and never destroyed, and the renderer is dropped only after
     // the wait for its one recording.
     unsafe {
@@ -101,9 +105,14 @@ fn draw(backdrop: &RgbaImage, ring: &RgbaImage) -> Result<RgbaImage> {
         let mut add =
             |it: &RgbaImage| fx.add_texture(&TextureDesc::rgba8(it.dimensions().into(), it));
         let (background, mask) = (add(backdrop)?, add(ring)?);
+        let mut player = Player::new();
+        if let Some(bytes) = clip {
+            player.fire_clip(0.0, &Clip::from_bytes(&mut fx, bytes)?, Place::at(vec2(160.0, 90.0)))?;
+        }
         let mut frame = fx.begin_frame(target, 0.0)?;
         frame.draw(&Sprite::new(vec2(160.0, 90.0), vec2(320.0, 180.0)).sprite(background))?;
-        frame.draw(&Shockwave::new(vec2(160.0, 90.0), 160.0).strength(0.9).mask(mask))?;
+        let wave = Shockwave::new(vec2(160.0, 90.0), 160.0).strength(0.9).mask(mask);
+        if clip.is_some() { frame.draw(&player) } else { frame.draw(&wave) }?;
         frame.record(commands[0], ImageState::UNDEFINED, ImageState::TRANSFER_SRC)?;
 
         let layer = vk::ImageSubresourceLayers::default().aspect_mask(vk::ImageAspectFlags::COLOR);
