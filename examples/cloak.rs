@@ -46,6 +46,12 @@ impl Hideout {
                     stride,
                     vk::Format::R32G32B32_SFLOAT,
                 )
+                .normals_in_buffer(
+                    vertices,
+                    offset_of!(Vertex, normal) as u64,
+                    stride,
+                    vk::Format::R32G32B32_SFLOAT,
+                )
                 .uvs(vertices, offset_of!(Vertex, uv) as u64, stride, vk::Format::R32G32_SFLOAT)
                 .indices(buffers.indices.handle, 0, buffers.index_count, vk::IndexType::UINT32)
         };
@@ -84,8 +90,11 @@ impl Hideout {
     fn dress(&self, cloak: Cloak) -> Cloak {
         cloak
             .progress(self.progress)
-            .edge_width(0.06)
-            .tint(vec3(0.03, 0.09, 0.13))
+            .even_pace(true)
+            .edge_width(0.1)
+            .edge_glow(6.0)
+            .shimmer(3.0)
+            .tint(vec3(0.01, 0.04, 0.06))
             .distortion_strength(self.distortion)
             .distortion_speed(vec2(0.12, 0.2))
     }
@@ -156,7 +165,8 @@ fn knot() -> MeshData {
         let outward =
             Quat::from_axis_angle(forward, TAU * around) * forward.cross(Vec3::Z).normalize();
         let uv = vec2(there_and_back(3.0 * along), there_and_back(around + 0.25));
-        Vertex { position: middle + 0.14 * KNOT_RADIUS * outward, uv, ..Vertex::default() }
+        let position = middle + 0.14 * KNOT_RADIUS * outward;
+        Vertex { position, normal: outward, uv, ..Vertex::default() }
     });
     mesh
 }

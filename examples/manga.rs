@@ -27,17 +27,23 @@ struct Duel {
 
 impl Duel {
     fn hit(&mut self, now: f64, focus: Vec2, window: Vec2) -> Result<()> {
-        let wave = Shockwave::new(focus * window, window.y).strength(1.0).isotropic(true);
+        let wave =
+            Shockwave::new(focus * window, window.y).strength(1.0).isotropic(true).fringe(0.3);
         self.player.fire_shockwave(now, wave, Tween::new(1.1).easing(Easing::Out))?;
-        // The city is dark, so the paper is brighter than white to lift its tones.
+        // The city is dark, so the exposure lifts its tones.
         let manga = Manga::new(1.0)
             .focus(focus)
+            .isotropic(true)
+            .exposure(2.0)
+            .antialias(true)
+            .halftone((window.y / 144.0).min(32.0))
+            .outline((window.y / 360.0).min(8.0))
             .contrast(1.3)
             .posterize_steps(4.0)
-            .line_distortion(4.0)
+            .line_distortion(0.0)
+            .flash_strength(0.2)
             .vignette_strength(0.25)
-            .ink_color(vec3(0.05, 0.03, 0.1))
-            .paper_color(vec3(1.7, 1.6, 1.4));
+            .ink_color(vec3(0.05, 0.03, 0.1));
         let flash = self.player.fire_manga(now, manga, Tween::new(0.55).easing(Easing::In))?;
         self.dropped_flashes += u32::from(flash.is_none());
         self.last_hit = Some((now, focus));

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use ashfx::{
     Easing, GlslEffect, Parameters, Player, Quad, Reads, Shockwave, Tween,
-    glam::{Vec2, vec2},
+    glam::{Vec2, vec2, vec3},
 };
 use host::{Controls, Example, Frame, Setup};
 
@@ -48,13 +48,10 @@ impl Barrage {
     fn explode(&mut self, start: f64, center: Vec2, size: f32) -> Result<()> {
         let wave =
             Shockwave::new(center, size).width(self.width).strength(self.strength).isotropic(true);
-        // Waves stack, so three close together make one deep front.
-        for radius in [0.8, 0.77, 0.74] {
-            self.player.fire_shockwave(
-                start,
-                wave.radius(radius),
-                Tween::new(SECONDS).easing(Easing::Out),
-            )?;
+        let front = wave.radius(0.8).fringe(0.3).rim(1.0).rim_color(vec3(1.5, 1.15, 0.8));
+        // Waves stack, so three close together make one deep front. The last leaves its rim unbent.
+        for wave in [wave.radius(0.74), wave.radius(0.77), front] {
+            self.player.fire_shockwave(start, wave, Tween::new(SECONDS).easing(Easing::Out))?;
         }
         self.explosions.push(Explosion { start, center, size });
         Ok(())

@@ -128,7 +128,8 @@ fn land() -> MeshData {
         let position = (70.0 * Vec3::Y).rotate_x(0.5 * TAU * uv.y).rotate_y(TAU * uv.x.fract());
         let color = vec3(255.0, 196.0, 150.0)
             .lerp(vec3(96.0, 110.0, 200.0), (position.y / 28.0).clamp(0.0, 1.0));
-        Vertex { position, uv, paint: color.extend(0.0).to_array().map(|channel| channel as u8) }
+        let paint = color.extend(0.0).to_array().map(|channel| channel as u8);
+        Vertex { position, uv, paint, ..Vertex::default() }
     });
 
     let crag = [

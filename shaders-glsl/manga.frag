@@ -4,6 +4,8 @@
 #include "math.glsl"
 
 const bool TURNED = ashfx_variant != 0u;
+// It has something of manga_pen.glsl's. Such a panel may be turned too.
+const bool PEN = ashfx_variant == 2u;
 
 layout(push_constant) uniform Manga {
     vec3 ink_color;
@@ -28,6 +30,11 @@ layout(push_constant) uniform Manga {
     float flash;
     // Times impact squared.
     float vignette;
+    // On encoded values.
+    float exposure_gain;
+    float halftone;
+    float outline;
+    uint antialias;
 } manga;
 
 // Chaotic: it repeats across GPUs only if nothing is fused or reordered.
@@ -46,19 +53,26 @@ float sine_below_peak(float x) {
     return -0.0000067 + s * (-4.933938 + s * (4.041283 - s * 1.222127));
 }
 
+float contrasted(vec3 color) { return (dot(color, vec3(0.299, 0.587, 0.114)) - 0.5) * manga.contrast + 0.5; }
+
+#include "manga_pen.glsl"
+
 void main() {
     // From the focus, in the unit of r.
     vec2 d = TURNED ? (ashfx_pixel() - manga.focus) * manga.inverse_unit : ashfx_uv;
-    vec4 source = ashfx_straight(ashfx_screen_nearest(d * manga.source_scale + manga.source_origin));
+    vec2 pixel = d * manga.source_scale + manga.source_origin;
+    bool is_smooth = PEN && manga.antialias != 0u;
+    vec4 source = ashfx_straight(is_smooth ? ashfx_screen(pixel) : ashfx_screen_nearest(pixel));
     vec3 base = ashfx_to_encoded(source.rgb);
     // The negative channel of a colour outside sRGB would turn a bright pixel to ink.
     vec3 shown = ashfx_float_target || ashfx_hdr10_target ? max(base, 0.0) : base;
-    float luma = saturate((dot(shown, vec3(0.299, 0.587, 0.114)) - 0.5) * manga.contrast + 0.5);
-    float tone = floor(luma * manga.posterize_steps);
+    float luma = saturate(contrasted(PEN ? exposed(base) : shown));
+    float tone = is_smooth ? smooth_tone(pixel) : floor(luma * manga.posterize_steps);
 
     float r = length(d);
     float a = angle_of(d.y, d.x);
-    float wave = sine_below_peak(a * manga.line_density + (r * manga.line_distortion - manga.line_phase));
+    float across = a * manga.line_density + (r * manga.line_distortion - manga.line_phase);
+    float wave = sine_below_peak(across);
     // Each rise ends before its fall begins, so their product is the ease of one ramp.
     float line_band = ease(RAMP(0.08, 0.3, r) - RAMP(0.78, 1.05, r));
     float shard_band = ease(RAMP(0.12, 0.5, r) - RAMP(0.5, 0.9, r));
@@ -67,8 +81,18 @@ void main() {
     float shards = hash(floor(18.0 * a), floor(32.0 * r)) >= 0.91 ? shard_band : 0.0;
 
     // Ink, flash, vignette and impact are all mixes, gathered here into one weight per term.
-    float uninked = saturate(1.0 - manga.impact * (lines + shards));
+    float uninked = saturate(1.0 - manga.impact * (is_smooth ? strokes(d, r, across) : lines + shards));
     float lit = manga.impact - ease(RAMP(0.18, 0.95, r)) * manga.vignette;
+    if (PEN) {
+        if (manga.outline > 0.0) uninked *= 1.0 - outline(pixel);
+        if (manga.halftone > 0.0) {
+            // The vignette is printed in dots too, so the paper between them stays clean.
+            float dark = saturate(1.0 - tone / manga.posterize_steps * lit / max(manga.impact, 1e-9));
+            // Squared, the light tones are sparse enough for lines to show through them.
+            tone = (1.0 - dots(dark * dark)) * manga.posterize_steps;
+            lit = manga.impact;
+        }
+    }
     float white = ease(RAMP(0.38, 0.0, r)) * manga.flash * lit;
     vec3 drawn = (manga.ink_color + manga.tone_step * (tone * uninked)) * (lit - white);
     ashfx_color = ashfx_stored(vec4(ashfx_from_encoded(drawn + (white + base * (1.0 - manga.impact))), source.a));

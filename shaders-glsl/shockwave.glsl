@@ -2,14 +2,21 @@
 #define ASHFX_READS_AT_NO_NAN_
 #include "ashfx.glsl"
 #include "math.glsl"
+#include "veil.glsl"
 
 const bool HAS_MASK = (ashfx_variant & 1u) != 0u;
 const bool DEPTH_GUARD = (ashfx_variant & 2u) != 0u;
+const bool HAS_FRINGE_OR_RIM = (ashfx_variant & 4u) != 0u;
 
 layout(push_constant) uniform Shockwave {
     vec2 center;
     // Pixels of push, per pixel from the centre, where k is 1.
     vec2 gain;
+    // sRGB-encoded.
+    vec3 rim_color;
+    // Times strength.
+    float rim;
+    float fringe;
     // strength / 5
     float ramp;
     float radius;
@@ -18,6 +25,51 @@ layout(push_constant) uniform Shockwave {
 
 ASHFX_TEXTURE(0, mask);
 ASHFX_TEXTURE(1, sprite);
+
+// The picture through a prism. Blue has the whole push, so the reach is that of a plain wave.
+vec4 fringed(vec2 pixel, vec2 push, vec4 pushed) {
+    const int STEPS = 8;
+    vec3 color = vec3(0.0), alpha = vec3(0.0), total = vec3(0.0);
+    for (int i = 0; i <= STEPS; i++) {
+        float redness = float(i) / STEPS;
+        vec2 from = pixel - push * (1.0 - wave.fringe * redness);
+        vec4 seen = i == 0 ? pushed : ashfx_screen(from);
+        if (DEPTH_GUARD) {
+            if (ashfx_touches_foreground(from)) seen = pushed;
+        }
+        vec3 share = max(1.0 - 2.0 * abs(redness - vec3(1.0, 0.5, 0.0)), 0.0);
+        color += share * seen.rgb;
+        alpha += share * seen.a;
+        total += share;
+    }
+    alpha /= total;
+    return vec4(color / total, max(alpha.r, max(alpha.g, alpha.b)));
+}
+
+// A bright crest with a wake, and a shade inside that, which shows the wave on a light picture.
+vec4 with_rim(vec4 stored, vec2 from_center, float weight) {
+    float crest = weight * weight * weight;
+    float shade = 0.0;
+    vec2 place = 2.0 * ashfx_uv - 1.0;
+    // It thickens and thins along the ring, and its wake is combed into streaks.
+    vec2 way = place / max(length(place), 1e-6);
+    float swell = 0.65 * ashfx_noise(3.0 * way + 8.0) + 0.35 * ashfx_noise(9.0 * way + 24.0);
+    if (!HAS_MASK) {
+        // From -1 inside to 1 outside.
+        float across = (length(place) - wave.radius) * wave.inverse_width;
+        float ahead = across - 0.3;
+        // Its front is sharp, but never narrower than a pixel and a half.
+        float front = clamp(1.5 * wave.inverse_width * length(place) / max(length(from_center), 1e-6), 0.08, 0.7);
+        float streak = 0.6 * ashfx_noise(22.0 * way + 64.0) + 0.4 * ashfx_noise(57.0 * way + 128.0);
+        float wake = mix(exp(ahead * mix(14.0, 5.0, swell)), exp(1.2 * ahead), 1.3 * swell * streak * streak);
+        crest = ahead > 0.0 ? ease(saturate(1.0 - ahead / front)) : wake * weight / ease(0.7);
+        shade = ease(saturate(1.0 - abs(across + 0.25) / 0.75));
+    }
+    vec4 color = ashfx_straight(stored);
+    color.rgb = ashfx_from_linear(ashfx_to_linear(color.rgb) * (1.0 - 0.27 * shade * wave.rim));
+    float cover = saturate(crest * crest * wave.rim * mix(0.35, 1.3, swell));
+    return veiled(ashfx_stored(color), ashfx_decode(wave.rim_color), cover);
+}
 
 void main() {
     vec2 weight;
@@ -38,6 +90,10 @@ void main() {
         if (ashfx_touches_foreground(pixel - push)) discard;
     }
     vec4 pushed = ashfx_screen(pixel - push);
+    if (HAS_FRINGE_OR_RIM) {
+        if (wave.fringe > 0.0) pushed = fringed(pixel, push, pushed);
+        if (wave.rim > 0.0) pushed = with_rim(pushed, pixel - wave.center, max(weight.x, weight.y));
+    }
     if (ashfx_premultiplied_target) {
         // Blending cannot make a pixel clearer, so this replaces it.
         ashfx_color = HAS_SPRITE ? mix(ashfx_screen_nearest(pixel), pushed, alpha) : pushed;

@@ -157,6 +157,12 @@ impl Fighter {
                         stride,
                         vk::Format::R32G32B32_SFLOAT,
                     )
+                    .normals_in_buffer(
+                        vertices,
+                        offset_of!(Vertex, normal) as u64,
+                        stride,
+                        vk::Format::R32G32B32_SFLOAT,
+                    )
                     .uvs(vertices, offset_of!(Vertex, uv) as u64, stride, vk::Format::R32G32_SFLOAT)
                     .indices(mesh.indices.handle, 0, mesh.index_count, vk::IndexType::UINT32)
             };
@@ -183,7 +189,10 @@ impl Fighter {
                     .transform_point3(vertex.position)
                     .lerp(upper.transform_point3(vertex.position), weight);
                 debug_assert_eq!(position, position.clamp(BOUNDS[0], BOUNDS[1]));
-                slot.copy_from_slice(bytemuck::bytes_of(&Vertex { position, ..*vertex }));
+                let normal = lower
+                    .transform_vector3(vertex.normal)
+                    .lerp(upper.transform_vector3(vertex.normal), weight);
+                slot.copy_from_slice(bytemuck::bytes_of(&Vertex { position, normal, ..*vertex }));
             }
         }
         Ok(level::DUMMY - (1.85 + retreat) * Vec3::X)

@@ -82,7 +82,8 @@ fn add_floor(mesh: &mut MeshData) {
                 (radius * Vec3::X).rotate_y(TAU * ((stone as f32 + uv.x) / STONES as f32).fract());
             let light = Vec3::ONE.lerp(vec3(0.5, 0.55, 0.72), shadow(position.xz()));
             let color = sand * light * (0.92 + 0.08 * wear);
-            Vertex { position, uv, paint: color.extend(255.0).to_array().map(|it| it as u8) }
+            let paint = color.extend(255.0).to_array().map(|it| it as u8);
+            Vertex { position, uv, paint, ..Vertex::default() }
         });
     }
 }

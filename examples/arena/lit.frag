@@ -6,10 +6,12 @@ layout(push_constant) uniform Object {
     mat4 to_clip;
     // A quaternion, from the object's axes to the world's.
     vec4 rotation;
-    // Both along the object's axes, from its origin. The flash's w is its brightness.
+    // The eye and the flash are along the object's axes, from its origin.
     vec3 eye;
+    float edge_glow;
+    // Its w is its brightness.
     vec4 flash;
-    // From `Cloak::dissolve`.
+    // These three and `edge_glow` are from `Cloak::dissolve`.
     float threshold;
     float edge_width;
     float noise_scale;
@@ -28,7 +30,8 @@ layout(location = 0) out vec4 result;
 // `level::SUN` has it too.
 const vec3 SUN = normalize(vec3(-0.75, 0.5, 0.4));
 const vec3 HAZE = vec3(0.42, 0.24, 0.3);
-const vec3 EDGE_GLOW = vec3(0.15, 3.0, 6.0);
+// The cloak's default `edge_color`, in linear light.
+const vec3 EDGE_COLOR = vec3(0.033, 0.787, 1.0);
 
 vec3 turned(vec3 v, vec4 q) { return v + 2.0 * cross(q.xyz, cross(q.xyz, v) + q.w * v); }
 
@@ -49,9 +52,9 @@ void main() {
 
     if (object.is_cloaked != 0u) {
         float noise = textureLod(dissolve_noise, uv * object.noise_scale, 0.0).r;
-        AshfxDissolve dissolve = ashfx_dissolve(noise, object.threshold, object.edge_width);
-        if (dissolve.is_gone) discard;
-        if (dissolve.is_edge) color = EDGE_GLOW;
+        if (ashfx_dissolve(noise, object.threshold, object.edge_width).is_gone) discard;
+        vec4 edge = ashfx_dissolve_glow(noise, object.threshold, object.edge_width, EDGE_COLOR, object.edge_glow);
+        color = mix(color, edge.rgb, edge.a);
     }
     result = vec4(color, 1.0);
 }

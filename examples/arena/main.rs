@@ -129,8 +129,12 @@ impl Arena {
             ((input.time - first) / interval).floor() > ((before - first) / interval).floor()
         };
         if is_due(Blast::FIRST, BLAST_INTERVAL) {
-            let wave =
-                Shockwave::in_world(Blast::at(input.time).position, 26.0).strength(1.0).width(0.13);
+            let wave = Shockwave::in_world(Blast::at(input.time).position, 26.0)
+                .strength(1.0)
+                .width(0.13)
+                .fringe(0.3)
+                .rim(0.8)
+                .rim_color(vec3(1.8, 1.3, 0.9));
             self.blasts.fire_shockwave(
                 input.time,
                 wave,
@@ -139,7 +143,17 @@ impl Arena {
         }
         if is_due(fighter::HIT_TIME, ROUND) {
             let struck = camera.view_projection().project_point3(level::DUMMY + 2.0 * Vec3::Y);
-            let manga = Manga::new(1.0).focus(0.5 + 0.5 * struck.xy()).isotropic(true);
+            let manga = Manga::new(1.0)
+                .focus(0.5 + 0.5 * struck.xy())
+                .isotropic(true)
+                .exposure(1.8)
+                .contrast(1.4)
+                .posterize_steps(4.0)
+                .line_distortion(0.0)
+                .vignette_strength(0.25)
+                .antialias(true)
+                .halftone(5.0)
+                .outline(2.0);
             self.hits.fire_manga(input.time, manga, Tween::new(0.45).easing(Easing::In))?;
         }
         Ok(())
@@ -162,7 +176,10 @@ impl Example for Arena {
             .dissolve_noise(self.renderer.noise_id())
             .progress(self.cloak_progress)
             .noise_scale(0.5)
-            .edge_width(0.05)
+            .even_pace(true)
+            .edge_width(0.1)
+            .edge_glow(8.0)
+            .shimmer(3.0)
             .tint(vec3(0.0, 0.05, 0.08))
             .distortion_strength(0.45)
             .distortion_speed(vec2(0.12, 0.2))

@@ -15,6 +15,8 @@ use super::{Frame, Gpu, Pass, Pipeline, PipelineDesc, bootstrap::Buffer};
 #[repr(C)]
 pub struct Vertex {
     pub position: Vec3,
+    /// Only a cloak's shimmer reads it.
+    pub normal: Vec3,
     pub uv: Vec2,
     /// Encoded red, green and blue, then how much it is lit.
     pub paint: [u8; 4],
@@ -46,8 +48,10 @@ impl MeshData {
     pub fn add_turned(&mut self, place: Mat4, sides: u32, outline: &[(f32, f32, u32)]) {
         for &[(radius, y, _), (next_radius, next_y, color)] in outline.array_windows() {
             let (from, to) = (Vec3::new(radius, y, 0.0), Vec3::new(next_radius, next_y, 0.0));
+            let outward = (to - from).cross(Vec3::Z).normalize_or_zero();
             self.add_sheet(sides, 1, |uv| Vertex {
                 position: place.transform_point3(from.lerp(to, uv.y).rotate_y(TAU * uv.x.fract())),
+                normal: place.transform_vector3(outward.rotate_y(TAU * uv.x)),
                 uv,
                 paint: (color << 8 | 0xff).to_be_bytes(),
             });

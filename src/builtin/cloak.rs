@@ -3,6 +3,7 @@
 use glam::{Mat4, Vec2, Vec3, Vec4};
 
 use super::art::{Sampled, visible_part};
+use super::cloak_pace::{even_threshold, threshold};
 use super::support::{add_shader, phase, texture_info};
 use crate::{
     draw::{Art, Cull, Draw, Effect, Painter, Reads, Shape},
@@ -58,6 +59,14 @@ parameters! {
         depth_write: bool = true, Accepts::TOGGLE;
         /// Which of a mesh's faces are left out. As a number: 0 none, 1 back, 2 front.
         cull: Cull = Cull::None, Accepts::CULL;
+        /// Above 0 the edge is soft, and this many times as bright as `edge_color` at its core.
+        edge_glow: f32 = 0.0, Accepts::number(0.0, 64.0).slider(0.0, 16.0);
+        /// How brightly the dissolved part's silhouette glints, in `edge_color`. A mesh needs normals.
+        shimmer: f32 = 0.0, Accepts::number(0.0, 64.0).slider(0.0, 8.0);
+        /// How far in from the silhouette that reaches.
+        shimmer_width: f32 = 0.3, Accepts::UNIT;
+        /// Makes `progress` the share of the default noise that is gone.
+        even_pace: bool = false, Accepts::TOGGLE;
     }
     optional {
         /// The noise value below which it is dissolved. If set, it takes the place of `progress`.
@@ -92,13 +101,13 @@ impl Cloak {
 
     /// The numbers with which your own material dissolves just as this cloak does.
     pub fn dissolve(&self) -> Dissolve {
-        let from_progress =
-            self.progress * FULL_THRESHOLD - (1.0 - self.progress) * self.edge_width;
+        let pace = if self.even_pace { even_threshold } else { threshold };
         Dissolve {
-            threshold: self.threshold.unwrap_or(from_progress),
+            threshold: self.threshold.unwrap_or(pace(self.progress, self.edge_width)),
             edge_width: self.edge_width,
             noise_scale: self.noise_scale,
             edge_color: self.edge_color,
+            edge_glow: self.edge_glow,
         }
     }
 
@@ -124,10 +133,12 @@ pub struct Dissolve {
     pub noise_scale: f32,
     /// The colour of the edge, sRGB-encoded.
     pub edge_color: Vec3,
+    /// How bright the soft edge is. At 0 the edge is a flat band.
+    pub edge_glow: f32,
 }
 
 push_block! {
-    "cloak.frag", "cloak_intact.frag" => struct Push {
+    "cloak.frag", "cloak_intact.frag", "cloak_shimmer.frag" => struct Push {
         edge_color: Vec3,
         edge_width: f32,
         tint: Vec3,
@@ -137,22 +148,30 @@ push_block! {
         ramp_min: Vec2,
         ramp_max: Vec2,
         bend_unit: Vec2,
+        shimmer_reach: Vec2,
         ramp_gain: f32,
         noise_scale: f32,
         refraction_only: u32,
+        edge_glow: f32,
+        shimmer: f32,
     }
 }
 
-/// Added to the variant, where what is in front must stay out of the refraction.
-const DEPTH_GUARD: u32 = Sampled::COUNT;
+/// The variant with a soft edge or a shimmer. Those before it are the ways to sample the sprite.
+const GLOWS: u32 = Sampled::COUNT;
 
-/// Where `progress` ends: above every noise value. `ashfx_dissolve.glsl` has it too.
-const FULL_THRESHOLD: f32 = 1.001;
+/// Added to the variant, where what is in front must stay out of the refraction.
+const DEPTH_GUARD: u32 = GLOWS + 1;
+
+/// A sprite's widest shimmer, as a share of its shorter side.
+const WIDEST_SHIMMER: f32 = 0.2;
 
 #[derive(Clone, Copy)]
 pub struct Shaders {
     flat: Stages,
     mesh: Stages,
+    /// It reads normals. Its second variant has the guard.
+    shimmering_mesh: ShaderId,
 }
 
 /// For before any of it has dissolved, and for after.
@@ -169,11 +188,11 @@ impl Definition for Cloak {
     fn load(loader: &mut Loader<'_>) -> Result<Shaders> {
         let desc = |code| {
             let desc = ShaderDesc::new("cloak", code).push_size(size_of::<Push>());
-            desc.blend(Blend::Over).variants(Sampled::COUNT)
+            desc.blend(Blend::Over).variants(GLOWS + 1)
         };
         let intact = desc(spirv!("cloak_intact.frag"));
         let see_through = desc(spirv!("cloak.frag")).premultiplied_blend(Blend::Replace);
-        let guarded = see_through.variants(DEPTH_GUARD + Sampled::COUNT);
+        let guarded = see_through.variants(2 * DEPTH_GUARD);
         let flat = Stages {
             intact: add_shader(loader, intact)?,
             see_through: add_shader(loader, see_through)?,
@@ -182,7 +201,9 @@ impl Definition for Cloak {
             intact: add_shader(loader, intact.for_meshes())?,
             see_through: add_shader(loader, guarded.for_meshes())?,
         };
-        Ok(Shaders { flat, mesh })
+        let shimmering = desc(spirv!("cloak_shimmer.frag")).premultiplied_blend(Blend::Replace);
+        let shimmering_mesh = add_shader(loader, shimmering.variants(2).for_meshes())?;
+        Ok(Shaders { flat, mesh, shimmering_mesh })
     }
 
     fn needs(&self) -> Needs {
@@ -220,6 +241,10 @@ impl Effect for Cloak {
             Some((mesh, model)) => Vec2::splat(painter.size_on_screen(mesh, model)?),
             None => quad.size,
         };
+        let shimmer_reach = match self.mesh {
+            Some(_) => Vec2::ONE,
+            None => WIDEST_SHIMMER * self.size.min_element() / self.size.max(Vec2::splat(1e-9)),
+        };
         let push = Push {
             bend_unit: bend_size * Vec2::new(1.0, -1.0),
             edge_color: painter.target_color(self.edge_color),
@@ -233,6 +258,9 @@ impl Effect for Cloak {
             ramp_gain,
             noise_scale: self.noise_scale,
             refraction_only: self.refraction_only.into(),
+            edge_glow: self.edge_glow,
+            shimmer: self.shimmer,
+            shimmer_reach: shimmer_reach * self.shimmer_width,
         };
 
         let offset = |ramp: Vec2| ramp.map(ease) * push.bend_unit;
@@ -261,10 +289,18 @@ impl Effect for Cloak {
         let shape =
             self.mesh.map_or(Shape::Parts(quad, &parts), |(mesh, model)| Shape::Mesh(mesh, model));
         let stages = if self.mesh.is_some() { shaders.mesh } else { shaders.flat };
+        let shimmers = self.shimmer > 0.0 && !is_intact;
+        let (shader, variant) = if shimmers && self.mesh.is_some() {
+            (shaders.shimmering_mesh, guards_depth.into())
+        } else {
+            let way = if shimmers || self.edge_glow > 0.0 { GLOWS } else { sampled as u32 };
+            let shader = if is_intact { stages.intact } else { stages.see_through };
+            (shader, way + if guards_depth { DEPTH_GUARD } else { 0 })
+        };
         painter.draw(
-            Draw::new(if is_intact { stages.intact } else { stages.see_through }, shape)
+            Draw::new(shader, shape)
                 .push(&push)
-                .variant(sampled as u32 + if guards_depth { DEPTH_GUARD } else { 0 })
+                .variant(variant)
                 .texture(0, sprite)
                 .texture(1, dissolve)
                 .texture(2, distortion)

@@ -46,6 +46,14 @@ parameters! {
         paper_color: Vec3 = Vec3::new(1.0, 0.96, 0.86), Accepts::RGB;
         /// Measures the burst in viewport heights along both axes, so it is round.
         isotropic: bool = false, Accepts::TOGGLE;
+        /// Brightens the picture by this many stops before the tones are picked.
+        exposure: f32 = 0.0, Accepts::number(-8.0, 8.0).slider(-2.0, 4.0);
+        /// Draws the speed lines as tapered strokes, with no shards, and smooths their edges and the tones'.
+        antialias: bool = false, Accepts::TOGGLE;
+        /// Above 0 the tones are printed as dots of ink, this many pixels apart.
+        halftone: f32 = 0.0, Accepts::number(0.0, 256.0).slider(0.0, 16.0);
+        /// The width of the ink along the picture's edges, in pixels.
+        outline: f32 = 0.0, Accepts::number(0.0, 16.0).slider(0.0, 6.0);
     }
     optional {
         /// The panel that it covers, in pixels. Without one it covers the viewport.
@@ -77,11 +85,17 @@ push_block! {
         line_gain: f32,
         flash: f32,
         vignette: f32,
+        exposure_gain: f32,
+        halftone: f32,
+        outline: f32,
+        antialias: u32,
     }
 }
 
 /// The variant for a panel that the 2D camera turns. The burst in it stays upright.
 const TURNED: u32 = 1;
+/// The variant with an exposure, anti-aliasing, halftone or outlines, for any panel.
+const PEN: u32 = 2;
 
 impl Definition for Manga {
     const NAME: &str = "manga";
@@ -90,7 +104,7 @@ impl Definition for Manga {
     fn load(loader: &mut Loader<'_>) -> Result<ShaderId> {
         add_shader(
             loader,
-            ShaderDesc::new("manga", spirv!("manga.frag")).push_size(size_of::<Push>()).variants(2),
+            ShaderDesc::new("manga", spirv!("manga.frag")).push_size(size_of::<Push>()).variants(3),
         )
     }
 }
@@ -136,6 +150,11 @@ impl Effect for Manga {
             line_gain: (1.0 - self.line_cut).max(1e-6).recip(),
             flash: self.flash_strength * impact,
             vignette: self.vignette_strength * impact * impact,
+            // Encoded values are close to light to the power of 1 / 2.2.
+            exposure_gain: (self.exposure / 2.2).exp2(),
+            halftone: if self.halftone > 0.0 { self.halftone.max(1.0) } else { 0.0 },
+            outline: self.outline,
+            antialias: self.antialias.into(),
         };
 
         let viewport = Rect::from_corners(Vec2::ZERO, size);
@@ -144,8 +163,10 @@ impl Effect for Manga {
             self.rect.map_or(viewport, |rect| transform.bounds(rect).intersection(&viewport));
         let [min, max] = [drawn.min(), drawn.max()].map(|pixel| (pixel - focus) / unit);
         let source = |d: Vec2| d * push.source_scale + push.source_origin;
+        let reach = 0.5 * self.outline.max(self.antialias.into());
         // The margin is for rounding, which grows with a focus far off the screen.
-        let reads = Rect::from_corners(source(min), source(max)).grown(1e-6 * focus.length());
+        let margin = 1e-6 * focus.length();
+        let reads = Rect::from_corners(source(min), source(max)).grown(reach + margin);
         let shader = painter.assets::<Self>()?;
         let draw = match self.rect.filter(|_| transform.is_turned()) {
             Some(rect) => {
@@ -153,6 +174,9 @@ impl Effect for Manga {
             }
             None => Draw::new(shader, Shape::Quad(drawn.into())).uv(Rect::from_corners(min, max)),
         };
+        let has_pen =
+            self.antialias || self.exposure != 0.0 || self.halftone > 0.0 || self.outline > 0.0;
+        let draw = if has_pen { draw.variant(PEN) } else { draw };
         painter.draw(draw.push(&push).in_pixels().reads(Reads::Rect(reads)))
     }
 }

@@ -3,6 +3,7 @@
 #[macro_use]
 mod support;
 mod art;
+mod cloak_pace;
 #[cfg(test)]
 mod manual;
 mod whirlpool_surface;

@@ -36,6 +36,12 @@ parameters! {
         isotropic: bool = false, Accepts::TOGGLE;
         /// The width and height of a wave with a `position`, in world units.
         diameter: f32 = 4.0, Accepts::positive(ParameterKind::Number).slider(0.0, 20.0);
+        /// Splits the colours, as a prism does: red is pushed less than blue by this share.
+        fringe: f32 = 0.0, Accepts::UNIT;
+        /// How much of a lit crest shows along the ring. It fades with `strength`.
+        rim: f32 = 0.0, Accepts::UNIT;
+        /// The colour of that crest, which may pass white.
+        rim_color: Vec3 = Vec3::new(1.0, 1.1, 1.25), Accepts::RGB.slider(0.0, 2.0);
     }
     optional {
         /// A place in the world, where it faces the camera. It takes the place of `center` and `size`.
@@ -83,11 +89,17 @@ push_block! {
     "shockwave.frag", "shockwave_blended.frag" => struct Push {
         center: Vec2,
         gain: Vec2,
+        rim_color: Vec3,
+        rim: f32,
+        fringe: f32,
         ramp: f32,
         radius: f32,
         inverse_width: f32,
     }
 }
+
+/// Added to the variant.
+const FRINGE_OR_RIM: u32 = 4;
 
 #[derive(Clone, Copy)]
 pub struct Shaders {
@@ -100,8 +112,11 @@ impl Definition for Shockwave {
     type Assets = Shaders;
 
     fn load(loader: &mut Loader<'_>) -> Result<Shaders> {
-        let desc =
-            |code| ShaderDesc::new("shockwave", code).push_size(size_of::<Push>()).variants(4);
+        let desc = |code| {
+            ShaderDesc::new("shockwave", code)
+                .push_size(size_of::<Push>())
+                .variants(2 * FRINGE_OR_RIM)
+        };
         Ok(Shaders {
             opaque: add_shader(loader, desc(spirv!("shockwave.frag")))?,
             blended: add_shader(
@@ -171,7 +186,17 @@ impl Effect for Shockwave {
         );
 
         let inverse_width = self.width.max(1e-9).recip();
-        let push = Push { center, gain, ramp, radius: self.radius, inverse_width };
+        let push = Push {
+            center,
+            gain,
+            rim_color: self.rim_color,
+            rim: self.rim * strength,
+            fringe: self.fringe,
+            ramp,
+            radius: self.radius,
+            inverse_width,
+        };
+        let looks = if self.fringe > 0.0 || self.rim > 0.0 { FRINGE_OR_RIM } else { 0 };
         let shaders = painter.assets::<Self>()?;
         let mut draw = match self.sprite.zip(sprite) {
             Some((sprite, info)) if info.min.w < 1.0 => {
@@ -187,7 +212,7 @@ impl Effect for Shockwave {
         }
         let guards_depth = is_in_world && painter.has_readable_depth();
         let variant = u32::from(self.mask.is_some()) | u32::from(guards_depth) << 1;
-        let draw = draw.variant(variant).reads_depth(guards_depth);
+        let draw = draw.variant(variant | looks).reads_depth(guards_depth);
         let uv = Rect::around(Vec2::splat(0.5), Vec2::splat(0.5 * growth));
         painter.draw(draw.uv(uv).push(&push).in_pixels().reads(Reads::Rect(reads)))
     }

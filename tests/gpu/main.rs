@@ -24,6 +24,7 @@ mod host;
 mod in_flight;
 mod inferred;
 mod large_effects;
+mod looks;
 mod memory;
 mod own_effects;
 mod own_material;

@@ -35,7 +35,7 @@ layout(location = 0) out vec2 uv;
 invariant gl_Position;
 void main() { uv = vertex_uv; gl_Position = to_clip * vec4(position, 1.0); }";
 
-/// Red, and yellow where it glows.
+/// Red, and yellow where it glows. A threshold of `EVEN_PACE` asks for that pace.
 const FRAGMENT: &str = "#include <ashfx_dissolve.glsl>
 layout(push_constant) uniform Push { mat4 to_clip; float threshold, edge_width, noise_scale, progress; };
 layout(binding = 0) uniform sampler2D noise;
@@ -44,6 +44,7 @@ layout(location = 0) out vec4 color;
 void main() {
     float n = textureLod(noise, uv * noise_scale, 0.0).r;
     float level = progress < 0.0 ? threshold : ashfx_dissolve_threshold(progress, edge_width);
+    if (threshold == 9.0) level = ashfx_dissolve_even_threshold(progress, edge_width);
     AshfxDissolve dissolve = ashfx_dissolve(n, level, edge_width);
     if (dissolve.is_gone) discard;
     color = vec4(1.0, dissolve.is_edge, 0.0, 1.0);
@@ -307,13 +308,15 @@ impl Host {
 /// The material's numbers for all of the sheet, and for none of it.
 const WHOLE: Vec4 = vec4(-1.0, 0.0, 1.0, -1.0);
 const NONE: Vec4 = vec4(2.0, 0.0, 1.0, -1.0);
+const EVEN_PACE: f32 = 9.0;
 
 fn channel(picture: &Picture, index: usize) -> Picture {
     Picture::new(picture.size, |x, y| [picture.at(x, y)[index]; 4])
 }
 
-fn assert_they_meet(host: &mut Host, progress: f32) {
-    let cloak = Cloak::on_mesh(host.mesh, model()).progress(progress).edge_width(0.06);
+fn assert_they_meet(host: &mut Host, progress: f32, even_pace: bool) {
+    let cloak =
+        Cloak::on_mesh(host.mesh, model()).progress(progress).edge_width(0.06).even_pace(even_pace);
     // What shows through is blue.
     let cloak = cloak.refraction_only(true).tint(Vec3::Z).distortion_strength(0.0);
     let dissolve = cloak.dissolve();
@@ -326,7 +329,8 @@ fn assert_they_meet(host: &mut Host, progress: f32) {
 
     let material = host.draw_material(numbers);
     let theirs = channel(&material, 0);
-    assert_eq!(host.draw_material(numbers.with_w(progress)), material, "GLSL maps it as Rust does");
+    let from_progress = numbers.with_x(if even_pace { EVEN_PACE } else { 0.0 }).with_w(progress);
+    assert_eq!(host.draw_material(from_progress), material, "GLSL maps it as Rust does");
     for ((ours, theirs), whole) in ours.pixels.iter().zip(&theirs.pixels).zip(&whole.pixels) {
         // A resolve rounds each of the two.
         let sum = u32::from(ours[0]) + u32::from(theirs[0]);
@@ -361,7 +365,8 @@ fn the_refraction_and_the_hosts_material_meet_with_no_gap_and_no_overlap() {
                 let mut host = Host::new(gpu, samples, projection, reversed_z);
                 for progress in [0.0, 0.35, 0.6, 1.0] {
                     println!("{samples:?}, reversed Z {reversed_z}, progress {progress}");
-                    assert_they_meet(&mut host, progress);
+                    assert_they_meet(&mut host, progress, false);
+                    assert_they_meet(&mut host, progress, true);
                 }
             }
         }
