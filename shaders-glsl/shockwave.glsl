@@ -87,7 +87,11 @@ void main() {
     vec2 pixel = ashfx_pixel();
     vec2 push = ease(weight * wave.ramp) * wave.gain * (pixel - wave.center);
     if (DEPTH_GUARD) {
-        if (ashfx_touches_foreground(pixel - push)) discard;
+        if (ashfx_touches_foreground(pixel - push)) {
+            // A rim goes on, unpushed, right up to what is in front.
+            if (!HAS_FRINGE_OR_RIM || wave.rim <= 0.0 || ashfx_is_in_front(pixel)) discard;
+            push = vec2(0.0);
+        }
     }
     vec4 pushed = ashfx_screen(pixel - push);
     if (HAS_FRINGE_OR_RIM) {

@@ -50,9 +50,10 @@ vec4 ashfx_dissolve_glow(float noise, float threshold, float edge_width, vec3 ed
     // Some spills over what is gone, until nothing is left to glow.
     float width = beyond < 0.0 ? min(0.6 * edge_width, 1.0 - threshold) : edge_width;
     float heat = max(1.0 - abs(beyond) / max(width, 1e-9), 0.0);
-    float cover = heat * heat * (beyond < 0.0 ? heat : 3.0 - 2.0 * heat);
-    float core = heat * heat * heat;
-    core *= core;
+    // A rounded peak hides the steps of an 8-bit noise.
+    float rounded = heat * heat * (3.0 - 2.0 * heat);
+    float cover = beyond < 0.0 ? rounded * rounded * rounded : rounded;
+    float core = pow(max(rounded, 1e-3), 9.0);
     // It whitens as it passes its own colour, so it looks hot on a target that clips too.
     float white = 0.12 * max(edge_glow - 1.0, 0.0) * max(edge_color.r, max(edge_color.g, edge_color.b));
     return vec4(edge_color * mix(min(edge_glow, 0.7), edge_glow, core) + white * core * core, cover);

@@ -242,8 +242,12 @@ impl Effect for Cloak {
             None => quad.size,
         };
         let shimmer_reach = match self.mesh {
-            Some(_) => Vec2::ONE,
-            None => WIDEST_SHIMMER * self.size.min_element() / self.size.max(Vec2::splat(1e-9)),
+            // The square root keeps it in sight on thin limbs.
+            Some(_) => Vec2::splat(self.shimmer_width.sqrt()),
+            None => {
+                self.shimmer_width * WIDEST_SHIMMER * self.size.min_element()
+                    / self.size.max(Vec2::splat(1e-9))
+            }
         };
         let push = Push {
             bend_unit: bend_size * Vec2::new(1.0, -1.0),
@@ -260,7 +264,7 @@ impl Effect for Cloak {
             refraction_only: self.refraction_only.into(),
             edge_glow: self.edge_glow,
             shimmer: self.shimmer,
-            shimmer_reach: shimmer_reach * self.shimmer_width,
+            shimmer_reach,
         };
 
         let offset = |ramp: Vec2| ramp.map(ease) * push.bend_unit;

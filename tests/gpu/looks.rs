@@ -15,7 +15,9 @@ use crate::{
     support::{
         Picture, RGBA8, Rig, SIZE,
         busy::{SQUARE_INDICES, SQUARE_UVS, square},
-        image_info, on_gpu, renderer, texture,
+        image_info, on_gpu,
+        picture::RED,
+        renderer, texture,
     },
 };
 
@@ -100,6 +102,23 @@ fn a_rim_lights_a_dark_picture_shades_a_light_one_and_fades_with_strength() {
         assert_eq!(outside.count(|it| it[1] > 0), 0);
         assert!(mean(&rig.picture(&grey(0), 0.0, &[&wave.strength(0.2)])) < 0.6 * mean(&lit));
         assert!(rig.picture(&grey(255), 0.0, &[&wave]).count(|it| it[1] < 235) > 500);
+    });
+}
+
+#[test]
+fn a_rim_in_the_world_has_no_gap_beside_what_hides_it() {
+    on_gpu(|gpu| {
+        let mut rig = Rig::new(gpu);
+        rig.view = rig.view.camera(front_camera());
+        let wall = Cloak::on_mesh(square(&mut rig.fx).unwrap(), Mat4::IDENTITY).progress(0.0);
+        let wall = wall.sprite(plain(&mut rig, RED));
+        let wave = Shockwave::in_world(Vec3::NEG_Z, 1.8).strength(1.0).fringe(0.5).rim(1.0);
+        let [alone, walled] = [&[&wave as &dyn Effect][..], &[&wall, &wave]]
+            .map(|effects| rig.picture(&grey(0), 0.0, effects));
+        let expected =
+            Picture::new(SIZE, |x, y| if walled.at(x, y) == RED { RED } else { alone.at(x, y) });
+        assert!(walled.count(|it| it == RED) > 3000 && walled.count(|it| it[1] > 100) > 50);
+        assert_eq!(walled.differences(&expected, 1), 0);
     });
 }
 
