@@ -1,5 +1,5 @@
 //! A whirlpool in a lagoon. The host draws all but the water, which is tested against the host's
-//! depth buffer, so the funnel lays bare what stands in it.
+//! depth buffer, so it foams round what stands in it, and the funnel lays that bare.
 
 mod host;
 
@@ -107,12 +107,16 @@ impl Example for Lagoon {
             .center(self.funnel)
             .scale(FUNNEL_RADIUS / 5.0)
             .depth(self.depth)
-            .water_color(vec3(0.0, 0.45, 0.66))
+            .water_color(vec3(0.0, 0.56, 0.74))
             .deep_color(vec3(0.0, 0.03, 0.2))
             .spiral_tiling(3.0)
             .spiral_speed(1.2)
             .foam_speed(0.4)
-            .wave_speed(0.8);
+            .wave_speed(0.8)
+            .sun(vec3(0.55, 0.45, -0.8))
+            .sun_color(vec3(1.0, 0.88, 0.7))
+            .sky_color(vec3(0.95, 0.76, 0.68))
+            .shore_foam(0.9);
 
         self.solids.draw(frame, camera, boats.into_iter().chain([(&self.land, Mat4::IDENTITY)]));
         frame.effects_in_3d(camera, |effects| effects.draw(&water))

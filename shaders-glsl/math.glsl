@@ -1,6 +1,8 @@
 // Arithmetic shared by the built-in effects.
 
 const float PI = 3.14159265359;
+// A turn by the golden angle, which spreads any number of directions evenly.
+const mat2 GOLDEN_TURN = mat2(-0.737369, 0.675490, -0.675490, -0.737369);
 
 float saturate(float x) { return clamp(x, 0.0, 1.0); }
 

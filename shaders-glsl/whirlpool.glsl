@@ -23,4 +23,18 @@ layout(push_constant) uniform Whirlpool {
     float spiral_tiling;
     float foam_turns;
     float cells;
+#ifdef WHIRLPOOL_SHADED
+    // The unit vector towards it, or 0 for unlit water.
+    vec3 sun;
+    float highlights;
+    // The colours are in linear light.
+    vec3 sun_color;
+    float ripples;
+    vec3 sky_color;
+    // 0 where depth cannot be read.
+    float shore_foam;
+    vec3 foam_color;
+    // How many pixels away it may read depth.
+    float reach;
+#endif
 } pool;

@@ -53,12 +53,16 @@ impl Arena {
         let water = Whirlpool::new(-1.0 * Vec3::Y, Vec2::splat(2.0 * level::POOL_RADIUS))
             .scale(level::POOL_RADIUS / 5.0)
             .depth(2.0)
-            .water_color(vec3(0.0, 0.46, 0.66))
+            .water_color(vec3(0.0, 0.6, 0.78))
             .deep_color(vec3(0.0, 0.04, 0.2))
             .foam_speed(0.16)
             .spiral_tiling(2.5)
             .spiral_speed(0.7)
-            .wave_speed(0.5);
+            .wave_speed(0.5)
+            .sun(vec3(-0.5, 0.6, -0.6))
+            .sun_color(vec3(1.2, 1.0, 0.8))
+            .sky_color(vec3(0.75, 0.52, 0.58))
+            .shore_foam(0.6);
         Ok(Self {
             renderer: WorldRenderer::new(gpu, pass, fx)?,
             stonework: Mesh::new(gpu, &level::stonework())?,

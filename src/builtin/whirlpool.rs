@@ -5,7 +5,7 @@ use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
 use super::support::{add_shader, phase, texture_info};
 use crate::{
     color::decode,
-    draw::{Cull, Draw, Effect, Painter, Shape},
+    draw::{Cull, Draw, Effect, Painter, Reads, Shape},
     effect::{
         Accepts, Definition, Loader, Needs,
         ParameterKind::{self, Number, Whole},
@@ -19,7 +19,7 @@ use crate::{
 };
 
 parameters! {
-    /// An opaque, unlit, depth-tested water plane in a right-handed world with y up. Its
+    /// An opaque, depth-tested water plane in a right-handed world with y up. Its
     /// [`View`](crate::View) needs a camera.
     ///
     /// All its terms are in world space, so neighbouring planes with cells of one size join with no
@@ -57,6 +57,20 @@ parameters! {
         depth_write: bool = true, Accepts::TOGGLE;
         /// Which of its faces are left out. As a number: 0 none, 1 back, 2 front.
         cull: Cull = Cull::None, Accepts::CULL;
+        /// The way towards the sun, which shades the water smoothly. At 0 it is unlit, in bands.
+        sun: Vec3 = Vec3::ZERO, Accepts::any(ParameterKind::Vec3).slider(-1.0, 1.0);
+        /// The colour of the sun's light.
+        sun_color: Vec3 = Vec3::new(1.0, 0.95, 0.85), Accepts::RGB;
+        /// The colour that sunlit water mirrors at a low angle.
+        sky_color: Vec3 = Vec3::new(0.7, 0.85, 1.0), Accepts::RGB;
+        /// How brightly the sun glints. Glints pass white in HDR.
+        highlights: f32 = 1.0, Accepts::number(0.0, 16.0).slider(0.0, 4.0);
+        /// How steep the small waves are. They catch the sun, and do not move the surface.
+        ripples: f32 = 1.0, Accepts::number(0.0, 16.0).slider(0.0, 3.0);
+        /// How far foam spreads from what stands in the water, in world units.
+        shore_foam: f32 = 0.0, Accepts::positive(Number).slider(0.0, 2.0);
+        /// The colour of that foam, and of a sunlit funnel's.
+        foam_color: Vec3 = Vec3::ONE, Accepts::RGB;
     }
     textures {
         /// There is foam where its red is 0.5 or more.
@@ -92,24 +106,47 @@ push_block! {
     }
 }
 
+/// The block of `whirlpool_shaded.frag`.
+#[derive(Clone, Copy, bytemuck::NoUninit)]
+#[repr(C)]
+struct ShadedPush {
+    water: Push,
+    sun: Vec3,
+    highlights: f32,
+    sun_color: Vec3,
+    ripples: f32,
+    sky_color: Vec3,
+    shore_foam: f32,
+    foam_color: Vec3,
+    reach: f32,
+}
+
+/// How far away shore foam looks for a shore at most, as a share of the viewport's height.
+const SHORE_REACH: f32 = 0.125;
+
 const OPEN_WATER: u32 = 0;
 const FUNNEL: u32 = 1;
 /// The sum of the weights of the waves' three octaves.
 const WAVE_HEIGHT: f32 = 0.875;
 
+#[derive(Clone, Copy)]
+pub struct Shaders {
+    banded: ShaderId,
+    shaded: ShaderId,
+}
+
 impl Definition for Whirlpool {
     const NAME: &str = "whirlpool";
-    type Assets = ShaderId;
+    type Assets = Shaders;
 
-    fn load(loader: &mut Loader<'_>) -> Result<ShaderId> {
-        add_shader(
-            loader,
-            ShaderDesc::new("whirlpool", spirv!("whirlpool.frag"))
-                .for_strips(spirv!("whirlpool.vert"))
-                .push_size(size_of::<Push>())
-                .blend(Blend::Replace)
-                .variants(2),
-        )
+    fn load(loader: &mut Loader<'_>) -> Result<Shaders> {
+        let desc = |code, size| {
+            let desc = ShaderDesc::new("whirlpool", code).for_strips(spirv!("whirlpool.vert"));
+            desc.push_size(size).blend(Blend::Replace)
+        };
+        let banded = desc(spirv!("whirlpool.frag"), size_of::<Push>()).variants(2);
+        let shaded = desc(spirv!("whirlpool_shaded.frag"), size_of::<ShadedPush>());
+        Ok(Shaders { banded: add_shader(loader, banded)?, shaded: add_shader(loader, shaded)? })
     }
 
     fn needs(&self) -> Needs {
@@ -155,7 +192,7 @@ fn blocks(cells: u32, center: Vec2, radius: Vec2) -> impl Iterator<Item = Block>
 impl Effect for Whirlpool {
     fn draw(&self, painter: &mut Painter<'_>) -> Result<()> {
         self.check()?;
-        let shader = painter.assets::<Self>()?;
+        let shaders = painter.assets::<Self>()?;
         let noise = self.noise.unwrap_or(painter.stock_texture(StockTexture::Noise));
         texture_info(painter, noise, "noise")?;
         if self.extent.min_element() == 0.0 {
@@ -183,8 +220,7 @@ impl Effect for Whirlpool {
         };
 
         let cell = self.extent / push.cells;
-        let blocks = blocks(self.cells, (self.center - push.near_corner) / cell, radius / cell);
-        for Block { first, end, variant } in blocks {
+        let draw = |shader, Block { first, end, variant }| {
             let sunk = if variant == FUNNEL { self.depth } else { 0.0 };
             let corner = |node: UVec2, y: f32| {
                 let ground = push.near_corner + node.as_vec2() * cell;
@@ -193,15 +229,32 @@ impl Effect for Whirlpool {
             let bounds = [corner(first, -sunk.max(0.0)), corner(end, WAVE_HEIGHT - sunk.min(0.0))];
             let cells = end - first;
             let shape = Shape::Strips { count: cells.y, vertices: 2 * (cells.x + 1), bounds };
-            let push = Push { first_cell: first.as_vec2(), ..push };
-            painter.draw(
-                Draw::new(shader, shape)
-                    .depth_write(self.depth_write)
-                    .cull(self.cull)
-                    .push(&push)
-                    .variant(variant)
-                    .texture(0, noise),
-            )?;
+            Draw::new(shader, shape).depth_write(self.depth_write).cull(self.cull).texture(0, noise)
+        };
+
+        let has_shore = self.shore_foam > 0.0 && painter.has_readable_depth();
+        if has_shore || self.sun != Vec3::ZERO {
+            let push = ShadedPush {
+                water: push,
+                sun: self.sun.normalize_or_zero(),
+                highlights: self.highlights,
+                sun_color: decode(self.sun_color),
+                ripples: self.ripples,
+                sky_color: decode(self.sky_color),
+                shore_foam: if has_shore { self.shore_foam } else { 0.0 },
+                foam_color: decode(self.foam_color),
+                reach: SHORE_REACH * painter.size().y,
+            };
+            let reads = if has_shore { Reads::Within(push.reach) } else { Reads::Nothing };
+            // In one draw, or each block would take the one before it for a shore.
+            let all = Block { first: UVec2::ZERO, end: UVec2::splat(self.cells), variant: FUNNEL };
+            let draw = draw(shaders.shaded, all).push(&push).in_pixels();
+            return painter.draw(draw.reads(reads).reads_depth(has_shore));
+        }
+        for block in blocks(self.cells, (self.center - push.near_corner) / cell, radius / cell) {
+            let (push, variant) =
+                (Push { first_cell: block.first.as_vec2(), ..push }, block.variant);
+            painter.draw(draw(shaders.banded, block).push(&push).variant(variant))?;
         }
         Ok(())
     }

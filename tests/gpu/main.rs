@@ -38,5 +38,6 @@ mod targets;
 mod trail;
 mod transform;
 mod vertex_stages;
+mod water_looks;
 mod whirlpool_surface;
 mod world;

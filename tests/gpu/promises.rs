@@ -1,8 +1,8 @@
 //! The promises to the host, proved by counting calls and by making them fail.
 
 use ashfx::{
-    CanvasDesc, Error, Manga, Player, Renderer, RendererDesc, Shockwave, Sprite, Stats, TargetId,
-    Tween, View,
+    CanvasDesc, Error, Manga, Player, Rect, Renderer, RendererDesc, Shockwave, Sprite, Stats,
+    TargetId, Trail, Tween, View, Whirlpool,
     ash::{self, vk},
     glam::{UVec2, Vec2, vec2},
 };
@@ -72,6 +72,10 @@ fn after_prepare_the_first_frame_creates_no_object() {
         for time in [0.0, 0.02, 0.04] {
             rig.frame(time, |frame| busy.draw(frame).unwrap());
         }
+        let pool = Whirlpool::new(Default::default(), (9.0, 9.0).into());
+        let fall = Trail::new(busy.canvas, Rect::new(0.0, 0.0, 48.0, 40.0)).inverted(true);
+        rig.draw(0.06, &[&pool, &pool.shore_foam(1.0), &fall]);
+        rig.draw(0.08, &[&fall.refraction(4.0)]);
         assert_eq!(Spy::calls(&CREATIONS), prepared);
     });
 }

@@ -2,10 +2,11 @@
 
 mod brush;
 mod placement;
+mod water;
 mod wetness;
 
 use ash::vk;
-use glam::{UVec2, Vec2, Vec4};
+use glam::{UVec2, Vec2, Vec3, Vec4};
 
 pub use brush::{Brush, BrushPoint};
 
@@ -23,6 +24,7 @@ use crate::{
 use {
     brush::{Stroke, share_between},
     placement::Placement,
+    water::WaterShaders,
     wetness::Wetness,
 };
 
@@ -44,6 +46,22 @@ parameters! {
         brush_radius: f32 = 12.0, RADIUS;
         /// The seconds that paint takes to fall one texel.
         fall_interval: f64 = 0.008, Accepts::number(1e-6, 3600.0).slider(0.001, 0.05);
+        /// How far its edges fade, in texels.
+        softness: f32 = 0.0, Accepts::number(0.0, 64.0).slider(0.0, 12.0);
+        /// How much of `core_color` streams down its middle.
+        core: f32 = 0.0, Accepts::UNIT;
+        /// The colour of the core. It can pass white in HDR.
+        core_color: Vec3 = Vec3::new(0.8, 0.97, 1.0), Accepts::RGB;
+        /// How much foam gathers at its edges and runs down it.
+        foam: f32 = 0.0, Accepts::UNIT;
+        /// The colour of the foam.
+        foam_color: Vec3 = Vec3::ONE, Accepts::RGB;
+        /// How far in from an edge the foam gives way to the core, in texels.
+        thickness: f32 = 12.0, Accepts::number(0.0, 256.0).slider(0.0, 48.0);
+        /// How far it bends what is behind it at most, in pixels.
+        refraction: f32 = 0.0, Accepts::positive(Number).slider(0.0, 32.0);
+        /// Fills `rect` with falling water, in which the brushes open gaps.
+        inverted: bool = false, Accepts::TOGGLE;
     }
     textures {
         /// An edge dries where its red is below `shrink`.
@@ -65,7 +83,26 @@ impl<'a> Trail<'a> {
     /// What paints it. Default: nothing.
     pub fn brushes<'b>(self, brushes: &'b [Brush<'b>]) -> Trail<'b> {
         let Self { rect, color, shrink, brush_radius, fall_interval, noise, canvas, .. } = self;
-        Trail { rect, color, shrink, brush_radius, fall_interval, noise, canvas, brushes }
+        let Self { softness, core, core_color, foam, foam_color, thickness, .. } = self;
+        let Self { refraction, inverted, .. } = self;
+        Trail {
+            rect,
+            color,
+            shrink,
+            brush_radius,
+            fall_interval,
+            softness,
+            core,
+            core_color,
+            foam,
+            foam_color,
+            thickness,
+            refraction,
+            inverted,
+            noise,
+            canvas,
+            brushes,
+        }
     }
 }
 
@@ -97,6 +134,7 @@ pub struct Shaders {
     brush: ShaderId,
     opaque: ShaderId,
     blended: ShaderId,
+    water: WaterShaders,
 }
 
 impl Definition for Trail<'static> {
@@ -119,6 +157,7 @@ impl Definition for Trail<'static> {
             )?,
             opaque: add_shader(loader, shown.blend(Blend::Replace))?,
             blended: add_shader(loader, shown.blend(Blend::Over))?,
+            water: WaterShaders::load(loader)?,
         })
     }
 
@@ -186,6 +225,9 @@ impl Trail<'_> {
         }
         painter.with_state(self.canvas, |painter, state: &mut State| {
             self.advance(painter, state, size, noise, path)?;
+            if self.is_water() {
+                return self.show_water(painter, state, size.as_vec2());
+            }
             if state.wetness.is_dry() || self.color.w == 0.0 {
                 return Ok(());
             }

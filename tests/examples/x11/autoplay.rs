@@ -83,14 +83,14 @@ fn whirlpool_has_the_hosts_columns_standing_in_its_water() {
 }
 
 #[test]
-fn trail_runs_down_from_its_three_brushes() {
+fn trail_has_a_figure_that_parts_a_waterfall() {
     let display = Display::start();
     let (picture, city) = (play(&display, "trail", 24), backdrop(&display, WIDTH, HEIGHT));
-    for columns in [160..340, 370..540, 570..750] {
-        assert!(count(&picture, columns.clone(), CARD_END..200, is_foam) > 100, "{columns:?}");
-    }
-    assert_eq!(changed(&picture, &city, 300..WIDTH, 0..15), 0, "above the brushes");
-    assert_eq!(changed(&picture, &city, 0..WIDTH, 350..HEIGHT), 0, "where it has not yet fallen");
+    assert!(count(&picture, 290..670, 0..CARD_END, is_water) > 55_000, "the waterfall");
+    assert!(count(&picture, 490..580, 230..310, is_armour) > 800, "the figure");
+    assert_eq!(changed(&picture, &city, 510..530, 400..420), 0, "the gap beneath it");
+    assert!(count(&picture, 60..220, 220..HEIGHT, is_foam) > 30, "the stream");
+    assert_eq!(changed(&picture, &city, 690..WIDTH, 0..HEIGHT), 0, "beside the waterfall");
 }
 
 #[test]

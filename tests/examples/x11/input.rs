@@ -52,9 +52,11 @@ fn trail_pours_from_the_pointer_after_its_canvases_were_resized() {
     let mut program = Program::example(&display, "trail", "--size 640x360 --render-pass");
     let window = program.focus();
     shake(&mut program, &window);
-    program.send("mousemove 60 250 mousedown 1");
-    program.wait_to_see("foam", |screen| count(screen, 50..70, 250..330, is_foam) > 700);
-    assert!(is_foam(program.close().get_pixel(60, 250).0));
+    program.send("mousemove 120 250 mousedown 1");
+    program.wait_to_see("the figure", |screen| count(screen, 90..150, 200..260, is_armour) > 500);
+    program.send("mouseup 1 mousemove 670 60 mousedown 3");
+    program.wait_to_see("water", |screen| count(screen, 660..680, 60..140, is_water) > 1000);
+    assert!(count(&program.close(), 660..680, 60..140, is_water) > 1000);
 }
 
 #[test]

@@ -78,9 +78,9 @@ pub fn is_grey(color: Color) -> bool {
     near([color[1]; 3], 30)(color)
 }
 
-/// The foam in the middle of the trail example's water.
+/// The foam at the edges of the trail example's water.
 pub fn is_foam(color: Color) -> bool {
-    near([236, 252, 255], 8)(color)
+    near([245, 250, 255], 20)(color)
 }
 
 pub fn is_water([red, green, blue]: Color) -> bool {
