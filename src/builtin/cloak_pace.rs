@@ -4,6 +4,7 @@
 const FULL_THRESHOLD: f32 = 1.001;
 
 /// The values below which each sixteenth of the default noise lies.
+#[expect(clippy::approx_constant, reason = "one of them is near 1 / π by chance")]
 const QUANTILES: [f32; 17] = [
     0.071, 0.282, 0.318, 0.348, 0.388, 0.438, 0.479, 0.519, 0.557, 0.589, 0.619, 0.649, 0.677,
     0.703, 0.737, 0.798, 0.906,

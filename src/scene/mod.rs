@@ -129,10 +129,12 @@ impl Scene {
         let mut replace = |origin: Origin, instance: &dyn Fn() -> EffectInstance| {
             let uses_it =
                 |item: &&mut Item| item.body.effect().is_some_and(|it| it.origin == origin);
-            self.effects.iter_mut().filter(uses_it).fold(Ok(()), |result, item| {
+            let mut result = Ok(());
+            for item in self.effects.iter_mut().filter(uses_it) {
                 item.replace_instance(instance());
-                item.animate(self.time).and(result)
-            })
+                result = item.animate(self.time).and(result);
+            }
+            result
         };
         for (request, file) in &mut self.assets.shaders {
             result = result.and(file.reload(renderer));

@@ -105,7 +105,9 @@ fn playbacks_at_once_share_nothing() {
         played(&mut rig, &together, 0.625);
         let picture = played(&mut rig, &together, 0.75);
         rig.fill(&Picture::busy(SIZE));
-        apart.iter().for_each(|player| drop(rig.draw(0.75, &[player])));
+        for player in &apart {
+            rig.draw(0.75, &[player]);
+        }
         assert_eq!(picture, rig.read());
     });
 }
