@@ -1,7 +1,10 @@
 // Adds ashfx to the engine in host.hpp, and draws the scene of tests/data/reference/stack.toml.
+// Given a packed clip, it fires that over the scene.
 #include <ashfx.h>
 
 #include <cstdio>
+#include <fstream>
+#include <iterator>
 #include <memory>
 #include <stdexcept>
 
@@ -10,6 +13,7 @@
 namespace {
 
 using Renderer = std::unique_ptr<AshfxRenderer, decltype(&ashfx_renderer_destroy)>;
+using Player = std::unique_ptr<AshfxPlayer, decltype(&ashfx_player_destroy)>;
 
 void check(AshfxResult result) {
     if (result != ASHFX_RESULT_OK) throw std::runtime_error(ashfx_error_message());
@@ -116,7 +120,31 @@ void draw_scene(AshfxRenderer *fx, const Textures &textures) {
     draw_wave(fx, textures.ring, {280, 40}, 70, 0.6f);
 }
 
-Picture render(const std::string &folder, bool validate) {
+Player create_player() {
+    AshfxPlayer *player;
+    check(ashfx_player_create(&player));
+    return {player, ashfx_player_destroy};
+}
+
+// Once for each clip. It lasts as long as the renderer, unless it is unloaded.
+const AshfxClip *load_clip(AshfxRenderer *fx, const std::string &path) {
+    std::ifstream file(path, std::ios::binary);
+    if (!file) throw std::runtime_error("cannot open " + path);
+    const std::string bytes(std::istreambuf_iterator<char>(file), {});
+    const AshfxClip *clip;
+    check(ashfx_clip_load(fx, bytes.data(), bytes.size(), &clip));
+    return clip;
+}
+
+// Whenever something is hit.
+void fire_clip(AshfxPlayer *player, double now, const AshfxClip *clip, AshfxVec2 center) {
+    AshfxPlace place;
+    check(ashfx_place_init(&place, sizeof place));
+    place.center = center;
+    check(ashfx_player_fire_clip(player, now, clip, &place, nullptr));
+}
+
+Picture render(const std::string &folder, const char *clip_path, bool validate) {
     Host host(validate);
     const Image image =
         host.create_image(VK_FORMAT_R8G8B8A8_UNORM, {320, 180},
@@ -131,10 +159,14 @@ Picture render(const std::string &folder, bool validate) {
     check(ashfx_view_init(&view, sizeof view));
     view.target = add_target(fx, image);
 
+    const Player player = create_player();
+    if (clip_path) fire_clip(player.get(), 0.5, load_clip(fx, clip_path), {220, 100});
+
     host.begin_commands();
     host.clear(image, {{0, 0, 0, 1}});
     check(ashfx_begin_frame(fx, &view, 0.75));
     draw_scene(fx, textures);
+    check(ashfx_draw_player(fx, player.get(), "clips"));
     check(ashfx_record(fx, host.commands, ASHFX_STATE_COLOR_ATTACHMENT, ASHFX_STATE_TRANSFER_SRC));
     return host.finish(image);
 }
@@ -142,13 +174,15 @@ Picture render(const std::string &folder, bool validate) {
 } // namespace
 
 int main(int argc, char **argv) {
-    const bool validate = argc == 4 && std::string(argv[3]) == "--validate";
-    if (argc != 3 && !validate) {
-        std::fputs("usage: ashfx-example tests/data/reference OUT.png [--validate]\n", stderr);
+    const bool validate = argc > 1 && std::string(argv[argc - 1]) == "--validate";
+    if (validate) --argc;
+    if (argc != 3 && argc != 4) {
+        std::fputs("usage: ashfx-example tests/data/reference OUT.png [CLIP.ashfx] [--validate]\n",
+                   stderr);
         return 2;
     }
     try {
-        save_png(argv[2], render(argv[1], validate));
+        save_png(argv[2], render(argv[1], argc == 4 ? argv[3] : nullptr, validate));
     } catch (const std::exception &error) {
         std::fprintf(stderr, "error: %s\n", error.what());
         return 1;

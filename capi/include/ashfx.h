@@ -128,6 +128,14 @@ enum AshfxResult
     ASHFX_RESULT_UNKNOWN_PARAMETER = 29,
     // A pragma is malformed, or does not fit its shader.
     ASHFX_RESULT_SHADER_SOURCE = 30,
+    // The bytes do not begin as a packed clip does. Make one with `ashfx pack`.
+    ASHFX_RESULT_NOT_PACKED_CLIP = 31,
+    // A packed clip ends too soon.
+    ASHFX_RESULT_CLIP_CUT_OFF = 32,
+    // A packed clip is not as it was written.
+    ASHFX_RESULT_CLIP_DAMAGED = 33,
+    // A packed clip is in a format of a later release.
+    ASHFX_RESULT_CLIP_TOO_NEW = 34,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -406,6 +414,10 @@ typedef enum AshfxTimingKind AshfxTimingKind;
 typedef uint32_t AshfxTimingKind;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
+
+// Effects on a timeline, for a player to fire. It is valid until it is unloaded or its renderer
+// is destroyed. Until then, any thread may describe it and fire it.
+typedef struct AshfxClip AshfxClip;
 
 // An effect with its values. It has the names and units of scene files, so angles are in degrees.
 // Setting and drawing one allocate nothing.
@@ -717,7 +729,7 @@ typedef struct {
     AshfxVec2 offset;
 } AshfxView;
 
-// The description of one parameter. Its pointers are valid as long as its instance is.
+// The description of one parameter. Its pointers are valid as long as its instance or clip is.
 typedef struct {
     uint32_t struct_size;
     // What it holds. An array holds several of these, and a matrix one for each column.
@@ -950,6 +962,33 @@ typedef struct {
 
 // Something that a player plays.
 typedef uint64_t AshfxPlaybackId;
+
+// Where a clip's origin is, and its scale and turn about it.
+typedef struct {
+    uint32_t struct_size;
+    // In pixels, or in the world of the view's 2D camera.
+    AshfxVec2 center;
+    // Whether it is at `position` and not at `center`. Its view then needs a camera.
+    VkBool32 has_position;
+    // In the 3D world. Its 3D effects move there. Its flat ones face the camera there, shrink
+    // with distance and are hidden by what is nearer.
+    AshfxVec3 position;
+    // Multiplies all its sizes. Default: 1.
+    float scale;
+    // Turns its flat effects clockwise on the screen, in radians.
+    float rotation;
+} AshfxPlace;
+
+// The description of a clip.
+typedef struct {
+    uint32_t struct_size;
+    // How many parameters it exposes.
+    uint32_t parameter_count;
+    // Whether it has 3D effects, so that its view needs a camera wherever it is fired.
+    VkBool32 needs_camera;
+    // The seconds until it ends, loops or holds.
+    double duration;
+} AshfxClipInfo;
 
 // A shader of your own, as SPIR-V built with `ashfx.glsl`.
 typedef struct {
@@ -1360,7 +1399,8 @@ AshfxResult ashfx_draw_instance(AshfxRenderer *renderer,
 AshfxResult ashfx_cloak_init(AshfxCloak *out, size_t struct_size);
 
 // Gives the `threshold` with which your own material, through `ashfx_dissolve.glsl`, dissolves just
-// as this cloak does. Its other numbers are the cloak's own fields.
+// as this cloak does. Its other numbers are the cloak's own fields. For an instance with
+// `even_pace`, call `ashfx_dissolve_even_threshold` in the material instead.
 AshfxResult ashfx_cloak_threshold(const AshfxCloak *cloak, float *threshold);
 
 // Writes the texels of the default `dissolve_noise`, row by row, to upload as `R8G8B8A8_UNORM` for
@@ -1444,7 +1484,7 @@ AshfxResult ashfx_whirlpool_instance_flow_at(const AshfxInstance *instance,
 // Fills in the defaults.
 AshfxResult ashfx_tween_init(AshfxTween *out, size_t struct_size);
 
-// Creates a player with nothing playing, which allows three manga hits a second.
+// Creates a player with nothing playing, which allows three flashes a second.
 AshfxResult ashfx_player_create(AshfxPlayer **player);
 
 // Destroys a player.
@@ -1526,20 +1566,83 @@ AshfxResult ashfx_player_cancel(AshfxPlayer *player, AshfxPlaybackId playback);
 // Stops all playbacks.
 AshfxResult ashfx_player_cancel_all(AshfxPlayer *player);
 
-// The most manga hits that show in any one second; 0 drops them all.
+// The most manga hits and flashes of clips that show in any one second; 0 drops them all. A clip
+// plays on without a flash that is dropped.
 AshfxResult ashfx_player_set_flash_limit(AshfxPlayer *player, uint32_t hits_per_second);
 
 // With this on, a manga hit has no white flash and does not cut in: it swells to a third of its
-// impact, and fades.
+// impact, and fades. That holds in clips too, whose `flashes` stay at 0.
 AshfxResult ashfx_player_set_no_flash(AshfxPlayer *player, VkBool32 no_flash);
 
-// With this on, a manga hit neither shakes nor zooms.
+// With this on, a manga hit neither shakes nor zooms, and a clip's `shakes` stay at 0.
 AshfxResult ashfx_player_set_no_shake(AshfxPlayer *player, VkBool32 no_shake);
 
-// Adds all that a player is playing, as one effect. Call it once in every frame. Manga hits are
-// drawn last, over the other playbacks, which are drawn in the order they were fired. One that
+// Adds all that a player is playing, as one effect. Call it once in every frame. Playbacks are
+// drawn in the order they were fired, but manga hits and clips that are `on_top` last. One that
 // cannot be drawn is left out, which is no failure of this call: see `ashfx_player_get_failure`.
 AshfxResult ashfx_draw_player(AshfxRenderer *renderer, const AshfxPlayer *player, const char *name);
+
+// Fills in the defaults.
+AshfxResult ashfx_place_init(AshfxPlace *out, size_t struct_size);
+
+// Loads the `size` bytes that `ashfx pack` wrote, which need no alignment. Effects of your own
+// that the clip names must have been added. After a failure the renderer is as it was.
+//
+// # Safety
+//
+// Its SPIR-V is trusted, as that of `ashfx_add_shader` is. A checksum finds damage, but not a file
+// that was made to do harm.
+AshfxResult ashfx_clip_load(AshfxRenderer *renderer,
+                            const void *bytes,
+                            size_t size,
+                            const AshfxClip **clip);
+
+// Removes a clip, with its shaders and textures. A playback of it that has not ended is then one
+// of its player's failures.
+//
+// # Safety
+//
+// It is not used again.
+AshfxResult ashfx_clip_unload(AshfxRenderer *renderer, const AshfxClip *clip);
+
+// Describes a clip.
+AshfxResult ashfx_clip_get_info(const AshfxClip *clip, AshfxClipInfo *info, size_t struct_size);
+
+// Describes the parameter at `index`, among those that a clip exposes.
+AshfxResult ashfx_clip_get_parameter(const AshfxClip *clip,
+                                     uint32_t index,
+                                     AshfxParameter *parameter,
+                                     size_t struct_size);
+
+// Fires a clip at `now`, with its parameters at their defaults. One that loops or holds plays
+// until `ashfx_player_cancel`. A null `place` suits a clip that covers the screen: its positions
+// are taken as they are written. `playback` may be null.
+AshfxResult ashfx_player_fire_clip(AshfxPlayer *player,
+                                   double now,
+                                   const AshfxClip *clip,
+                                   const AshfxPlace *place,
+                                   AshfxPlaybackId *playback);
+
+// Moves a playing clip. `place` may be null, as in firing. If there is no such playback, which may
+// be so once it has ended, the result is `ASHFX_RESULT_INVALID_HANDLE`.
+AshfxResult ashfx_player_move_clip(AshfxPlayer *player,
+                                   AshfxPlaybackId playback,
+                                   const AshfxPlace *place);
+
+// Sets a parameter of a playing clip to `count` numbers, in the units of scene files. After a
+// failure it is as it was. If there is no such playback, which may be so once it has ended, the
+// result is `ASHFX_RESULT_INVALID_HANDLE`.
+AshfxResult ashfx_player_set_parameter(AshfxPlayer *player,
+                                       AshfxPlaybackId playback,
+                                       const char *parameter,
+                                       const double *numbers,
+                                       uint32_t count);
+
+// The same for a parameter that is a texture. `texture` must not be 0.
+AshfxResult ashfx_player_set_texture(AshfxPlayer *player,
+                                     AshfxPlaybackId playback,
+                                     const char *parameter,
+                                     AshfxTextureId texture);
 
 // Fills in the defaults.
 AshfxResult ashfx_shader_desc_init(AshfxShaderDesc *out, size_t struct_size);

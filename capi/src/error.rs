@@ -72,6 +72,14 @@ pub enum AshfxResult {
     UnknownParameter = 29,
     /// A pragma is malformed, or does not fit its shader.
     ShaderSource = 30,
+    /// The bytes do not begin as a packed clip does. Make one with `ashfx pack`.
+    NotPackedClip = 31,
+    /// A packed clip ends too soon.
+    ClipCutOff = 32,
+    /// A packed clip is not as it was written.
+    ClipDamaged = 33,
+    /// A packed clip is in a format of a later release.
+    ClipTooNew = 34,
 }
 
 pub(crate) type Outcome<T = ()> = Result<T, Failure>;
@@ -139,6 +147,10 @@ impl From<Error> for Failure {
             Error::EffectNotAdded { .. } => Code::UnknownEffect,
             Error::UnknownParameter { .. } => Code::UnknownParameter,
             Error::ShaderSource { .. } => Code::ShaderSource,
+            Error::NotPackedClip => Code::NotPackedClip,
+            Error::ClipCutOff { .. } => Code::ClipCutOff,
+            Error::ClipDamaged { .. } => Code::ClipDamaged,
+            Error::ClipTooNew { .. } => Code::ClipTooNew,
             _ => Code::Other,
         };
         Self::new(code, error.to_string())

@@ -2,16 +2,14 @@
 
 use std::ffi::{CString, c_char};
 
-use ashfx::{
-    CanvasId, Definition, EffectInstance, MeshId, Parameter, ParameterKind, Parameters, TextureId,
-    glam::Mat4,
-};
+use ashfx::{CanvasId, Definition, EffectInstance, MeshId, Parameters, TextureId, glam::Mat4};
 
 use crate::{
     boundary::{array, check_pointer, exclusive, guard, output, shared, text},
     error::{AshfxResult, Failure, Outcome},
     frame::draw,
     growable::write,
+    parameters::{AshfxParameter, Descriptions},
     renderer::{AshfxRenderer, enter},
     values::{AshfxCanvasId, AshfxMeshId, AshfxTextureId},
 };
@@ -20,121 +18,16 @@ use crate::{
 /// Setting and drawing one allocate nothing.
 pub struct AshfxInstance {
     pub(crate) effect: EffectInstance,
-    parameters: Vec<Described>,
-}
-
-/// A parameter, with its texts as C takes them.
-struct Described {
-    parameter: Parameter,
-    name: CString,
-    about: CString,
+    parameters: Descriptions,
 }
 
 impl AshfxInstance {
     fn new(effect: EffectInstance) -> Self {
-        let describe = |parameter: Parameter| Described {
-            name: CString::new(parameter.name()).unwrap_or_default(),
-            about: CString::new(parameter.about()).unwrap_or_default(),
-            parameter,
-        };
-        Self { parameters: effect.parameters().into_iter().map(describe).collect(), effect }
+        Self { parameters: Descriptions::new(effect.parameters()), effect }
     }
 
     pub(crate) fn typed<E: Definition>(&self) -> Outcome<E> {
         self.effect.typed().ok_or_else(|| Failure::invalid("instance", &format!("a {}", E::NAME)))
-    }
-
-    fn described(&self, index: u32) -> Outcome<&Described> {
-        self.parameters.get(index as usize).ok_or_else(|| {
-            let message =
-                format!("`index` is {index}, but there are {} parameters", self.parameters.len());
-            Failure::new(AshfxResult::OutOfRange, message)
-        })
-    }
-}
-
-/// What a parameter holds. Later releases may add kinds.
-#[derive(Clone, Copy)]
-#[repr(u32)]
-pub enum AshfxParameterKind {
-    /// Numbers that have no kind of their own.
-    Other = 0,
-    /// 0 or 1.
-    Toggle = 1,
-    /// A whole number.
-    Whole = 2,
-    /// A number.
-    Number = 3,
-    /// Degrees.
-    Angle = 4,
-    /// Two numbers.
-    Vec2 = 5,
-    /// Three numbers.
-    Vec3 = 6,
-    /// Four numbers.
-    Vec4 = 7,
-    /// x, y, width and height.
-    Rect = 8,
-    /// An sRGB-encoded colour.
-    Rgb = 9,
-    /// An sRGB-encoded colour with straight alpha.
-    Rgba = 10,
-    /// A texture.
-    Texture = 11,
-}
-
-/// `AshfxParameterKind` in the header.
-pub type RawParameterKind = u32;
-
-/// The description of one parameter. Its pointers are valid as long as its instance is.
-#[derive(Clone, Copy, Default)]
-#[repr(C)]
-pub struct AshfxParameter {
-    struct_size: u32,
-    /// What it holds. An array holds several of these, and a matrix one for each column.
-    kind: RawParameterKind,
-    /// How many numbers make its whole value. 0 for a texture.
-    number_count: u32,
-    /// Its name. Those of a shader's own parameters start with "params.".
-    name: *const c_char,
-    /// What it does.
-    about: *const c_char,
-    /// Its default, or null for a texture and for an option that is unset by default.
-    default_value: *const f64,
-    /// The least useful value of each number, for a slider. Others may be accepted too.
-    range_min: f64,
-    /// The greatest.
-    range_max: f64,
-}
-
-growable!(AshfxParameter ends with range_max);
-
-impl From<&Described> for AshfxParameter {
-    fn from(Described { parameter, name, about }: &Described) -> Self {
-        let kind = match parameter.kind() {
-            ParameterKind::Toggle => AshfxParameterKind::Toggle,
-            ParameterKind::Whole => AshfxParameterKind::Whole,
-            ParameterKind::Number => AshfxParameterKind::Number,
-            ParameterKind::Angle => AshfxParameterKind::Angle,
-            ParameterKind::Vec2 => AshfxParameterKind::Vec2,
-            ParameterKind::Vec3 => AshfxParameterKind::Vec3,
-            ParameterKind::Vec4 => AshfxParameterKind::Vec4,
-            ParameterKind::Rect => AshfxParameterKind::Rect,
-            ParameterKind::Rgb => AshfxParameterKind::Rgb,
-            ParameterKind::Rgba => AshfxParameterKind::Rgba,
-            ParameterKind::Texture => AshfxParameterKind::Texture,
-            _ => AshfxParameterKind::Other,
-        };
-        Self {
-            struct_size: 0,
-            kind: kind as u32,
-            number_count: (parameter.kind().components() * parameter.count()) as u32,
-            name: name.as_ptr(),
-            about: about.as_ptr(),
-            default_value: parameter.default_value().map_or(std::ptr::null(), <[f64]>::as_ptr),
-            range_min: *parameter.range().start(),
-            range_max: *parameter.range().end(),
-        }
     }
 }
 
@@ -202,7 +95,7 @@ pub unsafe extern "C" fn ashfx_instance_get_parameter_count(
     // SAFETY: the caller's promises.
     guard("ashfx_instance_get_parameter_count", || unsafe {
         let count = output(count, "count")?;
-        *count = shared(instance, "instance")?.parameters.len() as u32;
+        *count = shared(instance, "instance")?.parameters.count();
         Ok(())
     })
 }
@@ -218,7 +111,7 @@ pub unsafe extern "C" fn ashfx_instance_get_parameter(
 ) -> AshfxResult {
     // SAFETY: the caller's promises.
     guard("ashfx_instance_get_parameter", || unsafe {
-        let described = shared(instance, "instance")?.described(index)?;
+        let described = shared(instance, "instance")?.parameters.get(index)?;
         write(described.into(), parameter, struct_size, "parameter")
     })
 }
@@ -273,8 +166,10 @@ pub unsafe extern "C" fn ashfx_instance_get(
     guard("ashfx_instance_get", || unsafe {
         let count = output(count, "count")?;
         let instance = shared(instance, "instance")?;
-        let value =
-            instance.effect.get(instance.described(index)?.parameter.name()).unwrap_or_default();
+        let value = instance
+            .effect
+            .get(instance.parameters.get(index)?.parameter.name())
+            .unwrap_or_default();
         if (1..=capacity as usize).contains(&value.len()) {
             check_pointer(numbers, "numbers")?;
             numbers.copy_from_nonoverlapping(value.as_ptr(), value.len());

@@ -34,10 +34,14 @@ mod frame;
 
 // Any effect, by name:
 mod instances;
+mod parameters;
 
 // The built-in effects as structs, and the player:
 mod effects;
 mod player;
+
+// What the player fires from a file:
+mod clips;
 
 // The host's own effects:
 mod shaders;

@@ -18,7 +18,7 @@ use crate::{
 
 /// Plays effects by your clock. It belongs to no renderer. Its limit on flashes makes harm less
 /// likely; it is no certification of any kind.
-pub struct AshfxPlayer(Player);
+pub struct AshfxPlayer(pub(crate) Player);
 
 impl AshfxPlayer {
     fn update_cloak(&mut self, playback: AshfxPlaybackId, cloak: Cloak) -> Outcome {
@@ -95,7 +95,26 @@ unsafe fn change(
 /// # Safety
 ///
 /// The pointers follow the pointer rules.
-unsafe fn start(
+pub(crate) unsafe fn start(
+    call: &str,
+    player: *mut AshfxPlayer,
+    playback: *mut AshfxPlaybackId,
+    body: impl FnOnce(&mut Player) -> Outcome<PlaybackId>,
+) -> AshfxResult {
+    // SAFETY: the caller's promise.
+    guard(call, || unsafe {
+        let playback = if playback.is_null() { &mut 0 } else { output(playback, "playback")? };
+        *playback = body(&mut exclusive(player, "player")?.0)?.to_bits();
+        Ok(())
+    })
+}
+
+/// The same for a playback that follows a tween.
+///
+/// # Safety
+///
+/// The pointers follow the pointer rules.
+unsafe fn start_tween(
     call: &str,
     player: *mut AshfxPlayer,
     tween: *const AshfxTween,
@@ -103,12 +122,9 @@ unsafe fn start(
     body: impl FnOnce(&mut Player, Tween) -> Outcome<PlaybackId>,
 ) -> AshfxResult {
     // SAFETY: the caller's promise.
-    guard(call, || unsafe {
-        let playback = if playback.is_null() { &mut 0 } else { output(playback, "playback")? };
-        let player = &mut exclusive(player, "player")?.0;
-        *playback = body(player, read(tween, "tween")?.to_tween()?)?.to_bits();
-        Ok(())
-    })
+    unsafe {
+        start(call, player, playback, |player| body(player, read(tween, "tween")?.to_tween()?))
+    }
 }
 
 /// Fills in the defaults.
@@ -119,7 +135,7 @@ pub unsafe extern "C" fn ashfx_tween_init(out: *mut AshfxTween, struct_size: usi
     unsafe { init("ashfx_tween_init", out, struct_size) }
 }
 
-/// Creates a player with nothing playing, which allows three manga hits a second.
+/// Creates a player with nothing playing, which allows three flashes a second.
 #[doc = pointer_rules!()]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ashfx_player_create(player: *mut *mut AshfxPlayer) -> AshfxResult {
@@ -157,7 +173,7 @@ pub unsafe extern "C" fn ashfx_player_fire_shockwave(
 ) -> AshfxResult {
     // SAFETY: the caller's promises.
     unsafe {
-        start("ashfx_player_fire_shockwave", player, tween, playback, |player, tween| {
+        start_tween("ashfx_player_fire_shockwave", player, tween, playback, |player, tween| {
             Ok(player.fire_shockwave(now, read(wave, "wave")?.to_effect(), tween)?)
         })
     }
@@ -176,7 +192,7 @@ pub unsafe extern "C" fn ashfx_player_fire_manga(
 ) -> AshfxResult {
     // SAFETY: the caller's promises.
     unsafe {
-        start("ashfx_player_fire_manga", player, tween, playback, |player, tween| {
+        start_tween("ashfx_player_fire_manga", player, tween, playback, |player, tween| {
             Ok(player
                 .fire_manga(now, read(manga, "manga")?.to_effect(), tween)?
                 .unwrap_or_default())
@@ -197,7 +213,7 @@ pub unsafe extern "C" fn ashfx_player_fade_cloak(
 ) -> AshfxResult {
     // SAFETY: the caller's promises.
     unsafe {
-        start("ashfx_player_fade_cloak", player, tween, playback, |player, tween| {
+        start_tween("ashfx_player_fade_cloak", player, tween, playback, |player, tween| {
             Ok(player.fade_cloak(now, read(cloak, "cloak")?.to_effect(), progress, tween)?)
         })
     }
@@ -232,7 +248,7 @@ pub unsafe extern "C" fn ashfx_player_fire_instance(
 ) -> AshfxResult {
     // SAFETY: the caller's promises.
     unsafe {
-        start("ashfx_player_fire_instance", player, tween, playback, |player, tween| {
+        start_tween("ashfx_player_fire_instance", player, tween, playback, |player, tween| {
             let effect = &shared(instance, "instance")?.effect;
             match (effect.typed(), effect.typed::<Manga>()) {
                 (Some(wave), _) => Ok(player.fire_shockwave(now, wave, tween)?),
@@ -256,7 +272,7 @@ pub unsafe extern "C" fn ashfx_player_fade_instance(
 ) -> AshfxResult {
     // SAFETY: the caller's promises.
     unsafe {
-        start("ashfx_player_fade_instance", player, tween, playback, |player, tween| {
+        start_tween("ashfx_player_fade_instance", player, tween, playback, |player, tween| {
             Ok(player.fade_cloak(now, shared(instance, "instance")?.typed()?, progress, tween)?)
         })
     }
@@ -342,7 +358,8 @@ pub unsafe extern "C" fn ashfx_player_cancel_all(player: *mut AshfxPlayer) -> As
     unsafe { change("ashfx_player_cancel_all", player, |player| player.cancel_all()) }
 }
 
-/// The most manga hits that show in any one second; 0 drops them all.
+/// The most manga hits and flashes of clips that show in any one second; 0 drops them all. A clip
+/// plays on without a flash that is dropped.
 #[doc = pointer_rules!()]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ashfx_player_set_flash_limit(
@@ -358,7 +375,7 @@ pub unsafe extern "C" fn ashfx_player_set_flash_limit(
 }
 
 /// With this on, a manga hit has no white flash and does not cut in: it swells to a third of its
-/// impact, and fades.
+/// impact, and fades. That holds in clips too, whose `flashes` stay at 0.
 #[doc = pointer_rules!()]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ashfx_player_set_no_flash(
@@ -371,7 +388,7 @@ pub unsafe extern "C" fn ashfx_player_set_no_flash(
     }
 }
 
-/// With this on, a manga hit neither shakes nor zooms.
+/// With this on, a manga hit neither shakes nor zooms, and a clip's `shakes` stay at 0.
 #[doc = pointer_rules!()]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ashfx_player_set_no_shake(
@@ -384,8 +401,8 @@ pub unsafe extern "C" fn ashfx_player_set_no_shake(
     }
 }
 
-/// Adds all that a player is playing, as one effect. Call it once in every frame. Manga hits are
-/// drawn last, over the other playbacks, which are drawn in the order they were fired. One that
+/// Adds all that a player is playing, as one effect. Call it once in every frame. Playbacks are
+/// drawn in the order they were fired, but manga hits and clips that are `on_top` last. One that
 /// cannot be drawn is left out, which is no failure of this call: see `ashfx_player_get_failure`.
 #[doc = pointer_rules!()]
 #[unsafe(no_mangle)]

@@ -1,10 +1,11 @@
 //! A renderer with its open recording. What Rust's borrows rule out is checked here at run time.
 
-use std::{cell::Cell, ffi::CString, ptr::NonNull};
+use std::{cell::Cell, ffi::CString, ptr::NonNull, rc::Rc};
 
 use ashfx::{Effect, Error, Frame, Painter, Renderer, Stats};
 
 use crate::{
+    clips::AshfxClip,
     draw::DrawScratch,
     effects::trail::BrushScratch,
     error::{AshfxResult, Failure, Outcome},
@@ -14,6 +15,8 @@ use crate::{
 pub(crate) struct State {
     pub engine: Engine,
     pub log: Log,
+    /// The host points to them, which the moves of a `Box` would not allow.
+    pub clips: Vec<Rc<AshfxClip>>,
     /// Of the latest recording.
     pub stats: Stats,
     /// The rest only keep their memory, so that a steady frame does not allocate.
@@ -28,6 +31,7 @@ impl State {
         Self {
             engine: Engine { frame: None, renderer: Box::leak(Box::new(renderer)).into() },
             log,
+            clips: Vec::new(),
             stats: Stats::default(),
             draws: DrawScratch::default(),
             brushes: BrushScratch::default(),

@@ -88,7 +88,8 @@ pub unsafe extern "C" fn ashfx_cloak_init(out: *mut AshfxCloak, struct_size: usi
 }
 
 /// Gives the `threshold` with which your own material, through `ashfx_dissolve.glsl`, dissolves just
-/// as this cloak does. Its other numbers are the cloak's own fields.
+/// as this cloak does. Its other numbers are the cloak's own fields. For an instance with
+/// `even_pace`, call `ashfx_dissolve_even_threshold` in the material instead.
 #[doc = pointer_rules!()]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ashfx_cloak_threshold(

@@ -25,6 +25,8 @@ add_test(NAME glsl_from_pkg_config COMMAND cmake -E cat "${glsl_from_pkg_config}
 
 add_subdirectory(../../example example)
 add_test(NAME example COMMAND ashfx-example "${reference}" stack.png --validate)
+add_test(NAME example_with_a_clip
+    COMMAND ashfx-example "${reference}" clip.png blast.ashfx --validate)
 
 # One program from the release, built with that release's header and with today's.
 add_library(release_main OBJECT release/main.cpp)
@@ -50,8 +52,8 @@ foreach(shader glow.frag shift.frag paint.frag strip.vert along_normal.vert)
 endforeach()
 
 add_executable(suite
-    harness.cpp effects.cpp frames.cpp instances.cpp misuse.cpp own_effects.cpp resources.cpp
-    ${spirv})
+    harness.cpp clips.cpp effects.cpp frames.cpp instances.cpp misuse.cpp own_effects.cpp
+    resources.cpp ${spirv})
 # One unit, because most of the compile time goes on the headers.
 set_target_properties(suite PROPERTIES UNITY_BUILD ON)
 target_compile_definitions(suite PRIVATE REFERENCE="${reference}/")

@@ -1,5 +1,5 @@
 /* Strict C99 with no Vulkan prototypes and no device. It checks that the library still takes the
- * structs of release 0.1.0, so the sizes below never change. */
+ * structs as each was first released, so the sizes below never change. */
 #define VK_NO_PROTOTYPES
 #include <ashfx.h>
 
@@ -50,6 +50,7 @@ int main(void) {
     CHECK_INIT(AshfxManga, ashfx_manga_init, 100);
     CHECK_INIT(AshfxMeshBuffersDesc, ashfx_mesh_buffers_desc_init, 104);
     CHECK_INIT(AshfxMeshDesc, ashfx_mesh_desc_init, 40);
+    CHECK_INIT(AshfxPlace, ashfx_place_init, 36);
     CHECK_INIT(AshfxRendererDesc, ashfx_renderer_desc_init, 96);
     CHECK_INIT(AshfxShaderDesc, ashfx_shader_desc_init, 64);
     CHECK_INIT(AshfxShockwave, ashfx_shockwave_init, 56);

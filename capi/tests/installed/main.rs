@@ -4,6 +4,7 @@
 
 #[path = "../../../src/bin/ashfx/bootstrap/mod.rs"]
 mod bootstrap;
+mod clips;
 mod every_parameter;
 #[allow(dead_code, reason = "it serves other tests too")]
 #[path = "../../../tests/gpu/support/mod.rs"]
@@ -42,7 +43,9 @@ fn c_and_cpp_hosts_work_with_the_installed_library() {
 
     let options = [format!("-DCMAKE_PREFIX_PATH={}", moved.display())];
     configure_and_build(&source.join("tests/consumer"), &consumer, &options);
+    clips::pack(&consumer);
     let flags = ["--output-on-failure", "--no-tests=error"];
     run(Command::new("ctest").arg("--test-dir").arg(&consumer).args(flags));
+    clips::compare(&consumer);
     every_parameter::compare(&consumer);
 }
