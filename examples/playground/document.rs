@@ -8,7 +8,9 @@ use std::{
 use anyhow::Result;
 use ashfx::{FileWatcher, Renderer};
 
-use crate::{host::Gpu, stage::Stage};
+use crate::{draft::Draft, host::Gpu, stage::Stage};
+
+const SHADER_ENDINGS: [&str; 5] = ["frag", "vert", "glsl", "gdshader", "shader"];
 
 pub struct Document {
     pub stage: Stage,
@@ -40,20 +42,36 @@ impl Document {
         let mut saved = self.watcher.changed();
         // The watcher still has the files of scenes that were open before.
         saved.retain(|path| self.stage.scene.files().any(|file| file == path));
+        // The playground's own save needs no reload.
+        if !self.is_behind && self.stage.draft.as_ref().is_some_and(Draft::is_current) {
+            saved.retain(|path| Some(path.as_path()) != self.stage.scene.files().next());
+        }
         if saved.is_empty() {
             return;
         }
-        let is_glsl =
-            |path: &PathBuf| path.extension().is_some_and(|it| it == "frag" || it == "glsl");
-        let result = if saved.iter().all(is_glsl) && !self.is_behind {
+        let is_shader = |path: &PathBuf| {
+            path.extension().is_some_and(|it| SHADER_ENDINGS.iter().any(|ending| it == *ending))
+        };
+        let result = if saved.iter().all(is_shader) && !self.is_behind {
             // This keeps what the sliders have set.
-            self.stage.scene.reload_shaders(fx).map_err(Into::into)
+            let reloaded = self.stage.scene.reload_shaders(fx).map_err(Into::into);
+            reloaded.and(self.stage.refresh(fx))
         } else {
-            let (path, time) = (self.stage.path.clone(), self.stage.scene.time());
             self.is_behind = true;
-            self.open(fx, &path).and_then(|()| Ok(self.stage.scene.set_time(time)?))
+            self.reopen(fx)
         };
         self.conclude(result);
+    }
+
+    /// It keeps the time, and the arguments of a clip.
+    fn reopen(&mut self, fx: &mut Renderer) -> Result<()> {
+        let (path, time) = (self.stage.path.clone(), self.stage.scene.time());
+        let arguments = self.stage.firing.as_ref().map(|firing| firing.arguments.clone());
+        self.open(fx, &path)?;
+        if let Some((firing, arguments)) = self.stage.firing.as_mut().zip(arguments) {
+            firing.arguments = arguments;
+        }
+        Ok(self.stage.scene.set_time(time)?)
     }
 
     fn conclude(&mut self, result: Result<()>) {

@@ -1,17 +1,25 @@
-//! A scene file with a slider for every parameter, its GPU times and its planned copies. It reloads
-//! the scene and its `.frag` files when they are saved.
+//! A scene or a clip with a slider for every parameter, its GPU times and its planned copies. A clip
+//! also loops, fires at a click and has a timeline. Files are reloaded when they are saved.
 
 #[path = "../host/mod.rs"]
 mod host;
 
 mod document;
+mod draft;
+mod firing;
 mod panels;
+mod patch;
 mod regions;
 mod sliders;
 mod stage;
+mod timeline;
 mod times;
+mod track;
 
-use std::{path::PathBuf, process::ExitCode};
+use std::{
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
 
 use anyhow::Result;
 use ashfx::{
@@ -25,6 +33,7 @@ use renderdoc::{RenderDoc, V112};
 use document::Document;
 use host::{Controls, Example, Frame, Input, Setup};
 use regions::Plan;
+use timeline::Timeline;
 use times::Times;
 
 const DEMO: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/scenes/demo.toml");
@@ -32,11 +41,11 @@ const STEP_SECONDS: f64 = 1.0 / 60.0;
 
 #[derive(Parser)]
 struct Arguments {
-    /// The scene file, or a shader. Default: scenes/demo.toml
+    /// The scene file, a clip or a shader. Default: scenes/demo.toml
     scene: Option<PathBuf>,
-    /// Where Save writes
-    #[arg(long, value_name = "OUT.toml", default_value = "playground.toml")]
-    save_to: String,
+    /// Where Save writes. Default: a clip's own file, or else playground.toml
+    #[arg(long, value_name = "OUT.toml")]
+    save_to: Option<String>,
     /// Start paused, at the scene's own time
     #[arg(long)]
     paused: bool,
@@ -51,12 +60,18 @@ struct Playground {
     /// Present when RenderDoc launched this program.
     renderdoc: Option<RenderDoc<V112>>,
     captures: u32,
+    timeline: Timeline,
     is_paused: bool,
+    /// Whether a clip starts again at its end.
+    repeats: bool,
+    /// Whether a clip was edited, or its time jumped, since its playbacks were fired.
+    is_stale: bool,
     shows_regions: bool,
     shows_reach: bool,
     /// The end of the time slider, in seconds.
     horizon: f64,
     open_path: String,
+    /// What was typed or given as a flag. It may be empty.
     save_path: String,
     /// What the last command did.
     notice: String,
@@ -81,7 +96,10 @@ impl Playground {
             times: Times::new(gpu, fx),
             renderdoc: RenderDoc::new().ok(),
             captures: 0,
+            timeline: Timeline::default(),
             is_paused,
+            repeats: true,
+            is_stale: false,
             shows_regions: false,
             shows_reach: false,
             horizon: 10.0,
@@ -100,7 +118,7 @@ impl Playground {
         self.shows_reach ^= pressed(Key::R);
         for (key, direction) in [(Key::ArrowLeft, -1.0), (Key::ArrowRight, 1.0)] {
             if pressed(key) {
-                (*time, self.is_paused) = ((*time + direction * STEP_SECONDS).max(0.0), true);
+                *time = self.jump_to(*time + direction * STEP_SECONDS);
             }
         }
         if pressed(Key::C) {
@@ -108,13 +126,41 @@ impl Playground {
         }
     }
 
+    /// Pauses, and returns the time to show.
+    fn jump_to(&mut self, time: f64) -> f64 {
+        (self.is_paused, self.is_stale) = (true, true);
+        time.max(0.0)
+    }
+
+    /// Only a clip is saved over its own file, because only a clip keeps its comments.
+    fn default_save_path(&self) -> PathBuf {
+        let stage = &self.document.stage;
+        stage.draft.as_ref().map_or(Path::new("playground.toml"), |_| &stage.path).into()
+    }
+
     fn save(&mut self, fx: &mut Renderer) {
-        // A trail remembers earlier edits, which the file cannot hold.
-        self.document.stage.replay_trails(fx);
-        match self.document.stage.scene.save(&self.save_path) {
-            Ok(()) => self.notify(format!("Saved {}", self.save_path)),
-            Err(error) => self.notify(format!("Not saved: {error}")),
+        let path = match self.save_path.as_str() {
+            "" => self.default_save_path(),
+            typed => typed.into(),
+        };
+        match self.document.stage.save(fx, &path) {
+            Ok(()) => self.notify(format!("Saved {}", path.display())),
+            Err(error) => self.notify(format!("Not saved: {error:#}")),
         }
+    }
+
+    /// Brings the stage to `time`, and plans its frame.
+    fn advance(&mut self, fx: &mut Renderer, mut time: f64) -> Result<Plan> {
+        let stage = &mut self.document.stage;
+        if let Some(firing) = stage.firing.as_mut().filter(|_| self.repeats && !self.is_paused) {
+            time = firing.repeat(time)?;
+        }
+        stage.scene.set_time(time)?;
+        if self.is_stale {
+            stage.refresh(fx)?;
+            self.is_stale = false;
+        }
+        stage.plan(fx)
     }
 
     fn capture(&mut self) {
@@ -169,13 +215,13 @@ impl Example for Playground {
         }
         self.effects_panel(ui, fx);
         self.time_bar(ui, &mut time);
+        self.timeline_panel(ui, &mut time);
 
         fx.set_copy_mode(if self.shows_reach { CopyMode::ShowReach } else { CopyMode::Planned });
-        let stage = &mut self.document.stage;
-        let planned = stage.scene.set_time(time).map_err(Into::into).and_then(|()| stage.plan(fx));
+        let planned = self.advance(fx, time);
         self.draw_error = planned.as_ref().err().map(ToString::to_string);
         self.plan = planned.unwrap_or_default();
-        self.times.read(fx, &stage.scene);
+        self.times.read(fx, &self.document.stage.scene);
         self.picture_area(ui);
     }
 
@@ -193,5 +239,6 @@ impl Example for Playground {
 
 fn main() -> ExitCode {
     let Arguments { scene, save_to, paused, host } = Arguments::parse();
-    host::run(host, |setup| Playground::new(setup, scene.unwrap_or(DEMO.into()), save_to, paused))
+    let (scene, save_to) = (scene.unwrap_or(DEMO.into()), save_to.unwrap_or_default());
+    host::run(host, |setup| Playground::new(setup, scene, save_to, paused))
 }

@@ -4,18 +4,20 @@ use std::path::PathBuf;
 
 use ashfx::{Renderer, glam::Vec2, scene::Item};
 use egui::{
-    Align, Color32, Key, Layout, Modifiers, Panel, Pos2, Rect, RichText, Slider, SliderClamping,
-    TextEdit, Ui, collapsing_header::CollapsingState, emath::RectTransform,
+    Align, Color32, Key, Layout, Modifiers, Panel, Pos2, Rect, RichText, Sense, Slider,
+    SliderClamping, TextEdit, Ui, collapsing_header::CollapsingState, emath::RectTransform,
 };
 
 use crate::{
     Playground,
-    host::{ACCENT, Example},
-    sliders,
+    host::{ACCENT, Controls, Example},
+    sliders::{self, Playhead},
+    stage::Stage,
     times::Recent,
 };
 
 const ERROR_FILL: Color32 = Color32::from_rgb(120, 16, 24);
+const CLIP_CONTROLS: Controls = &[("Click", "fire"), ("K", "add key"), ("Delete", "remove key")];
 
 impl Playground {
     pub fn files_bar(&mut self, ui: &mut Ui, fx: &mut Renderer) {
@@ -29,7 +31,10 @@ impl Playground {
                     wanted = Some(PathBuf::from(&self.open_path));
                 }
                 ui.separator();
-                ui.add(TextEdit::singleline(&mut self.save_path).desired_width(180.0));
+                let hint = self.default_save_path().display().to_string();
+                ui.add(
+                    TextEdit::singleline(&mut self.save_path).hint_text(hint).desired_width(180.0),
+                );
                 let is_keyed = ui.input_mut(|it| it.consume_key(Modifiers::COMMAND, Key::S));
                 if ui.button("Save").clicked() || is_keyed {
                     self.save(fx);
@@ -52,34 +57,55 @@ impl Playground {
             ui.separator();
             let (mut edit, mut changed_a_trail) = (None, false);
             egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-                let scene = &mut self.document.stage.scene;
+                let Stage { scene, firing, .. } = &mut self.document.stage;
+                if let Some(firing) = firing.as_mut().filter(|it| !it.parameters().is_empty()) {
+                    ui.strong("Parameters").on_hover_text("As a game would set them. Not saved");
+                    sliders::show_arguments(ui, firing);
+                    ui.separator();
+                }
+                let mut playhead = scene.duration().map(|duration| Playhead {
+                    time: scene.time().min(duration),
+                    has_set_key: false,
+                });
+                // A player is timed as one effect.
+                let has_times = self.times.is_measured && firing.is_none();
                 let count = scene.effects().len();
                 for (index, item) in scene.effects_mut().iter_mut().enumerate() {
-                    let time = self.times.effects.get(index).filter(|_| self.times.is_measured);
-                    if let Some(result) =
-                        ui.push_id(index, |ui| effect(ui, item, time, index + 1 == count)).inner
+                    let time = self.times.effects.get(index).filter(|_| has_times);
+                    if let Some(result) = ui
+                        .push_id(index, |ui| {
+                            effect(ui, item, playhead.as_mut(), time, index + 1 == count)
+                        })
+                        .inner
                     {
                         changed_a_trail |= item.kind() == "trail";
                         edit = Some(result);
                     }
                 }
+                // Or a drag would leave a key in every frame.
+                self.is_paused |= playhead.is_some_and(|it| it.has_set_key);
                 if let Some(view) = scene.view_mut() {
-                    let shown = ui.collapsing("view", |ui| sliders::show(ui, view));
+                    let shown = ui.collapsing("view", |ui| sliders::show(ui, view, None));
                     edit = shown.body_returned.flatten().or(edit.take());
                 }
                 if let Some(camera) = scene.camera_mut() {
-                    let shown = ui.collapsing("camera", |ui| sliders::show(ui, camera));
+                    let shown = ui.collapsing("camera", |ui| sliders::show(ui, camera, None));
                     edit = shown.body_returned.flatten().or(edit.take());
                 }
             });
             if let Some(result) = edit {
-                self.notice = result.err().map(|error| error.to_string()).unwrap_or_default();
+                self.note_edit(result);
             }
             // Or the edit would not show until the clock moves.
             if changed_a_trail && self.is_paused {
                 self.document.stage.replay_trails(fx);
             }
         });
+    }
+
+    fn note_edit(&mut self, result: ashfx::Result<()>) {
+        self.notice = result.err().map(|error| error.to_string()).unwrap_or_default();
+        self.is_stale = true;
     }
 
     fn summary(&self, ui: &mut Ui) {
@@ -110,9 +136,14 @@ impl Playground {
             ui.add_space(4.0);
             ui.horizontal(|ui| {
                 ui.toggle_value(&mut self.is_paused, "Pause");
-                ui.spacing_mut().slider_width = (ui.available_width() - 380.0).max(40.0);
-                let slider = Slider::new(time, 0.0..=self.horizon).clamping(SliderClamping::Edits);
-                self.is_paused |= ui.add(slider.fixed_decimals(2).suffix(" s")).changed();
+                if self.document.stage.firing.is_some() {
+                    ui.toggle_value(&mut self.repeats, "Loop");
+                } else {
+                    ui.spacing_mut().slider_width = (ui.available_width() - 380.0).max(40.0);
+                    let slider =
+                        Slider::new(time, 0.0..=self.horizon).clamping(SliderClamping::Edits);
+                    self.is_paused |= ui.add(slider.fixed_decimals(2).suffix(" s")).changed();
+                }
                 ui.checkbox(&mut self.shows_regions, "Copies by wave");
                 ui.checkbox(&mut self.shows_reach, "Show reach")
                     .on_hover_text("A read beyond what an effect declared comes out magenta");
@@ -121,12 +152,43 @@ impl Playground {
                 }
             });
             ui.horizontal_wrapped(|ui| {
-                for (key, action) in Self::CONTROLS {
+                let of_clip = self.document.stage.firing.iter().flat_map(|_| CLIP_CONTROLS);
+                for (key, action) in of_clip.chain(Self::CONTROLS) {
                     ui.colored_label(ACCENT, *key);
                     ui.label(format!("{action} "));
                 }
             });
         });
+    }
+
+    pub fn timeline_panel(&mut self, ui: &mut Ui, time: &mut f64) {
+        let scene = &mut self.document.stage.scene;
+        let Some(duration) = scene.duration() else { return };
+        let panel = Panel::bottom("timeline").resizable(true).min_size(110.0);
+        let panel = panel.default_size(0.3 * ui.available_height());
+        let outcome = panel.show(ui, |ui| self.timeline.show(ui, scene, duration)).inner;
+        if let Some(result) = outcome.edit {
+            self.note_edit(result);
+        }
+        if let Some(scrubbed) = outcome.scrubbed_to {
+            *time = self.jump_to(scrubbed);
+        }
+    }
+
+    /// A click on the picture fires the clip there, and a right click cancels what clicks fired.
+    fn fire_at_click(&mut self, ui: &Ui, to_scene: RectTransform) {
+        let Stage { scene, firing: Some(firing), .. } = &mut self.document.stage else { return };
+        let picture = ui.interact(*to_scene.from(), ui.id().with("picture"), Sense::CLICK);
+        if picture.secondary_clicked() {
+            firing.cancel_clicks();
+        }
+        if let Some(point) = picture.interact_pointer_pos().filter(|_| picture.clicked()) {
+            let Pos2 { x, y } = to_scene * point;
+            match firing.fire(scene, Vec2::new(x, y)) {
+                Ok(()) => self.is_paused = false,
+                Err(error) => self.notify(format!("Not fired: {error}")),
+            }
+        }
     }
 
     /// Places the scene in what the panels have left, and draws over it.
@@ -140,12 +202,13 @@ impl Playground {
         let corner = (scale * Vec2::new(area.left(), area.top()) + 0.5 * (room - size)).round();
         self.picture = (corner + 0.5 * size, size);
 
+        let rect = |corner: Vec2, size: Vec2| {
+            Rect::from_min_size(Pos2::from(corner.to_array()), size.to_array().into())
+        };
+        let to_window =
+            RectTransform::from_to(rect(Vec2::ZERO, scene), rect(corner / scale, size / scale));
+        self.fire_at_click(ui, to_window.inverse());
         if self.shows_regions {
-            let rect = |corner: Vec2, size: Vec2| {
-                Rect::from_min_size(Pos2::from(corner.to_array()), size.to_array().into())
-            };
-            let to_window =
-                RectTransform::from_to(rect(Vec2::ZERO, scene), rect(corner / scale, size / scale));
             self.plan.paint(ui.painter(), to_window);
         }
         if let Some(error) = self.document.error.as_ref().or(self.draw_error.as_ref()) {
@@ -161,11 +224,13 @@ impl Playground {
 fn effect(
     ui: &mut Ui,
     item: &mut Item,
+    playhead: Option<&mut Playhead>,
     milliseconds: Option<&Recent>,
     starts_open: bool,
 ) -> Option<ashfx::Result<()>> {
     let state =
         CollapsingState::load_with_default_open(ui.ctx(), ui.id().with("open"), starts_open);
+    let was_enabled = item.is_enabled();
     let header = state.show_header(ui, |ui| {
         let mut is_enabled = item.is_enabled();
         ui.checkbox(&mut is_enabled, RichText::new(item.kind()).strong());
@@ -177,5 +242,6 @@ fn effect(
             });
         }
     });
-    header.body(|ui| sliders::show(ui, item)).2?.inner
+    let edit = header.body(|ui| sliders::show(ui, item, playhead)).2.and_then(|body| body.inner);
+    edit.or((item.is_enabled() != was_enabled).then_some(Ok(())))
 }

@@ -1,63 +1,137 @@
 //! Widgets for any effect, made from its parameters' own descriptions.
 
 use ashfx::{Parameter, ParameterKind as Kind, scene::Item};
-use egui::{DragValue, Label, RichText, Sense, Slider, SliderClamping, Ui};
+use egui::{Color32, DragValue, Label, RichText, Sense, Slider, SliderClamping, Ui, vec2};
 
-use crate::host::ACCENT;
+use crate::{firing::Firing, host::ACCENT, timeline::diamond, track::Track};
+
+/// In a clip, an edit of keyframes sets the key at the playhead.
+pub struct Playhead {
+    pub time: f64,
+    pub has_set_key: bool,
+}
 
 /// Shows all of an item's parameters. If one was edited, it returns what the item made of that.
-pub fn show(ui: &mut Ui, item: &mut Item) -> Option<ashfx::Result<()>> {
+pub fn show(
+    ui: &mut Ui,
+    item: &mut Item,
+    mut playhead: Option<&mut Playhead>,
+) -> Option<ashfx::Result<()>> {
     let mut edit = None;
     egui::Grid::new("parameters").min_col_width(112.0).show(ui, |ui| {
         for parameter in item.parameters().iter().filter(|it| it.kind() != Kind::Texture) {
-            if let Some(value) = row(ui, item, parameter) {
-                edit = Some(item.set(parameter.name(), &value));
-            }
+            edit = row(ui, item, parameter, playhead.as_deref_mut()).or(edit.take());
             ui.end_row();
         }
     });
     edit
 }
 
-/// Returns the new value, if there is one.
-fn row(ui: &mut Ui, item: &Item, parameter: &Parameter) -> Option<Vec<f64>> {
+/// Shows the parameters that a clip exposes to the game.
+pub fn show_arguments(ui: &mut Ui, firing: &mut Firing) {
+    egui::Grid::new("arguments").min_col_width(130.0).show(ui, |ui| {
+        for parameter in firing.parameters().to_vec() {
+            let Some(default) = parameter.default_value() else { continue };
+            let value = firing.arguments.get(parameter.name()).map_or(default, Vec::as_slice);
+            let reset = name_label(ui, &parameter, None);
+            if let Some(value) =
+                ui.vertical(|ui| edit(ui, &parameter, value.into())).inner.or(reset)
+            {
+                firing.arguments.insert(parameter.name().into(), value);
+            }
+            ui.end_row();
+        }
+    });
+}
+
+fn row(
+    ui: &mut Ui,
+    item: &mut Item,
+    parameter: &Parameter,
+    playhead: Option<&mut Playhead>,
+) -> Option<ashfx::Result<()>> {
+    let (name, is_keyframed) = (parameter.name(), item.is_keyframed(parameter.name()));
+    if let Some(input) = item.clip_parameter(name).filter(|_| !is_keyframed) {
+        ui.weak(name.strip_prefix("params.").unwrap_or(name));
+        ui.weak(format!("the clip's {input}"));
+        return None;
+    }
+    let keyframes_note = is_keyframed.then_some(match playhead {
+        Some(_) => "An edit sets the key at the playhead.",
+        None => "It has keyframes, which an edit replaces.",
+    });
+    let value = item.get(name);
+    let head = ui.horizontal(|ui| {
+        let wants_key = playhead.is_some() && value.is_some() && key_button(ui, is_keyframed);
+        (wants_key, name_label(ui, parameter, keyframes_note))
+    });
+    let (wants_key, reset) = head.inner;
+    let edited = match value.clone() {
+        Some(value) => ui.vertical(|ui| edit(ui, parameter, value)).inner,
+        None => ui.small_button("set").clicked().then(|| first_value(parameter)),
+    };
+    let value = edited.or(reset).or(value.filter(|_| wants_key).map(rounded))?;
+    Some(match playhead.filter(|_| is_keyframed || wants_key) {
+        Some(playhead) => {
+            playhead.has_set_key = true;
+            let mut track = Track::of(item, name);
+            track.set(playhead.time, value);
+            track.write(item, name)
+        }
+        None => item.set(name, &value),
+    })
+}
+
+fn key_button(ui: &mut Ui, is_keyframed: bool) -> bool {
+    let (rect, response) = ui.allocate_exact_size(vec2(12.0, 16.0), Sense::CLICK);
+    diamond(ui, rect.center(), if is_keyframed { ACCENT } else { Color32::from_gray(80) });
+    response.on_hover_text("Add a key at the playhead").clicked()
+}
+
+/// Returns the default, if the user asks for it.
+fn name_label(
+    ui: &mut Ui,
+    parameter: &Parameter,
+    keyframes_note: Option<&str>,
+) -> Option<Vec<f64>> {
     let name = parameter.name();
     let mut text = RichText::new(name.strip_prefix("params.").unwrap_or(name));
     let mut help = format!("{}\nDouble-click for the default.", parameter.about());
-    if item.is_keyframed(name) {
+    if let Some(note) = keyframes_note {
         text = text.color(ACCENT);
-        help.push_str("\nIt has keyframes, which an edit replaces.");
+        help = format!("{help}\n{note}");
     }
-    if ui
-        .add(Label::new(text).sense(Sense::CLICK))
-        .on_hover_text(help.trim_start())
-        .double_clicked()
-    {
-        return parameter.default_value().map(Vec::from);
-    }
-    let Some(mut value) = item.get(name) else {
-        let quarter = 0.75 * parameter.range().start() + 0.25 * parameter.range().end();
-        let is_whole = matches!(parameter.kind(), Kind::Toggle | Kind::Whole);
-        let quarter = if is_whole { quarter.round() } else { quarter };
-        return ui
-            .small_button("set")
-            .clicked()
-            .then(|| vec![quarter; parameter.kind().components() * parameter.count()]);
-    };
+    let label = ui.add(Label::new(text).sense(Sense::CLICK)).on_hover_text(help.trim_start());
+    parameter.default_value().filter(|_| label.double_clicked()).map(Vec::from)
+}
+
+/// For a parameter that has neither a value nor a default.
+fn first_value(parameter: &Parameter) -> Vec<f64> {
+    let quarter = 0.75 * parameter.range().start() + 0.25 * parameter.range().end();
+    let is_whole = matches!(parameter.kind(), Kind::Toggle | Kind::Whole);
+    let quarter = if is_whole { quarter.round() } else { quarter };
+    vec![quarter; parameter.kind().components() * parameter.count()]
+}
+
+/// Returns the new value, if there is one.
+pub fn edit(ui: &mut Ui, parameter: &Parameter, mut value: Vec<f64>) -> Option<Vec<f64>> {
     let mut is_edited = false;
-    ui.vertical(|ui| {
-        for element in value.chunks_mut(parameter.kind().components()) {
-            is_edited |= match parameter.kind() {
-                _ if !parameter.choices().is_empty() => {
-                    choice(ui, parameter.choices(), &mut element[0])
-                }
-                Kind::Toggle => toggle(ui, &mut element[0]),
-                Kind::Rgb | Kind::Rgba => ui.horizontal(|ui| color(ui, element)).inner,
-                _ => sliders(ui, parameter, element),
-            };
-        }
-    });
-    is_edited.then_some(value)
+    for element in value.chunks_mut(parameter.kind().components()) {
+        is_edited |= match parameter.kind() {
+            _ if !parameter.choices().is_empty() => {
+                choice(ui, parameter.choices(), &mut element[0])
+            }
+            Kind::Toggle => toggle(ui, &mut element[0]),
+            Kind::Rgb | Kind::Rgba => ui.horizontal(|ui| color(ui, element)).inner,
+            _ => sliders(ui, parameter, element),
+        };
+    }
+    is_edited.then(|| rounded(value))
+}
+
+/// To the decimals that a slider shows, so that a saved file stays readable.
+pub fn rounded(value: Vec<f64>) -> Vec<f64> {
+    value.into_iter().map(|number| (number * 1e4).round() / 1e4).collect()
 }
 
 fn choice(ui: &mut Ui, names: &[&str], value: &mut f64) -> bool {

@@ -12,6 +12,8 @@ use ashfx::{
 };
 
 use crate::{
+    draft::Draft,
+    firing::Firing,
     host::{Frame, Gpu, Image, Owned},
     regions::Plan,
 };
@@ -21,6 +23,9 @@ const FORMAT: vk::Format = vk::Format::R8G8B8A8_UNORM;
 pub struct Stage {
     pub scene: Scene,
     pub path: PathBuf,
+    /// Only a clip's TOML file has these two.
+    pub firing: Option<Firing>,
+    pub draft: Option<Draft>,
     /// The image as the window shows it.
     pub texture: TextureId,
     target: TargetId,
@@ -31,9 +36,14 @@ pub struct Stage {
 
 impl Stage {
     pub fn open(gpu: &Rc<Gpu>, fx: &mut Renderer, path: &Path) -> Result<Self> {
+        // Read first: if the file is saved in between, the draft is out of date and is not saved.
+        let text = path.is_file().then(|| std::fs::read_to_string(path).ok()).flatten();
         let scene = Scene::load(fx, path)?;
         let usage = TargetDesc::USAGE | vk::ImageUsageFlags::SAMPLED;
         let register = |image: Image| {
+            let clip_text = text.filter(|_| scene.duration().is_some());
+            let draft = clip_text.map(|text| Draft::new(&scene, text, path)).transpose()?;
+            let firing = draft.as_ref().map(|_| Firing::new(&scene)).transpose()?;
             let view = image.view(vk::ImageAspectFlags::COLOR)?;
             // SAFETY: the image is as described, and `close` waits before it goes.
             let target = unsafe {
@@ -41,14 +51,16 @@ impl Stage {
             }?;
             // SAFETY: the same, and `record` leaves it ready to sample.
             let texture = fx.add_texture(&unsafe { TextureDesc::view(*view, FORMAT) })?;
-            Ok((target, texture, view, image))
+            Ok((firing, draft, target, texture, view, image))
         };
         match Image::new(gpu, Image::info(FORMAT, scene.size()).usage(usage)).and_then(register) {
-            Ok((target, texture, _view, _image)) => {
+            Ok((firing, draft, target, texture, _view, _image)) => {
                 let viewport_origin = viewport_origin(path).unwrap_or_default();
                 Ok(Self {
                     scene,
                     path: path.into(),
+                    firing,
+                    draft,
                     texture,
                     target,
                     viewport_origin,
@@ -76,17 +88,47 @@ impl Stage {
         let _ = self.scene.restart(fx);
     }
 
+    /// Makes a clip's playbacks show its edits, or a time that was jumped to.
+    pub fn refresh(&mut self, fx: &mut Renderer) -> Result<()> {
+        let Some(firing) = &mut self.firing else { return Ok(()) };
+        firing.refresh(&self.scene)?;
+        self.replay_trails(fx);
+        Ok(())
+    }
+
+    pub fn save(&mut self, fx: &mut Renderer, path: &Path) -> Result<()> {
+        // A trail remembers earlier edits, which the file cannot hold.
+        self.replay_trails(fx);
+        match &mut self.draft {
+            Some(draft) => draft.save(fx, &self.scene, path),
+            None => Ok(self.scene.save(path)?),
+        }
+    }
+
+    fn clock(&self) -> f64 {
+        self.firing.as_ref().map_or(self.scene.time(), |firing| firing.clock(&self.scene))
+    }
+
+    fn draw(&self, effects: &mut ashfx::Frame<'_>) -> Result<()> {
+        match &self.firing {
+            Some(firing) => Ok(effects.draw(&firing.player)?),
+            None => Ok(self.scene.draw(effects)?),
+        }
+    }
+
     /// Works out this frame's copies, and finds any error in it, without recording anything.
-    pub fn plan(&self, fx: &mut Renderer) -> Result<Plan> {
-        let mut effects = fx.begin_frame(self.scene.view(self.target), self.scene.time())?;
-        self.scene.draw(&mut effects)?;
+    pub fn plan(&mut self, fx: &mut Renderer) -> Result<Plan> {
+        self.firing.iter_mut().for_each(Firing::pass_arguments);
+        let mut effects = fx.begin_frame(self.scene.view(self.target), self.clock())?;
+        self.draw(&mut effects)?;
+        self.firing.iter_mut().try_for_each(Firing::check)?;
         let stats = effects.plan(ImageState::COLOR_ATTACHMENT, ImageState::SHADER_READ)?;
         Ok(Plan::new(stats, fx.commands(), self.viewport_origin))
     }
 
     /// Makes two recordings: the background, then the effects if they are wanted.
     pub fn record(&self, frame: &mut Frame<'_>, with_effects: bool) -> Result<()> {
-        let (commands, time) = (frame.commands(), self.scene.time());
+        let (commands, time) = (frame.commands(), self.clock());
         let drawn =
             if with_effects { ImageState::COLOR_ATTACHMENT } else { ImageState::SHADER_READ };
         let mut background = frame.begin(self.target, time)?;
@@ -95,7 +137,7 @@ impl Stage {
         unsafe { background.record(commands, ImageState::UNDEFINED, drawn) }?;
         if with_effects {
             let mut effects = frame.begin(self.scene.view(self.target), time)?;
-            self.scene.draw(&mut effects)?;
+            self.draw(&mut effects)?;
             // SAFETY: the same buffer, and the state that the background left.
             unsafe { effects.record(commands, drawn, ImageState::SHADER_READ) }?;
         }

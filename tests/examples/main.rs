@@ -15,6 +15,15 @@ mod host {
     pub mod swapchain;
 }
 
+/// The parts of the playground that need no window.
+#[allow(dead_code, reason = "the playground uses the rest")]
+#[path = "../../examples/playground"]
+mod playground {
+    pub mod patch;
+    pub mod track;
+}
+
 mod choices;
+mod editing;
 #[cfg(target_os = "linux")]
 mod x11;

@@ -1,6 +1,7 @@
 //! The tests that need an X server.
 
 mod autoplay;
+mod clips;
 mod display;
 mod failures;
 mod input;

@@ -38,7 +38,7 @@ rect = [20, 200, 80, 80]
 reach = 1
 "#;
 
-fn shader(color: &str) -> String {
+pub fn shader(color: &str) -> String {
     format!(
         "#version 450
         #include \"ashfx.glsl\"
@@ -49,7 +49,7 @@ fn shader(color: &str) -> String {
 }
 
 /// As editors do that write a new file and rename it over the old one.
-fn save(display: &Display, name: &str, text: &str) {
+pub fn save(display: &Display, name: &str, text: &str) {
     fs::write(display.file("new"), text).unwrap();
     fs::rename(display.file("new"), display.file(name)).unwrap();
 }
@@ -68,7 +68,7 @@ fn paint(screen: &RgbImage) -> Color {
     scene_in(screen).get_pixel(60, 240).0
 }
 
-fn shows_error(screen: &RgbImage) -> bool {
+pub fn shows_error(screen: &RgbImage) -> bool {
     count(screen, 0..PANEL.start, 20..80, near([120, 16, 24], 2)) > 5000
 }
 
