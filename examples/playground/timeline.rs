@@ -65,6 +65,8 @@ impl Axis {
 
 impl Timeline {
     pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene, duration: f64) -> Outcome {
+        // Or its panel would shrink a little in each frame.
+        ui.set_min_height(ui.available_height());
         let columns = Rangef::new(ui.cursor().left() + NAME_WIDTH, ui.max_rect().right() - 20.0);
         let axis = Axis { columns, duration: duration as f32 };
         let (top, time) = (ui.cursor().top(), scene.time().min(duration));
