@@ -76,6 +76,8 @@ impl Firing {
         }
         let playback = self.player.fire_clip(start, &self.clip, place)?;
         self.clicks.push(Shot { start, place, playback });
+        // It may be drawn before the next frame is planned.
+        self.pass_arguments();
         Ok(())
     }
 

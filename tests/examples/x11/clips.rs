@@ -136,7 +136,9 @@ fn a_clip_takes_its_parameters_fires_at_a_click_and_loops() {
     let clicked = |screen: &RgbImage| count(screen, 100..200, 100..200, is_paint);
     press_slider(&program, &display.screen(), [610, 930, 30]);
     let dim = paint(&program.wait_to_see("less power", |it| (15..40).contains(&paint(it)[0])))[0];
-    program.send("mouseup 1 mousemove 150 150 click 1");
+    program.send("mouseup 1");
+    assert_eq!(saved(&mut program, &display), CLIP, "the game's values are not the clip's");
+    program.send("mousemove 150 150 click 1");
 
     let screen = program.wait_to_see("a second square", |it| clicked(it) == 40 * 40);
     assert_eq!(count(&screen, 130..170, 130..170, is_paint), 40 * 40);
