@@ -7,7 +7,7 @@ use image::RgbImage;
 use super::{
     display::Display,
     pictures::*,
-    playground::{save, shader, shows_error},
+    playground::{focus_field, save, shader, shows_error},
     program::Program,
 };
 
@@ -118,7 +118,7 @@ fn keys_are_moved_changed_added_and_removed_and_the_file_keeps_its_comments() {
 
     // Elsewhere, it still finds its shader.
     fs::create_dir(display.file("other")).unwrap();
-    program.send("mousemove 450 11 click 1");
+    focus_field(&mut program, 450);
     program.send("type other/copy.toml");
     program.send("key ctrl+s");
     program.wait_to_read("Saved other/copy.toml");

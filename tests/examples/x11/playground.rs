@@ -72,6 +72,13 @@ pub fn shows_error(screen: &RgbImage) -> bool {
     count(screen, 0..PANEL.start, 20..80, near([120, 16, 24], 2)) > 5000
 }
 
+/// Clicks on the top bar's field in this column. Keys in the frame of the click would be lost.
+pub fn focus_field(program: &mut Program<'_>, x: u32) {
+    program.send(&format!("mousemove {x} 11 click 1"));
+    let outline = |screen: &RgbImage| count(screen, x..x + 20, 0..5, near([192, 222, 255], 20));
+    program.wait_to_see("the field's outline", |screen| outline(screen) >= 20);
+}
+
 fn scene_in(screen: &RgbImage) -> RgbImage {
     let bottom = (300..560).find(|&y| screen.get_pixel(LEFT, y).0 == [12, 12, 14]).unwrap_or(300);
     image::imageops::crop_imm(screen, LEFT, bottom - 300, 480, 300).to_image()
@@ -126,7 +133,8 @@ fn a_scene_is_reloaded_when_saved_and_another_can_be_opened() {
         .wait_to_see("the new level", |screen| paint(screen) == [51, 0, 0] && !shows_error(screen));
 
     let empty = backdrop(&display, 480, 300);
-    program.send("mousemove 250 11 click 1 key ctrl+a");
+    focus_field(&mut program, 250);
+    program.send("key ctrl+a");
     program.send("type empty.toml");
     program.send("key Return");
     program.wait_to_see("the other scene", |screen| shows(screen, &empty));
