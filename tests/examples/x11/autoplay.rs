@@ -66,7 +66,7 @@ fn manga_turns_the_whole_frame_to_ink_when_the_hit_lands() {
     assert!(count(&before, 0..WIDTH, rows(), is_armour) > 2000);
     assert!(count(&before, 0..WIDTH, rows(), is_grey) < all * 3 / 4);
     assert!(count(&after, 0..WIDTH, rows(), is_grey) > all * 99 / 100);
-    assert!(count(&after, 0..WIDTH, rows(), |color| color[2] > 230) > 3000, "paper");
+    assert!(count(&after, 0..WIDTH, rows(), near([255, 245, 219], 8)) > 3000, "paper");
 }
 
 #[test]
