@@ -7,7 +7,7 @@ use image::RgbImage;
 use super::{
     display::Display,
     pictures::*,
-    playground::{focus_field, save, shader, shows_error},
+    playground::{focus_field, has_outline, save, shader, shows_error},
     program::Program,
 };
 
@@ -124,7 +124,9 @@ fn keys_are_moved_changed_added_and_removed_and_the_file_keeps_its_comments() {
     program.wait_to_read("Saved other/copy.toml");
     let copy = fs::read_to_string(display.file("other/copy.toml")).unwrap();
     assert_eq!(copy, added.replace("paint.frag", "../paint.frag"));
+    // While it has the focus, Esc only leaves the field.
     program.send("key Return");
+    program.wait_to_see("no outline", |it| !has_outline(it, 450));
     program.close();
 }
 

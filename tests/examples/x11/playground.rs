@@ -75,8 +75,11 @@ pub fn shows_error(screen: &RgbImage) -> bool {
 /// Clicks on the top bar's field in this column. Keys in the frame of the click would be lost.
 pub fn focus_field(program: &mut Program<'_>, x: u32) {
     program.send(&format!("mousemove {x} 11 click 1"));
-    let outline = |screen: &RgbImage| count(screen, x..x + 20, 0..5, near([192, 222, 255], 20));
-    program.wait_to_see("the field's outline", |screen| outline(screen) >= 20);
+    program.wait_to_see("the field's outline", |screen| has_outline(screen, x));
+}
+
+pub fn has_outline(screen: &RgbImage, x: u32) -> bool {
+    count(screen, x..x + 20, 0..5, near([192, 222, 255], 20)) >= 20
 }
 
 fn scene_in(screen: &RgbImage) -> RgbImage {
