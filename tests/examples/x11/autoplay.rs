@@ -73,12 +73,13 @@ fn manga_turns_the_whole_frame_to_ink_when_the_hit_lands() {
 fn whirlpool_has_the_hosts_columns_standing_in_its_water() {
     let display = Display::start();
     let picture = play(&display, "whirlpool", 3);
-    assert!(count(&picture, 500..WIDTH, 300..HEIGHT, is_water) > 40_000);
+    // On the side away from the sun's glints.
+    assert!(count(&picture, 0..225, 250..HEIGHT, is_water) > 40_000);
     // The water is drawn last, so only the host's depth keeps it off them.
     let is_marble = |[red, _, blue]: Color| red > 190 && red > blue;
     assert!(count(&picture, 200..400, CARD_END..240, is_marble) > 200);
-    // Below the surface they are green, and go on down to the bottom of the picture.
-    assert!(count(&picture, 200..300, 270..300, is_water) > 2400);
+    // Below their foam they are green, and go on down to the bottom of the picture.
+    assert!(count(&picture, 165..265, 280..310, is_water) > 2400);
     assert!(count(&picture, 330..470, 270..380, |[_, green, _]| green < 105) > 1500, "the funnel");
 }
 
