@@ -48,7 +48,7 @@ fn cloak_dissolves_the_sprite_and_the_mesh_but_not_the_hosts_crystals() {
             count(picture, columns.clone(), rows.clone(), test)
         };
         assert!(has(&halfway, &is_armour) > 300, "{name}");
-        assert!(has(&halfway, &near([51, 230, 255], 2)) > 200, "{name}'s glowing edge");
+        assert!(has(&halfway, &is_glow) > 200, "{name}'s glowing edge");
         assert_eq!(has(&hidden, &is_armour), 0, "{name}");
         assert!(changed(&hidden, &city, columns, rows) > 8000, "{name}'s shimmer");
     }
@@ -80,7 +80,7 @@ fn whirlpool_has_the_hosts_columns_standing_in_its_water() {
     assert!(count(&picture, 200..400, CARD_END..240, is_marble) > 200);
     // Below their foam they are green, and go on down to the bottom of the picture.
     assert!(count(&picture, 165..265, 280..310, is_water) > 2400);
-    assert!(count(&picture, 330..470, 270..380, |[_, green, _]| green < 105) > 1500, "the funnel");
+    assert!(count(&picture, 330..470, 270..380, is_deep) > 1500, "the funnel");
 }
 
 #[test]
@@ -110,7 +110,6 @@ fn arena_cloaks_its_fighter_sails_its_boat_and_lands_a_hit() {
     let [start, halfway, hidden, hit] =
         [3, 22, 64, 141].map(|frames| play(&display, "arena", frames));
     let is_red = |[red, green, _]: Color| red > 150 && green < 60;
-    let is_glow = |[red, green, blue]: Color| red < 150 && green > 240 && blue > 240;
     let fighter = |picture, test: &dyn Fn(Color) -> bool| count(picture, 420..610, 220..410, test);
     assert!(fighter(&start, &is_red) > 500 && fighter(&start, &is_glow) == 0);
     assert!(fighter(&halfway, &is_red) > 150 && fighter(&halfway, &is_glow) > 60);

@@ -64,7 +64,6 @@ fn whirlpool_follows_a_drag_and_orbits() {
     let display = Display::start();
     let mut program = Program::example(&display, "whirlpool", "--size 640x360");
     program.focus();
-    let is_deep = |[red, green, blue]: Color| red < green && green < 105 && blue > green;
     program.send("mousemove 320 250 mousedown 1 mousemove 540 250");
     program.wait_to_see("the funnel move", |screen| {
         count(screen, 470..600, 240..340, is_deep) > 800

@@ -87,6 +87,16 @@ pub fn is_water([red, green, blue]: Color) -> bool {
     blue > green && green > red.saturating_add(20)
 }
 
+/// The bottom of a whirlpool's funnel, which is darker than any wave.
+pub fn is_deep([_, green, blue]: Color) -> bool {
+    green < 45 && blue > green
+}
+
+/// The edge of a cloak.
+pub fn is_glow([red, green, blue]: Color) -> bool {
+    red < 150 && green > 240 && blue > 240
+}
+
 /// Pixels of the minimal example that differ from their tile's corner.
 pub fn bent_tiles(picture: &RgbImage, columns: Range<u32>, rows: Range<u32>) -> usize {
     part(picture, columns, rows)
