@@ -20,7 +20,7 @@ void main() {
 
     // Thick bands and thin ones. The cube leaves most of them nearly in place.
     float thick = 2.0 * random(13.0 * uv.y, tick) - 1.0, thin = 2.0 * random(90.0 * uv.y, tick + 1.0) - 1.0;
-    float slip = thick * thick * thick + 0.5 * thin * thin * thin * abs(thick);
+    float slip = thick * thick * thick + 0.25 * thin * thin * thin * abs(thick);
     vec2 at = pixel + vec2(slip * glitch.tear * ashfx_scale(), 0.0);
     vec2 split = vec2(glitch.split * ashfx_scale() * (0.5 + abs(slip)), 0.0);
     vec4 seen = ashfx_screen(at);
@@ -33,7 +33,7 @@ void main() {
     float clump = random(5.0 * uv.x + 40.0 * thick, 13.0 * uv.y + tick);
     float block = random(22.0 * uv.x + 9.0 * thin, 65.0 * uv.y + tick);
     vec3 wrong = thin > 0.0 ? vec3(0.1, 1.0, 0.95) : vec3(1.0, 0.15, 0.7);
-    wrong *= 0.35 + 0.8 * color.g;
+    wrong *= 0.55 + 0.6 * color.g;
     if (clump * block > 1.0 - 0.42 * glitch.blocks) color = wrong;
 
     float scan_line = step(2.0, mod(pixel.y, 4.0));

@@ -33,7 +33,7 @@ void main() {
 
     float light = heat * (pow(uv.y, 4.0) * (0.8 + 0.15 * wobble.x) + 2.0 * ember);
     // Tint as well as add, or a bright scene would hide it.
-    vec3 filtered = 1.0 - 0.5 * min(light, 1.0) * (length(haze.glow) - haze.glow);
+    vec3 filtered = 1.0 - 0.8 * min(light, 1.0) * min(length(haze.glow) - haze.glow, 1.0);
     vec3 color = ashfx_to_encoded(behind.rgb) * filtered + haze.glow * light;
     ashfx_color = ashfx_stored(vec4(ashfx_from_encoded(color), behind.a));
 }

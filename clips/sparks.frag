@@ -27,9 +27,9 @@ void main() {
 
     float age = min(sparks.age / (0.55 + 0.45 * lean), 1.0);
     float head = (0.35 + 0.5 * speed) * (1.0 - pow(1.0 - 0.9 * age - 0.1, 3.0));
-    float along = (head - length(fallen)) / (0.02 + 0.26 * pow(1.0 - age, 3.0));
+    float along = (head - length(fallen)) / (0.03 + 0.32 * pow(1.0 - age, 2.0));
     float across = abs(fract(around) - 0.2 - 0.6 * lean) * TURN / SLICES * length(fallen);
-    float width = 0.011 * (1.0 - age) * smoothstep(0.0, 0.15, along) * max(1.0 - along, 0.0);
+    float width = 0.014 * (1.0 - age) * smoothstep(0.0, 0.15, along) * max(1.0 - along, 0.0);
     float pixel = 2.0 / ashfx_quad_size().x;
     float streak = clamp((width - across) / pixel + 0.5, 0.0, 1.0) * min(width / pixel, 1.0);
 
@@ -37,7 +37,7 @@ void main() {
     float glow = exp(-9.0 * dot(p, p)) + exp(-45.0 * abs(p.y) - 2.0 * abs(p.x));
     glow *= sparks.glare * (1.0 - smoothstep(0.6, 1.0, length(p)));
 
-    float heat = max(streak * (width - across) / 0.005, glow);
+    float heat = max(streak * (width - across) / 0.01, glow);
     vec3 color = mix(sparks.color, 1.0 - exp(-3.4 * sparks.color), smoothstep(0.0, 0.6, heat));
     color = mix(color, vec3(1.2), smoothstep(0.5, 1.2, heat));
     ashfx_color = vec4(ashfx_from_encoded(color), min(streak + glow, 1.0));

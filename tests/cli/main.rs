@@ -10,6 +10,7 @@ mod process;
 mod release;
 mod render;
 mod reports;
+mod stock_clips;
 
 use std::{
     path::{Path, PathBuf},
