@@ -34,13 +34,13 @@ void main() {
     // The ball that is nearest to the eye here, and how far inside any ball this is.
     float top = -1.0, inside = -1.0;
     vec3 normal = vec3(0.0);
-    for (float i = 0.0; i < 22.0; i++) {
-        float spread = sqrt(i / 22.0), chance = random(i, ball.seed);
+    for (float i = 0.0; i < 30.0; i++) {
+        float spread = sqrt((i + 0.5) / 30.0), chance = random(i, ball.seed);
         float angle = 2.4 * i + ball.seed;
-        vec2 offset = p - spread * (0.4 + 0.17 * chance) * vec2(cos(angle), 0.85 * sin(angle));
-        float radius = 0.3 - 0.19 * spread + 0.06 * chance + 0.08 * rough;
+        vec2 offset = p - spread * (0.44 + 0.1 * chance) * vec2(cos(angle), 0.85 * sin(angle));
+        float radius = 0.22 - 0.12 * spread + 0.06 * chance + 0.12 * rough;
         float height = sqrt(max(radius * radius - dot(offset, offset), 0.0));
-        float z = height + 0.22 * (1.0 - spread);
+        float z = height + 0.28 * (1.0 - spread);
         inside = max(inside, radius - length(offset));
         if (height > 0.0 && z > top) {
             top = z;
@@ -49,7 +49,7 @@ void main() {
     }
 
     // It cools from the outside in. The core passes white, for a bloom to find.
-    float heat = 0.4 * normal.z + 1.1 * max(top, 0.0) + 0.45 * rough + 0.5 - 2.5 * pow(age, 0.8);
+    float heat = 0.4 * normal.z + 1.1 * max(top, 0.0) + 0.55 * rough + 0.48 - 2.5 * pow(age, 0.8);
     float light = 0.5 + 0.5 * dot(normal, vec3(-0.35, -0.75, 0.55));
     vec3 color = ball.smoke * (0.35 + 0.95 * light * light + 0.5 * rough);
     color = mix(color, 0.75 * ball.fire * ball.fire, smoothstep(-0.1, 0.2, heat));
@@ -60,5 +60,9 @@ void main() {
     float late = smoothstep(0.35, 1.0, age);
     float body = inside - late * (0.3 - 0.3 * rough);
     float alpha = smoothstep(0.0, 0.012 + 0.16 * late, body) * (1.0 - late * late);
-    ashfx_color = vec4(ashfx_from_encoded(color), alpha);
+
+    // While it burns, it lights the air round it.
+    float halo = 0.7 * (1.0 - smoothstep(0.3, 1.0, length(p))) * (1.0 - smoothstep(0.1, 0.45, age));
+    float both = mix(halo, 1.0, alpha);
+    ashfx_color = vec4(ashfx_from_encoded(mix(ball.fire, color, alpha / max(both, 1e-4))), both);
 }

@@ -31,7 +31,8 @@ void main() {
     float near = length((fract(grid) - spot) * vec2(1.0, 0.6));
     float ember = step(0.72, chance) * (1.0 - smoothstep(0.02, 0.12, near));
 
-    float light = heat * (pow(uv.y, 4.0) * (0.8 + 0.15 * wobble.x) + 2.0 * ember);
+    vec2 from_foot = (uv - vec2(0.5, 0.87)) * vec2(4.5, uv.y < 0.87 ? 4.5 : 13.0);
+    float light = heat * (exp(-dot(from_foot, from_foot)) * (0.75 + 0.15 * wobble.x) + 2.0 * ember);
     // Tint as well as add, or a bright scene would hide it.
     vec3 filtered = 1.0 - 0.8 * min(light, 1.0) * min(length(haze.glow) - haze.glow, 1.0);
     vec3 color = ashfx_to_encoded(behind.rgb) * filtered + haze.glow * light;
