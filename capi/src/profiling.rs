@@ -48,9 +48,11 @@ pub struct AshfxStats {
     barriers: u32,
     /// Pixels copied from the target.
     copied_pixels: u64,
+    /// Pixels in the render areas of all passes, which a tiled GPU loads and stores.
+    pass_pixels: u64,
 }
 
-growable!(AshfxStats ends with copied_pixels);
+growable!(AshfxStats ends with copied_pixels, pass_pixels);
 
 /// The device memory that a renderer has allocated, in bytes. What was removed counts until its
 /// frames have finished.
@@ -166,7 +168,7 @@ pub unsafe extern "C" fn ashfx_get_stats(
     // SAFETY: the caller's promises.
     unsafe {
         enter("ashfx_get_stats", renderer, |state| {
-            let Stats { draws, culled, waves, passes, steps, barriers, copied_pixels, .. } =
+            let Stats { draws, culled, waves, passes, steps, barriers, copied_pixels, pass_pixels, .. } =
                 state.stats;
             let value = AshfxStats {
                 struct_size: 0,
@@ -177,6 +179,7 @@ pub unsafe extern "C" fn ashfx_get_stats(
                 steps,
                 barriers,
                 copied_pixels,
+                pass_pixels,
             };
             write(value, stats, struct_size, "stats")
         })

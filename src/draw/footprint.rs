@@ -2,7 +2,7 @@
 
 use slotmap::Key as _;
 
-use crate::{geometry::Area, handle::Key, limits::MAX_VARIANTS};
+use crate::{geometry::Area, handle::Key, limits::MAX_VARIANTS, resources::{Shader, TargetDesc}, shader::Blend};
 
 /// All that decides a draw's wave.
 #[derive(Clone, Copy, Debug)]
@@ -18,6 +18,37 @@ pub(crate) struct Footprint {
     /// It has scratch passes, or at least an input that the planner must find an image for.
     pub has_scratch: bool,
     pub group: Group,
+    pub cover: Cover,
+    /// Its pass has the depth buffer attached. The planner may set this for a flat draw too.
+    pub has_depth_attached: bool,
+}
+
+impl Footprint {
+    /// Whether it reads the picture and replaces all of its colour.
+    pub fn could_flip(&self) -> bool {
+        self.cover != Cover::Part && !self.reads.is_empty()
+    }
+}
+
+/// How much of the viewport a draw is sure to replace.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Cover {
+    Part,
+    /// And its shader can be made to write the screen's alpha.
+    AllButAlpha,
+    All,
+}
+
+impl Cover {
+    /// For a draw with `shader` whose shape holds every pixel.
+    pub fn of_shader(shader: &Shader, target: &TargetDesc) -> Self {
+        match shader.blend_on(target.encoding(), target.is_premultiplied) {
+            _ if shader.may_discard || shader.has_own_quad_stage => Self::Part,
+            Blend::Replace => Self::All,
+            Blend::ReplaceColor if shader.can_carry_alpha => Self::AllButAlpha,
+            _ => Self::Part,
+        }
+    }
 }
 
 /// Draws of one group are kept together where order allows, because they share a pipeline.

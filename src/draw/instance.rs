@@ -39,6 +39,22 @@ impl QuadInstance {
     };
 }
 
+impl Instance {
+    /// Whether, as a rectangle of a quad, it is upright and holds every pixel of the viewport.
+    pub(super) fn holds_viewport(self) -> bool {
+        // In clip space. Both keep rounding under a quarter of a pixel, in the largest viewport.
+        const SLACK: f32 = 1e-5;
+        const LONGEST_SIDE: f32 = 64.0;
+        let quad: QuadInstance = bytemuck::cast(self);
+        let sides = Vec2::new(quad.axis_x.x, quad.axis_y.y);
+        let [min, max] = quad.extent.map(|place| quad.corner + place * sides);
+        (quad.axis_x.y, quad.axis_y.x) == (0.0, 0.0)
+            && sides.max_element() <= LONGEST_SIDE
+            && min.max_element() <= SLACK - 1.0
+            && max.min_element() >= 1.0 - SLACK
+    }
+}
+
 impl From<QuadInstance> for Instance {
     fn from(quad: QuadInstance) -> Self {
         bytemuck::cast(quad)

@@ -27,7 +27,7 @@ use glam::{Vec2, Vec3};
 
 pub use art::Art;
 pub use billboard::Billboard;
-pub(crate) use footprint::{Footprint, Group};
+pub(crate) use footprint::{Cover, Footprint, Group};
 pub(crate) use image_state::HostStates;
 pub use image_state::ImageState;
 use inputs::{Handle, Slots};

@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3, Vec4};
 
 use super::{
-    Art, Draw, DrawList, DrawRecord, Footprint, Geometry, Group, Handle, Raster, Reads,
+    Art, Cover, Draw, DrawList, DrawRecord, Footprint, Geometry, Group, Handle, Raster, Reads,
     ResolvedView, Shape, Source,
     list::Input,
     reads::{self, read_area},
@@ -86,7 +86,7 @@ impl Painter<'_> {
             _ => Surface::Quads,
         };
         let mut raster =
-            Raster { tests_depth: true, writes_depth: draw.depth_write, cull: draw.cull };
+            Raster { writes_depth: draw.depth_write, cull: draw.cull, ..Raster::BILLBOARD };
         let placed = match draw.shape {
             Shape::Mesh(mesh, model) => {
                 if model.determinant() < 0.0 {
@@ -145,7 +145,11 @@ impl Painter<'_> {
         if self.resources.shaders[shader].blends_itself_in(self.view.encoding) {
             reads = reads.union(&writes);
         }
+        let is_whole = writes == Area::of_size(size) && !raster.tests_depth;
+        let cover = if is_whole { self.cover(shader, placed.geometry) } else { Cover::Part };
         self.list.footprints.push(Footprint {
+            cover,
+            has_depth_attached: raster.tests_depth,
             draw: index as u32,
             writes,
             reads,
@@ -155,6 +159,17 @@ impl Painter<'_> {
             group: Group::of_pipeline(shader, draw.variant),
         });
         Ok(())
+    }
+
+    /// For a flat draw whose bounds are the viewport.
+    #[cold]
+    fn cover(&self, shader: Key, geometry: Geometry) -> Cover {
+        match geometry {
+            Geometry::Rectangles { first, .. } if self.list.instances[first as usize].holds_viewport() => {
+                Cover::of_shader(&self.resources.shaders[shader], &self.view.target)
+            }
+            _ => Cover::Part,
+        }
     }
 
     /// Turns the reads and the blur of a draw that has been checked into pixels.

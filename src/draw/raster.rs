@@ -33,16 +33,20 @@ pub(crate) struct Raster {
     pub tests_depth: bool,
     pub writes_depth: bool,
     pub cull: Cull,
+    /// It writes the screen's alpha, where its blend would leave alpha alone.
+    pub carries_alpha: bool,
 }
 
 impl Raster {
-    pub const FLAT: Self = Self { tests_depth: false, writes_depth: false, cull: Cull::None };
+    pub const FLAT: Self = Self { tests_depth: false, writes_depth: false, cull: Cull::None, carries_alpha: false };
     pub const BILLBOARD: Self = Self { tests_depth: true, ..Self::FLAT };
+
+    pub const CARRYING_ALPHA: Self = Self { carries_alpha: true, ..Self::FLAT };
 
     /// Every one that a mesh or strips can have.
     pub fn all_3d() -> impl Iterator<Item = Self> {
         let with =
-            |writes_depth| Cull::ALL.map(|cull| Self { tests_depth: true, writes_depth, cull });
+            |writes_depth| Cull::ALL.map(|cull| Self { writes_depth, cull, ..Self::BILLBOARD });
         [true, false].into_iter().flat_map(with)
     }
 }

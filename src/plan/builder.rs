@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{
     CopyMode, DepthAttachment, Load, Op, Pass, PassRole, PlannedDraw, Schedule, Scope, Store,
-    transients, waves::Place,
+    route, transients, waves::Place,
 };
 use crate::{
     draw::{DrawList, Footprint, HostStates, ImageState, ResolvedView, Source},
@@ -27,8 +27,9 @@ impl Schedule {
     ) {
         self.clear();
         list.show_final_canvases(&resources.canvases);
+        route::carry_alpha_where_it_pays(list, view);
         let mut waves = std::mem::take(&mut self.waves);
-        waves.assign(&list.footprints, view.size, mode);
+        waves.assign(&mut list.footprints, view.size, mode);
         self.view_blocks.push(view.block(view.viewport()));
 
         let target = Image::Target(view.target_key);
@@ -51,9 +52,8 @@ impl Schedule {
             view,
             mode,
             target,
-
             drawn_on: target,
-
+            working_image: None,
             depth_copy: None,
             own_depth: None,
         };
@@ -90,6 +90,7 @@ pub(super) struct Builder<'a> {
     pub drawn_on: Image,
     /// Each is listed when it is first needed.
     pub screen_copy: Option<Image>,
+    pub working_image: Option<Image>,
     pub depth_copy: Option<Image>,
     own_depth: Option<OwnDepth>,
 }
@@ -162,19 +163,14 @@ impl Builder<'_> {
     }
 
     fn waves(&mut self, places: &[Place]) {
-        // A target that cannot be read gets the picture only when no later wave reads it.
-        let mut first_on_target = 0;
-        if !self.view.target.is_readable() {
-            let reads = |place: &&Place| !self.list.footprints[place.footprint()].reads.is_empty();
-            first_on_target = places.iter().rfind(reads).map_or(0, |place| place.wave());
-        }
-        if places.first().is_some_and(|first| first.wave() < first_on_target) {
-            self.drawn_on = self.out.add_transient(transients::working_image(&self.view.target));
-        }
-        for places in places.chunk_by(|one, other| one.wave() == other.wave()) {
-            if places[0].wave() >= first_on_target {
-                self.drawn_on = self.target;
-            }
+        let waves = places.chunk_by(|one, other| one.wave() == other.wave());
+        let first_on_target = self.first_wave_on_target(waves.clone());
+        let mut waves = waves.peekable();
+        while let Some(places) = waves.next() {
+            self.drawn_on = match waves.peek() {
+                Some(next) if places[0].wave() < first_on_target => self.image_on_the_way(places, next),
+                _ => self.target,
+            };
             self.wave(places);
         }
         if self.picture != self.target && !self.view.viewport().is_empty() {
@@ -186,10 +182,12 @@ impl Builder<'_> {
         let mut area = Area::NONE;
         let mut reads_screen = false;
         let mut reads_depth = false;
+        let mut has_depth = false;
         for footprint in footprints(self.list, places) {
             area = area.union(&footprint.writes);
             reads_screen |= !footprint.reads.is_empty();
             reads_depth |= footprint.reads_depth;
+            has_depth |= footprint.has_depth_attached;
         }
         self.out.ops.push(Op::Begin(Scope::Wave(self.out.stats.waves)));
         self.out.stats.waves += 1;
@@ -198,7 +196,7 @@ impl Builder<'_> {
             self.clear_own_depth();
         }
         let mut screen = self.picture;
-        let copies_screen = reads_screen && !self.can_sample_picture();
+        let copies_screen = reads_screen && (self.picture == self.drawn_on || !self.can_sample_picture());
         if copies_screen || reads_depth {
             self.out.ops.push(Op::Begin(Scope::Copy));
             if copies_screen {
@@ -214,11 +212,14 @@ impl Builder<'_> {
 
         let first_draw = self.out.draws.len();
         let mut load = Load::Keep;
-        if self.picture != self.drawn_on {
+        if self.is_covered(places) {
+            load = Load::Discard;
+        } else if self.picture != self.drawn_on {
             area = Area::of_size(self.view.size);
             load = Load::Discard;
             self.bring_picture();
         }
+        self.picture = self.drawn_on;
         self.out.add_draws(footprints(self.list, places).map(|it| PlannedDraw {
             draw: it.draw,
             scissor: it.writes,
@@ -226,9 +227,10 @@ impl Builder<'_> {
             depth: self.depth_copy.filter(|_| it.reads_depth),
         }));
         let draws = first_draw..self.out.draws.len();
-        let is_depth_spent =
-            self.own_depth.as_ref().is_some_and(|own| own.last_wave <= places[0].wave());
-        let depth_store = if is_depth_spent { Store::Discard } else { Store::Keep };
+        let depth_store = has_depth.then(|| match &self.own_depth {
+            Some(own) if own.last_wave <= places[0].wave() => Store::Discard,
+            _ => Store::Keep,
+        });
         self.wave_pass(area, load, draws, depth_store);
         self.out.stats.draws += places.len() as u32;
         self.out.ops.push(Op::End);
@@ -241,13 +243,12 @@ impl Builder<'_> {
         let draw = self.list.add_filter(program, self.picture, self.list.no_effect());
         let scissor = Area::of_size(self.view.size);
         self.out.draws.push(PlannedDraw { draw, scissor, screen: None, depth: None });
-        self.picture = self.drawn_on;
     }
 
-    /// The library's working image holds colour as the target does.
+    /// The library's images and a lent screen copy hold colour as the target does.
     pub(super) fn picture_desc(&self) -> &TargetDesc {
         match self.picture {
-            Image::Target(key) => &self.resources.targets[key],
+            Image::Target(key) if Some(self.picture) == self.out.source => &self.resources.targets[key],
             _ => &self.view.target,
         }
     }
@@ -255,19 +256,18 @@ impl Builder<'_> {
     /// A pass with no draws, for depth that is read before any pass has cleared it.
     fn clear_own_depth(&mut self) {
         if self.own_depth.as_ref().is_some_and(|own| own.uncleared.is_some()) {
-            self.wave_pass(Area::NONE, Load::Keep, 0..0, Store::Keep);
+            self.wave_pass(Area::NONE, Load::Keep, 0..0, Some(Store::Keep));
         }
     }
 
-    fn wave_pass(&mut self, area: Area, load: Load, draws: Range<usize>, depth_store: Store) {
+    /// Without a `depth_store`, the pass has no depth buffer.
+    fn wave_pass(&mut self, area: Area, load: Load, draws: Range<usize>, depth_store: Option<Store>) {
         // Only the render area is cleared, so the first pass takes in all later uses of depth too.
-        let to_clear = self.own_depth.as_mut().and_then(|own| own.uncleared.take());
-        // Depth is attached in every wave or in none, so that a draw's pipeline does not depend on
-        // what shares its wave. Two pipelines need not round alike, and on lavapipe they do not.
-        let depth = self.list.first_depth_draw.map(|_| DepthAttachment {
+        let to_clear = depth_store.and_then(|_| self.own_depth.as_mut()?.uncleared.take());
+        let depth = depth_store.map(|store| DepthAttachment {
             image: self.depth_buffer(),
             load: if to_clear.is_some() { Load::Clear } else { Load::Keep },
-            store: depth_store,
+            store,
         });
         let pass = Pass {
             role: PassRole::Wave,
@@ -329,6 +329,7 @@ impl Schedule {
         }
         self.flush();
         self.ops.push(Op::Pass(self.passes.len()));
+        self.stats.pass_pixels += pass.area.pixels();
         self.passes.push(pass);
         self.stats.passes += 1;
     }

@@ -18,7 +18,7 @@ use crate::{
 };
 
 impl Builder<'_> {
-    /// Whether the next wave can sample the picture where it is, with no copy.
+    /// Whether a wave that draws on another image can sample the picture where it is.
     pub(super) fn can_sample_picture(&self) -> bool {
         let (from, to) = (self.picture_desc(), &self.view.target);
         // Later draws see the picture as the target holds it. So must the first, or what a draw
@@ -28,17 +28,20 @@ impl Builder<'_> {
                 && self.view.source_white_level == self.view.white_level
                 && self.list.footprints.len() == 1);
         // Shaders take the viewport to start at the image's origin.
-        self.picture != self.drawn_on
+        (self.picture != self.target || to.has(Usage::SAMPLED))
             && looks_alike
             && self.view.origin == glam::IVec2::ZERO
             && self.mode != CopyMode::ShowReach
     }
 
+    pub(super) fn screen_copy(&mut self) -> Image {
+        let spec = transients::screen_copy(&self.view.target, self.view.size);
+        *self.screen_copy.get_or_insert_with(|| self.out.add_transient(spec))
+    }
+
     /// Returns the copy.
     pub(super) fn copy_screen(&mut self, places: &[Place]) -> Image {
-        let copy = *self.screen_copy.get_or_insert_with(|| {
-            self.out.add_transient(transients::screen_copy(&self.view.target, self.view.size))
-        });
+        let copy = self.screen_copy();
         let mut load = Load::Discard;
         if self.mode == CopyMode::ShowReach {
             self.out.need(copy, ImageState::TRANSFER_DST);
@@ -46,12 +49,15 @@ impl Builder<'_> {
             self.out.ops.push(Op::Clear(copy));
             load = Load::Keep;
         }
-        let regions = self.regions(places, |footprint| !footprint.reads.is_empty());
+        let is_sampled = Some(self.picture) == self.out.source
+            || (self.picture == self.target && !self.view.target.has(Usage::TRANSFER_SRC));
+        let mut regions = self.regions(places, |footprint| !footprint.reads.is_empty());
+        if self.view.target.is_multisampled() && !is_sampled {
+            regions = self.joined(regions);
+        }
         let pixels: u64 = self.out.regions[regions.clone()].iter().map(Area::pixels).sum();
         self.out.stats.copied_pixels += pixels;
 
-        let is_sampled = Some(self.picture) == self.out.source
-            || (self.picture == self.target && !self.view.target.has(Usage::TRANSFER_SRC));
         if is_sampled {
             let copiers = &self.resources.copiers;
             let program = copiers.color(self.picture_desc(), &self.view.target, CopyTo::Origin);
@@ -107,6 +113,15 @@ impl Builder<'_> {
             draws: first..self.out.draws.len(),
         };
         self.out.add_pass(pass, self.list);
+    }
+
+    /// Replaces the last regions by their bounds. Some drivers resolve the whole image for each
+    /// region, and MoltenVK does so twice.
+    fn joined(&mut self, regions: Range<usize>) -> Range<usize> {
+        let all = self.out.regions.drain(regions.clone());
+        let bounds = all.fold(Area::NONE, |bounds, region| bounds.union(&region));
+        self.out.regions.push(bounds);
+        regions.start..self.out.regions.len()
     }
 
     /// Lists the regions to copy for those draws of a wave that `is_reader` picks.

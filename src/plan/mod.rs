@@ -9,6 +9,7 @@ mod grid;
 mod history;
 mod packed;
 mod regions;
+pub(crate) mod route;
 mod schedule;
 #[cfg(test)]
 mod tests;
@@ -54,4 +55,6 @@ pub struct Stats {
     pub barriers: u32,
     /// Pixels copied from the target.
     pub copied_pixels: u64,
+    /// Pixels in the render areas of all passes, which a tiled GPU loads and stores.
+    pub pass_pixels: u64,
 }

@@ -5,7 +5,7 @@ use proptest::{prelude::*, test_runner::RngSeed};
 
 use super::{CopyMode, grid::Grid, regions::Regions, waves::Waves};
 use crate::{
-    draw::{Footprint, Group},
+    draw::{Cover, Footprint, Group},
     geometry::Area,
 };
 
@@ -27,6 +27,8 @@ fn draws() -> impl Strategy<Value = Vec<Footprint>> {
             reads_depth: false,
             tests_depth: false,
             has_scratch: false,
+            has_depth_attached: false,
+            cover: Cover::Part,
             group: Group(group),
         });
     prop::collection::vec(draw, 0..40)
@@ -40,6 +42,8 @@ fn footprint(writes: Area, reads: Area) -> Footprint {
         reads_depth: false,
         tests_depth: false,
         has_scratch: false,
+        has_depth_attached: false,
+        cover: Cover::Part,
         group: Group(0),
     }
 }
@@ -60,7 +64,7 @@ fn crowd() -> impl Strategy<Value = Vec<Footprint>> {
 
 fn planned_waves(draws: &[Footprint], size: UVec2) -> Vec<u32> {
     let mut waves = Waves::default();
-    waves.assign(draws, size, CopyMode::Planned);
+    waves.assign(&mut draws.to_vec(), size, CopyMode::Planned);
     waves.places.sort_by_key(|place| place.footprint());
     waves.places.iter().map(|place| place.wave()).collect()
 }
@@ -95,7 +99,7 @@ fn paint(draws: &[Footprint], mode: CopyMode) -> Vec<u64> {
     let mix =
         |one: u64, other: u64| (one ^ other).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29);
     let mut waves = Waves::default();
-    waves.assign(draws, SIZE, mode);
+    waves.assign(&mut draws.to_vec(), SIZE, mode);
     let mut screen: Vec<u64> = (0..u64::from(SIZE.x * SIZE.y)).collect();
     for wave in waves.places.chunk_by(|one, other| one.wave() == other.wave()) {
         let mut copy = vec![u64::MAX; screen.len()];
@@ -156,10 +160,12 @@ fn draws_that_do_not_meet_are_gathered_by_pipeline() {
         reads_depth: false,
         tests_depth: false,
         has_scratch: false,
+        has_depth_attached: false,
+        cover: Cover::Part,
         group: Group(i as u16 % 2),
     };
     let mut waves = Waves::default();
-    waves.assign(&[0, 1, 2, 3].map(draw), SIZE, CopyMode::Planned);
+    waves.assign(&mut [0, 1, 2, 3].map(draw), SIZE, CopyMode::Planned);
     assert_eq!(
         waves.places.iter().map(|place| place.footprint()).collect::<Vec<_>>(),
         [0, 2, 1, 3]
@@ -189,7 +195,7 @@ fn the_work_for_each_draw_does_not_grow_with_their_number() {
         let [few, many] = [4_000, 32_000].map(|count| {
             let draws: Vec<_> = (0..count).map(layout).map(|area| footprint(area, area)).collect();
             let mut waves = Waves::default();
-            waves.assign(&draws, UVec2::splat(16384), CopyMode::Planned);
+            waves.assign(&mut draws.to_vec(), UVec2::splat(16384), CopyMode::Planned);
             waves.history.work.get() / count as u64
         });
         assert!(many <= 2 * few && many < 2000, "layout {number}: {few}, then {many}");

@@ -29,7 +29,7 @@ pub(crate) fn depth_copy(viewport: UVec2) -> ImageSpec<'static> {
     }
 }
 
-/// What waves draw on while later ones must read the picture, if the target cannot be read.
+/// What waves draw on while the picture is on its way to the target.
 pub(crate) fn working_image(target: &TargetDesc) -> ImageSpec<'static> {
     ImageSpec {
         name: "working image",
@@ -65,7 +65,7 @@ pub(crate) fn depth_buffer(target: &TargetDesc) -> ImageSpec<'static> {
 /// The most that any plan on `target` asks for, apart from scratch images.
 pub(crate) fn largest_for(target: &TargetDesc) -> impl Iterator<Item = ImageSpec<'static>> + Clone {
     let depth_buffer = target.depth.is_none().then(|| depth_buffer(target));
-    let working_image = (!target.is_readable()).then(|| working_image(target));
+    let working_image = (!target.is_multisampled()).then(|| working_image(target));
     let copies = [screen_copy(target, target.size), depth_copy(target.size)];
     copies.into_iter().chain(depth_buffer).chain(working_image)
 }

@@ -45,19 +45,39 @@ pub(super) struct Waves {
 }
 
 impl Waves {
-    pub fn assign(&mut self, draws: &[Footprint], size: UVec2, mode: CopyMode) {
-        self.places.clear();
-        self.unsorted.clear();
+    pub fn assign(&mut self, draws: &mut [Footprint], size: UVec2, mode: CopyMode) {
         if mode == CopyMode::Planned {
-            self.assign_earliest(draws, size);
-            self.sort();
-            return;
+            return self.plan(draws, size);
         }
+        let is_exact = mode != CopyMode::Once;
+        if is_exact && draws.iter().any(|draw| draw.tests_depth) {
+            self.attach_depth_as_planned(draws, size);
+        }
+        self.places.clear();
         let mut wave = 0;
+        let mut had_depth = false;
         for (index, draw) in draws.iter().enumerate() {
-            let needs_copy = !draw.reads.is_empty() && (mode != CopyMode::Once || wave == 0);
-            wave += u32::from(needs_copy || draw.has_scratch);
+            let needs_copy = !draw.reads.is_empty() && (is_exact || wave == 0);
+            let needs_other_pass = is_exact && draw.has_depth_attached != had_depth;
+            had_depth = draw.has_depth_attached;
+            wave += u32::from(needs_copy || draw.has_scratch || needs_other_pass);
             self.places.push(Place::new(wave, Group::IN_ORDER, index));
+        }
+    }
+
+    fn plan(&mut self, draws: &[Footprint], size: UVec2) {
+        self.unsorted.clear();
+        self.assign_earliest(draws, size);
+        self.sort();
+    }
+
+    /// A flat draw has another pipeline in a pass with depth. Two pipelines need not round alike,
+    /// and on lavapipe they do not, so the modes that check the plan give each draw the same one.
+    fn attach_depth_as_planned(&mut self, draws: &mut [Footprint], size: UVec2) {
+        self.plan(draws, size);
+        for wave in self.places.chunk_by(|one, other| one.wave() == other.wave()) {
+            let has_depth = wave.iter().any(|place| draws[place.footprint()].tests_depth);
+            wave.iter().for_each(|place| draws[place.footprint()].has_depth_attached = has_depth);
         }
     }
 

@@ -88,7 +88,7 @@ impl Renderer {
         Ok(renderer)
     }
 
-    /// Builds now what frames in `view` would otherwise build on first use: the screen copy, the
+    /// Builds now what frames in `view` would otherwise build on first use: the screen copies, the
     /// pipelines of every shader added so far and, if it has a camera, those of the 3D effects with
     /// the depth buffer and its copy. Scratch images are left to the first draw that needs them.
     pub fn prepare(&mut self, view: impl Into<View>) -> Result<()> {

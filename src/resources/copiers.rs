@@ -45,6 +45,8 @@ impl Copiers {
                 surface: Surface::Transient,
                 blend: Blend::Replace,
                 premultiplied_blend: Blend::Replace,
+                may_discard: false,
+                can_carry_alpha: false,
                 samplers: Vec::new(),
                 reads_draw_block: false,
                 blends_encoded: false,

@@ -12,7 +12,8 @@ use crate::{
         Blend, bindings,
         bounds::{FragmentBounds, VertexBounds},
         link::{Delivery, link, reads_block, reads_members},
-        output::has_literal_alpha,
+        epilogue::carry_alpha,
+        output::{has_literal_alpha, may_discard},
         reflect::{Interface, Stage},
         samplers::{self, SamplerUse},
         spirv,
@@ -198,6 +199,8 @@ impl<'a> ShaderDesc<'a> {
         let has_own_quad_stage = self.surface == Surface::Quads && self.vertex.is_some();
         Ok(Shader {
             name: shader(),
+            may_discard: may_discard(&fragment_words),
+            can_carry_alpha: carry_alpha(&fragment_words).is_some(),
             fragment: fragment_words,
             samplers,
             reads_transform: reads(bindings::VIEW_BLOCK, bindings::ViewBlock::TRANSFORM),
@@ -306,6 +309,9 @@ pub(crate) struct Shader {
     pub surface: Surface,
     pub blend: Blend,
     pub premultiplied_blend: Blend,
+    pub may_discard: bool,
+    /// Whether it can be made to write the alpha of the screen.
+    pub can_carry_alpha: bool,
     /// In the order of their bindings.
     pub samplers: Vec<SamplerUse>,
     pub reads_draw_block: bool,
@@ -336,6 +342,17 @@ impl Shader {
     #[inline]
     pub fn blends_itself_in(&self, encoding: super::Encoding) -> bool {
         self.blends_encoded && (encoding.is_linear() || encoding == super::Encoding::Pq)
+    }
+
+    /// How its output is written on a target.
+    pub fn blend_on(&self, encoding: super::Encoding, is_premultiplied: bool) -> Blend {
+        if self.blends_itself_in(encoding) {
+            Blend::Replace
+        } else if is_premultiplied {
+            self.premultiplied_blend
+        } else {
+            self.blend
+        }
     }
 
     /// Whether it reads the screen through a filter.

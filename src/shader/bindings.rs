@@ -14,6 +14,7 @@ use crate::limits::MAX_TEXTURES;
 /// The only descriptor set.
 pub(crate) const SET: u32 = 0;
 pub(crate) const VIEW_BLOCK: u32 = 0;
+pub(crate) const SCREEN: u32 = 1;
 /// Where a block of parameters is when it is too large for push constants.
 pub(crate) const SPILLED_PARAMETERS: u32 = 8;
 pub(crate) const DRAW_BLOCK: u32 = 10;
@@ -103,7 +104,7 @@ const fn row(number: u32, name: &'static str, content: Content) -> Binding {
 
 const NAMED: [Binding; 9] = [
     row(VIEW_BLOCK, "ashfx_view", Content::View),
-    row(1, "ashfx_screen_copy", Content::Screen),
+    row(SCREEN, "ashfx_screen_copy", Content::Screen),
     row(2, "ashfx_depth_copy", Content::Depth),
     row(3, "ashfx_pixel_linear_sampler", Content::PixelSampler(Filter::LINEAR)),
     row(4, "ashfx_pixel_nearest_sampler", Content::PixelSampler(Filter::NEAREST)),

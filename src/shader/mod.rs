@@ -6,7 +6,7 @@ pub(crate) mod bounds;
 pub(crate) mod compile;
 mod conditions;
 mod directives;
-pub(crate) mod fade;
+pub(crate) mod epilogue;
 pub(crate) mod link;
 pub(crate) mod output;
 pub(crate) mod pragmas;

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::spirv::{self, op, storage};
+use super::spirv::{self, built_in, decoration, op, storage};
 
 /// Whether every store to the output ends in a literal, as `vec4(color, 1.0)` does. Such a shader
 /// has no alpha of its own to give.
@@ -31,4 +31,14 @@ pub(crate) fn has_literal_alpha(words: &[u32]) -> bool {
         }
     }
     has_stored
+}
+
+/// Whether it can leave a pixel or a sample that it is drawn on unwritten.
+pub(crate) fn may_discard(words: &[u32]) -> bool {
+    spirv::instructions(words).unwrap_or_default().iter().any(|it| {
+        matches!(
+            (it.opcode, it.operands),
+            (op::KILL, _) | (op::DECORATE, [_, decoration::BUILT_IN, built_in::SAMPLE_MASK])
+        )
+    })
 }

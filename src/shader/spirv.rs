@@ -41,9 +41,13 @@ pub(crate) mod op {
     pub const MEMBER_DECORATE: u32 = 72;
     pub const COMPOSITE_CONSTRUCT: u32 = 80;
     pub const COMPOSITE_EXTRACT: u32 = 81;
+    pub const COMPOSITE_INSERT: u32 = 82;
     pub const COPY_OBJECT: u32 = 83;
     pub const SAMPLED_IMAGE: u32 = 86;
+    pub const IMAGE_FETCH: u32 = 95;
+    pub const CONVERT_F_TO_S: u32 = 110;
     pub const VECTOR_TIMES_SCALAR: u32 = 142;
+    pub const KILL: u32 = 252;
     pub const RETURN: u32 = 253;
 }
 
@@ -52,12 +56,18 @@ pub(crate) mod decoration {
     pub const ROW_MAJOR: u32 = 4;
     pub const ARRAY_STRIDE: u32 = 6;
     pub const MATRIX_STRIDE: u32 = 7;
+    pub const BUILT_IN: u32 = 11;
     pub const NON_WRITABLE: u32 = 24;
     pub const LOCATION: u32 = 30;
     pub const COMPONENT: u32 = 31;
     pub const BINDING: u32 = 33;
     pub const DESCRIPTOR_SET: u32 = 34;
     pub const OFFSET: u32 = 35;
+}
+
+pub(crate) mod built_in {
+    pub const FRAG_COORD: u32 = 15;
+    pub const SAMPLE_MASK: u32 = 20;
 }
 
 pub(crate) mod storage {

@@ -12,7 +12,7 @@ use crate::{
     draw::{Cull, Instance, Raster},
     error::{Error, Result},
     resources::{Encoding, Shader, Surface, TargetDesc, VertexLayout, location, words},
-    shader::{Blend, bindings::Constants, fade::fade_by_alpha},
+    shader::{Blend, bindings::Constants, epilogue::{carry_alpha, fade_by_alpha}},
 };
 
 /// All that a pipeline depends on besides its shader.
@@ -86,18 +86,18 @@ impl Pipelines {
             None => module(context, &words(spirv!("quad.vert")), "quad.vert"),
         }
         .map_err(blame)?;
-        let blend = if shader.blends_itself_in(key.encoding) {
-            Blend::Replace
-        } else if key.is_premultiplied {
-            shader.premultiplied_blend
-        } else {
-            shader.blend
+        let blend = match key.raster.carries_alpha {
+            true => Blend::Replace,
+            false => shader.blend_on(key.encoding, key.is_premultiplied),
         };
         // PQ is nearly logarithmic: the sum of two whites would be past 10,000 nits. The greater of
         // the two is never too bright, and at least half of the true sum.
         let keeps_brighter = blend == Blend::Add && key.encoding == Encoding::Pq;
-        let faded = keeps_brighter.then(|| fade_by_alpha(&shader.fragment)).flatten();
-        let fragment = faded.as_deref().unwrap_or(&shader.fragment);
+        let changed = match key.raster.carries_alpha {
+            true => carry_alpha(&shader.fragment),
+            false => keeps_brighter.then(|| fade_by_alpha(&shader.fragment)).flatten(),
+        };
+        let fragment = changed.as_deref().unwrap_or(&shader.fragment);
         let fragment = module(context, fragment, &shader.name).map_err(blame)?;
 
         let constants = key.encoding.constants(key.variant, key.is_premultiplied);

@@ -1,6 +1,6 @@
 //! Makes ahead of time what the frames of a view would otherwise make on first use.
 
-use ash::vk::ImageUsageFlags;
+use ash::vk::ImageUsageFlags as Usage;
 
 use super::{
     Backend,
@@ -9,9 +9,9 @@ use super::{
     pipelines::PipelineKey,
 };
 use crate::{
-    draw::{Raster, ResolvedView},
+    draw::{Cover, Raster, ResolvedView},
     error::Result,
-    plan::{Load, Store, transients},
+    plan::{Load, Store, route::{can_draw_on_copy, can_flip, may_use_working_image}, transients},
     resources::{
         CopyTo, Image, ImageSpec, Program, Resources, SCRATCH_FORMAT, Surface, VertexLayout,
     },
@@ -24,13 +24,13 @@ impl Backend {
         let depth = view.camera.map(|_| self.prepare_depth(view)).transpose()?;
         let deep =
             depth.map(|depth| self.images[Image::Target(view.target_key)].attachments(Some(depth)));
-        self.prepare_waves(view, Image::Target(view.target_key), depth)?;
-        if view.source.is_some() && !view.target.is_readable() && !view.target.is_multisampled() {
+        self.prepare_waves(Image::Target(view.target_key), depth)?;
+        if may_use_working_image(view) && view.size.min_element() > 0 {
             let working = self.prepare_transient(view, transients::working_image(&view.target))?;
-            self.prepare_waves(view, working, depth)?;
+            self.prepare_waves(working, depth)?;
         }
         if view.size.min_element() > 0 {
-            self.prepare_screen_copy(resources, view)?;
+            self.prepare_screen_copy(resources, view, depth)?;
             let is_readable = view.target.depth.is_none_or(|depth| depth.is_readable());
             if deep.is_some()
                 && is_readable
@@ -67,7 +67,10 @@ impl Backend {
             let uses: Vec<_> = match shader.surface {
                 Surface::Quads => {
                     let billboard = deep.map(|deep| (deep, Raster::BILLBOARD));
-                    [flat].into_iter().chain(deep).map(flat_on).chain(billboard).collect()
+                    let may_carry = can_flip(view) && Cover::of_shader(shader, &view.target) == Cover::AllButAlpha;
+                    let passes = [flat].into_iter().chain(deep);
+                    let carrying = passes.clone().filter(|_| may_carry).map(|pass| (pass, Raster::CARRYING_ALPHA));
+                    passes.map(flat_on).chain(billboard).chain(carrying).collect()
                 }
                 Surface::Meshes | Surface::Strips => {
                     Raster::all_3d().filter_map(|raster| Some((deep?, raster))).collect()
@@ -122,14 +125,13 @@ impl Backend {
     /// The framebuffers and passes of waves on `image`, with `depth` and without.
     fn prepare_waves(
         &mut self,
-        view: &ResolvedView,
         image: Image,
         depth: Option<DepthView>,
     ) -> Result<()> {
         let (image, passes) = (&mut self.images[image], &mut self.factory.passes);
         image.framebuffer(passes, None)?;
         image.framebuffer(passes, depth)?;
-        for load in [Load::Keep].into_iter().chain(view.source.map(|_| Load::Discard)) {
+        for load in [Load::Keep, Load::Discard] {
             passes.get(PassKey { load, ..image.attachments(None).pass() })?;
             let Some(attachments) = depth.map(|_| image.attachments(depth)) else { continue };
             for depth_load in [Load::Keep, Load::Clear] {
@@ -141,7 +143,7 @@ impl Backend {
         Ok(())
     }
 
-    fn prepare_screen_copy(&mut self, resources: &Resources, view: &ResolvedView) -> Result<()> {
+    fn prepare_screen_copy(&mut self, resources: &Resources, view: &ResolvedView, depth: Option<DepthView>) -> Result<()> {
         if !view.has_readable_screen() {
             return Ok(());
         }
@@ -151,9 +153,12 @@ impl Backend {
                 self.prepare_transient(view, transients::screen_copy(&view.target, view.size))?
             }
         };
+        if can_flip(view) && can_draw_on_copy(view, resources) {
+            self.prepare_waves(copy, depth)?;
+        }
         let source = view.source.map(|source| &resources.targets[source.key]);
         let target = &view.target;
-        let is_sampled = target.is_readable() && !target.has(ImageUsageFlags::TRANSFER_SRC);
+        let is_sampled = target.is_readable() && !target.has(Usage::TRANSFER_SRC);
         for from in source.into_iter().chain(is_sampled.then_some(target)) {
             let program = resources.copiers.color(from, target, CopyTo::Origin);
             self.prepare_copy_pass(resources, view, copy, program)?;

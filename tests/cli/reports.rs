@@ -26,6 +26,12 @@ fn plans_pay_only_for_what_shows() {
 }
 
 #[test]
+fn a_full_screen_chain_copies_once_in_place_and_never_from_a_source() {
+    assert!(plan("bench/chain.toml", &[])[2] <= SCREEN);
+    assert_eq!(plan("bench/chain.toml", &["--separate"])[2], 0.0);
+}
+
+#[test]
 fn the_baselines_copy_whole_screens() {
     assert_eq!(plan("reference/stack.toml", &["--copy", "every-draw"])[2], 4.0 * 320.0 * 180.0);
     assert_eq!(plan("reference/stack.toml", &["--copy", "once"])[2], 320.0 * 180.0);
@@ -36,6 +42,7 @@ fn a_plan_reads_as_waves_of_commands() {
     let text = succeeds(&mut ashfx("plan", &data("bench/one-hit.toml")));
     let words: Vec<_> = text.lines().map(|line| line.split_whitespace().next().unwrap()).collect();
     assert_eq!(words, ["wave", "barrier", "copy", "barrier", "pass", "draw", "barrier", "1"]);
+    assert!(text.contains("loaded and stored"), "{text}");
 }
 
 #[test]

@@ -14,6 +14,7 @@ mod modules;
 mod player;
 mod scenes;
 mod shipped_spirv;
+mod tiles;
 
 use std::path::{Path, PathBuf};
 

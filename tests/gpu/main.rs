@@ -13,6 +13,7 @@ mod support;
 
 mod art;
 mod blur;
+mod chains;
 mod clear_targets;
 mod clips;
 mod depth;

@@ -48,7 +48,7 @@ fn spec() -> impl Strategy<Value = Spec> {
     let rotation = prop_oneof![Just(0.0f32), -4.0f32..4.0];
     let texture = || prop::option::of(0..5usize);
     (
-        0..21u8,
+        0..24u8,
         (-30.0f32..330.0, -30.0f32..210.0),
         (side(), side()),
         rotation,
@@ -185,6 +185,8 @@ fn crowded_scenes(gpu: &Rc<Gpu>, format: Format, samples: SampleCountFlags, case
                 haze.set_reads(Reads::Within(16.0 * a));
                 frame.draw(&*haze)
             }
+            21..=22 => frame.draw(&Manga::new(0.5 * a).focus(vec2(b, c)).zoom_strength(0.2 * b)),
+            23 => frame.draw(&Blur::new(3.0 * a)),
             16 => {
                 let quad = Quad::new(center, size).rotation(rotation);
                 frame.draw(&filtered.passes(quad, vec2(a, b) * 16.0 - 8.0, 12.0 * c))
@@ -206,12 +208,12 @@ fn crowded_scenes(gpu: &Rc<Gpu>, format: Format, samples: SampleCountFlags, case
     let scenes = (
         prop::collection::vec(spec(), 4..24),
         0.0..0.4,
-        any::<bool>(),
+        prop::sample::select(vec![rect(13, 7, 291, 177), rect(0, 0, 291, 177), rect(0, 0, size.x, size.y)]),
         prop::sample::select(Arrangement::all(samples)),
         transform(),
     );
     let result =
-        TestRunner::new(config).run(&scenes, |(specs, time, is_inset, arrangement, transform)| {
+        TestRunner::new(config).run(&scenes, |(specs, time, viewport, arrangement, transform)| {
             let rig = &mut *rig.borrow_mut();
             let mut picture = |mode, arrangement: Arrangement| {
                 // This mode leaves the whole screen copy magenta, but for the wave's few pixels.
@@ -219,8 +221,6 @@ fn crowded_scenes(gpu: &Rc<Gpu>, format: Format, samples: SampleCountFlags, case
                 rig.view = View::new(rig.target).white_level(WHITE_LEVEL);
                 rig.draw(time, &[&Shockwave::new(Vec2::ZERO, 2.0) as &dyn Effect, &background]);
                 rig.fx.set_copy_mode(mode);
-                let viewport =
-                    if is_inset { rect(13, 7, 291, 177) } else { rect(0, 0, size.x, size.y) };
                 if arrangement.has_source {
                     // Nothing of this may be left.
                     rig.view = rig.view.viewport(viewport);

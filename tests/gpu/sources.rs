@@ -20,7 +20,7 @@ use crate::{
     },
 };
 
-fn rig_and_others(gpu: &Rc<Gpu>, source: Format, target: Format) -> (Rig, OtherImages) {
+pub fn rig_and_others(gpu: &Rc<Gpu>, source: Format, target: Format) -> (Rig, OtherImages) {
     let device = watched_device(gpu);
     let desc = RendererDesc::new(&gpu.instance.raw, gpu.physical.handle, &device, 2);
     // SAFETY: the device outlives the renderer, and each frame is waited for.

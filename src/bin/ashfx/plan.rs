@@ -48,6 +48,7 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<()> {
             "waves": stats.waves,
             "passes": stats.passes,
             "copied_pixels": stats.copied_pixels,
+            "pass_pixels": stats.pass_pixels,
             "barriers": stats.barriers,
             "steps": stats.steps,
             "commands": renderer.commands().map(command_json).collect::<Vec<_>>(),
@@ -56,11 +57,19 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<()> {
     }
 
     write_commands(renderer.commands(), stats.steps, out)?;
-    let screens = stats.copied_pixels as f64 / f64::from(extent.width * extent.height);
+    let screens = |pixels: u64| pixels as f64 / f64::from(extent.width * extent.height);
+    let (copied, stored) = (screens(stats.copied_pixels), screens(stats.pass_pixels));
     writeln!(
         out,
-        "{} draws ({} effects culled), {} passes, {} steps, {} barriers, {} pixels copied ({screens:.3} of the screen)",
-        stats.draws, stats.culled, stats.passes, stats.steps, stats.barriers, stats.copied_pixels,
+        "{} draws ({} effects culled), {} passes, {} steps, {} barriers, {} pixels copied \
+         ({copied:.3} of the screen), {} loaded and stored ({stored:.3})",
+        stats.draws,
+        stats.culled,
+        stats.passes,
+        stats.steps,
+        stats.barriers,
+        stats.copied_pixels,
+        stats.pass_pixels,
     )?;
     Ok(())
 }
