@@ -15,7 +15,7 @@ void main() {
     vec2 p = 2.0 * ashfx_uv - 1.0;
     float r = length(p);
     float left = 1.0 - ball.age;
-    // As far as the wave has come.
+    // As far as the shockwave has come.
     float front = 0.8 * (1.0 - left * left);
     if (r > front + 0.1) discard;
 

@@ -27,9 +27,9 @@ struct Duel {
 
 impl Duel {
     fn hit(&mut self, now: f64, focus: Vec2, window: Vec2) -> Result<()> {
-        let wave =
+        let shockwave =
             Shockwave::new(focus * window, window.y).strength(1.0).isotropic(true).fringe(0.3);
-        self.player.fire_shockwave(now, wave, Tween::new(1.1).easing(Easing::Out))?;
+        self.player.fire_shockwave(now, shockwave, Tween::new(1.1).easing(Easing::Out))?;
         // The city is dark, so the exposure lifts its tones.
         let manga = Manga::new(1.0)
             .focus(focus)

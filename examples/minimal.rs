@@ -436,8 +436,8 @@ impl App {
             _ => {}
         }
         if let Some(center) = shot {
-            let wave = Shockwave::new(center, size.y).strength(1.0).width(0.15); // ASHFX
-            self.player.fire_shockwave(now, wave, Tween::new(1.5).easing(Easing::Out))?; // ASHFX
+            let ring = Shockwave::new(center, size.y).strength(1.0).width(0.15); // ASHFX
+            self.player.fire_shockwave(now, ring, Tween::new(1.5).easing(Easing::Out))?; // ASHFX
         }
         if !closes && event != WindowEvent::RedrawRequested {
             return Ok(());

@@ -1,4 +1,4 @@
-//! Explosions that are fired and forgotten. Where their waves cross, each bends what the last bent.
+//! Explosions that are fired and forgotten. Where their shockwaves cross, each bends what the last bent.
 
 mod host;
 
@@ -22,7 +22,7 @@ struct Explosion {
 
 struct Barrage {
     player: Player,
-    /// The game's own art, for the waves to bend.
+    /// The game's own art, for the shockwaves to bend.
     fireball: GlslEffect,
     explosions: Vec<Explosion>,
     shots: u32,
@@ -46,12 +46,12 @@ impl Barrage {
     }
 
     fn explode(&mut self, start: f64, center: Vec2, size: f32) -> Result<()> {
-        let wave =
+        let ring =
             Shockwave::new(center, size).width(self.width).strength(self.strength).isotropic(true);
-        let front = wave.radius(0.8).fringe(0.3).rim(1.0).rim_color(vec3(1.5, 1.15, 0.8));
-        // Waves stack, so three close together make one deep front. The last leaves its rim unbent.
-        for wave in [wave.radius(0.74), wave.radius(0.77), front] {
-            self.player.fire_shockwave(start, wave, Tween::new(SECONDS).easing(Easing::Out))?;
+        let front = ring.radius(0.8).fringe(0.3).rim(1.0).rim_color(vec3(1.5, 1.15, 0.8));
+        // Rings stack, so three close together make one deep front. The last leaves its rim unbent.
+        for ring in [ring.radius(0.74), ring.radius(0.77), front] {
+            self.player.fire_shockwave(start, ring, Tween::new(SECONDS).easing(Easing::Out))?;
         }
         self.explosions.push(Explosion { start, center, size });
         Ok(())

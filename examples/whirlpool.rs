@@ -14,7 +14,7 @@ use host::{Controls, Example, Frame, Input, Mesh, MeshData, Setup, Solids, Verte
 
 const LAGOON_RADIUS: f32 = 30.0;
 const FUNNEL_RADIUS: f32 = 7.5;
-/// The waves rise from 0 to about twice this.
+/// The swell rises from 0 to about twice this.
 const SEA_LEVEL: f32 = 0.44;
 
 struct Lagoon {

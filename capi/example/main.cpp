@@ -86,22 +86,22 @@ void draw_sprite(AshfxRenderer *fx, AshfxTextureId texture, AshfxVec2 center, As
     check(ashfx_draw_sprite(fx, &sprite, nullptr));
 }
 
-void draw_wave(AshfxRenderer *fx, AshfxTextureId mask, AshfxVec2 center, float size, float strength) {
-    AshfxShockwave wave;
-    check(ashfx_shockwave_init(&wave, sizeof wave));
-    wave.center = center;
-    wave.size = {size, size};
-    wave.strength = strength;
-    wave.mask = mask;
-    check(ashfx_draw_shockwave(fx, &wave, nullptr));
+void draw_shockwave(AshfxRenderer *fx, AshfxTextureId mask, AshfxVec2 center, float size, float strength) {
+    AshfxShockwave shockwave;
+    check(ashfx_shockwave_init(&shockwave, sizeof shockwave));
+    shockwave.center = center;
+    shockwave.size = {size, size};
+    shockwave.strength = strength;
+    shockwave.mask = mask;
+    check(ashfx_draw_shockwave(fx, &shockwave, nullptr));
 }
 
 // Each effect sees all that came before it.
 void draw_scene(AshfxRenderer *fx, const Textures &textures) {
     draw_sprite(fx, textures.backdrop, {160, 90}, {320, 180});
-    draw_wave(fx, textures.ring, {130, 90}, 150, 0.9f);
+    draw_shockwave(fx, textures.ring, {130, 90}, 150, 0.9f);
     draw_sprite(fx, textures.figure, {180, 100}, {64, 96});
-    draw_wave(fx, textures.ring, {190, 80}, 130, 0.8f);
+    draw_shockwave(fx, textures.ring, {190, 80}, 130, 0.8f);
 
     AshfxCloak cloak;
     check(ashfx_cloak_init(&cloak, sizeof cloak));
@@ -117,7 +117,7 @@ void draw_scene(AshfxRenderer *fx, const Textures &textures) {
     cloak.distortion_noise = textures.noise_rg;
     check(ashfx_draw_cloak(fx, &cloak, "hero"));
 
-    draw_wave(fx, textures.ring, {280, 40}, 70, 0.6f);
+    draw_shockwave(fx, textures.ring, {280, 40}, 70, 0.6f);
 }
 
 Player create_player() {

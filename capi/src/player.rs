@@ -160,21 +160,21 @@ pub unsafe extern "C" fn ashfx_player_destroy(player: *mut AshfxPlayer) -> Ashfx
     })
 }
 
-/// Fires a wave at `now`. It grows from its centre to `wave`, while its strength falls to 0.
+/// Fires a shockwave at `now`. It grows from its centre to `shockwave`, while its strength falls to 0.
 /// `playback` may be null.
 #[doc = pointer_rules!()]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ashfx_player_fire_shockwave(
     player: *mut AshfxPlayer,
     now: f64,
-    wave: *const AshfxShockwave,
+    shockwave: *const AshfxShockwave,
     tween: *const AshfxTween,
     playback: *mut AshfxPlaybackId,
 ) -> AshfxResult {
     // SAFETY: the caller's promises.
     unsafe {
         start_tween("ashfx_player_fire_shockwave", player, tween, playback, |player, tween| {
-            Ok(player.fire_shockwave(now, read(wave, "wave")?.to_effect(), tween)?)
+            Ok(player.fire_shockwave(now, read(shockwave, "shockwave")?.to_effect(), tween)?)
         })
     }
 }
@@ -251,7 +251,7 @@ pub unsafe extern "C" fn ashfx_player_fire_instance(
         start_tween("ashfx_player_fire_instance", player, tween, playback, |player, tween| {
             let effect = &shared(instance, "instance")?.effect;
             match (effect.typed(), effect.typed::<Manga>()) {
-                (Some(wave), _) => Ok(player.fire_shockwave(now, wave, tween)?),
+                (Some(shockwave), _) => Ok(player.fire_shockwave(now, shockwave, tween)?),
                 (_, Some(manga)) => Ok(player.fire_manga(now, manga, tween)?.unwrap_or_default()),
                 _ => Err(Failure::invalid("instance", "a shockwave or a manga")),
             }

@@ -133,7 +133,7 @@ impl Arena {
             ((input.time - first) / interval).floor() > ((before - first) / interval).floor()
         };
         if is_due(Blast::FIRST, BLAST_INTERVAL) {
-            let wave = Shockwave::in_world(Blast::at(input.time).position, 26.0)
+            let shockwave = Shockwave::in_world(Blast::at(input.time).position, 26.0)
                 .strength(1.0)
                 .width(0.13)
                 .fringe(0.3)
@@ -141,7 +141,7 @@ impl Arena {
                 .rim_color(vec3(1.8, 1.3, 0.9));
             self.blasts.fire_shockwave(
                 input.time,
-                wave,
+                shockwave,
                 Tween::new(BLAST_SECONDS).easing(Easing::Out),
             )?;
         }

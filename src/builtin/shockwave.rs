@@ -34,7 +34,7 @@ parameters! {
         width: f32 = 0.25, Accepts::positive(ParameterKind::Number).slider(0.0, 1.0);
         /// Measures the push in viewport heights along both axes, so it is no stronger sideways.
         isotropic: bool = false, Accepts::TOGGLE;
-        /// The width and height of a wave with a `position`, in world units.
+        /// The width and height in world units, where it has a `position`.
         diameter: f32 = 4.0, Accepts::positive(ParameterKind::Number).slider(0.0, 20.0);
         /// Splits the colours, as a prism does: red is pushed less than blue by this share.
         fringe: f32 = 0.0, Accepts::UNIT;
@@ -58,12 +58,12 @@ parameters! {
 }
 
 impl Shockwave {
-    /// A round wave, `size` pixels across, about `center`.
+    /// A round shockwave, `size` pixels across, about `center`.
     pub fn new(center: Vec2, size: f32) -> Self {
         Self { center, size: Vec2::splat(size), ..Self::DEFAULT }
     }
 
-    /// A wave in the world that faces the camera, which its [`View`](crate::View) needs. It is hidden
+    /// A shockwave in the world that faces the camera, which its [`View`](crate::View) needs. It is hidden
     /// by what is nearer, and fades as the camera passes through it.
     pub fn in_world(position: Vec3, diameter: f32) -> Self {
         Self { position: Some(position), diameter, ..Self::DEFAULT }

@@ -51,7 +51,7 @@ parameters! {
         spiral_speed: f32 = 3.0, Accepts::any(Number).slider(-6.0, 6.0);
         /// The spiral's windings in five units of radius.
         spiral_tiling: f32 = 5.0, Accepts::any(Number).slider(0.0, 16.0);
-        /// How fast the waves travel along x and z, in units a second.
+        /// How fast the swell travels along x and z, in units a second.
         wave_speed: f32 = 2.0, Accepts::any(Number).slider(-6.0, 6.0);
         /// Whether it writes depth.
         depth_write: bool = true, Accepts::TOGGLE;
@@ -65,7 +65,7 @@ parameters! {
         sky_color: Vec3 = Vec3::new(0.7, 0.85, 1.0), Accepts::RGB;
         /// How brightly the sun glints. Glints pass white in HDR.
         highlights: f32 = 1.0, Accepts::number(0.0, 16.0).slider(0.0, 4.0);
-        /// How steep the small waves are. They catch the sun, and do not move the surface.
+        /// How steep the ripples are. They catch the sun, and do not move the surface.
         ripples: f32 = 1.0, Accepts::number(0.0, 16.0).slider(0.0, 3.0);
         /// How far foam spreads from what stands in the water, in world units.
         shore_foam: f32 = 0.0, Accepts::positive(Number).slider(0.0, 2.0);

@@ -11,9 +11,9 @@ use crate::{
     limits::MAX_COORDINATE,
 };
 
-/// The distance after which the waves repeat.
+/// The distance after which the swell repeats.
 const WAVE_PERIOD: f64 = 1024.0;
-/// How far the waves move to and fro, on top of their travel.
+/// How far the swell moves to and fro, on top of its travel.
 const SWAY: f64 = 0.5;
 
 impl Whirlpool {
@@ -61,13 +61,13 @@ impl Whirlpool {
     /// The velocity of what floats at `ground`, along x and z in units a second, in a frame at
     /// `time`.
     ///
-    /// It is the motion that is drawn. In open water that is the waves' travel and sway. Towards the
+    /// It is the motion that is drawn. In open water that is the swell's travel and sway. Towards the
     /// funnel's middle it gives way, as the picture does, to the foam's: inwards at 5 ×
     /// `foam_speed` / `foam_tiling`, and `foam_speed` / `foam_turns` times round a second, clockwise
     /// from above. A `foam_tiling` or `foam_turns` of 0 leaves its part out.
     pub fn flow_at(&self, ground: Vec2, time: f64) -> Result<Vec2> {
         self.check_query(ground, time)?;
-        let waves = Vec2::splat(-self.wave_speed - (SWAY * time.cos()) as f32);
+        let swell = Vec2::splat(-self.wave_speed - (SWAY * time.cos()) as f32);
         let foam_rate = |repeats: f32| {
             if repeats.abs() < f32::EPSILON { 0.0 } else { self.foam_speed / repeats }
         };
@@ -75,7 +75,7 @@ impl Whirlpool {
         let inwards = -5.0 * foam_rate(self.foam_tiling) * offset.normalize_or_zero();
         let round = TAU * foam_rate(self.foam_turns as f32) * offset.perp();
         let rim = (offset.length() / self.radius()).min(1.0).powi(2);
-        Ok((inwards + round) * (1.0 - rim) + waves * rim)
+        Ok((inwards + round) * (1.0 - rim) + swell * rim)
     }
 
     pub(super) fn radius(&self) -> f32 {
@@ -89,8 +89,8 @@ impl Whirlpool {
     fn smooth_height(&self, ground: Vec2, scroll: f32) -> f32 {
         let funnel = (1.0 - ground.distance(self.center) / self.radius()).max(0.0);
         let point = ground + scroll;
-        let waves = noise(point) * 0.125 + noise(point * 0.5) * 0.25 + noise(point * 0.25) * 0.5;
-        self.origin.y - self.depth * funnel * funnel + waves
+        let swell = noise(point) * 0.125 + noise(point * 0.5) * 0.25 + noise(point * 0.25) * 0.5;
+        self.origin.y - self.depth * funnel * funnel + swell
     }
 
     fn check_query(&self, ground: Vec2, time: f64) -> Result<()> {

@@ -90,12 +90,12 @@ impl Played {
                 let moment = Moment::new(progress.id.0, progress.age, place, arguments);
                 clip.draw(painter, &Moment { comfort, is_dark: flicker.is_dark, ..moment })
             }
-            Self::Shockwave(wave) => {
-                let grown = match wave.mask {
-                    Some(_) => wave.size(wave.size * eased).diameter(wave.diameter * eased),
-                    None => wave.radius(wave.radius * eased),
+            Self::Shockwave(ring) => {
+                let grown = match ring.mask {
+                    Some(_) => ring.size(ring.size * eased).diameter(ring.diameter * eased),
+                    None => ring.radius(ring.radius * eased),
                 };
-                grown.strength(wave.strength * (1.0 - share)).draw(painter)
+                grown.strength(ring.strength * (1.0 - share)).draw(painter)
             }
             Self::Manga(mut manga) => {
                 if comfort.no_flash {

@@ -40,8 +40,8 @@ pub struct PlaybackFailure {
 ///
 /// # let now = 0.0;
 /// let mut player = Player::new();
-/// let wave = Shockwave::new(vec2(400.0, 300.0), 600.0).strength(0.8);
-/// player.fire_shockwave(now, wave, Tween::new(0.6).easing(Easing::Out))?;
+/// let shockwave = Shockwave::new(vec2(400.0, 300.0), 600.0).strength(0.8);
+/// player.fire_shockwave(now, shockwave, Tween::new(0.6).easing(Easing::Out))?;
 /// player.fire_manga(now, Manga::new(1.0), Tween::new(0.25))?;
 /// # fn each_frame(frame: &mut ashfx::Frame, player: &Player) -> ashfx::Result<()> {
 /// frame.draw(player)?;
@@ -127,15 +127,15 @@ impl Player {
         Ok(true)
     }
 
-    /// Fires a wave at `now`. It grows from its centre to `wave`, while its strength falls to 0.
+    /// Fires a shockwave at `now`. It grows from its centre to `shockwave`, while its strength falls to 0.
     pub fn fire_shockwave(
         &mut self,
         now: f64,
-        wave: Shockwave,
+        shockwave: Shockwave,
         tween: Tween,
     ) -> Result<PlaybackId> {
-        wave.check()?;
-        self.fire(now, tween, Played::Shockwave(wave)).map(Option::unwrap_or_default)
+        shockwave.check()?;
+        self.fire(now, tween, Played::Shockwave(shockwave)).map(Option::unwrap_or_default)
     }
 
     /// Fires a hit at `now`, whose impact falls from that of `manga` to 0. Past the

@@ -89,11 +89,11 @@ struct Description {
 /// use ashfx::{Parameters, Renderer};
 ///
 /// # let fx = Renderer::without_device()?;
-/// let mut wave = fx.instance("shockwave")?;
-/// wave.set("center", &[400.0, 300.0])?;
-/// let radius = wave.find("radius")?;
-/// // In each frame, before `frame.draw(&wave)`:
-/// wave.set_at(radius, &[0.5])?;
+/// let mut blast = fx.instance("shockwave")?;
+/// blast.set("center", &[400.0, 300.0])?;
+/// let radius = blast.find("radius")?;
+/// // In each frame, before `frame.draw(&blast)`:
+/// blast.set_at(radius, &[0.5])?;
 /// # Ok::<(), ashfx::Error>(())
 /// ```
 #[derive(Debug)]

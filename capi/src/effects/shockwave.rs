@@ -67,13 +67,13 @@ pub unsafe extern "C" fn ashfx_shockwave_init(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ashfx_draw_shockwave(
     renderer: *mut AshfxRenderer,
-    wave: *const AshfxShockwave,
+    shockwave: *const AshfxShockwave,
     name: *const c_char,
 ) -> AshfxResult {
     // SAFETY: the caller's promises.
     unsafe {
         enter("ashfx_draw_shockwave", renderer, |state| {
-            draw(&mut state.engine, &read(wave, "wave")?.to_effect(), name)
+            draw(&mut state.engine, &read(shockwave, "shockwave")?.to_effect(), name)
         })
     }
 }

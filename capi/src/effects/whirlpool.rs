@@ -49,7 +49,7 @@ pub struct AshfxWhirlpool {
     spiral_speed: f32,
     /// The spiral's windings in five units of radius.
     spiral_tiling: f32,
-    /// How fast the waves travel along x and z, in units a second.
+    /// How fast the swell travels along x and z, in units a second.
     wave_speed: f32,
     /// There is foam where its red is 0.5 or more. With 0 it is a built-in noise.
     noise: AshfxTextureId,
@@ -116,7 +116,7 @@ pub unsafe extern "C" fn ashfx_whirlpool_height_at(
     })
 }
 
-/// The velocity of what floats at `ground`, along x and z in units a second: the waves' in open
+/// The velocity of what floats at `ground`, along x and z in units a second: the swell's in open
 /// water, and the foam's towards the funnel's middle.
 #[doc = pointer_rules!()]
 #[unsafe(no_mangle)]
