@@ -39,11 +39,15 @@ impl ClipParts {
 }
 
 impl Clip {
-    /// Loads a clip's TOML file with the files that it names, or a packed clip, whose SPIR-V is
-    /// [trusted](Self::from_bytes). It needs the feature `scene`. After an error the renderer is as
-    /// it was.
+    /// Loads a clip's TOML file with the files that it names. It needs the feature `scene`. After an
+    /// error the renderer is as it was. For a packed clip, call [`from_bytes`](Self::from_bytes).
     pub fn load(renderer: &mut Renderer, path: impl AsRef<Path>) -> Result<Self> {
-        load_with_files(renderer, path.as_ref()).map(|(clip, _)| clip)
+        let path = path.as_ref();
+        if is_packed(path) {
+            let cause = "it is a packed clip: read it, and give its bytes to `Clip::from_bytes`";
+            return Err(SceneError::new(path, None, cause));
+        }
+        load_with_files(renderer, path).map(|(clip, _)| clip)
     }
 }
 

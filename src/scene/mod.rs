@@ -85,6 +85,9 @@ impl Scene {
     ///
     /// A `.frag`, `.gdshader` or `.shader` file gives a scene that shows that shader. A clip, packed
     /// or not, gives one that fires it in its middle at time 0.
+    ///
+    /// The SPIR-V of a packed clip is trusted, as in [`Clip::from_bytes`](crate::Clip::from_bytes),
+    /// so do not load scenes from strangers.
     pub fn load(renderer: &mut Renderer, path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         if let Some(scene) = preview::scene_for_packed(path).filter(|_| clips::is_packed(path)) {

@@ -125,7 +125,12 @@ fn a_file_of_version_1_plays_as_its_toml_does_from_a_player_or_a_scene() {
             let scene = parse(&mut rig, &text);
             pictures.push(over_busy(&mut rig, &scene));
 
-            let clip = Clip::load(&mut rig.fx, repository("tests/data/clips").join(name)).unwrap();
+            let path = repository("tests/data/clips").join(name);
+            let clip = Clip::load(&mut rig.fx, &path).unwrap_or_else(|refusal| {
+                assert!(name.ends_with(".ashfx") && refusal.to_string().contains("from_bytes"));
+                // SAFETY: `ashfx pack` made the file.
+                unsafe { Clip::from_bytes(&mut rig.fx, &std::fs::read(&path).unwrap()) }.unwrap()
+            });
             let mut player = Player::new();
             let fired = player.fire_clip(1.0, &clip, Place::at(MIDDLE)).unwrap();
             rig.view = scene.view(rig.target);
