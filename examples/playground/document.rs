@@ -55,7 +55,7 @@ impl Document {
         let result = if saved.iter().all(is_shader) && !self.is_behind {
             // This keeps what the sliders have set.
             let reloaded = self.stage.scene.reload_shaders(fx).map_err(Into::into);
-            reloaded.and(self.stage.refresh(fx))
+            reloaded.and(self.stage.refresh())
         } else {
             self.is_behind = true;
             self.reopen(fx)

@@ -157,7 +157,7 @@ impl Playground {
         }
         stage.scene.set_time(time)?;
         if self.is_stale {
-            stage.refresh(fx)?;
+            stage.refresh()?;
             self.is_stale = false;
         }
         stage.plan(fx)

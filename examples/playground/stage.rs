@@ -83,22 +83,19 @@ impl Stage {
         Ok(fx.remove_target(self.target)?)
     }
 
-    pub fn replay_trails(&self, fx: &mut Renderer) {
-        // It fails only on another renderer than the scene's.
-        let _ = self.scene.restart(fx);
+    pub fn replay_trails(&mut self, fx: &mut Renderer) -> Result<()> {
+        self.scene.restart(fx)?;
+        self.refresh()
     }
 
     /// Makes a clip's playbacks show its edits, or a time that was jumped to.
-    pub fn refresh(&mut self, fx: &mut Renderer) -> Result<()> {
-        let Some(firing) = &mut self.firing else { return Ok(()) };
-        firing.refresh(&self.scene)?;
-        self.replay_trails(fx);
-        Ok(())
+    pub fn refresh(&mut self) -> Result<()> {
+        self.firing.iter_mut().try_for_each(|firing| firing.refresh(&self.scene))
     }
 
     pub fn save(&mut self, fx: &mut Renderer, path: &Path) -> Result<()> {
         // A trail remembers earlier edits, which the file cannot hold.
-        self.replay_trails(fx);
+        self.replay_trails(fx)?;
         match &mut self.draft {
             Some(draft) => draft.save(fx, &self.scene, path),
             None => Ok(self.scene.save(path)?),

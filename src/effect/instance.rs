@@ -167,7 +167,11 @@ impl EffectInstance {
 
     /// The typed effect, if it is an `E`: to fire it, for instance, or to give a trail its brushes.
     pub fn typed<E: Definition>(&self) -> Option<E> {
-        (self.values.as_ref() as &dyn Any).downcast_ref().copied()
+        self.values_as().copied()
+    }
+
+    pub(crate) fn values_as<V: Values>(&self) -> Option<&V> {
+        (self.values.as_ref() as &dyn Any).downcast_ref()
     }
 
     /// [`set_at`](Self::set_at) for an index and a value that have been checked.

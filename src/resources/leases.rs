@@ -72,10 +72,14 @@ impl Leases {
         Ok(())
     }
 
-    /// Every tenant starts again with a blank canvas.
+    /// The playback's trails start again with blank canvases.
     #[cfg(feature = "scene")]
-    pub fn end_all(&mut self) {
-        self.leases.iter_mut().for_each(|lease| (lease.tenant, lease.last_frame) = (None, 0));
+    pub fn end(&mut self, playback: u64) {
+        for lease in &mut self.leases {
+            if lease.tenant.is_some_and(|(tenant, _)| tenant == playback) {
+                (lease.tenant, lease.last_frame) = (None, 0);
+            }
+        }
     }
 
     pub fn next_frame(&mut self) {

@@ -190,7 +190,11 @@ impl Scene {
 
     /// Dries its trails, so that the next frame runs them from time 0 with their present values.
     pub fn restart(&self, renderer: &mut Renderer) -> crate::error::Result<()> {
-        renderer.resources.leases.end_all();
+        let effects = self.effects.iter().filter_map(|item| item.body.effect());
+        let clips = effects.filter_map(|it| it.layer.instance.values_as::<PlacedClip>());
+        for playback in clips.map(|it| it.playback).chain([self.own_playback()]) {
+            renderer.resources.leases.end(playback);
+        }
         self.assets.canvases.iter().try_for_each(|&canvas| renderer.reset_canvas(canvas))
     }
 
@@ -244,11 +248,15 @@ impl Scene {
         &self.background
     }
 
+    /// Names the playback of a scene that is a clip. No other scene has its background's shader.
+    fn own_playback(&self) -> u64 {
+        self.background.shader.0
+    }
+
     /// Draws its effects, without the background.
     pub fn draw(&self, frame: &mut Frame<'_>) -> Result<()> {
         if self.clip.is_some() {
-            // No other scene has its background's shader.
-            let shown = PlacedClip::new(self.clip()?, self.background.shader.0);
+            let shown = PlacedClip::new(self.clip()?, self.own_playback());
             let drawn = frame.draw(&shown.at(0.5 * self.size.as_vec2()));
             return drawn.map_err(|cause| SceneError::new(&self.path, None, cause));
         }

@@ -41,7 +41,7 @@ pub(super) struct PlacedClip {
     clip: Clip,
     arguments: Arguments,
     placement: Placement,
-    playback: u64,
+    pub playback: u64,
 }
 
 impl PlacedClip {
