@@ -47,6 +47,21 @@ pub enum AshfxShape {
 /// `AshfxShape` in the header, before it is checked.
 pub type RawShape = u32;
 
+/// Which faces of a mesh or of strips are left out.
+#[derive(Clone, Copy, CheckedBitPattern)]
+#[repr(u32)]
+pub enum AshfxCull {
+    /// Both sides are drawn.
+    None = 0,
+    /// Those whose corners run clockwise on screen.
+    Back = 1,
+    /// Those whose corners run anticlockwise.
+    Front = 2,
+}
+
+/// `AshfxCull` in the header, before it is checked.
+pub type RawCull = u32;
+
 /// Where a draw may read the screen. Only this much is copied, plus what filtering touches.
 #[derive(Clone, Copy, CheckedBitPattern)]
 #[repr(u32)]
@@ -153,7 +168,7 @@ pub struct AshfxDraw {
     /// Whether a mesh or strips write depth. The default is true.
     depth_write: Bool32,
     /// Which of their faces are left out: 0 none, 1 back, 2 front.
-    cull: u32,
+    cull: RawCull,
     /// Where a billboard is in the world. Its quad is in world units about this.
     position: AshfxVec3,
 }
@@ -250,8 +265,11 @@ impl AshfxDraw {
         for (index, &pass) in (0..).zip(scratch) {
             draw = draw.scratch(self.first_scratch_slot.saturating_add(index), pass);
         }
-        let cull = [Cull::None, Cull::Back, Cull::Front].get(self.cull as usize).copied();
-        draw = draw.cull(cull.ok_or_else(|| Failure::invalid("cull", "0, 1 or 2"))?);
+        draw = draw.cull(match choice(self.cull, "cull")? {
+            AshfxCull::None => Cull::None,
+            AshfxCull::Back => Cull::Back,
+            AshfxCull::Front => Cull::Front,
+        });
         draw = draw.depth_write(self.depth_write.get());
         if self.in_pixels.get() {
             draw = draw.in_pixels();

@@ -117,7 +117,7 @@ pub unsafe extern "C" fn ashfx_instance_get_parameter(
 }
 
 /// The index of a parameter. It holds for all instances of this effect, but not from one release to
-/// the next. The "params." of a shader's own parameter may be left out, unless another has that name.
+/// the next. A shader's own parameters are named "params.NAME".
 #[doc = pointer_rules!()]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ashfx_instance_find(

@@ -317,7 +317,7 @@ pub unsafe extern "C" fn ashfx_player_is_playing(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ashfx_player_get_failure(
     player: *mut AshfxPlayer,
-    index: usize,
+    index: u32,
     playback: *mut AshfxPlaybackId,
     cause: *mut AshfxResult,
 ) -> AshfxResult {
@@ -325,7 +325,7 @@ pub unsafe extern "C" fn ashfx_player_get_failure(
     guard("ashfx_player_get_failure", || unsafe {
         let playback = output(playback, "playback")?;
         let cause = output(cause, "cause")?;
-        if let Some(found) = exclusive(player, "player")?.0.failures().get(index) {
+        if let Some(found) = exclusive(player, "player")?.0.failures().get(index as usize) {
             let failure = Failure::from(found.error.clone());
             failure.publish();
             *playback = found.playback.to_bits();

@@ -118,8 +118,8 @@ pub fn edit(ui: &mut Ui, parameter: &Parameter, mut value: Vec<f64>) -> Option<V
     let mut is_edited = false;
     for element in value.chunks_mut(parameter.kind().components()) {
         is_edited |= match parameter.kind() {
-            _ if !parameter.choices().is_empty() => {
-                choice(ui, parameter.choices(), &mut element[0])
+            _ if parameter.choices().len() > 0 => {
+                choice(ui, parameter, &mut element[0])
             }
             Kind::Toggle => toggle(ui, &mut element[0]),
             Kind::Rgb | Kind::Rgba => ui.horizontal(|ui| color(ui, element)).inner,
@@ -134,11 +134,11 @@ pub fn rounded(value: Vec<f64>) -> Vec<f64> {
     value.into_iter().map(|number| (number * 1e4).round() / 1e4).collect()
 }
 
-fn choice(ui: &mut Ui, names: &[&str], value: &mut f64) -> bool {
+fn choice(ui: &mut Ui, parameter: &Parameter, value: &mut f64) -> bool {
     let before = *value;
     ui.horizontal(|ui| {
-        for (number, name) in (0u8..).zip(names) {
-            ui.selectable_value(value, number.into(), *name);
+        for (number, name) in (0u8..).zip(parameter.choices()) {
+            ui.selectable_value(value, number.into(), name);
         }
     });
     *value != before

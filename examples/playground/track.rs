@@ -19,15 +19,16 @@ pub struct Track {
 impl Track {
     /// It is empty if the parameter has no keyframes.
     pub fn of(item: &Item, name: &str) -> Self {
-        let (keys, easing) = item.keyframes(name).unwrap_or_default();
-        Self { keys: keys.into(), easing }
+        let keys = item.keyframes(name).map(|(time, value)| (time, value.into())).collect();
+        Self { keys, easing: item.easing(name).unwrap_or_default() }
     }
 
     /// With no keys left, the parameter keeps its present value.
     pub fn write(&self, item: &mut Item, name: &str) -> ashfx::Result<()> {
+        let keys = self.keys.iter().map(|(time, value)| (*time, value.as_slice()));
         match item.get(name).filter(|_| self.keys.is_empty()) {
             Some(value) => item.set(name, &value),
-            None => item.set_keyframes(name, &self.keys, self.easing),
+            None => item.set_keyframes(name, keys, self.easing),
         }
     }
 

@@ -49,13 +49,18 @@ push_block! {
     }
 }
 
+#[derive(Clone, Copy)]
+pub struct Shaders {
+    glass: ShaderId,
+}
+
 impl Definition for Blur {
     const NAME: &str = "blur";
-    type Assets = ShaderId;
+    type Assets = Shaders;
 
-    fn load(loader: &mut Loader<'_>) -> Result<ShaderId> {
+    fn load(loader: &mut Loader<'_>) -> Result<Shaders> {
         let desc = ShaderDesc::new("blur", spirv!("blur.frag"));
-        add_shader(loader, desc.push_size(size_of::<Push>()).variants(4))
+        Ok(Shaders { glass: add_shader(loader, desc.push_size(size_of::<Push>()).variants(4))? })
     }
 }
 
@@ -71,7 +76,7 @@ impl Effect for Blur {
         let shape = quad.map_or(Shape::Full, |quad| Shape::Quad(quad.rotation(self.rotation)));
         let push =
             Push { tint: painter.target_color(self.tint.truncate()).extend(self.tint.w.min(1.0)) };
-        let draw = Draw::new(painter.assets::<Self>()?, shape)
+        let draw = Draw::new(painter.assets::<Self>()?.glass, shape)
             .push(&push)
             .variant(u32::from(is_tinted) | u32::from(self.mask.is_some()) << 1)
             .reads(Reads::Within(0.0))

@@ -207,7 +207,7 @@ impl Definition for Cloak {
     }
 
     fn needs(&self) -> Needs {
-        Needs { camera: self.mesh.is_some(), accepts_mesh: true, ..Needs::default() }
+        Needs::default().camera(self.mesh.is_some()).accepts_mesh(true)
     }
 
     fn set_mesh(&mut self, mesh: MeshId, model: Mat4) -> Result<()> {

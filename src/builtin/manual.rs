@@ -27,7 +27,7 @@ fn default(parameter: &Parameter) -> String {
     match (parameter.kind(), parameter.default_value()) {
         (_, None) => String::new(),
         (ParameterKind::Toggle, Some([number])) => (*number != 0.0).to_string(),
-        (_, Some([number])) => match parameter.choices().get(*number as usize) {
+        (_, Some([number])) => match parameter.accepts.choices.get(*number as usize) {
             Some(name) => format!("`{name}`"),
             None => number.to_string(),
         },
@@ -40,7 +40,7 @@ fn default(parameter: &Parameter) -> String {
 fn limits(parameter: &Parameter) -> String {
     let [min, max] = parameter.accepts.limits.map(|limit| as_typed(limit.into()));
     match parameter.kind() {
-        _ if !parameter.choices().is_empty() => format!("`{}`", parameter.choices().join("`, `")),
+        _ if !parameter.accepts.choices.is_empty() => format!("`{}`", parameter.accepts.choices.join("`, `")),
         ParameterKind::Toggle => String::new(),
         ParameterKind::Texture => "A texture".into(),
         ParameterKind::Rgb | ParameterKind::Rgba if min == 0.0 => "A colour".into(),

@@ -129,7 +129,7 @@ impl Definition for Shockwave {
     }
 
     fn needs(&self) -> Needs {
-        Needs { camera: self.position.is_some(), ..Needs::default() }
+        Needs::default().camera(self.position.is_some())
     }
 }
 

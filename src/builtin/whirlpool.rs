@@ -150,7 +150,7 @@ impl Definition for Whirlpool {
     }
 
     fn needs(&self) -> Needs {
-        Needs { camera: true, ..Needs::default() }
+        Needs::default().camera(true)
     }
 }
 

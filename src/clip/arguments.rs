@@ -141,7 +141,7 @@ fn as_used(input: &Input, fed: &Parameter, usage: Usage) -> Result<Parameter> {
     if usage == Usage::AsValue {
         return Ok(fed.clone());
     }
-    if fed.kind() == ParameterKind::Toggle || !fed.choices().is_empty() {
+    if fed.kind() == ParameterKind::Toggle || !fed.accepts.choices.is_empty() {
         return Err(Error::invalid("times", "left out for a toggle or a choice"));
     }
     let accepts = match &input.default {

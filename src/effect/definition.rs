@@ -61,6 +61,23 @@ pub struct Needs {
     pub accepts_mesh: bool,
 }
 
+impl Needs {
+    /// Sets whether its view must have a camera.
+    pub fn camera(self, camera: bool) -> Self {
+        Self { camera, ..self }
+    }
+
+    /// Gives it a canvas of this format.
+    pub fn canvas(self, format: vk::Format) -> Self {
+        Self { canvas: Some(format), ..self }
+    }
+
+    /// Sets whether it can be drawn on a mesh.
+    pub fn accepts_mesh(self, accepts_mesh: bool) -> Self {
+        Self { accepts_mesh, ..self }
+    }
+}
+
 /// The renderer, as far as loading an effect needs it.
 pub(crate) trait Registry {
     /// # Safety

@@ -11,7 +11,6 @@ use glam::Mat4;
 
 use super::{
     Definition, Needs, Parameter, Parameters, fields, parameter::unknown_parameter,
-    placed_shader::OWN_PREFIX,
 };
 use crate::{
     draw::{Effect, Painter},
@@ -121,14 +120,10 @@ impl EffectInstance {
     /// A parameter's index in [`parameters`](Parameters::parameters). It holds for all instances of
     /// this effect, but not from one release to the next.
     ///
-    /// A shader's own parameters are listed as `params.NAME`. `NAME` alone finds one too, unless
-    /// another parameter has that name.
+    /// A shader's own parameters are named `params.NAME`.
     pub fn find(&self, name: &str) -> Result<usize> {
-        let names = || self.described().iter().map(Parameter::name);
-        let index = names().position(|known| known == name);
-        index
-            .or_else(|| names().position(|known| known.strip_prefix(OWN_PREFIX) == Some(name)))
-            .ok_or_else(|| unknown_parameter(name, self.described()))
+        let index = self.described().iter().position(|known| known.name() == name);
+        index.ok_or_else(|| unknown_parameter(name, self.described()))
     }
 
     /// [`Parameters::set`] by index.

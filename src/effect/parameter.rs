@@ -129,8 +129,8 @@ impl Parameter {
     }
 
     /// The names of the values 0, 1 and so on, for a whole number that is a choice. Else empty.
-    pub fn choices(&self) -> &[&str] {
-        self.accepts.choices
+    pub fn choices(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.accepts.choices.iter().copied()
     }
 
     /// The useful values of each component, for a slider. Others may be accepted too.

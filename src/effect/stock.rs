@@ -17,7 +17,7 @@ use crate::{
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum StockTexture {
-    /// A figure on a clear ground, 128 by 192 texels.
+    /// A figure on a clear ground.
     Figure,
     /// Opaque plates, which show the form of a mesh that has no lighting.
     Panels,

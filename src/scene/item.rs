@@ -114,25 +114,30 @@ impl Item {
         self.written_keyframes(name).is_some()
     }
 
-    /// A parameter's keyframes, each a time and a value, and the easing between them.
-    #[allow(clippy::type_complexity, reason = "it is what `set_keyframes` takes")]
-    pub fn keyframes(&self, name: &str) -> Option<(&[(f64, Vec<f64>)], Easing)> {
-        self.written_keyframes(name).map(|it| (it.keys.as_slice(), it.easing))
+    /// A parameter's keyframes, if it has any: each is a time and a value.
+    pub fn keyframes(&self, name: &str) -> impl Iterator<Item = (f64, &[f64])> {
+        let keys = self.written_keyframes(name).into_iter().flat_map(|it| &it.keys);
+        keys.map(|(time, value)| (*time, value.as_slice()))
+    }
+
+    /// The easing between a parameter's keyframes, if it has any.
+    pub fn easing(&self, name: &str) -> Option<Easing> {
+        self.written_keyframes(name).map(|it| it.easing)
     }
 
     /// Gives a parameter keyframes, in order of time. Their `loop` and `times` stay. The value
     /// follows them from the next [`set_time`](super::Scene::set_time).
-    pub fn set_keyframes(
+    pub fn set_keyframes<'a>(
         &mut self,
         name: &str,
-        keys: &[(f64, Vec<f64>)],
+        keys: impl IntoIterator<Item = (f64, &'a [f64])>,
         easing: Easing,
     ) -> Result<()> {
         let parameter = self.parameter(name)?;
         let old = self.written_keyframes(name);
         let keyframes = Keyframes {
-            keys: keys.into(),
-            easing: if parameter.choices().is_empty() { easing } else { Easing::Step },
+            keys: keys.into_iter().map(|(time, value)| (time, value.into())).collect(),
+            easing: if parameter.accepts.choices.is_empty() { easing } else { Easing::Step },
             loops: old.is_some_and(|old| old.loops),
             times: old.and_then(|old| old.times.clone()),
         };

@@ -33,7 +33,7 @@ pub(super) fn read(node: Node<'_>, parameter: &Parameter, is_in_clip: bool) -> R
     }
     let easing = node.get("easing").map_or(Ok(Easing::Linear), |it| it.choice(&EASINGS))?;
     // Nothing lies between two choices, though a third may have the number between theirs.
-    let easing = if parameter.choices().is_empty() { easing } else { Easing::Step };
+    let easing = if parameter.accepts.choices.is_empty() { easing } else { Easing::Step };
     let loops = node.get("loop").map_or(Ok(false), |it| it.toggle())?;
     let times = node.get("times").map(|it| it.text()).transpose()?.map(String::from);
     Ok(Keyframes { keys, easing, loops, times })

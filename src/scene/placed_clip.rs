@@ -96,7 +96,7 @@ impl Values for PlacedClip {
 
     fn needs(&self) -> Needs {
         let camera = self.clip.needs_camera() || self.placement.position.is_some();
-        Needs { camera, ..Needs::default() }
+        Needs::default().camera(camera)
     }
 
     fn set_mesh(&mut self, _: MeshId, _: Mat4) -> Result<()> {

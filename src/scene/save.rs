@@ -244,7 +244,7 @@ impl Writer<'_> {
 }
 
 fn value(numbers: &[f64], parameter: &Parameter) -> Value {
-    if let Some(name) = numbers.first().and_then(|&it| parameter.choices().get(it as usize)) {
+    if let Some(name) = numbers.first().and_then(|&it| parameter.accepts.choices.get(it as usize)) {
         return (*name).into();
     }
     let kind = parameter.kind();

@@ -243,8 +243,8 @@ impl<'a> Node<'a> {
             return Ok(vec![truth.into()]);
         }
         match kind {
-            _ if !parameter.choices().is_empty() => {
-                let numbered: Vec<_> = parameter.choices().iter().copied().zip(0u8..).collect();
+            _ if !parameter.accepts.choices.is_empty() => {
+                let numbered: Vec<_> = parameter.accepts.choices.iter().copied().zip(0u8..).collect();
                 Ok(vec![self.choice(&numbered)?.into()])
             }
             ParameterKind::Toggle => Ok(vec![self.toggle()?.into()]),

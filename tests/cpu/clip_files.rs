@@ -110,17 +110,18 @@ fn edited_keyframes_are_checked_saved_and_keep_their_factor() {
         (manga.get("contrast"), manga.clip_parameter("contrast")),
         (Some(vec![3.0]), Some("c"))
     );
-    let keys = [(0.0, vec![0.25]), (0.5, vec![1.0])];
-    for bad in [&[][..], &[(0.0, vec![2.0])], &[keys[1].clone(), keys[0].clone()]] {
+    let keys: [(f64, &[f64]); 2] = [(0.0, &[0.25]), (0.5, &[1.0])];
+    for bad in [vec![], vec![(0.0, &[2.0][..])], vec![keys[1], keys[0]]] {
         manga.set_keyframes("impact", bad, Easing::In).unwrap_err();
     }
-    manga.set_keyframes("impact", &keys, Easing::In).unwrap();
+    manga.set_keyframes("impact", keys, Easing::In).unwrap();
     manga.set("contrast", &[2.0]).unwrap();
 
     let file = tempfile::NamedTempFile::new().unwrap();
     scene.save(file.path()).unwrap();
     let again = Scene::load(fx, file.path()).unwrap();
-    assert_eq!(again.effects()[0].keyframes("impact"), Some((&keys[..], Easing::In)));
+    assert!(again.effects()[0].keyframes("impact").eq(keys));
+    assert_eq!(again.effects()[0].easing("impact"), Some(Easing::In));
     let clip = again.clip().unwrap();
     assert!(clip.parameters().iter().map(|it| it.name()).eq(["a \"b\""]), "`c` has no use left");
 }

@@ -140,7 +140,7 @@ fn spirv_becomes_an_effect_that_hides_a_built_in_one_until_it_is_removed() {
     add("#pragma ashfx param radius_squared default 4 range 0 9").unwrap();
 
     let mut brush = planner.fx.instance("manga").unwrap();
-    assert_eq!(brush.get("radius_squared"), Some(vec![4.0]));
+    assert_eq!(brush.get("params.radius_squared"), Some(vec![4.0]));
     // The quad has a `center` too.
     brush.set("params.center", &[1.0, 2.0]).unwrap();
     assert_eq!(brush.get("center"), Some(vec![0.0, 0.0]));

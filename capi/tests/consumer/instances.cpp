@@ -98,7 +98,7 @@ TEST(spirv_is_an_effect_whose_steady_frame_does_not_allocate) {
     const auto desc = stage.shader_desc("paint.frag", 0);
     OK(ashfx_add_shader_effect(stage.fx, &desc, "#pragma ashfx param color color default 0 1 0 1 // Paint."));
     const Instance paint = create(stage, "paint.frag");
-    const uint32_t color = find(paint, "color");
+    const uint32_t color = find(paint, "params.color");
     AshfxParameter parameter;
     OK(ashfx_instance_get_parameter(paint.get(), color, &parameter, sizeof parameter));
     CHECK(parameter.name == std::string("params.color") && parameter.about == std::string("Paint."));

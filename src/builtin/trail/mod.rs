@@ -162,7 +162,7 @@ impl Definition for Trail<'static> {
     }
 
     fn needs(&self) -> Needs {
-        Needs { canvas: Some(vk::Format::R8_UNORM), ..Needs::default() }
+        Needs::default().canvas(vk::Format::R8_UNORM)
     }
 
     fn set_canvas(&mut self, canvas: CanvasId) -> Result<()> {
