@@ -33,7 +33,7 @@ pub const MAX_COORDINATE: f32 = 1.0e6;
 /// The scale of a view's transform, and the inverse of its least.
 pub const MAX_SCALE: f32 = 1.0e4;
 /// The magnitude of the offset of a view's transform, in pixels.
-pub const MAX_OFFSET: f32 = MAX_SCALE * MAX_COORDINATE;
+pub(crate) const MAX_OFFSET: f32 = MAX_SCALE * MAX_COORDINATE;
 /// The magnitude of the clock, in seconds: over 300 years.
 pub const MAX_TIME: f64 = 1.0e10;
 /// Bytes in a scene file.
@@ -41,7 +41,7 @@ pub const MAX_SCENE_BYTES: u32 = 16 << 20;
 /// Texels in all the canvases of a scene, and in all those of playing clips.
 pub const MAX_SCENE_CANVAS_TEXELS: u32 = 1 << 29;
 /// Canvases of playing clips: one for each trail of each playback.
-pub const MAX_PLAYING_CANVASES: u32 = 1024;
+pub(crate) const MAX_PLAYING_CANVASES: u32 = 1024;
 /// Effects in a clip.
 pub const MAX_CLIP_EFFECTS: u32 = 256;
 /// Numbers in all the parameters that a clip exposes. A colour with alpha is four.
@@ -51,24 +51,4 @@ pub const MAX_CLIP_TEXTURES: u32 = 4;
 /// Bytes in a packed clip.
 pub const MAX_PACKED_BYTES: u32 = 256 << 20;
 /// Items in all the lists of a packed clip: effects, keyframes, their numbers and so on.
-pub const MAX_PACKED_ITEMS: u32 = 1 << 18;
-/// Bytes in a Godot shader and the files that it includes.
-pub const MAX_GODOT_BYTES: u32 = 1 << 20;
-/// Files of a Godot shader, counting its own.
-pub const MAX_GODOT_FILES: u32 = 64;
-/// Characters in a name in a Godot shader.
-pub const MAX_GODOT_NAME: u32 = 255;
-/// Tokens that are read or made while a Godot shader's macros are expanded.
-pub const MAX_GODOT_TOKENS: u32 = 1 << 19;
-/// The depth of a Godot shader's statements and brackets, of its macros and of its `#if`s.
-pub const MAX_GODOT_NESTING: u32 = 128;
-/// Operations in an expression of a Godot shader that each take the result of the one before.
-pub const MAX_GODOT_CHAIN: u32 = 256;
-/// Numbers in an array or a struct of a Godot shader.
-pub const MAX_GODOT_NUMBERS: u32 = 1 << 14;
-/// Functions with one name in a Godot shader.
-pub const MAX_GODOT_OVERLOADS: u32 = 64;
-/// Operations and values in a stage of a Godot shader, once every call is replaced by its function.
-pub const MAX_GODOT_OPERATIONS: u32 = 1 << 18;
-/// Vectors that a Godot shader's varyings pass between its stages.
-pub const MAX_GODOT_VARYINGS: u32 = 15;
+pub(crate) const MAX_PACKED_ITEMS: u32 = 1 << 18;

@@ -23,9 +23,8 @@ layout(set = 0, binding = 13) uniform sampler ashfx_nearest_repeat_sampler;
 #define ashfx_clamped(name, uv) textureLod(sampler2D(name, ashfx_clamp_sampler), uv, 0.0)
 #define ashfx_repeated(name, uv) textureLod(sampler2D(name, ashfx_repeat_sampler), uv, 0.0)
 #define ashfx_nearest(name, uv) textureLod(sampler2D(name, ashfx_nearest_sampler), uv, 0.0)
-#define ashfx_nearest_repeated(name, uv) textureLod(sampler2D(name, ashfx_nearest_repeat_sampler), uv, 0.0)
 // Whether the draw gave no texture for that slot, which then samples as white.
-#define ashfx_is_empty(name) ((ashfx_draw.empty_slots >> (ashfx_slot_##name) & 1u) != 0u)
+#define ashfx_is_empty_(name) ((ashfx_draw.empty_slots >> (ashfx_slot_##name) & 1u) != 0u)
 
 // This pixel's centre, from the viewport's top left.
 vec2 ashfx_pixel() { return gl_FragCoord.xy - ashfx_view.origin; }

@@ -47,7 +47,7 @@ impl Builtin {
 pub(super) static VARIABLES: &[Builtin] = &[
     input("float", "TIME", "ashfx_time()"),
     input("bool", "AT_LIGHT_PASS", "false"),
-    input("vec2", "TEXTURE_PIXEL_SIZE", "1.0 / ashfx_first_texture_size()"),
+    input("vec2", "TEXTURE_PIXEL_SIZE", "1.0 / ashfx_first_texture_size_()"),
     input("vec4", "MODULATE", "ashfx_draw.modulate").only(Three),
     output("vec4", "COLOR", "vec4(1.0)").only(Three),
     output("vec4", "COLOR", "ashfx_draw.modulate").only(Four),

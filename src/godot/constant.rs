@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::syntax::{Expression, Form, Length, Numeric, Scalar, Type, swizzle};
-use crate::limits::MAX_GODOT_NUMBERS;
+use crate::godot::limits::MAX_GODOT_NUMBERS;
 
 #[derive(Clone, Debug)]
 pub(super) struct Value {

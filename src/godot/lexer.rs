@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::source::{Place, Result};
-use crate::limits::MAX_GODOT_NAME;
+use crate::godot::limits::MAX_GODOT_NAME;
 
 /// The longest come first.
 const SYMBOLS: [&str; 47] = [

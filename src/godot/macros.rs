@@ -6,7 +6,7 @@ use super::{
     lexer::{self, Kind, Token},
     source::{Place, Result},
 };
-use crate::limits::{MAX_GODOT_NESTING, MAX_GODOT_TOKENS};
+use crate::godot::limits::{MAX_GODOT_NESTING, MAX_GODOT_TOKENS};
 
 /// Godot's own, as its Forward+ renderer sets them.
 const PREDEFINED: [(&str, &str); 4] = [

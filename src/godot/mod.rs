@@ -9,6 +9,7 @@ mod constant;
 mod emit;
 mod explain;
 mod lexer;
+mod limits;
 mod macros;
 mod names;
 mod parser;

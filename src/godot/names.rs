@@ -8,7 +8,7 @@ use super::{
     source::Result,
     syntax::{Expression, Form, Length, Name, Numeric, Scalar, Type, swizzle},
 };
-use crate::limits::MAX_GODOT_NUMBERS;
+use crate::godot::limits::MAX_GODOT_NUMBERS;
 
 /// The user's names start with this, a number if they are functions, and `_`. So none is reserved
 /// in GLSL or meets one of the library's.

@@ -12,7 +12,7 @@ use super::{
     parser,
     source::{Place, Result, Sources},
 };
-use crate::limits::{MAX_GODOT_FILES, MAX_GODOT_NESTING};
+use crate::godot::limits::{MAX_GODOT_FILES, MAX_GODOT_NESTING};
 
 /// An `#if` whose `#endif` is still to come.
 struct Condition {

@@ -112,7 +112,7 @@ impl Sampler {
             }
             "LEVELS" => "1".into(),
             "INSIDE" => match &self.source {
-                Source::Slot(name) => format!("ashfx_is_empty({name}) || uv == fract(uv)"),
+                Source::Slot(name) => format!("ashfx_is_empty_({name}) || uv == fract(uv)"),
                 _ => "true".into(),
             },
             other => other.into(),
@@ -139,10 +139,10 @@ impl Sampler {
         // That of the texture which Godot binds where none is set.
         let unset = if version == GodotVersion::Three { "vec2(8.0)" } else { "vec2(4.0)" };
         match &self.source {
-            Source::Slot(name) if &**name == SPRITE => "ashfx_first_texture_size()".into(),
+            Source::Slot(name) if &**name == SPRITE => "ashfx_first_texture_size_()".into(),
             Source::Slot(name) => {
                 let size = format!("textureSize(sampler2D({name}, {}), 0)", self.library_sampler());
-                format!("(ashfx_is_empty({name}) ? {unset} : vec2({size}))")
+                format!("(ashfx_is_empty_({name}) ? {unset} : vec2({size}))")
             }
             Source::Screen => "ashfx_size()".into(),
             Source::Nothing => unset.into(),
@@ -154,7 +154,7 @@ impl Sampler {
             Source::Slot(name) => {
                 let read =
                     format!("textureLod(sampler2D({name}, {}), uv, 0.0)", self.library_sampler());
-                let or_unset = |unset| format!("(ashfx_is_empty({name}) ? {unset} : {read})");
+                let or_unset = |unset| format!("(ashfx_is_empty_({name}) ? {unset} : {read})");
                 self.unset.map_or(read.clone(), or_unset)
             }
             Source::Screen => self.read_screen(level, version),

@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use crate::{limits::MAX_GODOT_BYTES, shader::compile::includes};
+use crate::{godot::limits::MAX_GODOT_BYTES, shader::compile::includes};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Place {

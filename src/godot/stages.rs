@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     effect::GodotVersion,
-    limits::MAX_GODOT_VARYINGS,
+    godot::limits::MAX_GODOT_VARYINGS,
     shader::{Blend, pragmas::Pragmas, reflect::Stage},
 };
 

@@ -87,22 +87,6 @@ pub unsafe extern "C" fn ashfx_cloak_init(out: *mut AshfxCloak, struct_size: usi
     unsafe { init("ashfx_cloak_init", out, struct_size) }
 }
 
-/// Gives the `threshold` with which your own material, through `ashfx_dissolve.glsl`, dissolves just
-/// as this cloak does. Its other numbers are the cloak's own fields. For an instance with
-/// `even_pace`, call `ashfx_dissolve_even_threshold` in the material instead.
-#[doc = pointer_rules!()]
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn ashfx_cloak_threshold(
-    cloak: *const AshfxCloak,
-    threshold: *mut f32,
-) -> AshfxResult {
-    // SAFETY: the caller's promises.
-    guard("ashfx_cloak_threshold", || unsafe {
-        *output(threshold, "threshold")? = read(cloak, "cloak")?.to_effect().dissolve().threshold;
-        Ok(())
-    })
-}
-
 /// The width and height of the default dissolve noise.
 pub const ASHFX_CLOAK_NOISE_SIZE: u32 = 128;
 const _: () = assert!(ASHFX_CLOAK_NOISE_SIZE == Cloak::NOISE_SIZE);

@@ -186,15 +186,8 @@ TEST(a_mesh_shader_has_its_own_vertex_stage_and_normals) {
     CHECK(pixel(picture, 200, 45) == GREEN && pixel(picture, 40, 45) == BLACK);
 }
 
-TEST(a_hosts_material_gets_the_cloaks_threshold_and_noise) {
-    (void)stage; // Neither call needs a renderer.
-    auto cloak = make(ashfx_cloak_init);
-    cloak.progress = 0;
-    cloak.edge_width = 0.25f;
-    float threshold;
-    OK(ashfx_cloak_threshold(&cloak, &threshold));
-    CHECK(threshold == -0.25f);
-
+TEST(a_hosts_material_gets_the_cloaks_noise) {
+    (void)stage; // The call needs no renderer.
     std::vector<uint8_t> texels(4 * ASHFX_CLOAK_NOISE_SIZE * ASHFX_CLOAK_NOISE_SIZE);
     FAILS(ashfx_cloak_default_noise(texels.data(), texels.size() - 1), INVALID_VALUE, "`size`");
     OK(ashfx_cloak_default_noise(texels.data(), texels.size()));

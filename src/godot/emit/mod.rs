@@ -19,7 +19,7 @@ use super::{
 };
 use crate::{
     effect::GodotVersion,
-    limits::{MAX_GODOT_OPERATIONS, MAX_GODOT_OVERLOADS},
+    godot::limits::{MAX_GODOT_OPERATIONS, MAX_GODOT_OVERLOADS},
     shader::reflect::Stage,
 };
 

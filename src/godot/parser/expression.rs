@@ -7,7 +7,7 @@ use crate::{
         source::{Place, Result},
         syntax::{Expression, Form, Name, Scalar},
     },
-    limits::MAX_GODOT_CHAIN,
+    godot::limits::MAX_GODOT_CHAIN,
 };
 
 /// From the loosest to the tightest.

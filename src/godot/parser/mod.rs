@@ -9,7 +9,7 @@ use super::{
     source::{Place, Result},
     syntax::{Expression, Name, Shader},
 };
-use crate::limits::MAX_GODOT_NESTING;
+use crate::godot::limits::MAX_GODOT_NESTING;
 
 const KEYWORDS: [&str; 25] = [
     "if",
