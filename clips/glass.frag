@@ -29,7 +29,7 @@ void main() {
 
     // The clamp lets the library see how far this reads.
     float bevel = smoothstep(-BEVEL, 0.0, edge);
-    vec2 bend = ashfx_to_pixels(-BEVEL * clamp(slope * bevel * bevel, -1.0, 1.0));
+    vec2 bend = ashfx_offset_to_pixels(-BEVEL * clamp(slope * bevel * bevel, -1.0, 1.0));
     vec3 color = ashfx_to_encoded(ashfx_straight(ashfx_screen_blurred(ashfx_pixel() + bend)).rgb);
     color = mix(color, glass.tint.rgb, glass.tint.a);
 

@@ -21,7 +21,7 @@ void main() {
     float rise = 256.0 * ashfx_phase(1.0 / 36.0);
     vec2 q = ashfx_world() / vec2(26.0, 15.0) + vec2(0.0, rise);
     vec2 wobble = 2.0 * vec2(ashfx_noise(q), ashfx_noise(q + 71.0)) - 1.0;
-    vec2 push = ashfx_to_pixels(wobble * heat * haze.pixels);
+    vec2 push = ashfx_offset_to_pixels(wobble * heat * haze.pixels);
     vec4 behind = ashfx_straight(ashfx_screen(ashfx_pixel() + push));
 
     // A rising grid, with an ember in some of its cells.

@@ -10,5 +10,5 @@ layout(push_constant) uniform Shake {
 void main() {
     // Two rates with no simple ratio, so that the path does not repeat.
     vec2 jolt = cos(vec2(67.0, 89.0) * ashfx_time() + vec2(1.0, 0.0));
-    ashfx_color = ashfx_screen(ashfx_pixel() + ashfx_to_pixels(shake.pixels * jolt));
+    ashfx_color = ashfx_screen(ashfx_pixel() + ashfx_offset_to_pixels(shake.pixels * jolt));
 }

@@ -93,7 +93,7 @@ void main() {
         return;
     }
     vec2 bend = 0.6 * body.xy + vec2(1.5 * (ropes - 0.5) + 0.3 * (threads - 0.5), 0.6 * (swell - ropes));
-    vec4 behind = ashfx_screen(ashfx_pixel() + ashfx_to_pixels(trail.refraction * clamp(bend, -1.0, 1.0)));
+    vec4 behind = ashfx_screen(ashfx_pixel() + ashfx_offset_to_pixels(trail.refraction * clamp(bend, -1.0, 1.0)));
     if (ashfx_premultiplied_target) {
         // Blending cannot make a pixel clearer, so this replaces it.
         vec4 stored = ashfx_stored(vec4(water.rgb / max(water.a, 1e-6), water.a));

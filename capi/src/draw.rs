@@ -153,7 +153,8 @@ pub struct AshfxDraw {
     flip_x: Bool32,
     /// Mirrors it top to bottom.
     flip_y: Bool32,
-    /// The standard deviation of `ashfx_screen_blurred`, in pixels. The default, -1, is none.
+    /// The standard deviation of `ashfx_screen_blurred`, in the units of its shape. The default, -1,
+    /// is none.
     blur: f32,
     /// The highest mip level that `ashfx_screen_level` reads. The default, -1, is none.
     levels: f32,

@@ -19,7 +19,7 @@ void main() {
     vec2 uv = clamp(ashfx_uv, 0.0, 1.0);
     float heat = smoothstep(0.0, 0.3, min(uv.x, 1.0 - uv.x))
         * smoothstep(0.0, 0.6, uv.y) * (1.0 - smoothstep(0.9, 1.0, uv.y));
-    vec2 push = ashfx_to_pixels(wobble * heat * haze.strength);
+    vec2 push = ashfx_offset_to_pixels(wobble * heat * haze.strength);
     vec4 behind = ashfx_straight(ashfx_screen(ashfx_pixel() + push));
     vec3 color = ashfx_to_encoded(behind.rgb) + haze.glow * heat * uv.y;
     ashfx_color = ashfx_stored(vec4(ashfx_from_encoded(color), behind.a));

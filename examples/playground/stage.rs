@@ -83,9 +83,9 @@ impl Stage {
         Ok(fx.remove_target(self.target)?)
     }
 
-    pub fn replay_trails(&mut self, fx: &mut Renderer) -> Result<()> {
-        self.scene.restart(fx)?;
-        self.refresh()
+    pub fn replay_trails(&self, fx: &mut Renderer) {
+        // It fails only on another renderer than the scene's.
+        let _ = self.scene.restart(fx);
     }
 
     /// Makes a clip's playbacks show its edits, or a time that was jumped to.
@@ -95,7 +95,8 @@ impl Stage {
 
     pub fn save(&mut self, fx: &mut Renderer, path: &Path) -> Result<()> {
         // A trail remembers earlier edits, which the file cannot hold.
-        self.replay_trails(fx)?;
+        self.replay_trails(fx);
+        self.refresh()?;
         match &mut self.draft {
             Some(draft) => draft.save(fx, &self.scene, path),
             None => Ok(self.scene.save(path)?),

@@ -57,7 +57,7 @@ vec4 ashfx_sprite_result_(vec4 texel, bool is_linear) {
     vec2 ashfx_level_size_##name(float level) { \
         return vec2(textureSize(sampler2D(name, ashfx_color_sampler), int(level))); \
     } \
-    vec4 ashfx_level_##name(vec2 uv, float level, bool is_straight) { \
+    vec4 ashfx_mip_##name(vec2 uv, float level, bool is_straight) { \
         vec2 size = ashfx_level_size_##name(level); \
         uv = ashfx_in_cell_(uv, ashfx_level_size_##name(0.0), level, size); \
         if (!is_straight) return ashfx_texel_##name(uv, level); \
@@ -82,9 +82,9 @@ vec4 ashfx_sprite_result_(vec4 texel, bool is_linear) {
         bool is_linear = known == ASHFX_ANY_TEXTURE_ && (ashfx_draw.linear_slots >> (slot) & 1u) != 0u; \
         int levels = textureQueryLevels(sampler2D(name, ashfx_color_sampler)); \
         vec3 place = ashfx_sprite_place_(uv, ashfx_level_size_##name(0.0), levels); \
-        vec4 texel = ashfx_level_##name(place.xy, floor(place.z), is_straight); \
+        vec4 texel = ashfx_mip_##name(place.xy, floor(place.z), is_straight); \
         if (fract(place.z) > 0.0) { \
-            texel = mix(texel, ashfx_level_##name(place.xy, ceil(place.z), is_straight), fract(place.z)); \
+            texel = mix(texel, ashfx_mip_##name(place.xy, ceil(place.z), is_straight), fract(place.z)); \
         } \
         return ashfx_sprite_result_(texel, is_linear); \
     }

@@ -77,10 +77,10 @@ float ashfx_rotation() { return ashfx_view.rotation; }
 vec2 ashfx_along_(vec2 x_axis, vec2 v) { return v.x * x_axis + v.y * vec2(-x_axis.y, x_axis.x); }
 
 // An offset in the world, in pixels.
-vec2 ashfx_to_pixels(vec2 offset) { return ashfx_along_(ashfx_view.world_x_axis, offset); }
+vec2 ashfx_offset_to_pixels(vec2 offset) { return ashfx_along_(ashfx_view.world_x_axis, offset); }
 
 // Where a point of the world is in the viewport.
-vec2 ashfx_pixel_at(vec2 point) { return ashfx_view.world_origin + ashfx_to_pixels(point); }
+vec2 ashfx_pixel_at(vec2 point) { return ashfx_view.world_origin + ashfx_offset_to_pixels(point); }
 
 // The host's clock modulo 3600 seconds.
 float ashfx_time() { return ashfx_view.time; }

@@ -18,7 +18,7 @@ parameters! {
         /// The Gaussian's standard deviation, in pixels. At 0 nothing is blurred.
         sigma: f32 = 8.0, Accepts::SIGMA;
         /// The quad's centre, in pixels.
-        center: Vec2 = Vec2::ZERO, Accepts::POSITION;
+        center: Vec2 = Vec2::ZERO, Accepts::POSITION_2D;
         /// The clockwise turn: radians in the setter, degrees by name.
         rotation: f32 = 0.0, Accepts::ANGLE;
         /// A colour that is laid over the blur, by its opacity.

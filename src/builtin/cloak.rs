@@ -24,7 +24,7 @@ parameters! {
     /// A sprite or a mesh that dissolves into a shimmering view of what is behind it.
     pub struct Cloak {
         /// The centre, in pixels. A mesh ignores it.
-        center: Vec2 = Vec2::ZERO, Accepts::POSITION;
+        center: Vec2 = Vec2::ZERO, Accepts::POSITION_2D;
         /// The width and height, in pixels. A mesh ignores them.
         size: Vec2 = Vec2::new(128.0, 192.0), Accepts::SIZE;
         /// The clockwise turn: radians in the setter, degrees by name. A mesh ignores it.

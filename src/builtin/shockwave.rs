@@ -21,7 +21,7 @@ parameters! {
     /// A quad that pushes the picture outwards from its centre, along a ring or a mask.
     pub struct Shockwave {
         /// The centre, in pixels.
-        center: Vec2 = Vec2::ZERO, Accepts::POSITION;
+        center: Vec2 = Vec2::ZERO, Accepts::POSITION_2D;
         /// The width and height, in pixels.
         size: Vec2 = Vec2::splat(256.0), Accepts::SIZE;
         /// The clockwise turn: radians in the setter, degrees by name.
@@ -45,7 +45,7 @@ parameters! {
     }
     optional {
         /// A place in the world, where it faces the camera. It takes the place of `center` and `size`.
-        position: Vec3, Accepts::POINT;
+        position: Vec3, Accepts::POSITION_3D;
         /// Measures the push against its own size on screen. If unset, it is on in the world.
         relative: bool, Accepts::TOGGLE;
     }

@@ -18,7 +18,7 @@ parameters! {
     /// A textured quad, blended by its alpha. It puts the host's own art between effects.
     pub struct Sprite {
         /// The centre, in pixels.
-        center: Vec2 = Vec2::ZERO, Accepts::POSITION;
+        center: Vec2 = Vec2::ZERO, Accepts::POSITION_2D;
         /// The width and height, in pixels.
         size: Vec2 = Vec2::new(128.0, 192.0), Accepts::SIZE;
         /// The clockwise turn: radians in the setter, degrees by name.

@@ -19,7 +19,7 @@ parameters! {
     /// Where a mesh stands.
     struct Pose {
         /// Its centre in the world.
-        position: Vec3 = Vec3::ZERO, Accepts::POINT;
+        position: Vec3 = Vec3::ZERO, Accepts::POSITION_3D;
         /// Its turns about x, y and z in degrees, made in the order z, x, y.
         angles: Vec3 = Vec3::ZERO, Accepts::any(ParameterKind::Vec3).slider(-180.0, 180.0);
         /// Its size along its own axes.

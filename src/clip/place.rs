@@ -58,8 +58,8 @@ impl Place {
         check_finite("rotation", self.shape.rotation().is_finite())?;
         match &self.origin {
             Origin::Unplaced => Ok(()),
-            Origin::Flat(center) => check("center", center, &Accepts::POSITION),
-            Origin::World(position) => check("position", position, &Accepts::POINT),
+            Origin::Flat(center) => check("center", center, &Accepts::POSITION_2D),
+            Origin::World(position) => check("position", position, &Accepts::POSITION_3D),
         }
     }
 

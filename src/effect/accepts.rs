@@ -29,7 +29,7 @@ impl Accepts {
     pub const ANGLE: Self =
         Self::within(ParameterKind::Angle, f32::MIN, f32::MAX).slider(-180.0, 180.0);
     /// A position in pixels.
-    pub const POSITION: Self = Self::any(ParameterKind::Vec2).slider(0.0, 1920.0);
+    pub const POSITION_2D: Self = Self::any(ParameterKind::Vec2).slider(0.0, 1920.0);
     /// A width and a height in pixels.
     pub const SIZE: Self = Self::positive(ParameterKind::Vec2).slider(0.0, 1080.0);
     /// A rectangle in pixels.
@@ -41,7 +41,7 @@ impl Accepts {
     /// The standard deviation of a blur, in pixels.
     pub const SIGMA: Self = Self::number(0.0, crate::limits::MAX_SIGMA).slider(0.0, 64.0);
     /// A position in the 3D world.
-    pub const POINT: Self = Self::any(ParameterKind::Vec3).slider(-20.0, 20.0);
+    pub const POSITION_3D: Self = Self::any(ParameterKind::Vec3).slider(-20.0, 20.0);
     /// A [`Cull`](crate::Cull).
     pub const CULL: Self = Self {
         choices: &["none", "back", "front"],

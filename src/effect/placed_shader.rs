@@ -25,7 +25,7 @@ parameters! {
     /// What a shader covers and reads.
     struct Placement {
         /// The quad's centre, in pixels.
-        center: Vec2 = Vec2::ZERO, Accepts::POSITION;
+        center: Vec2 = Vec2::ZERO, Accepts::POSITION_2D;
         /// The quad's clockwise turn.
         rotation: f32 = 0.0, Accepts::ANGLE;
         /// Whether it reads the screen at all.
@@ -43,7 +43,7 @@ parameters! {
     }
     optional {
         /// A place in the world, where it is a billboard. Its `size` is then in world units.
-        position: Vec3, Accepts::POINT;
+        position: Vec3, Accepts::POSITION_3D;
         /// A billboard's width and height, in place of `size`. With neither they are 1.
         diameter: f32, Accepts::positive(ParameterKind::Number).slider(0.0, 20.0);
         /// The quad's width and height, in pixels. With neither this nor `rect` it covers the viewport.
@@ -52,7 +52,7 @@ parameters! {
         rect: Rect, Accepts::RECT;
         /// How far from a pixel it reads, in pixels. Without it, the library works that out.
         reach: f32, Accepts::positive(ParameterKind::Number).slider(0.0, 100.0);
-        /// The standard deviation of `ashfx_screen_blurred`, in pixels.
+        /// The standard deviation of `ashfx_screen_blurred`, in the units of its shape.
         blur: f32, Accepts::SIGMA;
         /// The highest mip level that it reads with `ashfx_screen_level`.
         levels: f32, Accepts::positive(ParameterKind::Number).slider(0.0, 8.0);

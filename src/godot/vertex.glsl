@@ -36,7 +36,7 @@ mat4 ashfx_local_to_pixels_() {
 }
 
 mat4 ashfx_world_to_pixels_() {
-    return ashfx_affine_(ashfx_to_pixels(vec2(1.0, 0.0)), ashfx_to_pixels(vec2(0.0, 1.0)), ashfx_pixel_at(vec2(0.0)));
+    return ashfx_affine_(ashfx_offset_to_pixels(vec2(1.0, 0.0)), ashfx_offset_to_pixels(vec2(0.0, 1.0)), ashfx_pixel_at(vec2(0.0)));
 }
 
 mat4 ashfx_local_to_world_() { return inverse(ashfx_world_to_pixels_()) * ashfx_local_to_pixels_(); }

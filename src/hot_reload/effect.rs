@@ -115,7 +115,7 @@ impl GlslEffect {
         self.reads = reads;
     }
 
-    /// The standard deviation of `ashfx_screen_blurred`, in pixels.
+    /// The standard deviation of `ashfx_screen_blurred`, in the units of its shape.
     pub fn set_blur(&mut self, sigma: f32) {
         self.blur = Some(sigma);
     }

@@ -19,9 +19,9 @@ parameters! {
     /// A perspective camera with y up.
     pub(super) struct Lens {
         /// Where it stands.
-        eye: Vec3 = Vec3::new(0.0, 8.0, 7.0), Accepts::POINT;
+        eye: Vec3 = Vec3::new(0.0, 8.0, 7.0), Accepts::POSITION_3D;
         /// What it looks at.
-        look_at: Vec3 = Vec3::ZERO, Accepts::POINT;
+        look_at: Vec3 = Vec3::ZERO, Accepts::POSITION_3D;
         /// The vertical field of view, in degrees.
         fov_y: f32 = 50.0, Accepts::number(0.01, 179.0).slider(10.0, 120.0);
     }

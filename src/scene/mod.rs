@@ -122,8 +122,8 @@ impl Scene {
         std::iter::once(self.path.as_path()).chain(self.assets.files())
     }
 
-    /// Compiles its `.frag` files again, reads again the clips that it plays, and keeps all else.
-    /// One that fails stays as it last was, and the first such error is returned.
+    /// Compiles its shaders again, reads again the clips that it plays, and keeps all else. One that
+    /// fails stays as it last was, and the first such error is returned: a clip's as `ShaderSource`.
     #[cfg(feature = "hot-reload")]
     pub fn reload_shaders(&mut self, renderer: &mut Renderer) -> crate::error::Result<()> {
         use {crate::effect::EffectInstance, body::Origin};

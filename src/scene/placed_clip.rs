@@ -29,9 +29,9 @@ parameters! {
     }
     optional {
         /// Where its origin is, in pixels.
-        center: Vec2, Accepts::POSITION;
+        center: Vec2, Accepts::POSITION_2D;
         /// Where its origin is in the 3D world. It takes the place of `center`.
-        position: Vec3, Accepts::POINT;
+        position: Vec3, Accepts::POSITION_3D;
     }
 }
 

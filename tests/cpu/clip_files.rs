@@ -7,7 +7,7 @@ use ashfx::{
     scene::{Scene, SceneError},
 };
 
-use crate::{Planner, repository};
+use crate::{Planner, REST, repository};
 
 const EVERY_KEY: &str = "tests/data/clips/every-key.toml";
 const HEADER: usize = 20;
@@ -190,7 +190,7 @@ fn restarting_a_scene_dries_its_own_clips_trails_alone() {
     let planner = &mut Planner::new();
     let folder = tempfile::tempdir().unwrap();
     let clip = "duration = 9\n[[effect]]\nkind = 'trail'\nrect = [0, 0, 64, 64]\nbrush_path = [[0, 9, 9]]";
-    std::fs::write(folder.path().join("wet.toml"), format!("version = 1\n{clip}")).unwrap();
+    fs::write(folder.path().join("wet.toml"), format!("version = 1\n{clip}")).unwrap();
     let text = "version = 1\ntime = 1\n[[effect]]\nkind = 'clip'\nclip = 'wet.toml'";
     let scenes = [(); 2].map(|()| Scene::parse(&mut planner.fx, text, folder.path().join("a.toml")).unwrap());
     let steps = |planner: &mut Planner| {

@@ -191,7 +191,7 @@ fn shaders_read_only_what_is_copied_whether_or_not_they_map_their_lengths() {
         ];
         for (place, all_reads) in [
             ("ashfx_pixel() + vec2(9, -9)", &shifted[..]),
-            ("ashfx_pixel() + ashfx_to_pixels(vec2(9, -9))", &shifted[..]),
+            ("ashfx_pixel() + ashfx_offset_to_pixels(vec2(9, -9))", &shifted[..]),
             ("ashfx_pixel_at(vec2(39, 21) + 20.0 * ashfx_uv)", &shifted[..]),
             ("vec2(39, 21) + 20.0 * ashfx_uv", &shifted[2..]),
         ] {

@@ -89,11 +89,11 @@ impl<'a> Brush<'a> {
         }
         match self.motion {
             Motion::Lifted => Ok(()),
-            Motion::At(position) => check("position", &position, &Accepts::POSITION),
+            Motion::At(position) => check("position", &position, &Accepts::POSITION_2D),
             Motion::Along(path) => {
                 for point in path {
                     check_time("brush_path", point.time)?;
-                    check("brush_path", &point.position, &Accepts::POSITION)?;
+                    check("brush_path", &point.position, &Accepts::POSITION_2D)?;
                 }
                 let is_ordered = path.is_sorted_by(|one, next| one.time <= next.time);
                 if is_ordered {
