@@ -320,6 +320,27 @@ typedef uint32_t AshfxShaderFor;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// Which faces of a mesh or of strips are left out.
+enum AshfxCull
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // Both sides are drawn.
+    ASHFX_CULL_NONE = 0,
+    // Those whose corners run clockwise on screen.
+    ASHFX_CULL_BACK = 1,
+    // Those whose corners run anticlockwise.
+    ASHFX_CULL_FRONT = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum AshfxCull AshfxCull;
+#else
+typedef uint32_t AshfxCull;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // What a parameter holds. Later releases may add kinds.
 enum AshfxParameterKind
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -1009,9 +1030,10 @@ typedef struct {
     const void *fragment;
     // Its size in bytes.
     size_t fragment_size;
-    // The vertex stage, which strips need and meshes may have. It has no textures, shares the push
-    // constants, and writes `ashfx_uv` as a `vec2` at location 0, with any other input of the
-    // fragment stage. Its inputs are those of `ashfx_mesh.glsl` on a mesh, and none on strips.
+    // The vertex stage, which strips need and quads and meshes may have. It has no textures, shares
+    // the push constants, and writes `ashfx_uv` as a `vec2` at location 0, with any other input of
+    // the fragment stage. Its inputs are those of `ashfx_quad.glsl` or `ashfx_mesh.glsl`, and none on
+    // strips.
     const void *vertex;
     // Its size in bytes.
     size_t vertex_size;
@@ -1090,7 +1112,8 @@ typedef struct {
     VkBool32 flip_x;
     // Mirrors it top to bottom.
     VkBool32 flip_y;
-    // The standard deviation of `ashfx_screen_blurred`, in pixels. The default, -1, is none.
+    // The standard deviation of `ashfx_screen_blurred`, in the units of its shape. The default, -1,
+    // is none.
     float blur;
     // The highest mip level that `ashfx_screen_level` reads. The default, -1, is none.
     float levels;
@@ -1105,7 +1128,7 @@ typedef struct {
     // Whether a mesh or strips write depth. The default is true.
     VkBool32 depth_write;
     // Which of their faces are left out: 0 none, 1 back, 2 front.
-    uint32_t cull;
+    AshfxCull cull;
     // Where a billboard is in the world. Its quad is in world units about this.
     AshfxVec3 position;
 } AshfxDraw;
@@ -1127,6 +1150,8 @@ typedef struct {
     uint32_t barriers;
     // Pixels copied from the target.
     uint64_t copied_pixels;
+    // Pixels in the render areas of all passes, which a tiled GPU loads and stores.
+    uint64_t pass_pixels;
 } AshfxStats;
 
 // The device memory that a renderer has allocated, in bytes. What was removed counts until its
@@ -1357,7 +1382,7 @@ AshfxResult ashfx_instance_get_parameter(const AshfxInstance *instance,
                                          size_t struct_size);
 
 // The index of a parameter. It holds for all instances of this effect, but not from one release to
-// the next. The "params." of a shader's own parameter may be left out, unless another has that name.
+// the next. A shader's own parameters are named "params.NAME".
 AshfxResult ashfx_instance_find(const AshfxInstance *instance,
                                 const char *parameter,
                                 uint32_t *index);
@@ -1397,11 +1422,6 @@ AshfxResult ashfx_draw_instance(AshfxRenderer *renderer,
 
 // Fills in the defaults.
 AshfxResult ashfx_cloak_init(AshfxCloak *out, size_t struct_size);
-
-// Gives the `threshold` with which your own material, through `ashfx_dissolve.glsl`, dissolves just
-// as this cloak does. Its other numbers are the cloak's own fields. For an instance with
-// `even_pace`, call `ashfx_dissolve_even_threshold` in the material instead.
-AshfxResult ashfx_cloak_threshold(const AshfxCloak *cloak, float *threshold);
 
 // Writes the texels of the default `dissolve_noise`, row by row, to upload as `R8G8B8A8_UNORM` for
 // your own material. `size` is the room in bytes: 4 for each texel.
@@ -1556,7 +1576,7 @@ AshfxResult ashfx_player_is_playing(const AshfxPlayer *player,
 // `cause` says why, and so does `ashfx_error_message` after this call. Each is tried again in
 // every frame until it ends or is cancelled.
 AshfxResult ashfx_player_get_failure(AshfxPlayer *player,
-                                     size_t index,
+                                     uint32_t index,
                                      AshfxPlaybackId *playback,
                                      AshfxResult *cause);
 

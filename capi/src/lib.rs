@@ -51,7 +51,7 @@ mod profiling;
 
 // Only C makes values of these, so unless they are exported their variants count as unused.
 pub use {
-    draw::{AshfxReads, AshfxShape},
+    draw::{AshfxCull, AshfxReads, AshfxShape},
     effects::trail::AshfxMotion,
     player::AshfxEasing,
     profiling::AshfxCopyMode,

@@ -168,8 +168,17 @@ pub unsafe extern "C" fn ashfx_get_stats(
     // SAFETY: the caller's promises.
     unsafe {
         enter("ashfx_get_stats", renderer, |state| {
-            let Stats { draws, culled, waves, passes, steps, barriers, copied_pixels, pass_pixels, .. } =
-                state.stats;
+            let Stats {
+                draws,
+                culled,
+                waves,
+                passes,
+                steps,
+                barriers,
+                copied_pixels,
+                pass_pixels,
+                ..
+            } = state.stats;
             let value = AshfxStats {
                 struct_size: 0,
                 draws,

@@ -80,9 +80,10 @@ pub struct AshfxShaderDesc {
     fragment: *const c_void,
     /// Its size in bytes.
     fragment_size: usize,
-    /// The vertex stage, which strips need and meshes may have. It has no textures, shares the push
-    /// constants, and writes `ashfx_uv` as a `vec2` at location 0, with any other input of the
-    /// fragment stage. Its inputs are those of `ashfx_mesh.glsl` on a mesh, and none on strips.
+    /// The vertex stage, which strips need and quads and meshes may have. It has no textures, shares
+    /// the push constants, and writes `ashfx_uv` as a `vec2` at location 0, with any other input of
+    /// the fragment stage. Its inputs are those of `ashfx_quad.glsl` or `ashfx_mesh.glsl`, and none on
+    /// strips.
     vertex: *const c_void,
     /// Its size in bytes.
     vertex_size: usize,
@@ -112,17 +113,18 @@ impl AshfxShaderDesc {
         let shader_for = choice(self.shader_for, "shader_for")?;
         let is_fitting = match shader_for {
             AshfxShaderFor::Strips => !vertex.is_empty(),
-            AshfxShaderFor::Meshes => true,
+            AshfxShaderFor::Quads | AshfxShaderFor::Meshes => true,
             _ => vertex.is_empty(),
         };
         if !is_fitting {
             return Err(Failure::invalid(
                 "vertex",
-                "given for strips, and only for them or meshes",
+                "given for strips, and left out for a canvas or scratch passes",
             ));
         }
         let desc = match shader_for {
-            AshfxShaderFor::Quads => desc,
+            AshfxShaderFor::Quads if vertex.is_empty() => desc,
+            AshfxShaderFor::Quads => desc.vertex(vertex),
             AshfxShaderFor::Meshes if vertex.is_empty() => desc.for_meshes(),
             AshfxShaderFor::Meshes => desc.for_meshes().vertex(vertex),
             AshfxShaderFor::Strips => desc.for_strips(vertex),

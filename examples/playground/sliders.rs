@@ -118,9 +118,7 @@ pub fn edit(ui: &mut Ui, parameter: &Parameter, mut value: Vec<f64>) -> Option<V
     let mut is_edited = false;
     for element in value.chunks_mut(parameter.kind().components()) {
         is_edited |= match parameter.kind() {
-            _ if parameter.choices().len() > 0 => {
-                choice(ui, parameter, &mut element[0])
-            }
+            _ if parameter.choices().len() > 0 => choice(ui, parameter, &mut element[0]),
             Kind::Toggle => toggle(ui, &mut element[0]),
             Kind::Rgb | Kind::Rgba => ui.horizontal(|ui| color(ui, element)).inner,
             _ => sliders(ui, parameter, element),

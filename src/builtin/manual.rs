@@ -40,7 +40,9 @@ fn default(parameter: &Parameter) -> String {
 fn limits(parameter: &Parameter) -> String {
     let [min, max] = parameter.accepts.limits.map(|limit| as_typed(limit.into()));
     match parameter.kind() {
-        _ if !parameter.accepts.choices.is_empty() => format!("`{}`", parameter.accepts.choices.join("`, `")),
+        _ if !parameter.accepts.choices.is_empty() => {
+            format!("`{}`", parameter.accepts.choices.join("`, `"))
+        }
         ParameterKind::Toggle => String::new(),
         ParameterKind::Texture => "A texture".into(),
         ParameterKind::Rgb | ParameterKind::Rgba if min == 0.0 => "A colour".into(),

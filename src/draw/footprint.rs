@@ -2,7 +2,13 @@
 
 use slotmap::Key as _;
 
-use crate::{geometry::Area, handle::Key, limits::MAX_VARIANTS, resources::{Shader, TargetDesc}, shader::Blend};
+use crate::{
+    geometry::Area,
+    handle::Key,
+    limits::MAX_VARIANTS,
+    resources::{Shader, TargetDesc},
+    shader::Blend,
+};
 
 /// All that decides a draw's wave.
 #[derive(Clone, Copy, Debug)]

@@ -165,7 +165,9 @@ impl Painter<'_> {
     #[cold]
     fn cover(&self, shader: Key, geometry: Geometry) -> Cover {
         match geometry {
-            Geometry::Rectangles { first, .. } if self.list.instances[first as usize].holds_viewport() => {
+            Geometry::Rectangles { first, .. }
+                if self.list.instances[first as usize].holds_viewport() =>
+            {
                 Cover::of_shader(&self.resources.shaders[shader], &self.view.target)
             }
             _ => Cover::Part,

@@ -38,7 +38,8 @@ pub(crate) struct Raster {
 }
 
 impl Raster {
-    pub const FLAT: Self = Self { tests_depth: false, writes_depth: false, cull: Cull::None, carries_alpha: false };
+    pub const FLAT: Self =
+        Self { tests_depth: false, writes_depth: false, cull: Cull::None, carries_alpha: false };
     pub const BILLBOARD: Self = Self { tests_depth: true, ..Self::FLAT };
 
     pub const CARRYING_ALPHA: Self = Self { carries_alpha: true, ..Self::FLAT };

@@ -9,9 +9,7 @@ use std::{
 
 use glam::Mat4;
 
-use super::{
-    Definition, Needs, Parameter, Parameters, fields, parameter::unknown_parameter,
-};
+use super::{Definition, Needs, Parameter, Parameters, fields, parameter::unknown_parameter};
 use crate::{
     draw::{Effect, Painter},
     error::{Error, Result, range_error},

@@ -168,7 +168,9 @@ impl Builder<'_> {
         let mut waves = waves.peekable();
         while let Some(places) = waves.next() {
             self.drawn_on = match waves.peek() {
-                Some(next) if places[0].wave() < first_on_target => self.image_on_the_way(places, next),
+                Some(next) if places[0].wave() < first_on_target => {
+                    self.image_on_the_way(places, next)
+                }
                 _ => self.target,
             };
             self.wave(places);
@@ -196,7 +198,8 @@ impl Builder<'_> {
             self.clear_own_depth();
         }
         let mut screen = self.picture;
-        let copies_screen = reads_screen && (self.picture == self.drawn_on || !self.can_sample_picture());
+        let copies_screen =
+            reads_screen && (self.picture == self.drawn_on || !self.can_sample_picture());
         if copies_screen || reads_depth {
             self.out.ops.push(Op::Begin(Scope::Copy));
             if copies_screen {
@@ -248,7 +251,9 @@ impl Builder<'_> {
     /// The library's images and a lent screen copy hold colour as the target does.
     pub(super) fn picture_desc(&self) -> &TargetDesc {
         match self.picture {
-            Image::Target(key) if Some(self.picture) == self.out.source => &self.resources.targets[key],
+            Image::Target(key) if Some(self.picture) == self.out.source => {
+                &self.resources.targets[key]
+            }
             _ => &self.view.target,
         }
     }
@@ -261,7 +266,13 @@ impl Builder<'_> {
     }
 
     /// Without a `depth_store`, the pass has no depth buffer.
-    fn wave_pass(&mut self, area: Area, load: Load, draws: Range<usize>, depth_store: Option<Store>) {
+    fn wave_pass(
+        &mut self,
+        area: Area,
+        load: Load,
+        draws: Range<usize>,
+        depth_store: Option<Store>,
+    ) {
         // Only the render area is cleared, so the first pass takes in all later uses of depth too.
         let to_clear = depth_store.and_then(|_| self.own_depth.as_mut()?.uncleared.take());
         let depth = depth_store.map(|store| DepthAttachment {

@@ -91,7 +91,11 @@ impl Builder<'_> {
         }
         // Only a flip can follow on the screen copy: any other wave needs it for its regions.
         let is_copy_free = Some(self.picture) != self.screen_copy && self.can_sample_picture();
-        if is_flip && self.is_flip(next) && is_copy_free && can_draw_on_copy(self.view, self.resources) {
+        if is_flip
+            && self.is_flip(next)
+            && is_copy_free
+            && can_draw_on_copy(self.view, self.resources)
+        {
             return self.screen_copy();
         }
         working.filter(|_| !self.view.target.has(Usage::SAMPLED)).unwrap_or(self.target)

@@ -11,8 +11,8 @@ use crate::{
     shader::{
         Blend, bindings,
         bounds::{FragmentBounds, VertexBounds},
-        link::{Delivery, link, reads_block, reads_members},
         epilogue::carry_alpha,
+        link::{Delivery, link, reads_block, reads_members},
         output::{has_literal_alpha, may_discard},
         reflect::{Interface, Stage},
         samplers::{self, SamplerUse},

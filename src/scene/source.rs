@@ -244,7 +244,8 @@ impl<'a> Node<'a> {
         }
         match kind {
             _ if !parameter.accepts.choices.is_empty() => {
-                let numbered: Vec<_> = parameter.accepts.choices.iter().copied().zip(0u8..).collect();
+                let numbered: Vec<_> =
+                    parameter.accepts.choices.iter().copied().zip(0u8..).collect();
                 Ok(vec![self.choice(&numbered)?.into()])
             }
             ParameterKind::Toggle => Ok(vec![self.toggle()?.into()]),

@@ -38,9 +38,9 @@ pub(crate) fn carry_alpha(words: &[u32]) -> Option<Vec<u32>> {
     let mut editor = Editor::new(words)?;
     let Output { vector, float, .. } = editor.output;
     let position = editor.decorated([decoration::BUILT_IN, built_in::FRAG_COORD]).next()?;
-    let screen = editor
-        .decorated([decoration::BINDING, bindings::SCREEN])
-        .find(|&id| editor.decorated([decoration::DESCRIPTOR_SET, bindings::SET]).any(|it| it == id))?;
+    let screen = editor.decorated([decoration::BINDING, bindings::SCREEN]).find(|&id| {
+        editor.decorated([decoration::DESCRIPTOR_SET, bindings::SET]).any(|it| it == id)
+    })?;
     let image_type = pointee(&editor.instructions, screen)?;
     editor.interface.contains(&position).then_some(())?;
 
@@ -99,10 +99,11 @@ impl<'a> Editor<'a> {
 
     fn new(words: &'a [u32]) -> Option<Self> {
         let instructions = spirv::instructions(words)?;
-        let (main, interface) = instructions.iter().find_map(|it| match (it.opcode, it.operands) {
-            (op::ENTRY_POINT, [FRAGMENT_MODEL, function, rest @ ..]) => Some((*function, rest)),
-            _ => None,
-        })?;
+        let (main, interface) =
+            instructions.iter().find_map(|it| match (it.opcode, it.operands) {
+                (op::ENTRY_POINT, [FRAGMENT_MODEL, function, rest @ ..]) => Some((*function, rest)),
+                _ => None,
+            })?;
         let unused_id = Some(words[ID_BOUND]).filter(|&bound| bound <= Self::MAX_ID_BOUND)?;
         Some(Self {
             header: &words[..HEADER_WORDS],

@@ -12,7 +12,11 @@ use crate::{
     draw::{Cull, Instance, Raster},
     error::{Error, Result},
     resources::{Encoding, Shader, Surface, TargetDesc, VertexLayout, location, words},
-    shader::{Blend, bindings::Constants, epilogue::{carry_alpha, fade_by_alpha}},
+    shader::{
+        Blend,
+        bindings::Constants,
+        epilogue::{carry_alpha, fade_by_alpha},
+    },
 };
 
 /// All that a pipeline depends on besides its shader.

@@ -11,7 +11,11 @@ use super::{
 use crate::{
     draw::{Cover, Raster, ResolvedView},
     error::Result,
-    plan::{Load, Store, route::{can_draw_on_copy, can_flip, may_use_working_image}, transients},
+    plan::{
+        Load, Store,
+        route::{can_draw_on_copy, can_flip, may_use_working_image},
+        transients,
+    },
     resources::{
         CopyTo, Image, ImageSpec, Program, Resources, SCRATCH_FORMAT, Surface, VertexLayout,
     },
@@ -67,9 +71,13 @@ impl Backend {
             let uses: Vec<_> = match shader.surface {
                 Surface::Quads => {
                     let billboard = deep.map(|deep| (deep, Raster::BILLBOARD));
-                    let may_carry = can_flip(view) && Cover::of_shader(shader, &view.target) == Cover::AllButAlpha;
+                    let may_carry = can_flip(view)
+                        && Cover::of_shader(shader, &view.target) == Cover::AllButAlpha;
                     let passes = [flat].into_iter().chain(deep);
-                    let carrying = passes.clone().filter(|_| may_carry).map(|pass| (pass, Raster::CARRYING_ALPHA));
+                    let carrying = passes
+                        .clone()
+                        .filter(|_| may_carry)
+                        .map(|pass| (pass, Raster::CARRYING_ALPHA));
                     passes.map(flat_on).chain(billboard).chain(carrying).collect()
                 }
                 Surface::Meshes | Surface::Strips => {
@@ -123,11 +131,7 @@ impl Backend {
     }
 
     /// The framebuffers and passes of waves on `image`, with `depth` and without.
-    fn prepare_waves(
-        &mut self,
-        image: Image,
-        depth: Option<DepthView>,
-    ) -> Result<()> {
+    fn prepare_waves(&mut self, image: Image, depth: Option<DepthView>) -> Result<()> {
         let (image, passes) = (&mut self.images[image], &mut self.factory.passes);
         image.framebuffer(passes, None)?;
         image.framebuffer(passes, depth)?;
@@ -143,7 +147,12 @@ impl Backend {
         Ok(())
     }
 
-    fn prepare_screen_copy(&mut self, resources: &Resources, view: &ResolvedView, depth: Option<DepthView>) -> Result<()> {
+    fn prepare_screen_copy(
+        &mut self,
+        resources: &Resources,
+        view: &ResolvedView,
+        depth: Option<DepthView>,
+    ) -> Result<()> {
         if !view.has_readable_screen() {
             return Ok(());
         }

@@ -1,8 +1,8 @@
 //! Effects that cover the viewport take turns with two images, in place of copying it.
 
 use ashfx::{
-    Draw, Effect, Frame, Manga, Painter, Quad, Reads, Result, ShaderDesc, ShaderId,
-    Shape, Shockwave, Sprite,
+    Draw, Effect, Frame, Manga, Painter, Quad, Reads, Result, ShaderDesc, ShaderId, Shape,
+    Shockwave, Sprite,
     ash::vk::{ImageUsageFlags as Usage, SampleCountFlags},
     glam::{Vec2, vec2},
 };
@@ -83,7 +83,8 @@ fn small_effects_between_the_links_copy_only_their_regions() {
         let manga = Manga::new(0.3);
         let wave = Shockwave::new(vec2(50.0, 40.0), 30.0).strength(0.3);
         let sprite = Sprite::new(vec2(60.0, 40.0), Vec2::splat(30.0));
-        let chain: [&dyn Effect; 8] = [&wave, &manga, &sprite, &wave, &manga, &manga, &manga, &wave];
+        let chain: [&dyn Effect; 8] =
+            [&wave, &manga, &sprite, &wave, &manga, &manga, &manga, &wave];
         let expected = one_by_one(&mut rig, &chain);
         for arrangement in Arrangement::all(SampleCountFlags::TYPE_1) {
             let (picture, copied) = together(&mut rig, &others, arrangement, &chain);

@@ -208,7 +208,11 @@ fn crowded_scenes(gpu: &Rc<Gpu>, format: Format, samples: SampleCountFlags, case
     let scenes = (
         prop::collection::vec(spec(), 4..24),
         0.0..0.4,
-        prop::sample::select(vec![rect(13, 7, 291, 177), rect(0, 0, 291, 177), rect(0, 0, size.x, size.y)]),
+        prop::sample::select(vec![
+            rect(13, 7, 291, 177),
+            rect(0, 0, 291, 177),
+            rect(0, 0, size.x, size.y),
+        ]),
         prop::sample::select(Arrangement::all(samples)),
         transform(),
     );

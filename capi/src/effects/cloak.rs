@@ -8,7 +8,7 @@ use ashfx::{
 };
 
 use crate::{
-    boundary::{check_pointer, guard, output},
+    boundary::{check_pointer, guard},
     error::{AshfxResult, Failure},
     frame::draw,
     growable::{init, read},

@@ -43,7 +43,7 @@ add_test(NAME both_headers_draw_alike
     COMMAND cmake -E compare_files with_released_header.png with_todays_header.png)
 set_tests_properties(both_headers_draw_alike PROPERTIES FIXTURES_REQUIRED release_pngs)
 
-foreach(shader glow.frag shift.frag paint.frag strip.vert along_normal.vert)
+foreach(shader glow.frag shift.frag paint.frag strip.vert along_normal.vert squeezed.vert)
     add_custom_command(OUTPUT ${shader}.spv
         COMMAND "${GLSLC}" --target-env=vulkan1.1 -I "${ashfx_GLSL_DIR}" -o ${shader}.spv
             "${PROJECT_SOURCE_DIR}/shaders/${shader}"

@@ -155,6 +155,20 @@ TEST(meshes_and_strips_are_placed_by_the_camera_and_make_depth_readable) {
     CHECK(pixel(picture, 80, 135) == GREEN && pixel(picture, 240, 135) == BLACK);
 }
 
+TEST(a_flat_shader_has_its_own_vertex_stage) {
+    auto desc = stage.shader_desc("paint.frag", 16);
+    desc.vertex = stage.spirv("squeezed.vert").data();
+    desc.vertex_size = stage.spirv("squeezed.vert").size();
+    AshfxDraw squeezed = paint(stage.shader(desc), GREEN_PAINT);
+    stage.begin();
+    squeezed.cull = AshfxCull(3);
+    FAILS(ashfx_draw(stage.fx, &squeezed, 1, nullptr), INVALID_ENUM, "`cull`");
+    squeezed.cull = ASHFX_CULL_NONE;
+    OK(ashfx_draw(stage.fx, &squeezed, 1, nullptr));
+    const Picture picture = stage.finish();
+    CHECK(pixel(picture, 80, 90) == GREEN && pixel(picture, 240, 90) == BLACK);
+}
+
 TEST(a_mesh_shader_has_its_own_vertex_stage_and_normals) {
     const AshfxVec3 positions[] = {{-1, -1, 0.5f}, {0, -1, 0.5f}, {-1, 1, 0.5f}};
     const AshfxVec3 normals[] = {{1, 0, 0}, {1, 0, 0}, {1, 0, 0}};

@@ -2,12 +2,12 @@
 
 use super::Parser;
 use crate::{
+    godot::limits::MAX_GODOT_CHAIN,
     godot::{
         lexer::Kind,
         source::{Place, Result},
         syntax::{Expression, Form, Name, Scalar},
     },
-    godot::limits::MAX_GODOT_CHAIN,
 };
 
 /// From the loosest to the tightest.

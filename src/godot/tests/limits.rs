@@ -1,7 +1,7 @@
 //! What is past a limit is refused, and what is just within it overflows no stack.
 
 use super::{build, build_files, refusal};
-use crate::{effect::GodotVersion::Four, godot::limits::*};
+use crate::{effect::GodotVersion::Four, godot::limits::*, limits::*};
 
 fn numbered(count: u32, line: impl Fn(u32) -> String) -> String {
     (1..=count).map(line).collect()
