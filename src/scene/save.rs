@@ -32,8 +32,8 @@ pub(super) fn write(scene: &Scene, path: &Path) -> io::Result<()> {
     if path.exists() && !path.is_file() {
         return Err(io::Error::other("it is not a regular file"));
     }
-    let mut writer =
-        Writer { text: String::new(), folder: &path.with_file_name("").canonicalize()? };
+    let folder = &path.with_file_name("").canonicalize()?;
+    let mut writer = Writer { text: String::new(), folder, is_clip: scene.clip.is_some() };
     writer.scene(scene)?;
     let mut file = AtomicWriteFile::open(&path)?;
     file.write_all(writer.text.as_bytes())?;
@@ -44,6 +44,7 @@ struct Writer<'a> {
     text: String,
     /// What paths are made relative to.
     folder: &'a Path,
+    is_clip: bool,
 }
 
 impl Writer<'_> {
@@ -226,7 +227,9 @@ impl Writer<'_> {
                 self.line(name, self.written(entry)?);
             }
         }
-        if quad_is_optional && has("size") && !has("rect") && !has("center") && !is_in_world {
+        let is_quad = quad_is_optional && has("size") && !has("rect") && !is_in_world;
+        // A scene's quad needs one, and a clip's is at the origin without.
+        if is_quad && !has("center") && !self.is_clip {
             self.line("center", vec![0, 0]);
         }
         Ok(())
