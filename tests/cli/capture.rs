@@ -41,7 +41,8 @@ fn a_capture_has_labels_and_names() {
         "ashfx canvas ping",
         "ashfx depth buffer",
         "ashfx figure.png",
-        "ashfx manga variant 0, R8G8B8A8_UNORM x1 D32_SFLOAT",
+        "ashfx manga variant 0, R8G8B8A8_UNORM x1",
+        "ashfx sprite variant 0, R8G8B8A8_UNORM x1 D32_SFLOAT",
     ];
     for text in labels.into_iter().chain(names) {
         assert!(xml.contains(&format!(">{text}</string>")), "{text}");

@@ -7,7 +7,7 @@ use ashfx::{
     scene::{Scene, SceneError},
 };
 
-use crate::{Planner, REST, repository};
+use crate::{Planner, repository};
 
 const EVERY_KEY: &str = "tests/data/clips/every-key.toml";
 const HEADER: usize = 20;
@@ -183,25 +183,4 @@ fn no_mutation_of_a_packed_clip_panics_or_passes_the_checksum() {
         }
         assert!(0 < loaded && loaded < rounds, "{loaded} of {rounds}");
     }
-}
-
-#[test]
-fn restarting_a_scene_dries_its_own_clips_trails_alone() {
-    let planner = &mut Planner::new();
-    let folder = tempfile::tempdir().unwrap();
-    let clip =
-        "duration = 9\n[[effect]]\nkind = 'trail'\nrect = [0, 0, 64, 64]\nbrush_path = [[0, 9, 9]]";
-    fs::write(folder.path().join("wet.toml"), format!("version = 1\n{clip}")).unwrap();
-    let text = "version = 1\ntime = 1\n[[effect]]\nkind = 'clip'\nclip = 'wet.toml'";
-    let scenes = [(); 2]
-        .map(|()| Scene::parse(&mut planner.fx, text, folder.path().join("a.toml")).unwrap());
-    let steps = |planner: &mut Planner| {
-        let mut frame = planner.fx.begin_frame(planner.target, 1.0).unwrap();
-        scenes.iter().for_each(|scene| scene.draw(&mut frame).unwrap());
-        frame.plan(REST, REST).unwrap().steps
-    };
-    let of_both = steps(planner);
-    assert_eq!((of_both > 0, steps(planner)), (true, 0));
-    scenes[0].restart(&mut planner.fx).unwrap();
-    assert_eq!(steps(planner), of_both / 2);
 }

@@ -1,7 +1,7 @@
 //! What a plan costs a tiled GPU: the pixels of its passes, its resolves and its depth attachments.
 
 use ashfx::{
-    Camera, CommandKind, Effect, Shockwave, View, Whirlpool,
+    Camera, CommandKind, Effect, Manga, Shockwave, View, Whirlpool,
     ash::vk,
     glam::{Vec2, Vec3, vec2, vec3},
 };
@@ -57,7 +57,7 @@ fn a_wave_resolves_one_region() {
 #[test]
 fn only_waves_that_test_depth_attach_it() {
     let mut planner = Planner::new();
-    let flat = Shockwave::new(vec2(320.0, 180.0), 200.0);
+    let flat = Manga::new(0.5);
     let water = Whirlpool::new(Vec3::ZERO, Vec2::splat(10.0));
     planner.plan_all(&[&flat, &flat, &water, &flat]);
     let passes = planner.fx.commands().filter(|command| command.kind() == CommandKind::Pass);

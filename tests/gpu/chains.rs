@@ -90,7 +90,9 @@ fn small_effects_between_the_links_copy_only_their_regions() {
             let (picture, copied) = together(&mut rig, &others, arrangement, &chain);
             assert_eq!(picture, expected, "{arrangement:?}");
             if arrangement.has_source && !arrangement.lends_copy {
-                assert!(copied < SCREEN / 2, "{copied} in {arrangement:?}");
+                // The first link is followed by a region's copy, so its turn falls on the target.
+                let screens = u64::from(!arrangement.usage.contains(Usage::SAMPLED));
+                assert!(copied < screens * SCREEN + SCREEN / 2, "{copied} in {arrangement:?}");
             }
         }
     });

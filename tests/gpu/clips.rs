@@ -212,3 +212,21 @@ fn a_steady_frame_allocates_nothing_and_unloading_gives_all_back() {
         assert_eq!(held(&mut rig), before);
     });
 }
+
+#[test]
+fn restarting_a_scene_dries_the_trails_of_its_own_clips_alone() {
+    on_gpu(|gpu| {
+        let mut rig = Rig::new(gpu);
+        let text = "camera = { eye = [0, 8, 9], look_at = [0, 0, 0] }
+            time = 1\n[[effect]]\nkind = 'clip'\nclip = 'every-key.v1.ashfx'";
+        let scenes = [(); 2].map(|()| parse(&mut rig, text));
+        rig.view = scenes[0].view(rig.target);
+        let steps = |rig: &mut Rig| {
+            rig.frame(1.0, |frame| scenes.iter().for_each(|it| it.draw(frame).unwrap())).steps
+        };
+        let of_both = steps(&mut rig);
+        assert_eq!((of_both > 0, steps(&mut rig)), (true, 0));
+        scenes[0].restart(&mut rig.fx).unwrap();
+        assert_eq!(steps(&mut rig), of_both / 2);
+    });
+}
