@@ -45,7 +45,7 @@ impl Painter<'_> {
         }
         let may_read = match draw.reads {
             Reads::Nothing => false,
-            Reads::Inferred => shader.bounds.may_read() || draw.slots.has_scratch(),
+            Reads::Inferred => shader.bounds.get().may_read() || draw.slots.has_scratch(),
             _ => true,
         };
         let reads_screen =

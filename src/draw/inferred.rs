@@ -113,7 +113,7 @@ impl Painter<'_> {
             return false;
         }
         if draw.reads == Reads::Inferred {
-            let found = inference.run_fragment(&shader.bounds, &uniforms, placed.area);
+            let found = inference.run_fragment(shader.bounds.get(), &uniforms, placed.area);
             // Its reads of scratch images are not followed.
             let found = if draw.slots.has_scratch() { Found::all(Line::default()) } else { found };
             let index = self.list.draws.len() as u32;

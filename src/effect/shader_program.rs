@@ -74,6 +74,7 @@ impl ShaderProgram {
         let desc = pragmas.blend.map_or(*desc, |blend| desc.blend(blend)).push_size(block_size);
         let desc = pragmas.displacement.map_or(desc, |distance| desc.displacement(distance));
         let mut desc = desc;
+        desc.infers_reads = true;
         if pragmas.is_godot {
             desc = desc.variants(RECTANGLE + 1);
             desc.blends_encoded = true;

@@ -88,7 +88,7 @@ impl Command<'_> {
         Some(InferredReads {
             area: (!reads.is_empty()).then(|| reads.to_vk(IVec2::ZERO)),
             is_bounded: finding.unbounded_at.is_none(),
-            defeated_at: finding.unbounded_at.and_then(|line| shader?.bounds.source_of(line)),
+            defeated_at: finding.unbounded_at.and_then(|line| shader?.bounds.get().source_of(line)),
         })
     }
 }

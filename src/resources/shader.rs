@@ -10,7 +10,7 @@ use crate::{
     limits::{MAX_PARAMETER_BYTES, MAX_VARIANTS},
     shader::{
         Blend, bindings,
-        bounds::{FragmentBounds, VertexBounds},
+        bounds::{LazyBounds, VertexBounds},
         epilogue::carry_alpha,
         link::{Delivery, link, reads_block, reads_members},
         output::{has_literal_alpha, may_discard},
@@ -53,6 +53,8 @@ pub struct ShaderDesc<'a> {
     push_size: usize,
     variants: u32,
     pub(crate) blends_encoded: bool,
+    /// Its draws are expected to, so it is analysed when it is added and not in a frame.
+    pub(crate) infers_reads: bool,
 }
 
 impl<'a> ShaderDesc<'a> {
@@ -70,6 +72,7 @@ impl<'a> ShaderDesc<'a> {
             push_size: 0,
             variants: 1,
             blends_encoded: false,
+            infers_reads: false,
         }
     }
 
@@ -195,7 +198,10 @@ impl<'a> ShaderDesc<'a> {
         let reads = |binding, offsets: RangeInclusive<usize>| {
             stages.clone().any(|it| reads_members(&it.words, binding, offsets.clone()))
         };
-        let bounds = FragmentBounds::of(&fragment.words, &fragment.interface);
+        let bounds = LazyBounds::of(&fragment.words, &fragment.interface);
+        if self.infers_reads {
+            bounds.get();
+        }
         let has_own_quad_stage = self.surface == Surface::Quads && self.vertex.is_some();
         Ok(Shader {
             name: shader(),
@@ -224,7 +230,7 @@ impl<'a> ShaderDesc<'a> {
             blends_encoded: self.blends_encoded,
             has_own_quad_stage,
             vertex_bounds: has_own_quad_stage
-                .then(|| VertexBounds::of(&vertex.words, &bounds))
+                .then(|| VertexBounds::of(&vertex.words, bounds.get()))
                 .flatten(),
             bounds,
             displacement: self.displacement,
@@ -321,7 +327,7 @@ pub(crate) struct Shader {
     pub has_own_quad_stage: bool,
     /// Of such a stage, unless the analysis gave up.
     pub vertex_bounds: Option<VertexBounds>,
-    pub bounds: FragmentBounds,
+    pub bounds: LazyBounds,
     pub reads_blurred: bool,
     pub reads_levels: bool,
     pub reads_quad_size: bool,

@@ -22,4 +22,4 @@ mod walker;
 
 pub(crate) use program::{Block, Input, Line, Varying};
 pub(crate) use range::Range;
-pub(crate) use stages::{FragmentBounds, ReadKind, VertexBounds};
+pub(crate) use stages::{FragmentBounds, LazyBounds, ReadKind, VertexBounds};

@@ -1,6 +1,6 @@
 //! What is kept of the analysis of each stage.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, sync::OnceLock};
 
 use super::{
     images::Resource,
@@ -43,12 +43,29 @@ pub(crate) struct FragmentBounds {
     files: HashMap<u32, String>,
 }
 
-impl FragmentBounds {
+/// A fragment stage that is analysed when first asked, since most draws declare their reads.
+#[derive(Default)]
+pub(crate) struct LazyBounds {
+    /// `None` if it has no use of the screen.
+    words: Option<Vec<u32>>,
+    bounds: OnceLock<FragmentBounds>,
+}
+
+impl LazyBounds {
     pub fn of(words: &[u32], interface: &Interface) -> Self {
         let mut used = interface.resources.iter().filter(|it| it.is_used);
-        if !used.any(|it| Resource::at(it.set, it.binding).is_of_screen()) {
-            return Self::default();
-        }
+        let uses_screen = used.any(|it| Resource::at(it.set, it.binding).is_of_screen());
+        Self { words: uses_screen.then(|| words.into()), bounds: OnceLock::new() }
+    }
+
+    pub fn get(&self) -> &FragmentBounds {
+        self.bounds
+            .get_or_init(|| self.words.as_deref().map(FragmentBounds::of).unwrap_or_default())
+    }
+}
+
+impl FragmentBounds {
+    fn of(words: &[u32]) -> Self {
         let Some(module) = Module::read(words) else { return Self::given_up(Line::default()) };
         let mut bounds = Self::walk(&module, MAX_UNROLLED);
         if bounds.given_up_at.is_some() || bounds.program.steps() + bounds.reads.len() > MANY_STEPS
