@@ -90,8 +90,12 @@ fn small_effects_between_the_links_copy_only_their_regions() {
             let (picture, copied) = together(&mut rig, &others, arrangement, &chain);
             assert_eq!(picture, expected, "{arrangement:?}");
             if arrangement.has_source && !arrangement.lends_copy {
-                // The first link is followed by a region's copy, so its turn falls on the target.
-                let screens = u64::from(!arrangement.usage.contains(Usage::SAMPLED));
+                // A link before a region's copy must leave the screen copy free, and so needs the target.
+                let screens = match arrangement.usage {
+                    Usage::SAMPLED => 0,
+                    Usage::TRANSFER_SRC => 1,
+                    _ => 2,
+                };
                 assert!(copied < screens * SCREEN + SCREEN / 2, "{copied} in {arrangement:?}");
             }
         }
