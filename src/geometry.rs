@@ -151,7 +151,8 @@ impl Area {
     /// edge, so this is never empty.
     #[inline]
     pub fn sampled_by(min: Vec2, max: Vec2, size: UVec2) -> Self {
-        // Half a texel for the filter, and a little for rounding in the shader and the sampler.
+        // Half a texel for the filter, 1/32 for rounding in a sampler with Vulkan's least 4
+        // sub-texel bits, and as much for rounding in the shader.
         const MARGIN: f32 = 0.5 + 1.0 / 16.0;
         let last = size.as_vec2() - 0.5;
         let first = truncate((min.min(last) - MARGIN).max(Vec2::ZERO));

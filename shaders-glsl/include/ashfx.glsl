@@ -49,9 +49,8 @@ vec2 ashfx_or_own_pixel_(vec2 pixel) {
 }
 
 // The copy can be larger than the viewport. Stopping just short of the last centre keeps the stale
-// texel beyond it out of the filter, where even a weight of 0 would let a NaN through. Samplers
-// round to 1/256 of a texel, so any less would be lost.
-vec2 ashfx_inside_(vec2 pixel) { return min(ashfx_or_own_pixel_(pixel), ashfx_view.size - (0.5 + 1.0 / 256.0)); }
+// texel beyond it out of the filter, where even a weight of 0 would let a NaN through.
+vec2 ashfx_inside_(vec2 pixel) { return min(ashfx_or_own_pixel_(pixel), ashfx_view.last_tap_); }
 
 // The viewport after every earlier draw, at a position in pixels: unfiltered, clamped at its edge,
 // and always finite.

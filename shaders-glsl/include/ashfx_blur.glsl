@@ -12,7 +12,8 @@ layout(set = 0, binding = 12) uniform texture2D ashfx_level_copies;
 
 // `ashfx_screen`, through the Gaussian blur that the draw declares.
 vec4 ashfx_screen_blurred(vec2 pixel) {
-    vec2 texel = max(ashfx_inside_(pixel), 0.5 - 1.0 / 256.0) * ashfx_draw.blur_scale + ashfx_draw.blur_border;
+    vec2 inside = min(max(ashfx_or_own_pixel_(pixel), 0.5), ashfx_view.last_tap_);
+    vec2 texel = inside * ashfx_draw.blur_scale + ashfx_draw.blur_border;
     return textureLod(sampler2D(ashfx_blurred_copy, ashfx_pixel_linear_sampler), texel, 0.0);
 }
 

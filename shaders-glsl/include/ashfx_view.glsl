@@ -23,6 +23,9 @@ layout(set = 0, binding = 0) uniform AshfxView {
     float scale;
     float rotation;
     mat4 from_eye;
+    // The centre of the last pixel, less the smallest step that this device's samplers tell apart.
+    vec2 last_tap_;
+    vec2 end_padding_;
 } ashfx_view;
 
 layout(set = 0, binding = 10) uniform AshfxDraw {

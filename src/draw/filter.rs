@@ -7,7 +7,12 @@ use super::{
     DrawList, DrawRecord, Source,
     scratch::{ScratchKind, ScratchPass},
 };
-use crate::{geometry::Area, handle::Key, resources::FilterBlock, shader::link::Delivery};
+use crate::{
+    geometry::Area,
+    handle::Key,
+    resources::{FilterBlock, SubTexels},
+    shader::link::Delivery,
+};
 
 /// The screen, a scratch image or a part of one.
 #[derive(Clone, Copy)]
@@ -26,9 +31,9 @@ impl Plane {
 
     /// The last place where a tap takes in nothing stale. A part has a spare texel after its last.
     /// A whole image has none, and stops short as `ashfx_inside_` does.
-    fn last_tap(&self) -> Vec2 {
+    fn last_tap(&self, sub_texels: SubTexels) -> Vec2 {
         let is_whole = self.size == self.image_size;
-        self.size.as_vec2() - if is_whole { 0.5 + 1.0 / 256.0 } else { 0.5 }
+        if is_whole { sub_texels.last_tap(self.size) } else { self.size.as_vec2() - 0.5 }
     }
 }
 
@@ -98,6 +103,7 @@ pub(super) struct Filters<'a> {
     /// That draw's place in `DrawList::draws`.
     pub consumer: u32,
     pub screen: Plane,
+    pub sub_texels: SubTexels,
 }
 
 impl Filters<'_> {
@@ -108,7 +114,8 @@ impl Filters<'_> {
     /// Lists a pass that draws `area`, and returns what it reads of its source.
     pub fn add(&mut self, filter: &Filter<'_>, area: Area) -> Area {
         let &Filter { from, to, scale, offset, kernel, inset } = filter;
-        let (least, most) = (inset, (from.size.as_vec2() - inset).min(from.last_tap()));
+        let (least, most) =
+            (inset, (from.size.as_vec2() - inset).min(from.last_tap(self.sub_texels)));
         let origin = from.origin.as_vec2();
         let mut block = FilterBlock {
             scale,

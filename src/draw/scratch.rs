@@ -192,7 +192,13 @@ impl Painter<'_> {
         let list: &mut DrawList = self.list;
         let inputs = list.draws.last().map_or(0..0, |record| record.inputs.clone());
         let screen = Plane::whole(Source::Screen, size);
-        let mut filters = Filters { list, shader: self.resources.filter, consumer, screen };
+        let mut filters = Filters {
+            list,
+            shader: self.resources.filter,
+            consumer,
+            screen,
+            sub_texels: self.view.sub_texels,
+        };
         for index in inputs {
             let Input { slot, source } = filters.list.inputs[index as usize];
             let of_screen = match (slot, source) {

@@ -1,11 +1,15 @@
 //! What holds for a whole recording.
 
-use glam::{IVec2, Mat4, UVec2};
+use glam::{IVec2, Mat4, UVec2, Vec2};
 
 use super::HostStates;
 use crate::{
-    camera::from_eye, geometry::Area, handle::Key, resources::TargetDesc,
-    shader::bindings::ViewBlock, transform::ViewTransform,
+    camera::from_eye,
+    geometry::Area,
+    handle::Key,
+    resources::{SubTexels, TargetDesc},
+    shader::bindings::ViewBlock,
+    transform::ViewTransform,
 };
 
 /// The seconds after which the clock of shaders wraps, so that an `f32` keeps its precision.
@@ -34,6 +38,7 @@ pub(crate) struct ResolvedView {
     /// Whether its clock and its cameras are not the recording's, but a [`Nest`](super::Nest)'s.
     pub is_nested: bool,
     pub is_in_world: bool,
+    pub sub_texels: SubTexels,
 }
 
 /// One of the host's images that a recording uses besides its target.
@@ -72,6 +77,8 @@ impl ResolvedView {
             from_eye: self
                 .camera
                 .map_or(Mat4::IDENTITY, |camera| from_eye(&camera, self.target.reversed_z)),
+            last_tap: self.sub_texels.last_tap(viewport.size()),
+            end_padding: Vec2::ZERO,
         }
     }
 

@@ -84,6 +84,9 @@ impl Renderer {
             list_demand: Demand::default(),
             longest_list: 0,
         };
+        if let Some(backend) = &renderer.backend {
+            renderer.resources.sub_texels = backend.sub_texels();
+        }
         renderer.add_built_in_effects()?;
         Ok(renderer)
     }

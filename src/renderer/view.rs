@@ -132,6 +132,7 @@ impl View {
             transform: checked(self.transform)?,
             is_nested: false,
             is_in_world: false,
+            sub_texels: resources.sub_texels,
             source: None,
             screen_copy: None,
         };

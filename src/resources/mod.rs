@@ -11,6 +11,7 @@ mod image;
 mod leases;
 mod mesh;
 mod shader;
+mod sub_texels;
 mod target;
 pub(crate) mod texels;
 mod texture;
@@ -27,6 +28,7 @@ pub use mesh::MeshDesc;
 pub(crate) use mesh::{ATTRIBUTES, Buffers, Mesh, MeshSource, VertexLayout};
 pub use shader::ShaderDesc;
 pub(crate) use shader::{Shader, Surface, words};
+pub(crate) use sub_texels::SubTexels;
 pub use target::{DepthDesc, TargetDesc};
 pub(crate) use texture::{Pixels, TextureSource};
 pub use texture::{TextureDesc, TextureInfo, TextureRole};
@@ -45,6 +47,7 @@ pub(crate) struct Resources {
     pub filter: Key,
     pub assets: assets::Assets,
     pub copiers: Copiers,
+    pub sub_texels: SubTexels,
 }
 
 impl Default for Resources {
@@ -60,6 +63,7 @@ impl Default for Resources {
             filter: shaders.values.insert(filter::shader()),
             shaders,
             assets: assets::Assets::default(),
+            sub_texels: SubTexels::FINEST,
         }
     }
 }

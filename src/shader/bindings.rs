@@ -234,6 +234,9 @@ pub(crate) struct ViewBlock {
     pub rotation: f32,
     /// From clip space to the way from the eye, as a homogeneous vector.
     pub from_eye: Mat4,
+    /// Where reads of the screen stop.
+    pub last_tap: Vec2,
+    pub end_padding: Vec2,
 }
 
 impl ViewBlock {

@@ -56,7 +56,7 @@ use crate::{
     limits::MAX_FRAMES_IN_FLIGHT,
     plan::{Op, Schedule},
     resources::{
-        CanvasDesc, MeshDesc, Resources, Role, Shader, Surface, TargetDesc, TextureDesc,
+        CanvasDesc, MeshDesc, Resources, Role, Shader, SubTexels, Surface, TargetDesc, TextureDesc,
         unsupported,
     },
     shader::Blend,
@@ -93,6 +93,10 @@ impl Backend {
             label: Vec::new(),
             factory,
         })
+    }
+
+    pub fn sub_texels(&self) -> SubTexels {
+        SubTexels::of_bits(self.factory.context.limits.sub_texel_precision_bits)
     }
 
     /// Ends a frame that was submitted, and moves on to the data of one that has finished.
