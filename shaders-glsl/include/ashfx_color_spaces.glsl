@@ -10,7 +10,8 @@ vec3 ashfx_decode(vec3 encoded) {
 
 vec3 ashfx_encode(vec3 linear) {
     vec3 curve = 1.055 * pow(max(linear, 0.0031308), vec3(1.0 / 2.4)) - 0.055;
-    return mix(curve, linear * 12.92, lessThanEqual(linear, vec3(0.0031308)));
+    // The straight part would pass above the curve.
+    return min(curve, linear * 12.92);
 }
 
 // What a white level of 1 stands for in HDR10.
