@@ -70,7 +70,7 @@ void main() {
     float tone = is_smooth ? smooth_tone(pixel) : floor(luma * manga.posterize_steps);
 
     float r = length(d);
-    float a = angle_of(d.y, d.x);
+    float a = angle_of(d, r);
     float across = a * manga.line_density + (r * manga.line_distortion - manga.line_phase);
     float wave = sine_below_peak(across);
     // Each rise ends before its fall begins, so their product is the ease of one ramp.

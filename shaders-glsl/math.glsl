@@ -13,15 +13,14 @@ vec2 ease(vec2 t) { return t * t * (3.0 - 2.0 * t); }
 // From 0 at one constant to 1 at another. It folds to one multiply-add.
 #define RAMP(from, to, x) saturate((x) * (1.0 / (to - from)) - from / (to - from))
 
-// atan(y, x) within 2e-6, and finite at the origin. Vulkan allows the built-in 4096 ULP, which the
-// manga's hash cells would show as a different picture on each GPU.
-float angle_of(float y, float x) {
-    // The tangent of the angle from the quadrant's diagonal.
-    float t = (abs(y) - abs(x)) / (abs(y) + abs(x) + 1e-30);
+// The angle of `v`, whose length is given, within 4e-6 and finite at the origin. Vulkan allows `atan`
+// 4096 ULP, which the manga's cells would show as a different picture on each GPU.
+float angle_of(vec2 v, float len) {
+    // The tangent of half the angle from the y axis.
+    float t = v.x / (len + abs(v.y) + 1e-30);
     float s = t * t;
-    float q = s * s;
-    float from_diagonal = t * ((0.99997726 - 0.33262347 * s)
-        + q * ((0.19354346 - 0.11643287 * s) + q * (0.05265332 - 0.01172120 * s)));
-    float a = x < 0.0 ? 0.75 * PI - from_diagonal : 0.25 * PI + from_diagonal;
-    return y < 0.0 ? -a : a;
+    float from_axis = t * (1.99995452 + s * (-0.66524694 + s * (0.38708692
+        + s * (-0.23286574 + s * (0.10530664 - s * 0.02344240)))));
+    float a = 0.5 * PI - from_axis;
+    return v.y < 0.0 ? -a : a;
 }

@@ -16,7 +16,7 @@ struct Swirl {
 Swirl swirl_at(vec2 ground) {
     vec2 offset = ground - pool.center;
     float r = min(length(offset) * pool.inverse_radius, 1.0);
-    float turn = angle_of(offset.x, -offset.y) * (0.5 / PI);
+    float turn = angle_of(vec2(-offset.y, offset.x), length(offset)) * (0.5 / PI);
     vec2 foam_uv = vec2(pool.foam_scroll, turn * pool.foam_turns) + r * pool.foam_tiling;
     return Swirl(r, foam_uv, pool.spiral_scroll + r * pool.spiral_tiling + turn);
 }
