@@ -37,13 +37,12 @@ layout(push_constant) uniform Manga {
     uint antialias;
 } manga;
 
-// Chaotic: it repeats across GPUs only if nothing is fused or reordered.
-float hash(float x, float y) {
-    precise float a = fract(123.34 * x);
-    precise float b = fract(456.21 * y);
-    precise float k = a * (a + 45.32) + b * (b + 45.32);
-    precise float h = fract((a + k) * (b + k));
-    return h;
+ASHFX_TEXTURE(0, marks);
+
+// How strong the speed lines are here, and the shards. The table is src/builtin/manga_marks.rs.
+vec2 marks_at(float angle, float r) {
+    ivec2 texel = ivec2(72.0 * angle + 227.0, min(288.0 * r, 303.0));
+    return texelFetch(sampler2D(marks, ashfx_nearest_sampler), texel, 0).rg;
 }
 
 // |sin(PI * x)| - 1, within 1e-5. The built-in promises nothing outside one turn.
@@ -73,15 +72,11 @@ void main() {
     float a = angle_of(d, r);
     float across = a * manga.line_density + (r * manga.line_distortion - manga.line_phase);
     float wave = sine_below_peak(across);
-    // Each rise ends before its fall begins, so their product is the ease of one ramp.
-    float line_band = ease(RAMP(0.08, 0.3, r) - RAMP(0.78, 1.05, r));
-    float shard_band = ease(RAMP(0.12, 0.5, r) - RAMP(0.5, 0.9, r));
-    float lines = ease(saturate(1.0 + wave * manga.line_gain)) * line_band;
-    lines = hash(floor(24.0 * a), floor(18.0 * r)) >= 0.18 ? lines : 0.0;
-    float shards = hash(floor(18.0 * a), floor(32.0 * r)) >= 0.91 ? shard_band : 0.0;
+    vec2 mark = marks_at(a, r);
+    float lines = ease(saturate(1.0 + wave * manga.line_gain)) * mark.x;
 
     // Ink, flash, vignette and impact are all mixes, gathered here into one weight per term.
-    float uninked = saturate(1.0 - manga.impact * (is_smooth ? strokes(d, r, across) : lines + shards));
+    float uninked = saturate(1.0 - manga.impact * (is_smooth ? strokes(d, r, across) : lines + mark.y));
     float lit = manga.impact - ease(RAMP(0.18, 0.95, r)) * manga.vignette;
     if (PEN) {
         if (manga.outline > 0.0) uninked *= 1.0 - outline(pixel);

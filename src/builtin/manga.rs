@@ -4,13 +4,16 @@ use std::f32::consts::PI;
 
 use glam::{Vec2, Vec3};
 
-use super::support::{add_shader, phase};
+use super::{
+    manga_marks::{self, hash},
+    support::{add_shader, phase},
+};
 use crate::{
     draw::{Draw, Effect, Painter, Reads, Shape},
     effect::{Accepts, Definition, Loader, ParameterKind},
     error::Result,
     geometry::Rect,
-    handle::ShaderId,
+    handle::{ShaderId, TextureId},
     resources::ShaderDesc,
 };
 
@@ -97,24 +100,23 @@ const TURNED: u32 = 1;
 /// The variant with an exposure, anti-aliasing, halftone or outlines, for any panel.
 const PEN: u32 = 2;
 
-impl Definition for Manga {
-    const NAME: &str = "manga";
-    type Assets = ShaderId;
-
-    fn load(loader: &mut Loader<'_>) -> Result<ShaderId> {
-        add_shader(
-            loader,
-            ShaderDesc::new("manga", spirv!("manga.frag")).push_size(size_of::<Push>()).variants(3),
-        )
-    }
+#[derive(Clone, Copy)]
+pub struct Assets {
+    shader: ShaderId,
+    marks: TextureId,
 }
 
-/// `hash` in `manga.frag`.
-fn hash(x: f32, y: f32) -> f32 {
-    let frac = |x: f32| x - x.floor();
-    let (a, b) = (frac(123.34 * x), frac(456.21 * y));
-    let k = a * (a + 45.32) + b * (b + 45.32);
-    frac((a + k) * (b + k))
+impl Definition for Manga {
+    const NAME: &str = "manga";
+    type Assets = Assets;
+
+    fn load(loader: &mut Loader<'_>) -> Result<Assets> {
+        let desc = ShaderDesc::new("manga", spirv!("manga.frag")).push_size(size_of::<Push>());
+        Ok(Assets {
+            shader: add_shader(loader, desc.variants(3))?,
+            marks: manga_marks::add_table(loader)?,
+        })
+    }
 }
 
 impl Effect for Manga {
@@ -167,7 +169,7 @@ impl Effect for Manga {
         // The margin is for rounding, which grows with a focus far off the screen.
         let margin = 1e-6 * focus.length();
         let reads = Rect::from_corners(source(min), source(max)).grown(reach + margin);
-        let shader = painter.assets::<Self>()?;
+        let Assets { shader, marks } = painter.assets::<Self>()?;
         let draw = match self.rect.filter(|_| transform.is_turned()) {
             Some(rect) => {
                 Draw::new(shader, Shape::Quad(transform.quad(rect.into()))).variant(TURNED)
@@ -177,6 +179,6 @@ impl Effect for Manga {
         let has_pen =
             self.antialias || self.exposure != 0.0 || self.halftone > 0.0 || self.outline > 0.0;
         let draw = if has_pen { draw.variant(PEN) } else { draw };
-        painter.draw(draw.push(&push).in_pixels().reads(Reads::Rect(reads)))
+        painter.draw(draw.texture(0, marks).push(&push).in_pixels().reads(Reads::Rect(reads)))
     }
 }

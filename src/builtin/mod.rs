@@ -4,6 +4,7 @@
 mod support;
 mod art;
 mod cloak_pace;
+mod manga_marks;
 #[cfg(test)]
 mod manual;
 mod whirlpool_surface;
