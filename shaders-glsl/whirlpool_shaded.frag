@@ -14,8 +14,10 @@ struct Water {
     float footprint;
 };
 
+// `ashfx_whirlpool_height` by the table.
 float height_at(vec2 ground) {
-    return ashfx_whirlpool_height(ground, pool.level, pool.center, pool.inverse_radius, pool.depth, pool.wave_scroll);
+    float funnel = max(1.0 - length(ground - pool.center) * pool.inverse_radius, 0.0);
+    return pool.level - pool.depth * funnel * funnel + wave_eighths(ground) / 8.0;
 }
 
 Water water_at(vec2 ground) {
@@ -33,7 +35,7 @@ vec2 ripple_slope(vec2 ground, float footprint) {
     vec2 slope = vec2(0.0);
     vec2 along = vec2(0.8, 0.6);
     float frequency = 0.42;
-    ground += 1.2 * ashfx_noise(0.5 * (ground + pool.wave_scroll));
+    ground += 1.2 * table_noise(0.5 * (ground + pool.wave_scroll));
     for (int i = 0; i < 12; i++) {
         // A whole number of turns in the 1024 units after which the scroll wraps.
         float rate = float(384 + 96 * i) / 1024.0;
@@ -50,9 +52,9 @@ vec2 ripple_slope(vec2 ground, float footprint) {
 // A net of bubbles from 0 to 1, which drifts with the waves.
 float lace(Water water) {
     vec2 q = water.position.xz + pool.wave_scroll;
-    float coarse = ashfx_noise(mat2(3.0, 1.0, -1.0, 3.0) * q);
-    float veins = abs(2.0 * ashfx_noise(mat2(4.0, -3.0, 3.0, 4.0) * q + 1.5 * coarse) - 1.0);
-    float fine = ashfx_noise(mat2(13.0, 7.0, -7.0, 13.0) * q);
+    float coarse = table_noise(mat2(3.0, 1.0, -1.0, 3.0) * q);
+    float veins = abs(2.0 * table_noise(mat2(4.0, -3.0, 3.0, 4.0) * q + 1.5 * coarse) - 1.0);
+    float fine = table_noise(mat2(13.0, 7.0, -7.0, 13.0) * q);
     return mix(0.3 * coarse + 0.5 * veins + 0.2 * fine, 0.45, smoothstep(0.04, 0.2, water.footprint));
 }
 
@@ -122,7 +124,7 @@ vec3 sunlit_color(Water water, float shore, float net) {
 
     // Troughs and water seen from above are dark. Light comes through the crests and the shallows.
     float facing = saturate(abs(dot(normal, water.ray)));
-    float crest = ashfx_whirlpool_waves(water.position.xz, pool.wave_scroll);
+    float crest = wave_eighths(water.position.xz) / 8.0;
     float thin = saturate(0.15 + 0.75 * crest + 0.9 * (0.5 - facing) + 0.5 * shore);
     vec3 body = mix(pool.deep_color, pool.water_color, open * thin) * (0.6 + 0.8 * sunlit * pool.sun_color);
 

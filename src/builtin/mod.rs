@@ -7,6 +7,7 @@ mod cloak_pace;
 mod manga_marks;
 #[cfg(test)]
 mod manual;
+mod whirlpool_noise;
 mod whirlpool_surface;
 
 use crate::{

@@ -2,7 +2,10 @@
 
 use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
 
-use super::support::{add_shader, phase, texture_info};
+use super::{
+    support::{add_shader, phase, texture_info},
+    whirlpool_noise,
+};
 use crate::{
     color::decode,
     draw::{Cull, Draw, Effect, Painter, Reads, Shape},
@@ -12,7 +15,7 @@ use crate::{
         StockTexture,
     },
     error::Result,
-    handle::ShaderId,
+    handle::{ShaderId, TextureId},
     limits::MAX_CELLS,
     resources::ShaderDesc,
     shader::Blend,
@@ -130,23 +133,28 @@ const FUNNEL: u32 = 1;
 const WAVE_HEIGHT: f32 = 0.875;
 
 #[derive(Clone, Copy)]
-pub struct Shaders {
+pub struct Assets {
     banded: ShaderId,
     shaded: ShaderId,
+    lattice: TextureId,
 }
 
 impl Definition for Whirlpool {
     const NAME: &str = "whirlpool";
-    type Assets = Shaders;
+    type Assets = Assets;
 
-    fn load(loader: &mut Loader<'_>) -> Result<Shaders> {
+    fn load(loader: &mut Loader<'_>) -> Result<Assets> {
         let desc = |code, size| {
             let desc = ShaderDesc::new("whirlpool", code).for_strips(spirv!("whirlpool.vert"));
             desc.push_size(size).blend(Blend::Replace)
         };
         let banded = desc(spirv!("whirlpool.frag"), size_of::<Push>()).variants(2);
         let shaded = desc(spirv!("whirlpool_shaded.frag"), size_of::<ShadedPush>());
-        Ok(Shaders { banded: add_shader(loader, banded)?, shaded: add_shader(loader, shaded)? })
+        Ok(Assets {
+            banded: add_shader(loader, banded)?,
+            shaded: add_shader(loader, shaded)?,
+            lattice: whirlpool_noise::add_table(loader)?,
+        })
     }
 
     fn needs(&self) -> Needs {
@@ -192,7 +200,7 @@ fn blocks(cells: u32, center: Vec2, radius: Vec2) -> impl Iterator<Item = Block>
 impl Effect for Whirlpool {
     fn draw(&self, painter: &mut Painter<'_>) -> Result<()> {
         self.check()?;
-        let shaders = painter.assets::<Self>()?;
+        let assets = painter.assets::<Self>()?;
         let noise = self.noise.unwrap_or(painter.stock_texture(StockTexture::Noise));
         texture_info(painter, noise, "noise")?;
         if self.extent.min_element() == 0.0 {
@@ -229,7 +237,8 @@ impl Effect for Whirlpool {
             let bounds = [corner(first, -sunk.max(0.0)), corner(end, WAVE_HEIGHT - sunk.min(0.0))];
             let cells = end - first;
             let shape = Shape::Strips { count: cells.y, vertices: 2 * (cells.x + 1), bounds };
-            Draw::new(shader, shape).depth_write(self.depth_write).cull(self.cull).texture(0, noise)
+            let draw = Draw::new(shader, shape).texture(0, noise).texture(1, assets.lattice);
+            draw.depth_write(self.depth_write).cull(self.cull)
         };
 
         let has_shore = self.shore_foam > 0.0 && painter.has_readable_depth();
@@ -248,13 +257,13 @@ impl Effect for Whirlpool {
             let reads = if has_shore { Reads::Within(push.reach) } else { Reads::Nothing };
             // In one draw, or each block would take the one before it for a shore.
             let all = Block { first: UVec2::ZERO, end: UVec2::splat(self.cells), variant: FUNNEL };
-            let draw = draw(shaders.shaded, all).push(&push).in_pixels();
+            let draw = draw(assets.shaded, all).push(&push).in_pixels();
             return painter.draw(draw.reads(reads).reads_depth(has_shore));
         }
         for block in blocks(self.cells, (self.center - push.near_corner) / cell, radius / cell) {
             let (push, variant) =
                 (Push { first_cell: block.first.as_vec2(), ..push }, block.variant);
-            painter.draw(draw(shaders.banded, block).push(&push).variant(variant))?;
+            painter.draw(draw(assets.banded, block).push(&push).variant(variant))?;
         }
         Ok(())
     }

@@ -1,12 +1,11 @@
-//! The whirlpool's surface on the CPU. It mirrors `ashfx_whirlpool.glsl` and `ashfx_noise.glsl`.
+//! The whirlpool's surface on the CPU. It mirrors `ashfx_whirlpool.glsl`.
 
 use std::f32::consts::TAU;
 
-use glam::{IVec2, Vec2, Vec3Swizzles};
+use glam::{Vec2, Vec3Swizzles};
 
-use super::Whirlpool;
+use super::{Whirlpool, whirlpool_noise::noise};
 use crate::{
-    easing::ease,
     error::{Result, check_range, check_time},
     limits::MAX_COORDINATE,
 };
@@ -99,19 +98,4 @@ impl Whirlpool {
         check_range("ground", ground.y, -MAX_COORDINATE, MAX_COORDINATE)?;
         check_time("time", time)
     }
-}
-
-fn noise(point: Vec2) -> f32 {
-    let (cell, weight) = (point.floor().as_ivec2(), point.fract_gl().map(ease));
-    let at = |x, y| lattice(cell.wrapping_add(IVec2::new(x, y)));
-    let row = |y| at(0, y) + (at(1, y) - at(0, y)) * weight.x;
-    row(0) + (row(1) - row(0)) * weight.y
-}
-
-fn lattice(node: IVec2) -> f32 {
-    let node = (node & 255).as_uvec2();
-    let hash = node.x.wrapping_mul(747_796_405).wrapping_add(node.y.wrapping_mul(1_597_334_677));
-    let hash = (hash ^ hash >> 15).wrapping_mul(739_982_445);
-    let hash = (hash ^ hash >> 12).wrapping_mul(695_872_825);
-    (hash >> 8) as f32 / (1 << 24) as f32
 }

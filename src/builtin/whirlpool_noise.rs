@@ -1,0 +1,39 @@
+//! The noise of `ashfx_noise.glsl` on the CPU, and as a table for the whirlpool's pixels.
+
+use glam::{IVec2, UVec2, Vec2};
+
+use crate::{
+    easing::ease,
+    effect::Loader,
+    error::Result,
+    handle::TextureId,
+    resources::{TextureDesc, TextureRole},
+};
+
+/// The noise repeats after this many cells.
+const PERIOD: i32 = 256;
+
+pub(super) fn noise(point: Vec2) -> f32 {
+    let (cell, weight) = (point.floor().as_ivec2(), point.fract_gl().map(ease));
+    let at = |x, y| lattice(cell.wrapping_add(IVec2::new(x, y)));
+    let row = |y| at(0, y) + (at(1, y) - at(0, y)) * weight.x;
+    row(0) + (row(1) - row(0)) * weight.y
+}
+
+/// Adds a texture in which each texel holds the four corners of a cell, column by column. One fetch
+/// then takes the place of twelve integer multiplies, which are slow on many GPUs.
+pub(super) fn add_table(loader: &mut Loader<'_>) -> Result<TextureId> {
+    let at = |x, y| (255.0 * lattice(IVec2::new(x, y))).round() as u8;
+    let corners = |x, y| [at(x, y), at(x, y + 1), at(x + 1, y), at(x + 1, y + 1)];
+    let texels: Vec<_> = (0..PERIOD * PERIOD).map(|i| corners(i % PERIOD, i / PERIOD)).collect();
+    let desc = TextureDesc::rgba8(UVec2::splat(PERIOD as u32), texels.as_flattened());
+    loader.add_texture(&desc.name("whirlpool lattice").only_as(TextureRole::Data))
+}
+
+fn lattice(node: IVec2) -> f32 {
+    let (x, y) = ((node.x & (PERIOD - 1)) as u32, (node.y & (PERIOD - 1)) as u32);
+    let hash = x.wrapping_mul(747_796_405).wrapping_add(y.wrapping_mul(1_597_334_677));
+    let hash = (hash ^ hash >> 15).wrapping_mul(739_982_445);
+    let hash = (hash ^ hash >> 12).wrapping_mul(695_872_825);
+    (hash >> 8) as f32 / (1 << 24) as f32
+}
