@@ -1,7 +1,5 @@
 //! Effects as descriptions: an outsider's, a shader's, and the built-in ones by name.
 
-use std::fs;
-
 use ashfx::{
     Accepts, Definition, Draw, Effect, EffectInstance, Error, Loader, Manga, Painter,
     ParameterKind, Parameters, Rect, Result, ShaderDesc, ShaderId, Shape, Shockwave,
@@ -10,9 +8,7 @@ use ashfx::{
     scene::Scene,
 };
 
-use crate::{Planner, REST, repository};
-
-const BRUSH: &[u8] = include_bytes!("../../shaders-spirv/trail_brush.frag.spv");
+use crate::{Planner, REST, disc_shader};
 
 parameters! {
     /// Written as any other crate would.
@@ -44,7 +40,7 @@ impl Definition for Dot {
 
     fn load(loader: &mut Loader<'_>) -> Result<ShaderId> {
         // SAFETY: the SPIR-V is a compiler's output.
-        unsafe { loader.add_shader(&ShaderDesc::new("dot", BRUSH).push_size(12)) }
+        unsafe { loader.add_shader(&ShaderDesc::new("dot", &disc_shader()).push_size(12)) }
     }
 }
 
@@ -126,7 +122,7 @@ fn an_instance_of_a_built_in_effect_is_its_typed_struct() {
 #[test]
 fn spirv_becomes_an_effect_that_hides_a_built_in_one_until_it_is_removed() {
     let mut planner = Planner::new();
-    let code = fs::read(repository("shaders-spirv/trail_brush.frag.spv")).unwrap();
+    let code = disc_shader();
     // SAFETY: the SPIR-V is a compiler's output.
     let mut add = |pragmas| unsafe {
         planner.fx.add_shader_effect(&ShaderDesc::new("manga", &code), pragmas)

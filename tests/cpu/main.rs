@@ -28,6 +28,20 @@ fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
+/// The SPIR-V of a small shader with 12 bytes of push constants.
+fn disc_shader() -> Vec<u8> {
+    let source = "#version 450
+        layout(push_constant) uniform Disc { vec2 center; float radius_squared; };
+        layout(location = 0) out vec4 color;
+        void main() {
+            vec2 offset = gl_FragCoord.xy - center;
+            if (dot(offset, offset) > radius_squared) discard;
+            color = vec4(1.0);
+        }";
+    let (compiler, stage) = (shaderc::Compiler::new().unwrap(), shaderc::ShaderKind::Fragment);
+    compiler.compile_into_spirv(source, stage, "disc", "main", None).unwrap().as_binary_u8().into()
+}
+
 fn target_desc(format: vk::Format, width: u32, height: u32) -> TargetDesc {
     TargetDesc::new(vk::Image::null(), format, vk::Extent2D { width, height }, TargetDesc::USAGE)
 }

@@ -239,8 +239,8 @@ fn an_effect_that_fails_is_taken_back_whole() {
 fn spirv_that_does_not_fit_is_refused_at_registration() {
     let mut planner = Planner::new();
     let read = |name| std::fs::read(repository("shaders-spirv").join(name)).unwrap();
-    let [brush, vertex, multisampled] =
-        ["trail_brush.frag.spv", "quad.vert.spv", "depth_resolve.frag.spv"].map(read);
+    let brush = crate::disc_shader();
+    let [vertex, multisampled] = ["quad.vert.spv", "depth_resolve.frag.spv"].map(read);
     // SAFETY: with no device the code is never run.
     let mut add = |code, push_size| unsafe {
         planner.fx.add_shader(&ShaderDesc::new("mine", code).push_size(push_size))
