@@ -10,7 +10,7 @@ pub const MAX_CANVAS_SIZE: u32 = 8_192;
 pub const MAX_CELLS: u32 = 2_048;
 /// Draws in one recording, those of canvas steps included.
 pub const MAX_DRAWS: u32 = 1 << 20;
-/// Canvas steps in one recording.
+/// Passes of canvas steps in one recording.
 pub const MAX_STEPS: u32 = 1 << 16;
 /// Scratch passes before one draw, apart from those of blurs and mip levels.
 pub const MAX_SCRATCH_PASSES: u32 = 8;

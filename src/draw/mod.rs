@@ -32,7 +32,7 @@ pub(crate) use image_state::HostStates;
 pub use image_state::ImageState;
 use inputs::{Handle, Slots};
 pub(crate) use instance::Instance;
-pub(crate) use list::{DrawList, DrawRecord, Geometry, Source};
+pub(crate) use list::{DrawList, DrawRecord, Geometry, Source, Step};
 pub(crate) use nested::Nest;
 pub use painter::Painter;
 pub use raster::Cull;

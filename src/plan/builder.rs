@@ -126,42 +126,6 @@ impl Builder<'_> {
         self.own_depth = Some(OwnDepth { image, uncleared: Some(used), last_wave });
     }
 
-    fn steps(&mut self) {
-        let list = &*self.list;
-        for run in list.steps.chunk_by(|one, other| one.effect == other.effect) {
-            self.out.ops.push(Op::Begin(Scope::Steps { effect: run[0].effect }));
-            for step in run {
-                let image = Image::Canvas(step.canvas, step.side);
-                let whole = Area::of_size(self.resources.canvases.pool[step.canvas].desc.size);
-                let block = self.view.step_block(whole);
-                if self.out.view_blocks.last() != Some(&block) {
-                    self.out.view_blocks.push(block);
-                }
-                let draws = self.out.add_draws(step.draws.clone().map(|draw| PlannedDraw {
-                    draw,
-                    scissor: whole,
-                    screen: None,
-                    depth: None,
-                }));
-                let pass = Pass {
-                    role: PassRole::Step { effect: step.effect },
-                    color: image,
-                    load: Load::Clear,
-                    depth: None,
-                    viewport: whole,
-                    area: whole,
-                    view_block: self.out.view_blocks.len() - 1,
-                    draws,
-                };
-                self.out.assume(image, ImageState::SPENT);
-                self.out.add_pass(pass, list);
-                self.out.rest(image);
-            }
-            self.out.ops.push(Op::End);
-        }
-        self.out.stats.steps = list.steps.len() as u32;
-    }
-
     fn waves(&mut self, places: &[Place]) {
         let waves = places.chunk_by(|one, other| one.wave() == other.wave());
         let first_on_target = self.first_wave_on_target(waves.clone());
@@ -306,7 +270,7 @@ pub(super) fn footprints<'a>(
 }
 
 impl Schedule {
-    fn add_draws(&mut self, draws: impl Iterator<Item = PlannedDraw>) -> Range<usize> {
+    pub(super) fn add_draws(&mut self, draws: impl Iterator<Item = PlannedDraw>) -> Range<usize> {
         let first = self.draws.len();
         self.draws.extend(draws);
         first..self.draws.len()
@@ -339,6 +303,11 @@ impl Schedule {
             self.need(depth.image, ImageState::DEPTH_ATTACHMENT);
         }
         self.flush();
+        self.add_ready_pass(pass);
+    }
+
+    /// Adds a pass whose images an earlier barrier has made ready.
+    pub(super) fn add_ready_pass(&mut self, pass: Pass) {
         self.ops.push(Op::Pass(self.passes.len()));
         self.stats.pass_pixels += pass.area.pixels();
         self.passes.push(pass);

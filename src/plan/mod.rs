@@ -11,6 +11,7 @@ mod packed;
 mod regions;
 pub(crate) mod route;
 mod schedule;
+mod steps;
 #[cfg(test)]
 mod tests;
 pub(crate) mod transients;
@@ -49,7 +50,7 @@ pub struct Stats {
     pub waves: u32,
     /// Render passes, those of canvas steps, depth copies and scratch images included.
     pub passes: u32,
-    /// Canvas steps, such as a trail's.
+    /// Canvas steps, such as a trail's. Several may share a pass.
     pub steps: u32,
     /// Calls of `vkCmdPipelineBarrier`.
     pub barriers: u32,

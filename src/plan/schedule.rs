@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use glam::IVec2;
 
-use super::{Stats, barriers::Tracker, filters::Loan, regions::Regions, waves::Waves};
+use super::{
+    Stats, barriers::Tracker, filters::Loan, regions::Regions, steps::Rounds, waves::Waves,
+};
 use crate::{
     draw::{ImageState, ScratchKind},
     geometry::Area,
@@ -28,6 +30,7 @@ pub(crate) struct Schedule {
     /// The host's images besides the target and its depth buffer.
     pub source: Option<Image>,
     pub lent_screen_copy: Option<Image>,
+    pub(super) rounds: Rounds,
     pub(super) waves: Waves,
     pub(super) merger: Regions,
     pub(super) tracker: Tracker,
@@ -72,7 +75,7 @@ pub(crate) enum Op {
 /// A labelled and timed part of a recording.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Scope {
-    /// All the canvas steps of one effect.
+    /// Canvas steps of one effect. Effects take turns, so one may have several such scopes.
     Steps {
         effect: u32,
     },

@@ -222,12 +222,23 @@ impl Timer {
             }
             let shift = self.labels.len();
             self.labels.push_str(&queries.labels);
-            self.spans.extend(queries.spans.iter().map(|span| {
+            let first = self.spans.len();
+            for span in &queries.spans {
                 let [start, end] = span.queries.map(|query| self.ticks[query as usize]);
                 let label = span.label.start + shift..span.label.end + shift;
                 let duration = self.counter.between(start, end);
-                MeasuredSpan { span: Span { label, ..*span }, recording, duration }
-            }));
+                // Effects take turns with their steps, and each still gets one timing.
+                if span.kind == TimingKind::Steps
+                    && let Some(earlier) = self.spans[first..]
+                        .iter_mut()
+                        .find(|it| (it.span.kind, it.span.effect) == (span.kind, span.effect))
+                {
+                    earlier.duration += duration;
+                } else {
+                    let span = Span { label, ..*span };
+                    self.spans.push(MeasuredSpan { span, recording, duration });
+                }
+            }
         }
         Ok(())
     }

@@ -35,6 +35,7 @@ mod reference;
 mod release;
 mod shader_faults;
 mod sources;
+mod steps;
 mod sub_texels;
 mod targets;
 mod trail;

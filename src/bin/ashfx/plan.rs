@@ -56,9 +56,10 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<()> {
         return Ok(writeln!(out, "{plan:#}")?);
     }
 
-    write_commands(renderer.commands(), stats.steps, out)?;
     let screens = |pixels: u64| pixels as f64 / f64::from(extent.width * extent.height);
     let (copied, stored) = (screens(stats.copied_pixels), screens(stats.pass_pixels));
+    let step_passes = renderer.commands().filter(|it| it.kind() == CommandKind::Step).count();
+    write_commands(renderer.commands(), step_passes, out)?;
     writeln!(
         out,
         "{} draws ({} effects culled), {} passes, {} steps, {} barriers, {} pixels copied \
@@ -77,11 +78,11 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<()> {
 /// One to a line, indented under its wave.
 fn write_commands<'a>(
     commands: impl Iterator<Item = Command<'a>>,
-    total_steps: u32,
+    total_steps: usize,
     out: &mut impl Write,
 ) -> Result<()> {
-    // A trail's first frame can have thousands of steps, all alike.
-    const SHOWN_STEPS: u32 = 2;
+    // A trail's first frame can have hundreds of passes, all alike.
+    const SHOWN_STEPS: usize = 2;
     let hidden_steps = total_steps.saturating_sub(SHOWN_STEPS);
     let mut steps_passed = 0;
     let mut last_wave = None;
@@ -101,7 +102,7 @@ fn write_commands<'a>(
             let reads = command.inferred_reads().map(reads_text).unwrap_or_default();
             writeln!(out, "{}{command}{reads}", "  ".repeat(levels))?;
         } else if steps_passed == total_steps {
-            writeln!(out, "... and {hidden_steps} more steps, each after a barrier")?;
+            writeln!(out, "... and {hidden_steps} more passes of steps, with their barriers")?;
         }
     }
     Ok(())

@@ -1,0 +1,124 @@
+//! Orders canvas steps in rounds. The steps of a round do not depend on each other, and so share
+//! one barrier.
+
+use slotmap::SecondaryMap;
+
+use super::{Load, Op, Pass, PassRole, PlannedDraw, Scope, builder::Builder};
+use crate::{
+    draw::{DrawList, ImageState, Source, Step},
+    geometry::Area,
+    handle::Key,
+    resources::Image,
+};
+
+/// The most steps after one barrier. With those before them and the images of a wave, they stay
+/// within the 64 transitions that the recorder puts in one call.
+const MOST_STEPS_PER_BARRIER: usize = 24;
+
+/// Its memory is kept from frame to frame.
+#[derive(Default)]
+pub(super) struct Rounds {
+    /// In the order of recording.
+    turns: Vec<Turn>,
+    canvases: SecondaryMap<Key, Earliest>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Turn {
+    round: u32,
+    /// Into `DrawList::steps`.
+    step: usize,
+}
+
+/// The first rounds in which a canvas may be used, after the steps so far.
+#[derive(Clone, Copy, Default)]
+struct Earliest {
+    read: u32,
+    write: u32,
+}
+
+impl Rounds {
+    /// Puts each step after those that wrote what it reads, and those that used what it writes.
+    fn assign(&mut self, list: &DrawList) {
+        self.turns.clear();
+        self.canvases.clear();
+        for (index, step) in list.steps.iter().enumerate() {
+            let readable = canvases_read(list, step).map(|canvas| self.earliest(canvas).read);
+            let round = readable.fold(self.earliest(step.canvas).write, u32::max);
+            for canvas in canvases_read(list, step) {
+                let Earliest { read, write } = self.earliest(canvas);
+                self.canvases.insert(canvas, Earliest { read, write: write.max(round + 1) });
+            }
+            self.canvases.insert(step.canvas, Earliest { read: round + 1, write: round + 1 });
+            self.turns.push(Turn { round, step: index });
+        }
+        self.turns.sort_unstable();
+    }
+
+    fn earliest(&self, canvas: Key) -> Earliest {
+        self.canvases.get(canvas).copied().unwrap_or_default()
+    }
+}
+
+fn canvases_read(list: &DrawList, step: &Step) -> impl Iterator<Item = Key> {
+    let inputs = step.draws.clone().flat_map(|draw| list.inputs_of(&list.draws[draw as usize]));
+    inputs.filter_map(|input| match input.source {
+        Source::Image(Image::Canvas(canvas, _)) => Some(canvas),
+        _ => None,
+    })
+}
+
+impl Builder<'_> {
+    pub(super) fn steps(&mut self) {
+        if self.list.steps.is_empty() {
+            return;
+        }
+        self.out.rounds.assign(self.list);
+        let all_turns = std::mem::take(&mut self.out.rounds.turns);
+        let mut scope = None;
+        let rounds = all_turns.chunk_by(|one, other| one.round == other.round);
+        for turns in rounds.flat_map(|round| round.chunks(MOST_STEPS_PER_BARRIER)) {
+            for turn in turns {
+                let image = self.list.steps[turn.step].image();
+                self.out.assume(image, ImageState::SPENT);
+                self.out.need(image, ImageState::COLOR_ATTACHMENT);
+            }
+            for turn in turns {
+                let effect = self.list.steps[turn.step].effect;
+                if scope != Some(effect) {
+                    self.out.ops.extend(scope.replace(effect).map(|_| Op::End));
+                    self.out.ops.push(Op::Begin(Scope::Steps { effect }));
+                }
+                // Only the first finds anything to flush.
+                self.out.flush();
+                self.step_pass(turn.step);
+            }
+            turns.iter().for_each(|turn| self.out.rest(self.list.steps[turn.step].image()));
+        }
+        self.out.ops.push(Op::End);
+        self.out.rounds.turns = all_turns;
+    }
+
+    /// Its image is ready, and the canvases that it samples are at rest.
+    fn step_pass(&mut self, index: usize) {
+        let step = &self.list.steps[index];
+        let whole = Area::of_size(self.resources.canvases.pool[step.canvas].desc.size);
+        let block = self.view.step_block(whole);
+        if self.out.view_blocks.last() != Some(&block) {
+            self.out.view_blocks.push(block);
+        }
+        let planned = |draw| PlannedDraw { draw, scissor: whole, screen: None, depth: None };
+        let pass = Pass {
+            role: PassRole::Step { effect: step.effect },
+            color: step.image(),
+            load: Load::Clear,
+            depth: None,
+            viewport: whole,
+            area: whole,
+            view_block: self.out.view_blocks.len() - 1,
+            draws: self.out.add_draws(step.draws.clone().map(planned)),
+        };
+        self.out.stats.steps = self.out.stats.steps.saturating_add(step.count);
+        self.out.add_ready_pass(pass);
+    }
+}
