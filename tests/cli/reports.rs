@@ -32,6 +32,14 @@ fn a_full_screen_chain_copies_once_in_place_and_never_from_a_source() {
 }
 
 #[test]
+fn a_trail_catches_up_with_15_steps_in_a_pass() {
+    for (time, expected) in [("1", [10.0, 11.0, 128.0]), ("9", [73.0, 74.0, 1080.0])] {
+        let [_, passes, _, barriers, steps] = plan("bench/waterfall.toml", &["--time", time]);
+        assert_eq!([passes, barriers, steps], expected);
+    }
+}
+
+#[test]
 fn the_baselines_copy_whole_screens() {
     assert_eq!(plan("reference/stack.toml", &["--copy", "every-draw"])[2], 4.0 * 320.0 * 180.0);
     assert_eq!(plan("reference/stack.toml", &["--copy", "once"])[2], 320.0 * 180.0);

@@ -39,6 +39,7 @@ mod steps;
 mod sub_texels;
 mod targets;
 mod trail;
+mod trail_batches;
 mod transform;
 mod vertex_stages;
 mod water_looks;

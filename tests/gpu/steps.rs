@@ -113,3 +113,29 @@ fn steps_that_read_other_canvases_keep_their_order() {
         }
     });
 }
+
+#[test]
+fn trails_share_barriers_and_keep_a_timing_each() {
+    on_gpu(|gpu| {
+        let mut rig = Rig::new(gpu);
+        rig.fx.enable_timing(gpu.queue_family).unwrap();
+        let places = [0.0, 40.0, 80.0, 120.0];
+        let paths = places.map(|x| [BrushPoint::new(0.0, vec2(x + 20.0, 10.0))]);
+        let brushes = paths.each_ref().map(|path| [Brush::along(path)]);
+        let trails = [0, 1, 2, 3].map(|index| {
+            let canvas = rig.fx.add_canvas(&CanvasDesc::new(UVec2::new(40, SIZE.y))).unwrap();
+            Trail::new(canvas, Rect::new(places[index], 0.0, 40.0, 96.0)).brushes(&brushes[index])
+        });
+        rig.fill(&Picture::plain(SIZE, BLUE));
+        let stats = rig.draw(60.0 * 0.008, &trails.each_ref().map(|trail| trail as _));
+        assert_eq!([stats.steps, stats.passes, stats.barriers], [240, 17, 4 + OTHER_BARRIERS]);
+        let drawn = rig.read();
+        let columns = places.map(|x| drawn.crop(x as u32, 0, 40, SIZE.y));
+        assert!(columns[0].count(|pixel| pixel != BLUE) > 500);
+        assert!(columns.iter().all(|column| *column == columns[0]));
+
+        rig.draw(60.0 * 0.008, &[]);
+        let timed = rig.fx.timings().filter(|timing| timing.kind == TimingKind::Steps);
+        assert_eq!(timed.map(|timing| timing.effect.unwrap()).collect::<Vec<_>>(), [0, 1, 2, 3]);
+    });
+}

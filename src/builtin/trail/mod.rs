@@ -1,32 +1,33 @@
 //! Paint that runs down a canvas and frays at its sides.
 
+mod batch;
 mod brush;
 mod placement;
+mod steps;
 mod water;
 mod wetness;
 
 use ash::vk;
-use glam::{UVec2, Vec2, Vec3, Vec4};
+use glam::{Vec2, Vec3, Vec4};
 
 pub use brush::{Brush, BrushPoint};
 
 use super::support::{add_shader, texture_info};
 use crate::{
     draw::{Draw, Effect, Painter, Shape},
-    effect::{Accepts, Definition, Loader, Needs, ParameterKind::Number, StockTexture},
+    effect::{
+        Accepts, Definition, Loader, Needs,
+        ParameterKind::Number,
+        StockTexture,
+    },
     error::{Result, check_count},
-    geometry::{Quad, Rect},
-    handle::{CanvasId, ShaderId, TextureId},
+    geometry::Rect,
+    handle::{CanvasId, ShaderId},
     limits::MAX_BRUSHES,
     resources::ShaderDesc,
     shader::Blend,
 };
-use {
-    brush::{Stroke, share_between},
-    placement::Placement,
-    water::WaterShaders,
-    wetness::Wetness,
-};
+use {batch::StepShaders, brush::Stroke, water::WaterShaders, wetness::Wetness};
 
 const RADIUS: Accepts = Accepts::positive(Number).slider(0.0, 100.0);
 
@@ -107,20 +108,6 @@ impl<'a> Trail<'a> {
 }
 
 push_block! {
-    "trail_fall.frag" => struct FallPush {
-        drift: f32,
-        shrink: f32,
-    }
-}
-
-push_block! {
-    "trail_brush.frag" => struct BrushPush {
-        center: Vec2,
-        radius_squared: f32,
-    }
-}
-
-push_block! {
     "trail.frag" => struct Push {
         color: [f32; 4],
         corner: Vec2,
@@ -130,8 +117,7 @@ push_block! {
 
 #[derive(Clone, Copy)]
 pub struct Shaders {
-    fall: ShaderId,
-    brush: ShaderId,
+    steps: StepShaders,
     opaque: ShaderId,
     blended: ShaderId,
     water: WaterShaders,
@@ -142,19 +128,9 @@ impl Definition for Trail<'static> {
     type Assets = Shaders;
 
     fn load(loader: &mut Loader<'_>) -> Result<Shaders> {
-        let step = |name, code, size| {
-            ShaderDesc::new(name, code).push_size(size).for_canvas(vk::Format::R8_UNORM)
-        };
         let shown = ShaderDesc::new("trail", spirv!("trail.frag")).push_size(size_of::<Push>());
         Ok(Shaders {
-            fall: add_shader(
-                loader,
-                step("trail fall", spirv!("trail_fall.frag"), size_of::<FallPush>()),
-            )?,
-            brush: add_shader(
-                loader,
-                step("trail brush", spirv!("trail_brush.frag"), size_of::<BrushPush>()),
-            )?,
+            steps: StepShaders::load(loader)?,
             opaque: add_shader(loader, shown.blend(Blend::Replace))?,
             blended: add_shader(loader, shown.blend(Blend::Over))?,
             water: WaterShaders::load(loader)?,
@@ -179,13 +155,18 @@ struct State {
     rect: Rect,
     strokes: [Stroke; MAX_BRUSHES as usize],
     wetness: Wetness,
-    /// Only for its memory.
+    /// This and the rest are kept only for their memory.
     parts: Vec<Rect>,
+    /// What the dabs of a batch may change.
+    brushed: Wetness,
+    brushed_parts: Vec<Rect>,
 }
 
 impl Clone for State {
     fn clone(&self) -> Self {
-        Self { wetness: self.wetness.clone(), parts: Vec::new(), ..*self }
+        let mut copy = Self::default();
+        copy.clone_from(self);
+        copy
     }
 
     fn clone_from(&mut self, source: &Self) {
@@ -243,99 +224,5 @@ impl Trail<'_> {
             let shape = Shape::Parts(self.rect.into(), &state.parts);
             painter.draw(Draw::new(shader, shape).push(&push).canvas(0, self.canvas))
         })
-    }
-
-    /// Runs the steps that are due.
-    fn advance(
-        &self,
-        painter: &mut Painter<'_>,
-        state: &mut State,
-        size: UVec2,
-        noise: TextureId,
-        path: Option<RectPath<'_>>,
-    ) -> Result<()> {
-        // The nudge keeps a time that is a whole number of steps from rounding down to one fewer.
-        let steps_until = |time: f64| (time / self.fall_interval + 1e-6).floor() as i64;
-        let now = painter.time();
-        let last = steps_until(now);
-        let done = state.time.map(steps_until).filter(|&done| done <= last);
-        if done.is_none() {
-            state.strokes = Default::default();
-            state.rect = self.rect;
-            // Room for every band in a few pieces, so that a steady frame does not allocate.
-            state.parts.reserve(1024);
-        }
-        // Paint from more steps ago than the canvas has rows has fallen off it.
-        let horizon = last - i64::from(size.y);
-        if done.is_none_or(|done| done < horizon) {
-            state.wetness.dry(size);
-        }
-        // A blank canvas catches up from time 0 or, on a negative clock, from as far back as shows.
-        let origin = if last < 0 { horizon } else { 0 };
-        for step in done.unwrap_or(origin).max(horizon) + 1..=last {
-            let time = step as f64 * self.fall_interval;
-            let placement = match path {
-                Some(rect_at) => rect_at(time).into(),
-                None => {
-                    let share = share_between(state.time.unwrap_or(now), now, time);
-                    Placement::from(state.rect).towards(self.rect.into(), share)
-                }
-            };
-            self.step(painter, state, size, noise, time, placement)?;
-        }
-        for (stroke, brush) in state.strokes.iter_mut().zip(self.all_brushes()) {
-            stroke.remember(brush, now);
-        }
-        state.time = Some(now);
-        state.rect = self.rect;
-        Ok(())
-    }
-
-    fn step(
-        &self,
-        painter: &mut Painter<'_>,
-        state: &mut State,
-        size: UVec2,
-        noise: TextureId,
-        time: f64,
-        placement: Placement,
-    ) -> Result<()> {
-        state.wetness.fall();
-        state.wetness.parts(&mut state.parts);
-        let mut dabs = [None; MAX_BRUSHES as usize];
-        for ((dab, stroke), brush) in
-            dabs.iter_mut().zip(&mut state.strokes).zip(self.all_brushes())
-        {
-            let Some((position, radius)) = stroke.dab(brush, painter.time(), time) else {
-                continue;
-            };
-            let Some(center) = placement.texel_at(position, size) else { continue };
-            let radius = radius.unwrap_or(self.brush_radius);
-            let bounds = Rect::around(center, Vec2::splat(radius + 0.25));
-            if radius > 0.0 && state.wetness.wet(&bounds) {
-                let on_canvas =
-                    bounds.intersection(&Rect::from_corners(Vec2::ZERO, size.as_vec2()));
-                *dab = Some((on_canvas, BrushPush { center, radius_squared: radius * radius }));
-            }
-        }
-        if state.wetness.is_dry() {
-            return Ok(());
-        }
-
-        let shaders = painter.assets::<Trail<'static>>()?;
-        let drift = (time.rem_euclid(3600.0) / f64::from(size.y)) as f32;
-        let push = FallPush { drift, shrink: self.shrink };
-        let whole = Quad::from(Rect::from_corners(Vec2::ZERO, size.as_vec2()));
-        let fall = Draw::new(shaders.fall, Shape::Parts(whole, &state.parts));
-        let fall = fall.push(&push).canvas(0, self.canvas).texture(1, noise);
-        let dabs = dabs.iter().flatten().map(|(bounds, push)| {
-            Draw::new(shaders.brush, Shape::Quad((*bounds).into())).push(push)
-        });
-        painter.step(self.canvas, std::iter::once(fall).chain(dabs))
-    }
-
-    /// A brush that is no longer listed is lifted.
-    fn all_brushes(&self) -> impl Iterator<Item = &Brush<'_>> {
-        self.brushes.iter().chain(std::iter::repeat(&const { Brush::lifted() }))
     }
 }

@@ -8,8 +8,8 @@ use glam::{UVec2, Vec2};
 
 use crate::geometry::{Area, Rect};
 
-/// The most bands of rows. More would fit the paint closer, for more instances in every step.
-const BANDS: u32 = 32;
+/// The most bands of rows. More would fit the paint closer, for more instances in every pass.
+const BANDS: u32 = 48;
 
 #[derive(Default)]
 pub(super) struct Wetness {
@@ -46,11 +46,11 @@ impl Wetness {
         self.rows.push_front(0);
     }
 
-    /// Returns whether any of `rect`, in texels, is on the canvas.
-    pub fn wet(&mut self, rect: &Rect) -> bool {
+    /// `rect` is in texels.
+    pub fn wet(&mut self, rect: &Rect) {
         let area = Area::touched_by(rect, self.size);
         if area.is_empty() {
-            return false;
+            return;
         }
         let [first, last] = [area.min.x, area.max.x - 1].map(|x| x as u32 / self.block_width());
         let bits = (u64::MAX >> (63 - last)) & (u64::MAX << first);
@@ -58,21 +58,30 @@ impl Wetness {
             self.wet_rows += u32::from(*row == 0);
             *row |= bits;
         }
-        true
     }
 
     /// Fills `parts` with rectangles that do not overlap and hold all that can be wet, in the
     /// canvas's coordinates from 0 to 1. Dry rows at the top and bottom of a band are left out.
     pub fn parts(&self, parts: &mut Vec<Rect>) {
+        self.parts_of_rows(|y| self.rows[y], parts);
+    }
+
+    /// The same, but they need not hold what is wet in `other`, which has the same size.
+    pub fn parts_outside(&self, other: &Self, parts: &mut Vec<Rect>) {
+        self.parts_of_rows(|y| self.rows[y] & !other.rows[y], parts);
+    }
+
+    fn parts_of_rows(&self, row_at: impl Fn(usize) -> u64, parts: &mut Vec<Rect>) {
         parts.clear();
         if self.is_dry() {
             return;
         }
-        let height = self.size.y.div_ceil(BANDS).max(8);
+        // Devices shade whole blocks of pixels, so a border within one would have it shaded twice.
+        let height = self.size.y.div_ceil(BANDS).next_multiple_of(8);
         for top in (0..self.size.y).step_by(height as usize) {
-            let band = self.rows.range(top as usize..(top + height).min(self.size.y) as usize);
+            let band = (top..(top + height).min(self.size.y)).map(|y| (y, row_at(y as usize)));
             let (mut bits, mut first, mut end) = (0, u32::MAX, 0);
-            for (y, row) in (top..).zip(band).filter(|(_, row)| **row != 0) {
+            for (y, row) in band.filter(|&(_, row)| row != 0) {
                 (bits, first, end) = (bits | row, first.min(y), y + 1);
             }
             while bits != 0 {

@@ -1,0 +1,179 @@
+//! Steps of a trail that are gathered into one pass.
+
+use ash::vk;
+use bytemuck::Zeroable;
+use glam::{UVec2, Vec2};
+
+use super::{State, Trail};
+use crate::{
+    builtin::support::add_shader,
+    draw::{Draw, Painter, Shape},
+    effect::Loader,
+    error::Result,
+    geometry::{Quad, Rect},
+    handle::{ShaderId, TextureId},
+    resources::ShaderDesc,
+};
+
+/// A texel and this many on each side fit the bits of a word. `trail_steps.glsl` has it too.
+const MOST_STEPS: usize = 15;
+/// Enough for four brushes in every step. `trail_steps.glsl` has it too.
+const MOST_DABS: usize = 64;
+/// The seconds after which the noise's drift begins again.
+const DRIFT_PERIOD: f64 = 3600.0;
+
+push_block! {
+    "trail_fall.frag" => struct FallPush {
+        half_texel: UVec2,
+        count: u32,
+        shrink: f32,
+        drifts: [u32; MOST_STEPS],
+    }
+}
+
+/// The block of `trail_brush.frag`, which is too large to be pushed.
+#[derive(Clone, Copy, bytemuck::NoUninit)]
+#[repr(C)]
+struct BrushBlock {
+    steps: FallPush,
+    first_row: u32,
+    width: u32,
+    dab_ends: [u32; MOST_STEPS],
+    dabs: [Dab; MOST_DABS],
+}
+
+/// The disc that one brush paints after one step, in texels.
+#[derive(Clone, Copy, bytemuck::Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Dab {
+    pub center: Vec2,
+    pub radius: f32,
+}
+
+impl Dab {
+    pub fn bounds(&self) -> Rect {
+        Rect::around(self.center, Vec2::splat(self.radius + 0.25))
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct StepShaders {
+    unbrushed: ShaderId,
+    brushed: ShaderId,
+}
+
+impl StepShaders {
+    pub fn load(loader: &mut Loader<'_>) -> Result<Self> {
+        let mut add = |name, code, size| {
+            let desc = ShaderDesc::new(name, code).push_size(size);
+            add_shader(loader, desc.for_canvas(vk::Format::R8_UNORM))
+        };
+        Ok(Self {
+            unbrushed: add("trail fall", spirv!("trail_fall.frag"), size_of::<FallPush>())?,
+            brushed: add("trail brush", spirv!("trail_brush.frag"), size_of::<BrushBlock>())?,
+        })
+    }
+}
+
+pub(super) struct Batch {
+    size: UVec2,
+    /// A dry canvas is not stepped, so it may still hold old paint, which must not be read.
+    starts_dry: bool,
+    count: usize,
+    drifts: [u32; MOST_STEPS],
+    dab_count: usize,
+    dab_ends: [u32; MOST_STEPS],
+    dabs: [Dab; MOST_DABS],
+}
+
+impl Batch {
+    /// One with no steps yet, for a canvas of `size`.
+    pub fn new(size: UVec2, starts_dry: bool) -> Self {
+        Self {
+            size,
+            starts_dry,
+            count: 0,
+            drifts: [0; _],
+            dab_count: 0,
+            dab_ends: [0; _],
+            dabs: [Dab::zeroed(); _],
+        }
+    }
+
+    pub fn has_room_for(&self, dabs: &[Dab]) -> bool {
+        self.count < MOST_STEPS && self.dab_count + dabs.len() <= MOST_DABS
+    }
+
+    /// Adds the step at `time`, for which it has room.
+    pub fn add(&mut self, time: f64, dabs: &[Dab]) {
+        self.dabs[self.dab_count..][..dabs.len()].copy_from_slice(dabs);
+        self.dab_count += dabs.len();
+        self.dab_ends[self.count] = self.dab_count as u32;
+        self.drifts[self.count] = half_in_noise(time.rem_euclid(DRIFT_PERIOD), self.size.y);
+        self.count += 1;
+    }
+
+    /// Steps the canvas of `trail`. The wetness of `state` is that after the last step.
+    pub fn draw(
+        &self,
+        painter: &mut Painter<'_>,
+        trail: &Trail<'_>,
+        state: &mut State,
+        noise: TextureId,
+    ) -> Result<()> {
+        if self.count == 0 {
+            return Ok(());
+        }
+        let count = self.count as u32;
+        let steps = FallPush {
+            half_texel: self.size.map(|texels| half_in_noise(1.0, texels)),
+            count,
+            shrink: trail.shrink,
+            drifts: self.drifts,
+        };
+        let block = BrushBlock {
+            steps,
+            first_row: if self.starts_dry { self.size.y } else { count },
+            width: self.size.x,
+            dab_ends: self.dab_ends,
+            dabs: self.dabs,
+        };
+
+        state.brushed.dry(self.size);
+        self.reaches_of_dabs().for_each(|reach| state.brushed.wet(&reach));
+        state.brushed.parts(&mut state.brushed_parts);
+        state.wetness.parts_outside(&state.brushed, &mut state.parts);
+        // Only a brush can have wetted the rows above these.
+        let top = Vec2::new(0.0, block.first_row as f32 / self.size.y as f32);
+        let fallen = Rect::from_corners(top, Vec2::ONE.max(top));
+        state.parts.iter_mut().for_each(|part| *part = part.intersection(&fallen));
+
+        let shaders = painter.assets::<Trail<'static>>()?.steps;
+        let whole = Quad::from(Rect::from_corners(Vec2::ZERO, self.size.as_vec2()));
+        let draws = [
+            Draw::new(shaders.unbrushed, Shape::Parts(whole, &state.parts)).push(&steps),
+            Draw::new(shaders.brushed, Shape::Parts(whole, &state.brushed_parts)).push(&block),
+        ];
+        let with_inputs = draws.map(|draw| match self.starts_dry {
+            true => draw.texture(1, noise),
+            false => draw.texture(1, noise).canvas(0, trail.canvas),
+        });
+        painter.step_by(trail.canvas, count, with_inputs)
+    }
+
+    /// What each dab may have changed after the last step. Paint keeps its neighbour from being an
+    /// edge, so a dab tells on one more texel to each side in every step.
+    fn reaches_of_dabs(&self) -> impl Iterator<Item = Rect> {
+        (0..).zip(&self.dabs[..self.dab_count]).map(|(index, dab)| {
+            let step = self.dab_ends[..self.count].partition_point(|&end| end <= index);
+            let later = (self.count - 1 - step) as f32;
+            let bounds = dab.bounds();
+            Rect::from_corners(bounds.min() + Vec2::new(-later, later), bounds.max() + later)
+        })
+    }
+}
+
+/// Half of `length / texels` as the shaders take places in the noise: in 2⁻³², wrapping round.
+fn half_in_noise(length: f64, texels: u32) -> u32 {
+    (length / f64::from(texels) * f64::from(1u32 << 31)).round() as u64 as u32
+}
