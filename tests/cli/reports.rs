@@ -32,6 +32,12 @@ fn a_full_screen_chain_copies_once_in_place_and_never_from_a_source() {
 }
 
 #[test]
+fn a_scene_caps_the_steps_of_its_trail() {
+    let [_, passes, _, barriers, steps] = plan("scenes/capped-trail.toml", &[]);
+    assert_eq!([passes, barriers, steps], [3.0, 4.0, 30.0]);
+}
+
+#[test]
 fn a_trail_catches_up_with_15_steps_in_a_pass() {
     for (time, expected) in [("1", [10.0, 11.0, 128.0]), ("9", [73.0, 74.0, 1080.0])] {
         let [_, passes, _, barriers, steps] = plan("bench/waterfall.toml", &["--time", time]);

@@ -179,3 +179,26 @@ fn a_pass_holds_15_steps_or_64_dabs() {
         }
     });
 }
+
+#[test]
+fn a_capped_trail_skips_the_rest_of_a_stall_and_keeps_its_paint() {
+    on_gpu(|gpu| {
+        let mut rig = Rig::new(gpu);
+        let (canvas, trail) = square(&mut rig);
+        let path = [BrushPoint::new(0.0, vec2(40.0, 10.0))];
+        let brushes = [Brush::along(&path)];
+        // The fraying depends on the clock.
+        let trail = trail.shrink(0.0).brushes(&brushes);
+        let expected =
+            [10, 20, 30, 32].map(|steps| look(&mut rig, f64::from(steps) * 0.008, &trail).0);
+        assert_ne!(expected[2], expected[3]);
+
+        rig.fx.reset_canvas(canvas).unwrap();
+        // A late start, a hitch, a stall longer than the canvas, and a usual frame.
+        let frames = [(5.0, 10), (5.4, 10), (100.0, 10), (100.016, 2)];
+        for ((time, steps), expected) in frames.into_iter().zip(expected) {
+            let (drawn, stats) = look(&mut rig, time, &trail.max_steps(10));
+            assert_eq!((drawn, stats.steps), (expected, steps), "at {time}");
+        }
+    });
+}

@@ -94,6 +94,25 @@ TEST(every_parameter_of_every_effect_is_set_and_drawn) {
     CHECK(pictures > 60);
 }
 
+TEST(a_trail_catches_up_no_further_than_its_cap) {
+    const AshfxBrushPoint path[] = {{0, {100, 10}}};
+    auto brush = make(ashfx_brush_init);
+    brush.motion = ASHFX_MOTION_ALONG;
+    brush.path = path;
+    brush.path_count = 1;
+    const Instance trail = create(stage, "trail");
+    OK(ashfx_instance_set_canvas(trail.get(), stage.canvas({256, 256})));
+    const auto steps_at = [&](double time) {
+        stage.begin_on_backdrop(time);
+        OK(ashfx_draw_trail_instance(stage.fx, trail.get(), &brush, 1, nullptr));
+        stage.finish();
+        return stage.stats().steps;
+    };
+    CHECK(steps_at(1) == 125);
+    set(trail, "max_steps", {8});
+    CHECK(steps_at(2) == 8);
+}
+
 TEST(spirv_is_an_effect_whose_steady_frame_does_not_allocate) {
     const auto desc = stage.shader_desc("paint.frag", 0);
     OK(ashfx_add_shader_effect(stage.fx, &desc, "#pragma ashfx param color color default 0 1 0 1 // Paint."));

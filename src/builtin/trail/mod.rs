@@ -17,13 +17,13 @@ use crate::{
     draw::{Draw, Effect, Painter, Shape},
     effect::{
         Accepts, Definition, Loader, Needs,
-        ParameterKind::Number,
+        ParameterKind::{Number, Whole},
         StockTexture,
     },
     error::{Result, check_count},
     geometry::Rect,
     handle::{CanvasId, ShaderId},
-    limits::MAX_BRUSHES,
+    limits::{MAX_BRUSHES, MAX_CANVAS_SIZE},
     resources::ShaderDesc,
     shader::Blend,
 };
@@ -64,6 +64,10 @@ parameters! {
         /// Fills `rect` with falling water, in which the brushes open gaps.
         inverted: bool = false, Accepts::TOGGLE;
     }
+    optional {
+        /// The most steps in one frame. Where more are due, the earlier ones are skipped.
+        max_steps: u32, Accepts::within(Whole, 1.0, MAX_CANVAS_SIZE as f32).slider(1.0, 60.0);
+    }
     textures {
         /// An edge dries where its red is below `shrink`.
         noise;
@@ -85,7 +89,7 @@ impl<'a> Trail<'a> {
     pub fn brushes<'b>(self, brushes: &'b [Brush<'b>]) -> Trail<'b> {
         let Self { rect, color, shrink, brush_radius, fall_interval, noise, canvas, .. } = self;
         let Self { softness, core, core_color, foam, foam_color, thickness, .. } = self;
-        let Self { refraction, inverted, .. } = self;
+        let Self { refraction, inverted, max_steps, .. } = self;
         Trail {
             rect,
             color,
@@ -100,6 +104,7 @@ impl<'a> Trail<'a> {
             thickness,
             refraction,
             inverted,
+            max_steps,
             noise,
             canvas,
             brushes,

@@ -81,8 +81,9 @@ impl Trail<'_> {
             state.brushed.dry(size);
         }
         // Paint from more steps ago than the canvas has rows has left it.
-        let horizon = last - i64::from(size.y);
-        if done.is_none_or(|done| done < horizon) {
+        let most = self.max_steps.map_or(size.y, |most| most.min(size.y));
+        let horizon = last - i64::from(most);
+        if done.is_none_or(|done| done < horizon && most == size.y) {
             state.wetness.dry(size);
         }
         // A blank canvas catches up from time 0 or, on a negative clock, from as far back as shows.
