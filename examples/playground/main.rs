@@ -4,6 +4,7 @@
 #[path = "../host/mod.rs"]
 mod host;
 
+mod captures;
 mod document;
 mod draft;
 mod firing;
@@ -28,8 +29,8 @@ use ashfx::{
 };
 use clap::Parser;
 use egui::Key;
-use renderdoc::{RenderDoc, V112};
 
+use captures::Captures;
 use document::Document;
 use host::{Controls, Example, Frame, Input, Setup};
 use regions::Plan;
@@ -57,9 +58,7 @@ struct Playground {
     document: Document,
     plan: Plan,
     times: Times,
-    /// Present when RenderDoc launched this program.
-    renderdoc: Option<RenderDoc<V112>>,
-    captures: u32,
+    captures: Captures,
     timeline: Timeline,
     is_paused: bool,
     /// Whether a clip starts again at its end.
@@ -94,8 +93,7 @@ impl Playground {
             document: Document::new(gpu, fx, &scene)?,
             plan: Plan::default(),
             times: Times::new(gpu, fx),
-            renderdoc: RenderDoc::new().ok(),
-            captures: 0,
+            captures: Captures::new(),
             timeline: Timeline::default(),
             is_paused,
             repeats: true,
@@ -164,19 +162,14 @@ impl Playground {
     }
 
     fn capture(&mut self) {
-        match &mut self.renderdoc {
-            Some(renderdoc) => renderdoc.trigger_capture(),
-            None => self
-                .notify("To capture, launch this from RenderDoc or `renderdoccmd capture`".into()),
+        if let Err(notice) = self.captures.trigger() {
+            self.notify(notice.into());
         }
     }
 
     fn announce_captures(&mut self) {
-        while let Some((path, _)) =
-            self.renderdoc.as_ref().and_then(|it| it.get_capture(self.captures))
-        {
-            self.captures += 1;
-            self.notify(format!("Captured {}", path.display()));
+        while let Some(notice) = self.captures.next_finished() {
+            self.notify(notice);
         }
     }
 

@@ -1,11 +1,14 @@
 //! `--capture`, read back with RenderDoc's own tools.
 
-use std::{fs, process::Command};
+use crate::{ashfx, data, fails};
 
-use crate::{ashfx, data, fails, succeeds};
-
+#[cfg(not(target_vendor = "apple"))]
 #[test]
 fn a_capture_has_labels_and_names() {
+    use std::{fs, process::Command};
+
+    use crate::succeeds;
+
     let folder = tempfile::tempdir().unwrap();
     let [out, capture, xml] =
         ["out.png", "my frame.rdc", "frame.xml"].map(|name| folder.path().join(name));

@@ -1,14 +1,12 @@
 //! RenderDoc captures with no window, through its in-application API.
 
-use std::{path::Path, ptr::null};
+use std::path::Path;
 
-use anyhow::{Context, Result};
-use renderdoc::{RenderDoc, V112};
+use anyhow::{Context, Result, ensure};
 
 use crate::{files::OutputFile, interrupt};
 
-const MISSING: &str = "--capture needs RenderDoc and its Vulkan layer: install it (the package \
-    renderdoccmd, or from renderdoc.org), and run `renderdoccmd vulkanlayer --explain` if it is there";
+const NOT_ON_MACOS: &str = "--capture needs RenderDoc, which does not support macOS";
 
 /// A capture that was asked for.
 pub struct Capture {
@@ -23,6 +21,7 @@ impl Capture {
     ///
     /// No other thread is running, because it sets an environment variable.
     pub unsafe fn request(path: &Path) -> Result<Self> {
+        ensure!(!cfg!(target_vendor = "apple"), NOT_ON_MACOS);
         // SAFETY: the caller's promise.
         unsafe { std::env::set_var("ENABLE_VULKAN_RENDERDOC_CAPTURE", "1") };
         Ok(Self { file: OutputFile::open(path)?, bytes: None })
@@ -34,23 +33,36 @@ impl Capture {
             return frame();
         }
         // RenderDoc writes to a temporary folder.
-        interrupt::postponed(|| self.capture(frame))
-    }
-
-    fn capture<T>(&mut self, frame: impl FnOnce() -> Result<T>) -> Result<T> {
-        let mut api = RenderDoc::<V112>::new().ok().context(MISSING)?;
-        let folder = tempfile::tempdir()?;
-        api.set_capture_file_path_template(folder.path().join("ashfx"));
-        api.start_frame_capture(null(), null());
-        let drawn = frame();
-        api.end_frame_capture(null(), null());
-        let value = drawn?;
-        let written = folder.path().read_dir()?.next().context("RenderDoc wrote no capture")??;
-        self.bytes = Some(std::fs::read(written.path())?);
+        let (value, bytes) = interrupt::postponed(|| capture(frame))?;
+        self.bytes = Some(bytes);
         Ok(value)
     }
 
     pub fn save(self) -> Result<()> {
         self.file.commit(&self.bytes.context("no frame was captured")?)
     }
+}
+
+/// What `frame` returns, and the file that RenderDoc made of it.
+#[cfg(not(target_vendor = "apple"))]
+fn capture<T>(frame: impl FnOnce() -> Result<T>) -> Result<(T, Vec<u8>)> {
+    use std::ptr::null;
+
+    const MISSING: &str = "--capture needs RenderDoc and its Vulkan layer: install it (the package \
+        renderdoccmd, or from renderdoc.org), and run `renderdoccmd vulkanlayer --explain` if it is there";
+
+    let mut api = renderdoc::RenderDoc::<renderdoc::V112>::new().ok().context(MISSING)?;
+    let folder = tempfile::tempdir()?;
+    api.set_capture_file_path_template(folder.path().join("ashfx"));
+    api.start_frame_capture(null(), null());
+    let drawn = frame();
+    api.end_frame_capture(null(), null());
+    let value = drawn?;
+    let written = folder.path().read_dir()?.next().context("RenderDoc wrote no capture")??;
+    Ok((value, std::fs::read(written.path())?))
+}
+
+#[cfg(target_vendor = "apple")]
+fn capture<T>(_: impl FnOnce() -> Result<T>) -> Result<(T, Vec<u8>)> {
+    anyhow::bail!(NOT_ON_MACOS)
 }
