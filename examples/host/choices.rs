@@ -52,6 +52,12 @@ pub fn image_count(surface: &vk::SurfaceCapabilitiesKHR) -> u32 {
     surface.min_image_count.max(3).min(most)
 }
 
+/// The examples rotate nothing, so they leave a turned screen to the compositor wherever it can do it.
+pub fn transform(surface: &vk::SurfaceCapabilitiesKHR) -> vk::SurfaceTransformFlagsKHR {
+    let none = vk::SurfaceTransformFlagsKHR::IDENTITY;
+    if surface.supported_transforms.contains(none) { none } else { surface.current_transform }
+}
+
 /// Opaque, or else the first mode that there is.
 pub fn composite_alpha(surface: &vk::SurfaceCapabilitiesKHR) -> vk::CompositeAlphaFlagsKHR {
     let modes = surface.supported_composite_alpha.as_raw();

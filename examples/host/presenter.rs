@@ -115,7 +115,9 @@ impl Presenter {
             swapchains.queue_present(self.gpu.queue, &present)
         };
         self.submitted += 1;
-        if presented == Err(vk::Result::ERROR_OUT_OF_DATE_KHR) || presented? {
+        if presented == Err(vk::Result::ERROR_OUT_OF_DATE_KHR)
+            || (presented? && !swapchain.is_turned)
+        {
             self.made_for = None;
         }
         Ok(Outcome::Drawn)

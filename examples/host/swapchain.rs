@@ -25,6 +25,8 @@ pub struct Swapchain {
     pub raw: vk::SwapchainKHR,
     pub extent: vk::Extent2D,
     pub images: Vec<SwapchainImage>,
+    /// The compositor turns it, so it may be called suboptimal, and so would a new one.
+    pub is_turned: bool,
     depth_view: Owned<vk::ImageView>,
     pub depth: Image,
     gpu: Rc<Gpu>,
@@ -68,7 +70,7 @@ impl Swapchain {
             .image_extent(extent)
             .image_array_layers(1)
             .image_usage(TargetDesc::USAGE)
-            .pre_transform(offered.current_transform)
+            .pre_transform(choices::transform(&offered))
             .composite_alpha(choices::composite_alpha(&offered))
             .present_mode(vk::PresentModeKHR::FIFO)
             .old_swapchain(old.map(|old| old.raw).unwrap_or_default());
@@ -77,8 +79,16 @@ impl Swapchain {
         let depth_view = depth.view(vk::ImageAspectFlags::DEPTH)?;
         // SAFETY: the surface offered all of this, and `old` is its present swapchain.
         let raw = unsafe { gpu.swapchains.create_swapchain(&info, None) }?;
-        let mut this =
-            Self { raw, extent, images: Vec::new(), depth_view, depth, gpu: gpu.clone() };
+        let is_turned = info.pre_transform != offered.current_transform;
+        let mut this = Self {
+            raw,
+            extent,
+            images: Vec::new(),
+            is_turned,
+            depth_view,
+            depth,
+            gpu: gpu.clone(),
+        };
         // SAFETY: the images are as described, and `this` keeps them until its frames have finished.
         unsafe {
             for raw in gpu.swapchains.get_swapchain_images(raw)? {

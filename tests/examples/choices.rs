@@ -98,6 +98,15 @@ fn there_are_three_images_where_the_surface_allows_it() {
 }
 
 #[test]
+fn a_turned_screen_is_left_to_the_compositor() {
+    use vk::SurfaceTransformFlagsKHR as Turn;
+    let turned = vk::SurfaceCapabilitiesKHR::default().current_transform(Turn::ROTATE_90);
+    let chosen = |supported| choices::transform(&turned.supported_transforms(supported));
+    assert_eq!(chosen(Turn::IDENTITY | Turn::ROTATE_90), Turn::IDENTITY);
+    assert_eq!(chosen(Turn::ROTATE_90), Turn::ROTATE_90);
+}
+
+#[test]
 fn the_alpha_mode_and_the_format_are_ones_that_were_offered() {
     use vk::CompositeAlphaFlagsKHR as Alpha;
     let alpha = |modes| {
