@@ -2,10 +2,11 @@
 //! `Engine::draw` has the heart of it. The rest is what any engine has already.
 
 use std::ffi::{CStr, c_void};
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::{path::PathBuf, slice::from_ref, time::Instant};
+use std::{slice::from_ref, time::Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use ash::vk::{DebugUtilsMessageSeverityFlagsEXT as Level, DebugUtilsMessageTypeFlagsEXT as Topic};
 use ash::{ext, khr, vk, vk::AccessFlags as Access, vk::PipelineStageFlags as Stage};
 use ashfx::glam::Vec2;
@@ -22,6 +23,9 @@ const FORMAT: vk::Format = vk::Format::B8G8R8A8_UNORM;
 const OUT_OF_DATE: vk::Result = vk::Result::ERROR_OUT_OF_DATE_KHR;
 const COLOR: vk::ImageAspectFlags = vk::ImageAspectFlags::COLOR;
 const NO_DRIVER: &str = "no Vulkan 1.1 driver can draw to this window; install your GPU's";
+/// The Vulkan SDK's and Homebrew's, which macOS does not find by itself.
+const MACOS_LOADERS: [&str; 2] =
+    ["/usr/local/lib/libvulkan.1.dylib", "/opt/homebrew/lib/libvulkan.1.dylib"];
 
 #[derive(clap::Parser)]
 struct Options {
@@ -78,7 +82,12 @@ impl Engine {
         };
         // SAFETY: each object is made from those before it, and `destroy` ends them in reverse.
         unsafe {
-            let loader = ash::Entry::load().ok().context(NO_DRIVER)?;
+            let mut loader = ash::Entry::load();
+            for path in MACOS_LOADERS.into_iter().filter(|path| Path::new(path).exists()) {
+                loader = loader.or_else(|_| ash::Entry::load_from(path));
+            }
+            let loader = loader
+                .map_err(|error| anyhow!("cannot load Vulkan: {}", anyhow!(error).root_cause()))?;
             let mut names = ash_window::enumerate_required_extensions(display)?.to_vec();
             let application = vk::ApplicationInfo::default().api_version(vk::API_VERSION_1_1);
             let mut info = vk::InstanceCreateInfo::default().application_info(&application);
@@ -99,7 +108,7 @@ impl Engine {
             let instance = loader.create_instance(&info.enabled_extension_names(&names), None);
             let lacks_layer = matches!(instance, Err(vk::Result::ERROR_LAYER_NOT_PRESENT));
             ensure!(!lacks_layer, "--validate needs the Khronos validation layer");
-            let instance = instance.ok().context(NO_DRIVER)?;
+            let instance = instance.context(NO_DRIVER)?;
             let utils = ext::debug_utils::Instance::new(&loader, &instance);
             let info = vk::DebugUtilsMessengerCreateInfoEXT::default()
                 .message_severity(Level::WARNING | Level::ERROR)
@@ -192,6 +201,9 @@ impl Engine {
             }
             let usage = TargetDesc::USAGE; // ASHFX: it draws on the image, and copies from it.
             ensure!(can.supported_usage_flags.contains(usage), "the window cannot be {usage:?}");
+            // This draws upright, and leaves a turned screen to the compositor.
+            let upright = vk::SurfaceTransformFlagsKHR::IDENTITY;
+            ensure!(can.supported_transforms.contains(upright), "the window cannot be upright");
             let limit = if can.max_image_count == 0 { u32::MAX } else { can.max_image_count };
             let info = vk::SwapchainCreateInfoKHR::default()
                 .surface(self.surface)
@@ -200,7 +212,7 @@ impl Engine {
                 .image_extent(extent)
                 .image_array_layers(1)
                 .image_usage(usage)
-                .pre_transform(can.current_transform)
+                .pre_transform(upright)
                 .composite_alpha(vk::CompositeAlphaFlagsKHR::OPAQUE)
                 .present_mode(vk::PresentModeKHR::FIFO)
                 .old_swapchain(self.swapchain);
@@ -310,7 +322,11 @@ impl Engine {
             let present =
                 present.swapchains(from_ref(&self.swapchain)).image_indices(from_ref(&index));
             let presented = self.swapchains.queue_present(self.queue, &present);
-            self.is_stale = presented == Err(OUT_OF_DATE) || presented?;
+            match presented {
+                Err(OUT_OF_DATE) => self.is_stale = true,
+                // "Suboptimal" is ignored: a turned screen may say so in every frame.
+                other => _ = other?,
+            }
 
             let Some((buffer, memory)) = staging else { return Ok(None) };
             self.device.device_wait_idle()?;

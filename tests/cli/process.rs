@@ -1,13 +1,14 @@
-//! The command as a process: how it ends on Ctrl-C, and how much memory it takes.
+//! The command as a process: how it finds Vulkan, how it ends on Ctrl-C, and how much memory it takes.
 
 use std::{
     fs,
     os::unix::process::{CommandExt, ExitStatusExt},
+    process::Command,
     thread,
     time::Duration,
 };
 
-use crate::{ashfx, data, fails, render};
+use crate::{ashfx, data, fails, render, succeeds};
 
 #[test]
 fn ctrl_c_leaves_only_whole_files() {
@@ -55,4 +56,20 @@ fn a_malformed_scene_of_16_mb_is_refused_within_a_gigabyte() {
         };
         assert!(fails(&mut command).contains("unknown key `x`"));
     }
+}
+
+#[test]
+fn a_broken_loader_is_reported_unless_the_sdk_has_one() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("libvulkan.so.1"), "cut").unwrap();
+    let mut info = Command::new(env!("CARGO_BIN_EXE_ashfx"));
+    info.arg("info").env("LD_LIBRARY_PATH", folder.path()).env("VULKAN_SDK", folder.path());
+    let message = fails(&mut info);
+    assert!(message.ends_with("libvulkan.so.1: file too short\n"), "{message}");
+
+    // This system's loader, where the SDK for macOS has its own.
+    let loader = succeeds(Command::new("cc").arg("-print-file-name=libvulkan.so.1"));
+    fs::create_dir(folder.path().join("lib")).unwrap();
+    fs::copy(loader.trim(), folder.path().join("lib/libvulkan.1.dylib")).unwrap();
+    succeeds(&mut info);
 }

@@ -41,6 +41,17 @@ fn with_no_driver_each_says_so() {
 }
 
 #[test]
+fn with_a_broken_loader_each_says_why() {
+    let display = Display::start();
+    fs::write(display.file("libvulkan.so.1"), "cut").unwrap();
+    for name in ["minimal", "manga"] {
+        let mut command = display.command(executable(name));
+        command.env("LD_LIBRARY_PATH", display.file(""));
+        assert_one_sentence(&display, &mut command, "libvulkan.so.1: file too short");
+    }
+}
+
+#[test]
 fn a_missing_validation_layer_fails_the_run() {
     let display = Display::start();
     for name in ["minimal", "manga"] {

@@ -8,7 +8,7 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use ash::{ext::debug_utils, vk};
 
-use super::{Messages, extensions};
+use super::{Messages, extensions, loader};
 
 const VALIDATION_LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
 const NO_DRIVER: &str =
@@ -36,8 +36,7 @@ impl Instance {
         required_extensions: &[&CStr],
         validation: Option<&Messages>,
     ) -> Result<Rc<Self>> {
-        // SAFETY: this is the system's Vulkan loader.
-        let entry = unsafe { ash::Entry::load() }.ok().context(NO_DRIVER)?;
+        let entry = loader::load()?;
         // SAFETY: it takes no handle.
         let offered = unsafe { entry.enumerate_instance_extension_properties(None) }?;
         let (optional, flags) = extensions::for_instance(&offered);

@@ -8,6 +8,7 @@ pub mod extensions;
 mod gpu;
 mod image;
 mod instance;
+mod loader;
 mod memory;
 mod owned;
 mod pixels;
