@@ -27,6 +27,18 @@ VKAPI_ATTR VkBool32 VKAPI_CALL on_message(VkDebugUtilsMessageSeverityFlagBitsEXT
     return VK_FALSE;
 }
 
+// `list` is a vkEnumerate...ExtensionProperties, and `leading` its arguments before the count.
+template <class List, class... Leading> bool offers(const char *name, List list, Leading... leading) {
+    uint32_t count = 0;
+    check(list(leading..., &count, nullptr), "listing extensions");
+    std::vector<VkExtensionProperties> offered(count);
+    check(list(leading..., &count, offered.data()), "listing extensions");
+    for (const VkExtensionProperties &extension : offered) {
+        if (std::strcmp(extension.extensionName, name) == 0) return true;
+    }
+    return false;
+}
+
 } // namespace
 
 Host::Host(bool validate) {
@@ -37,8 +49,8 @@ Host::Host(bool validate) {
 
 void Host::create_instance(bool validate) {
     const char *layer = "VK_LAYER_KHRONOS_validation";
-    const char *extensions[] = {VK_EXT_DEBUG_UTILS_EXTENSION_NAME,
-                                VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME};
+    std::vector<const char *> extensions{VK_EXT_DEBUG_UTILS_EXTENSION_NAME};
+    if (validate) extensions.push_back(VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME);
     const auto synchronization = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT;
     auto features = make<VkValidationFeaturesEXT>(VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT);
     features.enabledValidationFeatureCount = 1;
@@ -51,8 +63,14 @@ void Host::create_instance(bool validate) {
     info.pApplicationInfo = &application;
     info.enabledLayerCount = validate ? 1 : 0;
     info.ppEnabledLayerNames = &layer;
-    info.enabledExtensionCount = validate ? 2 : 1;
-    info.ppEnabledExtensionNames = extensions;
+    // The loader hides MoltenVK unless it is asked for portability.
+    const char *portability = VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME;
+    if (offers(portability, vkEnumerateInstanceExtensionProperties, nullptr)) {
+        extensions.push_back(portability);
+        info.flags = VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR;
+    }
+    info.enabledExtensionCount = static_cast<uint32_t>(extensions.size());
+    info.ppEnabledExtensionNames = extensions.data();
     check(vkCreateInstance(&info, nullptr, &instance), "vkCreateInstance");
     cleanup.push_back([this] { vkDestroyInstance(instance, nullptr); });
 
@@ -107,6 +125,12 @@ void Host::create_device() {
     info.pNext = &features;
     info.queueCreateInfoCount = 1;
     info.pQueueCreateInfos = &queues;
+    // A device that offers this must have it enabled.
+    const char *subset = "VK_KHR_portability_subset";
+    if (offers(subset, vkEnumerateDeviceExtensionProperties, physical_device, nullptr)) {
+        info.enabledExtensionCount = 1;
+        info.ppEnabledExtensionNames = &subset;
+    }
     check(vkCreateDevice(physical_device, &info, nullptr, &device), "vkCreateDevice");
     cleanup.push_back([this] { vkDestroyDevice(device, nullptr); });
     vkGetDeviceQueue(device, queue_family, 0, &queue);
