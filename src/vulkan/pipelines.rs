@@ -122,11 +122,14 @@ impl Pipelines {
         let input = vk::PipelineVertexInputStateCreateInfo::default()
             .vertex_binding_descriptions(&bindings)
             .vertex_attribute_descriptions(&attributes);
-        let assembly =
-            vk::PipelineInputAssemblyStateCreateInfo::default().topology(match shader.surface {
-                Surface::Meshes => vk::PrimitiveTopology::TRIANGLE_LIST,
-                _ => vk::PrimitiveTopology::TRIANGLE_STRIP,
-            });
+        let assembly = vk::PipelineInputAssemblyStateCreateInfo::default();
+        let assembly = match shader.surface {
+            Surface::Meshes => assembly.topology(vk::PrimitiveTopology::TRIANGLE_LIST),
+            // Strips have no indices to restart at. Metal cannot turn it off, and MoltenVK warns.
+            _ => assembly
+                .topology(vk::PrimitiveTopology::TRIANGLE_STRIP)
+                .primitive_restart_enable(true),
+        };
         let viewport =
             vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
         let rasterization = vk::PipelineRasterizationStateCreateInfo::default()
