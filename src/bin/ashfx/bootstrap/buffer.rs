@@ -18,7 +18,9 @@ pub struct Buffer {
 impl Buffer {
     pub fn new(gpu: &Rc<Gpu>, size: usize, usage: vk::BufferUsageFlags) -> Result<Self> {
         let info = vk::BufferCreateInfo::default().size(size as u64).usage(usage);
-        let location = match usage.contains(vk::BufferUsageFlags::TRANSFER_DST) {
+        // `CpuToGpu` prefers video memory that the CPU can see, which is scarce and no use to a copy.
+        let copied = vk::BufferUsageFlags::TRANSFER_SRC | vk::BufferUsageFlags::TRANSFER_DST;
+        let location = match usage.intersects(copied) {
             true => MemoryLocation::GpuToCpu,
             false => MemoryLocation::CpuToGpu,
         };
