@@ -159,7 +159,7 @@ impl<'a> Commands<'a> {
         }
     }
 
-    /// Begins a pass over `area`. What it clears becomes 0, or `far` for depth.
+    /// Begins a pass over `area`. `clear` has a value for each attachment up to the last cleared.
     ///
     /// # Safety
     ///
@@ -171,15 +171,13 @@ impl<'a> Commands<'a> {
         framebuffer: vk::Framebuffer,
         area: vk::Rect2D,
         viewport: vk::Rect2D,
-        far: f32,
+        clear: &[vk::ClearValue],
     ) {
-        let depth_stencil = vk::ClearDepthStencilValue { depth: far, stencil: 0 };
-        let clear = [vk::ClearValue::default(), vk::ClearValue { depth_stencil }];
         let info = vk::RenderPassBeginInfo::default()
             .render_pass(pass)
             .framebuffer(framebuffer)
             .render_area(area)
-            .clear_values(&clear);
+            .clear_values(clear);
         let viewport = vk::Viewport::default()
             .x(viewport.offset.x as f32)
             .y(viewport.offset.y as f32)

@@ -18,7 +18,8 @@ use super::{
 use crate::{
     draw::{DrawList, Geometry, Instance, RING_SIDES},
     handle::Key,
-    plan::{Op, Pass, PassRole, Schedule, Scope, Transition},
+    limits::MAX_PUSH_BYTES,
+    plan::{Load, Op, Pass, PassRole, Schedule, Scope, Transition},
     resources::Resources,
     shader::{
         bindings::{BOTH_STAGES, SET},
@@ -87,6 +88,11 @@ impl<'a> Recorder<'a> {
                 &[self.data.buffer.handle()],
                 &[self.data.instances_offset],
             );
+            if !resolved.draws.is_empty() {
+                // A draw sets only the bytes that its shader has, and tools warn of the others.
+                let zeros = [0; MAX_PUSH_BYTES as usize];
+                device.cmd_push_constants(buffer, self.layout, BOTH_STAGES, 0, &zeros);
+            }
             for op in &schedule.ops {
                 match op {
                     Op::Begin(Scope::Steps { effect }) => {
@@ -168,10 +174,17 @@ impl<'a> Recorder<'a> {
         let labels_effects = pass.role == PassRole::Wave;
         let effect = |draw: &ResolvedDraw| list.draws[draw.draw].effect;
         let draws = &resolved.draws[objects.draws.clone()];
+        let depth_stencil = vk::ClearDepthStencilValue { depth: self.far_depth, stencil: 0 };
+        let clear = [vk::ClearValue::default(), vk::ClearValue { depth_stencil }];
+        let clear = match (pass.load, pass.depth.map(|depth| depth.load)) {
+            (_, Some(Load::Clear)) => &clear[..],
+            (Load::Clear, _) => &clear[..1],
+            _ => &[],
+        };
         // SAFETY: the framebuffer holds the viewport, which holds the area.
         unsafe {
             let &ResolvedPass { render_pass, framebuffer, .. } = objects;
-            self.commands.begin_pass(render_pass, framebuffer, area, viewport, self.far_depth);
+            self.commands.begin_pass(render_pass, framebuffer, area, viewport, clear);
             for run in draws.chunk_by(|one, other| effect(one) == effect(other)) {
                 if labels_effects {
                     let first = &list.draws[run[0].draw];
