@@ -9,13 +9,16 @@ include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
 set(ASHFX_CARGO_PROFILE release CACHE STRING "The cargo profile: release or dev")
+set(ASHFX_RUST_TARGET "" CACHE STRING "The Rust target to build for. Empty for this machine")
 find_program(ASHFX_CARGO cargo REQUIRED)
 find_program(ASHFX_RUSTC rustc REQUIRED)
+include(cmake/rust-target.cmake)
 
 # The system libraries that Rust's standard library needs in a static link.
 file(WRITE "${PROJECT_BINARY_DIR}/empty.rs" "")
 execute_process(
-    COMMAND "${ASHFX_RUSTC}" --crate-type staticlib --print native-static-libs=native-libs empty.rs
+    COMMAND "${ASHFX_RUSTC}" --target "${rust_target}" --crate-type staticlib
+        --print native-static-libs=native-libs empty.rs
     WORKING_DIRECTORY "${PROJECT_BINARY_DIR}"
     OUTPUT_QUIET
     COMMAND_ERROR_IS_FATAL ANY)
@@ -24,12 +27,12 @@ file(STRINGS "${PROJECT_BINARY_DIR}/native-libs" native_libs)
 string(REGEX REPLACE " ?/defaultlib:[^ ]+" "" native_libs "${native_libs}")
 
 string(REGEX REPLACE "^dev$" debug profile_folder "${ASHFX_CARGO_PROFILE}")
-set(built "${PROJECT_BINARY_DIR}/cargo/${profile_folder}")
+set(built "${PROJECT_BINARY_DIR}/cargo/${rust_target}/${profile_folder}")
 set(lib "${CMAKE_INSTALL_LIBDIR}")
 set(glsl_dir "${CMAKE_INSTALL_DATADIR}/ashfx/glsl")
 
 # Cargo's files are named ashfx_capi, because the Rust library has the plain name.
-if(MSVC)
+if(rust_target MATCHES "-msvc$")
     set(static_file "ashfx_static.lib")
     install(FILES "${built}/ashfx_capi.lib" DESTINATION "${lib}" RENAME "${static_file}")
     set(import_file "ashfx.lib")
@@ -37,27 +40,28 @@ if(MSVC)
 else()
     set(static_file "libashfx.a")
     install(FILES "${built}/libashfx_capi.a" DESTINATION "${lib}" RENAME "${static_file}")
-    if(WIN32)
+    if(rust_target MATCHES "-windows-")
         set(import_file "libashfx.dll.a")
         install(FILES "${built}/libashfx_capi.dll.a" DESTINATION "${lib}" RENAME "${import_file}")
     endif()
 endif()
 
-if(WIN32)
+if(rust_target MATCHES "-windows-")
     # The import library names the DLL, so it cannot be renamed.
     set(shared_path "${CMAKE_INSTALL_BINDIR}/ashfx_capi.dll")
     install(PROGRAMS "${built}/ashfx_capi.dll" DESTINATION "${CMAKE_INSTALL_BINDIR}")
 else()
     # The ABI only grows, so its number stays.
-    if(APPLE)
+    if(rust_target MATCHES "-apple-")
+        set(suffix ".dylib")
         set(shared_file "libashfx.0.dylib")
-        set(rustc_flags "-Clink-arg=-Wl,-install_name,@rpath/${shared_file}")
+        list(APPEND rustc_flags "-Clink-arg=-Wl,-install_name,@rpath/${shared_file}")
     else()
+        set(suffix ".so")
         set(shared_file "libashfx.so.0")
-        set(rustc_flags "-Clink-arg=-Wl,-soname,${shared_file}")
+        list(APPEND rustc_flags "-Clink-arg=-Wl,-soname,${shared_file}")
     endif()
     set(shared_path "${lib}/${shared_file}")
-    set(suffix "${CMAKE_SHARED_LIBRARY_SUFFIX}")
     install(PROGRAMS "${built}/libashfx_capi${suffix}" DESTINATION "${lib}" RENAME "${shared_file}")
     file(CREATE_LINK "${shared_file}" "${PROJECT_BINARY_DIR}/libashfx${suffix}" SYMBOLIC)
     install(FILES "${PROJECT_BINARY_DIR}/libashfx${suffix}" DESTINATION "${lib}")
@@ -65,7 +69,7 @@ endif()
 
 add_custom_target(ashfx_cargo ALL
     COMMAND "${ASHFX_CARGO}" rustc --locked --package ashfx-capi --profile "${ASHFX_CARGO_PROFILE}"
-        --target-dir "${PROJECT_BINARY_DIR}/cargo" -- ${rustc_flags}
+        --target "${rust_target}" --target-dir "${PROJECT_BINARY_DIR}/cargo" -- ${rustc_flags}
     WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
     USES_TERMINAL VERBATIM)
 

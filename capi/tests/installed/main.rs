@@ -5,6 +5,7 @@
 #[path = "../../../src/bin/ashfx/bootstrap/mod.rs"]
 mod bootstrap;
 mod clips;
+mod cross;
 mod every_parameter;
 #[allow(dead_code, reason = "it serves other tests too")]
 #[path = "../../../tests/gpu/support/mod.rs"]
