@@ -31,16 +31,18 @@ macro_rules! scenes {
 
 scenes!(cloak cloak_turned manga manga_panel shockwave shockwave_wide stack trail whirlpool whirlpool_offset);
 
-/// Compares each effect on another target with RGBA8, where the picture has no edge.
+/// Compares each effect on another target with RGBA8, where the picture has no edge. The edges are
+/// those of the reference frame, so that every driver is judged on the same pixels.
 fn same_picture_on(format: Format, samples: SampleCountFlags, tolerance: u8, scenes: &[&str]) {
     on_gpu(|gpu| {
         for name in scenes {
             let path = reference(&format!("{name}.toml"));
             let expected = render(gpu, &path, |info| info);
             let drawn = render(gpu, &path, |info| info.format(format).samples(samples));
+            let frame = Picture::open(&reference(&format!("{name}.expected.png")));
             let errors = drawn.errors(&expected).enumerate();
             let flat: Vec<_> = errors
-                .filter(|(at, _)| expected.is_flat_at(*at, 2, 3))
+                .filter(|(at, _)| frame.is_flat_at(*at, 2, 3))
                 .map(|(_, error)| error)
                 .collect();
             assert!(flat.len() > 2000, "{name}: only {} pixels are away from edges", flat.len());
