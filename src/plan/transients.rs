@@ -62,10 +62,10 @@ pub(crate) fn depth_buffer(target: &TargetDesc) -> ImageSpec<'static> {
     }
 }
 
-/// The most that any plan on `target` asks for, apart from scratch images.
+/// The most that any plan on `target` asks for, apart from scratch images and a chain's working image.
 pub(crate) fn largest_for(target: &TargetDesc) -> impl Iterator<Item = ImageSpec<'static>> + Clone {
     let depth_buffer = target.depth.is_none().then(|| depth_buffer(target));
-    let working_image = (!target.is_multisampled()).then(|| working_image(target));
+    let working_image = (!target.is_readable()).then(|| working_image(target));
     let copies = [screen_copy(target, target.size), depth_copy(target.size)];
     copies.into_iter().chain(depth_buffer).chain(working_image)
 }

@@ -130,8 +130,7 @@ fn a_copy_outlasts_a_rest_but_shrinks_with_its_viewport() {
         let mut rig = watched_rig(gpu, UVec2::splat(512));
         rig.fx.prepare(rig.view).unwrap();
         rest(&mut rig, A_WHILE);
-        // The copy, and the working image that a full-screen chain takes turns with.
-        assert_eq!(rig.fx.memory().screen_copies, 2 * bytes(UVec2::splat(512)));
+        assert_eq!(rig.fx.memory().screen_copies, bytes(UVec2::splat(512)));
         rig.view = rig.view.viewport(rect(0, 0, 128, 128));
         (0..A_WHILE).for_each(|_| _ = rig.draw(0.0, &[&wave()]));
         assert_eq!(rig.fx.memory().screen_copies, bytes(UVec2::splat(128)));
