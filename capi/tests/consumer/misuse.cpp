@@ -97,13 +97,13 @@ TEST(null_inputs_and_outputs_are_named) {
 
     const auto tween = make(ashfx_tween_init);
     const auto manga = make(ashfx_manga_init);
-    FAILS(ashfx_player_fire_shockwave(stage.player, 0, nullptr, &tween, &id), NULL, "`wave`");
+    FAILS(ashfx_player_fire_shockwave(stage.player, 0, nullptr, &tween, &id), NULL, "`shockwave`");
     FAILS(ashfx_player_fire_manga(stage.player, 0, &manga, nullptr, &id), NULL, "`tween`");
     FAILS(ashfx_player_fade_cloak(stage.player, 0, nullptr, 1, &tween, &id), NULL, "`cloak`");
     FAILS(ashfx_player_is_playing(nullptr, 1, 0, &number), NULL, "`player`");
 
     stage.begin();
-    FAILS(ashfx_draw_shockwave(fx, nullptr, nullptr), NULL, "`wave`");
+    FAILS(ashfx_draw_shockwave(fx, nullptr, nullptr), NULL, "`shockwave`");
     FAILS(ashfx_draw_cloak(fx, nullptr, nullptr), NULL, "`cloak`");
     FAILS(ashfx_draw_manga(fx, nullptr, nullptr), NULL, "`manga`");
     FAILS(ashfx_draw_whirlpool(fx, nullptr, nullptr), NULL, "`whirlpool`");
