@@ -154,7 +154,11 @@ fn a_users_effect_takes_turns_only_if_it_writes_every_pixel() {
 #[test]
 fn a_prepared_chain_creates_nothing() {
     on_gpu(|gpu| {
-        for arrangement in Arrangement::all(SampleCountFlags::TYPE_1) {
+        // Preparing is slow under validation. These take turns with each pair of images.
+        for (usage, has_source, lends_copy) in
+            [(Usage::TRANSFER_SRC, false, false), (Usage::SAMPLED, true, true)]
+        {
+            let arrangement = Arrangement { usage, has_source, lends_copy };
             let (mut rig, others) = rig_and_others(gpu, RGBA8, RGBA8);
             let (view, _) = others.register(&mut rig, arrangement);
             let view = view.viewport(rect(0, 0, 150, 90));

@@ -107,13 +107,13 @@ fn feedback_gathers_ripples_from_frame_to_frame() {
 #[test]
 fn arena_cloaks_its_fighter_sails_its_boat_and_lands_a_hit() {
     let display = Display::start();
-    let [start, halfway, hidden, hit] =
-        [3, 22, 64, 141].map(|frames| play(&display, "arena", frames));
+    let [start, halfway, hidden] = [3, 22, 64].map(|frames| play(&display, "arena", frames));
     let is_red = |[red, green, _]: Color| red > 150 && green < 60;
     let fighter = |picture, test: &dyn Fn(Color) -> bool| count(picture, 420..610, 220..410, test);
     assert!(fighter(&start, &is_red) > 500 && fighter(&start, &is_glow) == 0);
     assert!(fighter(&halfway, &is_red) > 150 && fighter(&halfway, &is_glow) > 60);
-    assert_eq!(fighter(&hidden, &is_red) + fighter(&hidden, &is_glow), 0);
+    assert_eq!(fighter(&hidden, &is_red), 0);
+    assert!(fighter(&hidden, &is_glow) > 60, "its silhouette shimmers");
     assert!(count(&hidden, 440..500, 240..330, is_water) > 5000, "the pool shows through it");
 
     let is_fire = |[red, green, _]: Color| red > 245 && green > 200;
@@ -126,8 +126,9 @@ fn arena_cloaks_its_fighter_sails_its_boat_and_lands_a_hit() {
     assert!(boat(&start, 290..340) > 60 && boat(&start, 400..470) == 0);
     assert!(boat(&hidden, 290..340) == 0 && boat(&hidden, 400..470) > 60);
 
-    let all = (WIDTH * (HEIGHT - CARD_END)) as usize;
-    assert!(count(&hit, 0..WIDTH, CARD_END..HEIGHT, is_grey) > all * 99 / 100);
+    // The hit lands late, so a small window saves much time.
+    let hit = Program::example(&display, "arena", "--frames 141 --size 320x240").finish();
+    assert!(count(&hit, 0..320, CARD_END..240, is_grey) > 320 * 60 * 99 / 100);
 }
 
 #[test]

@@ -87,7 +87,7 @@ pub fn is_water([red, green, blue]: Color) -> bool {
     blue > green && green > red.saturating_add(20)
 }
 
-/// The bottom of a whirlpool's funnel, which is darker than any wave.
+/// The bottom of a whirlpool's funnel, which is darker than any open water.
 pub fn is_deep([_, green, blue]: Color) -> bool {
     green < 45 && blue > green
 }
