@@ -114,14 +114,17 @@ fn arena_cloaks_its_fighter_sails_its_boat_and_lands_a_hit() {
     assert!(fighter(&halfway, &is_red) > 150 && fighter(&halfway, &is_glow) > 60);
     assert_eq!(fighter(&hidden, &is_red), 0);
     assert!(fighter(&hidden, &is_glow) > 60, "its silhouette shimmers");
-    assert!(count(&hidden, 440..500, 240..330, is_water) > 5000, "the pool shows through it");
+    // Water, foam and shimmer are all cold, and armour is warm.
+    let is_cold = |[red, _, blue]: Color| blue > red;
+    assert!(count(&hidden, 440..500, 240..330, is_cold) > 5000, "the pool shows through it");
 
     let is_fire = |[red, green, _]: Color| red > 245 && green > 200;
     assert_eq!(count(&start, 460..540, 90..180, is_fire), 0);
     assert!(count(&halfway, 500..520, 110..160, is_fire) > 200, "beside the pillar");
     assert_eq!(count(&halfway, 478..489, 110..160, is_fire), 0, "the pillar hides it");
 
-    let is_hull = |[red, _, blue]: Color| red > blue.saturating_add(30);
+    // Warmer than the sun's glints.
+    let is_hull = |[red, _, blue]: Color| red > blue.saturating_add(60);
     let boat = |picture, columns| count(picture, columns, 222..275, is_hull);
     assert!(boat(&start, 290..340) > 60 && boat(&start, 400..470) == 0);
     assert!(boat(&hidden, 290..340) == 0 && boat(&hidden, 400..470) > 60);
