@@ -12,6 +12,7 @@ mod instances;
 mod misuse;
 mod modules;
 mod player;
+mod released_parameters;
 mod scenes;
 mod shipped_spirv;
 mod tiles;
