@@ -51,14 +51,14 @@ if(rust_target MATCHES "-windows-")
     set(shared_path "${CMAKE_INSTALL_BINDIR}/ashfx_capi.dll")
     install(PROGRAMS "${built}/ashfx_capi.dll" DESTINATION "${CMAKE_INSTALL_BINDIR}")
 else()
-    # The ABI only grows, so its number stays.
+    # The number changes only when programs must be compiled again.
     if(rust_target MATCHES "-apple-")
         set(suffix ".dylib")
-        set(shared_file "libashfx.0.dylib")
+        set(shared_file "libashfx.1.dylib")
         list(APPEND rustc_flags "-Clink-arg=-Wl,-install_name,@rpath/${shared_file}")
     else()
         set(suffix ".so")
-        set(shared_file "libashfx.so.0")
+        set(shared_file "libashfx.so.1")
         list(APPEND rustc_flags "-Clink-arg=-Wl,-soname,${shared_file}")
     endif()
     set(shared_path "${lib}/${shared_file}")
@@ -77,7 +77,8 @@ add_custom_target(ashfx_cargo ALL
 configure_package_config_file(cmake/ashfx-config.cmake.in ashfx-config.cmake
     INSTALL_DESTINATION "${lib}/cmake/ashfx"
     PATH_VARS CMAKE_INSTALL_INCLUDEDIR lib shared_path glsl_dir)
-write_basic_package_version_file(ashfx-config-version.cmake COMPATIBILITY AnyNewerVersion)
+# Before 1.0, as in cargo, a new minor version is a break.
+write_basic_package_version_file(ashfx-config-version.cmake COMPATIBILITY SameMinorVersion)
 file(RELATIVE_PATH pc_to_prefix "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig" "${CMAKE_INSTALL_PREFIX}")
 string(REGEX REPLACE "/$" "" pc_to_prefix "${pc_to_prefix}")
 foreach(folder CMAKE_INSTALL_INCLUDEDIR lib glsl_dir)

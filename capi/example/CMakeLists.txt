@@ -2,7 +2,7 @@
 cmake_minimum_required(VERSION 3.21)
 project(ashfx_example LANGUAGES CXX)
 
-find_package(ashfx 0.1 REQUIRED)
+find_package(ashfx 0.2 REQUIRED)
 find_package(PNG REQUIRED)
 find_package(Vulkan REQUIRED)
 

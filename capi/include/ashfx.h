@@ -26,7 +26,7 @@
 #include <stdint.h>
 #include <vulkan/vulkan_core.h>
 
-#define ASHFX_VERSION "0.1.0"
+#define ASHFX_VERSION "0.2.0"
 
 // It holds premultiplied alpha, as a layer that is partly clear does. Distortions then move alpha
 // along with colour.
