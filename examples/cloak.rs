@@ -1,14 +1,11 @@
 //! A cloak on a sprite, and on a mesh in the host's own buffers. The host's crystals circle the
 //! mesh: those behind it are refracted, and those in front are not.
 
-mod host;
-
-use std::{f32::consts::TAU, mem::offset_of, process::ExitCode};
+use std::{f32::consts::TAU, process::ExitCode};
 
 use anyhow::Result;
-use ash::vk;
 use ashfx::{
-    Camera, Cloak, MeshDesc, MeshId, Renderer, TextureDesc, TextureId,
+    Camera, Cloak, MeshId, Renderer, TextureDesc, TextureId,
     glam::{Mat4, Quat, UVec2, Vec2, Vec3, vec2, vec3},
 };
 use host::{Controls, Example, Frame, Mesh, MeshData, Setup, Solids, Vertex};
@@ -36,25 +33,9 @@ struct Hideout {
 impl Hideout {
     fn new(Setup { gpu, pass, fx }: Setup<'_>) -> Result<Self> {
         let buffers = Mesh::new(gpu, &knot())?;
-        let (vertices, stride) = (buffers.vertices.handle, size_of::<Vertex>() as u32);
-        // SAFETY: the buffers hold these, and are dropped after the last frame has finished.
-        let desc = unsafe {
-            MeshDesc::in_buffers(Vec3::splat(-KNOT_RADIUS), Vec3::splat(KNOT_RADIUS))
-                .positions(
-                    vertices,
-                    offset_of!(Vertex, position) as u64,
-                    stride,
-                    vk::Format::R32G32B32_SFLOAT,
-                )
-                .normals_in_buffer(
-                    vertices,
-                    offset_of!(Vertex, normal) as u64,
-                    stride,
-                    vk::Format::R32G32B32_SFLOAT,
-                )
-                .uvs(vertices, offset_of!(Vertex, uv) as u64, stride, vk::Format::R32G32_SFLOAT)
-                .indices(buffers.indices.handle, 0, buffers.index_count, vk::IndexType::UINT32)
-        };
+        let corner = Vec3::splat(KNOT_RADIUS);
+        // SAFETY: the example keeps the buffers, and is dropped after its last frame has finished.
+        let knot = unsafe { buffers.lend_to(fx, -corner, corner) }?;
 
         let (mut plinth, mut crystal) = (MeshData::default(), MeshData::default());
         let (stone, trim) = (0x7a78a8, 0x58e0f0);
@@ -77,7 +58,7 @@ impl Hideout {
             solids: Solids::new(gpu, pass)?,
             plinth: Mesh::new(gpu, &plinth)?,
             crystal: Mesh::new(gpu, &crystal)?,
-            knot: fx.add_mesh(&desc)?,
+            knot,
             knot_texture: add_plating(fx)?,
             _knot_buffers: buffers,
             figure: vec2(0.27, 0.62),

@@ -1,7 +1,5 @@
 //! Impact frames, fired through a `Player`, which limits how often the screen flashes.
 
-mod host;
-
 use std::process::ExitCode;
 
 use anyhow::Result;

@@ -1,7 +1,5 @@
 //! Explosions that are fired and forgotten. Where their shockwaves cross, each bends what the last bent.
 
-mod host;
-
 use std::process::ExitCode;
 
 use anyhow::Result;

@@ -1,8 +1,6 @@
 //! A figure stands in a waterfall and parts it. The waterfall is an inverted trail, in which brushes
 //! on the figure's head and shoulders open a gap. The stream beside it is a trail as it comes.
 
-mod host;
-
 use std::process::ExitCode;
 
 use anyhow::Result;

@@ -1,8 +1,6 @@
 //! A whirlpool in a lagoon. The host draws all but the water, which is tested against the host's
 //! depth buffer, so it foams round what stands in it, and the funnel lays that bare.
 
-mod host;
-
 use std::{f32::consts::TAU, process::ExitCode};
 
 use anyhow::Result;

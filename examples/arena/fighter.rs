@@ -2,19 +2,16 @@
 //!
 //! They are posed on the CPU here, where an engine would use a compute pass.
 
-use std::{f32::consts::TAU, mem::offset_of, rc::Rc};
+use std::{f32::consts::TAU, rc::Rc};
 
 use anyhow::Result;
-use ash::vk;
 use ashfx::{
-    MeshDesc, MeshId, Renderer, bytemuck,
+    MeshId, Renderer, bytemuck,
     glam::{Mat4, Quat, Vec3, vec2, vec3},
 };
+use host::{FRAMES_IN_FLIGHT, Gpu, Mesh, MeshData, Vertex};
 
-use crate::{
-    host::{FRAMES_IN_FLIGHT, Gpu, Mesh, MeshData, Vertex},
-    level,
-};
+use crate::level;
 
 /// When in a round its punch lands.
 pub const HIT_TIME: f64 = 4.6;
@@ -147,26 +144,9 @@ impl Fighter {
         }
         let posed = (0..FRAMES_IN_FLIGHT).map(|_| {
             let mesh = Mesh::new(gpu, &data)?;
-            let (vertices, stride) = (mesh.vertices.handle, size_of::<Vertex>() as u32);
-            // SAFETY: the buffers hold these, and are dropped after the last frame has finished.
-            let desc = unsafe {
-                MeshDesc::in_buffers(BOUNDS[0], BOUNDS[1])
-                    .positions(
-                        vertices,
-                        offset_of!(Vertex, position) as u64,
-                        stride,
-                        vk::Format::R32G32B32_SFLOAT,
-                    )
-                    .normals_in_buffer(
-                        vertices,
-                        offset_of!(Vertex, normal) as u64,
-                        stride,
-                        vk::Format::R32G32B32_SFLOAT,
-                    )
-                    .uvs(vertices, offset_of!(Vertex, uv) as u64, stride, vk::Format::R32G32_SFLOAT)
-                    .indices(mesh.indices.handle, 0, mesh.index_count, vk::IndexType::UINT32)
-            };
-            Ok(Posed { id: fx.add_mesh(&desc)?, mesh })
+            // SAFETY: the fighter keeps the mesh, and is dropped after the last frame has finished.
+            let id = unsafe { mesh.lend_to(fx, BOUNDS[0], BOUNDS[1]) }?;
+            Ok(Posed { mesh, id })
         });
         Ok(Self { rest, posed: posed.collect::<Result<_>>()? })
     }

@@ -3,8 +3,7 @@
 use std::f32::consts::TAU;
 
 use ashfx::glam::{Mat4, Quat, Vec2, Vec3, Vec3Swizzles, vec3};
-
-use crate::host::{MeshData, Vertex};
+use host::{MeshData, Vertex};
 
 pub const POOL_RADIUS: f32 = 6.0;
 pub const DUMMY: Vec3 = vec3(4.7, 0.0, 7.0);

@@ -2,8 +2,6 @@
 //! mapped after the recording. docs/3d.md walks through it.
 
 mod fighter;
-#[path = "../host/mod.rs"]
-mod host;
 mod level;
 mod renderer;
 mod textures;

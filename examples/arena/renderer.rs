@@ -9,14 +9,12 @@ use ashfx::{
     TextureId, View, bytemuck,
     glam::{Mat4, Quat, UVec2, Vec3, Vec4},
 };
-
-use crate::{
-    host::{
-        Attachments, DepthOrder, Frame, Gpu, Image, Mesh, Owned, Pass, Pipeline, PipelineDesc,
-        STALE_DEPTH,
-    },
-    textures::{self, Texture},
+use host::{
+    Attachments, DepthOrder, Frame, Gpu, Image, Mesh, Owned, Pass, Pipeline, PipelineDesc,
+    STALE_DEPTH,
 };
+
+use crate::textures::{self, Texture};
 
 const HDR_FORMAT: vk::Format = vk::Format::R16G16B16A16_SFLOAT;
 const EXPOSURE: f32 = 0.9;
@@ -181,14 +179,16 @@ impl WorldRenderer {
         // SAFETY: the buffer is outside a pass, and the barriers put both images in their states.
         // Each pipeline was made for this pass and these constants.
         unsafe {
-            target.color.image.transition(
+            host::transition(
                 commands,
+                &target.color.image,
                 Aspect::COLOR,
                 STALE_COLOR,
                 ImageState::COLOR_ATTACHMENT,
             );
-            target.depth.transition(
+            host::transition(
                 commands,
+                &target.depth,
                 Aspect::DEPTH,
                 STALE_DEPTH,
                 ImageState::DEPTH_ATTACHMENT,
@@ -255,12 +255,10 @@ impl WorldRenderer {
         let usage = Usage::DEPTH_STENCIL_ATTACHMENT | Usage::SAMPLED;
         let depth = Image::new(gpu, Image::info(self.pass.depth_format, size).usage(usage))?;
         let depth_view = depth.view(Aspect::DEPTH)?;
-        let desc = color
-            .image
-            .target_desc()
+        let extent = depth.extent();
+        let desc = TargetDesc::new(color.image.handle, HDR_FORMAT, extent, color.image.info.usage)
             .depth(DepthDesc::new(depth.handle, depth.info.format, usage))
             .reversed_z(true);
-        let extent = vk::Extent2D { width: size.x, height: size.y };
         // SAFETY: the images are as described, and are kept until their frames have finished.
         let (id, attachments) = unsafe {
             (fx.add_target(&desc)?, self.pass.attach([*color.view, *depth_view], extent)?)

@@ -8,8 +8,7 @@ use ash::{
     vk::{self, ImageAspectFlags as Aspect, ImageUsageFlags as Usage},
 };
 use ashfx::{Cloak, ImageState, glam::UVec2};
-
-use crate::host::{Buffer, Gpu, Image, Owned};
+use host::{Buffer, Gpu, Image, Owned};
 
 const KIND: vk::DescriptorType = vk::DescriptorType::COMBINED_IMAGE_SAMPLER;
 
@@ -81,7 +80,7 @@ pub fn upload_noise(gpu: &Rc<Gpu>) -> Result<Image> {
     let filled = ImageState::TRANSFER_DST;
     // SAFETY: `run` is recording and waits, and the buffer holds the whole image.
     gpu.run(|commands| unsafe {
-        image.transition(commands, Aspect::COLOR, ImageState::UNDEFINED, filled);
+        host::transition(commands, &image, Aspect::COLOR, ImageState::UNDEFINED, filled);
         gpu.device.cmd_copy_buffer_to_image(
             commands,
             texels.handle,
@@ -89,7 +88,7 @@ pub fn upload_noise(gpu: &Rc<Gpu>) -> Result<Image> {
             filled.layout(),
             &[region],
         );
-        image.transition(commands, Aspect::COLOR, filled, ImageState::SHADER_READ);
+        host::transition(commands, &image, Aspect::COLOR, filled, ImageState::SHADER_READ);
         Ok(())
     })?;
     Ok(image)

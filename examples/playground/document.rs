@@ -7,8 +7,9 @@ use std::{
 
 use anyhow::Result;
 use ashfx::{FileWatcher, Renderer};
+use host::Gpu;
 
-use crate::{draft::Draft, host::Gpu, stage::Stage};
+use crate::{draft::Draft, stage::Stage};
 
 const SHADER_ENDINGS: [&str; 5] = ["frag", "vert", "glsl", "gdshader", "shader"];
 

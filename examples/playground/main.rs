@@ -1,9 +1,6 @@
 //! A scene or a clip with a slider for every parameter, its GPU times and its planned copies. A clip
 //! also loops, fires at a click and has a timeline. Files are reloaded when they are saved.
 
-#[path = "../host/mod.rs"]
-mod host;
-
 mod captures;
 mod document;
 mod draft;
@@ -13,6 +10,8 @@ mod patch;
 mod regions;
 mod sliders;
 mod stage;
+#[cfg(test)]
+mod tests;
 mod timeline;
 mod times;
 mod track;

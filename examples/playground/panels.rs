@@ -7,10 +7,10 @@ use egui::{
     Align, Color32, Key, Layout, Modifiers, Panel, Pos2, Rect, RichText, Sense, Slider,
     SliderClamping, TextEdit, Ui, collapsing_header::CollapsingState, emath::RectTransform,
 };
+use host::{ACCENT, Controls, Example};
 
 use crate::{
     Playground,
-    host::{ACCENT, Controls, Example},
     sliders::{self, Playhead},
     stage::Stage,
     times::Recent,

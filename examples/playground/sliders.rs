@@ -2,8 +2,9 @@
 
 use ashfx::{Parameter, ParameterKind as Kind, scene::Item};
 use egui::{Color32, DragValue, Label, RichText, Sense, Slider, SliderClamping, Ui, vec2};
+use host::ACCENT;
 
-use crate::{firing::Firing, host::ACCENT, timeline::diamond, track::Track};
+use crate::{firing::Firing, timeline::diamond, track::Track};
 
 /// In a clip, an edit of keyframes sets the key at the playhead.
 pub struct Playhead {

@@ -10,13 +10,9 @@ use ash::vk;
 use ashfx::{
     ImageState, Renderer, TargetDesc, TargetId, TextureDesc, TextureId, glam::Vec2, scene::Scene,
 };
+use host::{Frame, Gpu, Image, Owned};
 
-use crate::{
-    draft::Draft,
-    firing::Firing,
-    host::{Frame, Gpu, Image, Owned},
-    regions::Plan,
-};
+use crate::{draft::Draft, firing::Firing, regions::Plan};
 
 const FORMAT: vk::Format = vk::Format::R8G8B8A8_UNORM;
 
@@ -45,10 +41,10 @@ impl Stage {
             let draft = clip_text.map(|text| Draft::new(&scene, text, path)).transpose()?;
             let firing = draft.as_ref().map(|_| Firing::new(&scene)).transpose()?;
             let view = image.view(vk::ImageAspectFlags::COLOR)?;
+            let desc = TargetDesc::new(image.handle, FORMAT, image.extent(), usage)
+                .premultiplied(scene.is_premultiplied());
             // SAFETY: the image is as described, and `close` waits before it goes.
-            let target = unsafe {
-                fx.add_target(&image.target_desc().premultiplied(scene.is_premultiplied()))
-            }?;
+            let target = unsafe { fx.add_target(&desc) }?;
             // SAFETY: the same, and `record` leaves it ready to sample.
             let texture = fx.add_texture(&unsafe { TextureDesc::view(*view, FORMAT) })?;
             Ok((firing, draft, target, texture, view, image))

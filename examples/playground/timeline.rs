@@ -8,9 +8,9 @@ use egui::{
     Align2, Color32, DragValue, FontId, Key, Pos2, Rangef, Rect, Response, Sense, Shape, Stroke,
     Ui, pos2, remap, remap_clamp, vec2,
 };
+use host::ACCENT;
 
 use crate::{
-    host::ACCENT,
     sliders,
     track::{Track, snapped},
 };

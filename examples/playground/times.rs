@@ -3,8 +3,7 @@
 use std::collections::VecDeque;
 
 use ashfx::{Renderer, TimingKind, scene::Scene};
-
-use crate::host::Gpu;
+use host::Gpu;
 
 /// The scene's effects come between its background and the window's own recording.
 const EFFECTS_RECORDING: u32 = 1;

@@ -3,13 +3,10 @@
 use std::ffi::CStr;
 
 use ash::{ext, khr, vk};
-
-use crate::host::{
-    bootstrap::extensions,
-    choices::{
-        self,
-        PassMethod::{DynamicRendering, RenderPass},
-    },
+use ashfx_host::extensions;
+use host::choices::{
+    self,
+    PassMethod::{DynamicRendering, RenderPass},
 };
 
 fn offer(names: &[&CStr]) -> Vec<vk::ExtensionProperties> {
@@ -37,14 +34,16 @@ fn surface(
 #[test]
 fn portability_enumeration_is_enabled_only_where_it_is_advertised() {
     let portability = khr::portability_enumeration::NAME;
+    let names = extensions::for_instance(&offer(&[khr::surface::NAME, portability]));
+    assert_eq!(names, [portability]);
     assert_eq!(
-        extensions::for_instance(&offer(&[khr::surface::NAME, portability])),
-        (vec![portability], vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR)
+        extensions::instance_flags(&names),
+        vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR
     );
-    assert_eq!(
-        extensions::for_instance(&offer(&[khr::surface::NAME, ext::debug_utils::NAME])),
-        (vec![ext::debug_utils::NAME], vk::InstanceCreateFlags::empty())
-    );
+
+    let names = extensions::for_instance(&offer(&[khr::surface::NAME, ext::debug_utils::NAME]));
+    assert_eq!(names, [ext::debug_utils::NAME]);
+    assert_eq!(extensions::instance_flags(&names), vk::InstanceCreateFlags::empty());
 }
 
 #[test]

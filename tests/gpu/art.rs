@@ -9,16 +9,13 @@ use ashfx::{
     glam::{Mat4, UVec2, Vec2, Vec3, Vec4, vec4},
     scene::Scene,
 };
-
-use crate::{
-    bootstrap::Gpu,
-    support::{
-        COLOR, Picture, RGBA8, Rig, SIZE,
-        busy::square,
-        image, image_info, on_gpu,
-        picture::{BLUE, RED},
-        render, renderer, repository, run, texture, upload,
-    },
+use ashfx_host::Gpu;
+use support::{
+    COLOR, ImageExt, Picture, RGBA8, Rig, SIZE,
+    busy::square,
+    image, image_info, on_gpu,
+    picture::{BLUE, RED},
+    render, renderer, repository, run, texture, upload,
 };
 
 const WHITE: [u8; 4] = [255; 4];
@@ -110,7 +107,7 @@ fn a_hosts_own_mip_levels_are_used() {
         let info = image_info(RGBA8, UVec2::splat(8))
             .mip_levels(2)
             .usage(Usage::SAMPLED | Usage::TRANSFER_DST);
-        let lent = crate::bootstrap::Image::new(gpu, info).unwrap();
+        let lent = ashfx_host::Image::new(gpu, info).unwrap();
         let all =
             vk::ImageSubresourceRange::default().aspect_mask(COLOR).level_count(2).layer_count(1);
         let filled = ImageState::TRANSFER_DST;

@@ -8,18 +8,16 @@ use ashfx::{
     ash::vk::Format,
     glam::{IVec2, UVec2, Vec2, Vec4, vec2, vec4},
 };
-
-use crate::{
-    bootstrap::Gpu,
-    filtered::{Filtered, Paint},
-    support::{
-        Picture, RGBA8, Rig, SIZE, image_info, on_gpu,
-        picture::{BLUE, RED},
-        render, renderer, repository,
-        spy::{Spy, heap_allocations, watched_device},
-        texture,
-    },
+use ashfx_host::Gpu;
+use support::{
+    Picture, RGBA8, Rig, SIZE, image_info, on_gpu,
+    picture::{BLUE, RED},
+    render, renderer, repository,
+    spy::{Spy, heap_allocations, watched_device},
+    texture,
 };
+
+use crate::filtered::{Filtered, Paint};
 
 /// A picture at full precision, which is clamped at its edges.
 #[derive(Clone)]

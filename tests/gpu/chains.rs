@@ -6,18 +6,15 @@ use ashfx::{
     ash::vk::{ImageUsageFlags as Usage, SampleCountFlags},
     glam::{Vec2, vec2},
 };
-
-use crate::{
-    glsl,
-    sources::rig_and_others,
-    support::{
-        Picture, REST, RGBA8, Rig, SIZE,
-        arrangement::{Arrangement, OtherImages},
-        on_gpu, rect,
-        spy::Spy,
-        upload,
-    },
+use support::{
+    Picture, REST, RGBA8, Rig, SIZE,
+    arrangement::{Arrangement, OtherImages},
+    on_gpu, rect,
+    spy::Spy,
+    upload,
 };
+
+use crate::{glsl, sources::rig_and_others};
 
 const SCREEN: u64 = (SIZE.x * SIZE.y) as u64;
 

@@ -6,8 +6,7 @@ use ashfx::{
     Cloak, Effect, GlslEffect, Manga, Shockwave,
     glam::{UVec2, Vec2, Vec3, vec2},
 };
-
-use crate::support::{Picture, Rig, SIZE, on_gpu, render, repository, texture};
+use support::{Picture, Rig, SIZE, on_gpu, render, repository, texture};
 
 const MIDDLE: Vec2 = Vec2::new(80.0, 48.0);
 

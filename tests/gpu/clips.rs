@@ -7,8 +7,7 @@ use ashfx::{
     glam::{Vec2, vec2},
     scene::Scene,
 };
-
-use crate::support::{
+use support::{
     Picture, RGBA8, Rig, SIZE,
     busy::camera,
     image_info, on_gpu,

@@ -11,16 +11,13 @@ use ashfx::{
     bytemuck::cast_slice,
     glam::{Mat4, Vec2, Vec3, Vec4, vec2, vec3},
 };
-
-use crate::{
-    bootstrap::{Buffer, Gpu, Image, Owned},
-    support::{
-        COLOR, Picture, REST, RGBA8, Rig, SIZE,
-        busy::{SQUARE_INDICES, SQUARE_UVS, camera, square},
-        image_info, on_gpu, on_modern_gpu,
-        picture::{BLUE, RED},
-        rect, renderer, run, texture,
-    },
+use ashfx_host::{Buffer, Gpu, Image, Owned};
+use support::{
+    COLOR, ImageExt, Picture, REST, RGBA8, Rig, SIZE,
+    busy::{SQUARE_INDICES, SQUARE_UVS, camera, square},
+    image_info, on_gpu, on_modern_gpu,
+    picture::{BLUE, RED},
+    rect, renderer, run, texture,
 };
 
 const DEPTH: ImageState = ImageState::DEPTH_ATTACHMENT;

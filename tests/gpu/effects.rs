@@ -4,8 +4,7 @@ use ashfx::{
     Cloak, Effect, Manga, Player, Rect, Shockwave, Sprite, Tween, Whirlpool,
     glam::{UVec2, Vec2, Vec3, vec2},
 };
-
-use crate::support::{
+use support::{
     Picture, RGBA8, Rig, SIZE,
     busy::camera,
     image_info, on_gpu,

@@ -13,8 +13,7 @@ pub fn fragment(body: &str) -> Vec<u32> {
 fn compile(stage: ShaderKind, body: &str) -> Vec<u32> {
     let mut options = CompileOptions::new().unwrap();
     options.set_include_callback(|name, _, _, _| {
-        let text =
-            std::fs::read_to_string(crate::support::repository("shaders-glsl/include").join(name));
+        let text = std::fs::read_to_string(support::repository("shaders-glsl/include").join(name));
         Ok(ResolvedInclude { resolved_name: name.into(), content: text.unwrap() })
     });
     let source = format!("#version 450\n{body}");

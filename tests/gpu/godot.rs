@@ -8,8 +8,7 @@ use ashfx::{
     glam::{Vec2, Vec4, vec2},
     scene::Scene,
 };
-
-use crate::support::{
+use support::{
     Picture, RGBA8, Rig, SIZE, image_info, on_gpu,
     picture::{BLUE, RED},
     render, renderer, repository, texture,

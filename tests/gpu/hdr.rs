@@ -8,15 +8,12 @@ use ashfx::{
     ash::vk::Format,
     glam::{UVec2, Vec2, Vec3, Vec4, vec2},
 };
+use ashfx_host::{Gpu, pq_to_nits};
 use bytemuck::{cast_slice, pod_read_unaligned};
 use half::f16;
-
-use crate::{
-    bootstrap::{Gpu, pq_to_nits},
-    support::{
-        Picture, REST, RGBA8, Rig, SIZE, arrangement::versatile, image_info, on_gpu, renderer,
-        texture, upload,
-    },
+use support::{
+    ImageExt, Picture, REST, RGBA8, Rig, SIZE, arrangement::versatile, image_info, on_gpu,
+    renderer, texture, upload,
 };
 
 const HALF: Format = Format::R16G16B16A16_SFLOAT;

@@ -13,9 +13,8 @@ use ashfx::{
     ImageState, Manga, MemoryAllocator, MemoryBlock, MemoryRequest, Renderer, TimingKind,
     ash::{self, prelude::VkResult, vk},
 };
-
-use crate::support::{
-    COLOR, Picture, REST, RGBA8, Rig, SIZE,
+use support::{
+    COLOR, GpuExt, ImageExt, Picture, REST, RGBA8, Rig, SIZE,
     busy::{Busy, camera},
     image_info, on_gpu, on_modern_gpu, rect, renderer, run, validated,
 };

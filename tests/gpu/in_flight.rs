@@ -7,18 +7,15 @@ use ashfx::{
     ash::vk,
     glam::{UVec2, Vec2},
 };
+use ashfx_host::{Gpu, Image};
 use proptest::{
     prelude::Rng,
     test_runner::{RngAlgorithm, TestRng},
 };
-
-use crate::{
-    bootstrap::{Gpu, Image},
-    support::{
-        Picture, REST, RGBA8, Rig, SIZE,
-        busy::{Busy, camera, square},
-        image, image_info, on_gpu, read, rect, renderer, texture, upload,
-    },
+use support::{
+    ImageExt, Picture, REST, RGBA8, Rig, SIZE,
+    busy::{Busy, camera, square},
+    image, image_info, on_gpu, read, rect, renderer, texture, upload,
 };
 
 /// A command buffer that is waited for when it is dropped, and no sooner.

@@ -7,8 +7,7 @@ use ashfx::{
     glam::{UVec2, vec2},
 };
 use proptest::{prelude::*, sample::select, strategy::ValueTree, test_runner::TestRunner};
-
-use crate::support::{Picture, Rig, SIZE, on_gpu, spy::heap_allocations, texture};
+use support::{Picture, Rig, SIZE, on_gpu, spy::heap_allocations, texture};
 
 const LEAVES: &[&str] = &[
     "a",

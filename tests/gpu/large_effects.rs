@@ -7,8 +7,7 @@ use ashfx::{
     glam::{Mat4, UVec2, Vec3, Vec4, vec3},
 };
 use shaderc::{CompileOptions, Compiler, ResolvedInclude, ShaderKind};
-
-use crate::support::{
+use support::{
     Picture, RGBA8, Rig, SIZE, image_info, on_gpu, repository,
     spy::{Spy, heap_allocations, watched_device},
     texture,

@@ -8,17 +8,14 @@ use ashfx::{
     ash::vk::Format,
     glam::{Mat4, UVec2, Vec2, Vec3, vec2, vec3},
 };
+use ashfx_host::Gpu;
 use half::f16;
-
-use crate::{
-    bootstrap::Gpu,
-    support::{
-        Picture, RGBA8, Rig, SIZE,
-        busy::{SQUARE_INDICES, SQUARE_UVS, square},
-        image_info, on_gpu,
-        picture::RED,
-        renderer, texture,
-    },
+use support::{
+    Picture, RGBA8, Rig, SIZE,
+    busy::{SQUARE_INDICES, SQUARE_UVS, square},
+    image_info, on_gpu,
+    picture::RED,
+    renderer, texture,
 };
 
 const MIDDLE: Vec2 = vec2(80.0, 48.0);

@@ -4,12 +4,7 @@
 
 #![allow(clippy::unwrap_used, reason = "a test's helpers may panic as the test does")]
 
-#[path = "../../src/bin/ashfx/bootstrap/mod.rs"]
-mod bootstrap;
 mod glsl;
-#[path = "../../examples/feedback/ripples.rs"]
-mod ripples;
-mod support;
 
 mod art;
 mod blur;

@@ -6,16 +6,13 @@ use ashfx::{
     CanvasDesc, Renderer, Shockwave, Sprite, View,
     glam::{UVec2, Vec2, uvec2},
 };
-
-use crate::{
-    bootstrap::{Gpu, Image},
-    support::{
-        Picture, REST, RGBA8, Rig, SIZE,
-        busy::{Busy, camera},
-        image, image_info, on_gpu, rect, renderer,
-        spy::{Spy, heap_bytes, watched_device},
-        texture,
-    },
+use ashfx_host::{Gpu, Image};
+use support::{
+    ImageExt, Picture, REST, RGBA8, Rig, SIZE,
+    busy::{Busy, camera},
+    image, image_info, on_gpu, rect, renderer,
+    spy::{Spy, heap_bytes, watched_device},
+    texture,
 };
 
 /// Enough frames for what a spike took to be given back.

@@ -7,14 +7,11 @@ use ashfx::{
     glam::{UVec2, Vec2, vec2},
     scene::Scene,
 };
-
-use crate::{
-    ripples::Ripples,
-    support::{
-        Picture, RGBA8, Rig, SIZE, image_info, on_gpu,
-        picture::{BLUE, MAGENTA, RED},
-        render, renderer, repository, texture,
-    },
+use ripples::Ripples;
+use support::{
+    Picture, RGBA8, Rig, SIZE, image_info, on_gpu,
+    picture::{BLUE, MAGENTA, RED},
+    render, renderer, repository, texture,
 };
 
 fn shader(body: &str) -> String {
@@ -78,11 +75,11 @@ fn a_shader_that_does_not_compile_leaves_the_last_good_one_drawing() {
 
         write("2.0 * p.color + ashfx_clamped(paper, ashfx_uv).rgb");
         // The old pipeline is in a command buffer that has yet to be submitted.
-        crate::support::run(gpu, |commands| {
+        support::run(gpu, |commands| {
             let mut frame = rig.fx.begin_frame(rig.view, 0.0).unwrap();
             frame.draw(&fill).unwrap();
             // SAFETY: `run` is recording, and the target rests in `REST`.
-            unsafe { frame.record(commands, crate::support::REST, crate::support::REST) }.unwrap();
+            unsafe { frame.record(commands, support::REST, support::REST) }.unwrap();
             fill.reload(&mut rig.fx).unwrap();
         });
         assert_eq!(rig.picture(&background, 0.0, &[&fill]), Picture::plain(SIZE, MAGENTA));

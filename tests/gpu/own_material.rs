@@ -14,15 +14,13 @@ use ashfx::{
     bytemuck::cast_slice,
     glam::{Mat4, UVec2, Vec3, Vec4, camera::rh, vec3, vec4},
 };
-
-use crate::{
-    bootstrap::{Buffer, Gpu, Image, Owned},
-    glsl,
-    support::{
-        COLOR, Picture, REST, RGBA8, Rig, SIZE, image_info, on_modern_gpu, rect, renderer, run,
-        upload,
-    },
+use ashfx_host::{Buffer, Gpu, Image, Owned};
+use support::{
+    COLOR, ImageExt, Picture, REST, RGBA8, Rig, SIZE, image_info, on_modern_gpu, rect, renderer,
+    run, upload,
 };
+
+use crate::glsl;
 
 const DEPTH: ImageState = ImageState::DEPTH_ATTACHMENT;
 const DEPTH_FORMAT: Format = Format::D32_SFLOAT;

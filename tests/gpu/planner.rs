@@ -9,24 +9,22 @@ use ashfx::{
     ash::vk::{Format, ImageUsageFlags as Usage, SampleCountFlags},
     glam::{Mat4, UVec2, Vec2, vec2, vec3},
 };
+use ashfx_host::Gpu;
 use proptest::{
     prelude::*,
     test_runner::{RngSeed, TestRunner},
 };
-
-use crate::{
-    bootstrap::Gpu,
-    filtered::Filtered,
-    ripples::Ripples,
-    support::{
-        Picture, Rig, SIZE,
-        arrangement::{Arrangement, OtherImages, versatile},
-        busy::{camera, square},
-        image_info, on_gpu,
-        picture::MAGENTA,
-        rect, renderer, repository, texture,
-    },
+use ripples::Ripples;
+use support::{
+    Picture, Rig, SIZE,
+    arrangement::{Arrangement, OtherImages, versatile},
+    busy::{camera, square},
+    image_info, on_gpu,
+    picture::MAGENTA,
+    rect, renderer, repository, texture,
 };
+
+use crate::filtered::Filtered;
 
 /// Only a float target heeds it.
 const WHITE_LEVEL: f32 = 50.0;

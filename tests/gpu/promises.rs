@@ -6,16 +6,13 @@ use ashfx::{
     ash::{self, vk},
     glam::{UVec2, Vec2, vec2},
 };
-
-use crate::{
-    bootstrap::{Gpu, Image},
-    support::{
-        Picture, REST, RGBA8, Rig, SIZE,
-        busy::{Busy, camera},
-        image, image_info, on_gpu, read, renderer, run,
-        spy::{Spy, heap_allocations, watched_device},
-        texture, upload,
-    },
+use ashfx_host::{Gpu, Image};
+use support::{
+    ImageExt, Picture, REST, RGBA8, Rig, SIZE,
+    busy::{Busy, camera},
+    image, image_info, on_gpu, read, renderer, run,
+    spy::{Spy, heap_allocations, watched_device},
+    texture, upload,
 };
 
 const CREATIONS: [&str; 2] = ["vkCreate", "vkAllocate"];
@@ -219,7 +216,7 @@ fn targets_of_one_format_share_one_copy_of_the_viewport() {
         // SAFETY: the image outlives its recordings.
         let targets = [rig.target, unsafe { rig.fx.add_target(&other.target_desc()) }.unwrap()];
         for target in targets {
-            rig.view = View::new(target).viewport(crate::support::rect(100, 100, 256, 256));
+            rig.view = View::new(target).viewport(support::rect(100, 100, 256, 256));
             rig.draw(0.0, &[&Manga::new(1.0)]);
         }
         let memory = rig.fx.memory();

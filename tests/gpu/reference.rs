@@ -1,8 +1,7 @@
 //! The frames in `tests/data/reference`, within the tolerance that its README gives.
 
 use ashfx::ash::vk::{Format, SampleCountFlags};
-
-use crate::support::{Picture, on_gpu, render, repository};
+use support::{Picture, on_gpu, render, repository};
 
 fn reference(file: &str) -> std::path::PathBuf {
     repository("tests/data/reference").join(file)

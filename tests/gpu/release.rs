@@ -9,8 +9,7 @@ use ashfx::{
     bytemuck::NoUninit,
     glam::{Mat4, UVec2, Vec2, Vec3, Vec4, vec2, vec3, vec4},
 };
-
-use crate::support::{
+use support::{
     Picture, RGBA8, Rig, SIZE,
     busy::{SQUARE_INDICES, SQUARE_UVS},
     image_info, on_gpu,

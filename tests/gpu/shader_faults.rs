@@ -7,8 +7,7 @@ use ashfx::{
     ash::{self, vk},
     glam::{Vec2, Vec3},
 };
-
-use crate::support::{
+use support::{
     Picture, RGBA8, Rig, SIZE,
     busy::camera,
     image_info, on_gpu,

@@ -7,17 +7,14 @@ use ashfx::{
     ash::vk::{Format, ImageAspectFlags, ImageUsageFlags as Usage, SampleCountFlags},
     glam::vec2,
 };
-
-use crate::{
-    bootstrap::{Gpu, Image},
-    support::{
-        Picture, REST, RGBA8, Rig, SIZE,
-        arrangement::{Arrangement, OtherImages, versatile},
-        busy::{Busy, camera},
-        image_info, on_gpu, read, rect, run,
-        spy::{Spy, heap_allocations, watched_device},
-        texture, upload,
-    },
+use ashfx_host::{Gpu, Image};
+use support::{
+    ImageExt, Picture, REST, RGBA8, Rig, SIZE,
+    arrangement::{Arrangement, OtherImages, versatile},
+    busy::{Busy, camera},
+    image_info, on_gpu, read, rect, run,
+    spy::{Spy, heap_allocations, watched_device},
+    texture, upload,
 };
 
 pub fn rig_and_others(gpu: &Rc<Gpu>, source: Format, target: Format) -> (Rig, OtherImages) {

@@ -10,12 +10,9 @@ use proptest::{
     prelude::Rng,
     test_runner::{RngAlgorithm, TestRng},
 };
+use support::{Picture, Rig, SIZE, on_gpu, picture::BLUE};
 
-use crate::{
-    filtered::Paint,
-    glsl,
-    support::{Picture, Rig, SIZE, on_gpu, picture::BLUE},
-};
+use crate::{filtered::Paint, glsl};
 
 /// Feedback in which each canvas holds one byte.
 struct Sums {

@@ -6,12 +6,10 @@ use ashfx::{
     Draw, Effect, Painter, Reads, Renderer, RendererDesc, ShaderDesc, ShaderId, Shape,
     ash::{self, vk},
 };
+use ashfx_host::Gpu;
+use support::{Picture, RGBA8, Rig, SIZE, image_info, on_gpu};
 
-use crate::{
-    bootstrap::Gpu,
-    glsl,
-    support::{Picture, RGBA8, Rig, SIZE, image_info, on_gpu},
-};
+use crate::glsl;
 
 thread_local! {
     static PROPERTIES: Cell<vk::PhysicalDeviceProperties> = Cell::default();

@@ -8,17 +8,14 @@ use ashfx::{
     bytemuck::{bytes_of, pod_read_unaligned},
     glam::{UVec2, Vec2, vec2},
 };
+use ashfx_host::{Gpu, Image, Owned};
 use half::f16;
-
-use crate::{
-    bootstrap::{Gpu, Image, Owned},
-    support::{
-        COLOR, Picture, REST, RGBA8, Rig, SIZE,
-        busy::{Busy, camera},
-        image, image_info, on_gpu,
-        picture::{BLUE, RED},
-        read, rect, renderer, run, texture, upload,
-    },
+use support::{
+    COLOR, ImageExt, Picture, REST, RGBA8, Rig, SIZE,
+    busy::{Busy, camera},
+    image, image_info, on_gpu,
+    picture::{BLUE, RED},
+    read, rect, renderer, run, texture, upload,
 };
 
 #[test]

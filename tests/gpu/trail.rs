@@ -7,12 +7,9 @@ use ashfx::{
     glam::{UVec2, Vec2, Vec4, vec2},
     scene::Scene,
 };
-
-use crate::{
-    bootstrap::Gpu,
-    support::{
-        Picture, RGBA8, Rig, SIZE, image_info, on_gpu, picture::BLUE, renderer, repository, texture,
-    },
+use ashfx_host::Gpu;
+use support::{
+    Picture, RGBA8, Rig, SIZE, image_info, on_gpu, picture::BLUE, renderer, repository, texture,
 };
 
 const WHOLE: Rect = Rect::new(0.0, 0.0, 160.0, 96.0);

@@ -8,8 +8,7 @@ use proptest::{
     prelude::Rng,
     test_runner::{RngAlgorithm, TestRng},
 };
-
-use crate::support::{Picture, Rig, on_gpu, picture::BLUE, texture};
+use support::{Picture, Rig, on_gpu, picture::BLUE, texture};
 
 const SIDE: u32 = 96;
 const WHITE: [u8; 4] = [255; 4];

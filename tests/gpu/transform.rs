@@ -8,8 +8,7 @@ use ashfx::{
     glam::{UVec2, Vec2, Vec4, vec2, vec3},
     scene::Scene,
 };
-
-use crate::support::{
+use support::{
     Picture, RGBA8, Rig, SIZE, image_info, on_gpu,
     picture::{BLUE, MAGENTA, RED},
     renderer, repository,

@@ -10,17 +10,15 @@ use ashfx::{
     glam::{Mat4, Vec3, vec3},
     scene::Scene,
 };
-
-use crate::{
-    bootstrap::{Buffer, Gpu},
-    glsl,
-    support::{
-        Picture, Rig, SIZE,
-        busy::{SQUARE_INDICES, SQUARE_UVS, square},
-        on_gpu,
-        picture::{BLUE, RED},
-    },
+use ashfx_host::{Buffer, Gpu};
+use support::{
+    Picture, Rig, SIZE,
+    busy::{SQUARE_INDICES, SQUARE_UVS, square},
+    on_gpu,
+    picture::{BLUE, RED},
 };
+
+use crate::glsl;
 
 struct OnMesh(ShaderId, MeshId, Mat4);
 

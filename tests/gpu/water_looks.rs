@@ -8,16 +8,13 @@ use ashfx::{
     ash::vk::Format,
     glam::{Mat4, Vec2, Vec3, Vec4, vec2, vec3, vec4},
 };
-
-use crate::{
-    bootstrap::Gpu,
-    support::{
-        Picture, REST, Rig, SIZE,
-        busy::{camera, square},
-        image_info, on_gpu,
-        picture::{BLUE, RED},
-        renderer, texture, upload,
-    },
+use ashfx_host::Gpu;
+use support::{
+    Picture, REST, Rig, SIZE,
+    busy::{camera, square},
+    image_info, on_gpu,
+    picture::{BLUE, RED},
+    renderer, texture, upload,
 };
 
 const BLACK: [u8; 4] = [0, 0, 0, 255];

@@ -12,13 +12,10 @@ use ashfx::{
     bytemuck::pod_read_unaligned,
     glam::{Mat4, UVec2, Vec2, Vec3, Vec3Swizzles, Vec4, camera::rh, vec2, vec3},
 };
-
-use crate::{
-    bootstrap::{Buffer, Gpu, Image},
-    support::{
-        Picture, RGBA8, Rig, SIZE, image_info, on_gpu, on_modern_gpu, rect, renderer, repository,
-        run,
-    },
+use ashfx_host::{Buffer, Gpu, Image};
+use support::{
+    ImageExt, Picture, RGBA8, Rig, SIZE, image_info, on_gpu, on_modern_gpu, rect, renderer,
+    repository, run,
 };
 
 const DEPTH: ImageState = ImageState::DEPTH_ATTACHMENT;

@@ -9,18 +9,16 @@ use ashfx::{
     glam::{Mat4, UVec2, Vec2, Vec3, Vec4, vec2, vec3},
     scene::Scene,
 };
-
-use crate::{
-    bootstrap::Gpu,
-    depth::Host,
-    support::{
-        Picture, RGBA8, Rig, SIZE,
-        busy::{camera, square},
-        image_info, on_gpu, on_modern_gpu,
-        picture::RED,
-        render, renderer, repository, texture,
-    },
+use ashfx_host::Gpu;
+use support::{
+    Picture, RGBA8, Rig, SIZE,
+    busy::{camera, square},
+    image_info, on_gpu, on_modern_gpu,
+    picture::RED,
+    render, renderer, repository, texture,
 };
+
+use crate::depth::Host;
 
 const NEAR: f32 = 0.5;
 /// The left side of a pillar, which is 10 pixels wide.

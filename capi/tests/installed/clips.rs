@@ -7,12 +7,11 @@ use ashfx::{
     glam::{Mat4, UVec2, vec2, vec3},
     scene::Scene,
 };
-
-use crate::support::{
+use support::{
     Picture, RGBA8, Rig, image_info, on_gpu, picture::RED, renderer, repository, texture,
 };
 
-const SOURCE: &str = "../tests/data/clips/blast.toml";
+const SOURCE: &str = "tests/data/clips/blast.toml";
 
 pub fn pack(folder: &Path) {
     let scene = Scene::load(&mut Renderer::without_device().unwrap(), repository(SOURCE)).unwrap();
@@ -47,7 +46,7 @@ fn as_the_suite(rig: &mut Rig, clip: &Clip, folder: &Path) {
     player.fire_clip(0.125, clip, Place::in_world(vec3(0.5, 0.25, 0.5))).unwrap();
     player.fire_clip(0.0, clip, Place::default()).unwrap();
 
-    let backdrop = Picture::open(&repository("../tests/data/reference/backdrop.png"));
+    let backdrop = Picture::open(&repository("tests/data/reference/backdrop.png"));
     let backdrop = texture(&mut rig.fx, &backdrop);
     let backdrop = Sprite::new(vec2(160.0, 90.0), vec2(320.0, 180.0)).sprite(backdrop);
     rig.view = rig.view.camera(Camera::new(Mat4::IDENTITY));

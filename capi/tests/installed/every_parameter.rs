@@ -6,8 +6,7 @@ use ashfx::{
     Brush, BrushPoint, Camera, CanvasDesc, EffectInstance, Parameters, Sprite, Trail,
     glam::{Mat4, UVec2, vec2},
 };
-
-use crate::support::{Picture, RGBA8, Rig, image_info, on_gpu, renderer, repository, texture};
+use support::{Picture, RGBA8, Rig, image_info, on_gpu, renderer, repository, texture};
 
 const CAMERA: [[f32; 4]; 4] =
     [[0.125, 0., 0., 0.], [0., -0.0625, -0.01, 0.], [0., 0.125, 0., 0.], [0., 0., 0.5, 1.]];
@@ -17,7 +16,7 @@ pub fn compare(folder: &Path) {
         let mut rig = Rig::of(gpu, renderer(gpu, 1), image_info(RGBA8, UVec2::new(320, 180)));
         rig.view = rig.view.camera(Camera::new(Mat4::from_cols_array_2d(&CAMERA)));
         let [backdrop, figure] = ["backdrop.png", "figure.png"].map(|name| {
-            texture(&mut rig.fx, &Picture::open(&repository("../tests/data/reference").join(name)))
+            texture(&mut rig.fx, &Picture::open(&repository("tests/data/reference").join(name)))
         });
         let backdrop = Sprite::new(vec2(160.0, 90.0), vec2(320.0, 180.0)).sprite(backdrop);
         let canvas = rig.fx.add_canvas(&CanvasDesc::new(UVec2::splat(64))).unwrap();

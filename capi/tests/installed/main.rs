@@ -2,14 +2,9 @@
 
 #![allow(clippy::unwrap_used, reason = "a test's helpers may panic as the test does")]
 
-#[path = "../../../src/bin/ashfx/bootstrap/mod.rs"]
-mod bootstrap;
 mod clips;
 mod cross;
 mod every_parameter;
-#[allow(dead_code, reason = "it serves other tests too")]
-#[path = "../../../tests/gpu/support/mod.rs"]
-mod support;
 
 use std::{fs, path::Path, process::Command};
 

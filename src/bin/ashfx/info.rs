@@ -5,12 +5,10 @@ use std::io::Write;
 use anyhow::Result;
 use ash::vk::{self, FormatFeatureFlags as Features};
 use ashfx::TargetDesc;
+use ashfx_host::{Instance, Messages};
 use clap::ValueEnum;
 
-use crate::{
-    bootstrap::{Instance, Messages},
-    options::Format,
-};
+use crate::options::Format;
 
 pub fn run(out: &mut impl Write) -> Result<()> {
     let instance = Instance::new(vk::API_VERSION_1_1, &[], None)?;

@@ -1,7 +1,6 @@
 //! The `ashfx` command. It uses the library's public interface, as any host would.
 
 mod bench;
-mod bootstrap;
 mod capture;
 mod encode;
 mod files;

@@ -2,9 +2,8 @@
 
 use ash::vk;
 use ashfx::CopyMode;
+use ashfx_host::{GpuOptions, Messages};
 use clap::{Args, ValueEnum};
-
-use crate::bootstrap::{GpuOptions, Messages};
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Format {

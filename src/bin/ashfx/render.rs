@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
+use ashfx_host::{Gpu, Messages};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::{
-    bootstrap::{Gpu, Messages},
     capture::Capture,
     encode::{self, MAX_GIF_FPS},
     files::OutputFile,

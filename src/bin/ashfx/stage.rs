@@ -4,13 +4,12 @@ use std::{path::Path, rc::Rc};
 
 use anyhow::{Context, Result};
 use ash::vk;
-use ashfx::{Frame, ImageState, Renderer, TargetId, View, scene::Scene};
+use ashfx::{Frame, ImageState, Renderer, RendererDesc, TargetDesc, TargetId, View, scene::Scene};
+use ashfx_host::{Gpu, Image, hdr10_to_srgb8, straighten, to_srgb8_with_white};
 
-use crate::{
-    bootstrap::{Gpu, Image, hdr10_to_srgb8, straighten, to_srgb8_with_white},
-    options::{DeviceOptions, Format, FrameOptions},
-};
+use crate::options::{DeviceOptions, Format, FrameOptions};
 
+const FRAMES_IN_FLIGHT: u32 = 1;
 pub const ATTACHMENT: ImageState = ImageState::COLOR_ATTACHMENT;
 pub const SOURCE_USAGE: vk::ImageUsageFlags = vk::ImageUsageFlags::from_raw(
     vk::ImageUsageFlags::COLOR_ATTACHMENT.as_raw() | vk::ImageUsageFlags::SAMPLED.as_raw(),
@@ -43,15 +42,25 @@ impl Stage {
         frame: &FrameOptions,
         device: &DeviceOptions,
     ) -> Result<Self> {
+        let desc = RendererDesc::new(
+            &gpu.instance.raw,
+            gpu.physical.handle,
+            &gpu.device,
+            FRAMES_IN_FLIGHT,
+        )
+        .debug_utils(gpu.instance.has_debug_utils);
         // SAFETY: the stage keeps the device alive, and waits for each frame before the next.
-        let mut renderer = unsafe { Renderer::new(gpu.renderer_desc(1)) }?;
+        let mut renderer = unsafe { Renderer::new(desc) }?;
         let scene = load_scene(&mut renderer, path, frame)?;
         let samples = vk::SampleCountFlags::from_raw(device.samples as u32);
         let is_hdr10 = matches!(device.format, Format::Hdr10);
         let info = Image::info(device.format.into(), scene.size());
-        let mut add = |info| -> Result<_> {
+        let mut add = |info: vk::ImageCreateInfo<'static>| -> Result<_> {
             let image = Image::new(gpu, info).with_context(|| path.display().to_string())?;
-            let desc = image.target_desc().premultiplied(scene.is_premultiplied()).hdr10(is_hdr10);
+            let desc = TargetDesc::new(image.handle, info.format, image.extent(), info.usage)
+                .samples(info.samples)
+                .premultiplied(scene.is_premultiplied())
+                .hdr10(is_hdr10);
             // SAFETY: the stage keeps the image alive.
             Ok((unsafe { renderer.add_target(&desc) }?, image))
         };

@@ -4,16 +4,11 @@ use std::{collections::HashMap, rc::Rc};
 
 use ash::vk;
 use ashfx::{ImageState, Shockwave, Sprite, glam::Vec2};
+use ashfx_host::Messages;
+use host::{FRAMES_IN_FLIGHT, Gpu, Outcome, Pass, Presenter, choices::PassMethod};
 use winit::{event_loop::EventLoop, platform::x11::EventLoopBuilderExtX11, window::Window};
 
 use super::{display::Display, program::Program};
-use crate::host::{
-    bootstrap::Messages,
-    choices::PassMethod,
-    gpu::{FRAMES_IN_FLIGHT, Gpu},
-    pass::Pass,
-    presenter::{Outcome, Presenter},
-};
 
 const IS_CHILD: &str = "ASHFX_TEST_HAS_DISPLAY";
 

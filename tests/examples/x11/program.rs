@@ -26,14 +26,14 @@ pub const EXAMPLES: [&str; 9] = [
 /// Only so that a test that fails also ends.
 const PATIENCE: Duration = Duration::from_secs(120);
 
-/// `cargo test` builds the examples, but `cargo test --test examples` does not.
+/// It builds the examples if they are out of date, since `cargo test` does not build them all.
 pub fn executable(name: &str) -> PathBuf {
     static BUILD: Once = Once::new();
     let folder = Path::new(env!("CARGO_BIN_EXE_ashfx")).with_file_name("examples");
     BUILD.call_once(|| {
         let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-        let edited =
-            ["examples", "src", "shaders-glsl"].map(|source| last_change(&root.join(source)));
+        let edited = ["crates", "examples", "src", "shaders-glsl"]
+            .map(|source| last_change(&root.join(source)));
         if EXAMPLES
             .iter()
             .any(|name| edited.iter().any(|time| last_change(&folder.join(name)) < *time))

@@ -6,10 +6,10 @@ use anyhow::Result;
 use ashfx::{
     Blend, CopyMode, Draw, Effect, Painter, Reads, ShaderDesc, ShaderId, Shape, TimingKind,
 };
+use ashfx_host::Gpu;
 
 use super::{Arguments, stopwatch::Stopwatch};
 use crate::{
-    bootstrap::Gpu,
     capture::Capture,
     stage::{ATTACHMENT, Stage},
 };

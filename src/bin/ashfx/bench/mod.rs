@@ -6,12 +6,12 @@ mod stopwatch;
 use std::{io::Write, path::PathBuf};
 
 use anyhow::Result;
+use ashfx_host::{Gpu, Messages};
 use indicatif::{ProgressBar, ProgressFinish};
 use serde_json::{Value, json};
 
 use self::measure::{Figures, Part, Times, WARM_UP_FRAMES, measure};
 use crate::{
-    bootstrap::{Gpu, Messages},
     capture::Capture,
     options::{DeviceOptions, FrameOptions},
 };

@@ -4,8 +4,7 @@ use std::rc::Rc;
 
 use anyhow::{Result, ensure};
 use ash::vk;
-
-use crate::bootstrap::{Gpu, Owned};
+use ashfx_host::{Gpu, Owned};
 
 pub struct Stopwatch {
     gpu: Rc<Gpu>,

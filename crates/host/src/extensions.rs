@@ -1,0 +1,34 @@
+//! The extensions that are enabled wherever they are offered. No Vulkan calls.
+
+use std::ffi::CStr;
+
+use ash::{ext, khr, vk};
+
+/// Whether `name` is among those offered.
+pub fn offers(offered: &[vk::ExtensionProperties], name: &CStr) -> bool {
+    offered.iter().any(|it| it.extension_name_as_c_str() == Ok(name))
+}
+
+/// A loader hides MoltenVK unless it is asked for portability, and one that does not know the
+/// extension refuses to be asked.
+pub fn for_instance(offered: &[vk::ExtensionProperties]) -> Vec<&'static CStr> {
+    let mut names = vec![ext::debug_utils::NAME, khr::portability_enumeration::NAME];
+    names.retain(|name| offers(offered, name));
+    names
+}
+
+/// The flags that go with an instance's `enabled` extensions.
+pub fn instance_flags(enabled: &[&CStr]) -> vk::InstanceCreateFlags {
+    if enabled.contains(&khr::portability_enumeration::NAME) {
+        vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR
+    } else {
+        vk::InstanceCreateFlags::empty()
+    }
+}
+
+/// A device that offers the portability subset must have it enabled.
+pub fn for_device(offered: &[vk::ExtensionProperties]) -> Vec<&'static CStr> {
+    let mut names = vec![khr::portability_subset::NAME];
+    names.retain(|name| offers(offered, name));
+    names
+}

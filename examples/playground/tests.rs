@@ -1,0 +1,77 @@
+//! How the playground edits keyframes, and the text of a clip.
+
+use toml::Value;
+
+use crate::{patch, track::Track};
+
+/// Changes `text`, which says what `before` does, to say what `after` does.
+fn patched(text: &str, before: &str, after: &str) -> String {
+    let [before, after] = [before, after].map(|it| Value::Table(it.parse().unwrap()));
+    patch::apply(text, &before, &after).unwrap()
+}
+
+#[test]
+fn only_what_was_edited_is_spelled_anew() {
+    let text = "# Hit\n[[effect]]\ntint = \"#ff0000\" # red\nsize   = [1_000, 2] # wide\n";
+    let before = "[[effect]]\ntint = [1.0, 0.0, 0.0]\nsize = [1000.0, 2.0]";
+    assert_eq!(patched(text, before, before), text);
+    assert_eq!(patched(text, before, &before.replace("2.0", "3.0")), text.replace("2]", "3]"));
+}
+
+#[test]
+fn keys_are_added_and_removed_between_their_comments() {
+    let text = "a.keys = [\n  [0, 1], # start\n  [1, 2], # peak\n  [2, 0], # end\n]\n";
+    let with = |keys: &str| {
+        patched(text, "a.keys = [[0.0, 1], [1.0, 2], [2.0, 0]]", &format!("a.keys = [{keys}]"))
+    };
+    assert_eq!(
+        with("[0.0, 1], [0.5, 7], [1.0, 2], [2.0, 0], [3.0, 4]"),
+        "a.keys = [\n  [0, 1], # start\n  [0.5, 7],\n  [1, 2], # peak\n  [2, 0], # end\n  [3, 4],\n]\n"
+    );
+    assert_eq!(with("[0.0, 1], [2.0, 0]"), text.replace("[1, 2], ", ""));
+    assert_eq!(with("[0.0, 1], [1.5, 2], [2.0, 0]"), text.replace("[1, 2]", "[1.5, 2]"));
+    assert_eq!(patched(text, text, "a.keys = 3"), "# start\n# peak\n# end\na.keys = 3\n");
+}
+
+#[test]
+fn keys_on_one_line_keep_their_commas_right() {
+    let line = |keys: &str| format!("a = {{ keys = [{keys}] }} # note\n");
+    let text = line("[0.1, 1], [0.5, 2]");
+    for keys in ["[0.1, 1]", "[0.5, 2]", "[0, 3], [0.1, 1], [0.5, 2], [0.7, 0]"] {
+        assert_eq!(patched(&text, &text, &line(keys)), line(keys));
+    }
+}
+
+#[test]
+fn entries_come_and_go_in_each_kind_of_table() {
+    for (text, after) in [
+        ("[[e]]\na = 1 # one\n\n# Next\n[[e]]\n", "[[e]]\na = 1 # one\nb = 2\n\n# Next\n[[e]]\n"),
+        ("[[e]]\r\n  a = 1\r\n", "[[e]]\r\n  a = 1\r\n  b = 2\r\n"),
+        ("[[e]]\nparams.a = 1\nc = 3\n", "[[e]]\nparams.a = 1\nparams.b = 2\nc = 3\n"),
+        ("[[e]]\nc = 3\n", "[[e]]\nc = 3\nparams.b = 2\n"),
+        ("[[e]]\nc = 3\n[e.params]\na = 1\n", "[[e]]\nc = 3\nd = 4\n[e.params]\na = 1\nb = 2\n"),
+        ("e = [{ a = 1 }]\n", "e = [{ a = 1, b = 2 }]\n"),
+    ] {
+        assert_eq!(patched(text, text, after), after);
+        assert_eq!(patched(after, after, text), text);
+    }
+}
+
+#[test]
+fn a_value_becomes_keyframes_and_back() {
+    let (plain, keyed) = ("a = 1 # one\n", "a = { keys = [[0.5, 1]], easing = \"out\" } # one\n");
+    assert_eq!(patched(plain, plain, keyed), keyed);
+    assert_eq!(patched(keyed, keyed, plain), plain);
+}
+
+#[test]
+fn keys_stay_in_order_and_one_time_has_one_key() {
+    let mut track = Track::default();
+    let added = [1.0, 0.0, 0.5004, 0.496].map(|time| track.set(time, vec![time]));
+    assert_eq!(added, [0, 0, 1, 1]);
+    assert_eq!(track.keys, [(0.0, vec![0.0]), (0.5, vec![0.496]), (1.0, vec![1.0])]);
+    for (wanted, reached) in [(0.25, 0.25), (7.0, 1.0), (-1.0, 0.0)] {
+        track.shift(1, wanted);
+        assert_eq!(track.keys[1].0, reached);
+    }
+}

@@ -1,0 +1,167 @@
+//! Watches this thread's Vulkan calls and heap allocations, and makes calls fail.
+
+use std::{
+    alloc::{GlobalAlloc, Layout, System},
+    cell::{Cell, RefCell},
+    ffi::{CStr, c_void},
+    mem::transmute,
+};
+
+use ashfx::ash::{self, vk};
+use ashfx_host::Gpu;
+
+thread_local! {
+    static ALLOCATIONS: Cell<u64> = const { Cell::new(0) };
+    static BYTES: Cell<isize> = const { Cell::new(0) };
+    static SPY: RefCell<Spy> = RefCell::default();
+}
+
+struct Counting;
+
+// SAFETY: it passes every call on to the system's allocator.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        BYTES.set(BYTES.get() + layout.size() as isize);
+        // SAFETY: the caller's promises.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        BYTES.set(BYTES.get() - layout.size() as isize);
+        // SAFETY: the caller's promises.
+        unsafe { System.dealloc(pointer, layout) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+pub fn heap_allocations() -> u64 {
+    ALLOCATIONS.get()
+}
+
+/// What this thread has allocated, less what it has freed.
+pub fn heap_bytes() -> isize {
+    BYTES.get()
+}
+
+#[derive(Default)]
+pub struct Spy {
+    /// Each watched function, with its real address and its count of calls.
+    watched: Vec<(&'static str, usize, u64)>,
+    /// Calls that can fail, so far.
+    pub fallible_calls: u64,
+    /// Those from this one on return the error.
+    pub fail: Option<(std::ops::Range<u64>, vk::Result)>,
+}
+
+impl Spy {
+    pub fn with<T>(body: impl FnOnce(&mut Self) -> T) -> T {
+        SPY.with_borrow_mut(body)
+    }
+
+    /// Calls of the watched functions whose names hold any of `parts`.
+    pub fn calls(parts: &[&str]) -> u64 {
+        let is_wanted = |name: &str| parts.iter().any(|part| name.contains(part));
+        Self::with(|spy| {
+            assert!(
+                spy.watched.iter().any(|(name, ..)| is_wanted(name)),
+                "{parts:?} is not watched"
+            );
+            spy.watched.iter().filter(|(name, ..)| is_wanted(name)).map(|(.., calls)| calls).sum()
+        })
+    }
+
+    /// The real function, unless this call is to fail.
+    fn enter(name: &str, can_fail: bool) -> Result<usize, vk::Result> {
+        Self::with(|spy| {
+            let (_, real, calls) =
+                spy.watched.iter_mut().find(|(known, ..)| *known == name).unwrap();
+            *calls += 1;
+            spy.fallible_calls += u64::from(can_fail);
+            match &spy.fail {
+                Some((calls, error)) if can_fail && calls.contains(&(spy.fallible_calls - 1)) => {
+                    Err(*error)
+                }
+                _ => Ok(*real),
+            }
+        })
+    }
+}
+
+type Word = usize;
+
+fn never_fails(_: vk::Result) {}
+
+/// Makes `wrapper`, which gives the stand-in for a function. Every argument is at most a `u64`.
+macro_rules! wrappers {
+    (fallible { $([$($fallible:ident)*] $arguments:tt;)* } void { $([$($void:ident)*] $void_arguments:tt;)* }) => {
+        fn wrapper(name: &str) -> Option<(&'static str, *const c_void)> {
+            $($(wrappers!(@one name $fallible $arguments -> vk::Result, true, std::convert::identity);)*)*
+            $($(wrappers!(@one name $void $void_arguments -> (), false, never_fails);)*)*
+            None
+        }
+    };
+    (@one $wanted:ident $name:ident ($($argument:ident: $type:ty),*) -> $result:ty, $can_fail:expr, $fail:path) => {
+        if $wanted == stringify!($name) {
+            /// # Safety
+            ///
+            /// As for the Vulkan function of this name.
+            unsafe extern "system" fn wrapped($($argument: $type),*) -> $result {
+                match Spy::enter(stringify!($name), $can_fail) {
+                    // SAFETY: this is the signature of the real function, and its caller's arguments.
+                    Ok(real) => unsafe { transmute::<usize, unsafe extern "system" fn($($type),*) -> $result>(real)($($argument),*) },
+                    Err(error) => $fail(error),
+                }
+            }
+            return Some((stringify!($name), wrapped as *const c_void));
+        }
+    };
+}
+
+wrappers! {
+    fallible {
+        [vkAllocateMemory vkCreateBuffer vkCreateBufferView vkCreateCommandPool vkCreateDescriptorPool
+            vkCreateDescriptorSetLayout vkCreateEvent vkCreateFence vkCreateFramebuffer vkCreateImage
+            vkCreateImageView vkCreatePipelineCache vkCreatePipelineLayout vkCreateQueryPool
+            vkCreateRenderPass vkCreateSampler vkCreateSemaphore vkCreateShaderModule]
+            (device: Word, info: Word, callbacks: Word, out: Word);
+        [vkAllocateDescriptorSets vkAllocateCommandBuffers] (device: Word, info: Word, out: Word);
+        [vkCreateGraphicsPipelines vkCreateComputePipelines]
+            (device: Word, cache: u64, count: u32, infos: Word, callbacks: Word, out: Word);
+        [vkBindBufferMemory vkBindImageMemory] (device: Word, object: u64, memory: u64, offset: u64);
+        [vkMapMemory] (device: Word, memory: u64, offset: u64, size: u64, flags: u32, out: Word);
+        [vkGetQueryPoolResults]
+            (device: Word, pool: u64, first: u32, count: u32, size: Word, out: Word, stride: u64, flags: u32);
+        [vkQueueSubmit] (queue: Word, count: u32, submits: Word, fence: u64);
+        [vkQueueWaitIdle vkDeviceWaitIdle] (handle: Word);
+        [vkWaitForFences] (device: Word, count: u32, fences: Word, all: u32, timeout: u64);
+    }
+    void {
+        [vkGetDeviceQueue] (device: Word, family: u32, index: u32, out: Word);
+        [vkCmdBeginRenderPass] (commands: Word, info: Word, contents: u32);
+        [vkCmdBindPipeline] (commands: Word, point: u32, pipeline: u64);
+        [vkCmdCopyImage]
+            (commands: Word, from: u64, from_layout: u32, to: u64, to_layout: u32, count: u32, regions: Word);
+        [vkCmdPipelineBarrier] (commands: Word, after: u32, before: u32, flags: u32,
+            a: u32, memory: Word, b: u32, buffers: Word, c: u32, images: Word);
+    }
+}
+
+/// The device with a function table that `Spy` watches, from a count of 0.
+pub fn watched_device(gpu: &Gpu) -> ash::Device {
+    Spy::with(|spy| *spy = Spy::default());
+    let load = |name: &CStr| {
+        // SAFETY: the device is alive.
+        let real =
+            unsafe { gpu.instance.raw.get_device_proc_addr(gpu.device.handle(), name.as_ptr()) };
+        let real = real.map_or(std::ptr::null(), |function| function as *const c_void);
+        wrapper(name.to_str().unwrap()).map_or(real, |(name, wrapped)| {
+            Spy::with(|spy| spy.watched.push((name, real as usize, 0)));
+            wrapped
+        })
+    };
+    // SAFETY: each function is the device's own, or passes its arguments on to that.
+    unsafe { ash::Device::load_with(load, gpu.device.handle()) }
+}
