@@ -6,6 +6,7 @@ mod best_practices;
 mod capture;
 mod gifs;
 mod pack;
+mod packed_clips;
 #[cfg(target_os = "linux")]
 mod process;
 mod release;

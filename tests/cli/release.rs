@@ -11,7 +11,7 @@ fn json_of(command: &mut Command) -> Value {
     succeeds(command.arg("--json")).parse().unwrap()
 }
 
-fn differences(one: &RgbaImage, other: &RgbaImage) -> usize {
+pub fn differences(one: &RgbaImage, other: &RgbaImage) -> usize {
     let pairs = one.pixels().zip(other.pixels());
     pairs.filter(|(a, b)| (0..4).any(|i| a[i].abs_diff(b[i]) > 16)).count()
 }
