@@ -45,7 +45,6 @@ mod error;
 mod transform;
 
 mod handle;
-mod shader;
 
 mod resources;
 
@@ -55,8 +54,6 @@ mod draw;
 mod effect;
 
 mod builtin;
-#[cfg(feature = "godot")]
-mod godot;
 mod plan;
 
 mod vulkan;
@@ -70,6 +67,8 @@ mod hot_reload;
 #[cfg(feature = "scene")]
 pub mod scene;
 
+use ashfx_shader as shader;
+pub use ashfx_shader::Blend;
 pub use builtin::*;
 pub use camera::Camera;
 pub use clip::{Clip, Place, PlaybackFailure, Player, Tween};
@@ -93,7 +92,6 @@ pub use renderer::{Frame, Renderer, View};
 pub use resources::{
     CanvasDesc, DepthDesc, MeshDesc, ShaderDesc, TargetDesc, TextureDesc, TextureInfo, TextureRole,
 };
-pub use shader::Blend;
 pub use transform::ViewTransform;
 pub use vulkan::{
     MemoryAllocator, MemoryBlock, MemoryReport, MemoryRequest, RendererDesc, Timing, TimingKind,

@@ -2,6 +2,8 @@
 //!
 //! The device's own limits apply as well.
 
+pub use ashfx_shader::limits::{MAX_PARAMETER_BYTES, MAX_PUSH_BYTES, MAX_TEXTURES};
+
 /// Pixels along a side of a target or a texture.
 pub const MAX_IMAGE_SIZE: u32 = 16_384;
 /// Texels along a side of a canvas.
@@ -22,12 +24,6 @@ pub const MAX_BRUSHES: u32 = 32;
 pub const MAX_FRAMES_IN_FLIGHT: u32 = 64;
 /// Variants of one shader.
 pub const MAX_VARIANTS: u32 = 64;
-/// Texture slots of one shader.
-pub const MAX_TEXTURES: u32 = 12;
-/// Bytes in the block of parameters of one shader.
-pub const MAX_PARAMETER_BYTES: u32 = 1024;
-/// Bytes of parameters that travel as push constants. A larger block goes through a buffer.
-pub const MAX_PUSH_BYTES: u32 = 128;
 /// The magnitude of a position or size, in pixels or world units.
 pub const MAX_COORDINATE: f32 = 1.0e6;
 /// The scale of a view's transform, and the inverse of its least.

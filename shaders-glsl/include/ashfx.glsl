@@ -38,7 +38,7 @@ vec2 ashfx_world() {
 vec2 ashfx_screen_uv() { return ashfx_pixel() * ashfx_view.inverse_size; }
 
 // A read at a NaN, as from `normalize(vec2(0.0))`, is undefined and could land anywhere. It goes by
-// the bits, since a driver may assume that there is none. src/shader/bounds/images.rs knows its name.
+// the bits, since a driver may assume that there is none. The analysis of reads knows it by name.
 // The library's own shaders never read there, and skip the cost.
 vec2 ashfx_or_own_pixel_(vec2 pixel) {
 #ifdef ASHFX_READS_AT_NO_NAN_

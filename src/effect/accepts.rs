@@ -35,7 +35,8 @@ impl Accepts {
     /// A rectangle in pixels.
     pub const RECT: Self = Self::any(ParameterKind::Rect).slider(0.0, 1920.0);
     /// An sRGB-encoded colour. It has room for HDR, while one typed in 0 to 255 is refused.
-    pub const RGB: Self = Self::within(ParameterKind::Rgb, 0.0, 16.0).slider(0.0, 1.0);
+    pub const RGB: Self =
+        Self::within(ParameterKind::Rgb, 0.0, ashfx_shader::limits::MAX_COLOR).slider(0.0, 1.0);
     /// The same with straight alpha.
     pub const RGBA: Self = Self { kind: ParameterKind::Rgba, ..Self::RGB };
     /// The standard deviation of a blur, in pixels.

@@ -6,7 +6,7 @@ use std::{
 };
 
 use super::{ShaderProgram, ShaderRequest};
-use crate::{handle::ShaderId, shader::compile::includes};
+use crate::{handle::ShaderId, shader::read_source};
 
 /// A file as the compiler read it.
 pub(crate) struct SourceFile {
@@ -32,7 +32,7 @@ impl CompiledFiles {
     pub fn share(&mut self, request: &ShaderRequest) -> Option<&CompiledFile> {
         let request = resolved(request);
         let is_unchanged = |source: &SourceFile| {
-            includes::read(&request.path.with_file_name("").join(&source.path))
+            read_source(&request.path.with_file_name("").join(&source.path))
                 .is_ok_and(|text| text == source.text)
         };
         let found = self

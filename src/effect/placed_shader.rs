@@ -8,7 +8,7 @@ use super::{
     Accepts, EffectInstance, Needs, Parameter, ParameterKind, ShaderProgram, StockTexture,
     fields::{self, Fields},
     instance::{Values, takes_no},
-    shader_program::{GODOT_SPRITE, ShaderValues},
+    shader_program::{SPRITE_TEXTURE, ShaderValues},
 };
 use crate::{
     draw::{Art, Cull, Effect, Painter, Reads, Shape},
@@ -95,7 +95,7 @@ impl ShaderProgram {
     /// An instance with every default.
     pub fn instance(self: &Arc<Self>) -> EffectInstance {
         let prefixed = |it: &Parameter| {
-            let is_sprite = self.is_godot && it.name == GODOT_SPRITE;
+            let is_sprite = self.is_sprite_shader && it.name == SPRITE_TEXTURE;
             let name = if is_sprite { "sprite".into() } else { format!("{OWN_PREFIX}{}", it.name) };
             Parameter { name, ..it.clone() }
         };
@@ -201,6 +201,6 @@ impl Effect for PlacedShader {
         let draw = self.placement.levels.map_or(draw, |highest| draw.levels(highest));
         let art = self.placement.art();
         let is_centred = self.placement.rect.is_none() && shape != Shape::Full;
-        painter.draw(self.own.as_in_godot(draw.art(&art), &art, !is_centred, painter)?)
+        painter.draw(self.own.fit_to_sprite(draw.art(&art), &art, !is_centred, painter)?)
     }
 }

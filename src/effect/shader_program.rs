@@ -18,9 +18,9 @@ use crate::{
     },
 };
 
-/// What a Godot shader calls the texture in its first slot.
-pub(super) const GODOT_SPRITE: &str = "TEXTURE";
-/// The variant of a Godot shader whose `VERTEX` counts from the corner, and not from the middle.
+/// What a sprite shader calls the texture in its first slot.
+pub(super) const SPRITE_TEXTURE: &str = "TEXTURE";
+/// The variant of a sprite shader whose positions count from the corner, and not from the middle.
 const RECTANGLE: u32 = 1;
 
 /// Where a parameter's value goes.
@@ -36,7 +36,7 @@ pub(crate) struct ShaderProgram {
     pub name: String,
     pub shader: ShaderId,
     pub is_for_meshes: bool,
-    pub is_godot: bool,
+    pub is_sprite_shader: bool,
     pub parameters: Vec<Parameter>,
     /// One for each of `parameters`.
     destinations: Vec<Destination>,
@@ -75,12 +75,12 @@ impl ShaderProgram {
         let desc = pragmas.displacement.map_or(desc, |distance| desc.displacement(distance));
         let mut desc = desc;
         desc.infers_reads = true;
-        if pragmas.is_godot {
+        if pragmas.is_sprite_shader {
             desc = desc.variants(RECTANGLE + 1);
             desc.blends_encoded = true;
         }
         let mut program = Self {
-            is_godot: pragmas.is_godot,
+            is_sprite_shader: pragmas.is_sprite_shader,
             name: desc.name.into(),
             // SAFETY: the caller's promise.
             shader: unsafe { loader.add_shader(&desc) }?,
@@ -240,21 +240,21 @@ impl ShaderValues {
         }
     }
 
-    /// Gives a Godot shader's draw what that engine would: `UV` runs over the cell of the sheet.
-    pub fn as_in_godot<'a>(
+    /// Gives a sprite shader's draw its variant, and UVs that run over the cell of the sheet.
+    pub fn fit_to_sprite<'a>(
         &self,
         draw: Draw<'a>,
         art: &Art,
         is_rectangle: bool,
         painter: &Painter<'_>,
     ) -> Result<Draw<'a>> {
-        if !self.program.is_godot {
+        if !self.program.is_sprite_shader {
             return Ok(draw);
         }
         let mut draw = draw.variant(if is_rectangle { RECTANGLE } else { 0 });
         if let Some((cell, sprite)) = art.cell.zip(self.textures[0]) {
             let unknown =
-                || Error::invalid("cell", "unset where a Godot shader's sprite is a lent view");
+                || Error::invalid("cell", "unset where the shader's sprite is a lent view");
             let size = painter.texture_info(sprite)?.size.ok_or_else(unknown)?.as_vec2();
             draw = draw.uv(Rect::from_corners(cell.min() / size, cell.max() / size));
         }
@@ -267,8 +267,8 @@ impl ShaderValues {
         // Depth is copied only where the screen is read.
         let reads = if reads_depth && reads == Reads::Nothing { Reads::Everything } else { reads };
         let draw = Draw::new(self.program.shader, shape).reads(reads).reads_depth(reads_depth);
-        // A Godot shader declares no levels, so it may read any.
-        let draw = if self.program.is_godot { draw.levels(f32::MAX) } else { draw };
+        // A sprite shader declares no levels, so it may read any.
+        let draw = if self.program.is_sprite_shader { draw.levels(f32::MAX) } else { draw };
         let textures = (0..).zip(self.textures).filter_map(|(slot, it)| Some((slot, it?)));
         textures
             .fold(draw, |draw, (slot, texture)| draw.texture(slot, texture))

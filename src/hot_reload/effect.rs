@@ -161,7 +161,8 @@ impl Parameters for GlslEffect {
 impl Effect for GlslEffect {
     fn draw(&self, painter: &mut Painter<'_>) -> Result<()> {
         let draw = self.values.draw(self.shape, self.reads).art(&self.art);
-        let draw = self.values.as_in_godot(draw, &self.art, self.shape == Shape::Full, painter)?;
+        let draw =
+            self.values.fit_to_sprite(draw, &self.art, self.shape == Shape::Full, painter)?;
         let draw = self.blur.map_or(draw, |sigma| draw.blur(sigma));
         painter.draw(self.levels.map_or(draw, |highest| draw.levels(highest)))
     }

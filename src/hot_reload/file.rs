@@ -5,7 +5,9 @@ use std::{
     sync::Arc,
 };
 
-use super::stages::{self, Stages};
+use ashfx_shader::Stages;
+
+use super::stages;
 use crate::{
     effect::{EffectInstance, ShaderProgram, ShaderRequest, compiled_files::SourceFile},
     error::Result,

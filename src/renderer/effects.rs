@@ -48,7 +48,8 @@ impl Renderer {
     ///
     /// As for [`add_shader`](Self::add_shader).
     pub unsafe fn add_shader_effect(&mut self, desc: &ShaderDesc<'_>, pragmas: &str) -> Result<()> {
-        let parsed = Pragmas::of_text(desc.name, pragmas)?;
+        let parsed = Pragmas::of_text(desc.name, pragmas)
+            .map_err(|log| crate::Error::ShaderSource { log })?;
         self.add_entry(|loader| {
             // SAFETY: the caller's promise.
             let program = unsafe { ShaderProgram::load(loader, desc, &parsed) }?;

@@ -321,7 +321,7 @@ pub(crate) struct Shader {
     /// In the order of their bindings.
     pub samplers: Vec<SamplerUse>,
     pub reads_draw_block: bool,
-    /// Whether it blends in sRGB-encoded values on every target, as Godot does.
+    /// Whether it blends in sRGB-encoded values on every target.
     pub blends_encoded: bool,
     /// Whether it is for flat shapes, and its vertex stage may move them.
     pub has_own_quad_stage: bool,

@@ -206,7 +206,7 @@ struct Compiled {
 #[cfg(feature = "hot-reload")]
 fn compile(request: &ShaderRequest) -> crate::error::Result<Compiled> {
     let stages = crate::hot_reload::stages::compile(request, &mut |_, _| ())?;
-    let stripped = |code: Vec<u8>| crate::shader::spirv::without_source(&code).unwrap_or(code);
+    let stripped = |code: Vec<u8>| crate::shader::without_source(&code).unwrap_or(code);
     let (fragment, vertex) = (stripped(stages.fragment), stages.vertex.map(stripped));
     Ok(Compiled { fragment, vertex, pragmas: stages.pragmas })
 }

@@ -229,11 +229,12 @@ fn blend_state(blend: Blend) -> vk::PipelineColorBlendAttachmentState {
     let state = vk::PipelineColorBlendAttachmentState::default().color_write_mask(channels);
     // How much of the output is taken, and how much of what was there stays.
     let (taken, kept) = match blend {
-        Blend::Replace | Blend::ReplaceColor => return state,
         Blend::Over | Blend::OverColor => (Factor::SRC_ALPHA, Factor::ONE_MINUS_SRC_ALPHA),
         Blend::Add | Blend::Subtract => (Factor::SRC_ALPHA, Factor::ONE),
         Blend::Multiply => (Factor::DST_COLOR, Factor::ZERO),
         Blend::Premultiplied => (Factor::ONE, Factor::ONE_MINUS_SRC_ALPHA),
+        // `Replace` and `ReplaceColor`.
+        _ => return state,
     };
     let operation =
         if blend == Blend::Subtract { vk::BlendOp::REVERSE_SUBTRACT } else { vk::BlendOp::ADD };

@@ -41,7 +41,7 @@ records! {
     Packed<'a> { textures, shaders, script }
     PackedTexture<'a> { name, size, has_16_bits, is_nearest, repeats, pixels }
     PackedShader<'a> { name, is_for_meshes, has_stand_ins, fragment, vertex, pragmas }
-    Pragmas { is_godot, blend, displacement, hints }
+    Pragmas { is_sprite_shader, blend, displacement, hints }
     Hint { name, shown_as, about, is_color, is_toggle, default, range; Hint::default() }
     Script { head, inputs, effects }
     Head { duration, ending, is_on_top, pixels_per_unit }

@@ -1,0 +1,170 @@
+//! From text to tokens.
+
+use std::rc::Rc;
+
+use super::source::{Place, Result};
+use crate::limits::MAX_NAME;
+
+/// The longest come first.
+const SYMBOLS: [&str; 47] = [
+    "<<=", ">>=", "==", "!=", "<=", ">=", "&&", "||", "^^", "<<", ">>", "++", "--", "+=", "-=",
+    "*=", "/=", "%=", "&=", "|=", "^=", "##", "+", "-", "*", "/", "%", "<", ">", "=", "!", "~",
+    "&", "|", "^", "?", ":", ";", ",", ".", "(", ")", "[", "]", "{", "}", "#",
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    Word,
+    Number,
+    Symbol,
+    /// With its quotes.
+    Quoted,
+    /// A character that the language lacks. It is an error only where an `#if` keeps it.
+    Stray,
+    End,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Token {
+    pub kind: Kind,
+    pub text: Rc<str>,
+    pub place: Place,
+    pub starts_line: bool,
+    pub follows_space: bool,
+    /// The comment that describes the line which this token starts.
+    pub comment: Option<Rc<str>>,
+}
+
+impl Token {
+    pub fn new(kind: Kind, text: &str, place: Place) -> Self {
+        let text = text.into();
+        Self { kind, text, place, starts_line: false, follows_space: true, comment: None }
+    }
+
+    pub fn is(&self, text: &str) -> bool {
+        &*self.text == text
+    }
+}
+
+/// Web pages bring non-breaking and zero-width spaces with them.
+fn is_space(it: char) -> bool {
+    it.is_whitespace() || matches!(it, '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{2060}')
+}
+
+pub(super) fn tokens(mut rest: &str, mut place: Place) -> Result<Vec<Token>> {
+    let mut tokens: Vec<Token> = Vec::new();
+    let mut comments = Comments::default();
+    let (mut starts_line, mut follows_space) = (true, true);
+    let mut first_of_line = 0;
+    while let Some(first) = rest.chars().next() {
+        let length = if is_space(first) {
+            starts_line |= first == '\n';
+            first.len_utf8()
+        } else if let Some(length) = continuation(rest) {
+            length
+        } else if let Some(length) = comment_length(rest, place)? {
+            let before = tokens.get_mut(first_of_line).filter(|_| !starts_line);
+            comments.add(&rest[..length], place.line, before);
+            length
+        } else {
+            let (kind, length) = measure(rest, first);
+            if kind != Kind::Quoted && length > MAX_NAME as usize {
+                let cause = format!("a name or number has over {MAX_NAME} characters");
+                return place.refuse(cause);
+            }
+            let mut token = Token::new(kind, &rest[..length], place);
+            if starts_line {
+                first_of_line = tokens.len();
+                token.comment = comments.take(place.line);
+            }
+            tokens.push(Token { starts_line, follows_space, ..token });
+            (starts_line, follows_space) = (false, false);
+            rest = &rest[length..];
+            continue;
+        };
+        follows_space = true;
+        place.line += rest[..length].matches('\n').count() as u32;
+        rest = &rest[length..];
+    }
+    Ok(tokens)
+}
+
+/// The length of a backslash that joins two lines.
+fn continuation(text: &str) -> Option<usize> {
+    let after = text.strip_prefix('\\')?.trim_start_matches([' ', '\t']).strip_prefix('\n')?;
+    Some(text.len() - after.len())
+}
+
+fn comment_length(text: &str, place: Place) -> Result<Option<usize>> {
+    if text.starts_with("//") {
+        return Ok(Some(text.find('\n').unwrap_or(text.len())));
+    }
+    let Some(inside) = text.strip_prefix("/*") else { return Ok(None) };
+    let end = inside.find("*/").ok_or_else(|| place.fault("this `/*` has no `*/`"))?;
+    Ok(Some(end + "/**/".len()))
+}
+
+fn measure(text: &str, first: char) -> (Kind, usize) {
+    let bytes = text.as_bytes();
+    let is_in_word = |it: u8| it.is_ascii_alphanumeric() || it == b'_';
+    if first.is_ascii_digit() || (first == '.' && bytes.get(1).is_some_and(u8::is_ascii_digit)) {
+        let is_hex = text.starts_with("0x") || text.starts_with("0X");
+        let goes_on = |pair: &&[u8]| match pair {
+            [b'e' | b'E', b'+' | b'-'] => !is_hex,
+            _ => is_in_word(pair[1]) || pair[1] == b'.',
+        };
+        return (Kind::Number, 1 + bytes.windows(2).take_while(goes_on).count());
+    }
+    if is_in_word(bytes[0]) {
+        return (Kind::Word, bytes.iter().take_while(|it| is_in_word(**it)).count());
+    }
+    if first == '"' {
+        let end = text[1..].find(['"', '\n']).filter(|end| bytes[end + 1] == b'"');
+        return end.map_or((Kind::Stray, 1), |end| (Kind::Quoted, end + 2));
+    }
+    match SYMBOLS.iter().find(|symbol| text.starts_with(**symbol)) {
+        Some(symbol) => (Kind::Symbol, symbol.len()),
+        None => (Kind::Stray, first.len_utf8()),
+    }
+}
+
+/// Picks the comment for a line: a `/** */` above it, else one beside it, else those right above.
+#[derive(Default)]
+struct Comments {
+    above: String,
+    last_line: u32,
+    is_doc: bool,
+    /// Whether the line that is being read has the best comment that it can get.
+    is_settled: bool,
+}
+
+impl Comments {
+    fn add(&mut self, comment: &str, line: u32, first_of_line: Option<&mut Token>) {
+        let lines = comment.lines().map(|it| it.trim().trim_matches(['/', '*']));
+        // What ends like a statement is code that was switched off.
+        let words = lines.filter(|it| !it.ends_with(';')).flat_map(str::split_whitespace);
+        let text = words.collect::<Vec<_>>().join(" ");
+        if let Some(token) = first_of_line {
+            if !self.is_settled && !text.is_empty() {
+                token.comment = Some(text.into());
+                self.is_settled = true;
+            }
+            return;
+        }
+        let is_doc = comment.starts_with("/**");
+        if is_doc || line > self.last_line + 1 {
+            self.above.clear();
+        }
+        self.above += " ";
+        self.above += &text;
+        self.is_doc = is_doc;
+        self.last_line = line + comment.matches('\n').count() as u32;
+    }
+
+    fn take(&mut self, line: u32) -> Option<Rc<str>> {
+        let above = std::mem::take(&mut self.above);
+        let applies = !above.trim().is_empty() && (self.is_doc || line <= self.last_line + 1);
+        self.is_settled = applies && self.is_doc;
+        applies.then(|| above.trim().into())
+    }
+}

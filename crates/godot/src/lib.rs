@@ -1,0 +1,91 @@
+//! Compiles the `canvas_item` shaders of Godot 3 and 4 for `ashfx`, whose feature `godot` this is.
+//!
+//! The text goes through `lexer`, `preprocessor` and `parser`. Then `emit` resolves the names and
+//! writes the user's code, and `stages` puts round it what the engine would. Types are left to the
+//! GLSL compiler, whose messages `explain` turns back into the user's terms.
+
+mod builtins;
+mod constant;
+mod emit;
+mod explain;
+mod lexer;
+mod limits;
+mod macros;
+mod names;
+mod parser;
+mod preprocessor;
+mod samplers;
+mod source;
+mod stages;
+mod syntax;
+#[cfg(test)]
+mod tests;
+mod uniforms;
+
+use std::path::Path;
+
+use ashfx_shader::{Compiler, Stage, Stages, pragmas::Pragmas};
+
+use self::source::Sources;
+
+/// The Godot that a shader was written for. The same text can mean different things in each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Version {
+    /// Godot 3, whose shaders are `.shader` files.
+    Three,
+    /// Godot 4, whose shaders are `.gdshader` files.
+    Four,
+}
+
+/// Compiles the shader at `path`. `compiler` must have the includes of `ashfx`, and `on_read` sees
+/// the path and text of each file that is read. An error names the user's own file and line.
+pub fn compile(
+    compiler: &Compiler,
+    path: &Path,
+    version: Version,
+    on_read: &mut dyn FnMut(&Path, &str),
+) -> Result<Stages, String> {
+    let translation = translate(path, version, on_read)?;
+    let (fragment, vertex) = translation.compile(compiler, path)?;
+    Ok(Stages { fragment, vertex, pragmas: translation.pragmas })
+}
+
+/// A `canvas_item` shader as GLSL.
+struct Translation {
+    fragment: String,
+    /// Only where the shader has a `vertex()`.
+    vertex: Option<String>,
+    pragmas: Pragmas,
+    sources: Sources,
+}
+
+impl Translation {
+    /// The SPIR-V of the fragment stage, and of the vertex stage if there is one.
+    fn compile(
+        &self,
+        compiler: &Compiler,
+        path: &Path,
+    ) -> Result<(Vec<u8>, Option<Vec<u8>>), String> {
+        let compile = |text: &str, stage| {
+            let spirv = compiler.compile_text(path, text, stage);
+            spirv.map_err(|log| explain::explain(&log, &self.sources))
+        };
+        let fragment = compile(&self.fragment, Stage::Fragment)?;
+        let vertex = self.vertex.as_ref().map(|text| compile(text, Stage::Vertex)).transpose()?;
+        Ok((fragment, vertex))
+    }
+}
+
+fn translate(
+    path: &Path,
+    version: Version,
+    on_read: &mut dyn FnMut(&Path, &str),
+) -> Result<Translation, String> {
+    let mut sources = Sources::default();
+    sources.read(path, on_read)?;
+    let glsl = preprocessor::run(&mut sources, on_read)
+        .and_then(parser::shader)
+        .and_then(|shader| stages::write(&shader, version, &sources));
+    let stages::Glsl { fragment, vertex, pragmas } = glsl.map_err(|it| sources.describe(&it))?;
+    Ok(Translation { fragment, vertex, pragmas, sources })
+}

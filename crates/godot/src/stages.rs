@@ -1,0 +1,189 @@
+//! What the engine does before and after `vertex()` and `fragment()`.
+
+use ashfx_shader::{Blend, Stage, pragmas::Pragmas};
+
+use super::{
+    builtins,
+    emit::{self, Code, Varying},
+    names::mangled,
+    source::{Result, Sources},
+    syntax::{Scalar, Shader},
+};
+use crate::{Version, limits::MAX_VARYINGS};
+
+/// The file that the GLSL compiler blames for text that the user did not write.
+const GENERATED: &str = "\n#line 1 \"ashfx\"\n";
+
+/// Each of Godot's blend modes, with what it makes of the shader's `color` and the screen `below`.
+#[rustfmt::skip]
+const BLEND_MODES: [(&str, Blend, &str); 6] = [
+    ("blend_mix", Blend::Over, "mix(below, vec4(color.rgb, 1.0), color.a)"),
+    ("blend_add", Blend::Add, "below + color * color.a"),
+    ("blend_sub", Blend::Subtract, "below - color * color.a"),
+    ("blend_mul", Blend::Multiply, "below * color"),
+    ("blend_premul_alpha", Blend::Premultiplied, "color + below * (1.0 - color.a)"),
+    ("blend_disabled", Blend::Replace, "color"),
+];
+const OTHER_MODES: [&str; 4] =
+    ["unshaded", "light_only", "skip_vertex_transform", "world_vertex_coords"];
+
+pub(super) struct Glsl {
+    pub fragment: String,
+    pub vertex: Option<String>,
+    pub pragmas: Pragmas,
+}
+
+/// The GLSL that passes values from one stage to the next.
+#[derive(Default)]
+struct Links {
+    outputs: String,
+    writes: String,
+    inputs: String,
+    reads: String,
+}
+
+struct Engine<'a> {
+    shader: &'a Shader,
+    version: Version,
+}
+
+pub(super) fn write(shader: &Shader, version: Version, sources: &Sources) -> Result<Glsl> {
+    let is_known =
+        |mode: &str| OTHER_MODES.contains(&mode) || BLEND_MODES.iter().any(|it| it.0 == mode);
+    if let Some(mode) = shader.render_modes.iter().find(|it| !is_known(&it.text)) {
+        return mode.place.refuse(format!("a `canvas_item` shader has no render mode `{mode}`"));
+    }
+    emit::check_helpers(shader, sources, version)?;
+    let has_vertex = shader.functions.iter().any(|it| &*it.name.text == "vertex");
+    let vertex =
+        has_vertex.then(|| emit::write(shader, sources, version, Stage::Vertex)).transpose()?;
+    let fragment = emit::write(shader, sources, version, Stage::Fragment)?;
+    let links = vertex.as_ref().map(|it| links(it, &fragment)).transpose()?.unwrap_or_default();
+
+    let engine = Engine { shader, version };
+    let chosen = BLEND_MODES.into_iter().find(|(mode, ..)| engine.has_mode(mode));
+    let (_, blend, blended) = chosen.unwrap_or(BLEND_MODES[0]);
+    Ok(Glsl {
+        vertex: vertex.map(|code| engine.vertex(&code, &links)),
+        fragment: engine.fragment(&fragment, &links, blended),
+        pragmas: Pragmas {
+            blend: Some(blend),
+            hints: fragment.uniforms.hints,
+            is_sprite_shader: true,
+            ..Pragmas::default()
+        },
+    })
+}
+
+/// Links the vertex colour, and the varyings that both stages use.
+fn links(vertex: &Code<'_>, fragment: &Code<'_>) -> Result<Links> {
+    let mut links = Links::default();
+    let mut location = 1;
+    if vertex.used.contains("COLOR") {
+        links.add(location, "vec4", "COLOR", "smooth");
+        location += 1;
+    }
+    for Varying { name, shape, is_flat } in &vertex.varyings {
+        let Some(of) = shape.numeric() else {
+            return name.place.refuse(format!("the varying `{name}` cannot be a struct"));
+        };
+        if !vertex.used.contains(&name.text) || !fragment.used.contains(&name.text) {
+            continue;
+        }
+        let count = shape.length.unwrap_or(1);
+        if location - 1 + count * of.columns > MAX_VARYINGS as usize {
+            return name
+                .place
+                .refuse(format!("with `{name}` the varyings take over {MAX_VARYINGS} vectors"));
+        }
+        let interpolation = if *is_flat || of.scalar != Scalar::Float { "flat" } else { "smooth" };
+        for index in 0..count {
+            let element = shape.length.map(|_| format!("[{index}]")).unwrap_or_default();
+            links.add(location, &shape.base, &(mangled(&name.text) + &element), interpolation);
+            location += of.columns;
+        }
+    }
+    Ok(links)
+}
+
+impl Links {
+    fn add(&mut self, location: usize, of: &str, variable: &str, interpolation: &str) {
+        // No `bool` can pass between stages.
+        let passed = of.replace("bool", "int").replace("bvec", "ivec");
+        let link = format!("ashfx_link_{location}");
+        let layout = format!("layout(location = {location}) {interpolation}");
+        self.outputs += &format!("{layout} out {passed} {link};\n");
+        self.inputs += &format!("{layout} in {passed} {link};\n");
+        self.writes += &format!("    {link} = {passed}({variable});\n");
+        self.reads += &format!("    {variable} = {of}({link});\n");
+    }
+}
+
+impl Engine<'_> {
+    fn has_mode(&self, mode: &str) -> bool {
+        self.shader.render_modes.iter().any(|it| &*it.text == mode)
+    }
+
+    /// A whole stage. `main` follows the statements that give the built-in variables their values.
+    fn stage(&self, stage: Stage, code: &Code<'_>, head: &str, main: &str) -> String {
+        let always: &[_] = if stage == Stage::Vertex { &["VERTEX", "UV"] } else { &["COLOR"] };
+        let (mut declarations, mut starts) = (String::new(), String::new());
+        for it in builtins::VARIABLES {
+            let is_used = always.contains(&it.name) || code.used.contains(it.name);
+            if is_used && it.is_in(self.version, stage) {
+                declarations += &format!("{} {};\n", it.of, it.name);
+                starts += &format!("    {} = {};\n", it.name, it.start);
+            }
+        }
+        let (block, text) = (code.uniforms.block(), &code.text);
+        format!(
+            "#version 450\n#extension GL_GOOGLE_cpp_style_line_directive : require{GENERATED}\
+            {head}{block}{declarations}{text}{GENERATED}void main() {{\n{starts}{main}}}\n"
+        )
+    }
+
+    fn vertex(&self, code: &Code<'_>, links: &Links) -> String {
+        let to_world = match self.version {
+            Version::Three => "ashfx_local_to_pixels_()",
+            _ => "ashfx_local_to_world_()",
+        };
+        let mut main = String::new();
+        if self.has_mode("world_vertex_coords") && !self.has_mode("skip_vertex_transform") {
+            main += &format!("    VERTEX = ashfx_apply_({to_world}, VERTEX);\n");
+        }
+        main += &format!("    {}\n", code.call);
+        if self.has_mode("world_vertex_coords") || self.has_mode("skip_vertex_transform") {
+            main += &format!("    VERTEX = ashfx_apply_(inverse({to_world}), VERTEX);\n");
+        }
+        main +=
+            "    gl_Position = ashfx_quad_to_clip(ashfx_to_place_(VERTEX));\n    ashfx_uv = UV;\n";
+        let head = [include_str!("vertex.glsl"), &links.outputs].concat();
+        self.stage(Stage::Vertex, code, &head, &(main + &links.writes))
+    }
+
+    fn fragment(&self, code: &Code<'_>, links: &Links, blended: &str) -> String {
+        let is_three = self.version == Version::Three;
+        let mut main = links.reads.clone();
+        if !(is_three && self.shader.mentions_color) {
+            main += "    COLOR *= ashfx_clamped(TEXTURE, ashfx_uv);\n";
+        }
+        main += &format!("    {}\n", code.call);
+        if is_three && !self.shader.mentions_modulate {
+            main += "    COLOR *= ashfx_modulate();\n";
+        }
+        if self.has_mode("light_only") {
+            main += "    discard;\n";
+        }
+        // The hardware would blend such a target in other values than Godot does.
+        main += "    vec4 color = ashfx_in_range_(ashfx_finite(COLOR));\n";
+        main += "    if (ashfx_linear_target || ashfx_hdr10_target) {\n";
+        if blended.contains("below") {
+            main += "        vec4 below = ashfx_seen_(ashfx_screen_nearest(ashfx_pixel()));\n";
+        }
+        main += &format!("        color = ashfx_to_store_(ashfx_in_range_({blended}));\n    }}\n");
+        main += "    ashfx_color = color;\n";
+        let head =
+            [include_str!("fragment.glsl"), &code.uniforms.textures(), &links.inputs].concat();
+        self.stage(Stage::Fragment, code, &head, &main)
+    }
+}

@@ -1,0 +1,204 @@
+//! Samples: what a texture gives, and where the screen is read.
+
+use super::{
+    codes::op,
+    graph::{Id, ONE, ZERO},
+    operation::Operation::{Equal, OrIfNan, Select},
+    program::{Block, Input},
+    stages::ReadKind,
+    walker::{Value, Walker},
+};
+use crate::bindings::{self, Content, DECLARED_SAMPLERS, SET, TABLE, ViewBlock};
+
+/// The bit among a sample's options that gives its level.
+const LOD_OPTION: u32 = 2;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Resource {
+    Image(Image, Sampler),
+    Sampler(Sampler),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Image {
+    Screen,
+    Depth,
+    /// The blurred screen or its levels.
+    Filtered(ReadKind),
+    Slot(u8),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Sampler {
+    None,
+    InPixels,
+    Color,
+    Data,
+}
+
+/// One sample of the screen or of its depth.
+pub(super) struct Read {
+    pub kind: ReadKind,
+    pub condition: Id,
+    pub pixel: [Id; 2],
+    pub level: Id,
+}
+
+impl Resource {
+    pub fn at(set: u32, binding: u32) -> Self {
+        let image = |image| Self::Image(image, Sampler::None);
+        if let Some(slot) = bindings::texture_slot(set, binding) {
+            return image(Image::Slot(slot as u8));
+        }
+        let row = TABLE.iter().find(|row| (SET, row.number) == (set, binding));
+        let is_color =
+            DECLARED_SAMPLERS.iter().any(|it| it.number == binding && it.sampling.is_color);
+        match (binding, row.map(|row| row.content)) {
+            (bindings::BLURRED, _) => image(Image::Filtered(ReadKind::Blurred)),
+            (bindings::LEVELS, _) => image(Image::Filtered(ReadKind::Level)),
+            (_, Some(Content::Screen)) => image(Image::Screen),
+            (_, Some(Content::Depth)) => image(Image::Depth),
+            (_, Some(Content::PixelSampler(_))) => Self::Sampler(Sampler::InPixels),
+            _ => Self::Sampler(if is_color { Sampler::Color } else { Sampler::Data }),
+        }
+    }
+
+    pub fn is_of_screen(self) -> bool {
+        matches!(self, Self::Image(Image::Screen | Image::Depth | Image::Filtered(_), _))
+    }
+}
+
+impl Walker<'_> {
+    fn resource(&self, id: u32) -> Option<Resource> {
+        match self.values.get(&id)? {
+            Value::Resource(resource) => Some(*resource),
+            _ => None,
+        }
+    }
+
+    pub fn sampled_image(&self, image: u32, sampler: u32) -> Option<Value> {
+        match (self.resource(image)?, self.resource(sampler)?) {
+            (Resource::Image(image, _), Resource::Sampler(sampler)) => {
+                Some(Value::Resource(Resource::Image(image, sampler)))
+            }
+            _ => None,
+        }
+    }
+
+    /// The numbers of the result, of which there are none where it is unknown.
+    pub fn image_instruction(
+        &mut self,
+        opcode: u32,
+        operands: &[u32],
+        size: usize,
+    ) -> Option<Vec<Id>> {
+        let (&source, operands) = operands.split_first()?;
+        let Resource::Image(image, sampler) = self.resource(source)? else { return None };
+        Some(match (opcode, image) {
+            (op::IMAGE_QUERY_SIZE_LOD, Image::Slot(slot)) => {
+                let level = self.scalar(*operands.first()?)?;
+                let is_top = self.graph.apply(Equal, [level, ZERO]);
+                let along = |axis| {
+                    let full = self.graph.input(Input::TextureSize { slot, axis });
+                    let smaller = self.graph.between(ONE, full);
+                    self.graph.apply(Select, [is_top, full, smaller])
+                };
+                [0, 1].map(along).to_vec()
+            }
+            (op::IMAGE_QUERY_LEVELS, _) => {
+                let most = self.graph.number(u32::BITS.into());
+                vec![self.graph.between(ONE, most)]
+            }
+            (op::IMAGE_QUERY_SIZE_LOD..=op::IMAGE_QUERY_LOD, _) => Vec::new(),
+            (op::IMAGE_SAMPLE_IMPLICIT_LOD | op::IMAGE_SAMPLE_EXPLICIT_LOD, Image::Slot(slot)) => {
+                self.texel(slot, sampler == Sampler::Color)
+            }
+            // Beyond the edge it may give zero.
+            (op::IMAGE_FETCH, Image::Slot(slot)) => {
+                self.texel(slot, true).into_iter().map(|it| self.graph.between(it, ZERO)).collect()
+            }
+            (_, Image::Slot(_)) => Vec::new(),
+            (_, Image::Filtered(kind)) => {
+                let [x, y, level] = [(); 3].map(|()| self.graph.unknown());
+                self.read(kind, [x, y], level)
+            }
+            (_, Image::Screen | Image::Depth) => {
+                let pixel = match (opcode, sampler, operands) {
+                    (op::IMAGE_SAMPLE_EXPLICIT_LOD, Sampler::InPixels, &[at, LOD_OPTION, _]) => {
+                        *self.numbers(at)?.first_chunk()?
+                    }
+                    _ => [(); 2].map(|()| self.graph.unknown()),
+                };
+                let color = self.read(ReadKind::Sharp, pixel, ZERO);
+                if image == Image::Screen { color } else { self.unknowns(size) }
+            }
+        })
+    }
+
+    fn texel(&mut self, slot: u8, is_color: bool) -> Vec<Id> {
+        let sample = |channel| {
+            let range = self.graph.input(Input::Texel { slot, channel, is_color });
+            self.graph.like(range)
+        };
+        (0..4).map(sample).collect()
+    }
+
+    /// Notes a read, and gives its colour.
+    fn read(&mut self, kind: ReadKind, pixel: [Id; 2], level: Id) -> Vec<Id> {
+        let condition = self.path.condition;
+        let is_covered = self.reads.last().is_some_and(|it| {
+            (it.kind, it.pixel, it.level) == (kind, pixel, level)
+                && self.graph.implies(condition, it.condition)
+        });
+        if !is_covered {
+            self.reads.push(Read { kind, condition, pixel, level });
+        }
+        let range = self.graph.input(Input::Screen);
+        (0..4).map(|_| self.graph.like(range)).collect()
+    }
+
+    /// The result of one of the library's functions whose code says less than its name does.
+    /// In a module with no names their code is walked like any other, which gives wider bounds.
+    pub fn library_call(&mut self, function: u32, arguments: &[Value]) -> Option<Vec<Id>> {
+        let name = self.module.names.get(&function)?.as_str();
+        let mut argument = |at: usize| match arguments.get(at)? {
+            Value::Pointer(pointer) => self.load(pointer),
+            _ => None,
+        };
+        Some(match name {
+            "ashfx_or_own_pixel_(vf2;" => {
+                let pixel = argument(0)?;
+                self.or_own_pixel(&pixel)?.to_vec()
+            }
+            "ashfx_screen_blurred(vf2;" => {
+                let pixel = argument(0)?;
+                let pixel = self.or_own_pixel(&pixel)?;
+                self.read(ReadKind::Blurred, pixel, ZERO)
+            }
+            "ashfx_screen_level(vf2;f1;" => {
+                let (pixel, level) = (argument(0)?, *argument(1)?.first()?);
+                let pixel = self.or_own_pixel(&pixel)?;
+                self.read(ReadKind::Level, pixel, level)
+            }
+            "ashfx_noise(vf2;" => {
+                // It gives a NaN for a place that is not finite, as a fraction does.
+                let place = argument(0)?;
+                let [x, y] = place.first_chunk()?.map(|it| self.graph.scale(it, 0.0));
+                let zero = self.graph.between(x, y);
+                vec![self.graph.between(zero, ONE)]
+            }
+            _ => return None,
+        })
+    }
+
+    fn or_own_pixel(&mut self, pixel: &[Id]) -> Option<[Id; 2]> {
+        let pixel: [Id; 2] = *pixel.first_chunk()?;
+        Some([0, 1].map(|axis| {
+            let origin = std::mem::offset_of!(ViewBlock, origin) + axis * size_of::<f32>();
+            let origin = self.graph.input(Input::Float(Block::View, origin as u32));
+            let in_target = self.graph.input(Input::FragCoord(axis as u8));
+            let own = self.graph.subtract(in_target, origin);
+            self.graph.apply(OrIfNan, [pixel[axis], own])
+        }))
+    }
+}

@@ -1,0 +1,25 @@
+//! Where a shader can read and draw, by interval analysis of its SPIR-V.
+//!
+//! At registration a `Walker` runs `main` on symbols, which inlines its calls and flattens its
+//! branches and loops into a `Graph` of scalar operations. The part of that graph which decides the
+//! coordinates is kept as a `Program`, and each draw runs it on ranges of numbers.
+
+mod arithmetic;
+mod codes;
+mod extended;
+mod flow;
+mod functions;
+mod graph;
+mod images;
+mod loops;
+mod memory;
+mod module;
+mod operation;
+mod program;
+mod range;
+mod stages;
+mod walker;
+
+pub use program::{Block, Input, Line, Varying};
+pub use range::Range;
+pub use stages::{FragmentBounds, LazyBounds, ReadKind, VertexBounds};

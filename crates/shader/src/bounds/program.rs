@@ -1,0 +1,145 @@
+//! The part of a graph that some results depend on, as a flat list to run at each draw.
+
+use super::{
+    graph::{Expression, Graph, Id},
+    operation::Operation,
+    range::Range,
+};
+
+/// What a draw tells a program.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Input {
+    /// At an offset in bytes.
+    Float(Block, u32),
+    Integer(Block, u32),
+    /// Along an axis of `gl_FragCoord`.
+    FragCoord(u8),
+    VertexIndex,
+    /// A varying of the fragment stage, or an attribute of the vertex stage.
+    Varying(Varying),
+    /// Any channel of the screen.
+    Screen,
+    Texel {
+        slot: u8,
+        channel: u8,
+        is_color: bool,
+    },
+    TextureSize {
+        slot: u8,
+        axis: u8,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Block {
+    View,
+    Draw,
+    Parameters,
+    Constants,
+}
+
+/// One number of the variable at a location.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Varying {
+    pub location: u32,
+    pub index: u32,
+}
+
+/// A line of the source. It is all zero in a module that has no debug information.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Line {
+    /// The id of the string that names its file.
+    pub(super) file: u32,
+    pub(super) number: u32,
+}
+
+/// A place among the values that a program works out.
+pub type Register = usize;
+
+struct Step {
+    operation: Operation,
+    operands: [u32; 4],
+}
+
+/// Its registers hold the fixed ranges, then the inputs, then the result of each step.
+#[derive(Default)]
+pub struct Program {
+    fixed: Vec<Range>,
+    inputs: Vec<Input>,
+    steps: Vec<Step>,
+    /// One for each register.
+    lines: Vec<Line>,
+}
+
+impl Program {
+    /// Also returns what finds the register of each of `results`.
+    pub(super) fn slice(graph: &Graph, results: &[Id]) -> (Self, impl Fn(Id) -> Register + use<>) {
+        let mut is_needed = vec![false; graph.nodes.len()];
+        results.iter().for_each(|id| is_needed[id.0 as usize] = true);
+        for (at, node) in graph.nodes.iter().enumerate().rev() {
+            if is_needed[at]
+                && let (Expression::Apply(_, operands), None) = (node.expression, node.fixed)
+            {
+                operands.iter().for_each(|id| is_needed[id.0 as usize] = true);
+            }
+        }
+        let mut needed: Vec<_> =
+            graph.nodes.iter().enumerate().filter(|it| is_needed[it.0]).collect();
+        needed.sort_by_key(|(_, node)| {
+            (node.fixed.is_none(), matches!(node.expression, Expression::Apply(..)))
+        });
+
+        let mut program = Self::default();
+        let mut registers = vec![0; graph.nodes.len()];
+        for (at, node) in needed {
+            registers[at] = program.lines.len() as u32;
+            program.lines.push(node.line);
+            match (node.fixed, node.expression) {
+                (None, Expression::Input(input)) => program.inputs.push(input),
+                (None, Expression::Apply(operation, operands)) => {
+                    let operands = operands.map(|id| registers[id.0 as usize]);
+                    program.steps.push(Step { operation, operands });
+                }
+                (fixed, _) => program.fixed.push(fixed.unwrap_or(Range::ANY)),
+            }
+        }
+        (program, move |id: Id| registers[id.0 as usize] as Register)
+    }
+
+    pub(super) fn steps(&self) -> usize {
+        self.steps.len()
+    }
+
+    pub(super) fn takes(&self, input: Input) -> bool {
+        self.inputs.contains(&input)
+    }
+
+    /// Fills `registers`, whose memory is kept from one run to the next.
+    pub fn run(&self, registers: &mut Vec<Range>, input: impl Fn(Input) -> Range) {
+        registers.clear();
+        registers.extend_from_slice(&self.fixed);
+        registers.extend(self.inputs.iter().map(|&it| input(it)));
+        for Step { operation, operands } in &self.steps {
+            let result = operation.apply(|at| registers[operands[at] as usize]);
+            registers.push(result);
+        }
+    }
+
+    /// After a run, the line where the value in `register` first lost its bounds.
+    pub fn blame(&self, registers: &[Range], mut register: Register) -> Line {
+        let first_step = self.fixed.len() + self.inputs.len();
+        let mut line = self.lines[register];
+        while let Some(step) = register.checked_sub(first_step).map(|at| &self.steps[at]) {
+            let operands = step.operands.map(|it| it as Register);
+            let is_cause = |&it: &Register| match registers[register].is_infinite() {
+                true => registers[it].is_infinite(),
+                false => registers[it].may_be_nan,
+            };
+            let Some(cause) = operands.into_iter().find(is_cause) else { break };
+            register = cause;
+            // Inputs and constants have no line of their own.
+            line = Some(self.lines[cause]).filter(|it| it.number > 0).unwrap_or(line);
+        }
+        line
+    }
+}

@@ -1,0 +1,151 @@
+//! What is kept of the analysis of each stage.
+
+use std::{collections::HashMap, sync::OnceLock};
+
+use super::{
+    images::Resource,
+    memory::OutputKind,
+    module::Module,
+    program::{Input, Line, Program, Register, Varying},
+    walker::Walker,
+};
+use crate::reflect::Interface;
+
+/// The most trips of a loop that are written out. If that makes too much, none are.
+const MAX_UNROLLED: usize = 65;
+/// A longer program is worth trading for wider bounds.
+const MANY_STEPS: usize = 2000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum ReadKind {
+    /// The screen as it is, or depth.
+    Sharp,
+    Blurred,
+    Level,
+}
+
+/// One sample of the screen.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct ScreenRead {
+    pub kind: ReadKind,
+    pub condition: Register,
+    pub pixel: [Register; 2],
+    pub level: Register,
+}
+
+/// Where a fragment stage reads the screen.
+#[derive(Default)]
+pub struct FragmentBounds {
+    pub program: Program,
+    pub reads: Vec<ScreenRead>,
+    /// Where the analysis gave up, if it did. The stage may then read anything.
+    pub given_up_at: Option<Line>,
+    files: HashMap<u32, String>,
+}
+
+/// A fragment stage that is analysed when first asked, since most draws declare their reads.
+#[derive(Default)]
+pub struct LazyBounds {
+    /// `None` if it has no use of the screen.
+    words: Option<Vec<u32>>,
+    bounds: OnceLock<FragmentBounds>,
+}
+
+impl LazyBounds {
+    pub fn of(words: &[u32], interface: &Interface) -> Self {
+        let mut used = interface.resources.iter().filter(|it| it.is_used);
+        let uses_screen = used.any(|it| Resource::at(it.set, it.binding).is_of_screen());
+        Self { words: uses_screen.then(|| words.into()), bounds: OnceLock::new() }
+    }
+
+    pub fn get(&self) -> &FragmentBounds {
+        self.bounds
+            .get_or_init(|| self.words.as_deref().map(FragmentBounds::of).unwrap_or_default())
+    }
+}
+
+impl FragmentBounds {
+    fn of(words: &[u32]) -> Self {
+        let Some(module) = Module::read(words) else { return Self::given_up(Line::default()) };
+        let mut bounds = Self::walk(&module, MAX_UNROLLED);
+        if bounds.given_up_at.is_some() || bounds.program.steps() + bounds.reads.len() > MANY_STEPS
+        {
+            bounds = Self::walk(&module, 0);
+        }
+        Self { files: module.files, ..bounds }
+    }
+
+    fn given_up(line: Line) -> Self {
+        Self { given_up_at: Some(line), ..Self::default() }
+    }
+
+    fn walk(module: &Module<'_>, max_unrolled: usize) -> Self {
+        let mut walker = Walker::new(module, max_unrolled);
+        if walker.run_main().is_none() {
+            return Self::given_up(walker.graph.line);
+        }
+        let results =
+            walker.reads.iter().flat_map(|it| [it.condition, it.pixel[0], it.pixel[1], it.level]);
+        let (program, register) = Program::slice(&walker.graph, &results.collect::<Vec<_>>());
+        let reads = walker.reads.iter().map(|it| ScreenRead {
+            kind: it.kind,
+            condition: register(it.condition),
+            pixel: it.pixel.map(&register),
+            level: register(it.level),
+        });
+        let mut reads: Vec<_> = reads.collect();
+        reads.sort();
+        reads.dedup();
+        Self { program, reads, ..Self::default() }
+    }
+
+    pub fn may_read(&self) -> bool {
+        self.given_up_at.is_some() || !self.reads.is_empty()
+    }
+
+    /// The file and the number of a line, if the module has them.
+    pub fn source_of(&self, line: Line) -> Option<(&str, u32)> {
+        Some((self.files.get(&line.file)?, line.number))
+    }
+}
+
+/// Where a vertex stage puts a vertex, and what it tells the fragment stage.
+pub struct VertexBounds {
+    pub program: Program,
+    pub position: [Register; 4],
+    /// Only those that have a say in where the screen is read.
+    pub varyings: Vec<(Varying, Register)>,
+}
+
+impl VertexBounds {
+    pub fn of(words: &[u32], fragment: &FragmentBounds) -> Option<Self> {
+        let module = Module::read(words)?;
+        let unrolled = Self::walk(&module, fragment, MAX_UNROLLED);
+        unrolled
+            .filter(|it| it.program.steps() <= MANY_STEPS)
+            .or_else(|| Self::walk(&module, fragment, 0))
+    }
+
+    fn walk(module: &Module<'_>, fragment: &FragmentBounds, max_unrolled: usize) -> Option<Self> {
+        let mut walker = Walker::new(module, max_unrolled);
+        walker.run_main()?;
+        let (mut position, mut varyings) = (Vec::new(), Vec::new());
+        for output in &walker.outputs {
+            let id = *walker.path.memory.get(output.cell)?;
+            match output.kind {
+                OutputKind::Position(0..4) => position.push(id),
+                OutputKind::Varying(it) if fragment.program.takes(Input::Varying(it)) => {
+                    varyings.push((it, id));
+                }
+                _ => {}
+            }
+        }
+        let results = position.iter().copied().chain(varyings.iter().map(|it| it.1));
+        let (program, register) = Program::slice(&walker.graph, &results.collect::<Vec<_>>());
+        Some(Self {
+            program,
+            position: position.first_chunk()?.map(&register),
+            varyings: varyings.into_iter().map(|(varying, id)| (varying, register(id))).collect(),
+        })
+    }
+}
