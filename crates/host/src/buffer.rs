@@ -20,11 +20,12 @@ impl Buffer {
     /// A buffer of `size` bytes, whose contents are undefined.
     pub fn new(gpu: &Rc<Gpu>, size: usize, usage: vk::BufferUsageFlags) -> Result<Self> {
         let info = vk::BufferCreateInfo::default().size(size as u64).usage(usage);
-        // `CpuToGpu` prefers video memory that the CPU can see, which is scarce and no use to a copy.
+        // `CpuToGpu` would take scarce video memory, which a buffer for copies does not need.
         let copied = vk::BufferUsageFlags::TRANSFER_SRC | vk::BufferUsageFlags::TRANSFER_DST;
-        let location = match usage.intersects(copied) {
-            true => MemoryLocation::GpuToCpu,
-            false => MemoryLocation::CpuToGpu,
+        let location = if usage.intersects(copied) {
+            MemoryLocation::GpuToCpu
+        } else {
+            MemoryLocation::CpuToGpu
         };
         // SAFETY: the device is alive, and the memory is allocated for this very buffer.
         unsafe {

@@ -69,10 +69,15 @@ pub fn hdr10_to_srgb8(bytes: &[u8], white_level: f32, is_premultiplied: bool) ->
     })
 }
 
-/// The curve of SMPTE ST 2084.
+/// The curve of SMPTE ST 2084, with its names for the constants.
 pub fn pq_to_nits(pq: f32) -> f32 {
-    let root = pq.min(1.0).powf(32.0 / 2523.0);
-    10_000.0 * ((128.0 * root - 107.0).max(0.0) / (2413.0 - 2392.0 * root)).powf(8192.0 / 1305.0)
+    const INVERSE_M1: f32 = 8192.0 / 1305.0;
+    const INVERSE_M2: f32 = 32.0 / 2523.0;
+    const C1: f32 = 107.0 / 128.0;
+    const C2: f32 = 2413.0 / 128.0;
+    const C3: f32 = 2392.0 / 128.0;
+    let root = pq.min(1.0).powf(INVERSE_M2);
+    10_000.0 * ((root - C1).max(0.0) / (C2 - C3 * root)).powf(INVERSE_M1)
 }
 
 /// From the premultiplied alpha of `to_srgb8` on such a target, to straight alpha.
@@ -88,11 +93,14 @@ pub fn straighten(format: Format, pixels: &mut [u8]) {
     for [color @ .., alpha] in pixels.as_chunks_mut::<4>().0 {
         if (1..u8::MAX).contains(alpha) {
             let alpha = f32::from(*alpha) / 255.0;
-            *color =
-                color.map(|channel| f32::from(channel) / 255.0).map(|channel| match is_linear {
-                    true => encode_srgb(decode_srgb(channel) / alpha),
-                    false => to_byte(channel / alpha),
-                });
+            for channel in color {
+                let encoded = f32::from(*channel) / 255.0;
+                *channel = if is_linear {
+                    encode_srgb(decode_srgb(encoded) / alpha)
+                } else {
+                    to_byte(encoded / alpha)
+                };
+            }
         }
     }
 }

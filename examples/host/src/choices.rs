@@ -59,8 +59,12 @@ pub fn transform(surface: &vk::SurfaceCapabilitiesKHR) -> vk::SurfaceTransformFl
 
 /// Opaque, or else the first mode that there is.
 pub fn composite_alpha(surface: &vk::SurfaceCapabilitiesKHR) -> vk::CompositeAlphaFlagsKHR {
-    let modes = surface.supported_composite_alpha.as_raw();
-    vk::CompositeAlphaFlagsKHR::from_raw(modes & modes.wrapping_neg())
+    use vk::CompositeAlphaFlagsKHR as Alpha;
+    let modes = [Alpha::OPAQUE, Alpha::PRE_MULTIPLIED, Alpha::POST_MULTIPLIED, Alpha::INHERIT];
+    modes
+        .into_iter()
+        .find(|&mode| surface.supported_composite_alpha.contains(mode))
+        .unwrap_or(Alpha::OPAQUE)
 }
 
 /// UNORM first, because egui blends encoded values. `ashfx` takes any of them.

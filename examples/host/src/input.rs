@@ -29,7 +29,8 @@ pub struct Input {
 impl Input {
     pub(crate) fn advance(&mut self, seconds: f64, size: Vec2) {
         self.time += seconds;
-        (self.elapsed, self.size) = (seconds as f32, size);
+        self.elapsed = seconds as f32;
+        self.size = size;
     }
 
     /// Takes this frame's events, but for those that are meant for the interface.
@@ -44,7 +45,8 @@ impl Input {
             let layer = context.layer_id_at((pixel / pixels_per_point).to_array().into());
             layer.is_none_or(|layer| layer.order == egui::Order::Background)
         };
-        (self.motion, self.wheel) = (Vec2::ZERO, 0.0);
+        self.motion = Vec2::ZERO;
+        self.wheel = 0.0;
         self.clicks.clear();
         for event in events {
             match *event {
@@ -55,8 +57,9 @@ impl Input {
                 Event::PointerButton { pos, button, pressed, .. } => {
                     let is_down = pressed && is_free(in_pixels(pos));
                     if is_down {
-                        // The way to the press is no part of the drag.
-                        (self.is_touched, self.motion) = (true, Vec2::ZERO);
+                        self.is_touched = true;
+                        // Motion before the press is not part of the drag.
+                        self.motion = Vec2::ZERO;
                     }
                     if button == PointerButton::Primary {
                         self.is_left_down = is_down;

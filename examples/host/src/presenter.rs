@@ -115,9 +115,12 @@ impl Presenter {
             swapchains.queue_present(self.gpu.queue, &present)
         };
         self.submitted += 1;
-        if presented == Err(vk::Result::ERROR_OUT_OF_DATE_KHR)
-            || (presented? && !swapchain.is_turned)
-        {
+        let needs_new_swapchain = match presented {
+            Ok(is_suboptimal) => is_suboptimal && !swapchain.is_turned,
+            Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => true,
+            Err(error) => return Err(error.into()),
+        };
+        if needs_new_swapchain {
             self.made_for = None;
         }
         Ok(Outcome::Drawn)

@@ -35,6 +35,9 @@ pub struct Session<E> {
     input: Input,
     /// `None` with a fixed step.
     last_frame: Option<Instant>,
+    /// Whether `draw` reads its frame back into `screenshot`.
+    pub wants_screenshot: bool,
+    pub screenshot: Option<RgbImage>,
 }
 
 impl<E: Example> Session<E> {
@@ -60,6 +63,8 @@ impl<E: Example> Session<E> {
             presenter: Presenter::new(&gpu)?,
             input: Input::default(),
             last_frame: options.frames.is_none().then(Instant::now),
+            wants_screenshot: false,
+            screenshot: None,
             fx,
             pass,
             gpu,
@@ -67,10 +72,21 @@ impl<E: Example> Session<E> {
         })
     }
 
-    /// Draws a frame if the window allows it, and reads it back if asked to.
-    pub fn draw(&mut self, wants_picture: bool) -> Result<(Outcome, Option<RgbImage>)> {
-        let Self { example, fx, gui, presenter, pass, gpu, window, empty_scene, input, last_frame } =
-            self;
+    /// Draws a frame if the window allows it.
+    pub fn draw(&mut self) -> Result<Outcome> {
+        let Self {
+            example,
+            fx,
+            gui,
+            presenter,
+            pass,
+            gpu,
+            window,
+            empty_scene,
+            input,
+            last_frame,
+            ..
+        } = self;
         let (width, height) = window.inner_size().into();
         let mut readback = None;
         let outcome = presenter.draw(pass, fx, vk::Extent2D { width, height }, |fx, recording| {
@@ -94,7 +110,7 @@ impl<E: Example> Session<E> {
             };
             example.draw(&mut frame)?;
             gui.draw(&mut frame)?;
-            if wants_picture {
+            if self.wants_screenshot {
                 readback = Some(Readback::record(gpu, &mut frame)?);
             }
             frame.transition(ImageState::PRESENT);
@@ -103,7 +119,9 @@ impl<E: Example> Session<E> {
         });
         // Before `outcome`'s error, because the buffer must not be dropped while it is in use.
         let picture = readback.map(|readback| readback.finish(gpu)).transpose();
-        Ok((outcome?, picture?))
+        let outcome = outcome?;
+        self.screenshot = picture?;
+        Ok(outcome)
     }
 }
 

@@ -50,11 +50,12 @@ impl MeshData {
         for &[(radius, y, _), (next_radius, next_y, color)] in outline.array_windows() {
             let (from, to) = (Vec3::new(radius, y, 0.0), Vec3::new(next_radius, next_y, 0.0));
             let outward = (to - from).cross(Vec3::Z).normalize_or_zero();
+            let [_, red, green, blue] = color.to_be_bytes();
             self.add_sheet(sides, 1, |uv| Vertex {
                 position: place.transform_point3(from.lerp(to, uv.y).rotate_y(TAU * uv.x.fract())),
                 normal: place.transform_vector3(outward.rotate_y(TAU * uv.x)),
                 uv,
-                paint: (color << 8 | 0xff).to_be_bytes(),
+                paint: [red, green, blue, u8::MAX],
             });
         }
     }

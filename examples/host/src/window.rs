@@ -87,9 +87,10 @@ impl<E: Example, C: FnOnce(Setup<'_>) -> Result<E>> App<E, C> {
         };
         if closes {
             // One more frame, for the screenshot.
+            session.wants_screenshot = wants_picture;
             let mut outcome = Outcome::OutOfDate;
             while wants_picture && outcome == Outcome::OutOfDate {
-                (outcome, self.picture) = session.draw(true)?;
+                outcome = session.draw()?;
             }
             return Ok(false);
         }
@@ -99,8 +100,8 @@ impl<E: Example, C: FnOnce(Setup<'_>) -> Result<E>> App<E, C> {
             }
             WindowEvent::RedrawRequested => {
                 let is_last = self.options.frames == Some(self.drawn.saturating_add(1));
-                let outcome;
-                (outcome, self.picture) = session.draw(is_last && wants_picture)?;
+                session.wants_screenshot = is_last && wants_picture;
+                let outcome = session.draw()?;
                 if outcome != Outcome::Paused {
                     session.window.request_redraw();
                 }
@@ -115,7 +116,8 @@ impl<E: Example, C: FnOnce(Setup<'_>) -> Result<E>> App<E, C> {
     }
 
     fn stop(&mut self, event_loop: &ActiveEventLoop, result: Result<()>) {
-        (self.session, self.result) = (None, result);
+        self.picture = self.session.take().and_then(|mut session| session.screenshot.take());
+        self.result = result;
         event_loop.exit();
     }
 }

@@ -28,14 +28,14 @@ impl Capture {
     }
 
     /// Runs `frame`, and captures it unless an earlier one was.
-    pub fn first<T>(&mut self, frame: impl FnOnce() -> Result<T>) -> Result<T> {
+    pub fn first_frame<T>(&mut self, frame: impl FnOnce() -> Result<T>) -> Result<T> {
         if self.bytes.is_some() {
             return frame();
         }
         // RenderDoc writes to a temporary folder.
-        let (value, bytes) = interrupt::postponed(|| capture(frame))?;
-        self.bytes = Some(bytes);
-        Ok(value)
+        let captured = interrupt::postponed(|| capture(frame))?;
+        self.bytes = Some(captured.file);
+        Ok(captured.value)
     }
 
     pub fn save(self) -> Result<()> {
@@ -43,9 +43,14 @@ impl Capture {
     }
 }
 
-/// What `frame` returns, and the file that RenderDoc made of it.
+/// What a frame returned, and the file that RenderDoc made of it.
+struct Captured<T> {
+    value: T,
+    file: Vec<u8>,
+}
+
 #[cfg(not(target_vendor = "apple"))]
-fn capture<T>(frame: impl FnOnce() -> Result<T>) -> Result<(T, Vec<u8>)> {
+fn capture<T>(frame: impl FnOnce() -> Result<T>) -> Result<Captured<T>> {
     use std::ptr::null;
 
     const MISSING: &str = "--capture needs RenderDoc and its Vulkan layer: install it (the package \
@@ -59,10 +64,10 @@ fn capture<T>(frame: impl FnOnce() -> Result<T>) -> Result<(T, Vec<u8>)> {
     api.end_frame_capture(null(), null());
     let value = drawn?;
     let written = folder.path().read_dir()?.next().context("RenderDoc wrote no capture")??;
-    Ok((value, std::fs::read(written.path())?))
+    Ok(Captured { value, file: std::fs::read(written.path())? })
 }
 
 #[cfg(target_vendor = "apple")]
-fn capture<T>(_: impl FnOnce() -> Result<T>) -> Result<(T, Vec<u8>)> {
+fn capture<T>(_: impl FnOnce() -> Result<T>) -> Result<Captured<T>> {
     anyhow::bail!(NOT_ON_MACOS)
 }

@@ -7,6 +7,8 @@ use crate::palette;
 
 /// Browsers show a frame of less than 20 ms for 100 ms.
 pub const MAX_GIF_FPS: f64 = 50.0;
+/// From 1, which finds the best palette, to 30.
+const QUANTIZER_SPEED: i32 = 4;
 
 /// A still PNG for one frame, and an animated one for more.
 pub fn png(
@@ -44,18 +46,10 @@ pub fn gif(
     let mut previous: Vec<u8> = Vec::new();
     for (index, pixels) in (0u32..).zip(frames) {
         let pixels = pixels?;
-        let mut changes = pixels.clone();
-        for (at, pixel) in (0..).step_by(4).zip(changes.as_chunks_mut().0) {
-            let [r, g, b, _] = *pixel;
-            *pixel = if previous.get(at..at + 3) == Some(&[r, g, b]) {
-                [0; 4]
-            } else {
-                [r, g, b, u8::MAX]
-            };
-        }
+        let mut changes = changed_pixels(&pixels, &previous);
         // Delays are in hundredths of a second, so their rounding is spread over the frames.
         let start = |index: u32| (100.0 * f64::from(index) / fps).round();
-        let mut frame = gif::Frame::from_rgba_speed(width, height, &mut changes, 4);
+        let mut frame = gif::Frame::from_rgba_speed(width, height, &mut changes, QUANTIZER_SPEED);
         palette::restore_rare_colors(&mut frame, changes.as_chunks().0);
         encoder.write_frame(&gif::Frame {
             delay: (start(index + 1) - start(index)) as u16,
@@ -65,4 +59,14 @@ pub fn gif(
         previous = pixels;
     }
     Ok(encoder.into_inner()?)
+}
+
+/// The picture, opaque where its colour differs from `previous` and clear elsewhere.
+fn changed_pixels(pixels: &[u8], previous: &[u8]) -> Vec<u8> {
+    let mut previous_colors = previous.as_chunks().0.iter().map(|&[r, g, b, _]| [r, g, b]);
+    let changes = pixels.as_chunks().0.iter().flat_map(|&[r, g, b, _]| {
+        let is_unchanged = previous_colors.next() == Some([r, g, b]);
+        if is_unchanged { [0; 4] } else { [r, g, b, u8::MAX] }
+    });
+    changes.collect()
 }

@@ -6,12 +6,12 @@ mod encode;
 mod files;
 mod info;
 mod interrupt;
+mod offscreen;
 mod options;
 mod pack;
 mod palette;
 mod plan;
 mod render;
-mod stage;
 
 use std::{
     io::{self, Write},

@@ -1,4 +1,4 @@
-//! A GIF's palette is chosen for the many pixels, and so loses a small spark. This puts it back.
+//! A GIF's palette favours common colours, so a small spark loses its own. This gives it back.
 
 type Color = [u8; 3];
 
@@ -8,7 +8,7 @@ const TOLERATED: u32 = 20 * 20;
 const MAX_RESTORED: usize = 64;
 
 /// A pixel that is shown in too different a colour.
-struct Stray {
+struct Outlier {
     position: usize,
     color: Color,
     error: u32,
@@ -16,24 +16,28 @@ struct Stray {
     entry: Option<u8>,
 }
 
-/// Gives the pixels that are furthest from their colour entries of their own. `pixels` are the
-/// RGBA that `frame` was made from.
+/// Frees palette entries by merging similar ones, and gives them to the pixels whose colour is
+/// most wrong. `pixels` are the RGBA that `frame` was made from.
 pub fn restore_rare_colors(frame: &mut gif::Frame<'_>, pixels: &[[u8; 4]]) {
     let Some(palette) = &mut frame.palette else { return };
     let palette: &mut [Color] = palette.as_chunks_mut().0;
     let entries = frame.buffer.to_mut();
 
     let mut uses = vec![0u64; palette.len()];
-    let mut strays = Vec::new();
+    let mut outliers = Vec::new();
     for (position, (&[r, g, b, alpha], &entry)) in pixels.iter().zip(&*entries).enumerate() {
         let color = [r, g, b];
-        let error = match (alpha, Some(entry) == frame.transparent) {
-            (0, _) => continue,
-            (_, true) => u32::MAX,
-            (_, false) => distance(color, palette[usize::from(entry)]),
+        if alpha == 0 {
+            continue;
+        }
+        let was_made_clear = Some(entry) == frame.transparent;
+        let error = if was_made_clear {
+            u32::MAX
+        } else {
+            squared_distance(color, palette[usize::from(entry)])
         };
         if error > TOLERATED {
-            strays.push(Stray { position, color, error, entry: None });
+            outliers.push(Outlier { position, color, error, entry: None });
         } else {
             uses[usize::from(entry)] += 1;
         }
@@ -43,8 +47,8 @@ pub fn restore_rare_colors(frame: &mut gif::Frame<'_>, pixels: &[[u8; 4]]) {
     let mut common: Vec<usize> = (0..palette.len()).filter(is_opaque).collect();
     let mut merged_into: Vec<usize> = (0..palette.len()).collect();
     for _ in 0..MAX_RESTORED {
-        let worst = strays.iter().max_by_key(|stray| stray.error);
-        let Some(&Stray { color, error, .. }) = worst.filter(|it| it.error > TOLERATED) else {
+        let worst = outliers.iter().max_by_key(|outlier| outlier.error);
+        let Some(&Outlier { color, error, .. }) = worst.filter(|it| it.error > TOLERATED) else {
             break;
         };
         let Some(Merge { freed, kept }) = cheapest_merge(palette, &common, &uses, error) else {
@@ -54,17 +58,17 @@ pub fn restore_rare_colors(frame: &mut gif::Frame<'_>, pixels: &[[u8; 4]]) {
         uses[kept] += uses[freed];
         merged_into.iter_mut().filter(|entry| **entry == freed).for_each(|entry| *entry = kept);
         palette[freed] = color;
-        for stray in &mut strays {
-            let error = distance(stray.color, color);
-            if error < stray.error {
-                stray.error = error;
-                stray.entry = Some(freed as u8);
+        for outlier in &mut outliers {
+            let error = squared_distance(outlier.color, color);
+            if error < outlier.error {
+                outlier.error = error;
+                outlier.entry = Some(freed as u8);
             }
         }
     }
     entries.iter_mut().for_each(|entry| *entry = merged_into[usize::from(*entry)] as u8);
-    for stray in strays {
-        entries[stray.position] = stray.entry.unwrap_or(entries[stray.position]);
+    for outlier in outliers {
+        entries[outlier.position] = outlier.entry.unwrap_or(entries[outlier.position]);
     }
 }
 
@@ -80,14 +84,13 @@ fn cheapest_merge(palette: &[Color], common: &[usize], uses: &[u64], error: u32)
     let pairs =
         common.iter().flat_map(|&freed| common.iter().map(move |&kept| Merge { freed, kept }));
     let costs = pairs.filter(|merge| merge.freed != merge.kept).filter_map(|merge| {
-        let moved = distance(palette[merge.freed], palette[merge.kept]);
+        let moved = squared_distance(palette[merge.freed], palette[merge.kept]);
         (moved < error / 4).then(|| (u64::from(moved) * (uses[merge.freed] + 1), merge))
     });
     costs.min_by_key(|(cost, _)| *cost).map(|(_, merge)| merge)
 }
 
-/// Squared.
-fn distance(one: Color, other: Color) -> u32 {
+fn squared_distance(one: Color, other: Color) -> u32 {
     let square = |channel: usize| u32::from(one[channel].abs_diff(other[channel])).pow(2);
     square(0) + square(1) + square(2)
 }

@@ -8,8 +8,8 @@ use ashfx::{Command, CommandKind, ImageState, InferredReads, Renderer, TargetDes
 use serde_json::{Value, json};
 
 use crate::{
+    offscreen::{SOURCE_USAGE, load_scene},
     options::FrameOptions,
-    stage::{SOURCE_USAGE, load_scene},
 };
 
 #[derive(clap::Args)]
@@ -27,14 +27,18 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<()> {
     let mut renderer = Renderer::without_device()?;
     let scene = load_scene(&mut renderer, &arguments.scene, &arguments.frame)?;
     let extent = vk::Extent2D { width: scene.size().x, height: scene.size().y };
-    let mut add = |usage| {
+    let mut add_target = |usage| {
         let desc = TargetDesc::new(vk::Image::null(), vk::Format::R8G8B8A8_UNORM, extent, usage);
         // SAFETY: with no device the image is never used.
         unsafe { renderer.add_target(&desc) }
     };
-    let mut view = scene.view(add(TargetDesc::USAGE)?);
+    let mut view = scene.view(add_target(TargetDesc::USAGE)?);
     if arguments.frame.separate {
-        view = view.source(add(SOURCE_USAGE)?, ImageState::SHADER_READ, ImageState::SHADER_READ);
+        view = view.source(
+            add_target(SOURCE_USAGE)?,
+            ImageState::SHADER_READ,
+            ImageState::SHADER_READ,
+        );
     }
     let mut frame = renderer.begin_frame(view, scene.time())?;
     scene.draw(&mut frame)?;
@@ -57,7 +61,8 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<()> {
     }
 
     let screens = |pixels: u64| pixels as f64 / f64::from(extent.width * extent.height);
-    let (copied, stored) = (screens(stats.copied_pixels), screens(stats.pass_pixels));
+    let copied = screens(stats.copied_pixels);
+    let stored = screens(stats.pass_pixels);
     let step_passes = renderer.commands().filter(|it| it.kind() == CommandKind::Step).count();
     write_commands(renderer.commands(), step_passes, out)?;
     writeln!(

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
+use ashfx::glam::UVec2;
 use ashfx_host::{Gpu, Messages};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
@@ -10,8 +11,8 @@ use crate::{
     capture::Capture,
     encode::{self, MAX_GIF_FPS},
     files::OutputFile,
+    offscreen::Offscreen,
     options::{DeviceOptions, FrameOptions},
-    stage::Stage,
 };
 
 #[derive(clap::Args)]
@@ -36,66 +37,87 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, mut capture: Option<&mut Capture>) -> Result<()> {
     let Arguments { output, frames, fps, .. } = arguments;
     ensure!((0.01..=1000.0).contains(fps), "--fps is {fps}, but must be from 0.01 to 1000");
-    let file_type = match output.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-        Some("gif") => FileType::Gif,
-        Some("png" | "apng") => FileType::Png,
-        _ => bail!("{}: the output's name must end in .png or .gif", output.display()),
-    };
+    let file_type = FileType::of(output)?;
     let numbering = frames.and_then(|_| Numbering::of(output));
     let file = numbering.is_none().then(|| OutputFile::open(output)).transpose()?;
 
     let messages = Messages::default();
     let gpu = Gpu::new(arguments.device.gpu(&messages))?;
-    let mut stage = Stage::new(&gpu, &arguments.scene, &arguments.frame, &arguments.device)?;
-    let size = stage.scene.size();
-    let start = stage.scene.time();
+    let mut offscreen =
+        Offscreen::new(&gpu, &arguments.scene, &arguments.frame, &arguments.device)?;
+    let size = offscreen.scene.size();
+    let start = offscreen.scene.time();
     let mut count = frames.unwrap_or(1);
     let mut fps = *fps;
-    if matches!(file_type, FileType::Gif) && numbering.is_none() && count > 1 && fps > MAX_GIF_FPS {
+    if file_type == FileType::Gif && numbering.is_none() && count > 1 && fps > MAX_GIF_FPS {
         count = (f64::from(count) * MAX_GIF_FPS / fps).round().max(1.0) as u32;
         fps = MAX_GIF_FPS;
     }
-    let bar = if count > 1 { ProgressBar::new(count.into()) } else { ProgressBar::hidden() };
-    let bar = bar
-        .with_style(ProgressStyle::with_template("{wide_bar} frame {pos} of {len}, {eta} left")?)
-        .with_finish(ProgressFinish::AndClear);
+    let bar = progress_bar(count)?;
     let mut frames = (0..count).map(|index| {
         bar.set_position(index.into());
-        stage.scene.set_time(start + f64::from(index) / fps)?;
+        offscreen.scene.set_time(start + f64::from(index) / fps)?;
         let pixels = match &mut capture {
-            Some(capture) => capture.first(|| stage.render()),
-            None => stage.render(),
+            Some(capture) => capture.first_frame(|| offscreen.render()),
+            None => offscreen.render(),
         };
         let mut pixels = messages.check().and(pixels)?;
         // A GIF is opaque, and shows a clear picture over black.
-        if matches!(file_type, FileType::Png) {
-            stage.straighten(&mut pixels);
+        if file_type == FileType::Png {
+            offscreen.straighten(&mut pixels);
         }
         Ok(pixels)
     });
 
-    let encode = |frames: &mut dyn ExactSizeIterator<Item = Result<Vec<u8>>>| match file_type {
-        FileType::Gif => encode::gif(size, fps, frames),
-        FileType::Png => encode::png(size, fps, frames),
-    };
     let mut bytes = Vec::new();
-    match &numbering {
-        None => bytes = encode(&mut frames)?,
-        Some(numbering) => (0..count).try_for_each(|index| {
-            OutputFile::open(&numbering.path(index))?.commit(&encode(&mut frames.by_ref().take(1))?)
-        })?,
+    if let Some(numbering) = &numbering {
+        for index in 0..count {
+            let still = OutputFile::open(&numbering.path(index))?;
+            still.commit(&file_type.encode(size, fps, frames.by_ref().take(1))?)?;
+        }
+    } else {
+        bytes = file_type.encode(size, fps, &mut frames)?;
     }
     // Leaks are reported at teardown, and must fail the run before the file is replaced.
     drop(frames);
-    drop(stage);
+    drop(offscreen);
     drop(gpu);
     messages.check()?;
     file.map_or(Ok(()), |file| file.commit(&bytes))
 }
 
+fn progress_bar(frames: u32) -> Result<ProgressBar> {
+    let bar = if frames > 1 { ProgressBar::new(frames.into()) } else { ProgressBar::hidden() };
+    let style = ProgressStyle::with_template("{wide_bar} frame {pos} of {len}, {eta} left")?;
+    Ok(bar.with_style(style).with_finish(ProgressFinish::AndClear))
+}
+
+#[derive(Clone, Copy, PartialEq)]
 enum FileType {
     Gif,
     Png,
+}
+
+impl FileType {
+    fn of(path: &Path) -> Result<Self> {
+        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("gif") => Ok(Self::Gif),
+            Some("png" | "apng") => Ok(Self::Png),
+            _ => bail!("{}: the output's name must end in .png or .gif", path.display()),
+        }
+    }
+
+    fn encode(
+        self,
+        size: UVec2,
+        fps: f64,
+        frames: impl ExactSizeIterator<Item = Result<Vec<u8>>>,
+    ) -> Result<Vec<u8>> {
+        match self {
+            Self::Gif => encode::gif(size, fps, frames),
+            Self::Png => encode::png(size, fps, frames),
+        }
+    }
 }
 
 /// A file name with `%d` or `%04d` in it.

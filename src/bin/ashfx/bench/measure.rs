@@ -11,20 +11,21 @@ use ashfx_host::Gpu;
 use super::{Arguments, stopwatch::Stopwatch};
 use crate::{
     capture::Capture,
-    stage::{ATTACHMENT, Stage},
+    offscreen::{ATTACHMENT, Offscreen},
 };
 
 /// Enough for pipelines to be built, uploads to be done and trails to catch up.
 pub const WARM_UP_FRAMES: u32 = 5;
 
-/// Medians over the frames.
+/// One scene's medians over the frames.
 pub struct Figures {
+    pub scene: String,
     pub times: Times,
     /// The milliseconds under each label, from frames of their own, since timestamps cost time.
     pub parts: Vec<Part>,
 }
 
-/// What is measured in each frame.
+/// What is measured in each frame. The names are those of the JSON.
 pub struct Times {
     pub frame_ms: f64,
     pub floor_ms: f64,
@@ -60,17 +61,17 @@ pub fn measure(
     capture: Option<&mut Capture>,
     on_frame: impl Fn(),
 ) -> Result<Figures> {
-    // A stage each, so that every trail takes the same steps in every frame.
-    let stage = || Stage::new(gpu, path, &arguments.frame, &arguments.device);
+    // Each has its own renderer, so that every trail takes the same steps in every frame.
+    let open = || Offscreen::new(gpu, path, &arguments.frame, &arguments.device);
     if let Some(capture) = capture {
-        let mut captured = stage()?;
-        capture.first(|| captured.render())?;
+        let mut captured = open()?;
+        capture.first_frame(|| captured.render())?;
     }
-    let mut planned = stage()?;
-    let mut every_draw = stage()?;
-    let mut once = stage()?;
-    let mut timed = stage()?;
-    let mut bare = stage()?;
+    let mut planned = open()?;
+    let mut every_draw = open()?;
+    let mut once = open()?;
+    let mut timed = open()?;
+    let mut bare = open()?;
     every_draw.renderer.set_copy_mode(CopyMode::EveryDraw);
     once.renderer.set_copy_mode(CopyMode::Once);
     timed.renderer.enable_timing(gpu.queue_family)?;
@@ -82,9 +83,11 @@ pub fn measure(
     let floor = Floor(unsafe { bare.renderer.add_shader(&desc.blend(Blend::Replace)) }?);
 
     let stopwatch = Stopwatch::new(gpu)?;
+    // The background comes first, and with `--separate` is recorded on both images.
+    let effects_recording = if arguments.frame.separate { 2 } else { 1 };
     let start = planned.scene.time();
     let mut samples = Vec::new();
-    let mut parts: BTreeMap<String, Vec<f64>> = BTreeMap::new();
+    let mut ms_by_label: BTreeMap<String, Vec<f64>> = BTreeMap::new();
     for index in 0..WARM_UP_FRAMES + arguments.frames {
         let time = start + f64::from(index) / 60.0;
         let Cost { gpu_ms: frame_ms, record_us } = time_effects(&stopwatch, &mut planned, time)?;
@@ -92,20 +95,13 @@ pub fn measure(
         let every_draw_ms = time_effects(&stopwatch, &mut every_draw, time)?.gpu_ms;
         let once_ms = time_effects(&stopwatch, &mut once, time)?.gpu_ms;
         time_effects(&stopwatch, &mut timed, time)?;
-        if index >= WARM_UP_FRAMES {
+        if let Some(sample) = index.checked_sub(WARM_UP_FRAMES) {
             samples.push(Times { frame_ms, floor_ms, every_draw_ms, once_ms, record_us });
-            // The recordings before it are the background.
-            let effects = 1 + u32::from(arguments.frame.separate);
-            for timing in timed
-                .renderer
-                .timings()
-                .filter(|it| it.recording == effects && it.kind != TimingKind::Wave)
-            {
-                let frames =
-                    parts
-                        .entry(timing.label.into())
-                        .or_insert(vec![0.0; arguments.frames as usize]);
-                frames[samples.len() - 1] += timing.duration.as_secs_f64() * 1e3;
+            let timings = timed.renderer.timings().filter(|it| it.recording == effects_recording);
+            for timing in timings.filter(|it| it.kind != TimingKind::Wave) {
+                let zeros = || vec![0.0; arguments.frames as usize];
+                let frames = ms_by_label.entry(timing.label.into()).or_insert_with(zeros);
+                frames[sample as usize] += timing.duration.as_secs_f64() * 1e3;
             }
         }
         on_frame();
@@ -119,30 +115,30 @@ pub fn measure(
         record_us: median_of(|it| it.record_us),
     };
     let mut parts: Vec<_> =
-        parts.into_iter().map(|(label, frames)| Part { label, ms: median(frames) }).collect();
+        ms_by_label.into_iter().map(|(label, frames)| Part { label, ms: median(frames) }).collect();
     parts.sort_by(|one, other| other.ms.total_cmp(&one.ms));
-    Ok(Figures { times, parts })
+    Ok(Figures { scene: path.display().to_string(), times, parts })
 }
 
-fn time_effects(stopwatch: &Stopwatch, stage: &mut Stage, time: f64) -> Result<Cost> {
-    stage.scene.set_time(time)?;
-    stage.draw_background()?;
+fn time_effects(stopwatch: &Stopwatch, offscreen: &mut Offscreen, time: f64) -> Result<Cost> {
+    offscreen.scene.set_time(time)?;
+    offscreen.draw_background()?;
     let mut record_us = 0.0;
     let gpu_ms = stopwatch.time(|commands| {
         let start = Instant::now();
         // SAFETY: the stopwatch is recording, and submits at once.
-        unsafe { stage.record_effects(commands, ATTACHMENT) }?;
+        unsafe { offscreen.record_effects(commands, ATTACHMENT) }?;
         record_us = start.elapsed().as_secs_f64() * 1e6;
         Ok(())
     })?;
     Ok(Cost { gpu_ms, record_us })
 }
 
-fn time_floor(stopwatch: &Stopwatch, stage: &mut Stage, floor: &Floor) -> Result<f64> {
-    stage.draw_background()?;
-    stage.renderer.set_copy_mode(CopyMode::Planned);
+fn time_floor(stopwatch: &Stopwatch, offscreen: &mut Offscreen, floor: &Floor) -> Result<f64> {
+    offscreen.draw_background()?;
+    offscreen.renderer.set_copy_mode(CopyMode::Planned);
     stopwatch.time(|commands| {
-        let mut frame = stage.renderer.continue_frame(stage.scene.view(stage.target))?;
+        let mut frame = offscreen.renderer.continue_frame(offscreen.target_view())?;
         frame.draw(floor)?;
         // SAFETY: the stopwatch is recording, and the background left the target in this state.
         unsafe { frame.record(commands, ATTACHMENT, ATTACHMENT) }?;

@@ -44,8 +44,7 @@ pub fn run(
     let bar = ProgressBar::new(frames).with_finish(ProgressFinish::AndClear);
     let mut rows = Vec::new();
     for path in &arguments.scenes {
-        let figures = measure(&gpu, path, arguments, capture.take(), || bar.inc(1))?;
-        rows.push((path.display().to_string(), figures));
+        rows.push(measure(&gpu, path, arguments, capture.take(), || bar.inc(1))?);
     }
     let device = gpu.physical.name.clone();
     drop(bar);
@@ -54,18 +53,17 @@ pub fn run(
     messages.check()?;
 
     if arguments.json {
-        let rows: Value =
-            rows.iter().map(|(scene, figures)| row_json(scene, &device, figures)).collect();
+        let rows: Value = rows.iter().map(|figures| row_json(&device, figures)).collect();
         return Ok(writeln!(out, "{rows:#}")?);
     }
     writeln!(out, "{device}; medians of {} frames\n", arguments.frames)?;
     Ok(table(&rows, out)?)
 }
 
-fn row_json(scene: &str, device: &str, figures: &Figures) -> Value {
+fn row_json(device: &str, figures: &Figures) -> Value {
     let parts = figures.parts.iter().map(|Part { label, ms }| json!({ "label": label, "ms": ms }));
     json!({
-        "scene": scene,
+        "scene": figures.scene,
         "device": device,
         "frame_ms": figures.times.frame_ms,
         "floor_ms": figures.times.floor_ms,
@@ -76,14 +74,14 @@ fn row_json(scene: &str, device: &str, figures: &Figures) -> Value {
     })
 }
 
-fn table(rows: &[(String, Figures)], out: &mut impl Write) -> std::io::Result<()> {
-    let width = rows.iter().map(|(scene, _)| scene.chars().count()).fold(24, usize::max);
+fn table(rows: &[Figures], out: &mut impl Write) -> std::io::Result<()> {
+    let width = rows.iter().map(|row| row.scene.chars().count()).fold(24, usize::max);
     writeln!(
         out,
         "{:width$}  frame ms  floor ms   x floor  every-draw ms   once ms  record us",
         "scene"
     )?;
-    for (scene, Figures { times, parts }) in rows {
+    for Figures { scene, times, parts } in rows {
         let Times { frame_ms, floor_ms, every_draw_ms, once_ms, record_us } = times;
         let ratio = frame_ms / floor_ms;
         writeln!(

@@ -24,18 +24,23 @@ pub fn load_scene(renderer: &mut Renderer, path: &Path, options: &FrameOptions) 
     Ok(scene)
 }
 
-pub struct Stage {
-    pub scene: Scene,
-    pub renderer: Renderer,
-    pub target: TargetId,
-    /// With `--separate`, the image that the background is drawn on.
-    source: Option<(TargetId, Image)>,
+/// An image, and what the renderer knows it as.
+struct Target {
+    id: TargetId,
     image: Image,
-    is_hdr10: bool,
-    pub gpu: Rc<Gpu>,
 }
 
-impl Stage {
+pub struct Offscreen {
+    pub scene: Scene,
+    pub renderer: Renderer,
+    target: Target,
+    /// With `--separate`, the image that the background is drawn on.
+    source: Option<Target>,
+    is_hdr10: bool,
+    gpu: Rc<Gpu>,
+}
+
+impl Offscreen {
     pub fn new(
         gpu: &Rc<Gpu>,
         path: &Path,
@@ -49,7 +54,7 @@ impl Stage {
             FRAMES_IN_FLIGHT,
         )
         .debug_utils(gpu.instance.has_debug_utils);
-        // SAFETY: the stage keeps the device alive, and waits for each frame before the next.
+        // SAFETY: `Self` keeps the device alive, and waits for each frame before the next.
         let mut renderer = unsafe { Renderer::new(desc) }?;
         let scene = load_scene(&mut renderer, path, frame)?;
         let samples = vk::SampleCountFlags::from_raw(device.samples as u32);
@@ -61,12 +66,12 @@ impl Stage {
                 .samples(info.samples)
                 .premultiplied(scene.is_premultiplied())
                 .hdr10(is_hdr10);
-            // SAFETY: the stage keeps the image alive.
-            Ok((unsafe { renderer.add_target(&desc) }?, image))
+            // SAFETY: `Self` keeps the image alive.
+            Ok(Target { id: unsafe { renderer.add_target(&desc) }?, image })
         };
-        let (target, image) = add(info.samples(samples))?;
+        let target = add(info.samples(samples))?;
         let source = frame.separate.then(|| add(info.usage(SOURCE_USAGE))).transpose()?;
-        Ok(Self { scene, renderer, target, source, image, is_hdr10, gpu: gpu.clone() })
+        Ok(Self { scene, renderer, target, source, is_hdr10, gpu: gpu.clone() })
     }
 
     /// Begins a frame with the background, which it leaves as a colour attachment.
@@ -80,19 +85,24 @@ impl Stage {
                 unsafe { frame.record(commands, ImageState::UNDEFINED, ATTACHMENT) }
             };
             // Even with a source, the target shows what lies outside the viewport.
-            record(self.renderer.begin_frame(whole(self.target), time)?)?;
-            if let Some((source, _)) = self.source {
-                record(self.renderer.continue_frame(whole(source))?)?;
+            record(self.renderer.begin_frame(whole(self.target.id), time)?)?;
+            if let Some(source) = &self.source {
+                record(self.renderer.continue_frame(whole(source.id))?)?;
             }
             Ok(())
         })
     }
 
+    /// The scene's view of the target.
+    pub fn target_view(&self) -> View {
+        self.scene.view(self.target.id)
+    }
+
     /// Where the effects are drawn, after `draw_background`.
-    fn view(&self) -> View {
-        let view = self.scene.view(self.target);
-        match self.source {
-            Some((source, _)) => view.source(source, ATTACHMENT, ImageState::SHADER_READ),
+    fn effects_view(&self) -> View {
+        let view = self.target_view();
+        match &self.source {
+            Some(source) => view.source(source.id, ATTACHMENT, ImageState::SHADER_READ),
             None => view,
         }
     }
@@ -105,7 +115,7 @@ impl Stage {
         commands: vk::CommandBuffer,
         exit: ImageState,
     ) -> Result<()> {
-        let mut frame = self.renderer.continue_frame(self.view())?;
+        let mut frame = self.renderer.continue_frame(self.effects_view())?;
         self.scene.draw(&mut frame)?;
         // SAFETY: the caller's promise.
         unsafe { frame.record(commands, ATTACHMENT, exit) }?;
@@ -115,7 +125,7 @@ impl Stage {
     /// Gives the pixels of `render` straight alpha, as a PNG has.
     pub fn straighten(&self, pixels: &mut [u8]) {
         if self.scene.is_premultiplied() {
-            straighten(self.image.info.format, pixels);
+            straighten(self.target.image.info.format, pixels);
         }
     }
 
@@ -127,12 +137,12 @@ impl Stage {
             self.gpu
                 .clone()
                 .run(|commands| self.record_effects(commands, ImageState::TRANSFER_SRC))?;
-            self.image.read(0)?
+            self.target.image.read(0)?
         };
         let white_level = self.scene.white_level();
-        Ok(match self.is_hdr10 {
-            true => hdr10_to_srgb8(&pixels, white_level, self.scene.is_premultiplied()),
-            false => to_srgb8_with_white(self.image.info.format, pixels, white_level),
-        })
+        if self.is_hdr10 {
+            return Ok(hdr10_to_srgb8(&pixels, white_level, self.scene.is_premultiplied()));
+        }
+        Ok(to_srgb8_with_white(self.target.image.info.format, pixels, white_level))
     }
 }
