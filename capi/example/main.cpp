@@ -13,6 +13,7 @@
 namespace {
 
 using Renderer = std::unique_ptr<AshfxRenderer, decltype(&ashfx_renderer_destroy)>;
+using Instance = std::unique_ptr<AshfxInstance, decltype(&ashfx_instance_destroy)>;
 using Player = std::unique_ptr<AshfxPlayer, decltype(&ashfx_player_destroy)>;
 
 void check(AshfxResult result) {
@@ -73,51 +74,61 @@ AshfxTextureId add_texture(AshfxRenderer *fx, const std::string &path) {
     return texture;
 }
 
-struct Textures {
-    AshfxTextureId backdrop, ring, figure, noise, noise_rg;
-};
-
-void draw_sprite(AshfxRenderer *fx, AshfxTextureId texture, AshfxVec2 center, AshfxVec2 size) {
-    AshfxSprite sprite;
-    check(ashfx_sprite_init(&sprite, sizeof sprite));
-    sprite.center = center;
-    sprite.size = size;
-    sprite.sprite = texture;
-    check(ashfx_draw_sprite(fx, &sprite, nullptr));
+Instance create_instance(AshfxRenderer *fx, const char *effect) {
+    AshfxInstance *instance;
+    check(ashfx_instance_create(fx, effect, &instance));
+    return {instance, ashfx_instance_destroy};
 }
 
-void draw_shockwave(AshfxRenderer *fx, AshfxTextureId mask, AshfxVec2 center, float size, float strength) {
-    AshfxShockwave shockwave;
-    check(ashfx_shockwave_init(&shockwave, sizeof shockwave));
-    shockwave.center = center;
-    shockwave.size = {size, size};
-    shockwave.strength = strength;
-    shockwave.mask = mask;
-    check(ashfx_draw_shockwave(fx, &shockwave, nullptr));
+// What is made once. An instance may be set and drawn many times in a frame.
+struct Scene {
+    AshfxTextureId backdrop, figure;
+    Instance sprite, shockwave, cloak;
+};
+
+Scene load_scene(AshfxRenderer *fx, const std::string &folder) {
+    const auto load = [&](const char *name) { return add_texture(fx, folder + "/" + name); };
+    Scene scene{load("backdrop.png"), load("figure.png"), create_instance(fx, "sprite"),
+                create_instance(fx, "shockwave"), create_instance(fx, "cloak")};
+    check(ashfx_set_texture(scene.shockwave.get(), "mask", load("ring.png")));
+
+    AshfxInstance *cloak = scene.cloak.get();
+    check(ashfx_set_vec2(cloak, "center", 150, 100));
+    check(ashfx_set_vec2(cloak, "size", 96, 144));
+    check(ashfx_set_number(cloak, "threshold", 0.6));
+    check(ashfx_set_number(cloak, "edge_width", 0.06));
+    check(ashfx_set_vec3(cloak, "tint", 0.02, 0.06, 0.1));
+    check(ashfx_set_number(cloak, "noise_scale", 1));
+    check(ashfx_set_texture(cloak, "sprite", scene.figure));
+    check(ashfx_set_texture(cloak, "dissolve_noise", load("noise.png")));
+    check(ashfx_set_texture(cloak, "distortion_noise", load("noise-rg.png")));
+    return scene;
+}
+
+void draw_sprite(AshfxRenderer *fx, AshfxInstance *sprite, AshfxTextureId texture, AshfxVec2 center,
+                 AshfxVec2 size) {
+    check(ashfx_set_vec2(sprite, "center", center.x, center.y));
+    check(ashfx_set_vec2(sprite, "size", size.x, size.y));
+    check(ashfx_set_texture(sprite, "sprite", texture));
+    check(ashfx_draw_instance(fx, sprite, nullptr));
+}
+
+void draw_shockwave(AshfxRenderer *fx, AshfxInstance *shockwave, AshfxVec2 center, double size,
+                    double strength) {
+    check(ashfx_set_vec2(shockwave, "center", center.x, center.y));
+    check(ashfx_set_vec2(shockwave, "size", size, size));
+    check(ashfx_set_number(shockwave, "strength", strength));
+    check(ashfx_draw_instance(fx, shockwave, nullptr));
 }
 
 // Each effect sees all that came before it.
-void draw_scene(AshfxRenderer *fx, const Textures &textures) {
-    draw_sprite(fx, textures.backdrop, {160, 90}, {320, 180});
-    draw_shockwave(fx, textures.ring, {130, 90}, 150, 0.9f);
-    draw_sprite(fx, textures.figure, {180, 100}, {64, 96});
-    draw_shockwave(fx, textures.ring, {190, 80}, 130, 0.8f);
-
-    AshfxCloak cloak;
-    check(ashfx_cloak_init(&cloak, sizeof cloak));
-    cloak.center = {150, 100};
-    cloak.size = {96, 144};
-    cloak.has_threshold = VK_TRUE;
-    cloak.threshold = 0.6f;
-    cloak.edge_width = 0.06f;
-    cloak.tint = {0.02f, 0.06f, 0.1f};
-    cloak.noise_scale = 1;
-    cloak.sprite = textures.figure;
-    cloak.dissolve_noise = textures.noise;
-    cloak.distortion_noise = textures.noise_rg;
-    check(ashfx_draw_cloak(fx, &cloak, "hero"));
-
-    draw_shockwave(fx, textures.ring, {280, 40}, 70, 0.6f);
+void draw_scene(AshfxRenderer *fx, const Scene &scene) {
+    draw_sprite(fx, scene.sprite.get(), scene.backdrop, {160, 90}, {320, 180});
+    draw_shockwave(fx, scene.shockwave.get(), {130, 90}, 150, 0.9);
+    draw_sprite(fx, scene.sprite.get(), scene.figure, {180, 100}, {64, 96});
+    draw_shockwave(fx, scene.shockwave.get(), {190, 80}, 130, 0.8);
+    check(ashfx_draw_instance(fx, scene.cloak.get(), "hero"));
+    draw_shockwave(fx, scene.shockwave.get(), {280, 40}, 70, 0.6);
 }
 
 Player create_player() {
@@ -152,9 +163,7 @@ Picture render(const std::string &folder, const char *clip_path, bool validate) 
 
     const Renderer renderer = create_renderer(host);
     AshfxRenderer *fx = renderer.get();
-    const auto load = [&](const char *name) { return add_texture(fx, folder + "/" + name); };
-    const Textures textures{load("backdrop.png"), load("ring.png"), load("figure.png"),
-                            load("noise.png"), load("noise-rg.png")};
+    const Scene scene = load_scene(fx, folder);
     AshfxView view;
     check(ashfx_view_init(&view, sizeof view));
     view.target = add_target(fx, image);
@@ -165,7 +174,7 @@ Picture render(const std::string &folder, const char *clip_path, bool validate) 
     host.begin_commands();
     host.clear(image, {{0, 0, 0, 1}});
     check(ashfx_begin_frame(fx, &view, 0.75));
-    draw_scene(fx, textures);
+    draw_scene(fx, scene);
     check(ashfx_draw_player(fx, player.get(), "clips"));
     check(ashfx_record(fx, host.commands, ASHFX_STATE_COLOR_ATTACHMENT, ASHFX_STATE_TRANSFER_SRC));
     return host.finish(image);

@@ -48,15 +48,20 @@ pub(crate) fn handle<H: vk::Handle + Copy>(handle: H, name: &str) -> Outcome<H> 
     if handle.is_null() { Err(Failure::null(name)) } else { Ok(handle) }
 }
 
-/// Refuses `flags` that have a bit above `highest`.
-pub(crate) fn check_flags(flags: u64, highest: u64) -> Outcome {
-    if flags < 2 * highest {
+/// Refuses `flags` that have a bit outside `known`.
+pub(crate) fn check_flags(flags: u64, known: u64) -> Outcome {
+    let unknown = flags & !known;
+    if unknown == 0 {
         return Ok(());
     }
     Err(Failure::new(
         AshfxResult::InvalidEnum,
         format!("`flags` is {flags}, which has an unknown bit"),
     ))
+}
+
+pub(crate) fn has_flag(flags: u64, flag: u64) -> bool {
+    flags & flag != 0
 }
 
 /// Checks a number that was given as the enum `E`.

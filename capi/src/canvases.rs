@@ -45,12 +45,13 @@ pub unsafe extern "C" fn ashfx_add_canvas(
     // SAFETY: the caller's promises.
     unsafe {
         enter("ashfx_add_canvas", renderer, |state| {
-            let (canvas, given) = (output(canvas, "canvas")?, read(desc, "desc")?);
+            let canvas = output(canvas, "canvas")?;
+            let given = read(desc, "desc")?;
             let mut desc = CanvasDesc::new(UVec2::new(given.size.width, given.size.height));
             if given.format != vk::Format::UNDEFINED {
                 desc = desc.format(given.format);
             }
-            *canvas = state.engine.renderer()?.add_canvas(&desc)?.to_bits();
+            *canvas = state.renderer.get()?.add_canvas(&desc)?.to_bits();
             Ok(())
         })
     }
@@ -66,7 +67,7 @@ pub unsafe extern "C" fn ashfx_reset_canvas(
     // SAFETY: the caller's promises.
     unsafe {
         enter("ashfx_reset_canvas", renderer, |state| {
-            Ok(state.engine.renderer()?.reset_canvas(CanvasId::from_bits(canvas))?)
+            Ok(state.renderer.get()?.reset_canvas(CanvasId::from_bits(canvas))?)
         })
     }
 }
@@ -83,7 +84,7 @@ pub unsafe extern "C" fn ashfx_resize_canvas(
     unsafe {
         enter("ashfx_resize_canvas", renderer, |state| {
             let size = UVec2::new(size.width, size.height);
-            Ok(state.engine.renderer()?.resize_canvas(CanvasId::from_bits(canvas), size)?)
+            Ok(state.renderer.get()?.resize_canvas(CanvasId::from_bits(canvas), size)?)
         })
     }
 }
@@ -98,7 +99,7 @@ pub unsafe extern "C" fn ashfx_remove_canvas(
     // SAFETY: the caller's promises.
     unsafe {
         enter("ashfx_remove_canvas", renderer, |state| {
-            Ok(state.engine.renderer()?.remove_canvas(CanvasId::from_bits(canvas))?)
+            Ok(state.renderer.get()?.remove_canvas(CanvasId::from_bits(canvas))?)
         })
     }
 }

@@ -11,18 +11,12 @@ use crate::{
     boundary::{array, check_pointer, exclusive, guard, output, shared, text},
     error::{AshfxResult, Failure, Outcome},
     growable::{init, read, write},
+    loaded_clip::AshfxClip,
     parameters::{AshfxParameter, Descriptions},
     player::{AshfxPlayer, start},
     renderer::{AshfxRenderer, enter},
     values::{AshfxPlaybackId, AshfxTextureId, AshfxVec2, AshfxVec3, Bool32},
 };
-
-/// Effects on a timeline, for a player to fire. It is valid until it is unloaded or its renderer
-/// is destroyed. Until then, any thread may describe it and fire it.
-pub struct AshfxClip {
-    clip: Clip,
-    parameters: Descriptions,
-}
 
 /// The description of a clip.
 #[derive(Clone, Copy, Default)]
@@ -81,9 +75,10 @@ unsafe fn read_place(place: *const AshfxPlace) -> Outcome<Place> {
     }
     // SAFETY: the caller's promise.
     let given = unsafe { read(place, "place") }?;
-    let origin = match given.has_position.get() {
-        true => Place::in_world(given.position.into()),
-        false => Place::at(given.center.into()),
+    let origin = if given.has_position.get() {
+        Place::in_world(given.position.into())
+    } else {
+        Place::at(given.center.into())
     };
     Ok(origin.scale(given.scale).rotation(given.rotation))
 }
@@ -122,7 +117,7 @@ pub unsafe extern "C" fn ashfx_clip_load(
         enter("ashfx_clip_load", renderer, |state| {
             let out = output(clip, "clip")?;
             let bytes = array(bytes.cast::<u8>(), size, "bytes")?;
-            let clip = Clip::from_bytes(state.engine.renderer()?, bytes)?;
+            let clip = Clip::from_bytes(state.renderer.get()?, bytes)?;
             let parameters = Descriptions::new(clip.parameters().to_vec());
             let loaded = Rc::new(AshfxClip { clip, parameters });
             *out = Rc::as_ptr(&loaded);
@@ -147,7 +142,7 @@ pub unsafe extern "C" fn ashfx_clip_unload(
     unsafe {
         enter("ashfx_clip_unload", renderer, |state| {
             check_pointer(clip, "clip")?;
-            let renderer = state.engine.renderer()?;
+            let renderer = state.renderer.get()?;
             let index = state.clips.iter().position(|loaded| Rc::as_ptr(loaded) == clip);
             let index = index.ok_or_else(|| {
                 Failure::new(AshfxResult::InvalidHandle, "`clip` is not loaded in this renderer")
@@ -269,7 +264,7 @@ pub unsafe extern "C" fn ashfx_player_set_texture(
         if texture == 0 {
             return Err(Failure::new(AshfxResult::InvalidHandle, "`texture` must not be 0"));
         }
-        let (playback, texture) = (PlaybackId::from_bits(playback), TextureId::from_bits(texture));
-        check_playing(player.set_texture(playback, name, texture)?)
+        let playback = PlaybackId::from_bits(playback);
+        check_playing(player.set_texture(playback, name, TextureId::from_bits(texture))?)
     })
 }

@@ -1,21 +1,17 @@
-//! The host's own effects: draws on the target, and steps of canvases.
+//! `AshfxDraw`, and its conversion to a `Draw`.
 
-use std::ffi::{c_char, c_void};
+use std::ffi::c_void;
 
 use ashfx::{
-    Art, CanvasId, Cull, Draw, MeshId, Painter, Quad, Reads, Rect, ShaderId, Shape, TextureId,
+    Art, CanvasId, Cull, Draw, MeshId, Quad, Reads, Rect, ShaderId, Shape, TextureId,
     glam::{Mat4, Vec2, Vec4},
-    limits::MAX_SCRATCH_PASSES,
 };
 use bytemuck::CheckedBitPattern;
 
 use crate::{
-    boundary::{array, choice, output},
+    boundary::{array, choice},
     error::{AshfxResult, Failure, Outcome},
-    frame::draw,
     growable::{init, read_array},
-    renderer::{AshfxRenderer, enter},
-    state::{FnEffect, State},
     values::{
         AshfxCanvasId, AshfxMeshId, AshfxRect, AshfxShaderId, AshfxTextureId, AshfxVec2, AshfxVec3,
         AshfxVec4, Bool32,
@@ -168,13 +164,13 @@ pub struct AshfxDraw {
     in_pixels: Bool32,
     /// Whether a mesh or strips write depth. The default is true.
     depth_write: Bool32,
-    /// Which of their faces are left out: 0 none, 1 back, 2 front.
+    /// Which of their faces are left out.
     cull: RawCull,
     /// Where a billboard is in the world. Its quad is in world units about this.
     position: AshfxVec3,
 }
 
-growable!(AshfxDraw ends with shader, position);
+growable!(AshfxDraw ends with position);
 
 /// The `blur` or `levels` of a draw that declares none.
 const UNDECLARED: f32 = -1.0;
@@ -240,14 +236,13 @@ impl AshfxDraw {
     /// Its pointers follow the pointer rules during `'a`.
     unsafe fn to_draw<'a>(self, parts: &'a [Rect]) -> Outcome<Draw<'a>> {
         // SAFETY: the caller's promise.
-        let (push, textures, canvases, scratch) = unsafe {
-            (
-                array(self.push.cast(), self.push_size as usize, "push")?,
-                array(self.textures, self.texture_count as usize, "textures")?,
-                array(self.canvases, self.canvas_count as usize, "canvases")?,
-                array(self.scratch, self.scratch_count as usize, "scratch")?,
-            )
-        };
+        let push = unsafe { array(self.push.cast(), self.push_size as usize, "push") }?;
+        // SAFETY: the caller's promise.
+        let textures = unsafe { array(self.textures, self.texture_count as usize, "textures") }?;
+        // SAFETY: the caller's promise.
+        let canvases = unsafe { array(self.canvases, self.canvas_count as usize, "canvases") }?;
+        // SAFETY: the caller's promise.
+        let scratch = unsafe { array(self.scratch, self.scratch_count as usize, "scratch") }?;
         if textures.iter().zip(canvases).any(|(&texture, &canvas)| texture != 0 && canvas != 0) {
             return Err(Failure::invalid("canvases", "0 in each slot that has a texture"));
         }
@@ -285,20 +280,21 @@ impl AshfxDraw {
     }
 }
 
-/// The draws of one call, and all their parts one after another.
+/// Converts the draws of a call. It keeps its memory, so that a steady frame does not allocate.
 #[derive(Default)]
-pub(crate) struct DrawScratch {
+pub(crate) struct DrawReader {
     draws: Vec<AshfxDraw>,
+    /// All their parts, one after another.
     parts: Vec<Rect>,
     /// One for each draw.
     art: Vec<Art>,
 }
 
-impl DrawScratch {
+impl DrawReader {
     /// # Safety
     ///
     /// `draws` and the pointers in them follow the pointer rules while the result is used.
-    unsafe fn read(
+    pub unsafe fn read(
         &mut self,
         draws: *const AshfxDraw,
         count: u32,
@@ -313,16 +309,12 @@ impl DrawScratch {
             }
             self.art.clear();
             self.art.extend(self.draws.iter().map(|draw| draw.to_art()));
-            let draws = self.draws.iter().zip(&self.art).scan(
-                self.parts.as_slice(),
-                |parts, (draw, art)| {
-                    Some(
-                        draw.to_draw(parts.split_off(..draw.part_count as usize)?)
-                            .map(|it| it.art(art)),
-                    )
-                },
-            );
-            // Converting twice saves keeping a list of borrows.
+            let mut later_parts = self.parts.as_slice();
+            let draws = self.draws.iter().zip(&self.art).map(move |(draw, art)| {
+                let parts = later_parts.split_off(..draw.part_count as usize).unwrap_or_default();
+                draw.to_draw(parts).map(|draw| draw.art(art))
+            });
+            // Check them all first. They borrow, so they cannot be stored, and are converted again.
             draws.clone().try_for_each(|draw| draw.map(drop))?;
             Ok(draws.flatten())
         }
@@ -335,98 +327,4 @@ impl DrawScratch {
 pub unsafe extern "C" fn ashfx_draw_init(out: *mut AshfxDraw, struct_size: usize) -> AshfxResult {
     // SAFETY: the caller's promises.
     unsafe { init("ashfx_draw_init", out, struct_size) }
-}
-
-/// Adds an effect of your own, made of `count` draws. If one fails, none is added.
-#[doc = pointer_rules!()]
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn ashfx_draw(
-    renderer: *mut AshfxRenderer,
-    draws: *const AshfxDraw,
-    count: u32,
-    name: *const c_char,
-) -> AshfxResult {
-    // SAFETY: the caller's promises.
-    unsafe {
-        enter("ashfx_draw", renderer, |state| {
-            let State { engine, draws: scratch, .. } = state;
-            let draws = scratch.read(draws, count)?;
-            let paint =
-                |painter: &mut Painter<'_>| draws.clone().try_for_each(|it| painter.draw(it));
-            draw(engine, &FnEffect(paint), name)
-        })
-    }
-}
-
-/// Adds an effect of several passes. The last of `draws` is on the target. Each of the others, of
-/// which there may be 8, draws a scratch image with a shader for `ASHFX_SHADER_FOR_SCRATCH`.
-///
-/// A scratch image has the viewport's pixels. A pass may read the screen and the images of earlier
-/// passes, which count from 0, and is drawn only where later ones read it.
-#[doc = pointer_rules!()]
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn ashfx_draw_with_passes(
-    renderer: *mut AshfxRenderer,
-    draws: *const AshfxDraw,
-    count: u32,
-    name: *const c_char,
-) -> AshfxResult {
-    const MOST: usize = MAX_SCRATCH_PASSES as usize + 1;
-    // SAFETY: the caller's promises.
-    unsafe {
-        enter("ashfx_draw_with_passes", renderer, |state| {
-            let State { engine, draws: scratch, .. } = state;
-            if !(1..=MOST).contains(&(count as usize)) {
-                return Err(Failure::invalid("count", "from 1 to 9"));
-            }
-            let mut all = [Draw::new(ShaderId::default(), Shape::Full); MOST];
-            all.iter_mut().zip(scratch.read(draws, count)?).for_each(|(to, from)| *to = from);
-            let last = count as usize - 1;
-            let paint =
-                |painter: &mut Painter<'_>| painter.draw_with_passes(&all[..last], all[last]);
-            draw(engine, &FnEffect(paint), name)
-        })
-    }
-}
-
-/// Advances a canvas: clears its back image to zero, makes `count` draws on it, and swaps the two.
-///
-/// The draws are flat shapes in the canvas's texels. They cannot read the screen, because all steps
-/// run before the first draw on the target. In statistics and timings the call counts as an effect.
-#[doc = pointer_rules!()]
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn ashfx_step(
-    renderer: *mut AshfxRenderer,
-    canvas: AshfxCanvasId,
-    draws: *const AshfxDraw,
-    count: u32,
-    name: *const c_char,
-) -> AshfxResult {
-    // SAFETY: the caller's promises.
-    unsafe {
-        enter("ashfx_step", renderer, |state| {
-            let State { engine, draws: scratch, .. } = state;
-            let (canvas, draws) = (CanvasId::from_bits(canvas), scratch.read(draws, count)?);
-            let paint = |painter: &mut Painter<'_>| painter.step(canvas, draws.clone());
-            draw(engine, &FnEffect(paint), name)
-        })
-    }
-}
-
-/// Whether the next draw of the open recording can read depth: your buffer can be sampled and the
-/// view gives its states, or the library's own has been drawn to.
-#[doc = pointer_rules!()]
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn ashfx_has_readable_depth(
-    renderer: *mut AshfxRenderer,
-    has_depth: *mut Bool32,
-) -> AshfxResult {
-    // SAFETY: the caller's promises.
-    unsafe {
-        enter("ashfx_has_readable_depth", renderer, |state| {
-            let has_depth = output(has_depth, "has_depth")?;
-            *has_depth = state.engine.ask_painter(|painter| painter.has_readable_depth())?.into();
-            Ok(())
-        })
-    }
 }

@@ -6,11 +6,12 @@ use ashfx::{Camera, Effect, Renderer, TargetId, View, ViewTransform, ash::vk, gl
 
 use crate::{
     boundary::{array, handle, optional_name},
+    checked_renderer::CheckedRenderer,
     error::{AshfxResult, Outcome},
     growable::{init, read},
     log::AshfxLogLevel,
     renderer::{AshfxRenderer, enter},
-    state::{Engine, State},
+    state::State,
     values::{AshfxImageState, AshfxTargetId, AshfxVec2, Bool32},
 };
 
@@ -63,7 +64,7 @@ pub struct AshfxView {
     offset: AshfxVec2,
 }
 
-growable!(AshfxView ends with target, offset);
+growable!(AshfxView ends with offset);
 
 impl Default for AshfxView {
     fn default() -> Self {
@@ -115,8 +116,9 @@ unsafe fn read_view(view: *const AshfxView) -> Outcome<View> {
         view = view.source(source, given.source_entry.into(), given.source_exit.into());
     }
     if given.screen_copy != 0 {
-        let (entry, exit) = (given.screen_copy_entry, given.screen_copy_exit);
-        view = view.screen_copy(TargetId::from_bits(given.screen_copy), entry.into(), exit.into());
+        let copy = TargetId::from_bits(given.screen_copy);
+        view =
+            view.screen_copy(copy, given.screen_copy_entry.into(), given.screen_copy_exit.into());
     }
     let transform = ViewTransform::IDENTITY.with_scale(given.scale).with_rotation(given.rotation);
     Ok(view.transform(transform.with_offset(given.offset.into())))
@@ -128,17 +130,17 @@ unsafe fn read_view(view: *const AshfxView) -> Outcome<View> {
 ///
 /// `name` is null or a C string.
 pub(crate) unsafe fn draw(
-    engine: &mut Engine,
+    renderer: &mut CheckedRenderer,
     effect: &impl Effect,
     name: *const c_char,
 ) -> Outcome {
     // SAFETY: the caller's promise.
     let name = unsafe { optional_name(name) }?.unwrap_or_default();
-    Ok(engine.with_frame(|frame| frame.draw_named(name, effect))??)
+    Ok(renderer.with_frame(|frame| frame.draw_named(name, effect))??)
 }
 
 fn discard_forgotten(state: &mut State) {
-    if state.engine.discard() {
+    if state.renderer.discard() {
         let message = "a recording was dropped: neither ashfx_record nor ashfx_discard closed it";
         state.log.write(AshfxLogLevel::Warning, message);
     }
@@ -163,7 +165,7 @@ pub unsafe extern "C" fn ashfx_prepare(
     // SAFETY: the caller's promises.
     unsafe {
         enter("ashfx_prepare", renderer, |state| {
-            Ok(state.engine.renderer()?.prepare(read_view(view)?)?)
+            Ok(state.renderer.get()?.prepare(read_view(view)?)?)
         })
     }
 }
@@ -183,10 +185,11 @@ pub unsafe extern "C" fn ashfx_begin_frame(
     unsafe {
         enter("ashfx_begin_frame", renderer, |state| {
             discard_forgotten(state);
-            // The frame before ends even if the view is bad, or abandoning now would take that one back.
+            // A bad view must still end the frame before, or `ashfx_abandon_frame` would undo that
+            // frame. So begin on a view without a target, which the renderer refuses.
             let view = read_view(view);
-            let or_refused = *view.as_ref().unwrap_or(&View::new(TargetId::default()));
-            let opened = state.engine.open(|renderer| renderer.begin_frame(or_refused, time));
+            let view_to_begin = *view.as_ref().unwrap_or(&View::new(TargetId::default()));
+            let opened = state.renderer.open(|renderer| renderer.begin_frame(view_to_begin, time));
             view.and(opened)
         })
     }
@@ -205,7 +208,7 @@ pub unsafe extern "C" fn ashfx_continue_frame(
         enter("ashfx_continue_frame", renderer, |state| {
             discard_forgotten(state);
             let view = read_view(view)?;
-            state.engine.open(|renderer| renderer.continue_frame(view))
+            state.renderer.open(|renderer| renderer.continue_frame(view))
         })
     }
 }
@@ -232,7 +235,7 @@ pub unsafe extern "C" fn ashfx_record(
     // SAFETY: the caller's promises.
     unsafe {
         enter("ashfx_record", renderer, |state| {
-            let frame = state.engine.close()?;
+            let frame = state.renderer.close()?;
             state.stats = frame.record(handle(commands, "commands")?, entry.into(), exit.into())?;
             Ok(())
         })
@@ -244,7 +247,7 @@ pub unsafe extern "C" fn ashfx_record(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ashfx_discard(renderer: *mut AshfxRenderer) -> AshfxResult {
     // SAFETY: the caller's promises.
-    unsafe { enter("ashfx_discard", renderer, |state| state.engine.close().map(drop)) }
+    unsafe { enter("ashfx_discard", renderer, |state| state.renderer.close().map(drop)) }
 }
 
 /// Says that none of the recordings since `ashfx_begin_frame` will be submitted, and closes an open
@@ -257,14 +260,14 @@ pub unsafe extern "C" fn ashfx_abandon_frame(renderer: *mut AshfxRenderer) -> As
     // SAFETY: the caller's promises.
     unsafe {
         enter("ashfx_abandon_frame", renderer, |state| {
-            state.engine.discard();
-            state.engine.renderer().map(Renderer::abandon_frame)
+            state.renderer.discard();
+            state.renderer.get().map(Renderer::abandon_frame)
         })
     }
 }
 
 /// Says that the GPU has finished every recording, and ends the current frame, closing an open
-/// recording. All that was removed is freed at once, with whatever a spike left behind.
+/// recording. All that was removed is freed at once, with the memory kept from unusually large frames.
 ///
 /// You need it only when you stop recording, as when your window is minimised: with no later
 /// frames, nothing else shows that the last `frames_in_flight - 1` have finished.
@@ -277,8 +280,8 @@ pub unsafe extern "C" fn ashfx_reclaim_memory(renderer: *mut AshfxRenderer) -> A
     // SAFETY: the caller's promises.
     unsafe {
         enter("ashfx_reclaim_memory", renderer, |state| {
-            state.engine.discard();
-            state.engine.renderer().map(|renderer| renderer.reclaim_memory())
+            state.renderer.discard();
+            state.renderer.get().map(|renderer| renderer.reclaim_memory())
         })
     }
 }

@@ -178,7 +178,8 @@ mod tests {
 
     #[test]
     fn an_older_array_is_read_by_its_own_stride_and_gets_the_new_defaults() {
-        let (words, mut values) = ([8_u32, 5, 8, 6], Vec::new());
+        let words = [8_u32, 5, 8, 6];
+        let mut values = Vec::new();
         // SAFETY: there are two structs of eight bytes.
         unsafe { read_array(words.as_ptr().cast::<Grown>(), 2, "array", &mut values) }.unwrap();
         assert_eq!(values, [5, 6].map(|old| Grown { struct_size: 8, old, new: 2 }));
@@ -193,7 +194,7 @@ mod tests {
     }
 
     #[test]
-    fn only_released_sizes_are_known() {
+    fn only_declared_sizes_are_known() {
         let known: Vec<_> = (0..64).filter(|&size| check_size::<Grown>(size).is_ok()).collect();
         assert_eq!(known, [8, 16]);
     }

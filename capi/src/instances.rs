@@ -2,7 +2,9 @@
 
 use std::ffi::{CString, c_char};
 
-use ashfx::{CanvasId, Definition, EffectInstance, MeshId, Parameters, TextureId, glam::Mat4};
+use ashfx::{
+    CanvasId, Definition, EffectInstance, MeshId, Parameters, Renderer, TextureId, glam::Mat4,
+};
 
 use crate::{
     boundary::{array, check_pointer, exclusive, guard, output, shared, text},
@@ -22,13 +24,25 @@ pub struct AshfxInstance {
 }
 
 impl AshfxInstance {
-    fn new(effect: EffectInstance) -> Self {
-        Self { parameters: Descriptions::new(effect.parameters()), effect }
+    /// A texture of 0 unsets the parameter.
+    pub(crate) fn set_texture(&mut self, index: usize, texture: AshfxTextureId) -> Outcome {
+        // Even for 0, this checks that the parameter is a texture.
+        self.effect.set_texture_at(index, TextureId::from_bits(texture))?;
+        if texture == 0 {
+            self.effect.reset_at(index)?;
+        }
+        Ok(())
     }
 
     pub(crate) fn typed<E: Definition>(&self) -> Outcome<E> {
         self.effect.typed().ok_or_else(|| Failure::invalid("instance", &format!("a {}", E::NAME)))
     }
+}
+
+fn create(renderer: &Renderer, effect: &str) -> Outcome<*mut AshfxInstance> {
+    let effect = renderer.instance(effect)?;
+    let parameters = Descriptions::new(effect.parameters());
+    Ok(Box::into_raw(Box::new(AshfxInstance { effect, parameters })))
 }
 
 /// The name of the effect at `index`, among the built-in ones and those that you added, or null
@@ -44,7 +58,7 @@ pub unsafe extern "C" fn ashfx_get_effect_name(
     unsafe {
         enter("ashfx_get_effect_name", renderer, |state| {
             let effect = output(effect, "effect")?;
-            if let Some(name) = state.engine.renderer()?.effects().nth(index as usize) {
+            if let Some(name) = state.renderer.get()?.effects().nth(index as usize) {
                 state.effect_name = CString::new(name).unwrap_or_default();
                 *effect = state.effect_name.as_ptr();
             }
@@ -54,6 +68,9 @@ pub unsafe extern "C" fn ashfx_get_effect_name(
 }
 
 /// Creates an instance of the effect of this name, such as "shockwave", with its defaults.
+///
+/// For a built-in effect `renderer` may be null, as on a server or while a recording is open. That
+/// takes longer. Any renderer can draw an instance of a built-in effect.
 #[doc = pointer_rules!()]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ashfx_instance_create(
@@ -61,12 +78,19 @@ pub unsafe extern "C" fn ashfx_instance_create(
     effect: *const c_char,
     instance: *mut *mut AshfxInstance,
 ) -> AshfxResult {
+    const CALL: &str = "ashfx_instance_create";
     // SAFETY: the caller's promises.
     unsafe {
-        enter("ashfx_instance_create", renderer, |state| {
+        if renderer.is_null() {
+            return guard(CALL, || {
+                let instance = output(instance, "instance")?;
+                *instance = create(&Renderer::without_device()?, text(effect, "effect")?)?;
+                Ok(())
+            });
+        }
+        enter(CALL, renderer, |state| {
             let instance = output(instance, "instance")?;
-            let effect = state.engine.renderer()?.instance(text(effect, "effect")?)?;
-            *instance = Box::into_raw(Box::new(AshfxInstance::new(effect)));
+            *instance = create(state.renderer.get()?, text(effect, "effect")?)?;
             Ok(())
         })
     }
@@ -135,7 +159,8 @@ pub unsafe extern "C" fn ashfx_instance_find(
     })
 }
 
-/// Sets a parameter to `count` numbers. After a failure it is as it was.
+/// Sets the parameter at `index` to `count` numbers. After a failure it is as it was. Unlike
+/// `ashfx_set_number` and the other calls by name, it makes no search, and takes arrays and matrices.
 #[doc = pointer_rules!()]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ashfx_instance_set(
@@ -166,10 +191,8 @@ pub unsafe extern "C" fn ashfx_instance_get(
     guard("ashfx_instance_get", || unsafe {
         let count = output(count, "count")?;
         let instance = shared(instance, "instance")?;
-        let value = instance
-            .effect
-            .get(instance.parameters.get(index)?.parameter.name())
-            .unwrap_or_default();
+        let name = instance.parameters.get(index)?.parameter.name();
+        let value = instance.effect.get(name).unwrap_or_default();
         if (1..=capacity as usize).contains(&value.len()) {
             check_pointer(numbers, "numbers")?;
             numbers.copy_from_nonoverlapping(value.as_ptr(), value.len());
@@ -179,7 +202,7 @@ pub unsafe extern "C" fn ashfx_instance_get(
     })
 }
 
-/// Sets a parameter that is a texture.
+/// Sets the parameter at `index`, which is a texture. 0 unsets it.
 #[doc = pointer_rules!()]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ashfx_instance_set_texture(
@@ -189,13 +212,7 @@ pub unsafe extern "C" fn ashfx_instance_set_texture(
 ) -> AshfxResult {
     // SAFETY: the caller's promises.
     guard("ashfx_instance_set_texture", || unsafe {
-        let effect = &mut exclusive(instance, "instance")?.effect;
-        effect.set_texture_at(index as usize, TextureId::from_bits(texture))?;
-        // 0 stands for none.
-        if texture == 0 {
-            effect.reset_at(index as usize)?;
-        }
-        Ok(())
+        exclusive(instance, "instance")?.set_texture(index as usize, texture)
     })
 }
 
@@ -251,7 +268,7 @@ pub unsafe extern "C" fn ashfx_draw_instance(
     // SAFETY: the caller's promises.
     unsafe {
         enter("ashfx_draw_instance", renderer, |state| {
-            draw(&mut state.engine, &shared(instance, "instance")?.effect, name)
+            draw(&mut state.renderer, &shared(instance, "instance")?.effect, name)
         })
     }
 }

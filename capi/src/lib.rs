@@ -10,11 +10,14 @@ macro_rules! pointer_rules {
     };
 }
 
+// What the entry points are built on:
 mod allocator;
 mod boundary;
+mod checked_renderer;
 mod error;
 #[macro_use]
 mod growable;
+mod loaded_clip;
 mod loader;
 mod log;
 mod state;
@@ -35,24 +38,32 @@ mod frame;
 // Any effect, by name:
 mod instances;
 mod parameters;
+mod setters;
 
-// The built-in effects as structs, and the player:
-mod effects;
+// What only some effects have:
+mod brushes;
+mod built_ins;
+
+// The player:
 mod player;
 
 // What the player fires from a file:
 mod clips;
 
-// The host's own effects:
+// The host's own shaders:
 mod shaders;
 
+// Draws with those shaders:
 mod draw;
+mod own_effects;
+
+// Statistics and timings:
 mod profiling;
 
 // Only C makes values of these, so unless they are exported their variants count as unused.
 pub use {
+    brushes::AshfxMotion,
     draw::{AshfxCull, AshfxReads, AshfxShape},
-    effects::trail::AshfxMotion,
     player::AshfxEasing,
     profiling::AshfxCopyMode,
     shaders::{AshfxBlend, AshfxShaderFor},

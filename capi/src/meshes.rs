@@ -30,7 +30,7 @@ pub struct AshfxMeshDesc {
     normals: *const AshfxVec3,
 }
 
-growable!(AshfxMeshDesc ends with indices, normals);
+growable!(AshfxMeshDesc ends with normals);
 
 /// A vertex attribute in one of your buffers.
 #[derive(Clone, Copy, Default)]
@@ -69,7 +69,7 @@ pub struct AshfxMeshBuffersDesc {
     normals: AshfxAttribute,
 }
 
-growable!(AshfxMeshBuffersDesc ends with index_offset, normals);
+growable!(AshfxMeshBuffersDesc ends with normals);
 
 /// Fills in the defaults.
 #[doc = pointer_rules!()]
@@ -93,7 +93,8 @@ pub unsafe extern "C" fn ashfx_add_mesh(
     // SAFETY: the caller's promises.
     unsafe {
         enter("ashfx_add_mesh", renderer, |state| {
-            let (mesh, given) = (output(mesh, "mesh")?, read(desc, "desc")?);
+            let mesh = output(mesh, "mesh")?;
+            let given = read(desc, "desc")?;
             let mut desc = MeshDesc::new(
                 cast_slice(array(given.positions, given.vertex_count as usize, "positions")?),
                 cast_slice(array(given.uvs, given.vertex_count as usize, "uvs")?),
@@ -106,7 +107,7 @@ pub unsafe extern "C" fn ashfx_add_mesh(
                     "normals",
                 )?));
             }
-            *mesh = state.engine.renderer()?.add_mesh(&desc)?.to_bits();
+            *mesh = state.renderer.get()?.add_mesh(&desc)?.to_bits();
             Ok(())
         })
     }
@@ -138,7 +139,8 @@ pub unsafe extern "C" fn ashfx_add_mesh_in_buffers(
     // SAFETY: the caller's promises.
     unsafe {
         enter("ashfx_add_mesh_in_buffers", renderer, |state| {
-            let (mesh, given) = (output(mesh, "mesh")?, read(desc, "desc")?);
+            let mesh = output(mesh, "mesh")?;
+            let given = read(desc, "desc")?;
             let AshfxMeshBuffersDesc { positions, uvs, normals, .. } = given;
             let position_buffer = handle(positions.buffer, "positions.buffer")?;
             let index_buffer = handle(given.index_buffer, "index_buffer")?;
@@ -154,7 +156,7 @@ pub unsafe extern "C" fn ashfx_add_mesh_in_buffers(
                     normals.format,
                 );
             }
-            *mesh = state.engine.renderer()?.add_mesh(&desc)?.to_bits();
+            *mesh = state.renderer.get()?.add_mesh(&desc)?.to_bits();
             Ok(())
         })
     }
@@ -170,7 +172,7 @@ pub unsafe extern "C" fn ashfx_remove_mesh(
     // SAFETY: the caller's promises.
     unsafe {
         enter("ashfx_remove_mesh", renderer, |state| {
-            Ok(state.engine.renderer()?.remove_mesh(MeshId::from_bits(mesh))?)
+            Ok(state.renderer.get()?.remove_mesh(MeshId::from_bits(mesh))?)
         })
     }
 }

@@ -2,12 +2,11 @@
 
 use std::ffi::c_char;
 
-use ashfx::{Cloak, Easing, Manga, PlaybackId, Player, Tween};
+use ashfx::{Easing, Manga, PlaybackId, Player, Shockwave, Tween};
 use bytemuck::CheckedBitPattern;
 
 use crate::{
     boundary::{choice, exclusive, guard, output, shared},
-    effects::{cloak::AshfxCloak, manga::AshfxManga, shockwave::AshfxShockwave},
     error::{AshfxResult, Failure, Outcome},
     frame::draw,
     growable::{init, read},
@@ -19,15 +18,6 @@ use crate::{
 /// Plays effects by your clock. It belongs to no renderer. Its limit on flashes makes harm less
 /// likely; it is no certification of any kind.
 pub struct AshfxPlayer(pub(crate) Player);
-
-impl AshfxPlayer {
-    fn update_cloak(&mut self, playback: AshfxPlaybackId, cloak: Cloak) -> Outcome {
-        if self.0.update_cloak(PlaybackId::from_bits(playback), cloak)? {
-            return Ok(());
-        }
-        Err(Failure::new(AshfxResult::InvalidHandle, "`playback` is not a fade of this player"))
-    }
-}
 
 /// How a value moves from its start to its end.
 #[derive(Clone, Copy, CheckedBitPattern)]
@@ -160,83 +150,11 @@ pub unsafe extern "C" fn ashfx_player_destroy(player: *mut AshfxPlayer) -> Ashfx
     })
 }
 
-/// Fires a shockwave at `now`. It grows from its centre to `shockwave`, while its strength falls to 0.
-/// `playback` may be null.
-#[doc = pointer_rules!()]
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn ashfx_player_fire_shockwave(
-    player: *mut AshfxPlayer,
-    now: f64,
-    shockwave: *const AshfxShockwave,
-    tween: *const AshfxTween,
-    playback: *mut AshfxPlaybackId,
-) -> AshfxResult {
-    // SAFETY: the caller's promises.
-    unsafe {
-        start_tween("ashfx_player_fire_shockwave", player, tween, playback, |player, tween| {
-            Ok(player.fire_shockwave(now, read(shockwave, "shockwave")?.to_effect(), tween)?)
-        })
-    }
-}
-
-/// Fires a hit at `now`, whose impact falls from that of `manga` to 0. Past the flash limit it is
-/// dropped, which is no failure, and its handle is 0. `playback` may be null.
-#[doc = pointer_rules!()]
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn ashfx_player_fire_manga(
-    player: *mut AshfxPlayer,
-    now: f64,
-    manga: *const AshfxManga,
-    tween: *const AshfxTween,
-    playback: *mut AshfxPlaybackId,
-) -> AshfxResult {
-    // SAFETY: the caller's promises.
-    unsafe {
-        start_tween("ashfx_player_fire_manga", player, tween, playback, |player, tween| {
-            Ok(player
-                .fire_manga(now, read(manga, "manga")?.to_effect(), tween)?
-                .unwrap_or_default())
-        })
-    }
-}
-
-/// Starts to fade `cloak` at `now`, from its own progress to `progress`. `playback` may be null.
-#[doc = pointer_rules!()]
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn ashfx_player_fade_cloak(
-    player: *mut AshfxPlayer,
-    now: f64,
-    cloak: *const AshfxCloak,
-    progress: f32,
-    tween: *const AshfxTween,
-    playback: *mut AshfxPlaybackId,
-) -> AshfxResult {
-    // SAFETY: the caller's promises.
-    unsafe {
-        start_tween("ashfx_player_fade_cloak", player, tween, playback, |player, tween| {
-            Ok(player.fade_cloak(now, read(cloak, "cloak")?.to_effect(), progress, tween)?)
-        })
-    }
-}
-
-/// Replaces all but the progress of a fading cloak, so that it can follow its wearer. If there is
-/// no such fade, which may be so once it has ended, the result is `ASHFX_RESULT_INVALID_HANDLE`.
-#[doc = pointer_rules!()]
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn ashfx_player_update_cloak(
-    player: *mut AshfxPlayer,
-    playback: AshfxPlaybackId,
-    cloak: *const AshfxCloak,
-) -> AshfxResult {
-    // SAFETY: the caller's promises.
-    guard("ashfx_player_update_cloak", || unsafe {
-        let (player, cloak) = (exclusive(player, "player")?, read(cloak, "cloak")?.to_effect());
-        player.update_cloak(playback, cloak)
-    })
-}
-
-/// `ashfx_player_fire_shockwave` or `ashfx_player_fire_manga`, for an instance of either, which is
-/// copied.
+/// Fires a copy of an instance of "shockwave" or "manga" at `now`. `playback` may be null.
+///
+/// A shockwave grows from its centre to the instance's values, while its strength falls to 0. A manga
+/// hit's impact falls from the instance's to 0. Past the flash limit a hit is dropped, which is no
+/// failure, and its handle is 0.
 #[doc = pointer_rules!()]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ashfx_player_fire_instance(
@@ -250,16 +168,19 @@ pub unsafe extern "C" fn ashfx_player_fire_instance(
     unsafe {
         start_tween("ashfx_player_fire_instance", player, tween, playback, |player, tween| {
             let effect = &shared(instance, "instance")?.effect;
-            match (effect.typed(), effect.typed::<Manga>()) {
-                (Some(shockwave), _) => Ok(player.fire_shockwave(now, shockwave, tween)?),
-                (_, Some(manga)) => Ok(player.fire_manga(now, manga, tween)?.unwrap_or_default()),
-                _ => Err(Failure::invalid("instance", "a shockwave or a manga")),
+            if let Some(shockwave) = effect.typed::<Shockwave>() {
+                Ok(player.fire_shockwave(now, shockwave, tween)?)
+            } else if let Some(manga) = effect.typed::<Manga>() {
+                Ok(player.fire_manga(now, manga, tween)?.unwrap_or_default())
+            } else {
+                Err(Failure::invalid("instance", "a shockwave or a manga"))
             }
         })
     }
 }
 
-/// `ashfx_player_fade_cloak` for an instance of "cloak", which is copied.
+/// Starts to fade a copy of an instance of "cloak" at `now`, from its own progress to `progress`.
+/// `playback` may be null.
 #[doc = pointer_rules!()]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ashfx_player_fade_instance(
@@ -278,7 +199,9 @@ pub unsafe extern "C" fn ashfx_player_fade_instance(
     }
 }
 
-/// `ashfx_player_update_cloak` for an instance of "cloak", which is copied.
+/// Gives a fading cloak all the values of `instance` but its progress, so that it can follow its
+/// wearer. If there is no such fade, which may be so once it has ended, the result is
+/// `ASHFX_RESULT_INVALID_HANDLE`.
 #[doc = pointer_rules!()]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ashfx_player_update_instance(
@@ -288,7 +211,12 @@ pub unsafe extern "C" fn ashfx_player_update_instance(
 ) -> AshfxResult {
     // SAFETY: the caller's promises.
     guard("ashfx_player_update_instance", || unsafe {
-        exclusive(player, "player")?.update_cloak(playback, shared(instance, "instance")?.typed()?)
+        let player = &mut exclusive(player, "player")?.0;
+        let cloak = shared(instance, "instance")?.typed()?;
+        if player.update_cloak(PlaybackId::from_bits(playback), cloak)? {
+            return Ok(());
+        }
+        Err(Failure::new(AshfxResult::InvalidHandle, "`playback` is not a fade of this player"))
     })
 }
 
@@ -303,7 +231,8 @@ pub unsafe extern "C" fn ashfx_player_is_playing(
 ) -> AshfxResult {
     // SAFETY: the caller's promises.
     guard("ashfx_player_is_playing", || unsafe {
-        let (is_playing, player) = (output(is_playing, "is_playing")?, shared(player, "player")?);
+        let is_playing = output(is_playing, "is_playing")?;
+        let player = shared(player, "player")?;
         *is_playing = player.0.is_playing(PlaybackId::from_bits(playback), now).into();
         Ok(())
     })
@@ -414,7 +343,7 @@ pub unsafe extern "C" fn ashfx_draw_player(
     // SAFETY: the caller's promises.
     unsafe {
         enter("ashfx_draw_player", renderer, |state| {
-            draw(&mut state.engine, &shared(player, "player")?.0, name)
+            draw(&mut state.renderer, &shared(player, "player")?.0, name)
         })
     }
 }

@@ -52,7 +52,7 @@ pub struct AshfxStats {
     pass_pixels: u64,
 }
 
-growable!(AshfxStats ends with copied_pixels, pass_pixels);
+growable!(AshfxStats ends with pass_pixels);
 
 /// The device memory that a renderer has allocated, in bytes. What was removed counts until its
 /// frames have finished.
@@ -146,7 +146,7 @@ pub unsafe extern "C" fn ashfx_set_copy_mode(
     // SAFETY: the caller's promises.
     unsafe {
         enter("ashfx_set_copy_mode", renderer, |state| {
-            state.engine.renderer()?.set_copy_mode(match choice(mode, "mode")? {
+            state.renderer.get()?.set_copy_mode(match choice(mode, "mode")? {
                 AshfxCopyMode::Planned => CopyMode::Planned,
                 AshfxCopyMode::EveryDraw => CopyMode::EveryDraw,
                 AshfxCopyMode::Once => CopyMode::Once,
@@ -206,7 +206,7 @@ pub unsafe extern "C" fn ashfx_get_memory(
     // SAFETY: the caller's promises.
     unsafe {
         enter("ashfx_get_memory", renderer, |state| {
-            let memory = state.engine.renderer()?.memory();
+            let memory = state.renderer.get()?.memory();
             let MemoryReport {
                 allocations, screen_copies, depth, canvases, textures, buffers, ..
             } = memory;
@@ -235,7 +235,7 @@ pub unsafe extern "C" fn ashfx_enable_timing(
     // SAFETY: the caller's promises.
     unsafe {
         enter("ashfx_enable_timing", renderer, |state| {
-            Ok(state.engine.renderer()?.enable_timing(queue_family)?)
+            Ok(state.renderer.get()?.enable_timing(queue_family)?)
         })
     }
 }
@@ -247,7 +247,7 @@ pub unsafe extern "C" fn ashfx_disable_timing(renderer: *mut AshfxRenderer) -> A
     // SAFETY: the caller's promises.
     unsafe {
         enter("ashfx_disable_timing", renderer, |state| {
-            state.engine.renderer().map(Renderer::disable_timing)
+            state.renderer.get().map(Renderer::disable_timing)
         })
     }
 }
@@ -269,7 +269,8 @@ pub unsafe extern "C" fn ashfx_get_timings(
     // SAFETY: the caller's promises.
     unsafe {
         enter("ashfx_get_timings", renderer, |state| {
-            let (count, renderer) = (output(count, "count")?, state.engine.renderer()?);
+            let count = output(count, "count")?;
+            let renderer = state.renderer.get()?;
             check_size::<AshfxTiming>(struct_size)?;
             if capacity > 0 {
                 check_pointer(timings.cast::<u32>(), "timings")?;

@@ -97,8 +97,8 @@ impl AshfxRendererDesc {
     /// As for `ashfx_renderer_create`.
     unsafe fn create(&self) -> Outcome<Renderer> {
         let physical_device = handle(self.physical_device, "physical_device")?;
-        let (instance, device) =
-            (handle(self.instance, "instance")?, handle(self.device, "device")?);
+        let instance = handle(self.instance, "instance")?;
+        let device = handle(self.device, "device")?;
         // SAFETY: the caller vouches for the handles and the callbacks.
         unsafe {
             let (instance, device) = load(self.get_instance_proc_addr, instance, device)?;

@@ -91,7 +91,7 @@ pub struct AshfxShaderDesc {
     displacement: f64,
 }
 
-growable!(AshfxShaderDesc ends with vertex_size, displacement);
+growable!(AshfxShaderDesc ends with displacement);
 
 impl AshfxShaderDesc {
     /// # Safety
@@ -99,24 +99,22 @@ impl AshfxShaderDesc {
     /// Its pointers follow the pointer rules during `'a`.
     unsafe fn to_desc<'a>(self) -> Outcome<ShaderDesc<'a>> {
         // SAFETY: the caller's promise.
-        let (name, fragment, vertex) = unsafe {
-            (
-                text(self.name, "name")?,
-                array(self.fragment.cast(), self.fragment_size, "fragment")?,
-                array(self.vertex.cast(), self.vertex_size, "vertex")?,
-            )
-        };
+        let name = unsafe { text(self.name, "name") }?;
+        // SAFETY: the caller's promise.
+        let fragment = unsafe { array(self.fragment.cast(), self.fragment_size, "fragment") }?;
+        // SAFETY: the caller's promise.
+        let vertex = unsafe { array(self.vertex.cast(), self.vertex_size, "vertex") }?;
         let desc = ShaderDesc::new(name, fragment)
             .push_size(self.push_size as usize)
             .displacement(self.displacement as f32)
             .variants(self.variants.max(1));
         let shader_for = choice(self.shader_for, "shader_for")?;
-        let is_fitting = match shader_for {
+        let has_right_stages = match shader_for {
             AshfxShaderFor::Strips => !vertex.is_empty(),
             AshfxShaderFor::Quads | AshfxShaderFor::Meshes => true,
             _ => vertex.is_empty(),
         };
-        if !is_fitting {
+        if !has_right_stages {
             return Err(Failure::invalid(
                 "vertex",
                 "given for strips, and left out for a canvas or scratch passes",
@@ -170,8 +168,9 @@ pub unsafe extern "C" fn ashfx_add_shader(
     // SAFETY: the caller's promises.
     unsafe {
         enter("ashfx_add_shader", renderer, |state| {
-            let (shader, desc) = (output(shader, "shader")?, read(desc, "desc")?.to_desc()?);
-            *shader = state.engine.renderer()?.add_shader(&desc)?.to_bits();
+            let shader = output(shader, "shader")?;
+            let desc = read(desc, "desc")?.to_desc()?;
+            *shader = state.renderer.get()?.add_shader(&desc)?.to_bits();
             Ok(())
         })
     }
@@ -187,7 +186,7 @@ pub unsafe extern "C" fn ashfx_remove_shader(
     // SAFETY: the caller's promises.
     unsafe {
         enter("ashfx_remove_shader", renderer, |state| {
-            Ok(state.engine.renderer()?.remove_shader(ShaderId::from_bits(shader))?)
+            Ok(state.renderer.get()?.remove_shader(ShaderId::from_bits(shader))?)
         })
     }
 }
@@ -212,7 +211,7 @@ pub unsafe extern "C" fn ashfx_add_shader_effect(
         enter("ashfx_add_shader_effect", renderer, |state| {
             let desc = read(desc, "desc")?.to_desc()?;
             let pragmas = if pragmas.is_null() { "" } else { text(pragmas, "pragmas")? };
-            Ok(state.engine.renderer()?.add_shader_effect(&desc, pragmas)?)
+            Ok(state.renderer.get()?.add_shader_effect(&desc, pragmas)?)
         })
     }
 }
@@ -227,7 +226,7 @@ pub unsafe extern "C" fn ashfx_remove_effect(
     // SAFETY: the caller's promises.
     unsafe {
         enter("ashfx_remove_effect", renderer, |state| {
-            Ok(state.engine.renderer()?.remove_effect(text(effect, "effect")?)?)
+            Ok(state.renderer.get()?.remove_effect(text(effect, "effect")?)?)
         })
     }
 }

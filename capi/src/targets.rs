@@ -3,7 +3,7 @@
 use ashfx::{DepthDesc, TargetDesc, TargetId, ash::vk};
 
 use crate::{
-    boundary::{check_flags, handle, output},
+    boundary::{check_flags, handle, has_flag, output},
     error::{AshfxResult, Outcome},
     growable::{init, read},
     renderer::{AshfxRenderer, enter},
@@ -55,7 +55,7 @@ pub struct AshfxTargetDesc {
     flags: u64,
 }
 
-growable!(AshfxTargetDesc ends with image, flags);
+growable!(AshfxTargetDesc ends with flags);
 
 /// It holds premultiplied alpha, as a layer that is partly clear does. Distortions then move alpha
 /// along with colour.
@@ -73,8 +73,8 @@ impl AshfxTargetDesc {
         let mut desc =
             TargetDesc::new(handle(self.image, "image")?, self.format, self.extent, self.usage)
                 .layer(self.layer)
-                .premultiplied(self.flags & ASHFX_TARGET_PREMULTIPLIED != 0)
-                .hdr10(self.flags & ASHFX_TARGET_HDR10 != 0)
+                .premultiplied(has_flag(self.flags, ASHFX_TARGET_PREMULTIPLIED))
+                .hdr10(has_flag(self.flags, ASHFX_TARGET_HDR10))
                 .reversed_z(self.reversed_z.get());
         if !self.samples.is_empty() {
             desc = desc.samples(self.samples);
@@ -126,8 +126,9 @@ pub unsafe extern "C" fn ashfx_add_target(
     // SAFETY: the caller's promises.
     unsafe {
         enter("ashfx_add_target", renderer, |state| {
-            let (target, desc) = (output(target, "target")?, read(desc, "desc")?.to_desc()?);
-            *target = state.engine.renderer()?.add_target(&desc)?.to_bits();
+            let target = output(target, "target")?;
+            let desc = read(desc, "desc")?.to_desc()?;
+            *target = state.renderer.get()?.add_target(&desc)?.to_bits();
             Ok(())
         })
     }
@@ -143,7 +144,7 @@ pub unsafe extern "C" fn ashfx_remove_target(
     // SAFETY: the caller's promises.
     unsafe {
         enter("ashfx_remove_target", renderer, |state| {
-            Ok(state.engine.renderer()?.remove_target(TargetId::from_bits(target))?)
+            Ok(state.renderer.get()?.remove_target(TargetId::from_bits(target))?)
         })
     }
 }

@@ -5,7 +5,7 @@ use std::ffi::{c_char, c_void};
 use ashfx::{TextureDesc, TextureId, TextureRole, ash::vk, glam::UVec2};
 
 use crate::{
-    boundary::{array, check_flags, optional_name, output},
+    boundary::{array, check_flags, has_flag, optional_name, output},
     error::{AshfxResult, Failure, Outcome},
     growable::{init, read, write},
     renderer::{AshfxRenderer, enter},
@@ -34,6 +34,8 @@ pub struct AshfxTextureDesc {
     flags: u64,
 }
 
+growable!(AshfxTextureDesc ends with flags);
+
 /// `pixels` has 16 bits a channel.
 pub const ASHFX_TEXTURE_16_BIT: u64 = 1;
 /// Its colour is already multiplied by its alpha.
@@ -49,7 +51,13 @@ pub const ASHFX_TEXTURE_ONLY_COLOR: u64 = 32;
 /// It is only a noise or a mask.
 pub const ASHFX_TEXTURE_ONLY_DATA: u64 = 64;
 
-growable!(AshfxTextureDesc ends with view, flags);
+const KNOWN_FLAGS: u64 = ASHFX_TEXTURE_16_BIT
+    | ASHFX_TEXTURE_PREMULTIPLIED
+    | ASHFX_TEXTURE_NEAREST
+    | ASHFX_TEXTURE_REPEAT
+    | ASHFX_TEXTURE_CLAMP
+    | ASHFX_TEXTURE_ONLY_COLOR
+    | ASHFX_TEXTURE_ONLY_DATA;
 
 impl AshfxTextureDesc {
     /// # Safety
@@ -60,13 +68,11 @@ impl AshfxTextureDesc {
         unsafe {
             let desc = if self.view == vk::ImageView::null() {
                 let size = UVec2::new(self.size.width, self.size.height);
-                if self.flags & ASHFX_TEXTURE_16_BIT == 0 {
-                    TextureDesc::rgba8(size, array(self.pixels.cast(), self.pixels_size, "pixels")?)
+                if has_flag(self.flags, ASHFX_TEXTURE_16_BIT) {
+                    let count = self.pixels_size / size_of::<u16>();
+                    TextureDesc::rgba16(size, array(self.pixels.cast(), count, "pixels")?)
                 } else {
-                    TextureDesc::rgba16(
-                        size,
-                        array(self.pixels.cast(), self.pixels_size / 2, "pixels")?,
-                    )
+                    TextureDesc::rgba8(size, array(self.pixels.cast(), self.pixels_size, "pixels")?)
                 }
             } else if self.pixels.is_null() {
                 TextureDesc::view(self.view, self.format)
@@ -78,8 +84,8 @@ impl AshfxTextureDesc {
     }
 
     fn with_flags(self, desc: TextureDesc<'_>) -> Outcome<TextureDesc<'_>> {
-        check_flags(self.flags, ASHFX_TEXTURE_ONLY_DATA)?;
-        let has = |flag| self.flags & flag != 0;
+        check_flags(self.flags, KNOWN_FLAGS)?;
+        let has = |flag| has_flag(self.flags, flag);
         let desc = desc
             .premultiplied(has(ASHFX_TEXTURE_PREMULTIPLIED))
             .nearest(has(ASHFX_TEXTURE_NEAREST));
@@ -123,8 +129,9 @@ pub unsafe extern "C" fn ashfx_add_texture(
     // SAFETY: the caller's promises.
     unsafe {
         enter("ashfx_add_texture", renderer, |state| {
-            let (texture, desc) = (output(texture, "texture")?, read(desc, "desc")?.to_desc()?);
-            *texture = state.engine.renderer()?.add_texture(&desc)?.to_bits();
+            let texture = output(texture, "texture")?;
+            let desc = read(desc, "desc")?.to_desc()?;
+            *texture = state.renderer.get()?.add_texture(&desc)?.to_bits();
             Ok(())
         })
     }
@@ -167,10 +174,11 @@ pub unsafe extern "C" fn ashfx_get_texture_info(
     unsafe {
         enter("ashfx_get_texture_info", renderer, |state| {
             let texture = TextureId::from_bits(texture);
-            let found = match state.engine.is_recording() {
-                true => state.engine.ask_painter(|painter| painter.texture_info(texture))?,
-                false => state.engine.renderer()?.texture_info(texture),
-            }?;
+            let found = if state.renderer.is_recording() {
+                state.renderer.ask_painter(|painter| painter.texture_info(texture))??
+            } else {
+                state.renderer.get()?.texture_info(texture)?
+            };
             let value = AshfxTextureInfo {
                 struct_size: 0,
                 min: found.min.into(),
@@ -199,7 +207,7 @@ pub unsafe extern "C" fn ashfx_remove_texture(
     // SAFETY: the caller's promises.
     unsafe {
         enter("ashfx_remove_texture", renderer, |state| {
-            Ok(state.engine.renderer()?.remove_texture(TextureId::from_bits(texture))?)
+            Ok(state.renderer.get()?.remove_texture(TextureId::from_bits(texture))?)
         })
     }
 }

@@ -37,12 +37,6 @@ impl From<bool> for Bool32 {
     }
 }
 
-impl From<Bool32> for bool {
-    fn from(value: Bool32) -> Self {
-        value.get()
-    }
-}
-
 /// Two numbers.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]

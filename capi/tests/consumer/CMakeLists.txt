@@ -11,6 +11,10 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_NO_SYSTEM_FROM_IMPORTED ON)
 add_compile_options(-Wall -Wextra -Wconversion -Wshadow -pedantic-errors -Werror)
 
+find_package(ashfx 0.1 QUIET)
+if(ashfx_FOUND)
+    message(FATAL_ERROR "A project that asks for 0.1 must not get this library")
+endif()
 find_package(ashfx REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(from_pkg_config REQUIRED IMPORTED_TARGET ashfx)
@@ -27,21 +31,6 @@ add_subdirectory(../../example example)
 add_test(NAME example COMMAND ashfx-example "${reference}" stack.png --validate)
 add_test(NAME example_with_a_clip
     COMMAND ashfx-example "${reference}" clip.png blast.ashfx --validate)
-
-# One program from the release, built with that release's header and with today's.
-add_library(release_main OBJECT release/main.cpp)
-target_link_libraries(release_main PUBLIC example_host)
-foreach(program with_released_header with_todays_header)
-    add_executable(${program} release/program.c)
-    target_compile_definitions(${program} PRIVATE RELEASE_DATA="${reference}/../release")
-    target_link_libraries(${program} PRIVATE release_main ashfx::shared)
-    add_test(NAME ${program} COMMAND ${program} ${program}.png)
-    set_tests_properties(${program} PROPERTIES FIXTURES_SETUP release_pngs)
-endforeach()
-target_include_directories(with_released_header BEFORE PRIVATE release)
-add_test(NAME both_headers_draw_alike
-    COMMAND cmake -E compare_files with_released_header.png with_todays_header.png)
-set_tests_properties(both_headers_draw_alike PROPERTIES FIXTURES_REQUIRED release_pngs)
 
 foreach(shader glow.frag shift.frag paint.frag strip.vert along_normal.vert squeezed.vert)
     add_custom_command(OUTPUT ${shader}.spv

@@ -1,5 +1,5 @@
 /* Strict C99 with no Vulkan prototypes and no device. It checks that the library still takes the
- * structs as each was first released, so the sizes below never change. */
+ * structs as they were when it got its soname, so the sizes below change only with that. */
 #define VK_NO_PROTOTYPES
 #include <ashfx.h>
 
@@ -38,28 +38,34 @@ static int is_untouched_from(size_t start) {
         CHECK(init(out, sizeof(Type)) == ASHFX_RESULT_OK);                                         \
     } while (0)
 
+static void check_setting_by_name(void) {
+    AshfxInstance *water;
+    const AshfxVec2 ground = {0, 0};
+    float height;
+    CHECK(ashfx_instance_create(NULL, "whirlpool", &water) == ASHFX_RESULT_OK);
+    CHECK(ashfx_set_vec3(water, "origin", 0, 10, 0) == ASHFX_RESULT_OK);
+    CHECK(ashfx_whirlpool_instance_height_at(water, ground, 1.5, &height) == ASHFX_RESULT_OK);
+    CHECK(height > 6 && height < 6.875f);
+    CHECK(ashfx_instance_destroy(water) == ASHFX_RESULT_OK);
+}
+
 int main(void) {
     CHECK(strcmp(ashfx_version(), ASHFX_VERSION) == 0);
     CHECK(ashfx_error_message()[0] == 0);
 
     CHECK_INIT(AshfxBrush, ashfx_brush_init, 56);
     CHECK_INIT(AshfxCanvasDesc, ashfx_canvas_desc_init, 16);
-    CHECK_INIT(AshfxCloak, ashfx_cloak_init, 184);
     CHECK_INIT(AshfxDepthDesc, ashfx_depth_desc_init, 24);
-    CHECK_INIT(AshfxDraw, ashfx_draw_init, 248);
-    CHECK_INIT(AshfxManga, ashfx_manga_init, 100);
-    CHECK_INIT(AshfxMeshBuffersDesc, ashfx_mesh_buffers_desc_init, 104);
-    CHECK_INIT(AshfxMeshDesc, ashfx_mesh_desc_init, 40);
+    CHECK_INIT(AshfxDraw, ashfx_draw_init, 352);
+    CHECK_INIT(AshfxMeshBuffersDesc, ashfx_mesh_buffers_desc_init, 128);
+    CHECK_INIT(AshfxMeshDesc, ashfx_mesh_desc_init, 48);
     CHECK_INIT(AshfxPlace, ashfx_place_init, 36);
     CHECK_INIT(AshfxRendererDesc, ashfx_renderer_desc_init, 96);
-    CHECK_INIT(AshfxShaderDesc, ashfx_shader_desc_init, 64);
-    CHECK_INIT(AshfxShockwave, ashfx_shockwave_init, 56);
-    CHECK_INIT(AshfxSprite, ashfx_sprite_init, 32);
-    CHECK_INIT(AshfxTargetDesc, ashfx_target_desc_init, 48);
-    CHECK_INIT(AshfxTextureDesc, ashfx_texture_desc_init, 48);
-    CHECK_INIT(AshfxTrail, ashfx_trail_init, 88);
+    CHECK_INIT(AshfxShaderDesc, ashfx_shader_desc_init, 72);
+    CHECK_INIT(AshfxTargetDesc, ashfx_target_desc_init, 56);
+    CHECK_INIT(AshfxTextureDesc, ashfx_texture_desc_init, 56);
     CHECK_INIT(AshfxTween, ashfx_tween_init, 24);
-    CHECK_INIT(AshfxView, ashfx_view_init, 72);
-    CHECK_INIT(AshfxWhirlpool, ashfx_whirlpool_init, 104);
+    CHECK_INIT(AshfxView, ashfx_view_init, 160);
+    check_setting_by_name();
     return failures != 0;
 }

@@ -40,15 +40,15 @@ TEST(a_view_scales_turns_and_moves_what_is_drawn) {
 
 // Two waves that are far apart, and one that does not show.
 static Picture draw_waves(Stage &stage) {
-    auto wave = make(ashfx_shockwave_init);
-    wave.size = {60, 60};
+    const Instance wave(stage.fx, "shockwave");
+    OK(ashfx_set_vec2(wave, "size", 60, 60));
     stage.begin_on_backdrop(0);
-    wave.center = {50, 90};
-    OK(ashfx_draw_shockwave(stage.fx, &wave, "left"));
-    wave.center = {270, 90};
-    OK(ashfx_draw_shockwave(stage.fx, &wave, "right"));
-    wave.strength = 0;
-    OK(ashfx_draw_shockwave(stage.fx, &wave, nullptr));
+    OK(ashfx_set_vec2(wave, "center", 50, 90));
+    OK(ashfx_draw_instance(stage.fx, wave, "left"));
+    OK(ashfx_set_vec2(wave, "center", 270, 90));
+    OK(ashfx_draw_instance(stage.fx, wave, "right"));
+    OK(ashfx_set_number(wave, "strength", 0));
+    OK(ashfx_draw_instance(stage.fx, wave, nullptr));
     return stage.finish();
 }
 
@@ -98,33 +98,36 @@ TEST(a_steady_frame_does_not_allocate) {
     const AshfxShaderId stepping = stage.shader(desc);
     OK(ashfx_enable_timing(stage.fx, stage.host.queue_family));
     stage.view.camera = IDENTITY;
+    const Instance wave(stage.fx, "shockwave");
+    const Instance cloak(stage.fx, "cloak");
+    const Instance manga(stage.fx, "manga");
+    const Instance whirlpool(stage.fx, "whirlpool");
+    OK(ashfx_set_number(whirlpool, "cells", 2));
+    const Instance trail(stage.fx, "trail");
+    OK(ashfx_instance_set_canvas(trail, trail_canvas));
 
     const auto frame = [&](double time) {
         stage.begin_on_backdrop(time);
-        const auto wave = make(ashfx_shockwave_init);
-        const auto cloak = make(ashfx_cloak_init);
-        const auto manga = make(ashfx_manga_init);
-        auto whirlpool = make(ashfx_whirlpool_init);
-        whirlpool.cells = 2;
-        OK(ashfx_draw_whirlpool(stage.fx, &whirlpool, "sea"));
-        OK(ashfx_draw_shockwave(stage.fx, &wave, "hit"));
-        OK(ashfx_draw_cloak(stage.fx, &cloak, "hero"));
-        OK(ashfx_draw_manga(stage.fx, &manga, "impact"));
+        OK(ashfx_set_number(wave, "strength", 0.4));
+        OK(ashfx_set_vec2(wave, "center", 0, 0));
+        OK(ashfx_set_vec3(cloak, "tint", 0, 0, 0));
+        OK(ashfx_set_vec4(cloak, "modulate", 1, 1, 1, 1));
+        OK(ashfx_set_texture(cloak, "sprite", 0));
+        OK(ashfx_draw_instance(stage.fx, whirlpool, "sea"));
+        OK(ashfx_draw_instance(stage.fx, wave, "hit"));
+        OK(ashfx_draw_instance(stage.fx, cloak, "hero"));
+        OK(ashfx_draw_instance(stage.fx, manga, "impact"));
 
         const AshfxBrushPoint path[] = {{0, {50, 50}}};
         auto brush = make(ashfx_brush_init);
         brush.motion = ASHFX_MOTION_ALONG;
         brush.path = path;
         brush.path_count = 1;
-        auto trail = make(ashfx_trail_init);
-        trail.canvas = trail_canvas;
-        trail.brushes = &brush;
-        trail.brush_count = 1;
-        OK(ashfx_draw_trail(stage.fx, &trail, "falls"));
+        OK(ashfx_draw_trail_instance(stage.fx, trail, &brush, 1, "falls"));
 
         auto tween = make(ashfx_tween_init);
         tween.duration = 0.02;
-        OK(ashfx_player_fire_shockwave(stage.player, time - 0.01, &wave, &tween, nullptr));
+        OK(ashfx_player_fire_instance(stage.player, time - 0.01, wave, &tween, nullptr));
         OK(ashfx_draw_player(stage.fx, stage.player, "player"));
 
         const AshfxVec4 color{};
@@ -164,4 +167,6 @@ TEST(the_white_level_and_the_hdr10_flag_are_checked) {
     eight_bits.flags = ASHFX_TARGET_HDR10;
     AshfxTargetId target;
     FAILS(ashfx_add_target(stage.fx, &eight_bits, &target), UNSUPPORTED_FORMAT, "HDR10");
+    eight_bits.flags = ASHFX_TARGET_HDR10 << 1;
+    FAILS(ashfx_add_target(stage.fx, &eight_bits, &target), INVALID_ENUM, "`flags` is 4");
 }

@@ -73,6 +73,7 @@ Stage::Stage(Host &shared_host) : host(shared_host), view(make(ashfx_view_init))
     const auto renderer = renderer_desc();
     OK(ashfx_renderer_create(&renderer, &fx));
     OK(ashfx_player_create(&player));
+    sprite.emplace(fx, "sprite");
     const auto target = target_desc();
     OK(ashfx_add_target(fx, &target, &view.target));
     backdrop = texture("backdrop.png");
@@ -183,11 +184,10 @@ void Stage::begin_on_backdrop(double time) {
 }
 
 void Stage::draw_sprite(AshfxTextureId texture, AshfxVec2 center, AshfxVec2 size) {
-    auto sprite = make(ashfx_sprite_init);
-    sprite.center = center;
-    sprite.size = size;
-    sprite.sprite = texture;
-    OK(ashfx_draw_sprite(fx, &sprite, nullptr));
+    OK(ashfx_set_vec2(*sprite, "center", center.x, center.y));
+    OK(ashfx_set_vec2(*sprite, "size", size.x, size.y));
+    OK(ashfx_set_texture(*sprite, "sprite", texture));
+    OK(ashfx_draw_instance(fx, *sprite, nullptr));
 }
 
 Picture Stage::finish() {

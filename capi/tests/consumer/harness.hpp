@@ -5,6 +5,7 @@
 #include <ashfx.h>
 
 #include <array>
+#include <optional>
 #include <string>
 
 #include "host.hpp"
@@ -43,6 +44,21 @@ constexpr float IDENTITY[16] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
 // Calls of malloc and its kin from the statically linked library.
 extern size_t heap_allocations;
 
+// Owns an instance, and converts to its pointer.
+class Instance {
+  public:
+    Instance(AshfxRenderer *fx, const char *effect) {
+        OK(ashfx_instance_create(fx, effect, &instance));
+    }
+    Instance(const Instance &) = delete;
+    Instance &operator=(const Instance &) = delete;
+    ~Instance() { ashfx_instance_destroy(instance); }
+    operator AshfxInstance *() const { return instance; }
+
+  private:
+    AshfxInstance *instance;
+};
+
 struct Stage {
     explicit Stage(Host &shared_host);
     ~Stage();
@@ -72,6 +88,7 @@ struct Stage {
     Image image;
     AshfxRenderer *fx = nullptr;
     AshfxPlayer *player = nullptr;
+    std::optional<Instance> sprite;
     AshfxView view;
     AshfxTextureId backdrop;
     std::vector<std::pair<AshfxLogLevel, std::string>> log;

@@ -2,27 +2,25 @@
 #include <cmath>
 #include <fstream>
 #include <iomanip>
-#include <memory>
 
 #include "harness.hpp"
 
-using Instance = std::unique_ptr<AshfxInstance, decltype(&ashfx_instance_destroy)>;
-
-static Instance create(Stage &stage, const char *effect) {
-    AshfxInstance *instance;
-    OK(ashfx_instance_create(stage.fx, effect, &instance));
-    return {instance, ashfx_instance_destroy};
-}
-
-static uint32_t find(const Instance &instance, const char *parameter) {
+static uint32_t find(AshfxInstance *instance, const char *parameter) {
     uint32_t index;
-    OK(ashfx_instance_find(instance.get(), parameter, &index));
+    OK(ashfx_instance_find(instance, parameter, &index));
     return index;
 }
 
-static void set(const Instance &instance, const char *parameter, const std::vector<double> &value) {
-    OK(ashfx_instance_set(instance.get(), find(instance, parameter), value.data(),
-                          uint32_t(value.size())));
+static void set(AshfxInstance *instance, const char *parameter, const std::vector<double> &value) {
+    OK(ashfx_instance_set(instance, find(instance, parameter), value.data(), uint32_t(value.size())));
+}
+
+static std::vector<double> get(AshfxInstance *instance, const char *parameter) {
+    std::vector<double> value(4);
+    uint32_t count;
+    OK(ashfx_instance_get(instance, find(instance, parameter), value.data(), 4, &count));
+    value.resize(count);
+    return value;
 }
 
 // A value that is not the default, and keeps the effect on the screen.
@@ -61,18 +59,18 @@ TEST(every_parameter_of_every_effect_is_set_and_drawn) {
         if (!name) break;
         const std::string effect = name;
         uint32_t count;
-        OK(ashfx_instance_get_parameter_count(create(stage, name).get(), &count));
+        OK(ashfx_instance_get_parameter_count(Instance(stage.fx, name), &count));
         for (uint32_t index = 0; index < count; ++index) {
-            const Instance instance = create(stage, effect.c_str());
+            const Instance instance(stage.fx, effect.c_str());
             uint32_t ignored;
-            if (ashfx_instance_find(instance.get(), "size", &ignored) == ASHFX_RESULT_OK) {
+            if (ashfx_instance_find(instance, "size", &ignored) == ASHFX_RESULT_OK) {
                 set(instance, "center", {160, 90});
             }
             AshfxParameter parameter;
-            OK(ashfx_instance_get_parameter(instance.get(), index, &parameter, sizeof parameter));
+            OK(ashfx_instance_get_parameter(instance, index, &parameter, sizeof parameter));
             const std::vector<double> value = unusual(parameter);
             if (parameter.kind == ASHFX_PARAMETER_KIND_TEXTURE) {
-                OK(ashfx_instance_set_texture(instance.get(), index, texture));
+                OK(ashfx_instance_set_texture(instance, index, texture));
             } else {
                 set(instance, parameter.name, value);
             }
@@ -83,10 +81,10 @@ TEST(every_parameter_of_every_effect_is_set_and_drawn) {
             OK(ashfx_reset_canvas(stage.fx, canvas));
             stage.begin_on_backdrop(0.3);
             if (effect == "trail") {
-                OK(ashfx_instance_set_canvas(instance.get(), canvas));
-                OK(ashfx_draw_trail_instance(stage.fx, instance.get(), &brush, 1, nullptr));
+                OK(ashfx_instance_set_canvas(instance, canvas));
+                OK(ashfx_draw_trail_instance(stage.fx, instance, &brush, 1, nullptr));
             } else {
-                OK(ashfx_draw_instance(stage.fx, instance.get(), nullptr));
+                OK(ashfx_draw_instance(stage.fx, instance, nullptr));
             }
             save_png("every-parameter-" + std::to_string(pictures++) + ".png", stage.finish());
         }
@@ -100,11 +98,11 @@ TEST(a_trail_catches_up_no_further_than_its_cap) {
     brush.motion = ASHFX_MOTION_ALONG;
     brush.path = path;
     brush.path_count = 1;
-    const Instance trail = create(stage, "trail");
-    OK(ashfx_instance_set_canvas(trail.get(), stage.canvas({256, 256})));
+    const Instance trail(stage.fx, "trail");
+    OK(ashfx_instance_set_canvas(trail, stage.canvas({256, 256})));
     const auto steps_at = [&](double time) {
         stage.begin_on_backdrop(time);
-        OK(ashfx_draw_trail_instance(stage.fx, trail.get(), &brush, 1, nullptr));
+        OK(ashfx_draw_trail_instance(stage.fx, trail, &brush, 1, nullptr));
         stage.finish();
         return stage.stats().steps;
     };
@@ -116,10 +114,10 @@ TEST(a_trail_catches_up_no_further_than_its_cap) {
 TEST(spirv_is_an_effect_whose_steady_frame_does_not_allocate) {
     const auto desc = stage.shader_desc("paint.frag", 0);
     OK(ashfx_add_shader_effect(stage.fx, &desc, "#pragma ashfx param color color default 0 1 0 1 // Paint."));
-    const Instance paint = create(stage, "paint.frag");
+    const Instance paint(stage.fx, "paint.frag");
     const uint32_t color = find(paint, "params.color");
     AshfxParameter parameter;
-    OK(ashfx_instance_get_parameter(paint.get(), color, &parameter, sizeof parameter));
+    OK(ashfx_instance_get_parameter(paint, color, &parameter, sizeof parameter));
     CHECK(parameter.name == std::string("params.color") && parameter.about == std::string("Paint."));
     CHECK(parameter.kind == ASHFX_PARAMETER_KIND_RGBA && parameter.default_value[1] == 1);
     set(paint, "rect", {0, 0, 20, 20});
@@ -127,8 +125,8 @@ TEST(spirv_is_an_effect_whose_steady_frame_does_not_allocate) {
     const double red[] = {1, 0, 0, 1};
     const auto frame = [&] {
         stage.begin();
-        OK(ashfx_instance_set(paint.get(), color, red, 4));
-        OK(ashfx_draw_instance(stage.fx, paint.get(), "paint"));
+        OK(ashfx_instance_set(paint, color, red, 4));
+        OK(ashfx_draw_instance(stage.fx, paint, "paint"));
         return stage.finish();
     };
     for (int i = 0; i < 4; ++i) frame();
@@ -139,26 +137,26 @@ TEST(spirv_is_an_effect_whose_steady_frame_does_not_allocate) {
 
     double numbers[4];
     uint32_t count;
-    OK(ashfx_instance_reset(paint.get(), color));
-    OK(ashfx_instance_get(paint.get(), color, numbers, 4, &count));
+    OK(ashfx_instance_reset(paint, color));
+    OK(ashfx_instance_get(paint, color, numbers, 4, &count));
     CHECK(count == 4 && numbers[0] == 0 && numbers[1] == 1);
     OK(ashfx_remove_effect(stage.fx, "paint.frag"));
     stage.begin();
-    FAILS(ashfx_draw_instance(stage.fx, paint.get(), nullptr), INVALID_HANDLE, "`shader`");
+    FAILS(ashfx_draw_instance(stage.fx, paint, nullptr), INVALID_HANDLE, "`shader`");
     stage.finish();
 }
 
 TEST(instances_go_on_meshes_and_into_the_player) {
-    const Instance cloak = create(stage, "cloak");
-    OK(ashfx_instance_set_texture(cloak.get(), find(cloak, "sprite"), stage.plain_texture(RED)));
-    OK(ashfx_instance_set_mesh(cloak.get(), stage.quarter_mesh(), IDENTITY));
+    const Instance cloak(stage.fx, "cloak");
+    OK(ashfx_instance_set_texture(cloak, find(cloak, "sprite"), stage.plain_texture(RED)));
+    OK(ashfx_instance_set_mesh(cloak, stage.quarter_mesh(), IDENTITY));
     auto tween = make(ashfx_tween_init);
     tween.hold = VK_TRUE;
     AshfxPlaybackId fade, wave;
-    OK(ashfx_player_fade_instance(stage.player, 0, cloak.get(), 0, &tween, &fade));
-    OK(ashfx_player_update_instance(stage.player, fade, cloak.get()));
-    OK(ashfx_player_fire_instance(stage.player, 0, create(stage, "shockwave").get(), &tween, &wave));
-    FAILS(ashfx_player_fire_instance(stage.player, 0, cloak.get(), &tween, &wave), INVALID_VALUE, "a manga");
+    OK(ashfx_player_fade_instance(stage.player, 0, cloak, 0, &tween, &fade));
+    OK(ashfx_player_update_instance(stage.player, fade, cloak));
+    OK(ashfx_player_fire_instance(stage.player, 0, Instance(stage.fx, "shockwave"), &tween, &wave));
+    FAILS(ashfx_player_fire_instance(stage.player, 0, cloak, &tween, &wave), INVALID_VALUE, "a manga");
     stage.view.camera = IDENTITY;
     stage.begin(1);
     OK(ashfx_draw_player(stage.fx, stage.player, nullptr));
@@ -166,44 +164,100 @@ TEST(instances_go_on_meshes_and_into_the_player) {
     CHECK(pixel(picture, 80, 45) == RED && pixel(picture, 240, 45) == BLACK);
 }
 
-TEST(a_whirlpool_tells_its_height_and_flow_as_a_struct_and_as_an_instance) {
-    auto water = make(ashfx_whirlpool_init);
-    const Instance instance = create(stage, "whirlpool");
-    water.origin.y = 10;
-    set(instance, "origin", {0, 10, 0});
-    float height, same_height;
-    OK(ashfx_whirlpool_height_at(&water, {0, 0}, 1.5, &height));
-    OK(ashfx_whirlpool_instance_height_at(instance.get(), {0, 0}, 1.5, &same_height));
-    CHECK(height == same_height && height > 6 && height < 6.875f);
-    AshfxVec2 flow, same_flow;
-    OK(ashfx_whirlpool_flow_at(&water, {9, 0}, 0, &flow));
+TEST(a_whirlpool_tells_its_height_and_flow) {
+    const Instance water(stage.fx, "whirlpool");
+    OK(ashfx_set_vec3(water, "origin", 0, 10, 0));
+    float height;
+    OK(ashfx_whirlpool_instance_height_at(water, {0, 0}, 1.5, &height));
+    CHECK(height > 6 && height < 6.875f);
+    AshfxVec2 flow;
+    OK(ashfx_whirlpool_instance_flow_at(water, {9, 0}, 0, &flow));
     CHECK(flow.x == -2.5f && flow.y == -2.5f);
-    OK(ashfx_whirlpool_flow_at(&water, {1, 0}, 1.5, &flow));
-    OK(ashfx_whirlpool_instance_flow_at(instance.get(), {1, 0}, 1.5, &same_flow));
-    CHECK(flow.x == same_flow.x && flow.y == same_flow.y && flow.x < -3 && flow.y > 5);
+    OK(ashfx_whirlpool_instance_flow_at(water, {1, 0}, 1.5, &flow));
+    CHECK(flow.x < -3 && flow.y > 5);
 
-    FAILS(ashfx_whirlpool_height_at(&water, {NAN, 0}, 0, &height), NOT_FINITE, "`ground`");
-    FAILS(ashfx_whirlpool_flow_at(&water, {0, 0}, 0, nullptr), NULL, "`flow`");
-    const Instance manga = create(stage, "manga");
-    FAILS(ashfx_whirlpool_instance_flow_at(manga.get(), {0, 0}, 0, &flow), INVALID_VALUE, "a whirlpool");
+    FAILS(ashfx_whirlpool_instance_height_at(water, {NAN, 0}, 0, &height), NOT_FINITE, "`ground`");
+    FAILS(ashfx_whirlpool_instance_flow_at(water, {0, 0}, 0, nullptr), NULL, "`flow`");
+    const Instance manga(stage.fx, "manga");
+    FAILS(ashfx_whirlpool_instance_flow_at(manga, {0, 0}, 0, &flow), INVALID_VALUE, "a whirlpool");
+}
+
+TEST(a_parameter_is_set_by_name_in_one_call) {
+    using Numbers = std::vector<double>;
+    const Instance cloak(stage.fx, "cloak");
+    OK(ashfx_set_number(cloak, "rotation", 90));
+    OK(ashfx_set_number(cloak, "flip_x", 1));
+    OK(ashfx_set_vec2(cloak, "center", 1, 2));
+    OK(ashfx_set_vec3(cloak, "tint", 0.25, 0.5, 0.75));
+    OK(ashfx_set_vec4(cloak, "cell", 1, 2, 3, 4));
+    CHECK(get(cloak, "rotation") == Numbers{90} && get(cloak, "flip_x") == Numbers{1});
+    CHECK(get(cloak, "center") == Numbers{1, 2} && get(cloak, "tint") == Numbers{0.25, 0.5, 0.75});
+    CHECK(get(cloak, "cell") == Numbers{1, 2, 3, 4});
+}
+
+TEST(a_texture_of_zero_brings_back_the_built_in_one) {
+    const Instance sprite(stage.fx, "sprite");
+    const auto draw = [&] {
+        stage.begin();
+        OK(ashfx_draw_instance(stage.fx, sprite, nullptr));
+        return stage.finish();
+    };
+    const Picture built_in = draw();
+    OK(ashfx_set_texture(sprite, "sprite", stage.plain_texture(RED)));
+    CHECK(pixel(draw(), 5, 5) == RED && pixel(built_in, 5, 5) != RED);
+    OK(ashfx_set_texture(sprite, "sprite", 0));
+    CHECK(draw().rgba == built_in.rgba);
+}
+
+TEST(a_mistake_in_setting_by_name_is_named_and_changes_nothing) {
+    const Instance wave(stage.fx, "shockwave");
+    OK(ashfx_set_vec2(wave, "center", 1, 2));
+    OK(ashfx_set_number(wave, "strength", 0.5));
+    FAILS(ashfx_set_number(nullptr, "strength", 1), NULL, "`instance`");
+    FAILS(ashfx_set_number(wave, nullptr, 1), NULL, "`parameter`");
+    FAILS(ashfx_set_number(wave, "\xff", 1), INVALID_VALUE, "UTF-8");
+    FAILS(ashfx_set_number(wave, "strenght", 1), UNKNOWN_PARAMETER, "strength");
+    FAILS(ashfx_set_number(wave, "strength", -1), OUT_OF_RANGE, "`strength` is -1");
+    FAILS(ashfx_set_number(wave, "center", 3), INVALID_VALUE, "2 numbers");
+    FAILS(ashfx_set_number(wave, "mask", 1), INVALID_VALUE, "a texture");
+    FAILS(ashfx_set_vec2(wave, "center", 3, NAN), NOT_FINITE, "`center`");
+    FAILS(ashfx_set_vec3(wave, "center", 3, 4, 5), INVALID_VALUE, "2 numbers");
+    FAILS(ashfx_set_vec4(wave, "strength", 1, 1, 1, 1), INVALID_VALUE, "a number");
+    FAILS(ashfx_set_texture(nullptr, "mask", stage.backdrop), NULL, "`instance`");
+    FAILS(ashfx_set_texture(wave, nullptr, stage.backdrop), NULL, "`parameter`");
+    FAILS(ashfx_set_texture(wave, "maks", stage.backdrop), UNKNOWN_PARAMETER, "mask");
+    FAILS(ashfx_set_texture(wave, "strength", 0), INVALID_VALUE, "`strength`");
+    CHECK(get(wave, "center") == std::vector<double>{1, 2} && get(wave, "strength").at(0) == 0.5);
+}
+
+TEST(a_built_in_effect_is_made_without_a_renderer_while_a_recording_is_open) {
+    const AshfxTextureId red = stage.plain_texture(RED);
+    stage.begin();
+    AshfxInstance *none;
+    FAILS(ashfx_instance_create(stage.fx, "sprite", &none), RECORDING_OPEN, "ashfx_record");
+    FAILS(ashfx_instance_create(nullptr, "wave", &none), UNKNOWN_EFFECT, "shockwave");
+    const Instance sprite(nullptr, "sprite");
+    OK(ashfx_set_texture(sprite, "sprite", red));
+    OK(ashfx_draw_instance(stage.fx, sprite, nullptr));
+    CHECK(pixel(stage.finish(), 5, 5) == RED && none == nullptr);
 }
 
 TEST(a_misused_instance_is_named) {
     AshfxInstance *none;
     FAILS(ashfx_instance_create(stage.fx, "wave", &none), UNKNOWN_EFFECT, "choose from: sprite,");
     FAILS(ashfx_remove_effect(stage.fx, "manga"), INVALID_VALUE, "one that you added");
-    const Instance manga = create(stage, "manga");
+    const Instance manga(stage.fx, "manga");
     const uint32_t impact = find(manga, "impact");
     const double two[] = {2, 2};
     uint32_t index;
-    FAILS(ashfx_instance_find(manga.get(), "impcat", &index), UNKNOWN_PARAMETER, "impact");
-    FAILS(ashfx_instance_set(manga.get(), index, two, 1), OUT_OF_RANGE, "`index`");
-    FAILS(ashfx_instance_set(manga.get(), impact, two, 1), OUT_OF_RANGE, "`impact` is 2");
-    FAILS(ashfx_instance_set(manga.get(), impact, two, 2), INVALID_VALUE, "a number");
-    FAILS(ashfx_instance_set(manga.get(), impact, nullptr, 1), NULL, "`numbers`");
-    FAILS(ashfx_instance_set_texture(manga.get(), impact, stage.backdrop), INVALID_VALUE, "`impact`");
-    FAILS(ashfx_instance_set_mesh(manga.get(), 1, IDENTITY), INVALID_VALUE, "`mesh`");
-    FAILS(ashfx_instance_set_canvas(manga.get(), 1), INVALID_VALUE, "`canvas`");
+    FAILS(ashfx_instance_find(manga, "impcat", &index), UNKNOWN_PARAMETER, "impact");
+    FAILS(ashfx_instance_set(manga, index, two, 1), OUT_OF_RANGE, "`index`");
+    FAILS(ashfx_instance_set(manga, impact, two, 1), OUT_OF_RANGE, "`impact` is 2");
+    FAILS(ashfx_instance_set(manga, impact, two, 2), INVALID_VALUE, "a number");
+    FAILS(ashfx_instance_set(manga, impact, nullptr, 1), NULL, "`numbers`");
+    FAILS(ashfx_instance_set_texture(manga, impact, stage.backdrop), INVALID_VALUE, "`impact`");
+    FAILS(ashfx_instance_set_mesh(manga, 1, IDENTITY), INVALID_VALUE, "`mesh`");
+    FAILS(ashfx_instance_set_canvas(manga, 1), INVALID_VALUE, "`canvas`");
 }
 
 TEST(a_draw_takes_a_cell_of_a_texture_that_it_can_ask_about) {

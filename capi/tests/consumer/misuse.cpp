@@ -25,13 +25,9 @@ TEST(every_call_refuses_a_null_renderer_or_player) {
     REFUSES_ZEROS(ashfx_disable_timing, "`renderer`");
     REFUSES_ZEROS(ashfx_discard, "`renderer`");
     REFUSES_ZEROS(ashfx_draw, "`renderer`");
-    REFUSES_ZEROS(ashfx_draw_cloak, "`renderer`");
-    REFUSES_ZEROS(ashfx_draw_manga, "`renderer`");
+    REFUSES_ZEROS(ashfx_draw_instance, "`renderer`");
     REFUSES_ZEROS(ashfx_draw_player, "`renderer`");
-    REFUSES_ZEROS(ashfx_draw_shockwave, "`renderer`");
-    REFUSES_ZEROS(ashfx_draw_sprite, "`renderer`");
-    REFUSES_ZEROS(ashfx_draw_trail, "`renderer`");
-    REFUSES_ZEROS(ashfx_draw_whirlpool, "`renderer`");
+    REFUSES_ZEROS(ashfx_draw_trail_instance, "`renderer`");
     REFUSES_ZEROS(ashfx_enable_timing, "`renderer`");
     REFUSES_ZEROS(ashfx_get_memory, "`renderer`");
     REFUSES_ZEROS(ashfx_get_stats, "`renderer`");
@@ -54,13 +50,12 @@ TEST(every_call_refuses_a_null_renderer_or_player) {
     REFUSES_ZEROS(ashfx_player_cancel, "`player`");
     REFUSES_ZEROS(ashfx_player_cancel_all, "`player`");
     REFUSES_ZEROS(ashfx_player_destroy, "`player`");
-    REFUSES_ZEROS(ashfx_player_fade_cloak, "`player`");
-    REFUSES_ZEROS(ashfx_player_fire_manga, "`player`");
-    REFUSES_ZEROS(ashfx_player_fire_shockwave, "`player`");
+    REFUSES_ZEROS(ashfx_player_fade_instance, "`player`");
+    REFUSES_ZEROS(ashfx_player_fire_instance, "`player`");
     REFUSES_ZEROS(ashfx_player_set_flash_limit, "`player`");
     REFUSES_ZEROS(ashfx_player_set_no_flash, "`player`");
     REFUSES_ZEROS(ashfx_player_set_no_shake, "`player`");
-    REFUSES_ZEROS(ashfx_player_update_cloak, "`player`");
+    REFUSES_ZEROS(ashfx_player_update_instance, "`player`");
     REFUSES_ZEROS(ashfx_player_create, "`player`");
     REFUSES_ZEROS(ashfx_player_get_failure, "`playback`");
     REFUSES_ZEROS(ashfx_player_is_playing, "`is_playing`");
@@ -96,19 +91,15 @@ TEST(null_inputs_and_outputs_are_named) {
     FAILS(ashfx_add_mesh_in_buffers(fx, &buffers, &id), NULL, "`positions.buffer`");
 
     const auto tween = make(ashfx_tween_init);
-    const auto manga = make(ashfx_manga_init);
-    FAILS(ashfx_player_fire_shockwave(stage.player, 0, nullptr, &tween, &id), NULL, "`shockwave`");
-    FAILS(ashfx_player_fire_manga(stage.player, 0, &manga, nullptr, &id), NULL, "`tween`");
-    FAILS(ashfx_player_fade_cloak(stage.player, 0, nullptr, 1, &tween, &id), NULL, "`cloak`");
+    const Instance manga(stage.fx, "manga");
+    FAILS(ashfx_player_fire_instance(stage.player, 0, nullptr, &tween, &id), NULL, "`instance`");
+    FAILS(ashfx_player_fire_instance(stage.player, 0, manga, nullptr, &id), NULL, "`tween`");
+    FAILS(ashfx_player_fade_instance(stage.player, 0, nullptr, 1, &tween, &id), NULL, "`instance`");
     FAILS(ashfx_player_is_playing(nullptr, 1, 0, &number), NULL, "`player`");
 
     stage.begin();
-    FAILS(ashfx_draw_shockwave(fx, nullptr, nullptr), NULL, "`shockwave`");
-    FAILS(ashfx_draw_cloak(fx, nullptr, nullptr), NULL, "`cloak`");
-    FAILS(ashfx_draw_manga(fx, nullptr, nullptr), NULL, "`manga`");
-    FAILS(ashfx_draw_whirlpool(fx, nullptr, nullptr), NULL, "`whirlpool`");
-    FAILS(ashfx_draw_trail(fx, nullptr, nullptr), NULL, "`trail`");
-    FAILS(ashfx_draw_sprite(fx, nullptr, nullptr), NULL, "`sprite`");
+    FAILS(ashfx_draw_instance(fx, nullptr, nullptr), NULL, "`instance`");
+    FAILS(ashfx_draw_trail_instance(fx, nullptr, nullptr, 0, nullptr), NULL, "`instance`");
     FAILS(ashfx_draw_player(fx, nullptr, nullptr), NULL, "`player`");
     FAILS(ashfx_draw(fx, nullptr, 1, nullptr), NULL, "`draws`");
     FAILS(ashfx_has_readable_depth(fx, nullptr), NULL, "`has_depth`");
@@ -197,10 +188,10 @@ TEST(stale_and_foreign_handles_are_refused) {
     FAILS(ashfx_remove_mesh(fx, mesh), INVALID_HANDLE, "`mesh`");
     FAILS(ashfx_remove_shader(fx, shader), INVALID_HANDLE, "`shader`");
 
-    auto wave = make(ashfx_shockwave_init);
-    wave.mask = texture;
+    const Instance wave(stage.fx, "shockwave");
+    OK(ashfx_set_texture(wave, "mask", texture));
     stage.begin();
-    FAILS(ashfx_draw_shockwave(fx, &wave, nullptr), INVALID_HANDLE, "`mask`");
+    FAILS(ashfx_draw_instance(fx, wave, nullptr), INVALID_HANDLE, "`mask`");
     FAILS(ashfx_step(fx, canvas, nullptr, 0, nullptr), INVALID_HANDLE, "`canvas`");
     OK(ashfx_discard(fx));
     OK(ashfx_remove_target(fx, stage.view.target));
@@ -217,45 +208,42 @@ TEST(bad_values_are_named_and_leave_the_recording_usable) {
     FAILS(ashfx_begin_frame(fx, &outside, 0), VIEWPORT_OUTSIDE_TARGET, "viewport");
     AshfxStats stats{};
     FAILS(ashfx_get_stats(fx, &stats, sizeof(void *)), STRUCT_SIZE, "AshfxStats");
-    auto wave = make(ashfx_shockwave_init);
+    const Instance wave(stage.fx, "shockwave");
     auto tween = make(ashfx_tween_init);
     tween.easing = AshfxEasing(5);
-    FAILS(ashfx_player_fire_shockwave(stage.player, 0, &wave, &tween, nullptr), INVALID_ENUM,
+    FAILS(ashfx_player_fire_instance(stage.player, 0, wave, &tween, nullptr), INVALID_ENUM,
           "`easing`");
 
-    auto trail = make(ashfx_trail_init);
-    trail.canvas = stage.canvas({8, 8});
+    const Instance trail(stage.fx, "trail");
+    OK(ashfx_instance_set_canvas(trail, stage.canvas({8, 8})));
+    const Instance whirlpool(stage.fx, "whirlpool");
     stage.begin_on_backdrop(0);
-    FAILS(ashfx_draw_shockwave(fx, &wave, "\xff"), INVALID_VALUE, "UTF-8");
-    wave.strength = 2;
-    FAILS(ashfx_draw_shockwave(fx, &wave, nullptr), OUT_OF_RANGE, "`strength` is 2");
-    wave.center.y = INFINITY;
-    FAILS(ashfx_draw_shockwave(fx, &wave, nullptr), NOT_FINITE, "`center`");
-    wave = {};
-    FAILS(ashfx_draw_shockwave(fx, &wave, nullptr), STRUCT_SIZE, "initialise");
-    wave.struct_size = sizeof wave + 8;
-    FAILS(ashfx_draw_shockwave(fx, &wave, nullptr), STRUCT_SIZE, "as new as the header");
-    const auto whirlpool = make(ashfx_whirlpool_init);
-    FAILS(ashfx_draw_whirlpool(fx, &whirlpool, nullptr), MISSING_CAMERA, "camera");
+    FAILS(ashfx_draw_instance(fx, wave, "\xff"), INVALID_VALUE, "UTF-8");
+    FAILS(ashfx_set_number(wave, "strength", 2), OUT_OF_RANGE, "`strength` is 2");
+    FAILS(ashfx_set_vec2(wave, "center", 0, INFINITY), NOT_FINITE, "`center`");
+    FAILS(ashfx_draw_instance(fx, whirlpool, nullptr), MISSING_CAMERA, "camera");
 
-    trail.brush_count = 33;
-    FAILS(ashfx_draw_trail(fx, &trail, nullptr), OUT_OF_RANGE, "`brush_count`");
-    trail.brush_count = 1;
-    FAILS(ashfx_draw_trail(fx, &trail, nullptr), NULL, "`brushes`");
-    auto brush = make(ashfx_brush_init);
-    trail.brushes = &brush;
+    AshfxBrush brush{};
+    FAILS(ashfx_draw_trail_instance(fx, trail, &brush, 1, nullptr), STRUCT_SIZE, "initialise");
+    brush.struct_size = sizeof brush + 8;
+    FAILS(ashfx_draw_trail_instance(fx, trail, &brush, 1, nullptr), STRUCT_SIZE,
+          "as new as the header");
+    FAILS(ashfx_draw_trail_instance(fx, trail, nullptr, 33, nullptr), OUT_OF_RANGE, "`count` is 33");
+    FAILS(ashfx_draw_trail_instance(fx, trail, nullptr, 1, nullptr), NULL, "`brushes`");
+    brush = make(ashfx_brush_init);
+    FAILS(ashfx_draw_trail_instance(fx, wave, &brush, 1, nullptr), INVALID_VALUE, "a trail");
     brush.motion = AshfxMotion(3);
-    FAILS(ashfx_draw_trail(fx, &trail, nullptr), INVALID_ENUM, "`motion`");
+    FAILS(ashfx_draw_trail_instance(fx, trail, &brush, 1, nullptr), INVALID_ENUM, "`motion`");
     brush.path_count = 2;
-    FAILS(ashfx_draw_trail(fx, &trail, nullptr), NULL, "`path`");
+    FAILS(ashfx_draw_trail_instance(fx, trail, &brush, 1, nullptr), NULL, "`path`");
     CHECK(stage.finish().rgba == load_png(REFERENCE "backdrop.png").rgba);
 }
 
 TEST(calls_out_of_order_are_refused_and_logged) {
     AshfxRenderer *fx = stage.fx;
-    const auto wave = make(ashfx_shockwave_init);
+    const Instance wave(stage.fx, "shockwave");
     const AshfxImageState state = ASHFX_STATE_COLOR_ATTACHMENT;
-    FAILS(ashfx_draw_shockwave(fx, &wave, nullptr), NO_RECORDING, "ashfx_begin_frame");
+    FAILS(ashfx_draw_instance(fx, wave, nullptr), NO_RECORDING, "ashfx_begin_frame");
     CHECK(stage.log == decltype(stage.log){{ASHFX_LOG_LEVEL_ERROR, ashfx_error_message()}});
     FAILS(ashfx_record(fx, stage.host.commands, state, state), NO_RECORDING, "ashfx_begin_frame");
     FAILS(ashfx_discard(fx), NO_RECORDING, "ashfx_begin_frame");

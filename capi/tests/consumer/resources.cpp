@@ -53,13 +53,11 @@ TEST(the_picture_can_come_from_a_source) {
     CHECK(pixel(stage.finish(), 10, 10) == GREEN);
 }
 
-static AshfxCloak intact_red_mesh(Stage &stage, AshfxMeshId mesh) {
-    auto cloak = make(ashfx_cloak_init);
-    cloak.mesh = mesh;
-    cloak.progress = 0;
-    cloak.sprite = stage.plain_texture(RED);
+static void make_intact_red_mesh(Stage &stage, AshfxInstance *cloak, AshfxMeshId mesh) {
+    OK(ashfx_instance_set_mesh(cloak, mesh, IDENTITY));
+    OK(ashfx_set_number(cloak, "progress", 0));
+    OK(ashfx_set_texture(cloak, "sprite", stage.plain_texture(RED)));
     stage.view.camera = IDENTITY;
-    return cloak;
 }
 
 TEST(a_mesh_can_be_in_the_hosts_buffer) {
@@ -81,9 +79,10 @@ TEST(a_mesh_can_be_in_the_hosts_buffer) {
     desc.index_type = VK_INDEX_TYPE_UINT16;
     AshfxMeshId mesh;
     OK(ashfx_add_mesh_in_buffers(stage.fx, &desc, &mesh));
-    const AshfxCloak cloak = intact_red_mesh(stage, mesh);
+    const Instance cloak(stage.fx, "cloak");
+    make_intact_red_mesh(stage, cloak, mesh);
     stage.begin();
-    OK(ashfx_draw_cloak(stage.fx, &cloak, nullptr));
+    OK(ashfx_draw_instance(stage.fx, cloak, nullptr));
     const Picture picture = stage.finish();
     CHECK(pixel(picture, 80, 45) == RED && pixel(picture, 240, 135) == BLACK);
 }
@@ -98,14 +97,15 @@ TEST(the_hosts_depth_buffer_hides_a_mesh_in_either_direction) {
     depth.usage = image.usage;
     auto target = stage.target_desc();
     target.depth = &depth;
-    const AshfxCloak cloak = intact_red_mesh(stage, stage.quarter_mesh());
+    const Instance cloak(stage.fx, "cloak");
+    make_intact_red_mesh(stage, cloak, stage.quarter_mesh());
 
     for (const bool reversed_z : {false, true}) {
         target.reversed_z = reversed_z;
         OK(ashfx_add_target(stage.fx, &target, &stage.view.target));
         stage.view.depth_entry = stage.view.depth_exit = {};
         stage.begin();
-        FAILS(ashfx_draw_cloak(stage.fx, &cloak, nullptr), MISSING_DEPTH_STATES, "`depth_entry`");
+        FAILS(ashfx_draw_instance(stage.fx, cloak, nullptr), MISSING_DEPTH_STATES, "`depth_entry`");
 
         // An empty recording is a barrier.
         stage.view.depth_entry = ASHFX_STATE_UNDEFINED;
@@ -121,7 +121,7 @@ TEST(the_hosts_depth_buffer_hides_a_mesh_in_either_direction) {
         stage.view.depth_entry = ASHFX_STATE_TRANSFER_DST;
         stage.view.depth_exit = ASHFX_STATE_DEPTH_ATTACHMENT;
         OK(ashfx_continue_frame(stage.fx, &stage.view));
-        OK(ashfx_draw_cloak(stage.fx, &cloak, nullptr));
+        OK(ashfx_draw_instance(stage.fx, cloak, nullptr));
         CHECK(pixel(stage.finish(), 80, 45) == (reversed_z ? RED : BLACK));
     }
 }
@@ -219,14 +219,14 @@ TEST(texture_and_target_flags_reach_the_picture) {
     target.flags = ASHFX_TARGET_PREMULTIPLIED;
     OK(ashfx_add_target(stage.fx, &target, &stage.view.target));
 
-    auto cloak = make(ashfx_cloak_init);
-    cloak.center = {250, 90};
-    cloak.progress = 1;
+    const Instance cloak(stage.fx, "cloak");
+    OK(ashfx_set_vec2(cloak, "center", 250, 90));
+    OK(ashfx_set_number(cloak, "progress", 1));
     stage.host.begin_commands();
     stage.host.clear(stage.image, {{0, 0, 0, 0}});
     OK(ashfx_begin_frame(stage.fx, &stage.view, 0));
     stage.draw_sprite(texture, {50, 50}, {100, 100});
-    OK(ashfx_draw_cloak(stage.fx, &cloak, nullptr));
+    OK(ashfx_draw_instance(stage.fx, cloak, nullptr));
     const Picture picture = stage.finish();
     CHECK(pixel(picture, 49, 5) == RED && pixel(picture, 50, 5)[3] == 0 && pixel(picture, 250, 90)[3] == 0);
 

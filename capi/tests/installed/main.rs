@@ -5,6 +5,7 @@
 mod clips;
 mod cross;
 mod every_parameter;
+mod manual;
 
 use std::{fs, path::Path, process::Command};
 
