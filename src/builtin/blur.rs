@@ -60,7 +60,7 @@ impl Definition for Blur {
 
     fn load(loader: &mut Loader<'_>) -> Result<Shaders> {
         let desc = ShaderDesc::new("blur", spirv!("blur.frag"));
-        Ok(Shaders { glass: add_shader(loader, desc.push_size(size_of::<Push>()).variants(4))? })
+        Ok(Shaders { glass: add_shader(loader, desc.push_size(size_of::<Push>()).variants(4)) })
     }
 }
 

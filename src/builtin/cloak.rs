@@ -194,15 +194,15 @@ impl Definition for Cloak {
         let see_through = desc(spirv!("cloak.frag")).premultiplied_blend(Blend::Replace);
         let guarded = see_through.variants(2 * DEPTH_GUARD);
         let flat = Stages {
-            intact: add_shader(loader, intact)?,
-            see_through: add_shader(loader, see_through)?,
+            intact: add_shader(loader, intact),
+            see_through: add_shader(loader, see_through),
         };
         let mesh = Stages {
-            intact: add_shader(loader, intact.for_meshes())?,
-            see_through: add_shader(loader, guarded.for_meshes())?,
+            intact: add_shader(loader, intact.for_meshes()),
+            see_through: add_shader(loader, guarded.for_meshes()),
         };
         let shimmering = desc(spirv!("cloak_shimmer.frag")).premultiplied_blend(Blend::Replace);
-        let shimmering_mesh = add_shader(loader, shimmering.variants(2).for_meshes())?;
+        let shimmering_mesh = add_shader(loader, shimmering.variants(2).for_meshes());
         Ok(Shaders { flat, mesh, shimmering_mesh })
     }
 

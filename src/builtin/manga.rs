@@ -113,7 +113,7 @@ impl Definition for Manga {
     fn load(loader: &mut Loader<'_>) -> Result<Assets> {
         let desc = ShaderDesc::new("manga", spirv!("manga.frag")).push_size(size_of::<Push>());
         Ok(Assets {
-            shader: add_shader(loader, desc.variants(3))?,
+            shader: add_shader(loader, desc.variants(3)),
             marks: manga_marks::add_table(loader)?,
         })
     }

@@ -54,12 +54,11 @@ impl Mark {
 
 /// Adds the table, with lines in red and shards in green.
 pub(super) fn add_table(loader: &mut Loader<'_>) -> Result<TextureId> {
-    let texels: Vec<[u8; 4]> = (0..HEIGHT)
-        .flat_map(|row| LINES.row(row).zip(SHARDS.row(row)))
-        .map(|(line, shard)| [line, shard, 0, 0])
-        .collect();
     let size = UVec2::new(2 * HALF_WIDTH as u32, HEIGHT as u32);
-    let desc = TextureDesc::rgba8(size, texels.as_flattened());
+    let desc = TextureDesc::rgba8_on_demand(size, || {
+        let marks = (0..HEIGHT).flat_map(|row| LINES.row(row).zip(SHARDS.row(row)));
+        marks.flat_map(|(line, shard)| [line, shard, 0, 0]).collect()
+    });
     loader.add_texture(&desc.name("manga marks").only_as(TextureRole::Data))
 }
 

@@ -18,6 +18,10 @@ impl Registry for NoAssets {
         Ok(ShaderId::default())
     }
 
+    unsafe fn add_shader_on_demand(&mut self, _: ShaderDesc<'static>) -> ShaderId {
+        ShaderId::default()
+    }
+
     fn add_texture(&mut self, _: &TextureDesc<'_>) -> Result<TextureId> {
         Ok(TextureId::default())
     }

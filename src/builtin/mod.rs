@@ -2,38 +2,43 @@
 
 #[macro_use]
 mod support;
+
 mod art;
+mod blur;
+mod cloak;
 mod cloak_pace;
+mod manga;
 mod manga_marks;
 #[cfg(test)]
 mod manual;
+mod shockwave;
+mod sprite;
+mod trail;
+mod whirlpool;
 mod whirlpool_noise;
 mod whirlpool_surface;
 
+pub use self::{
+    blur::Blur,
+    cloak::{Cloak, Dissolve},
+    manga::Manga,
+    shockwave::Shockwave,
+    sprite::Sprite,
+    trail::{Brush, BrushPoint, Trail},
+    whirlpool::Whirlpool,
+};
 use crate::{
     effect::{CatalogEntry, Loader},
     error::Result,
 };
 
-/// Declares each file as a module, exports its items and lists the first, which is its effect.
-///
-/// rustfmt does not look inside a macro, so `scripts/format` names these files to it.
-macro_rules! effects {
-    ($($file:ident: $effect:ident $(, $item:ident)*;)*) => {
-        $(mod $file;)*
-        $(pub use $file::{$effect $(, $item)*};)*
-
-        pub(crate) const ALL: &[fn(&mut Loader<'_>) -> Result<CatalogEntry>] =
-            &[$(CatalogEntry::load::<$effect>),*];
-    };
-}
-
-effects! {
-    sprite: Sprite;
-    shockwave: Shockwave;
-    cloak: Cloak, Dissolve;
-    manga: Manga;
-    whirlpool: Whirlpool;
-    trail: Trail, Brush, BrushPoint;
-    blur: Blur;
-}
+/// The effects that every renderer has.
+pub(crate) const ALL: &[fn(&mut Loader<'_>) -> Result<CatalogEntry>] = &[
+    CatalogEntry::load::<Sprite>,
+    CatalogEntry::load::<Shockwave>,
+    CatalogEntry::load::<Cloak>,
+    CatalogEntry::load::<Manga>,
+    CatalogEntry::load::<Whirlpool>,
+    CatalogEntry::load::<Trail>,
+    CatalogEntry::load::<Blur>,
+];

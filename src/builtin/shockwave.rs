@@ -118,13 +118,13 @@ impl Definition for Shockwave {
                 .variants(2 * FRINGE_OR_RIM)
         };
         Ok(Shaders {
-            opaque: add_shader(loader, desc(spirv!("shockwave.frag")))?,
+            opaque: add_shader(loader, desc(spirv!("shockwave.frag"))),
             blended: add_shader(
                 loader,
                 desc(spirv!("shockwave_blended.frag"))
                     .blend(Blend::OverColor)
                     .premultiplied_blend(Blend::Replace),
-            )?,
+            ),
         })
     }
 

@@ -60,8 +60,8 @@ impl Definition for Sprite {
     fn load(loader: &mut Loader<'_>) -> Result<Shaders> {
         let desc = ShaderDesc::new("sprite", spirv!("sprite.frag")).variants(Sampled::COUNT);
         Ok(Shaders {
-            opaque: add_shader(loader, desc.blend(Blend::Replace))?,
-            blended: add_shader(loader, desc.blend(Blend::Over))?,
+            opaque: add_shader(loader, desc.blend(Blend::Replace)),
+            blended: add_shader(loader, desc.blend(Blend::Over)),
         })
     }
 }

@@ -28,9 +28,9 @@ macro_rules! push_block {
 }
 
 /// Adds one of the library's own shaders.
-pub(super) fn add_shader(loader: &mut Loader<'_>, desc: ShaderDesc<'static>) -> Result<ShaderId> {
+pub(super) fn add_shader(loader: &mut Loader<'_>, desc: ShaderDesc<'static>) -> ShaderId {
     // SAFETY: the built-in effects only pass what `spirv!` gives, which is a compiler's output.
-    unsafe { loader.add_shader(&desc) }
+    unsafe { loader.add_shader_on_demand(desc) }
 }
 
 /// What is known of the texture that was given as `parameter`, which an error then names.
@@ -39,7 +39,10 @@ pub(super) fn texture_info(
     texture: TextureId,
     parameter: &'static str,
 ) -> Result<TextureInfo> {
-    painter.texture_info(texture).map_err(|_| Error::InvalidHandle { parameter })
+    painter.texture_info(texture).map_err(|error| match error {
+        Error::InvalidHandle { .. } => Error::InvalidHandle { parameter },
+        other => other,
+    })
 }
 
 /// Where in its turn something is that makes `rate` turns a second.

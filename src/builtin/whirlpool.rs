@@ -151,8 +151,8 @@ impl Definition for Whirlpool {
         let banded = desc(spirv!("whirlpool.frag"), size_of::<Push>()).variants(2);
         let shaded = desc(spirv!("whirlpool_shaded.frag"), size_of::<ShadedPush>());
         Ok(Assets {
-            banded: add_shader(loader, banded)?,
-            shaded: add_shader(loader, shaded)?,
+            banded: add_shader(loader, banded),
+            shaded: add_shader(loader, shaded),
             lattice: whirlpool_noise::add_table(loader)?,
         })
     }

@@ -23,10 +23,11 @@ pub(super) fn noise(point: Vec2) -> f32 {
 /// Adds a texture in which each texel holds the four corners of a cell, column by column. One fetch
 /// then takes the place of twelve integer multiplies, which are slow on many GPUs.
 pub(super) fn add_table(loader: &mut Loader<'_>) -> Result<TextureId> {
-    let at = |x, y| (255.0 * lattice(IVec2::new(x, y))).round() as u8;
-    let corners = |x, y| [at(x, y), at(x, y + 1), at(x + 1, y), at(x + 1, y + 1)];
-    let texels: Vec<_> = (0..PERIOD * PERIOD).map(|i| corners(i % PERIOD, i / PERIOD)).collect();
-    let desc = TextureDesc::rgba8(UVec2::splat(PERIOD as u32), texels.as_flattened());
+    let desc = TextureDesc::rgba8_on_demand(UVec2::splat(PERIOD as u32), || {
+        let at = |x, y| (255.0 * lattice(IVec2::new(x, y))).round() as u8;
+        let corners = |x, y| [at(x, y), at(x, y + 1), at(x + 1, y), at(x + 1, y + 1)];
+        (0..PERIOD * PERIOD).flat_map(|i| corners(i % PERIOD, i / PERIOD)).collect()
+    });
     loader.add_texture(&desc.name("whirlpool lattice").only_as(TextureRole::Data))
 }
 

@@ -245,7 +245,7 @@ impl DrawList {
 
     /// What captures and timings call a draw.
     pub fn draw_label<'a>(&'a self, draw: &DrawRecord, resources: &'a Resources) -> Label<'a> {
-        let shader = resources.shaders.values.get(draw.shader);
+        let shader = resources.shaders.get(draw.shader);
         self.label(shader.map_or("removed shader", |shader| &shader.name), draw.effect)
     }
 

@@ -136,13 +136,14 @@ impl Painter<'_> {
         if raster.tests_depth || (draw.reads_depth && self.view.target.depth.is_none()) {
             self.list.first_depth_draw.get_or_insert(index);
         }
-        let has_scratch =
-            draw.slots.has_scratch() || draw.has_filters(&self.resources.shaders[shader]);
+        let program = &self.resources.shaders[shader];
+        let has_scratch = draw.slots.has_scratch() || draw.has_filters(program);
+        let blends_itself = program.blends_itself_in(self.view.encoding);
         let mut reads = match has_scratch {
             true => self.add_scratch_passes(passes, &draw, writes)?,
             false => read_area(draw.reads, writes, size),
         };
-        if self.resources.shaders[shader].blends_itself_in(self.view.encoding) {
+        if blends_itself {
             reads = reads.union(&writes);
         }
         let is_whole = writes == Area::of_size(size) && !raster.tests_depth;
@@ -211,8 +212,10 @@ impl Painter<'_> {
         picture: Area,
     ) -> Result<()> {
         check_count("draws", self.list.draws.len() + 1, MAX_DRAWS)?;
-        let &Shader { texture_slots, delivery, reads_draw_block, reads_quad_size, .. } =
-            &self.resources.shaders[shader];
+        let program = &self.resources.shaders[shader];
+        let &Shader { texture_slots, delivery, reads_draw_block, reads_quad_size, .. } = program;
+        let (surface, reads_filtered) = (program.surface, program.reads_filtered());
+        let has_own_view = self.view.is_nested && program.reads_nest;
         let first_input = self.list.inputs.len() as u32;
         for (slot, handle) in draw.slots.iter() {
             let source = self.source(handle)?;
@@ -220,7 +223,7 @@ impl Painter<'_> {
                 self.list.inputs.push(Input { slot, source });
             }
         }
-        if self.resources.shaders[shader].reads_filtered() {
+        if reads_filtered {
             self.add_filter_inputs(draw, shader);
         }
         let block = match reads_draw_block {
@@ -230,8 +233,6 @@ impl Painter<'_> {
             }
             false => 0,
         };
-        let &Shader { reads_nest, surface, .. } = &self.resources.shaders[shader];
-        let has_own_view = self.view.is_nested && reads_nest;
         let record = DrawRecord {
             block,
             view_block: has_own_view.then(|| self.add_view_block(surface, picture)),

@@ -85,6 +85,11 @@ pub(crate) trait Registry {
     /// As for `Renderer::add_shader`.
     unsafe fn add_shader(&mut self, desc: &ShaderDesc<'_>) -> Result<ShaderId>;
 
+    /// # Safety
+    ///
+    /// As for `Renderer::add_shader`.
+    unsafe fn add_shader_on_demand(&mut self, desc: ShaderDesc<'static>) -> ShaderId;
+
     fn add_texture(&mut self, desc: &TextureDesc<'_>) -> Result<TextureId>;
 }
 
@@ -115,6 +120,17 @@ impl<'a> Loader<'a> {
     pub unsafe fn add_shader(&mut self, desc: &ShaderDesc<'_>) -> Result<ShaderId> {
         // SAFETY: the caller's promise.
         Ok(*self.loaded.shaders.push_mut(unsafe { self.registry.add_shader(desc) }?))
+    }
+
+    /// The same, but the shader is read and checked only by its first draw, or by
+    /// [`prepare`](crate::Renderer::prepare). A mistake in it is reported then.
+    ///
+    /// # Safety
+    ///
+    /// The SPIR-V is valid for Vulkan, as a compiler's output is.
+    pub unsafe fn add_shader_on_demand(&mut self, desc: ShaderDesc<'static>) -> ShaderId {
+        // SAFETY: the caller's promise.
+        *self.loaded.shaders.push_mut(unsafe { self.registry.add_shader_on_demand(desc) })
     }
 
     /// As [`Renderer::add_texture`](crate::Renderer::add_texture).

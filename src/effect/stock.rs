@@ -37,16 +37,16 @@ pub(crate) struct StockTextures {
 
 impl StockTextures {
     pub fn load(loader: &mut Loader<'_>) -> Result<Self> {
-        let grain = |uv: Vec2| Vec3::splat(lattice((uv * 128.0).as_uvec2(), 7)).extend(1.0);
+        let desc = TextureDesc::rgba8_on_demand;
+        let figure = desc(FIGURE_SIZE, || texels(FIGURE_SIZE, figure));
+        let panels = desc(TILE_SIZE, || texels(TILE_SIZE, panels));
+        let noise = desc(TILE_SIZE, noise_texels).repeat(true);
+        let fine_noise = desc(TILE_SIZE, || texels(TILE_SIZE, grain));
         Ok(Self {
-            figure: paint(loader, "default figure", UVec2::new(128, 192), figure)?,
-            panels: paint(loader, "default panels", UVec2::splat(128), panels)?,
-            noise: loader.add_texture(
-                &TextureDesc::rgba8(UVec2::splat(NOISE_SIZE), &noise_texels())
-                    .name("default noise")
-                    .repeat(true),
-            )?,
-            fine_noise: paint(loader, "default fine noise", UVec2::splat(128), grain)?,
+            figure: loader.add_texture(&figure.name("default figure"))?,
+            panels: loader.add_texture(&panels.name("default panels"))?,
+            noise: loader.add_texture(&noise.name("default noise"))?,
+            fine_noise: loader.add_texture(&fine_noise.name("default fine noise"))?,
         })
     }
 
@@ -57,7 +57,7 @@ impl StockTextures {
 }
 
 impl Painter<'_> {
-    /// The handle of a stock texture.
+    /// The handle of a stock texture. Its pixels are generated when a draw first uses it.
     pub fn stock_texture(&self, texture: StockTexture) -> TextureId {
         texture.id(self.resources)
     }
@@ -80,15 +80,6 @@ impl StockTexture {
     }
 }
 
-fn paint(
-    loader: &mut Loader<'_>,
-    name: &str,
-    size: UVec2,
-    color: impl Fn(Vec2) -> Vec4,
-) -> Result<TextureId> {
-    loader.add_texture(&TextureDesc::rgba8(size, &texels(size, color)).name(name))
-}
-
 fn texels(size: UVec2, color: impl Fn(Vec2) -> Vec4) -> Vec<u8> {
     let texel = |i| color((UVec2::new(i % size.x, i / size.x).as_vec2() + 0.5) / size.as_vec2());
     let bytes = |i| texel(i).to_array().map(|c| (c * 255.0 + 0.5) as u8);
@@ -97,10 +88,16 @@ fn texels(size: UVec2, color: impl Fn(Vec2) -> Vec4) -> Vec<u8> {
 
 /// The width and height of [`StockTexture::Noise`].
 pub(crate) const NOISE_SIZE: u32 = 128;
+const TILE_SIZE: UVec2 = UVec2::splat(NOISE_SIZE);
+const FIGURE_SIZE: UVec2 = UVec2::new(128, 192);
 
-/// Its texels, as RGBA.
+/// The texels of [`StockTexture::Noise`], as RGBA.
 pub(crate) fn noise_texels() -> Vec<u8> {
-    texels(UVec2::splat(NOISE_SIZE), two_clouds)
+    texels(TILE_SIZE, two_clouds)
+}
+
+fn grain(uv: Vec2) -> Vec4 {
+    Vec3::splat(lattice((uv * TILE_SIZE.as_vec2()).as_uvec2(), 7)).extend(1.0)
 }
 
 fn two_clouds(uv: Vec2) -> Vec4 {

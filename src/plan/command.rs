@@ -84,7 +84,7 @@ impl Command<'_> {
         let (findings, footprints) = (&self.list.inference.findings, &self.list.footprints);
         let finding = findings[findings.binary_search_by_key(&draw, |it| it.draw).ok()?];
         let reads = footprints[footprints.binary_search_by_key(&draw, |it| it.draw).ok()?].reads;
-        let shader = self.resources.shaders.values.get(self.list.draws[draw as usize].shader);
+        let shader = self.resources.shaders.get(self.list.draws[draw as usize].shader);
         Some(InferredReads {
             area: (!reads.is_empty()).then(|| reads.to_vk(IVec2::ZERO)),
             is_bounded: finding.unbounded_at.is_none(),

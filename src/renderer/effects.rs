@@ -118,6 +118,11 @@ impl Registry for Renderer {
         unsafe { Renderer::add_shader(self, desc) }
     }
 
+    unsafe fn add_shader_on_demand(&mut self, desc: ShaderDesc<'static>) -> ShaderId {
+        let key = self.resources.shaders.add_on_demand(move || desc.inspect());
+        ShaderId(self.resources.shaders.bits(key))
+    }
+
     fn add_texture(&mut self, desc: &TextureDesc<'_>) -> Result<TextureId> {
         Renderer::add_texture(self, desc)
     }

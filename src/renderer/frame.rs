@@ -70,6 +70,7 @@ impl<'a> Frame<'a> {
         exit: ImageState,
     ) -> Result<Stats> {
         let stats = self.schedule(HostStates { entry, exit })?;
+        self.renderer.make_generated_images()?;
         let Renderer { backend, resources, list, schedule, .. } = self.renderer;
         let backend = backend.as_mut().ok_or(Error::NoDevice)?;
         resources.leases.make_images(|canvas, desc| backend.set_canvas(canvas, desc))?;

@@ -91,12 +91,23 @@ impl Renderer {
         Ok(renderer)
     }
 
-    /// Builds now what frames in `view` would otherwise build on first use: the screen copies, the
-    /// pipelines of every shader added so far and, if it has a camera, those of the 3D effects with
-    /// the depth buffer and its copy. Scratch images are left to the first draw that needs them.
+    /// Builds now what frames in `view` would otherwise build on first use: the shaders and textures
+    /// that are made on demand, the screen copies, the pipelines of every shader added so far and, if
+    /// it has a camera, those of the 3D effects with the depth buffer and its copy. Scratch images
+    /// are left to the first draw that needs them.
     pub fn prepare(&mut self, view: impl Into<View>) -> Result<()> {
-        let setting = view.into().resolve(&self.resources, 0.0)?;
-        on_device(&mut self.backend, |backend| backend.prepare(&self.resources, &setting))
+        let view = view.into().resolve(&self.resources, 0.0)?;
+        self.resources.shaders.make_all()?;
+        self.resources.textures.make_all()?;
+        self.make_generated_images()?;
+        on_device(&mut self.backend, |backend| backend.prepare(&self.resources, &view))
+    }
+
+    fn make_generated_images(&mut self) -> Result<()> {
+        let Resources { textures, generated_textures, .. } = &mut self.resources;
+        generated_textures.make_images(textures, |key, desc| {
+            on_device(&mut self.backend, |backend| backend.add_texture(key, desc))
+        })
     }
 }
 
@@ -125,17 +136,17 @@ impl Renderer {
         // Only now, so that abandoning after an error cannot take back the frame before.
         check_time("time", time)?;
         self.time = Some(time);
-        let setting = view.into().resolve(&self.resources, time)?;
-        Ok(Frame::new(self, setting))
+        let view = view.into().resolve(&self.resources, time)?;
+        Ok(Frame::new(self, view))
     }
 
     /// Begins another recording in the current frame: another view, or more effects after the host
     /// has drawn something itself.
     pub fn continue_frame(&mut self, view: impl Into<View>) -> Result<Frame<'_>> {
-        let setting = view.into().resolve(&self.resources, self.time.ok_or(Error::NoFrame)?)?;
+        let view = view.into().resolve(&self.resources, self.time.ok_or(Error::NoFrame)?)?;
         self.drop_unrecorded();
         self.measure_list();
-        Ok(Frame::new(self, setting))
+        Ok(Frame::new(self, view))
     }
 
     /// Says that none of the recordings since [`begin_frame`](Self::begin_frame) will be submitted.
@@ -226,6 +237,10 @@ impl Renderer {
 
     /// Registers a texture.
     pub fn add_texture(&mut self, desc: &TextureDesc<'_>) -> Result<TextureId> {
+        if let Some(generator) = desc.generator {
+            let Resources { textures, generated_textures, .. } = &mut self.resources;
+            return Ok(TextureId(generated_textures.add(textures, desc, generator)));
+        }
         let attach =
             |key, _: &_| on_device(&mut self.backend, |backend| backend.add_texture(key, desc));
         self.resources.textures.add(desc.inspect()?, attach).map(TextureId)
@@ -239,6 +254,7 @@ impl Renderer {
     /// Forgets a texture.
     pub fn remove_texture(&mut self, texture: TextureId) -> Result<()> {
         let key = self.resources.textures.remove(texture.0, "texture")?;
+        self.resources.generated_textures.remove(key);
         self.release(|backend| backend.remove_texture(key))
     }
 
@@ -297,9 +313,8 @@ impl Renderer {
     ///
     /// The SPIR-V is valid for Vulkan, as a compiler's output is. Function bodies are not checked.
     pub unsafe fn add_shader(&mut self, desc: &ShaderDesc<'_>) -> Result<ShaderId> {
-        let attach = |key, shader: &_| {
-            on_device(&mut self.backend, |backend| backend.add_shader(key, shader))
-        };
+        let attach =
+            |_, shader: &_| on_device(&mut self.backend, |backend| backend.check_shader(shader));
         self.resources.shaders.add(desc.inspect()?, attach).map(ShaderId)
     }
 

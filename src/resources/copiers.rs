@@ -2,9 +2,9 @@
 
 use ash::vk;
 
-use super::{Encoding, Shader, Surface, TargetDesc, words};
+use super::{Encoding, LazyPool, Shader, Surface, TargetDesc, words};
 use crate::{
-    handle::{Key, Pool},
+    handle::Key,
     shader::{Blend, link::Delivery},
 };
 
@@ -33,36 +33,38 @@ pub(crate) struct Copiers {
 
 impl Copiers {
     /// They skip the checks of a `ShaderDesc`, which refuse a multisampled texture.
-    pub(super) fn register(shaders: &mut Pool<Shader>) -> Self {
-        let mut add = |name: &str, code| {
-            shaders.values.insert(Shader {
-                name: name.into(),
-                fragment: words(code),
-                vertex: None,
-                vertex_locations: Vec::new(),
-                reads_normals: false,
-                displacement: 0.0,
-                surface: Surface::Transient,
-                blend: Blend::Replace,
-                premultiplied_blend: Blend::Replace,
-                may_discard: false,
-                can_carry_alpha: false,
-                samplers: Vec::new(),
-                reads_draw_block: false,
-                blends_encoded: false,
-                has_own_quad_stage: false,
-                vertex_bounds: None,
-                bounds: Default::default(),
-                reads_blurred: false,
-                reads_levels: false,
-                reads_quad_size: false,
-                reads_distance: false,
-                reads_transform: false,
-                reads_nest: false,
-                push_size: 0,
-                delivery: Delivery::PushConstants,
-                variants: vk::SampleCountFlags::TYPE_64.as_raw() + 1,
-                texture_slots: 1,
+    pub(super) fn register(shaders: &mut LazyPool<Shader>) -> Self {
+        let mut add = |name: &'static str, code: &'static [u8]| {
+            shaders.add_on_demand(move || {
+                Ok(Shader {
+                    name: name.into(),
+                    fragment: words(code),
+                    vertex: None,
+                    vertex_locations: Vec::new(),
+                    reads_normals: false,
+                    displacement: 0.0,
+                    surface: Surface::Transient,
+                    blend: Blend::Replace,
+                    premultiplied_blend: Blend::Replace,
+                    may_discard: false,
+                    can_carry_alpha: false,
+                    samplers: Vec::new(),
+                    reads_draw_block: false,
+                    blends_encoded: false,
+                    has_own_quad_stage: false,
+                    vertex_bounds: None,
+                    bounds: Default::default(),
+                    reads_blurred: false,
+                    reads_levels: false,
+                    reads_quad_size: false,
+                    reads_distance: false,
+                    reads_transform: false,
+                    reads_nest: false,
+                    push_size: 0,
+                    delivery: Delivery::PushConstants,
+                    variants: vk::SampleCountFlags::TYPE_64.as_raw() + 1,
+                    texture_slots: 1,
+                })
             })
         };
         Self {

@@ -5,6 +5,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 
 use super::{Shader, ShaderDesc};
+use crate::error::Result;
 
 /// Every device can draw on it and filter it, and it holds any target's values.
 pub(crate) const SCRATCH_FORMAT: vk::Format = vk::Format::R16G16B16A16_SFLOAT;
@@ -23,8 +24,7 @@ pub(crate) struct FilterBlock {
     pub taps: [Vec2; 6],
 }
 
-pub(super) fn shader() -> Shader {
+pub(super) fn shader() -> Result<Shader> {
     let desc = ShaderDesc::new("filter", spirv!("filter.frag")).for_scratch();
-    let inspected = desc.push_size(size_of::<FilterBlock>()).variants(4).inspect();
-    inspected.expect("the library's own shader fits its layout")
+    desc.push_size(size_of::<FilterBlock>()).variants(4).inspect()
 }

@@ -7,7 +7,9 @@ mod coverage;
 mod encoding;
 mod filter;
 mod format;
+mod generated;
 mod image;
+mod lazy_pool;
 mod leases;
 mod mesh;
 mod shader;
@@ -24,6 +26,7 @@ pub(crate) use encoding::Encoding;
 pub(crate) use filter::{FilterBlock, SCRATCH_FORMAT};
 pub(crate) use format::{Role, depth_aspects, unsupported};
 pub(crate) use image::{Image, ImageSpec, Purpose, Side};
+use lazy_pool::LazyPool;
 pub use mesh::MeshDesc;
 pub(crate) use mesh::{ATTRIBUTES, Buffers, Mesh, MeshSource, VertexLayout};
 pub use shader::ShaderDesc;
@@ -38,11 +41,12 @@ use crate::handle::{Key, Pool};
 
 pub(crate) struct Resources {
     pub targets: Pool<TargetDesc>,
-    pub textures: Pool<TextureInfo>,
+    pub textures: LazyPool<TextureInfo>,
+    pub generated_textures: generated::GeneratedTextures,
     pub canvases: Canvases,
     pub leases: leases::Leases,
     pub meshes: Pool<Mesh>,
-    pub shaders: Pool<Shader>,
+    pub shaders: LazyPool<Shader>,
     /// The shader of blurs and mip levels.
     pub filter: Key,
     pub assets: assets::Assets,
@@ -52,15 +56,16 @@ pub(crate) struct Resources {
 
 impl Default for Resources {
     fn default() -> Self {
-        let mut shaders = Pool::default();
+        let mut shaders = LazyPool::default();
         Self {
             targets: Pool::default(),
-            textures: Pool::default(),
+            textures: LazyPool::default(),
+            generated_textures: Default::default(),
             canvases: Canvases::default(),
             leases: leases::Leases::default(),
             meshes: Pool::default(),
             copiers: Copiers::register(&mut shaders),
-            filter: shaders.values.insert(filter::shader()),
+            filter: shaders.add_on_demand(filter::shader),
             shaders,
             assets: assets::Assets::default(),
             sub_texels: SubTexels::FINEST,

@@ -16,6 +16,8 @@ use crate::{
 pub struct TextureDesc<'a> {
     pub(crate) name: &'a str,
     pub(crate) source: TextureSource<'a>,
+    /// It takes the place of the pixels in `source`.
+    pub(crate) generator: Option<Generator>,
     pub(crate) role: Option<TextureRole>,
     pub(crate) is_premultiplied: bool,
     is_nearest: bool,
@@ -44,6 +46,12 @@ pub(crate) enum TextureSource<'a> {
     View(vk::ImageView, vk::Format),
 }
 
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Generator {
+    pub size: UVec2,
+    pub pixels: fn() -> Vec<u8>,
+}
+
 impl<'a> TextureDesc<'a> {
     /// Rows of RGBA bytes from the top down, with straight alpha. They are copied, and the upload
     /// is part of the next recording that draws anything.
@@ -54,6 +62,12 @@ impl<'a> TextureDesc<'a> {
     /// The same with 16 bits a channel, for a noise or a mask that must be smooth.
     pub fn rgba16(size: UVec2, pixels: &'a [u16]) -> Self {
         Self::new(TextureSource::Pixels(size, Pixels::Rgba16(pixels)))
+    }
+
+    /// As [`rgba8`](Self::rgba8), but `pixels` is called only when the texture is first needed, or
+    /// by [`prepare`](crate::Renderer::prepare). A wrong size is reported then.
+    pub fn rgba8_on_demand(size: UVec2, pixels: fn() -> Vec<u8>) -> Self {
+        Self { generator: Some(Generator { size, pixels }), ..Self::rgba8(size, &[]) }
     }
 
     /// One of the host's own views. A sprite uses all its mip levels. Noises and masks are data,
@@ -97,10 +111,23 @@ impl<'a> TextureDesc<'a> {
         Self {
             name: "texture",
             source,
+            generator: None,
             role: None,
             is_premultiplied: false,
             is_nearest: false,
             repeats: None,
+        }
+    }
+
+    /// The same settings for other pixels, with no name.
+    pub(super) fn with_rgba8<'b>(&self, size: UVec2, pixels: &'b [u8]) -> TextureDesc<'b> {
+        let &Self { role, is_premultiplied, is_nearest, repeats, .. } = self;
+        TextureDesc {
+            role,
+            is_premultiplied,
+            is_nearest,
+            repeats,
+            ..TextureDesc::rgba8(size, pixels)
         }
     }
 

@@ -12,7 +12,12 @@ use super::{
     passes::Passes,
     pipelines::{PipelineKey, Pipelines},
 };
-use crate::{error::Result, handle::Key, resources::Shader};
+use crate::{
+    error::Result,
+    handle::Key,
+    resources::{Role, Shader, Surface, unsupported},
+    shader::Blend,
+};
 
 pub(super) struct Factory {
     pub garbage: Garbage,
@@ -34,6 +39,20 @@ impl Factory {
         })
     }
 
+    /// Checks that the device can draw with it.
+    pub fn check_shader(&self, shader: &Shader) -> Result<()> {
+        if let Surface::Canvas(format) = shader.surface {
+            let needed = match shader.blend {
+                Blend::Replace | Blend::ReplaceColor => vk::FormatFeatureFlags::COLOR_ATTACHMENT,
+                _ => vk::FormatFeatureFlags::COLOR_ATTACHMENT_BLEND,
+            };
+            if !self.context.supports(format, needed) {
+                return Err(unsupported(Role::Canvas, format));
+            }
+        }
+        Ok(())
+    }
+
     pub fn remove_shader(&mut self, shader: Key) {
         self.garbage.retire(self.pipelines.remove(shader));
     }
@@ -41,6 +60,8 @@ impl Factory {
     #[inline]
     pub fn pipeline(&mut self, id: Key, shader: &Shader, key: PipelineKey) -> Result<vk::Pipeline> {
         if !self.pipelines.contains_key(id) {
+            // One that was made on demand has not met the device yet.
+            self.check_shader(shader)?;
             self.pipelines.insert(id, self.garbage.track(Pipelines::default()));
         }
         let pipelines = &mut self.pipelines[id];

@@ -55,11 +55,7 @@ use crate::{
     handle::Key,
     limits::MAX_FRAMES_IN_FLIGHT,
     plan::{Op, Schedule},
-    resources::{
-        CanvasDesc, MeshDesc, Resources, Role, Shader, SubTexels, Surface, TargetDesc, TextureDesc,
-        unsupported,
-    },
-    shader::Blend,
+    resources::{CanvasDesc, MeshDesc, Resources, Shader, SubTexels, TargetDesc, TextureDesc},
 };
 
 /// Its maps have the keys of the pools in `Resources`.
@@ -264,18 +260,9 @@ impl Backend {
         self.factory.garbage.retire(self.meshes.remove(key));
     }
 
-    /// Checks that the device can draw with it. Its pipelines are built when they are needed.
-    pub fn add_shader(&mut self, _: Key, shader: &Shader) -> Result<()> {
-        if let Surface::Canvas(format) = shader.surface {
-            let needed = match shader.blend {
-                Blend::Replace | Blend::ReplaceColor => vk::FormatFeatureFlags::COLOR_ATTACHMENT,
-                _ => vk::FormatFeatureFlags::COLOR_ATTACHMENT_BLEND,
-            };
-            if !self.factory.context.supports(format, needed) {
-                return Err(unsupported(Role::Canvas, format));
-            }
-        }
-        Ok(())
+    /// Its pipelines are built when they are needed.
+    pub fn check_shader(&self, shader: &Shader) -> Result<()> {
+        self.factory.check_shader(shader)
     }
 
     pub fn remove_shader(&mut self, key: Key) {

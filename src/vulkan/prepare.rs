@@ -22,7 +22,7 @@ use crate::{
 };
 
 impl Backend {
-    /// Makes all that any draw list could need in `view`.
+    /// Makes all that any draw list could need in `view`. Every shader and texture has been made.
     pub fn prepare(&mut self, resources: &Resources, view: &ResolvedView) -> Result<()> {
         let flat = self.images[Image::Target(view.target_key)].attachments(None);
         let depth = view.camera.map(|_| self.prepare_depth(view)).transpose()?;
@@ -66,7 +66,8 @@ impl Backend {
             self.factory.passes.get(PassKey { load: Load::Clear, ..keeping })?;
         }
 
-        for (id, shader) in &resources.shaders.values {
+        for id in resources.shaders.keys() {
+            let shader = &resources.shaders[id];
             let flat_on = |attachments| (attachments, Raster::FLAT);
             let uses: Vec<_> = match shader.surface {
                 Surface::Quads => {
@@ -109,7 +110,7 @@ impl Backend {
         }
 
         // Enough to sample each image with the screen and without it.
-        let images = resources.textures.values.len() + 2 * resources.canvases.pool.values.len();
+        let images = resources.textures.keys().len() + 2 * resources.canvases.pool.values.len();
         self.frames.prepare(&self.factory, 2 * (images + 1))
     }
 

@@ -11,6 +11,7 @@ mod inferred;
 mod instances;
 mod misuse;
 mod modules;
+mod on_demand;
 mod player;
 mod released_parameters;
 mod scenes;

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use ashfx::{
-    CanvasDesc, Renderer, Shockwave, Sprite, View,
+    CanvasDesc, Cloak, Manga, Renderer, Shockwave, Sprite, View,
     glam::{UVec2, Vec2, uvec2},
 };
 use ashfx_host::{Gpu, Image};
@@ -213,5 +213,48 @@ fn buffers_sets_and_lists_shrink_a_while_after_a_spike() {
         assert_eq!(later.0, before.0);
         assert!(later.1 < before.1 + 20_000, "{} bytes, then {}", before.1, later.1);
         assert_eq!(spike(&mut rig, 200), 2);
+    });
+}
+
+#[test]
+fn built_in_textures_are_made_by_their_first_draw_or_by_prepare() {
+    on_gpu(|gpu| {
+        let mut rig = watched_rig(gpu, SIZE);
+        // The white of an empty slot and the magenta of an undeclared read, and their uploads.
+        assert_eq!((images_made(), rig.fx.memory().allocations), (2, 4));
+        assert_eq!(Spy::calls(&["ShaderModule", "GraphicsPipelines"]), 0);
+        let at_first = rig.fx.memory().textures;
+
+        // The screen copy, and the manga's table of 454 by 304 texels.
+        (0..2).for_each(|_| _ = rig.draw(0.0, &[&Manga::new(1.0)]));
+        assert_eq!((images_made(), Spy::calls(&["GraphicsPipelines"])), (4, 1));
+        let table = bytes(uvec2(454, 304));
+        assert!((table..2 * table).contains(&(rig.fx.memory().textures - at_first)));
+
+        // The working image, the whirlpool's table, and four stock textures, one in both roles.
+        rig.fx.prepare(rig.view).unwrap();
+        assert_eq!(images_made(), 11);
+        rig.draw(0.0, &[&Cloak::new(Vec2::splat(40.0), Vec2::splat(40.0))]);
+        assert_eq!(images_made(), 11);
+    });
+}
+
+#[test]
+fn a_first_use_that_is_dropped_or_abandoned_leaves_the_next_one_right() {
+    on_gpu(|gpu| {
+        let cloak = Cloak::new(Vec2::splat(40.0), Vec2::splat(60.0));
+        let background = Picture::busy(SIZE);
+        let expected = Rig::new(gpu).picture(&background, 0.0, &[&cloak]);
+        assert_ne!(expected, background);
+        for is_recorded in [false, true] {
+            let mut rig = Rig::new(gpu);
+            let mut frame = rig.fx.begin_frame(rig.view, 0.0).unwrap();
+            frame.draw(&cloak).unwrap();
+            if is_recorded {
+                record_in_vain(gpu, frame);
+                rig.fx.abandon_frame();
+            }
+            assert_eq!(rig.picture(&background, 0.0, &[&cloak]), expected);
+        }
     });
 }

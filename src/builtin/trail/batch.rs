@@ -63,15 +63,15 @@ pub(super) struct StepShaders {
 }
 
 impl StepShaders {
-    pub fn load(loader: &mut Loader<'_>) -> Result<Self> {
+    pub fn load(loader: &mut Loader<'_>) -> Self {
         let mut add = |name, code, size| {
             let desc = ShaderDesc::new(name, code).push_size(size);
             add_shader(loader, desc.for_canvas(vk::Format::R8_UNORM))
         };
-        Ok(Self {
-            unbrushed: add("trail fall", spirv!("trail_fall.frag"), size_of::<FallPush>())?,
-            brushed: add("trail brush", spirv!("trail_brush.frag"), size_of::<BrushBlock>())?,
-        })
+        Self {
+            unbrushed: add("trail fall", spirv!("trail_fall.frag"), size_of::<FallPush>()),
+            brushed: add("trail brush", spirv!("trail_brush.frag"), size_of::<BrushBlock>()),
+        }
     }
 }
 

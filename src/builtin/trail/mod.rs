@@ -135,10 +135,10 @@ impl Definition for Trail<'static> {
     fn load(loader: &mut Loader<'_>) -> Result<Shaders> {
         let shown = ShaderDesc::new("trail", spirv!("trail.frag")).push_size(size_of::<Push>());
         Ok(Shaders {
-            steps: StepShaders::load(loader)?,
-            opaque: add_shader(loader, shown.blend(Blend::Replace))?,
-            blended: add_shader(loader, shown.blend(Blend::Over))?,
-            water: WaterShaders::load(loader)?,
+            steps: StepShaders::load(loader),
+            opaque: add_shader(loader, shown.blend(Blend::Replace)),
+            blended: add_shader(loader, shown.blend(Blend::Over)),
+            water: WaterShaders::load(loader),
         })
     }
 

@@ -42,14 +42,14 @@ pub(super) struct WaterShaders {
 }
 
 impl WaterShaders {
-    pub fn load(loader: &mut Loader<'_>) -> Result<Self> {
+    pub fn load(loader: &mut Loader<'_>) -> Self {
         let desc = ShaderDesc::new("trail water", spirv!("trail_water.frag"))
             .push_size(size_of::<Push>())
             .blend(Blend::Over);
-        Ok(Self {
-            blended: add_shader(loader, desc)?,
-            refracting: add_shader(loader, desc.premultiplied_blend(Blend::Replace))?,
-        })
+        Self {
+            blended: add_shader(loader, desc),
+            refracting: add_shader(loader, desc.premultiplied_blend(Blend::Replace)),
+        }
     }
 }
 
