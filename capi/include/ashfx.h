@@ -970,7 +970,7 @@ typedef struct {
     uint32_t waves;
     // Render passes, those of canvas steps and depth copies included.
     uint32_t passes;
-    // Canvas steps, such as a trail's. Several may share a pass.
+    // Passes on canvases, such as a trail's.
     uint32_t steps;
     // Calls of `vkCmdPipelineBarrier`.
     uint32_t barriers;

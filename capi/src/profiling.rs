@@ -42,7 +42,7 @@ pub struct AshfxStats {
     waves: u32,
     /// Render passes, those of canvas steps and depth copies included.
     passes: u32,
-    /// Canvas steps, such as a trail's. Several may share a pass.
+    /// Passes on canvases, such as a trail's.
     steps: u32,
     /// Calls of `vkCmdPipelineBarrier`.
     barriers: u32,

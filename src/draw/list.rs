@@ -57,8 +57,6 @@ pub(crate) struct DrawRecord {
 pub(crate) struct Step {
     pub canvas: Key,
     pub side: Side,
-    /// How many of its effect's steps it stands for.
-    pub count: u32,
     /// Into `DrawList::draws`.
     pub draws: Range<u32>,
     pub effect: u32,

@@ -306,7 +306,7 @@ impl Painter<'_> {
                 let front = match self.resources.canvases.pool[key].now.front {
                     Some(front) => front,
                     // A step with no draws clears a canvas that was never drawn.
-                    None => self.add_step(key, 1, 0..0)?,
+                    None => self.add_step(key, 0..0)?,
                 };
                 self.list.may_sample_images = true;
                 Ok(Source::Image(Image::Canvas(key, front)))

@@ -6,7 +6,7 @@ use glam::UVec2;
 
 use super::{Draw, Painter, Raster, Reads, list::Step, shape};
 use crate::{
-    error::{Error, Result, check_count, check_range},
+    error::{Error, Result, check_count},
     geometry::Area,
     handle::{CanvasId, Key},
     limits::MAX_STEPS,
@@ -28,18 +28,6 @@ impl Painter<'_> {
         canvas: CanvasId,
         draws: impl IntoIterator<Item = Draw<'d>>,
     ) -> Result<()> {
-        self.step_by(canvas, 1, draws)
-    }
-
-    /// The same for `draws` that do the work of `count` steps in their one pass, as a trail's do.
-    /// Only [`Stats::steps`](crate::Stats::steps) shows the difference.
-    pub fn step_by<'d>(
-        &mut self,
-        canvas: CanvasId,
-        count: u32,
-        draws: impl IntoIterator<Item = Draw<'d>>,
-    ) -> Result<()> {
-        check_range("count", count, 1, MAX_STEPS)?;
         let key = self.canvas_key(canvas)?;
         let desc = self.resources.canvases.pool[key].desc;
         let first = self.list.draws.len() as u32;
@@ -56,7 +44,7 @@ impl Painter<'_> {
                 self.add_draw(&draw, shader, &placed, Raster::FLAT, Area::of_size(desc.size))?;
             }
         }
-        self.add_step(key, count, first..self.list.draws.len() as u32).map(drop)
+        self.add_step(key, first..self.list.draws.len() as u32).map(drop)
     }
 
     /// Runs `body` with the effect's own notes on a canvas, such as the time of its last step.
@@ -83,10 +71,10 @@ impl Painter<'_> {
     }
 
     /// Returns the side that the step draws on.
-    pub(super) fn add_step(&mut self, canvas: Key, count: u32, draws: Range<u32>) -> Result<Side> {
+    pub(super) fn add_step(&mut self, canvas: Key, draws: Range<u32>) -> Result<Side> {
         check_count("steps", self.list.steps.len() + 1, MAX_STEPS)?;
         let side = self.resources.canvases.change(canvas, self.canvas_mark).flip();
-        self.list.steps.push(Step { canvas, side, count, draws, effect: self.list.effects() });
+        self.list.steps.push(Step { canvas, side, draws, effect: self.list.effects() });
         Ok(side)
     }
 }

@@ -50,7 +50,7 @@ pub struct Stats {
     pub waves: u32,
     /// Render passes, those of canvas steps, depth copies and scratch images included.
     pub passes: u32,
-    /// Canvas steps, such as a trail's. Several may share a pass.
+    /// Passes on canvases: one for each [`Painter::step`](crate::Painter::step).
     pub steps: u32,
     /// Calls of `vkCmdPipelineBarrier`.
     pub barriers: u32,

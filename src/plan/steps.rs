@@ -118,7 +118,7 @@ impl Builder<'_> {
             view_block: self.out.view_blocks.len() - 1,
             draws: self.out.add_draws(step.draws.clone().map(planned)),
         };
-        self.out.stats.steps = self.out.stats.steps.saturating_add(step.count);
+        self.out.stats.steps += 1;
         self.out.add_ready_pass(pass);
     }
 }

@@ -22,7 +22,7 @@ fn plans_pay_only_for_what_shows() {
     let [draws, _, copied, ..] = plan("bench/one-hit.toml", &[]);
     assert!(draws == 1.0 && copied <= 0.04 * SCREEN, "{copied} pixels");
     assert_eq!(plan("bench/empty.toml", &[]), [0.0; 5]);
-    assert_eq!(plan("bench/waterfall.toml", &["--time", "1"])[4], 128.0);
+    assert_eq!(plan("bench/waterfall.toml", &["--time", "1"])[4], 9.0);
 }
 
 #[test]
@@ -34,12 +34,13 @@ fn a_full_screen_chain_copies_once_in_place_and_never_from_a_source() {
 #[test]
 fn a_scene_caps_the_steps_of_its_trail() {
     let [_, passes, _, barriers, steps] = plan("scenes/capped-trail.toml", &[]);
-    assert_eq!([passes, barriers, steps], [3.0, 4.0, 30.0]);
+    assert_eq!([passes, barriers, steps], [3.0, 4.0, 2.0], "30 texels of fall");
 }
 
 #[test]
 fn a_trail_catches_up_with_15_steps_in_a_pass() {
-    for (time, expected) in [("1", [10.0, 11.0, 128.0]), ("9", [73.0, 74.0, 1080.0])] {
+    // By then its paint has fallen 128 and 1,080 texels.
+    for (time, expected) in [("1", [10.0, 11.0, 9.0]), ("9", [73.0, 74.0, 72.0])] {
         let [_, passes, _, barriers, steps] = plan("bench/waterfall.toml", &["--time", time]);
         assert_eq!([passes, barriers, steps], expected);
     }

@@ -236,17 +236,12 @@ fn an_effect_that_fails_is_taken_back_whole() {
 }
 
 #[test]
-fn a_pass_counts_for_one_step_or_more() {
+fn a_step_is_one_pass() {
     let mut planner = Planner::new();
     let canvas = planner.fx.add_canvas(&CanvasDesc::new(UVec2::ONE)).unwrap();
-    let mut step_by = |count| {
-        planner.plan(0.0, &With(|painter: &mut Painter<'_>| painter.step_by(canvas, count, [])))
-    };
-    let stats = step_by(5).unwrap();
-    assert_eq!([stats.steps, stats.passes], [5, 1]);
-    for count in [0, u32::MAX] {
-        assert_fails!(step_by(count), Error::OutOfRange { parameter, .. } if parameter == "count");
-    }
+    let step = With(|painter: &mut Painter<'_>| painter.step(canvas, []));
+    let stats = planner.plan(0.0, &step).unwrap();
+    assert_eq!([stats.steps, stats.passes], [1, 1]);
 }
 
 #[test]

@@ -96,7 +96,7 @@ fn the_statistics_count_what_is_recorded() {
         let before = calls();
         let Stats { passes, barriers, steps, .. } =
             rig.frame(0.1, |frame| busy.draw(frame).unwrap());
-        assert_eq!((&since(before)[..2], steps), (&[passes, barriers][..], 12));
+        assert_eq!((&since(before)[..2], steps), (&[passes, barriers][..], 1));
 
         let before = calls();
         rig.frame(0.1, |frame| {

@@ -125,7 +125,7 @@ fn trails_share_barriers_and_keep_a_timing_each() {
         });
         rig.fill(&Picture::plain(SIZE, BLUE));
         let stats = rig.draw(60.0 * 0.008, &trails.each_ref().map(|trail| trail as _));
-        assert_eq!([stats.steps, stats.passes, stats.barriers], [240, 17, 4 + OTHER_BARRIERS]);
+        assert_eq!([stats.steps, stats.passes, stats.barriers], [16, 17, 4 + OTHER_BARRIERS]);
         let drawn = rig.read();
         let columns = places.map(|x| drawn.crop(x as u32, 0, 40, SIZE.y));
         assert!(columns[0].count(|pixel| pixel != BLUE) > 500);

@@ -148,8 +148,9 @@ fn a_stall_a_pause_or_a_jump_back_takes_bounded_work() {
         let (mut easel, path) = (Easel::new(gpu), [BrushPoint::new(0.0, vec2(80.0, 10.0))]);
         let (brushes, month) = ([Brush::along(&path)], 30.0 * 86_400.0);
         let early = easel.look(0.3, &brushes);
-        assert_eq!(easel.paint(month, &brushes).steps, SIZE.y);
-        assert_eq!(easel.paint(month + 0.016, &brushes).steps, 2);
+        // No more texels of fall than the canvas has rows, and 15 of them in a pass.
+        assert_eq!(easel.paint(month, &brushes).steps, SIZE.y.div_ceil(15));
+        assert_eq!(easel.paint(month + 0.016, &brushes).steps, 1);
         assert_eq!(easel.paint(month + 0.016, &brushes).steps, 0);
         assert_eq!(easel.look(0.3, &brushes), early);
     });

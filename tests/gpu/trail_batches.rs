@@ -174,7 +174,10 @@ fn a_pass_holds_15_steps_or_64_dabs() {
             rig.fx.reset_canvas(canvas).unwrap();
             rig.draw(0.0, &[&trail.brushes(&brushes)]);
             let stats = rig.draw(1.0, &[&trail.brushes(&brushes)]);
-            assert_eq!([stats.steps, stats.passes, stats.barriers], [125, passes + 1, passes + 2]);
+            assert_eq!(
+                [stats.steps, stats.passes, stats.barriers],
+                [passes, passes + 1, passes + 2]
+            );
         }
     });
 }
@@ -194,10 +197,10 @@ fn a_capped_trail_skips_the_rest_of_a_stall_and_keeps_its_paint() {
 
         rig.fx.reset_canvas(canvas).unwrap();
         // A late start, a hitch, a stall longer than the canvas, and a usual frame.
-        let frames = [(5.0, 10), (5.4, 10), (100.0, 10), (100.016, 2)];
-        for ((time, steps), expected) in frames.into_iter().zip(expected) {
+        let frames = [5.0, 5.4, 100.0, 100.016];
+        for (time, expected) in frames.into_iter().zip(expected) {
             let (drawn, stats) = look(&mut rig, time, &trail.max_steps(10));
-            assert_eq!((drawn, stats.steps), (expected, steps), "at {time}");
+            assert_eq!((drawn, stats.steps), (expected, 1), "at {time}");
         }
     });
 }

@@ -150,7 +150,7 @@ TEST(a_steady_frame_does_not_allocate) {
         AshfxTiming timings[64];
         uint32_t count;
         OK(ashfx_get_timings(stage.fx, timings, sizeof *timings, 64, &count));
-        CHECK(stage.stats().steps >= 3 && stage.memory().total > 0);
+        CHECK(stage.stats().steps >= 2 && stage.memory().total > 0);
     };
     for (int i = 0; i < 6; ++i) frame(1 + i * 0.016);
     const size_t when_warm = heap_allocations;

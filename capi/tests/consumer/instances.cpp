@@ -106,9 +106,10 @@ TEST(a_trail_catches_up_no_further_than_its_cap) {
         stage.finish();
         return stage.stats().steps;
     };
-    CHECK(steps_at(1) == 125);
+    // A second is 125 texels of fall, and a pass holds 15.
+    CHECK(steps_at(1) == 9);
     set(trail, "max_steps", {8});
-    CHECK(steps_at(2) == 8);
+    CHECK(steps_at(2) == 1);
 }
 
 TEST(spirv_is_an_effect_whose_steady_frame_does_not_allocate) {

@@ -158,7 +158,7 @@ impl Batch {
             true => draw.texture(1, noise),
             false => draw.texture(1, noise).canvas(0, trail.canvas),
         });
-        painter.step_by(trail.canvas, count, with_inputs)
+        painter.step(trail.canvas, with_inputs)
     }
 
     /// What each dab may have changed after the last step. Paint keeps its neighbour from being an
