@@ -4,7 +4,7 @@ use super::{Art, Draw, Handle, Painter, Reads, reads::check_reads};
 use crate::{
     error::{Error, Result, check_finite, check_range},
     handle::Key,
-    limits::MAX_TEXTURES,
+    limits::{MAX_SIGMA, MAX_TEXTURES},
     resources::{Shader, Surface},
 };
 
@@ -60,6 +60,26 @@ impl Painter<'_> {
         draw.art.map_or(Ok(()), Art::check)?;
         check_finite("uv", draw.uv.is_finite())?;
         Ok(key)
+    }
+
+    /// Checks that a draw declares the blur and the levels that its shader reads.
+    #[inline]
+    fn check_filters(&self, draw: &Draw<'_>, shader: Key) -> Result<()> {
+        draw.blur.map_or(Ok(()), |sigma| check_range("blur", sigma, 0.0, MAX_SIGMA))?;
+        draw.levels.map_or(Ok(()), |level| check_range("levels", level, 0.0, f32::MAX))?;
+        let shader = &self.resources.shaders[shader];
+        let reason = if !shader.reads_filtered() {
+            return Ok(());
+        } else if matches!(shader.surface, Surface::Canvas(_)) {
+            "is in a step, which cannot read the screen blurred or at a level"
+        } else if shader.reads_blurred && draw.blur.is_none() {
+            "calls `ashfx_screen_blurred`, so its draw must set `blur`"
+        } else if shader.reads_levels && draw.levels.is_none() {
+            "calls `ashfx_screen_level`, so its draw must set `levels`"
+        } else {
+            return Ok(());
+        };
+        Err(Error::mismatch(&shader.name, reason))
     }
 
     fn check_depth(&self, reader: &Shader) -> Result<()> {

@@ -5,7 +5,7 @@ use glam::{IVec2, UVec2, Vec2};
 
 use super::{
     DrawList, DrawRecord, Source,
-    scratch::{ScratchKind, ScratchPass},
+    scratch_list::{ScratchKind, ScratchPass},
 };
 use crate::{
     geometry::Area,

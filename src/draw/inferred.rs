@@ -3,8 +3,11 @@
 use glam::{DVec2, UVec2, Vec2};
 
 use super::{
-    Draw, Geometry, Handle, Painter, Reads, ResolvedView, Source, instance::QuadInstance,
-    list::Input as SlotInput, shape::Placed,
+    Draw, Geometry, Handle, Painter, Reads, ResolvedView, Source,
+    findings::{Finding, Inference},
+    flat::Placed,
+    inputs::Input as SlotInput,
+    instance::QuadInstance,
 };
 use crate::{
     geometry::{Area, Rect},
@@ -22,37 +25,6 @@ const SNAPPING: f32 = 1.0 / 16.0;
 
 /// In pixels. Further out, a sampler's fixed-point coordinates may wrap round, as on lavapipe.
 const SAMPLER_RANGE: f64 = 32768.0;
-
-/// What the analysis keeps in a draw list.
-#[derive(Default)]
-pub(crate) struct Inference {
-    /// In the order of their draws.
-    pub findings: Vec<Finding>,
-    /// It is the same for all draws in a view, and takes a while to make.
-    view: Option<ViewBlock>,
-    registers: Vec<Range>,
-    varyings: Vec<(Varying, Range)>,
-}
-
-/// What the analysis made of a draw with `Reads::Inferred`.
-#[derive(Clone, Copy)]
-pub(crate) struct Finding {
-    /// Into `DrawList::draws`.
-    pub draw: u32,
-    /// Where a coordinate lost its bounds, if one did.
-    pub unbounded_at: Option<Line>,
-}
-
-impl Inference {
-    pub fn clear(&mut self) {
-        self.findings.clear();
-        self.forget_view();
-    }
-
-    pub fn forget_view(&mut self) {
-        self.view = None;
-    }
-}
 
 #[derive(Clone, Copy)]
 enum Slot<'a> {

@@ -1,9 +1,28 @@
 //! The textures, canvases and scratch images in a draw's slots.
 
 use crate::{
-    handle::{CanvasId, TextureId},
+    handle::{CanvasId, Key, TextureId},
     limits::MAX_TEXTURES,
+    resources::Image,
 };
+
+/// What a draw samples in one of its slots.
+#[derive(Clone, Copy)]
+pub(crate) struct Input {
+    pub slot: u32,
+    pub source: Source,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Source {
+    /// No recording writes it.
+    Texture(Key),
+    Image(Image),
+    /// The planner puts an image in the place of these, if their draw runs.
+    Screen,
+    /// Its number is unique among the passes for one draw on the target.
+    Scratch(u32),
+}
 
 /// What the host put in a slot.
 #[derive(Clone, Copy, Debug)]

@@ -3,7 +3,8 @@
 use std::{fmt, ops::Range};
 
 use super::{
-    Footprint, Instance, Raster, inferred::Inference, instance::QuadInstance, scratch::ScratchList,
+    Footprint, Instance, Raster, Source, findings::Inference, inputs::Input,
+    instance::QuadInstance, scratch_list::ScratchList,
 };
 use crate::{
     handle::Key,
@@ -17,24 +18,6 @@ pub(crate) enum Geometry {
     Ring { instance: u32 },
     Mesh { mesh: Key, instance: u32 },
     Strips { vertices: u32, count: u32 },
-}
-
-/// What a draw samples in one of its slots.
-#[derive(Clone, Copy)]
-pub(crate) struct Input {
-    pub slot: u32,
-    pub source: Source,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Source {
-    /// No recording writes it.
-    Texture(Key),
-    Image(Image),
-    /// The planner puts an image in the place of these, if their draw runs.
-    Screen,
-    /// Its number is unique among the passes for one draw on the target.
-    Scratch(u32),
 }
 
 pub(crate) struct DrawRecord {

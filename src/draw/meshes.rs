@@ -2,7 +2,7 @@
 
 use glam::{Mat4, Vec3};
 
-use super::{Geometry, Instance, Painter, shape::Placed};
+use super::{Geometry, Instance, Painter, flat::Placed};
 use crate::{
     camera::project_box,
     error::{Error, Result, check_finite},

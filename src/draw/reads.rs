@@ -2,13 +2,37 @@
 
 use glam::{UVec2, Vec2};
 
-use super::Reads;
 use crate::{
     error::{Result, check_finite, check_range},
-    geometry::Area,
+    geometry::{Area, Rect},
     resources::Shader,
     transform::ViewTransform,
 };
+
+/// Where a draw may read the screen. The library adds the texels that filtering touches.
+///
+/// Only this much is copied. [`CopyMode::ShowReach`](crate::CopyMode) shows reads beyond it.
+///
+/// Under a [`View::transform`](crate::View::transform), a reach or an offset may be in pixels or in
+/// the world's units: both are copied. A rectangle is in the world. A shader that never asks where
+/// the 2D camera is cannot keep to one, so it is given the whole viewport.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Reads {
+    /// Nowhere.
+    Nothing,
+    /// Up to this many pixels from the pixel being drawn, along each axis.
+    Within(f32),
+    /// At the pixel being drawn plus an offset between these two, in pixels.
+    Offsets(Vec2, Vec2),
+    /// Inside this rectangle, in pixels.
+    Rect(Rect),
+    /// Anywhere in the viewport.
+    Everything,
+    /// Wherever the library finds that it can, from the shader's code and the draw's values. Where
+    /// it can prove no bound, and in a draw with scratch images, that is the whole viewport.
+    Inferred,
+}
 
 #[inline(always)]
 pub(super) fn check_reads(reads: Reads) -> Result<()> {

@@ -1,16 +1,15 @@
 //! Advancing canvases.
 
-use std::{any::Any, ops::Range};
+use std::any::Any;
 
 use glam::UVec2;
 
-use super::{Draw, Painter, Raster, Reads, list::Step, shape};
+use super::{Draw, Painter, Raster, Reads, flat};
 use crate::{
-    error::{Error, Result, check_count},
+    error::{Error, Result},
     geometry::Area,
-    handle::{CanvasId, Key},
-    limits::MAX_STEPS,
-    resources::{Side, Surface},
+    handle::CanvasId,
+    resources::Surface,
 };
 
 impl Painter<'_> {
@@ -40,7 +39,7 @@ impl Painter<'_> {
                     "is in a step, which must be flat and not read the screen",
                 ));
             }
-            if let Some(placed) = shape::place(self.list, &draw, None, desc.size, 0.0)? {
+            if let Some(placed) = flat::place(self.list, &draw, None, desc.size, 0.0)? {
                 self.add_draw(&draw, shader, &placed, Raster::FLAT, Area::of_size(desc.size))?;
             }
         }
@@ -64,17 +63,5 @@ impl Painter<'_> {
         let result = body(self, &mut state);
         self.resources.canvases.pool[key].now.state = Some(state);
         result
-    }
-
-    pub(super) fn canvas_key(&self, canvas: CanvasId) -> Result<Key> {
-        self.resources.canvases.pool.key(canvas.0, "canvas")
-    }
-
-    /// Returns the side that the step draws on.
-    pub(super) fn add_step(&mut self, canvas: Key, draws: Range<u32>) -> Result<Side> {
-        check_count("steps", self.list.steps.len() + 1, MAX_STEPS)?;
-        let side = self.resources.canvases.change(canvas, self.canvas_mark).flip();
-        self.list.steps.push(Step { canvas, side, draws, effect: self.list.effects() });
-        Ok(side)
     }
 }

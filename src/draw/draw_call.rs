@@ -1,0 +1,171 @@
+//! One draw call, as an effect describes it.
+
+use bytemuck::NoUninit;
+use glam::{UVec2, Vec3};
+
+use super::{Art, Cull, Handle, Reads, Shape, blur::Gaussian, inputs::Slots, levels};
+use crate::{
+    geometry::Rect,
+    handle::{CanvasId, ShaderId, TextureId},
+    resources::Shader,
+};
+
+/// One draw call: a shader over a shape.
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Draw<'a> {
+    pub(super) shader: ShaderId,
+    pub(super) shape: Shape<'a>,
+    pub(super) push: &'a [u8],
+    pub(super) slots: Slots,
+    pub(super) reads: Reads,
+    pub(super) reads_depth: bool,
+    pub(super) blur: Option<f32>,
+    pub(super) levels: Option<f32>,
+    pub(super) variant: u32,
+    pub(super) uv: Rect,
+    pub(super) art: Option<&'a Art>,
+    pub(super) position: Option<Vec3>,
+    pub(super) near_fade: f32,
+    pub(super) depth_write: bool,
+    pub(super) cull: Cull,
+    pub(super) is_in_pixels: bool,
+}
+
+impl<'a> Draw<'a> {
+    /// A draw that reads nothing and has no push constants.
+    pub fn new(shader: ShaderId, shape: Shape<'a>) -> Self {
+        Self {
+            shader,
+            shape,
+            push: &[],
+            slots: Slots::default(),
+            reads: Reads::Nothing,
+            reads_depth: false,
+            blur: None,
+            levels: None,
+            variant: 0,
+            uv: Rect::UNIT,
+            art: None,
+            position: match shape {
+                Shape::Billboard(position, _) => Some(position),
+                _ => None,
+            },
+            near_fade: 1.0,
+            depth_write: true,
+            cull: Cull::None,
+            is_in_pixels: false,
+        }
+    }
+
+    /// The push constants, as a `#[repr(C)]` value laid out like the shader's block.
+    pub fn push(self, block: &'a impl NoUninit) -> Self {
+        self.push_bytes(bytemuck::bytes_of(block))
+    }
+
+    /// The push constants as bytes.
+    pub fn push_bytes(self, push: &'a [u8]) -> Self {
+        Self { push, ..self }
+    }
+
+    /// Puts a texture in the slot of `ASHFX_TEXTURE`. A slot that is left empty is opaque white.
+    pub fn texture(mut self, slot: u32, texture: TextureId) -> Self {
+        self.slots.put(slot, Handle::Texture(texture));
+        self
+    }
+
+    /// Puts a canvas in a slot. A step sees the canvas as earlier steps left it. A draw on the
+    /// target sees it after all the steps of the recording.
+    pub fn canvas(mut self, slot: u32, canvas: CanvasId) -> Self {
+        self.slots.put(slot, Handle::Canvas(canvas));
+        self
+    }
+
+    /// Puts in a slot, for `ashfx_scratch`, the image of an earlier one of the
+    /// [passes](crate::Painter::draw_with_passes), which count from 0.
+    pub fn scratch(mut self, slot: u32, pass: u32) -> Self {
+        self.slots.put(slot, Handle::Scratch(pass));
+        self
+    }
+
+    /// What `ashfx_uv` runs over across a flat shape's quad, such as a cell of an atlas.
+    /// Default: (0,0) to (1,1).
+    pub fn uv(self, uv: Rect) -> Self {
+        Self { uv, ..self }
+    }
+
+    /// The cell, mirrors and tint of what the shader samples with `ashfx_sprite`.
+    pub fn art(self, art: &'a Art) -> Self {
+        Self { art: Some(art), ..self }
+    }
+
+    /// Says that its shape and its reads are in the viewport's pixels, whatever the view's
+    /// [transform](crate::Painter::transform): for what is fixed to the screen, or was mapped already.
+    pub fn in_pixels(self) -> Self {
+        Self { is_in_pixels: true, ..self }
+    }
+
+    /// Where the shader reads the screen, be it sharp, blurred or at a level, and scratch images.
+    /// With [`Reads::Nothing`] it may still read all but the sharp screen at its own pixel.
+    pub fn reads(self, reads: Reads) -> Self {
+        Self { reads, ..self }
+    }
+
+    /// Whether the shader also reads depth there, as `ashfx_is_in_front` does. It needs
+    /// [`Painter::has_readable_depth`](crate::Painter::has_readable_depth).
+    pub fn reads_depth(self, reads_depth: bool) -> Self {
+        Self { reads_depth, ..self }
+    }
+
+    /// Hides a flat shape behind whatever is nearer than `position`, as a billboard there is.
+    pub fn at_depth_of(self, position: Vec3) -> Self {
+        Self { position: Some(position), ..self }
+    }
+
+    /// Whether a mesh or strips write depth. Default: true. Flat shapes never do.
+    pub fn depth_write(self, depth_write: bool) -> Self {
+        Self { depth_write, ..self }
+    }
+
+    /// Which faces of a mesh or of strips are left out. Default: none.
+    pub fn cull(self, cull: Cull) -> Self {
+        Self { cull, ..self }
+    }
+
+    /// The standard deviation of the Gaussian of `ashfx_screen_blurred`, in the units of its shape.
+    pub fn blur(self, sigma: f32) -> Self {
+        Self { blur: Some(sigma), ..self }
+    }
+
+    /// The highest mip level that the shader reads with `ashfx_screen_level`. With
+    /// [`Reads::Inferred`], only those up to it that can be read are built.
+    pub fn levels(self, highest: f32) -> Self {
+        Self { levels: Some(highest), ..self }
+    }
+
+    /// The value of `ashfx_variant`, below [`ShaderDesc::variants`](crate::ShaderDesc::variants).
+    pub fn variant(self, variant: u32) -> Self {
+        Self { variant, ..self }
+    }
+}
+
+impl Draw<'_> {
+    pub(super) fn is_in_3d(&self) -> bool {
+        self.position.is_some() || matches!(self.shape, Shape::Mesh(..) | Shape::Strips { .. })
+    }
+
+    /// Whether it is given the screen blurred or at a level.
+    #[inline]
+    pub(super) fn has_filters(&self, shader: &Shader) -> bool {
+        (shader.reads_blurred && self.blur.is_some())
+            || (shader.reads_levels && self.levels.is_some())
+    }
+
+    pub(super) fn gaussian(&self) -> Gaussian {
+        Gaussian { sigma: self.blur.unwrap_or(0.0) }
+    }
+
+    pub(super) fn highest_level(&self, viewport: UVec2) -> f32 {
+        levels::highest(self.levels.unwrap_or(0.0), viewport)
+    }
+}

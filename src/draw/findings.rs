@@ -1,0 +1,37 @@
+//! What a draw list keeps of the analysis of its draws' reads.
+
+use crate::shader::{
+    bindings::ViewBlock,
+    bounds::{Line, Range, Varying},
+};
+
+/// What the analysis keeps in a draw list.
+#[derive(Default)]
+pub(crate) struct Inference {
+    /// In the order of their draws.
+    pub findings: Vec<Finding>,
+    /// It is the same for all draws in a view, and takes a while to make.
+    pub(super) view: Option<ViewBlock>,
+    pub(super) registers: Vec<Range>,
+    pub(super) varyings: Vec<(Varying, Range)>,
+}
+
+/// What the analysis made of a draw with `Reads::Inferred`.
+#[derive(Clone, Copy)]
+pub(crate) struct Finding {
+    /// Into `DrawList::draws`.
+    pub draw: u32,
+    /// Where a coordinate lost its bounds, if one did.
+    pub unbounded_at: Option<Line>,
+}
+
+impl Inference {
+    pub fn clear(&mut self) {
+        self.findings.clear();
+        self.forget_view();
+    }
+
+    pub fn forget_view(&mut self) {
+        self.view = None;
+    }
+}

@@ -1,0 +1,169 @@
+//! Adds draws and steps that have been checked to the list, with their inputs and blocks.
+
+use std::ops::Range;
+
+use glam::{UVec2, Vec2, Vec4};
+
+use super::{
+    Art, Draw, DrawRecord, Handle, Painter, Raster, Shape, Source, Step, flat::Placed,
+    inputs::Input, reads,
+};
+use crate::{
+    error::{Result, check_count},
+    geometry::Area,
+    handle::Key,
+    limits::{MAX_DRAWS, MAX_SIGMA, MAX_STEPS},
+    resources::{Image, Shader, Side},
+    shader::bindings::{BLURRED_SLOT, DrawBlock, LEVELS_SLOT},
+};
+
+impl Painter<'_> {
+    /// Turns the reads and the blur of a draw that has been checked into pixels.
+    #[inline(always)]
+    pub(super) fn map_lengths(&self, draw: &mut Draw<'_>, shader: Key) {
+        if let Some(transform) = self.view.transform_of(draw) {
+            draw.reads = reads::in_pixels(draw.reads, transform, &self.resources.shaders[shader]);
+            draw.blur = draw.blur.map(|sigma| (sigma * transform.scale()).min(MAX_SIGMA));
+        }
+    }
+
+    /// `picture` is the viewport of the draw's pass.
+    #[inline(always)]
+    pub(super) fn add_draw(
+        &mut self,
+        draw: &Draw<'_>,
+        shader: Key,
+        placed: &Placed,
+        raster: Raster,
+        picture: Area,
+    ) -> Result<()> {
+        check_count("draws", self.list.draws.len() + 1, MAX_DRAWS)?;
+        let program = &self.resources.shaders[shader];
+        let &Shader { texture_slots, delivery, reads_draw_block, reads_quad_size, .. } = program;
+        let (surface, reads_filtered) = (program.surface, program.reads_filtered());
+        let has_own_view = self.view.is_nested && program.reads_nest;
+        let first_input = self.list.inputs.len() as u32;
+        for (slot, handle) in draw.slots.iter() {
+            let source = self.source(handle)?;
+            if slot < texture_slots {
+                self.list.inputs.push(Input { slot, source });
+            }
+        }
+        if reads_filtered {
+            self.add_filter_inputs(draw, shader);
+        }
+        let block = match reads_draw_block {
+            true => {
+                let quad_size = if reads_quad_size { placed.quad_size } else { Vec2::ZERO };
+                self.list.add_block(&self.draw_block(draw, first_input, quad_size))
+            }
+            false => 0,
+        };
+        let record = DrawRecord {
+            block,
+            view_block: has_own_view.then(|| self.add_view_block(surface, picture)),
+            raster,
+            shader,
+            variant: draw.variant,
+            geometry: placed.geometry,
+            inputs: first_input..self.list.inputs.len() as u32,
+            parameters: self.list.add_parameters(draw.push, delivery),
+            effect: self.list.effects(),
+        };
+        self.list.draws.push(record);
+        Ok(())
+    }
+
+    /// For a draw whose inputs are the list's last, from `first_input` on.
+    pub(super) fn draw_block(
+        &self,
+        draw: &Draw<'_>,
+        first_input: u32,
+        quad_size: Vec2,
+    ) -> DrawBlock {
+        let art = draw.art.unwrap_or(&Art::PLAIN);
+        let is_flat = !matches!(draw.shape, Shape::Mesh(..) | Shape::Strips { .. });
+        let blurred = draw.gaussian().result_grid();
+        let mut block = DrawBlock {
+            cell: art.cell.map_or(Vec4::NEG_ONE, |cell| (cell.position, cell.size).into()),
+            modulate: art.modulate,
+            flips: if is_flat { Vec2::ZERO } else { art.flips() },
+            linear_slots: 0,
+            straight_slots: 0,
+            nearest_slots: 0,
+            blur_scale: blurred.scale(),
+            blur_border: blurred.border() as f32,
+            highest_level: draw.highest_level(self.view.size),
+            near_fade: draw.near_fade,
+            empty_slots: u32::MAX,
+            first_texture_size: Vec2::ONE,
+            padding: [0; _],
+            quad_size,
+        };
+        for &Input { slot, source } in &self.list.inputs[first_input as usize..] {
+            block.empty_slots &= !(1 << slot);
+            let Source::Texture(texture) = source else {
+                block.straight_slots |= 1 << slot;
+                continue;
+            };
+            let texture = &self.resources.textures[texture];
+            if slot == 0 {
+                // The size of a lent view is not known, so it is taken to be drawn texel for pixel.
+                block.first_texture_size =
+                    texture.size.map_or(quad_size.max(Vec2::ONE), |size| size.as_vec2());
+            }
+            block.linear_slots |= u32::from(texture.is_linear) << slot;
+            block.straight_slots |= u32::from(!texture.is_premultiplied) << slot;
+            block.nearest_slots |= u32::from(texture.is_nearest) << slot;
+        }
+        block
+    }
+
+    /// A texture, or a canvas as the steps so far leave it.
+    #[inline]
+    fn source(&mut self, handle: Handle) -> Result<Source> {
+        match handle {
+            Handle::Texture(texture) => {
+                self.resources.textures.key(texture.0, "texture").map(Source::Texture)
+            }
+            Handle::Scratch(pass) => Ok(Source::Scratch(pass)),
+            Handle::Canvas(canvas) => {
+                let key = self.canvas_key(canvas)?;
+                let front = match self.resources.canvases.pool[key].now.front {
+                    Some(front) => front,
+                    // A step with no draws clears a canvas that was never drawn.
+                    None => self.add_step(key, 0..0)?,
+                };
+                self.list.may_sample_images = true;
+                Ok(Source::Image(Image::Canvas(key, front)))
+            }
+        }
+    }
+
+    /// Adds the blurred screen and the levels to the inputs of the draw that is being listed.
+    fn add_filter_inputs(&mut self, draw: &Draw<'_>, shader: Key) {
+        let shader = &self.resources.shaders[shader];
+        let filters = [
+            (BLURRED_SLOT, draw.blur.filter(|_| shader.reads_blurred)),
+            (LEVELS_SLOT, draw.levels.filter(|_| shader.reads_levels)),
+        ];
+        for (slot, amount) in filters {
+            let source = match amount {
+                None => continue,
+                Some(0.0) => Source::Screen,
+                // A viewport of one pixel has no other level.
+                _ if slot == LEVELS_SLOT && self.view.size == UVec2::ONE => Source::Screen,
+                Some(_) => self.list.scratch.new_image(),
+            };
+            self.list.inputs.push(Input { slot, source });
+        }
+    }
+
+    /// Returns the side that the step draws on.
+    pub(super) fn add_step(&mut self, canvas: Key, draws: Range<u32>) -> Result<Side> {
+        check_count("steps", self.list.steps.len() + 1, MAX_STEPS)?;
+        let side = self.resources.canvases.change(canvas, self.canvas_mark).flip();
+        self.list.steps.push(Step { canvas, side, draws, effect: self.list.effects() });
+        Ok(side)
+    }
+}

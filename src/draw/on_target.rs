@@ -1,0 +1,139 @@
+//! Draws on the target: where each lands, and what it reads.
+
+use super::{
+    Cover, Draw, Footprint, Geometry, Group, Painter, Raster, Reads, Shape,
+    flat::{self, Placed},
+    reads::read_area,
+};
+use crate::{
+    error::{Error, Result, check_count, check_finite},
+    geometry::Area,
+    handle::Key,
+    limits::MAX_SCRATCH_PASSES,
+    resources::Surface,
+};
+
+impl Painter<'_> {
+    /// Draws on the target. A draw that covers no pixel is dropped.
+    pub fn draw(&mut self, draw: Draw<'_>) -> Result<()> {
+        self.draw_on_target(&[], draw)
+    }
+
+    /// Draws on the target after `passes`, each of which draws a scratch image of its own.
+    ///
+    /// A scratch image has the viewport's pixels, holds four half floats in each, and is zero where
+    /// its pass's flat shape does not cover it. A pass has a shader that is
+    /// [`for_scratch`](crate::ShaderDesc::for_scratch). It may read the screen and the
+    /// [images](Draw::scratch) of earlier passes, and is drawn only where later ones read it.
+    pub fn draw_with_passes(&mut self, passes: &[Draw<'_>], draw: Draw<'_>) -> Result<()> {
+        check_count("passes", passes.len(), MAX_SCRATCH_PASSES)?;
+        for (index, pass) in passes.iter().enumerate() {
+            let shader = self.check(pass, Surface::Scratch, index)?;
+            if pass.reads_depth || pass.is_in_3d() {
+                let name = &self.resources.shaders[shader].name;
+                let reason = "is in a scratch pass, which must be flat and not read depth";
+                return Err(Error::mismatch(name, reason));
+            }
+        }
+        self.all_or_nothing(|painter| painter.draw_on_target(passes, draw))
+    }
+
+    /// `passes` have been checked.
+    #[inline(always)]
+    fn draw_on_target(&mut self, passes: &[Draw<'_>], mut draw: Draw<'_>) -> Result<()> {
+        let size = self.view.size;
+        let surface = match draw.shape {
+            Shape::Mesh(..) => Surface::Meshes,
+            Shape::Strips { .. } => Surface::Strips,
+            _ => Surface::Quads,
+        };
+        let mut raster =
+            Raster { writes_depth: draw.depth_write, cull: draw.cull, ..Raster::BILLBOARD };
+        let placed = match draw.shape {
+            Shape::Mesh(mesh, model) => {
+                if model.determinant() < 0.0 {
+                    raster.cull = raster.cull.mirrored();
+                }
+                self.place_mesh(mesh, model, draw.shader)?
+            }
+            Shape::Strips { count, vertices, bounds } => {
+                check_finite("bounds", bounds[0].is_finite() && bounds[1].is_finite())?;
+                let area =
+                    self.project(&self.camera()?, bounds).filter(|_| count > 0 && vertices > 2);
+                area.map(|area| Placed::in_3d(Geometry::Strips { vertices, count }, area))
+            }
+            _ => {
+                if self.view.is_in_world && draw.position.is_none() {
+                    self.stand_at_origin(&mut draw)?;
+                }
+                let depth = match draw.position {
+                    Some(position) => self.face_camera(&mut draw, position)?,
+                    None => 1.0 - self.view.far_depth(),
+                };
+                let may_be_hidden = draw.position.is_some()
+                    && (self.view.target.depth.is_some() || self.list.first_depth_draw.is_some());
+                raster = if may_be_hidden { Raster::BILLBOARD } else { Raster::FLAT };
+                let transform = self.view.transform_of(&draw);
+                let shader =
+                    &self.resources.shaders[self.resources.shaders.key(draw.shader.0, "shader")?];
+                match shader.has_own_quad_stage {
+                    true => flat::place_movable(self.list, &draw, transform, size, depth)?,
+                    false => flat::place(self.list, &draw, transform, size, depth)?,
+                }
+            }
+        };
+        let shader = self.check(&draw, surface, passes.len())?;
+        self.list.was_given_3d |= surface.is_3d();
+        let Some(mut placed) = placed else { return Ok(()) };
+        self.map_lengths(&mut draw, shader);
+        let is_analysed = matches!(draw.reads, Reads::Inferred)
+            || self.resources.shaders[shader].has_own_quad_stage;
+        if is_analysed && !self.infer(&mut draw, shader, &mut placed) {
+            return Ok(());
+        }
+        let writes = placed.area;
+
+        let index = self.list.draws.len();
+        self.add_draw(&draw, shader, &placed, raster, self.view.viewport())?;
+        if raster.tests_depth || (draw.reads_depth && self.view.target.depth.is_none()) {
+            self.list.first_depth_draw.get_or_insert(index);
+        }
+        let program = &self.resources.shaders[shader];
+        let has_scratch = draw.slots.has_scratch() || draw.has_filters(program);
+        let blends_itself = program.blends_itself_in(self.view.encoding);
+        let mut reads = match has_scratch {
+            true => self.add_scratch_passes(passes, &draw, writes)?,
+            false => read_area(draw.reads, writes, size),
+        };
+        if blends_itself {
+            reads = reads.union(&writes);
+        }
+        let is_whole = writes == Area::of_size(size) && !raster.tests_depth;
+        let cover = if is_whole { self.cover(shader, placed.geometry) } else { Cover::Part };
+        self.list.footprints.push(Footprint {
+            cover,
+            has_depth_attached: raster.tests_depth,
+            draw: index as u32,
+            writes,
+            reads,
+            reads_depth: draw.reads_depth && !reads.is_empty(),
+            tests_depth: raster.tests_depth,
+            has_scratch,
+            group: Group::of_pipeline(shader, draw.variant),
+        });
+        Ok(())
+    }
+
+    /// For a flat draw whose bounds are the viewport.
+    #[cold]
+    fn cover(&self, shader: Key, geometry: Geometry) -> Cover {
+        match geometry {
+            Geometry::Rectangles { first, .. }
+                if self.list.instances[first as usize].holds_viewport() =>
+            {
+                Cover::of_shader(&self.resources.shaders[shader], &self.view.target)
+            }
+            _ => Cover::Part,
+        }
+    }
+}
