@@ -38,8 +38,8 @@ impl Camera {
     }
 }
 
-/// The matrix from clip space to the way from the eye, as a homogeneous vector. An orthographic
-/// camera has no eye, so there the way starts at the near plane.
+/// The matrix that takes a point in clip space to its homogeneous offset from the eye. An
+/// orthographic camera has no eye, so there the offset starts at the near plane.
 pub(crate) fn from_eye(camera: &Mat4, reversed_z: bool) -> Mat4 {
     // In `f32`, a camera far from the origin would lose the distance in rounding.
     let to_world = camera.as_dmat4().inverse();
@@ -59,9 +59,11 @@ pub(crate) fn project_box(
     reversed_z: bool,
     size: Vec2,
 ) -> Option<Rect> {
+    // A corner's number has a bit for each axis, which is set where it is at `max`.
+    const AXIS_BITS: [usize; 3] = [1, 2, 4];
     let corners: [Vec4; 8] = std::array::from_fn(|i| {
-        let pick = glam::BVec3::new(i & 1 != 0, i & 2 != 0, i & 4 != 0);
-        *to_clip * Vec3::select(pick, max, min).extend(1.0)
+        let is_at_max = glam::BVec3::from_array(AXIS_BITS.map(|bit| i & bit != 0));
+        *to_clip * Vec3::select(is_at_max, max, min).extend(1.0)
     });
     let beyond_near = |clip: Vec4| if reversed_z { clip.w - clip.z } else { clip.z };
     let before_far = |clip: Vec4| if reversed_z { clip.z } else { clip.w - clip.z };
@@ -81,7 +83,8 @@ pub(crate) fn project_box(
         let distance = beyond_near(corner);
         if distance >= 0.0 {
             include(corner);
-            for other in [1, 2, 4].map(|axis| corners[i ^ axis]) {
+            let neighbours = AXIS_BITS.map(|bit| corners[i ^ bit]);
+            for other in neighbours {
                 if beyond_near(other) < 0.0 {
                     include(corner.lerp(other, distance / (distance - beyond_near(other))));
                 }

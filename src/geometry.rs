@@ -204,9 +204,11 @@ impl std::fmt::Display for Area {
 /// The whole part of a point within an image. A cast takes several times as long, to saturate.
 #[inline]
 fn truncate(point: Vec2) -> IVec2 {
-    // Beside this number a double's last place is 2⁻³², so its upper half ends in the whole part.
+    // Adding 2²⁰ fixes the exponent. The mantissa's low 32 bits are then the fraction, and its high
+    // 20 bits the whole part.
     const SHIFT: f64 = (1 << 20) as f64;
-    let whole = |value: f32| ((f64::from(value) + SHIFT).to_bits() >> 32) as i32 & 0xf_ffff;
+    const WHOLE_MASK: i32 = (1 << 20) - 1;
+    let whole = |value: f32| ((f64::from(value) + SHIFT).to_bits() >> 32) as i32 & WHOLE_MASK;
     IVec2::new(whole(point.x), whole(point.y))
 }
 

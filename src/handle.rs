@@ -56,8 +56,9 @@ pub(crate) struct Pool<T> {
 
 impl<T> Default for Pool<T> {
     fn default() -> Self {
-        // No index reaches bit 31, so no handle is 0.
-        Self { values: SlotMap::new(), salt: RandomState::new().hash_one(0) | 1 << 31 }
+        // No key's index is large enough to cancel this bit of the salt, so no handle is 0.
+        const NEVER_ZERO: u64 = 1 << 31;
+        Self { values: SlotMap::new(), salt: RandomState::new().hash_one(0) | NEVER_ZERO }
     }
 }
 

@@ -49,6 +49,10 @@ push_block! {
     }
 }
 
+// The parts of the variant, as in `blur.frag`.
+const TINTED: u32 = 1;
+const MASKED: u32 = 2;
+
 #[derive(Clone, Copy)]
 pub struct Shaders {
     glass: ShaderId,
@@ -76,9 +80,13 @@ impl Effect for Blur {
         let shape = quad.map_or(Shape::Full, |quad| Shape::Quad(quad.rotation(self.rotation)));
         let push =
             Push { tint: painter.target_color(self.tint.truncate()).extend(self.tint.w.min(1.0)) };
+        let mut variant = if is_tinted { TINTED } else { 0 };
+        if self.mask.is_some() {
+            variant += MASKED;
+        }
         let draw = Draw::new(painter.assets::<Self>()?.glass, shape)
             .push(&push)
-            .variant(u32::from(is_tinted) | u32::from(self.mask.is_some()) << 1)
+            .variant(variant)
             .reads(Reads::Within(0.0))
             .blur(self.sigma);
         painter.draw(self.mask.map_or(draw, |mask| draw.texture(0, mask)))

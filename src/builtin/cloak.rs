@@ -168,15 +168,15 @@ const WIDEST_SHIMMER: f32 = 0.2;
 
 #[derive(Clone, Copy)]
 pub struct Shaders {
-    flat: Stages,
-    mesh: Stages,
-    /// It reads normals. Its second variant has the guard.
+    flat: ShaderPair,
+    mesh: ShaderPair,
+    /// It reads normals. Its variant 1 keeps what is in front out of the refraction.
     shimmering_mesh: ShaderId,
 }
 
-/// For before any of it has dissolved, and for after.
+/// One shader for before any of it has dissolved, and one for after.
 #[derive(Clone, Copy)]
-struct Stages {
+struct ShaderPair {
     intact: ShaderId,
     see_through: ShaderId,
 }
@@ -193,11 +193,11 @@ impl Definition for Cloak {
         let intact = desc(spirv!("cloak_intact.frag"));
         let see_through = desc(spirv!("cloak.frag")).premultiplied_blend(Blend::Replace);
         let guarded = see_through.variants(2 * DEPTH_GUARD);
-        let flat = Stages {
+        let flat = ShaderPair {
             intact: add_shader(loader, intact),
             see_through: add_shader(loader, see_through),
         };
-        let mesh = Stages {
+        let mesh = ShaderPair {
             intact: add_shader(loader, intact.for_meshes()),
             see_through: add_shader(loader, guarded.for_meshes()),
         };
@@ -292,14 +292,14 @@ impl Effect for Cloak {
         let parts = [visible_part(&sprite_info, &art, quad.size)];
         let shape =
             self.mesh.map_or(Shape::Parts(quad, &parts), |(mesh, model)| Shape::Mesh(mesh, model));
-        let stages = if self.mesh.is_some() { shaders.mesh } else { shaders.flat };
+        let pair = if self.mesh.is_some() { shaders.mesh } else { shaders.flat };
         let shimmers = self.shimmer > 0.0 && !is_intact;
         let (shader, variant) = if shimmers && self.mesh.is_some() {
             (shaders.shimmering_mesh, guards_depth.into())
         } else {
-            let way = if shimmers || self.edge_glow > 0.0 { GLOWS } else { sampled as u32 };
-            let shader = if is_intact { stages.intact } else { stages.see_through };
-            (shader, way + if guards_depth { DEPTH_GUARD } else { 0 })
+            let look = if shimmers || self.edge_glow > 0.0 { GLOWS } else { sampled as u32 };
+            let shader = if is_intact { pair.intact } else { pair.see_through };
+            (shader, look + if guards_depth { DEPTH_GUARD } else { 0 })
         };
         painter.draw(
             Draw::new(shader, shape)

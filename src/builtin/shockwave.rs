@@ -98,7 +98,9 @@ push_block! {
     }
 }
 
-/// Added to the variant.
+// The parts of the variant, as in `shockwave.glsl`.
+const HAS_MASK: u32 = 1;
+const DEPTH_GUARD: u32 = 2;
 const FRINGE_OR_RIM: u32 = 4;
 
 #[derive(Clone, Copy)]
@@ -196,7 +198,6 @@ impl Effect for Shockwave {
             radius: self.radius,
             inverse_width,
         };
-        let looks = if self.fringe > 0.0 || self.rim > 0.0 { FRINGE_OR_RIM } else { 0 };
         let shaders = painter.assets::<Self>()?;
         let mut draw = match self.sprite.zip(sprite) {
             Some((sprite, info)) if info.min.w < 1.0 => {
@@ -211,8 +212,14 @@ impl Effect for Shockwave {
             draw = draw.at_depth_of(position);
         }
         let guards_depth = is_in_world && painter.has_readable_depth();
-        let variant = u32::from(self.mask.is_some()) | u32::from(guards_depth) << 1;
-        let draw = draw.variant(variant | looks).reads_depth(guards_depth);
+        let mut variant = if self.mask.is_some() { HAS_MASK } else { 0 };
+        if guards_depth {
+            variant += DEPTH_GUARD;
+        }
+        if self.fringe > 0.0 || self.rim > 0.0 {
+            variant += FRINGE_OR_RIM;
+        }
+        let draw = draw.variant(variant).reads_depth(guards_depth);
         let uv = Rect::around(Vec2::splat(0.5), Vec2::splat(0.5 * growth));
         painter.draw(draw.uv(uv).push(&push).in_pixels().reads(Reads::Rect(reads)))
     }

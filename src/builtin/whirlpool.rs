@@ -193,7 +193,7 @@ fn blocks(cells: u32, center: Vec2, radius: Vec2) -> impl Iterator<Item = Block>
             variant,
         }
     };
-    // Open water first, since it can hide part of the funnel and save its dearer pixels.
+    // Open water first, since it can hide part of the funnel and save shading its costlier pixels.
     open.map(block(OPEN_WATER)).chain(bands.map(block(FUNNEL)))
 }
 
@@ -261,8 +261,8 @@ impl Effect for Whirlpool {
             return painter.draw(draw.reads(reads).reads_depth(has_shore));
         }
         for block in blocks(self.cells, (self.center - push.near_corner) / cell, radius / cell) {
-            let (push, variant) =
-                (Push { first_cell: block.first.as_vec2(), ..push }, block.variant);
+            let push = Push { first_cell: block.first.as_vec2(), ..push };
+            let variant = block.variant;
             painter.draw(draw(assets.banded, block).push(&push).variant(variant))?;
         }
         Ok(())

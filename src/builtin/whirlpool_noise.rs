@@ -31,10 +31,11 @@ pub(super) fn add_table(loader: &mut Loader<'_>) -> Result<TextureId> {
     loader.add_texture(&desc.name("whirlpool lattice").only_as(TextureRole::Data))
 }
 
+/// A hash, from 0 to 1. An `f32` holds only its top 24 bits.
 fn lattice(node: IVec2) -> f32 {
-    let (x, y) = ((node.x & (PERIOD - 1)) as u32, (node.y & (PERIOD - 1)) as u32);
+    let [x, y] = node.to_array().map(|along| along.rem_euclid(PERIOD) as u32);
     let hash = x.wrapping_mul(747_796_405).wrapping_add(y.wrapping_mul(1_597_334_677));
-    let hash = (hash ^ hash >> 15).wrapping_mul(739_982_445);
-    let hash = (hash ^ hash >> 12).wrapping_mul(695_872_825);
+    let hash = (hash ^ (hash >> 15)).wrapping_mul(739_982_445);
+    let hash = (hash ^ (hash >> 12)).wrapping_mul(695_872_825);
     (hash >> 8) as f32 / (1 << 24) as f32
 }

@@ -15,8 +15,8 @@ use crate::{
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Billboard {
     center: Vec2,
-    /// In a unit of the world, at its distance.
-    pixels: f32,
+    /// At its distance from the camera.
+    pixels_per_unit: f32,
     /// How far it is beyond the near plane, in the world.
     clearance: f32,
     pub(super) depth: f32,
@@ -31,7 +31,7 @@ impl Billboard {
         let up = camera.row(1).xyz().reject_from_normalized(ahead);
         let billboard = Self {
             center: (clip.xy() / clip.w + 1.0) * 0.5 * viewport,
-            pixels: 0.5 * viewport.y * up.length() / clip.w,
+            pixels_per_unit: 0.5 * viewport.y * up.length() / clip.w,
             clearance: near_plane.dot(position.extend(1.0)) / near_plane.xyz().length(),
             depth: clip.z / clip.w,
         };
@@ -41,8 +41,8 @@ impl Billboard {
     /// In pixels, a quad that is given in world units about the point, with x right and y down.
     /// `None` if it is so near that it is past the [limit](crate::limits::MAX_COORDINATE) of sizes.
     pub fn quad(&self, quad: Quad) -> Option<Quad> {
-        let center = self.center + quad.center * self.pixels;
-        let size = quad.size * self.pixels;
+        let center = self.center + quad.center * self.pixels_per_unit;
+        let size = quad.size * self.pixels_per_unit;
         let is_too_large = !center.is_finite() || size.max_element() > MAX_COORDINATE;
         (!is_too_large).then_some(Quad { center, size, ..quad })
     }
@@ -69,7 +69,9 @@ impl Painter<'_> {
         let stretch = Vec3::from([model.x_axis, model.y_axis, model.z_axis].map(Vec4::length));
         let longest = ((max - min) * stretch).max_element();
         let middle = self.billboard(model.transform_point3(min.midpoint(max)))?;
-        Ok(middle.map_or(f32::MAX, |it| it.pixels * longest).min(self.size().max_element()))
+        Ok(middle
+            .map_or(f32::MAX, |it| it.pixels_per_unit * longest)
+            .min(self.size().max_element()))
     }
 
     /// Gives a flat draw the depth of the world's origin. It fades within a unit of the camera.

@@ -7,7 +7,7 @@
 use glam::{UVec2, Vec2};
 
 use super::{
-    Source,
+    InputImage,
     filter::{Filter, Filters, Kernel, Plane, Tap, centers},
 };
 use crate::geometry::Area;
@@ -19,11 +19,11 @@ const BILINEAR_VARIANCE: f32 = 1.0 / 6.0;
 
 /// The texels of the viewport, halved some number of times.
 #[derive(Clone, Copy)]
-pub(super) struct Grid {
+pub(super) struct TexelGrid {
     halvings: u32,
 }
 
-impl Grid {
+impl TexelGrid {
     /// Texels to a pixel.
     pub fn scale(self) -> f32 {
         ((1 << self.halvings) as f32).recip()
@@ -43,10 +43,10 @@ impl Grid {
         Self { halvings: self.halvings.saturating_sub(1) }
     }
 
-    /// Makes `filter`, which draws on this grid, read from `source`.
-    fn reading(self, source: Self, filter: Filter<'_>) -> Filter<'_> {
-        let scale = source.scale() / self.scale();
-        let offset = source.border() as f32 - self.border() as f32 * scale;
+    /// Makes `filter`, which draws on this grid, read from the grid `from`.
+    fn reading(self, from: Self, filter: Filter<'_>) -> Filter<'_> {
+        let scale = from.scale() / self.scale();
+        let offset = from.border() as f32 - self.border() as f32 * scale;
         Filter { scale: Vec2::splat(scale), offset: Vec2::splat(offset), ..filter }
     }
 }
@@ -58,28 +58,31 @@ pub(super) struct Gaussian {
 
 impl Gaussian {
     /// The grid that shaders read the result on.
-    pub fn result_grid(self) -> Grid {
+    pub fn result_grid(self) -> TexelGrid {
         // Finer is smoother, and costs little once a texel is 4 pixels across.
         self.grid_with(if self.sigma < 16.0 { 2.0 } else { 4.0 })
     }
 
     /// The grid that is blurred.
-    fn coarsest(self) -> Grid {
+    fn coarsest(self) -> TexelGrid {
         self.grid_with(1.25)
     }
 
     /// The coarsest on which sigma is at least this many texels. A narrow blur needs every pixel.
-    fn grid_with(self, texels: f32) -> Grid {
-        Grid { halvings: if self.sigma < 4.0 { 0 } else { ((self.sigma / texels) as u32).ilog2() } }
+    fn grid_with(self, texels: f32) -> TexelGrid {
+        TexelGrid {
+            halvings: if self.sigma < 4.0 { 0 } else { ((self.sigma / texels) as u32).ilog2() },
+        }
     }
 
     /// Those that a doubling draws on, from the finest.
-    fn doubled_grids(self) -> impl Iterator<Item = Grid> {
-        (self.result_grid().halvings..self.coarsest().halvings).map(|halvings| Grid { halvings })
+    fn doubled_grids(self) -> impl Iterator<Item = TexelGrid> {
+        (self.result_grid().halvings..self.coarsest().halvings)
+            .map(|halvings| TexelGrid { halvings })
     }
 
     /// The first halving has the most texels, and a wide blur hides its being a plain average.
-    fn averages_into(self, grid: Grid) -> bool {
+    fn averages_into(self, grid: TexelGrid) -> bool {
         grid.halvings == 1 && self.sigma >= 8.0
     }
 
@@ -89,9 +92,9 @@ impl Gaussian {
         if coarsest.halvings == 0 {
             return self.sigma;
         }
-        let in_pixels = |variance: f32, grid: Grid| variance / grid.scale().powi(2);
+        let in_pixels = |variance: f32, grid: TexelGrid| variance / grid.scale().powi(2);
         let halving = |halvings| {
-            let grid = Grid { halvings };
+            let grid = TexelGrid { halvings };
             let variance = if self.averages_into(grid) { BOX_VARIANCE } else { TENT_VARIANCE };
             in_pixels(variance, grid.finer())
         };
@@ -104,10 +107,10 @@ impl Gaussian {
 
     /// Lists the passes that let `result` be read over `sampled`, and returns what they read of the
     /// screen.
-    pub fn add_passes(self, filters: &mut Filters<'_>, result: Source, sampled: Area) -> Area {
+    pub fn add_passes(self, filters: &mut Filters<'_>, result: InputImage, sampled: Area) -> Area {
         let viewport = filters.screen.size;
         let (coarsest, fine) = (self.coarsest(), self.result_grid());
-        let image = |filters: &mut Filters<'_>, grid: Grid| match grid.halvings {
+        let image = |filters: &mut Filters<'_>, grid: TexelGrid| match grid.halvings {
             0 => filters.screen,
             _ => filters.new_image(grid.size(viewport)),
         };
@@ -116,10 +119,11 @@ impl Gaussian {
         let mut area = Area::sampled_by(first, last, to.size);
 
         for grid in self.doubled_grids() {
-            let coarser = Grid { halvings: grid.halvings + 1 };
+            let coarser = TexelGrid { halvings: grid.halvings + 1 };
             let from = image(filters, coarser);
             let doubling = grid.reading(coarser, Filter::new(from, to, Kernel::Bilinear));
-            (area, to) = (filters.add(&doubling, area), from);
+            area = filters.add(&doubling, area);
+            to = from;
         }
 
         let sigma = self.remaining_sigma();
@@ -128,14 +132,16 @@ impl Gaussian {
         let (rows, sharp) = (filters.new_image(to.size), image(filters, coarsest));
         for (from, direction) in [(rows, Vec2::Y), (sharp, Vec2::X)] {
             let line = Filter::new(from, to, Kernel::Line { direction, sides });
-            (area, to) = (filters.add(&line, area), from);
+            area = filters.add(&line, area);
+            to = from;
         }
 
-        for grid in (1..=coarsest.halvings).rev().map(|halvings| Grid { halvings }) {
+        for grid in (1..=coarsest.halvings).rev().map(|halvings| TexelGrid { halvings }) {
             let from = image(filters, grid.finer());
             let kernel = if self.averages_into(grid) { Kernel::Bilinear } else { Kernel::Tent };
             let halving = grid.reading(grid.finer(), Filter::new(from, to, kernel));
-            (area, to) = (filters.add(&halving, area), from);
+            area = filters.add(&halving, area);
+            to = from;
         }
         area
     }

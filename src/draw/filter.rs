@@ -4,7 +4,7 @@ use bytemuck::Zeroable;
 use glam::{IVec2, UVec2, Vec2};
 
 use super::{
-    DrawList, DrawRecord, Source,
+    DrawList, DrawRecord, InputImage,
     scratch_list::{ScratchKind, ScratchPass},
 };
 use crate::{
@@ -17,7 +17,7 @@ use crate::{
 /// The screen, a scratch image or a part of one.
 #[derive(Clone, Copy)]
 pub(super) struct Plane {
-    pub source: Source,
+    pub image: InputImage,
     pub size: UVec2,
     /// Where it starts in its image, and that image's size.
     pub origin: IVec2,
@@ -25,8 +25,8 @@ pub(super) struct Plane {
 }
 
 impl Plane {
-    pub fn whole(source: Source, size: UVec2) -> Self {
-        Self { source, size, origin: IVec2::ZERO, image_size: size }
+    pub fn whole(image: InputImage, size: UVec2) -> Self {
+        Self { image, size, origin: IVec2::ZERO, image_size: size }
     }
 
     /// The last place where a tap takes in nothing stale. A part has a spare texel after its last.
@@ -111,7 +111,7 @@ impl Filters<'_> {
         Plane::whole(self.list.scratch.new_image(), size)
     }
 
-    /// Lists a pass that draws `area`, and returns what it reads of its source.
+    /// Lists a pass that draws `area`, and returns what it reads of its image.
     pub fn add(&mut self, filter: &Filter<'_>, area: Area) -> Area {
         let &Filter { from, to, scale, offset, kernel, inset } = filter;
         let (least, most) =
@@ -148,8 +148,8 @@ impl Filters<'_> {
             kind: ScratchKind::Filter,
             consumer: self.consumer,
             draw: Some(list.draws.len() as u32),
-            screen: Some(from.source),
-            image: to.source,
+            screen: Some(from.image),
+            image: to.image,
             size: to.image_size,
             area: Area { min: area.min + to.origin, max: area.max + to.origin },
         });

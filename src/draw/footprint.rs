@@ -40,7 +40,7 @@ impl Footprint {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Cover {
     Part,
-    /// And its shader can be made to write the screen's alpha.
+    /// The colour of every pixel, and its shader can be made to write the screen's alpha.
     AllButAlpha,
     All,
 }

@@ -72,10 +72,10 @@ impl ImageState {
         Self::new(Layout::UNDEFINED, Stage::ALL_COMMANDS, Access::MEMORY_WRITE);
 
     /// One of the library's images whose old contents are not needed, after its last readers.
-    pub(crate) const SPENT: Self =
+    pub(crate) const DISCARDED: Self =
         Self::new(Layout::UNDEFINED, Stage::FRAGMENT_SHADER, Access::empty());
     /// The same for the library's depth buffer.
-    pub(crate) const SPENT_DEPTH: Self = Self::new(
+    pub(crate) const DISCARDED_DEPTH: Self = Self::new(
         Layout::UNDEFINED,
         DEPTH_TESTS_AND_SHADER,
         Access::DEPTH_STENCIL_ATTACHMENT_WRITE,

@@ -3,7 +3,7 @@
 use glam::{DVec2, UVec2, Vec2};
 
 use super::{
-    Draw, Geometry, Handle, Painter, Reads, ResolvedView, Source,
+    Draw, Geometry, Handle, InputImage, Painter, Reads, ResolvedView,
     findings::{Finding, Inference},
     flat::Placed,
     inputs::Input as SlotInput,
@@ -105,8 +105,8 @@ impl Painter<'_> {
                 _ => None,
             };
             // The block tells only textures from all else.
-            let source = texture.map_or(Source::Screen, Source::Texture);
-            self.list.inputs.push(SlotInput { slot, source });
+            let image = texture.map_or(InputImage::Screen, InputImage::Texture);
+            self.list.inputs.push(SlotInput { slot, image });
         }
         let quad_size = if reads_quad_size { placed.quad_size } else { Vec2::ZERO };
         let block = self.draw_block(draw, first as u32, quad_size);

@@ -10,14 +10,15 @@ use crate::{
 #[derive(Clone, Copy)]
 pub(crate) struct Input {
     pub slot: u32,
-    pub source: Source,
+    pub image: InputImage,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Source {
+pub(crate) enum InputImage {
     /// No recording writes it.
     Texture(Key),
-    Image(Image),
+    /// A target, a depth buffer, a canvas or a transient.
+    Drawn(Image),
     /// The planner puts an image in the place of these, if their draw runs.
     Screen,
     /// Its number is unique among the passes for one draw on the target.
@@ -33,16 +34,40 @@ pub(super) enum Handle {
     Scratch(u32),
 }
 
+/// A set of slots, with a bit for each.
+#[derive(Clone, Copy, Debug, Default)]
+struct SlotSet(u16);
+
+impl SlotSet {
+    #[inline]
+    fn contains(self, slot: u32) -> bool {
+        self.0 & (1 << slot) != 0
+    }
+
+    #[inline]
+    fn insert(&mut self, slot: u32) {
+        self.0 |= 1 << slot;
+    }
+
+    #[inline]
+    fn remove(&mut self, slot: u32) {
+        self.0 &= !(1 << slot);
+    }
+
+    #[inline]
+    fn lowest(self) -> Option<u32> {
+        (self.0 != 0).then(|| self.0.trailing_zeros())
+    }
+}
+
 /// All the slots. A `Draw` is passed by value, so they take half the room of an array of `Handle`s.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Slots {
     handles: [u64; MAX_TEXTURES as usize],
-    /// A bit for each slot that holds something.
-    filled: u16,
-    /// A bit for each slot where that is a canvas.
-    canvases: u16,
-    /// The same for a scratch image.
-    scratches: u16,
+    filled: SlotSet,
+    /// Those of `filled` that are in neither of these hold textures.
+    canvases: SlotSet,
+    scratches: SlotSet,
     /// The highest that was asked for, which may not exist.
     pub highest: u32,
 }
@@ -51,27 +76,26 @@ impl Slots {
     #[inline]
     pub fn put(&mut self, slot: u32, handle: Handle) {
         self.highest = self.highest.max(slot);
-        let Some(place) = self.handles.get_mut(slot as usize) else { return };
-        let bit = 1 << slot;
-        self.filled |= bit;
-        self.canvases &= !bit;
-        self.scratches &= !bit;
+        let Some(bits) = self.handles.get_mut(slot as usize) else { return };
+        self.filled.insert(slot);
+        self.canvases.remove(slot);
+        self.scratches.remove(slot);
         match handle {
-            Handle::Texture(texture) => *place = texture.0,
+            Handle::Texture(texture) => *bits = texture.0,
             Handle::Canvas(canvas) => {
-                *place = canvas.0;
-                self.canvases |= bit;
+                *bits = canvas.0;
+                self.canvases.insert(slot);
             }
             Handle::Scratch(pass) => {
-                *place = pass.into();
-                self.scratches |= bit;
+                *bits = pass.into();
+                self.scratches.insert(slot);
             }
         }
     }
 
     #[inline]
     pub fn has_scratch(&self) -> bool {
-        self.scratches != 0
+        self.scratches.lowest().is_some()
     }
 
     /// Each slot that holds something, with what it holds.
@@ -79,14 +103,17 @@ impl Slots {
     pub fn iter(&self) -> impl Iterator<Item = (u32, Handle)> {
         let mut left = self.filled;
         std::iter::from_fn(move || {
-            let slot = left.trailing_zeros();
-            let bits = *self.handles.get(slot as usize)?;
-            left &= !(1 << slot);
-            Some(match self.canvases & 1 << slot {
-                0 if self.scratches & 1 << slot != 0 => (slot, Handle::Scratch(bits as u32)),
-                0 => (slot, Handle::Texture(TextureId(bits))),
-                _ => (slot, Handle::Canvas(CanvasId(bits))),
-            })
+            let slot = left.lowest()?;
+            left.remove(slot);
+            let bits = self.handles[slot as usize];
+            let handle = if self.canvases.contains(slot) {
+                Handle::Canvas(CanvasId(bits))
+            } else if self.scratches.contains(slot) {
+                Handle::Scratch(bits as u32)
+            } else {
+                Handle::Texture(TextureId(bits))
+            };
+            Some((slot, handle))
         })
     }
 }

@@ -5,7 +5,7 @@
 use glam::{IVec2, UVec2, Vec2};
 
 use super::{
-    Source,
+    InputImage,
     filter::{Filter, Filters, Kernel, Plane, Tap, centers},
 };
 use crate::{geometry::Area, limits::MAX_IMAGE_SIZE};
@@ -22,10 +22,10 @@ pub(super) fn highest(asked: f32, viewport: UVec2) -> f32 {
 }
 
 /// A level from 1 up. Each has a spare column and row, which a filter may touch with no weight.
-fn plane(image: Source, level: u32, viewport: UVec2) -> Plane {
+fn plane(image: InputImage, level: u32, viewport: UVec2) -> Plane {
     let longest = viewport.max_element();
     Plane {
-        source: image,
+        image,
         size: (viewport >> level).max(UVec2::ONE),
         origin: IVec2::new((longest - (longest >> (level - 1)) + level - 1) as i32, 0),
         image_size: UVec2::new(longest + MAX_IMAGE_SIZE.ilog2(), (viewport.y / 2).max(1) + 1),
@@ -36,19 +36,19 @@ fn plane(image: Source, level: u32, viewport: UVec2) -> Plane {
 /// returns what they read of the screen.
 pub(super) fn add_passes(
     filters: &mut Filters<'_>,
-    image: Source,
+    image: InputImage,
     highest: u32,
     sampled: Area,
 ) -> Area {
     let viewport = filters.screen.size;
-    // The levels take turns with it.
+    // Each level is blurred across into this one image, and from there down into its own plane.
     let rows = filters.list.scratch.new_image();
     let rows_size = plane(image, 1, viewport).size + 1;
     let mut for_next_level = Area::NONE;
     for level in (1..=highest).rev() {
         let to = plane(image, level, viewport);
         let from = if level == 1 { filters.screen } else { plane(image, level - 1, viewport) };
-        let rows = Plane { source: rows, origin: IVec2::ZERO, image_size: rows_size, ..to };
+        let rows = Plane { image: rows, origin: IVec2::ZERO, image_size: rows_size, ..to };
 
         let shrink = to.size.as_vec2() / viewport.as_vec2();
         let [first, last] = centers(sampled).map(|center| center * shrink);
@@ -56,7 +56,7 @@ pub(super) fn add_passes(
         let down = Filter::new(rows, to, Kernel::Line { direction: Vec2::Y, sides: &SIDES });
         let area = filters.add(&down, with_spare(area, to.size));
 
-        // Each tap lands on the centre of a texel of this level, and so does the halving too.
+        // Each tap lands on the centre of a texel of this level, so this pass also halves.
         let scale = from.size.as_vec2() / to.size.as_vec2();
         let kernel = Kernel::Line { direction: Vec2::X * scale, sides: &SIDES };
         let across = Filter { scale, inset: 0.5 * scale, ..Filter::new(from, rows, kernel) };

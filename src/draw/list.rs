@@ -3,12 +3,12 @@
 use std::{fmt, ops::Range};
 
 use super::{
-    Footprint, Instance, Raster, Source, findings::Inference, inputs::Input,
+    Footprint, InputImage, Instance, Raster, findings::Inference, inputs::Input,
     instance::QuadInstance, scratch_list::ScratchList,
 };
 use crate::{
     handle::Key,
-    resources::{Canvases, Image, Program, Resources, Side},
+    resources::{Canvases, Copier, Image, Resources, Side},
     shader::{bindings::BLOCK_ALIGNMENT, link::Delivery},
 };
 
@@ -79,7 +79,7 @@ pub(crate) struct DrawList {
 
 /// The lengths of a list, to go back to.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Mark {
+pub(crate) struct Lengths {
     draws: usize,
     footprints: usize,
     steps: usize,
@@ -91,11 +91,11 @@ pub(crate) struct Mark {
 }
 
 impl DrawList {
-    /// It uses the instance that every list starts with.
+    /// A quad over the viewport, which is the first instance of every list.
     pub(super) const WHOLE_VIEWPORT: Geometry = Geometry::Rectangles { first: 0, count: 1 };
 
     pub fn clear(&mut self) {
-        self.truncate(Mark::default());
+        self.truncate(Lengths::default());
         self.scratch.clear();
         self.inference.clear();
         self.may_sample_images = false;
@@ -106,8 +106,8 @@ impl DrawList {
     }
 
     #[inline]
-    pub fn mark(&self) -> Mark {
-        Mark {
+    pub fn mark(&self) -> Lengths {
+        Lengths {
             draws: self.draws.len(),
             footprints: self.footprints.len(),
             steps: self.steps.len(),
@@ -119,7 +119,7 @@ impl DrawList {
         }
     }
 
-    pub fn truncate(&mut self, mark: Mark) {
+    pub fn truncate(&mut self, mark: Lengths) {
         self.draws.truncate(mark.draws);
         self.footprints.truncate(mark.footprints);
         self.steps.truncate(mark.steps);
@@ -162,16 +162,16 @@ impl DrawList {
         }
     }
 
-    /// Adds a draw of the planner's own, over the whole viewport and with `source` in slot 0.
+    /// Adds a draw of the planner's own, over the whole viewport and with `image` in slot 0.
     /// Returns its place in `draws`.
-    pub fn add_filter(&mut self, program: Program, source: Image, effect: u32) -> u32 {
+    pub fn add_copy(&mut self, copier: Copier, image: Image, effect: u32) -> u32 {
         let input = self.inputs.len() as u32;
         self.may_sample_images = true;
-        self.inputs.push(Input { slot: 0, source: Source::Image(source) });
+        self.inputs.push(Input { slot: 0, image: InputImage::Drawn(image) });
         self.draws.push(DrawRecord {
             raster: Raster::FLAT,
-            shader: program.shader,
-            variant: program.variant,
+            shader: copier.shader,
+            variant: copier.variant,
             geometry: Self::WHOLE_VIEWPORT,
             inputs: input..input + 1,
             parameters: 0,
@@ -190,8 +190,8 @@ impl DrawList {
         let of_passes = self.scratch.passes.iter().filter_map(|pass| pass.draw);
         for draw in self.footprints.iter().map(|it| it.draw).chain(of_passes) {
             for index in self.draws[draw as usize].inputs.clone() {
-                let source = &mut self.inputs[index as usize].source;
-                if let Source::Image(Image::Canvas(canvas, side)) = source
+                let image = &mut self.inputs[index as usize].image;
+                if let InputImage::Drawn(Image::Canvas(canvas, side)) = image
                     && let Some(front) = canvases.pool[*canvas].now.front
                 {
                     *side = front;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::{UVec2, Vec2, Vec4};
 
 use super::{
-    Art, Draw, DrawRecord, Handle, Painter, Raster, Shape, Source, Step, flat::Placed,
+    Art, Draw, DrawRecord, Handle, InputImage, Painter, Raster, Shape, Step, flat::Placed,
     inputs::Input, reads,
 };
 use crate::{
@@ -44,9 +44,9 @@ impl Painter<'_> {
         let has_own_view = self.view.is_nested && program.reads_nest;
         let first_input = self.list.inputs.len() as u32;
         for (slot, handle) in draw.slots.iter() {
-            let source = self.source(handle)?;
+            let image = self.input_image(handle)?;
             if slot < texture_slots {
-                self.list.inputs.push(Input { slot, source });
+                self.list.inputs.push(Input { slot, image });
             }
         }
         if reads_filtered {
@@ -100,10 +100,12 @@ impl Painter<'_> {
             padding: [0; _],
             quad_size,
         };
-        for &Input { slot, source } in &self.list.inputs[first_input as usize..] {
-            block.empty_slots &= !(1 << slot);
-            let Source::Texture(texture) = source else {
-                block.straight_slots |= 1 << slot;
+        for &Input { slot, image } in &self.list.inputs[first_input as usize..] {
+            let slot_bit = 1 << slot;
+            let bit_if = |is_set: bool| if is_set { slot_bit } else { 0 };
+            block.empty_slots &= !slot_bit;
+            let InputImage::Texture(texture) = image else {
+                block.straight_slots |= slot_bit;
                 continue;
             };
             let texture = &self.resources.textures[texture];
@@ -112,21 +114,21 @@ impl Painter<'_> {
                 block.first_texture_size =
                     texture.size.map_or(quad_size.max(Vec2::ONE), |size| size.as_vec2());
             }
-            block.linear_slots |= u32::from(texture.is_linear) << slot;
-            block.straight_slots |= u32::from(!texture.is_premultiplied) << slot;
-            block.nearest_slots |= u32::from(texture.is_nearest) << slot;
+            block.linear_slots |= bit_if(texture.is_linear);
+            block.straight_slots |= bit_if(!texture.is_premultiplied);
+            block.nearest_slots |= bit_if(texture.is_nearest);
         }
         block
     }
 
     /// A texture, or a canvas as the steps so far leave it.
     #[inline]
-    fn source(&mut self, handle: Handle) -> Result<Source> {
+    fn input_image(&mut self, handle: Handle) -> Result<InputImage> {
         match handle {
             Handle::Texture(texture) => {
-                self.resources.textures.key(texture.0, "texture").map(Source::Texture)
+                self.resources.textures.key(texture.0, "texture").map(InputImage::Texture)
             }
-            Handle::Scratch(pass) => Ok(Source::Scratch(pass)),
+            Handle::Scratch(pass) => Ok(InputImage::Scratch(pass)),
             Handle::Canvas(canvas) => {
                 let key = self.canvas_key(canvas)?;
                 let front = match self.resources.canvases.pool[key].now.front {
@@ -135,7 +137,7 @@ impl Painter<'_> {
                     None => self.add_step(key, 0..0)?,
                 };
                 self.list.may_sample_images = true;
-                Ok(Source::Image(Image::Canvas(key, front)))
+                Ok(InputImage::Drawn(Image::Canvas(key, front)))
             }
         }
     }
@@ -148,14 +150,14 @@ impl Painter<'_> {
             (LEVELS_SLOT, draw.levels.filter(|_| shader.reads_levels)),
         ];
         for (slot, amount) in filters {
-            let source = match amount {
+            let image = match amount {
                 None => continue,
-                Some(0.0) => Source::Screen,
+                Some(0.0) => InputImage::Screen,
                 // A viewport of one pixel has no other level.
-                _ if slot == LEVELS_SLOT && self.view.size == UVec2::ONE => Source::Screen,
+                _ if slot == LEVELS_SLOT && self.view.size == UVec2::ONE => InputImage::Screen,
                 Some(_) => self.list.scratch.new_image(),
             };
-            self.list.inputs.push(Input { slot, source });
+            self.list.inputs.push(Input { slot, image });
         }
     }
 

@@ -35,7 +35,7 @@ pub(crate) use footprint::{Cover, Footprint, Group};
 pub(crate) use image_state::HostStates;
 pub use image_state::ImageState;
 use inputs::Handle;
-pub(crate) use inputs::Source;
+pub(crate) use inputs::InputImage;
 pub(crate) use instance::Instance;
 pub(crate) use list::{DrawList, DrawRecord, Geometry, Step};
 pub(crate) use nested::Nest;

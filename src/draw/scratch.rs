@@ -4,7 +4,7 @@
 //! later ones read.
 
 use super::{
-    Draw, DrawList, Painter, Raster, Reads, Source,
+    Draw, DrawList, InputImage, Painter, Raster, Reads,
     filter::{Filters, Plane},
     flat,
     inputs::Input,
@@ -20,7 +20,7 @@ use crate::{
 };
 
 /// What the passes that are listed so far read.
-struct Demand {
+struct ReadAreas {
     screen: Area,
     /// Of the image of each of the effect's passes.
     images: [Area; MAX_SCRATCH_PASSES as usize],
@@ -38,13 +38,13 @@ impl Painter<'_> {
     ) -> Result<Area> {
         let size = self.view.size;
         let consumer = self.list.draws.len() as u32 - 1;
-        let mut demand = Demand { screen: Area::NONE, images: [Area::NONE; _] };
+        let mut read = ReadAreas { screen: Area::NONE, images: [Area::NONE; _] };
         self.list.may_sample_images = true;
-        self.add_demand(&mut demand, draw, writes, consumer);
+        self.add_reads(&mut read, draw, writes, consumer);
 
         for (index, pass) in passes.iter().enumerate().rev() {
             let placed = flat::place(self.list, pass, self.view.transform_of(pass), size, 0.0)?;
-            let area = demand.images[index];
+            let area = read.images[index];
             if area.is_empty() {
                 continue;
             }
@@ -54,8 +54,8 @@ impl Painter<'_> {
                 kind: ScratchKind::Effect,
                 consumer,
                 draw: placed.as_ref().map(|_| self.list.draws.len() as u32),
-                screen: is_screen_read.then_some(Source::Screen),
-                image: Source::Scratch(index as u32),
+                screen: is_screen_read.then_some(InputImage::Screen),
+                image: InputImage::Scratch(index as u32),
                 size,
                 area,
             });
@@ -64,23 +64,23 @@ impl Painter<'_> {
                 let mut pass = *pass;
                 self.map_lengths(&mut pass, shader);
                 self.add_draw(&pass, shader, &placed, Raster::FLAT, Area::of_size(self.view.size))?;
-                self.add_demand(&mut demand, &pass, placed.area.intersection(&area), consumer);
+                self.add_reads(&mut read, &pass, placed.area.intersection(&area), consumer);
             }
         }
         check_count("draws", self.list.draws.len(), MAX_DRAWS)?;
-        Ok(demand.screen)
+        Ok(read.screen)
     }
 
     /// Notes what the draw that was listed last reads when it covers `writes`, and lists its filters.
-    fn add_demand(&mut self, demand: &mut Demand, draw: &Draw<'_>, writes: Area, consumer: u32) {
+    fn add_reads(&mut self, read: &mut ReadAreas, draw: &Draw<'_>, writes: Area, consumer: u32) {
         let size = self.view.size;
-        demand.screen = demand.screen.union(&read_area(draw.reads, writes, size));
+        read.screen = read.screen.union(&read_area(draw.reads, writes, size));
         let reads = if draw.reads == Reads::Nothing { Reads::Within(0.0) } else { draw.reads };
         let sampled = read_area(reads, writes, size);
 
         let list: &mut DrawList = self.list;
         let inputs = list.draws.last().map_or(0..0, |record| record.inputs.clone());
-        let screen = Plane::whole(Source::Screen, size);
+        let screen = Plane::whole(InputImage::Screen, size);
         let mut filters = Filters {
             list,
             shader: self.resources.filter,
@@ -89,22 +89,22 @@ impl Painter<'_> {
             sub_texels: self.view.sub_texels,
         };
         for index in inputs {
-            let Input { slot, source } = filters.list.inputs[index as usize];
-            let of_screen = match (slot, source) {
-                (_, Source::Screen) => sampled,
-                (BLURRED_SLOT, _) => draw.gaussian().add_passes(&mut filters, source, sampled),
+            let Input { slot, image } = filters.list.inputs[index as usize];
+            let of_screen = match (slot, image) {
+                (_, InputImage::Screen) => sampled,
+                (BLURRED_SLOT, _) => draw.gaussian().add_passes(&mut filters, image, sampled),
                 (LEVELS_SLOT, _) => {
                     let highest = draw.highest_level(size).ceil() as u32;
-                    levels::add_passes(&mut filters, source, highest, sampled).union(&sampled)
+                    levels::add_passes(&mut filters, image, highest, sampled).union(&sampled)
                 }
-                (_, Source::Scratch(pass)) => {
-                    let of_image = &mut demand.images[pass as usize];
+                (_, InputImage::Scratch(pass)) => {
+                    let of_image = &mut read.images[pass as usize];
                     *of_image = of_image.union(&sampled);
                     continue;
                 }
                 _ => continue,
             };
-            demand.screen = demand.screen.union(&of_screen);
+            read.screen = read.screen.union(&of_screen);
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::UVec2;
 
-use super::Source;
+use super::InputImage;
 use crate::{geometry::Area, limits::MAX_SCRATCH_PASSES};
 
 #[derive(Default)]
@@ -20,9 +20,9 @@ pub(crate) struct ScratchPass {
     pub consumer: u32,
     pub draw: Option<u32>,
     /// What it samples as the screen.
-    pub screen: Option<Source>,
-    /// The `Source::Scratch` that it draws on, and that image's size.
-    pub image: Source,
+    pub screen: Option<InputImage>,
+    /// The `InputImage::Scratch` that it draws on, and that image's size.
+    pub image: InputImage,
     pub size: UVec2,
     pub area: Area,
 }
@@ -41,10 +41,10 @@ impl ScratchList {
         self.filter_images = 0;
     }
 
-    /// The lower numbers are those of an effect's own passes.
-    pub(super) fn new_image(&mut self) -> Source {
+    /// An image for a filter. Its number is above those of an effect's own passes.
+    pub(super) fn new_image(&mut self) -> InputImage {
         self.filter_images += 1;
-        Source::Scratch(MAX_SCRATCH_PASSES + self.filter_images)
+        InputImage::Scratch(MAX_SCRATCH_PASSES + self.filter_images)
     }
 
     /// The places in `passes` of those for one draw, in the order that they run.

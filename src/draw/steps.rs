@@ -46,10 +46,10 @@ impl Painter<'_> {
         self.add_step(key, first..self.list.draws.len() as u32).map(drop)
     }
 
-    /// Runs `body` with the effect's own notes on a canvas, such as the time of its last step.
+    /// Runs `body` with the state that the effect keeps with a canvas, such as the time of its last step.
     ///
-    /// They start as `S::default()`, again after a reset, and are rolled back with the canvas when
-    /// a frame is abandoned. For that they are copied with `clone_from` in every frame.
+    /// It starts as `S::default()`, again after a reset, and is rolled back with the canvas when
+    /// a frame is abandoned. For that it is copied with `clone_from` in every frame.
     pub fn with_state<S: Any + Clone + Default + Send>(
         &mut self,
         canvas: CanvasId,

@@ -27,7 +27,7 @@ pub(crate) struct ResolvedView {
     pub camera: Option<Mat4>,
     pub depth_states: Option<HostStates>,
     pub time: f64,
-    /// As it holds on this target: 1 on any but a float or HDR10 one.
+    /// 1 unless the target is float or HDR10.
     pub white_level: f32,
     /// The same on the source.
     pub source_white_level: f32,

@@ -39,7 +39,7 @@ impl Catalog {
         self.effects.push((template, Owned { definition, loaded }));
     }
 
-    pub fn keep_all_for_good(&mut self) {
+    pub fn mark_all_as_built_in(&mut self) {
         self.built_in = self.effects.len();
     }
 

@@ -104,10 +104,12 @@ fn two_clouds(uv: Vec2) -> Vec4 {
     Vec4::new(clouds(uv, 11), clouds(uv, 23), 0.0, 1.0)
 }
 
+/// A hash, from 0 to 1. An `f32` holds only its top 24 bits.
 fn lattice(point: UVec2, seed: u32) -> f32 {
-    let mut hash = (point.x | point.y << 10 | seed << 20).wrapping_mul(747_796_405);
+    let packed = point.x | (point.y << 10) | (seed << 20);
+    let mut hash = packed.wrapping_mul(747_796_405);
     for factor in [739_982_445, 695_872_825] {
-        hash = (hash ^ hash >> 15).wrapping_mul(factor);
+        hash = (hash ^ (hash >> 15)).wrapping_mul(factor);
     }
     (hash >> 8) as f32 / (1 << 24) as f32
 }

@@ -9,12 +9,12 @@ const AT_REST: ImageState = ImageState::SHADER_READ;
 #[derive(Default)]
 pub(super) struct Tracker {
     /// Few: the host's images, and those that are being written.
-    in_use: Vec<Tracked>,
+    in_use: Vec<ImageInUse>,
     /// How many of the schedule's transitions are in a barrier already.
     flushed: usize,
 }
 
-struct Tracked {
+struct ImageInUse {
     image: Image,
     state: ImageState,
 }
@@ -30,7 +30,7 @@ impl Schedule {
     /// Says what state an image is in, with no barrier.
     pub(super) fn assume(&mut self, image: Image, state: ImageState) {
         self.tracker.in_use.retain(|it| it.image != image);
-        self.tracker.in_use.push(Tracked { image, state });
+        self.tracker.in_use.push(ImageInUse { image, state });
     }
 
     /// Has the next barrier make `image` ready for use as `to`, unless it is ready.
@@ -44,7 +44,7 @@ impl Schedule {
         }
         match index {
             Some(index) => in_use[index].state = to,
-            None => in_use.push(Tracked { image, state: to }),
+            None => in_use.push(ImageInUse { image, state: to }),
         }
         self.transitions.push(Transition { image, from, to });
     }

@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use super::{
     CopyMode, DepthAttachment, Load, Op, Pass, PassRole, PlannedDraw, Schedule, Scope, Store,
-    route, transients, waves::Place,
+    route, transients, waves::WaveEntry,
 };
 use crate::{
-    draw::{DrawList, Footprint, HostStates, ImageState, ResolvedView, Source},
+    draw::{DrawList, Footprint, HostStates, ImageState, InputImage, ResolvedView},
     geometry::Area,
     resources::{CopyTo, Image, ImageSpec, Resources, TargetDesc},
 };
@@ -57,9 +57,9 @@ impl Schedule {
             depth_copy: None,
             own_depth: None,
         };
-        builder.lend_depth(&waves.places);
+        builder.add_own_depth(&waves.entries);
         builder.steps();
-        builder.waves(&waves.places);
+        builder.waves(&waves.entries);
 
         hosts_images.for_each(|(image, states)| self.need(image, states.exit));
         self.flush();
@@ -69,8 +69,11 @@ impl Schedule {
     /// Lists a new transient, which holds whatever an earlier recording left in it.
     pub(super) fn add_transient(&mut self, spec: ImageSpec<'static>) -> Image {
         let image = Image::Transient(self.transients.len() as u32);
-        let state =
-            if spec.is_depth_buffer() { ImageState::SPENT_DEPTH } else { ImageState::SPENT };
+        let state = if spec.is_depth_buffer() {
+            ImageState::DISCARDED_DEPTH
+        } else {
+            ImageState::DISCARDED
+        };
         self.transients.push(spec);
         self.assume(image, state);
         image
@@ -86,7 +89,7 @@ pub(super) struct Builder<'a> {
     pub target: Image,
     /// What holds the picture so far.
     pub picture: Image,
-    /// What the next wave draws on. If the picture is elsewhere, that wave brings it along.
+    /// What the next wave draws on. If the picture is elsewhere, that wave copies it there first.
     pub drawn_on: Image,
     /// Each is listed when it is first needed.
     pub screen_copy: Option<Image>,
@@ -104,110 +107,137 @@ struct OwnDepth {
     last_wave: u32,
 }
 
+/// What the draws of a wave do between them.
+struct WaveSummary {
+    writes: Area,
+    reads_screen: bool,
+    reads_depth: bool,
+    has_depth_attached: bool,
+}
+
+impl WaveSummary {
+    #[inline]
+    fn of<'a>(footprints: impl Iterator<Item = &'a Footprint>) -> Self {
+        let mut wave = Self {
+            writes: Area::NONE,
+            reads_screen: false,
+            reads_depth: false,
+            has_depth_attached: false,
+        };
+        for footprint in footprints {
+            wave.writes = wave.writes.union(&footprint.writes);
+            wave.reads_screen |= !footprint.reads.is_empty();
+            wave.reads_depth |= footprint.reads_depth;
+            wave.has_depth_attached |= footprint.has_depth_attached;
+        }
+        wave
+    }
+}
+
 impl Builder<'_> {
-    fn lend_depth(&mut self, places: &[Place]) {
+    fn add_own_depth(&mut self, entries: &[WaveEntry]) {
         if self.list.first_depth_draw.is_none() || self.view.target.depth.is_some() {
             return;
         }
         let mut used = Area::NONE;
         let mut last_wave = 0;
-        for place in places {
-            let footprint = &self.list.footprints[place.footprint()];
+        for entry in entries {
+            let footprint = &self.list.footprints[entry.footprint()];
             if footprint.tests_depth {
                 used = used.union(&footprint.writes);
-                last_wave = place.wave();
+                last_wave = entry.wave();
             }
             if footprint.reads_depth {
                 used = used.union(&footprint.reads);
-                last_wave = place.wave();
+                last_wave = entry.wave();
             }
         }
         let image = self.out.add_transient(transients::depth_buffer(&self.view.target));
         self.own_depth = Some(OwnDepth { image, uncleared: Some(used), last_wave });
     }
 
-    fn waves(&mut self, places: &[Place]) {
-        let waves = places.chunk_by(|one, other| one.wave() == other.wave());
+    fn waves(&mut self, entries: &[WaveEntry]) {
+        let waves = entries.chunk_by(|one, other| one.wave() == other.wave());
         let first_on_target = self.first_wave_on_target(waves.clone());
         let mut waves = waves.peekable();
-        while let Some(places) = waves.next() {
+        while let Some(entries) = waves.next() {
             self.drawn_on = match waves.peek() {
-                Some(next) if places[0].wave() < first_on_target => {
-                    self.image_on_the_way(places, next)
+                Some(next) if entries[0].wave() < first_on_target => {
+                    self.intermediate_image(entries, next)
                 }
                 _ => self.target,
             };
-            self.wave(places);
+            self.wave(entries);
         }
         if self.picture != self.target && !self.view.viewport().is_empty() {
             self.wave(&[]);
         }
     }
 
-    fn wave(&mut self, places: &[Place]) {
-        let mut area = Area::NONE;
-        let mut reads_screen = false;
-        let mut reads_depth = false;
-        let mut has_depth = false;
-        for footprint in footprints(self.list, places) {
-            area = area.union(&footprint.writes);
-            reads_screen |= !footprint.reads.is_empty();
-            reads_depth |= footprint.reads_depth;
-            has_depth |= footprint.has_depth_attached;
-        }
+    fn wave(&mut self, entries: &[WaveEntry]) {
+        let summary = WaveSummary::of(footprints(self.list, entries));
         self.out.ops.push(Op::Begin(Scope::Wave(self.out.stats.waves)));
         self.out.stats.waves += 1;
+        let screen = self.copy_for_wave(entries, &summary);
+        self.out.scratch_passes(self.list, self.view, self.mode, entries, screen);
+        self.draw_wave(entries, &summary, screen);
+        self.out.ops.push(Op::End);
+    }
 
-        if reads_depth {
+    /// Copies what a wave reads and cannot sample in place. Returns the image that is its screen.
+    #[inline]
+    fn copy_for_wave(&mut self, entries: &[WaveEntry], summary: &WaveSummary) -> Image {
+        let copies_screen =
+            summary.reads_screen && (self.picture == self.drawn_on || !self.can_sample_picture());
+        if !copies_screen && !summary.reads_depth {
+            return self.picture;
+        }
+        if summary.reads_depth {
             self.clear_own_depth();
         }
-        let mut screen = self.picture;
-        let copies_screen =
-            reads_screen && (self.picture == self.drawn_on || !self.can_sample_picture());
-        if copies_screen || reads_depth {
-            self.out.ops.push(Op::Begin(Scope::Copy));
-            if copies_screen {
-                screen = self.copy_screen(places);
-            }
-            if reads_depth {
-                self.copy_depth(places);
-            }
-            self.out.ops.push(Op::End);
+        self.out.ops.push(Op::Begin(Scope::Copy));
+        let screen = if copies_screen { self.copy_screen(entries) } else { self.picture };
+        if summary.reads_depth {
+            self.copy_depth(entries);
         }
+        self.out.ops.push(Op::End);
+        screen
+    }
 
-        self.out.scratch_passes(self.list, self.view, self.mode, places, screen);
-
+    /// Adds the pass of a wave, whose draws sample `screen`.
+    #[inline]
+    fn draw_wave(&mut self, entries: &[WaveEntry], summary: &WaveSummary, screen: Image) {
+        let mut area = summary.writes;
         let first_draw = self.out.draws.len();
         let mut load = Load::Keep;
-        if self.is_covered(places) {
+        if self.is_covered(entries) {
             load = Load::Discard;
         } else if self.picture != self.drawn_on {
             area = Area::of_size(self.view.size);
             load = Load::Discard;
-            self.bring_picture();
+            self.add_picture_copy();
         }
         self.picture = self.drawn_on;
-        self.out.add_draws(footprints(self.list, places).map(|it| PlannedDraw {
+        self.out.add_draws(footprints(self.list, entries).map(|it| PlannedDraw {
             draw: it.draw,
             scissor: it.writes,
             screen: Some(screen).filter(|_| !it.reads.is_empty()),
             depth: self.depth_copy.filter(|_| it.reads_depth),
         }));
         let draws = first_draw..self.out.draws.len();
-        let depth_store = has_depth.then(|| match &self.own_depth {
-            Some(own) if own.last_wave <= places[0].wave() => Store::Discard,
+        let depth_store = summary.has_depth_attached.then(|| match &self.own_depth {
+            Some(own) if own.last_wave <= entries[0].wave() => Store::Discard,
             _ => Store::Keep,
         });
         self.wave_pass(area, load, draws, depth_store);
-        self.out.stats.draws += places.len() as u32;
-        self.out.ops.push(Op::End);
+        self.out.stats.draws += entries.len() as u32;
     }
 
     /// Adds the draw that copies the whole picture to what is drawn on.
-    fn bring_picture(&mut self) {
+    fn add_picture_copy(&mut self) {
         let copiers = &self.resources.copiers;
-        let program = copiers.color(self.picture_desc(), &self.view.target, CopyTo::SamePlace);
-        let draw = self.list.add_filter(program, self.picture, self.list.no_effect());
+        let copier = copiers.color(self.picture_desc(), &self.view.target, CopyTo::SamePlace);
+        let draw = self.list.add_copy(copier, self.picture, self.list.no_effect());
         let scissor = Area::of_size(self.view.size);
         self.out.draws.push(PlannedDraw { draw, scissor, screen: None, depth: None });
     }
@@ -264,9 +294,9 @@ impl Builder<'_> {
 
 pub(super) fn footprints<'a>(
     list: &'a DrawList,
-    places: &'a [Place],
+    entries: &'a [WaveEntry],
 ) -> impl Iterator<Item = &'a Footprint> + Clone {
-    places.iter().map(|place| &list.footprints[place.footprint()])
+    entries.iter().map(|entry| &list.footprints[entry.footprint()])
 }
 
 impl Schedule {
@@ -292,7 +322,7 @@ impl Schedule {
             }
             if list.may_sample_images {
                 for input in list.inputs_of(&list.draws[self.draws[index].draw as usize]) {
-                    if let Source::Image(image) = input.source {
+                    if let InputImage::Drawn(image) = input.image {
                         self.need(image, ImageState::SHADER_READ);
                     }
                 }

@@ -9,12 +9,12 @@ use super::{
     builder::{Builder, TARGET_BLOCK, footprints},
     grid::Grid,
     transients,
-    waves::Place,
+    waves::WaveEntry,
 };
 use crate::{
     draw::{Footprint, ImageState},
     geometry::Area,
-    resources::{CopyTo, Image, Program},
+    resources::{Copier, CopyTo, Image},
 };
 
 impl Builder<'_> {
@@ -40,7 +40,7 @@ impl Builder<'_> {
     }
 
     /// Returns the copy.
-    pub(super) fn copy_screen(&mut self, places: &[Place]) -> Image {
+    pub(super) fn copy_screen(&mut self, entries: &[WaveEntry]) -> Image {
         let copy = self.screen_copy();
         let mut load = Load::Discard;
         if self.mode == CopyMode::ShowReach {
@@ -51,7 +51,7 @@ impl Builder<'_> {
         }
         let is_sampled = Some(self.picture) == self.out.source
             || (self.picture == self.target && !self.view.target.has(Usage::TRANSFER_SRC));
-        let mut regions = self.regions(places, |footprint| !footprint.reads.is_empty());
+        let mut regions = self.regions(entries, |footprint| !footprint.reads.is_empty());
         if self.view.target.is_multisampled() && !is_sampled {
             regions = self.joined(regions);
         }
@@ -60,10 +60,10 @@ impl Builder<'_> {
 
         if is_sampled {
             let copiers = &self.resources.copiers;
-            let program = copiers.color(self.picture_desc(), &self.view.target, CopyTo::Origin);
+            let copier = copiers.color(self.picture_desc(), &self.view.target, CopyTo::Origin);
             let role = PassRole::ScreenCopy { regions: regions.clone() };
             self.copy_by_pass(
-                PassCopy { role, program, from: self.picture, to: copy, load },
+                PassCopy { role, copier, from: self.picture, to: copy, load },
                 regions,
             );
         } else {
@@ -78,14 +78,14 @@ impl Builder<'_> {
     }
 
     /// A pass, because a transfer can neither resolve depth nor copy it to a colour image.
-    pub(super) fn copy_depth(&mut self, places: &[Place]) {
+    pub(super) fn copy_depth(&mut self, entries: &[WaveEntry]) {
         let copy = *self
             .depth_copy
             .get_or_insert_with(|| self.out.add_transient(transients::depth_copy(self.view.size)));
-        let regions = self.regions(places, |footprint| footprint.reads_depth);
+        let regions = self.regions(entries, |footprint| footprint.reads_depth);
         let pass = PassCopy {
             role: PassRole::DepthCopy { regions: regions.clone() },
-            program: self.resources.copiers.depth(self.view.target.samples),
+            copier: self.resources.copiers.depth(self.view.target.samples),
             from: self.depth_buffer(),
             to: copy,
             load: Load::Discard,
@@ -95,7 +95,7 @@ impl Builder<'_> {
     }
 
     fn copy_by_pass(&mut self, copy: PassCopy, regions: Range<usize>) {
-        let draw = self.list.add_filter(copy.program, copy.from, self.list.no_effect());
+        let draw = self.list.add_copy(copy.copier, copy.from, self.list.no_effect());
         let first = self.out.draws.len();
         let mut area = Area::NONE;
         for &scissor in &self.out.regions[regions] {
@@ -127,11 +127,11 @@ impl Builder<'_> {
     /// Lists the regions to copy for those draws of a wave that `is_reader` picks.
     fn regions(
         &mut self,
-        places: &[Place],
+        entries: &[WaveEntry],
         is_reader: impl Fn(&&Footprint) -> bool + Clone,
     ) -> Range<usize> {
         let first = self.out.regions.len();
-        let areas = footprints(self.list, places).filter(is_reader).map(|it| it.reads);
+        let areas = footprints(self.list, entries).filter(is_reader).map(|it| it.reads);
         match self.mode {
             CopyMode::EveryDraw | CopyMode::Once => {
                 self.out.regions.push(Area::of_size(self.view.size));
@@ -145,7 +145,7 @@ impl Builder<'_> {
 /// A copy that is drawn.
 struct PassCopy {
     role: PassRole,
-    program: Program,
+    copier: Copier,
     from: Image,
     to: Image,
     load: Load,

@@ -5,34 +5,34 @@
 use glam::UVec2;
 
 use super::{
-    CopyMode, Load, Op, Pass, PassRole, PlannedDraw, Schedule, Scope, transients, waves::Place,
+    CopyMode, Load, Op, Pass, PassRole, PlannedDraw, Schedule, Scope, transients, waves::WaveEntry,
 };
 use crate::{
-    draw::{DrawList, ImageState, ResolvedView, ScratchKind, Source},
+    draw::{DrawList, ImageState, InputImage, ResolvedView, ScratchKind},
     geometry::Area,
     resources::Image,
 };
 
 /// The transient that one of the current draw's scratch images has.
 pub(super) struct Loan {
-    scratch: Source,
+    scratch: InputImage,
     image: Image,
 }
 
 impl Schedule {
-    /// Adds the passes that the draws at `places` need first. `screen` holds what they read of it.
+    /// Adds the passes that the draws at `entries` need first. `screen` holds what they read of it.
     pub(super) fn scratch_passes(
         &mut self,
         list: &mut DrawList,
         view: &ResolvedView,
         mode: CopyMode,
-        places: &[Place],
+        entries: &[WaveEntry],
         screen: Image,
     ) {
         if !list.may_sample_images {
             return;
         }
-        let mut footprints = places.iter().map(|place| list.footprints[place.footprint()]);
+        let mut footprints = entries.iter().map(|entry| list.footprints[entry.footprint()]);
         let Some(consumer) = footprints.find(|it| it.has_scratch).map(|it| it.draw) else { return };
         let effect = list.draws[consumer as usize].effect;
         let block = view.block(Area::of_size(view.size));
@@ -51,7 +51,7 @@ impl Schedule {
             let first = self.draws.len();
             if let Some(draw) = pass.draw {
                 self.name_inputs(list, draw, screen);
-                let screen = pass.screen.and_then(|source| self.find(source, screen));
+                let screen = pass.screen.and_then(|image| self.find(image, screen));
                 self.draws.push(PlannedDraw { draw, scissor: pass.area, screen, depth: None });
             }
             let pass = Pass {
@@ -71,23 +71,23 @@ impl Schedule {
         self.name_inputs(list, consumer, screen);
     }
 
-    fn find(&self, source: Source, screen: Image) -> Option<Image> {
-        match source {
-            Source::Screen => Some(screen),
-            _ => self.loans.iter().find(|loan| loan.scratch == source).map(|loan| loan.image),
+    fn find(&self, image: InputImage, screen: Image) -> Option<Image> {
+        match image {
+            InputImage::Screen => Some(screen),
+            _ => self.loans.iter().find(|loan| loan.scratch == image).map(|loan| loan.image),
         }
     }
 
-    /// Puts images in the place of a draw's `Source::Screen` and `Source::Scratch`.
+    /// Puts images in the place of a draw's `InputImage::Screen` and `InputImage::Scratch`.
     fn name_inputs(&self, list: &mut DrawList, draw: u32, screen: Image) {
         for index in list.draws[draw as usize].inputs.clone() {
-            let source = &mut list.inputs[index as usize].source;
-            *source = self.find(*source, screen).map_or(*source, Source::Image);
+            let image = &mut list.inputs[index as usize].image;
+            *image = self.find(*image, screen).map_or(*image, InputImage::Drawn);
         }
     }
 
     /// A transient of `size` that an earlier wave has finished with, or else a new one.
-    fn lend(&mut self, scratch: Source, size: UVec2, mode: CopyMode) -> Image {
+    fn lend(&mut self, scratch: InputImage, size: UVec2, mode: CopyMode) -> Image {
         let spec = transients::scratch(size);
         let alike = (0..).zip(&self.transients).filter(|(_, it)| **it == spec);
         let spare = alike
@@ -95,7 +95,7 @@ impl Schedule {
             .find(|&image| self.loans.iter().all(|loan| loan.image != image));
         let image = spare.unwrap_or_else(|| self.add_transient(spec));
         self.loans.push(Loan { scratch, image });
-        self.assume(image, ImageState::SPENT);
+        self.assume(image, ImageState::DISCARDED);
         if mode == CopyMode::ShowReach {
             self.need(image, ImageState::TRANSFER_DST);
             self.flush();

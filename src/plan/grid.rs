@@ -34,6 +34,12 @@ impl Cells {
         [self.columns.start % SIDE, (self.columns.end - 1) % SIDE]
     }
 
+    /// A bit for each of its columns.
+    #[inline]
+    pub fn column_bits(&self) -> u64 {
+        (u64::MAX >> (SIDE - self.columns.len())) << self.columns.start
+    }
+
     #[inline]
     pub fn rows_inside(&self) -> Range<usize> {
         self.rows.start + 1..self.rows.end - 1

@@ -15,7 +15,7 @@ const MOST_LINKS: u16 = 128;
 /// How many of a list's newest marks are tried for hiding an older one.
 const MOST_HIDERS: usize = 16;
 
-/// What a draw leaves behind.
+/// The areas that an earlier draw read and wrote, and its wave.
 #[derive(Clone, Copy, Default)]
 struct Mark {
     /// What it read or wrote, which an earlier wave must not overwrite.
@@ -54,7 +54,9 @@ impl Access {
     /// Whether no mark with a `next_wave` of up to `peak` can keep it out of `wave`.
     #[inline(always)]
     fn is_clear_of(self, peak: u32, wave: u32) -> bool {
-        peak <= wave + u32::from(self.reads == PackedArea::NONE)
+        // A draw that only writes may share a wave with the draw that left the mark.
+        let only_writes = self.reads == PackedArea::NONE;
+        peak <= wave + u32::from(only_writes)
     }
 }
 
@@ -85,6 +87,11 @@ impl Cell {
     fn new(bounds: Area) -> Self {
         Self { bounds: PackedArea::new(&bounds), ..Self::default() }
     }
+
+    #[inline(always)]
+    fn is_covered_by_a_mark(&self) -> bool {
+        (self.readable_from | self.writable_from) != 0
+    }
 }
 
 #[derive(Default)]
@@ -98,7 +105,8 @@ pub(super) struct History {
     spare: u32,
     /// The greatest of the cells' peaks.
     peak: u32,
-    /// It is not in the cells yet, and never will be if the next hides it, as in a stack of draws.
+    /// The newest mark. It goes into the cells only if the next does not hide it, which makes a stack
+    /// of draws in one place cheap.
     latest: Mark,
     /// The cells and links that were looked at.
     #[cfg(test)]
@@ -118,7 +126,9 @@ impl History {
         }
         self.links.clear();
         self.links.push(Link::default());
-        (self.spare, self.peak, self.latest) = (0, 0, Mark::default());
+        self.spare = 0;
+        self.peak = 0;
+        self.latest = Mark::default();
     }
 
     /// The earliest wave for `access`, which lies within `area`, or `least` if that is later.
@@ -141,7 +151,7 @@ impl History {
     fn earliest_in(&self, cell: &Cell, access: Access, least: u32) -> u32 {
         self.count_work();
         let mut best = least;
-        if cell.readable_from | cell.writable_from != 0 {
+        if cell.is_covered_by_a_mark() {
             let from = |area, wave| if cell.bounds.touches(area) { wave } else { 0 };
             best = best.max(from(access.reads, cell.readable_from));
             best = best.max(from(access.writes, cell.writable_from));
@@ -201,7 +211,7 @@ impl History {
             }
         }
         if cell.is_split || cell.links == MOST_LINKS {
-            self.add_to_crowd(index, mark);
+            self.add_to_crowded_cell(index, mark);
         } else {
             let link = Link { mark, peak: cell.peak, next: cell.first };
             cell.links += 1;
@@ -210,13 +220,15 @@ impl History {
                 self.links.push(link);
             } else {
                 cell.first = self.spare;
-                self.spare = std::mem::replace(&mut self.links[self.spare as usize], link).next;
+                let reused = &mut self.links[self.spare as usize];
+                self.spare = reused.next;
+                *reused = link;
             }
         }
     }
 
     #[inline(never)]
-    fn add_to_crowd(&mut self, index: usize, mark: Mark) {
+    fn add_to_crowded_cell(&mut self, index: usize, mark: Mark) {
         if !self.cells[index].is_split {
             self.thin_out(index);
             return self.add(index, mark);
@@ -240,7 +252,11 @@ impl History {
             let [used, written] =
                 [link.mark.used, link.mark.written].map(|area| area.intersection(bounds));
             let mark = Mark { used, written, ..link.mark };
-            (next, link.next, self.spare) = (link.next, self.spare, next);
+            // The link moves to the spare list.
+            let following = link.next;
+            link.next = self.spare;
+            self.spare = next;
+            next = following;
             let hiders = &showing[..count.min(MOST_HIDERS)];
             if mark.next_wave > cell.readable_from && !hiders.iter().any(|newer| newer.hides(&mark))
             {

@@ -21,8 +21,8 @@ impl PackedArea {
 
     #[inline]
     pub fn new(area: &Area) -> Self {
-        let pair = |margins: IVec2| u64::from((margins.x | margins.y << 16) as u32);
-        Self(pair(area.min) | pair(FAR - area.max) << 32)
+        let pair = |margins: IVec2| u64::from((margins.x | (margins.y << 16)) as u32);
+        Self(pair(area.min) | (pair(FAR - area.max) << 32))
     }
 
     #[inline]
@@ -31,7 +31,8 @@ impl PackedArea {
         Area { min: pair(self.0), max: FAR - pair(self.0 >> 32) }
     }
 
-    /// Whether no margin of `other` is smaller. One that is borrows its top bit.
+    /// Whether no margin of `other` is smaller. All four are subtracted at once, and one that is
+    /// smaller borrows from its top bit, which clears it.
     #[inline]
     pub fn contains(self, other: Self) -> bool {
         ((other.0 | TOP_BITS) - self.0) & TOP_BITS == TOP_BITS
@@ -41,15 +42,18 @@ impl PackedArea {
     #[inline]
     pub fn union(self, other: Self) -> Self {
         let is_smaller = ((other.0 | TOP_BITS) - self.0) & TOP_BITS;
+        // All ones in each margin where that of `self` is no greater.
         let mask = is_smaller - (is_smaller >> 15);
         Self((self.0 & mask) | (other.0 & !mask))
     }
 
-    /// Whether they share a pixel: no margin and the other's opposite one span the image.
+    /// Whether they share a pixel. They do unless a margin of one and the opposite margin of the
+    /// other add up to the whole image.
     #[inline]
     pub fn touches(self, other: Self) -> bool {
         const ROOM: u64 = ((FAR as u64 - 1) * LOW_BITS) | TOP_BITS;
-        (ROOM - other.0.rotate_left(32) - self.0) & TOP_BITS == TOP_BITS
+        let opposite_margins = other.0.rotate_left(32);
+        (ROOM - opposite_margins - self.0) & TOP_BITS == TOP_BITS
     }
 
     pub fn intersection(self, other: Self) -> Self {

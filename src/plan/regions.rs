@@ -1,7 +1,7 @@
 //! Turns the areas that a wave reads into regions that do not overlap, so no pixel is copied twice.
 
 use super::{
-    grid::{Cells, Grid, SIDE},
+    grid::{Grid, SIDE},
     packed::PackedArea,
 };
 use crate::geometry::Area;
@@ -26,14 +26,12 @@ impl Regions {
         areas: impl Iterator<Item = Area> + Clone,
         out: &mut Vec<Area>,
     ) {
-        let columns =
-            |cells: &Cells| (u64::MAX >> (SIDE - cells.columns.len())) << cells.columns.start;
         // Per row, a bit for each cell that one area touches, and for each that several do.
         let mut seen = [0u64; SIDE];
         let mut shared = [0u64; SIDE];
         for area in areas.clone() {
             let cells = grid.cells(&area);
-            let bits = columns(&cells);
+            let bits = cells.column_bits();
             for row in cells.rows_inside() {
                 shared[row] |= seen[row] & bits;
                 seen[row] |= bits;
@@ -49,10 +47,12 @@ impl Regions {
         let mut any_shared = false;
         for area in areas {
             let cells = grid.cells(&area);
-            let bits = columns(&cells);
+            let bits = cells.column_bits();
             let [top, bottom] = cells.outer_rows();
             let outer = shared[top] | shared[bottom];
-            if cells.rows_inside().fold(outer, |all, row| all | shared[row]) & bits == 0 {
+            let shared_columns = cells.rows_inside().fold(outer, |all, row| all | shared[row]);
+            let is_alone = shared_columns & bits == 0;
+            if is_alone {
                 out.push(area);
                 continue;
             }
@@ -83,22 +83,20 @@ impl Regions {
             let mut take_next = || {
                 let column = bits.trailing_zeros() as usize;
                 let bounds = std::mem::replace(cells.get_mut(column)?, PackedArea::NONE);
-                bits &= bits - 1;
+                bits = without_lowest_bit(bits);
                 Some((column, bounds.unpack().intersection(&grid.cell_area(column, row))))
             };
             let mut ahead = take_next();
             while let Some((first, mut run)) = ahead {
                 ahead = take_next();
                 while let Some((_, next)) = ahead
-                    && (next.min.x, next.min.y, next.max.y) == (run.max.x, run.min.y, run.max.y)
+                    && continues_to_the_right(&run, &next)
                 {
                     run.max.x = next.max.x;
                     ahead = take_next();
                 }
                 match out.get_mut(above[first]) {
-                    Some(up)
-                        if (up.min.x, up.max.x, up.max.y) == (run.min.x, run.max.x, run.min.y) =>
-                    {
+                    Some(up) if continues_downwards(up, &run) => {
                         up.max.y = run.max.y;
                     }
                     _ => {
@@ -109,4 +107,19 @@ impl Regions {
             }
         }
     }
+}
+
+#[inline]
+fn without_lowest_bit(bits: u64) -> u64 {
+    bits & (bits - 1)
+}
+
+#[inline]
+fn continues_to_the_right(area: &Area, next: &Area) -> bool {
+    next.min.x == area.max.x && next.min.y == area.min.y && next.max.y == area.max.y
+}
+
+#[inline]
+fn continues_downwards(area: &Area, next: &Area) -> bool {
+    next.min.y == area.max.y && next.min.x == area.min.x && next.max.x == area.max.x
 }

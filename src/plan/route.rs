@@ -11,7 +11,7 @@ use super::{
     CopyMode,
     builder::{Builder, footprints},
     transients,
-    waves::Place,
+    waves::WaveEntry,
 };
 use crate::{
     draw::{Cover, DrawList, ResolvedView},
@@ -54,32 +54,36 @@ pub(crate) fn can_draw_on_copy(view: &ResolvedView, resources: &Resources) -> bo
 
 impl Builder<'_> {
     /// Whether the first of a wave's draws leaves nothing of what it is drawn on.
-    pub(super) fn is_covered(&self, places: &[Place]) -> bool {
-        footprints(self.list, places).next().is_some_and(|first| first.cover == Cover::All)
+    pub(super) fn is_covered(&self, entries: &[WaveEntry]) -> bool {
+        footprints(self.list, entries).next().is_some_and(|first| first.cover == Cover::All)
     }
 
-    fn is_flip(&self, places: &[Place]) -> bool {
+    fn is_flip(&self, entries: &[WaveEntry]) -> bool {
         self.mode == CopyMode::Planned
             && can_flip(self.view)
-            && self.is_covered(places)
-            && footprints(self.list, places).next().is_some_and(|first| first.could_flip())
+            && self.is_covered(entries)
+            && footprints(self.list, entries).next().is_some_and(|first| first.could_flip())
     }
 
     /// The wave from which all draw on the target: the last flip, or the last reader of a picture
     /// that could not be read there.
     pub(super) fn first_wave_on_target<'p>(
         &self,
-        mut waves: impl DoubleEndedIterator<Item = &'p [Place]>,
+        mut waves: impl DoubleEndedIterator<Item = &'p [WaveEntry]>,
     ) -> u32 {
         let is_readable = self.view.target.is_readable();
-        let reads = |places| footprints(self.list, places).any(|it| !it.reads.is_empty());
-        let last = waves.rfind(|places| self.is_flip(places) || (!is_readable && reads(places)));
-        last.map_or(0, |places| places[0].wave())
+        let reads = |entries| footprints(self.list, entries).any(|it| !it.reads.is_empty());
+        let last = waves.rfind(|entries| self.is_flip(entries) || (!is_readable && reads(entries)));
+        last.map_or(0, |entries| entries[0].wave())
     }
 
-    /// What an earlier wave draws on, given the one after it.
-    pub(super) fn image_on_the_way(&mut self, places: &[Place], next: &[Place]) -> Image {
-        let is_flip = self.is_flip(places);
+    /// What a wave before `first_wave_on_target` draws on, given the `next` wave.
+    pub(super) fn intermediate_image(
+        &mut self,
+        entries: &[WaveEntry],
+        next: &[WaveEntry],
+    ) -> Image {
+        let is_flip = self.is_flip(entries);
         if !is_flip && self.picture == self.target {
             return self.target;
         }

@@ -47,7 +47,8 @@ impl Schedule {
         self.draws.clear();
         self.view_blocks.clear();
         self.stats = Stats::default();
-        (self.source, self.lent_screen_copy) = (None, None);
+        self.source = None;
+        self.lent_screen_copy = None;
         self.tracker.clear();
     }
 }
@@ -123,7 +124,7 @@ pub(crate) enum PassRole {
     ScreenCopy {
         regions: Range<usize>,
     },
-    /// The same.
+    /// Its regions are in `Schedule::regions`.
     DepthCopy {
         regions: Range<usize>,
     },

@@ -5,7 +5,7 @@ use slotmap::SecondaryMap;
 
 use super::{Load, Op, Pass, PassRole, PlannedDraw, Scope, builder::Builder};
 use crate::{
-    draw::{DrawList, ImageState, Source, Step},
+    draw::{DrawList, ImageState, InputImage, Step},
     geometry::Area,
     handle::Key,
     resources::Image,
@@ -19,12 +19,12 @@ const MOST_STEPS_PER_BARRIER: usize = 24;
 #[derive(Default)]
 pub(super) struct Rounds {
     /// In the order of recording.
-    turns: Vec<Turn>,
+    order: Vec<OrderedStep>,
     canvases: SecondaryMap<Key, Earliest>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Turn {
+struct OrderedStep {
     round: u32,
     /// Into `DrawList::steps`.
     step: usize,
@@ -40,7 +40,7 @@ struct Earliest {
 impl Rounds {
     /// Puts each step after those that wrote what it reads, and those that used what it writes.
     fn assign(&mut self, list: &DrawList) {
-        self.turns.clear();
+        self.order.clear();
         self.canvases.clear();
         for (index, step) in list.steps.iter().enumerate() {
             let readable = canvases_read(list, step).map(|canvas| self.earliest(canvas).read);
@@ -50,9 +50,9 @@ impl Rounds {
                 self.canvases.insert(canvas, Earliest { read, write: write.max(round + 1) });
             }
             self.canvases.insert(step.canvas, Earliest { read: round + 1, write: round + 1 });
-            self.turns.push(Turn { round, step: index });
+            self.order.push(OrderedStep { round, step: index });
         }
-        self.turns.sort_unstable();
+        self.order.sort_unstable();
     }
 
     fn earliest(&self, canvas: Key) -> Earliest {
@@ -62,8 +62,8 @@ impl Rounds {
 
 fn canvases_read(list: &DrawList, step: &Step) -> impl Iterator<Item = Key> {
     let inputs = step.draws.clone().flat_map(|draw| list.inputs_of(&list.draws[draw as usize]));
-    inputs.filter_map(|input| match input.source {
-        Source::Image(Image::Canvas(canvas, _)) => Some(canvas),
+    inputs.filter_map(|input| match input.image {
+        InputImage::Drawn(Image::Canvas(canvas, _)) => Some(canvas),
         _ => None,
     })
 }
@@ -74,29 +74,29 @@ impl Builder<'_> {
             return;
         }
         self.out.rounds.assign(self.list);
-        let all_turns = std::mem::take(&mut self.out.rounds.turns);
+        let order = std::mem::take(&mut self.out.rounds.order);
         let mut scope = None;
-        let rounds = all_turns.chunk_by(|one, other| one.round == other.round);
-        for turns in rounds.flat_map(|round| round.chunks(MOST_STEPS_PER_BARRIER)) {
-            for turn in turns {
-                let image = self.list.steps[turn.step].image();
-                self.out.assume(image, ImageState::SPENT);
+        let rounds = order.chunk_by(|one, other| one.round == other.round);
+        for batch in rounds.flat_map(|round| round.chunks(MOST_STEPS_PER_BARRIER)) {
+            for ordered in batch {
+                let image = self.list.steps[ordered.step].image();
+                self.out.assume(image, ImageState::DISCARDED);
                 self.out.need(image, ImageState::COLOR_ATTACHMENT);
             }
-            for turn in turns {
-                let effect = self.list.steps[turn.step].effect;
+            for ordered in batch {
+                let effect = self.list.steps[ordered.step].effect;
                 if scope != Some(effect) {
                     self.out.ops.extend(scope.replace(effect).map(|_| Op::End));
                     self.out.ops.push(Op::Begin(Scope::Steps { effect }));
                 }
                 // Only the first finds anything to flush.
                 self.out.flush();
-                self.step_pass(turn.step);
+                self.step_pass(ordered.step);
             }
-            turns.iter().for_each(|turn| self.out.rest(self.list.steps[turn.step].image()));
+            batch.iter().for_each(|ordered| self.out.rest(self.list.steps[ordered.step].image()));
         }
         self.out.ops.push(Op::End);
-        self.out.rounds.turns = all_turns;
+        self.out.rounds.order = order;
     }
 
     /// Its image is ready, and the canvases that it samples are at rest.

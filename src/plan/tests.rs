@@ -65,8 +65,8 @@ fn crowd() -> impl Strategy<Value = Vec<Footprint>> {
 fn planned_waves(draws: &[Footprint], size: UVec2) -> Vec<u32> {
     let mut waves = Waves::default();
     waves.assign(&mut draws.to_vec(), size, CopyMode::Planned);
-    waves.places.sort_by_key(|place| place.footprint());
-    waves.places.iter().map(|place| place.wave()).collect()
+    waves.entries.sort_by_key(|entry| entry.footprint());
+    waves.entries.iter().map(|entry| entry.wave()).collect()
 }
 
 fn waves_by_all_pairs(draws: &[Footprint]) -> Vec<u32> {
@@ -101,18 +101,18 @@ fn paint(draws: &[Footprint], mode: CopyMode) -> Vec<u64> {
     let mut waves = Waves::default();
     waves.assign(&mut draws.to_vec(), SIZE, mode);
     let mut screen: Vec<u64> = (0..u64::from(SIZE.x * SIZE.y)).collect();
-    for wave in waves.places.chunk_by(|one, other| one.wave() == other.wave()) {
+    for wave in waves.entries.chunk_by(|one, other| one.wave() == other.wave()) {
         let mut copy = vec![u64::MAX; screen.len()];
         if mode == CopyMode::Planned {
-            let regions = cover(wave.iter().map(|place| draws[place.footprint()].reads));
+            let regions = cover(wave.iter().map(|entry| draws[entry.footprint()].reads));
             regions.into_iter().flat_map(pixels).for_each(|i| copy[i] = screen[i]);
         } else {
             copy.clone_from(&screen);
         }
-        for place in wave {
-            let draw = &draws[place.footprint()];
+        for entry in wave {
+            let draw = &draws[entry.footprint()];
             let seen =
-                pixels(draw.reads).fold(place.footprint() as u64, |seen, i| mix(seen, copy[i]));
+                pixels(draw.reads).fold(entry.footprint() as u64, |seen, i| mix(seen, copy[i]));
             pixels(draw.writes).for_each(|i| screen[i] = mix(screen[i], seen));
         }
     }
@@ -167,7 +167,7 @@ fn draws_that_do_not_meet_are_gathered_by_pipeline() {
     let mut waves = Waves::default();
     waves.assign(&mut [0, 1, 2, 3].map(draw), SIZE, CopyMode::Planned);
     assert_eq!(
-        waves.places.iter().map(|place| place.footprint()).collect::<Vec<_>>(),
+        waves.entries.iter().map(|entry| entry.footprint()).collect::<Vec<_>>(),
         [0, 2, 1, 3]
     );
 }

@@ -17,7 +17,7 @@ pub(crate) fn screen_copy(target: &TargetDesc, viewport: UVec2) -> ImageSpec<'st
     }
 }
 
-/// The same for depth.
+/// What draws read depth from.
 pub(crate) fn depth_copy(viewport: UVec2) -> ImageSpec<'static> {
     ImageSpec {
         name: "depth copy",

@@ -15,15 +15,16 @@ use crate::{
 /// A draw's place in the recording: its wave, then its group, then its number among the footprints.
 /// They share one word, so that sorting into the order of recording is quick.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Place(u64);
+pub(super) struct WaveEntry(u64);
 
-impl Place {
+impl WaveEntry {
     const FOOTPRINT_BITS: u32 = MAX_DRAWS.ilog2() + 1;
+    const FOOTPRINT_MASK: u64 = (1 << Self::FOOTPRINT_BITS) - 1;
     const GROUP_BITS: u32 = u16::BITS;
 
     fn new(wave: u32, group: Group, footprint: usize) -> Self {
-        let wave_and_group = u64::from(wave) << Self::GROUP_BITS | u64::from(group.0);
-        Self(wave_and_group << Self::FOOTPRINT_BITS | footprint as u64)
+        let wave_and_group = (u64::from(wave) << Self::GROUP_BITS) | u64::from(group.0);
+        Self((wave_and_group << Self::FOOTPRINT_BITS) | footprint as u64)
     }
 
     pub fn wave(self) -> u32 {
@@ -31,16 +32,16 @@ impl Place {
     }
 
     pub fn footprint(self) -> usize {
-        (self.0 % (1 << Self::FOOTPRINT_BITS)) as usize
+        (self.0 & Self::FOOTPRINT_MASK) as usize
     }
 }
 
 #[derive(Default)]
 pub(super) struct Waves {
     pub history: History,
-    pub places: Vec<Place>,
-    /// The places in the order of the draws, and where the next of each wave goes in `places`.
-    unsorted: Vec<Place>,
+    pub entries: Vec<WaveEntry>,
+    /// The entries in the order of the draws, and where the next of each wave goes in `entries`.
+    unsorted: Vec<WaveEntry>,
     next_of_wave: Vec<usize>,
 }
 
@@ -53,7 +54,7 @@ impl Waves {
         if is_exact && draws.iter().any(|draw| draw.tests_depth) {
             self.attach_depth_as_planned(draws, size);
         }
-        self.places.clear();
+        self.entries.clear();
         let mut wave = 0;
         let mut had_depth = false;
         for (index, draw) in draws.iter().enumerate() {
@@ -61,7 +62,7 @@ impl Waves {
             let needs_other_pass = is_exact && draw.has_depth_attached != had_depth;
             had_depth = draw.has_depth_attached;
             wave += u32::from(needs_copy || draw.has_scratch || needs_other_pass);
-            self.places.push(Place::new(wave, Group::IN_ORDER, index));
+            self.entries.push(WaveEntry::new(wave, Group::IN_ORDER, index));
         }
     }
 
@@ -75,29 +76,33 @@ impl Waves {
     /// and on lavapipe they do not, so the modes that check the plan give each draw the same one.
     fn attach_depth_as_planned(&mut self, draws: &mut [Footprint], size: UVec2) {
         self.plan(draws, size);
-        for wave in self.places.chunk_by(|one, other| one.wave() == other.wave()) {
-            let has_depth = wave.iter().any(|place| draws[place.footprint()].tests_depth);
-            wave.iter().for_each(|place| draws[place.footprint()].has_depth_attached = has_depth);
+        for wave in self.entries.chunk_by(|one, other| one.wave() == other.wave()) {
+            let has_depth = wave.iter().any(|entry| draws[entry.footprint()].tests_depth);
+            wave.iter().for_each(|entry| draws[entry.footprint()].has_depth_attached = has_depth);
         }
     }
 
-    /// Counts the draws into their waves, which leaves most waves in order already.
+    /// A counting sort by wave. That leaves most waves in order already, so sorting each is quick.
     fn sort(&mut self) {
-        let Self { places, unsorted, next_of_wave, .. } = self;
+        let Self { entries, unsorted, next_of_wave, .. } = self;
         next_of_wave.clear();
         next_of_wave.resize(unsorted.len(), 0);
-        unsorted.iter().for_each(|place| next_of_wave[place.wave() as usize] += 1);
+        unsorted.iter().for_each(|entry| next_of_wave[entry.wave() as usize] += 1);
         let mut start = 0;
         for next in next_of_wave.iter_mut().take_while(|count| **count > 0) {
-            start += std::mem::replace(next, start);
+            let count = *next;
+            *next = start;
+            start += count;
         }
-        places.clone_from(unsorted);
-        for &place in &*unsorted {
-            let next = &mut next_of_wave[place.wave() as usize];
-            places[*next] = place;
+        entries.clone_from(unsorted);
+        for &entry in &*unsorted {
+            let next = &mut next_of_wave[entry.wave() as usize];
+            entries[*next] = entry;
             *next += 1;
         }
-        places.chunk_by_mut(|one, other| one.wave() == other.wave()).for_each(<[_]>::sort_unstable);
+        entries
+            .chunk_by_mut(|one, other| one.wave() == other.wave())
+            .for_each(<[_]>::sort_unstable);
     }
 
     fn assign_earliest(&mut self, draws: &[Footprint], size: UVec2) {
@@ -135,7 +140,7 @@ impl Waves {
             if draw.has_scratch {
                 next_for_scratch = wave + 1;
             }
-            self.unsorted.push(Place::new(wave, group, index));
+            self.unsorted.push(WaveEntry::new(wave, group, index));
         }
     }
 }

@@ -71,7 +71,7 @@ impl Renderer {
         let (stock, _) = self.load(StockTextures::load)?;
         stock.install(&mut self.resources);
         builtin::ALL.iter().try_for_each(|load| self.add_entry(load))?;
-        self.catalog.keep_all_for_good();
+        self.catalog.mark_all_as_built_in();
         Ok(())
     }
 

@@ -19,7 +19,7 @@ use crate::{
     vulkan::{Backend, Demand, MemoryReport, RendererDesc, Timing},
 };
 
-/// Lists of up to this many entries are not worth giving back.
+/// Lists of up to this many entries are not worth freeing.
 const SHORT_LIST: usize = 1024;
 
 /// A clip's canvas that no playback has drawn with for this many frames is freed.
@@ -42,7 +42,7 @@ pub struct Renderer {
     time: Option<f64>,
     /// Where the canvas journal stood after this frame's last recording, if it has one.
     recorded: Option<usize>,
-    /// How long the list has been of late, and at most since it was made.
+    /// The list's length in recent frames, and its greatest since it was made.
     list_demand: Demand,
     longest_list: usize,
 }
@@ -154,7 +154,8 @@ impl Renderer {
     ///
     /// Do not call it for a frame that was given up before `begin_frame`.
     pub fn abandon_frame(&mut self) {
-        (self.time, self.recorded) = (None, None);
+        self.time = None;
+        self.recorded = None;
         self.drop_unrecorded();
         if let Some(backend) = &mut self.backend {
             backend.abandon_frame();
@@ -162,7 +163,7 @@ impl Renderer {
     }
 
     /// Says that the GPU has finished every recording, and ends the current frame. All that was
-    /// removed is freed at once, with whatever a spike left behind.
+    /// removed is freed at once, and so is memory that only unusually busy frames needed.
     ///
     /// Only a host that stops recording needs it, as when its window is minimised: with no later
     /// frames, nothing else shows that the last `frames_in_flight - 1` have finished.
@@ -173,7 +174,8 @@ impl Renderer {
     pub unsafe fn reclaim_memory(&mut self) {
         self.drop_unrecorded();
         self.resources.canvases.commit();
-        (self.time, self.recorded) = (None, None);
+        self.time = None;
+        self.recorded = None;
         self.forget_lists();
         self.free_lent_canvases(1);
         if let Some(backend) = &mut self.backend {
@@ -198,7 +200,9 @@ impl Renderer {
     }
 
     fn forget_lists(&mut self) {
-        (self.list, self.schedule, self.longest_list) = Default::default();
+        self.list = DrawList::default();
+        self.schedule = Schedule::default();
+        self.longest_list = 0;
         self.backend.iter_mut().for_each(Backend::forget_lists);
     }
 

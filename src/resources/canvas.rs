@@ -43,7 +43,7 @@ impl CanvasDesc {
     }
 }
 
-/// An effect's own notes on a canvas.
+/// What an effect keeps with a canvas, through `Painter::with_state`.
 pub(crate) trait State: Any + Send {
     /// Copies `self` into `slot`, reusing its memory where the type is the same.
     fn copy_into(&self, slot: &mut Option<Box<dyn State>>);
@@ -68,7 +68,7 @@ pub(crate) struct Version {
 pub(crate) struct Canvas {
     pub desc: CanvasDesc,
     pub now: Version,
-    /// The first `saved` are earlier versions; the rest only keep their memory.
+    /// The first `saved` are earlier versions; the rest are kept so that their memory is reused.
     history: Vec<Version>,
     saved: usize,
 }

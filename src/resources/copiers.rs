@@ -10,9 +10,14 @@ use crate::{
 
 pub(crate) const DEPTH_COPY_FORMAT: vk::Format = vk::Format::R32_SFLOAT;
 
-/// A shader, with the value of its `ashfx_variant`.
+// The parts of the variant of `copy.frag`, which also numbers the conversions.
+const TO_ORIGIN: u32 = 1;
+const PREMULTIPLIED: u32 = 2;
+const CONVERSION_STEP: u32 = 4;
+
+/// One of the shaders, with the value of its `ashfx_variant`.
 #[derive(Clone, Copy)]
-pub(crate) struct Program {
+pub(crate) struct Copier {
     pub shader: Key,
     pub variant: u32,
 }
@@ -77,24 +82,29 @@ impl Copiers {
 
     /// From an image like `from` to one that holds colour as `to` does. A multisampled one is only
     /// ever copied to the origin of one like itself.
-    pub fn color(&self, from: &TargetDesc, to: &TargetDesc, place: CopyTo) -> Program {
+    pub fn color(&self, from: &TargetDesc, to: &TargetDesc, place: CopyTo) -> Copier {
         if from.is_multisampled() {
-            return Program { shader: self.multisampled_color, variant: from.samples.as_raw() };
+            return Copier { shader: self.multisampled_color, variant: from.samples.as_raw() };
         }
-        // As `copy.frag` numbers them.
         let conversion = match from.encoding() {
             same if same == to.encoding() => 0,
             Encoding::Srgb => 1,
             Encoding::Linear | Encoding::Float => 2,
             Encoding::Pq => 3,
         };
-        let flags = u32::from(place == CopyTo::Origin) | u32::from(to.is_premultiplied) << 1;
-        Program { shader: self.color, variant: conversion << 2 | flags }
+        let mut variant = conversion * CONVERSION_STEP;
+        if place == CopyTo::Origin {
+            variant += TO_ORIGIN;
+        }
+        if to.is_premultiplied {
+            variant += PREMULTIPLIED;
+        }
+        Copier { shader: self.color, variant }
     }
 
     /// Its variant is the sample count.
-    pub fn depth(&self, samples: vk::SampleCountFlags) -> Program {
+    pub fn depth(&self, samples: vk::SampleCountFlags) -> Copier {
         let variant = samples.as_raw();
-        Program { shader: if variant == 1 { self.depth } else { self.multisampled_depth }, variant }
+        Copier { shader: if variant == 1 { self.depth } else { self.multisampled_depth }, variant }
     }
 }

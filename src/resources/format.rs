@@ -116,6 +116,39 @@ pub(super) fn is_linear(format: F) -> bool {
         || is_astc_srgb
 }
 
+/// Whether every channel of a colour `format` samples from 0 to 1: it is UNORM or sRGB. A format
+/// that is not listed is taken to hold any value, which only makes inferred reads wider.
+pub(super) fn is_normalized(format: F) -> bool {
+    let runs = [
+        F::R4G4_UNORM_PACK8..=F::R8_UNORM,
+        F::BC1_RGB_UNORM_BLOCK..=F::BC4_UNORM_BLOCK,
+        F::BC7_UNORM_BLOCK..=F::EAC_R11_UNORM_BLOCK,
+        F::ASTC_4X4_UNORM_BLOCK..=F::ASTC_12X12_SRGB_BLOCK,
+        F::PVRTC1_2BPP_UNORM_BLOCK_IMG..=F::PVRTC2_4BPP_SRGB_BLOCK_IMG,
+    ];
+    let others = [
+        F::R8_SRGB,
+        F::R8G8_UNORM,
+        F::R8G8_SRGB,
+        F::R8G8B8_UNORM,
+        F::R8G8B8_SRGB,
+        F::B8G8R8_UNORM,
+        F::B8G8R8_SRGB,
+        F::R16_UNORM,
+        F::R16G16_UNORM,
+        F::R16G16B16_UNORM,
+        F::BC5_UNORM_BLOCK,
+        F::EAC_R11G11_UNORM_BLOCK,
+        F::A4R4G4B4_UNORM_PACK16,
+        F::A4B4G4R4_UNORM_PACK16,
+        F::A1B5G5R5_UNORM_PACK16_KHR,
+        F::A8_UNORM_KHR,
+    ];
+    [SRGB_TARGETS, BYTE_TARGETS, DEEP_TARGETS].as_flattened().contains(&format)
+        || runs.iter().any(|run| run.contains(&format))
+        || others.contains(&format)
+}
+
 /// The aspects of a depth format, or `None` for any other.
 pub(crate) fn depth_aspects(format: F) -> Option<ImageAspectFlags> {
     match format {
@@ -142,5 +175,20 @@ pub(super) fn attribute_size(role: Role, format: F) -> Option<(u32, u32)> {
         (Role::Uv, F::R32G32_SFLOAT) => Some((8, 4)),
         (Role::Uv, F::R16G16_SFLOAT | F::R16G16_SNORM | F::R16G16_UNORM) => Some((4, 2)),
         _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_normalized_formats_of_core_vulkan_are_those_named_so() {
+        let core = (1..=F::ASTC_12X12_SRGB_BLOCK.as_raw()).map(F::from_raw);
+        for format in core.filter(|&format| depth_aspects(format).is_none()) {
+            let name = format!("{format:?}");
+            let is_named_so = name.contains("UNORM") || name.contains("SRGB");
+            assert_eq!(is_normalized(format), is_named_so, "{name}");
+        }
     }
 }

@@ -10,7 +10,7 @@ use crate::error::{Error, Result, check_count, check_finite, check_range};
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct MeshDesc<'a> {
-    pub(crate) source: MeshSource<'a>,
+    pub(crate) contents: MeshContents<'a>,
     /// Of a mesh that is copied.
     pub(crate) normals: Option<&'a [Vec3]>,
     bounds: [Vec3; 2],
@@ -19,10 +19,12 @@ pub struct MeshDesc<'a> {
 /// A vertex's attributes, by name, in the order of every array of them.
 pub(crate) const ATTRIBUTES: [(&str, Role); 3] =
     [("positions", Role::Position), ("uvs", Role::Uv), ("normals", Role::Normal)];
+const POSITIONS: usize = 0;
+const UVS: usize = 1;
 const NORMALS: usize = 2;
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum MeshSource<'a> {
+pub(crate) enum MeshContents<'a> {
     Data { positions: &'a [Vec3], uvs: &'a [Vec2], indices: &'a [u32] },
     Buffers(Buffers),
 }
@@ -39,7 +41,7 @@ pub(crate) struct Buffers {
     pub index_count: u32,
 }
 
-/// The part of a mesh that a pipeline depends on: of each attribute.
+/// What a pipeline depends on in a mesh: the format and the stride of each attribute.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct VertexLayout {
     pub formats: [vk::Format; 3],
@@ -58,7 +60,7 @@ impl<'a> MeshDesc<'a> {
         let bounds = positions
             .iter()
             .fold([Vec3::INFINITY, Vec3::NEG_INFINITY], |[min, max], &p| [min.min(p), max.max(p)]);
-        Self { source: MeshSource::Data { positions, uvs, indices }, normals: None, bounds }
+        Self { contents: MeshContents::Data { positions, uvs, indices }, normals: None, bounds }
     }
 
     /// A normal for each position of a mesh from [`new`](Self::new), for shaders that read them.
@@ -70,7 +72,11 @@ impl<'a> MeshDesc<'a> {
     /// Complete it with [`positions`](Self::positions), [`uvs`](Self::uvs) and
     /// [`indices`](Self::indices).
     pub fn in_buffers(min: Vec3, max: Vec3) -> Self {
-        Self { source: MeshSource::Buffers(Buffers::default()), normals: None, bounds: [min, max] }
+        Self {
+            contents: MeshContents::Buffers(Buffers::default()),
+            normals: None,
+            bounds: [min, max],
+        }
     }
 
     /// The first vertex's position is at `offset` in `buffer`, and each next `stride` bytes on,
@@ -87,7 +93,7 @@ impl<'a> MeshDesc<'a> {
         stride: u32,
         format: vk::Format,
     ) -> Self {
-        self.attribute(0, buffer, offset, stride, format)
+        self.attribute(POSITIONS, buffer, offset, stride, format)
     }
 
     /// The same for the texture coordinates, which may be interleaved in the same buffer.
@@ -102,7 +108,7 @@ impl<'a> MeshDesc<'a> {
         stride: u32,
         format: vk::Format,
     ) -> Self {
-        self.attribute(1, buffer, offset, stride, format)
+        self.attribute(UVS, buffer, offset, stride, format)
     }
 
     /// The same for the normals, which only shaders that read them need.
@@ -134,8 +140,10 @@ impl<'a> MeshDesc<'a> {
         index_type: vk::IndexType,
     ) -> Self {
         self.edit(|buffers| {
-            (buffers.index_buffer, buffers.index_offset) = (buffer, offset);
-            (buffers.index_count, buffers.index_type) = (count, index_type);
+            buffers.index_buffer = buffer;
+            buffers.index_offset = offset;
+            buffers.index_count = count;
+            buffers.index_type = index_type;
         })
     }
 
@@ -148,30 +156,32 @@ impl<'a> MeshDesc<'a> {
         format: vk::Format,
     ) -> Self {
         self.edit(|buffers| {
-            (buffers.vertex_buffers[i], buffers.vertex_offsets[i]) = (buffer, offset);
-            (buffers.layout.strides[i], buffers.layout.formats[i]) = (stride, format);
+            buffers.vertex_buffers[i] = buffer;
+            buffers.vertex_offsets[i] = offset;
+            buffers.layout.strides[i] = stride;
+            buffers.layout.formats[i] = format;
         })
     }
 
     fn edit(self, change: impl FnOnce(&mut Buffers)) -> Self {
-        let mut buffers = match self.source {
-            MeshSource::Buffers(buffers) => buffers,
-            MeshSource::Data { .. } => Buffers::default(),
+        let mut buffers = match self.contents {
+            MeshContents::Buffers(buffers) => buffers,
+            MeshContents::Data { .. } => Buffers::default(),
         };
         change(&mut buffers);
-        Self { source: MeshSource::Buffers(buffers), ..self }
+        Self { contents: MeshContents::Buffers(buffers), ..self }
     }
 
     pub(crate) fn inspect(&self) -> Result<Mesh> {
-        let has_normals = match self.source {
-            MeshSource::Data { positions, uvs, indices } => {
+        let has_normals = match self.contents {
+            MeshContents::Data { positions, uvs, indices } => {
                 check_data(positions, uvs, indices)?;
                 self.normals.map(|normals| check_normals(normals, positions)).transpose()?.is_some()
             }
-            MeshSource::Buffers(_) if self.normals.is_some() => {
+            MeshContents::Buffers(_) if self.normals.is_some() => {
                 return Err(Error::invalid("normals", "in a buffer, as the positions are"));
             }
-            MeshSource::Buffers(buffers) => {
+            MeshContents::Buffers(buffers) => {
                 buffers.check()?;
                 buffers.has_normals()
             }
@@ -217,10 +227,10 @@ impl Buffers {
     /// never reads, and Vulkan wants every declared input fed.
     pub fn with_every_attribute(mut self) -> Self {
         if !self.has_normals() {
-            self.vertex_buffers[NORMALS] = self.vertex_buffers[0];
-            self.vertex_offsets[NORMALS] = self.vertex_offsets[0];
-            self.layout.formats[NORMALS] = self.layout.formats[0];
-            self.layout.strides[NORMALS] = self.layout.strides[0];
+            self.vertex_buffers[NORMALS] = self.vertex_buffers[POSITIONS];
+            self.vertex_offsets[NORMALS] = self.vertex_offsets[POSITIONS];
+            self.layout.formats[NORMALS] = self.layout.formats[POSITIONS];
+            self.layout.strides[NORMALS] = self.layout.strides[POSITIONS];
         }
         self
     }

@@ -21,19 +21,19 @@ mod vertex_stage;
 
 pub use canvas::CanvasDesc;
 pub(crate) use canvas::Canvases;
-pub(crate) use copiers::{Copiers, CopyTo, DEPTH_COPY_FORMAT, Program};
+pub(crate) use copiers::{Copier, Copiers, CopyTo, DEPTH_COPY_FORMAT};
 pub(crate) use encoding::Encoding;
 pub(crate) use filter::{FilterBlock, SCRATCH_FORMAT};
 pub(crate) use format::{Role, depth_aspects, unsupported};
 pub(crate) use image::{Image, ImageSpec, Purpose, Side};
 use lazy_pool::LazyPool;
 pub use mesh::MeshDesc;
-pub(crate) use mesh::{ATTRIBUTES, Buffers, Mesh, MeshSource, VertexLayout};
+pub(crate) use mesh::{ATTRIBUTES, Buffers, Mesh, MeshContents, VertexLayout};
 pub use shader::ShaderDesc;
 pub(crate) use shader::{Shader, Surface, words};
 pub(crate) use sub_texels::SubTexels;
 pub use target::{DepthDesc, TargetDesc};
-pub(crate) use texture::{Pixels, TextureSource};
+pub(crate) use texture::{Pixels, TextureContents};
 pub use texture::{TextureDesc, TextureInfo, TextureRole};
 pub(crate) use vertex_stage::location;
 

@@ -82,7 +82,7 @@ impl Span {
 }
 
 fn mean<C: Channel>(level: &[[C; 4]], width: usize, columns: &Span, rows: &Span) -> [C; 4] {
-    // The halves round to the nearest.
+    // Starting from a half makes the casts below round to the nearest.
     let [mut red, mut green, mut blue, mut alpha] = [0.5f32; 4];
     for y in 0..rows.count {
         for x in 0..columns.count {

@@ -15,8 +15,8 @@ use crate::{
 #[must_use]
 pub struct TextureDesc<'a> {
     pub(crate) name: &'a str,
-    pub(crate) source: TextureSource<'a>,
-    /// It takes the place of the pixels in `source`.
+    pub(crate) contents: TextureContents<'a>,
+    /// It takes the place of the pixels in `contents`.
     pub(crate) generator: Option<Generator>,
     pub(crate) role: Option<TextureRole>,
     pub(crate) is_premultiplied: bool,
@@ -41,7 +41,7 @@ pub(crate) enum Pixels<'a> {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum TextureSource<'a> {
+pub(crate) enum TextureContents<'a> {
     Pixels(UVec2, Pixels<'a>),
     View(vk::ImageView, vk::Format),
 }
@@ -56,12 +56,12 @@ impl<'a> TextureDesc<'a> {
     /// Rows of RGBA bytes from the top down, with straight alpha. They are copied, and the upload
     /// is part of the next recording that draws anything.
     pub fn rgba8(size: UVec2, pixels: &'a [u8]) -> Self {
-        Self::new(TextureSource::Pixels(size, Pixels::Rgba8(pixels)))
+        Self::new(TextureContents::Pixels(size, Pixels::Rgba8(pixels)))
     }
 
     /// The same with 16 bits a channel, for a noise or a mask that must be smooth.
     pub fn rgba16(size: UVec2, pixels: &'a [u16]) -> Self {
-        Self::new(TextureSource::Pixels(size, Pixels::Rgba16(pixels)))
+        Self::new(TextureContents::Pixels(size, Pixels::Rgba16(pixels)))
     }
 
     /// As [`rgba8`](Self::rgba8), but `pixels` is called only when the texture is first needed, or
@@ -79,7 +79,7 @@ impl<'a> TextureDesc<'a> {
     /// renderer's device. Whenever a recording that draws with the texture runs, the view must be
     /// alive, in `SHADER_READ_ONLY_OPTIMAL` and visible to fragment shaders.
     pub unsafe fn view(view: vk::ImageView, format: vk::Format) -> Self {
-        Self::new(TextureSource::View(view, format))
+        Self::new(TextureContents::View(view, format))
     }
 
     /// The name in captures and in the allocator.
@@ -107,10 +107,10 @@ impl<'a> TextureDesc<'a> {
         Self { role: Some(role), ..self }
     }
 
-    fn new(source: TextureSource<'a>) -> Self {
+    fn new(contents: TextureContents<'a>) -> Self {
         Self {
             name: "texture",
-            source,
+            contents,
             generator: None,
             role: None,
             is_premultiplied: false,
@@ -132,7 +132,7 @@ impl<'a> TextureDesc<'a> {
     }
 
     pub(crate) fn inspect(&self) -> Result<TextureInfo> {
-        let mut info = self.inspect_source()?;
+        let mut info = self.inspect_contents()?;
         let is_converted = info.size.is_some() && self.role != Some(TextureRole::Data);
         info.is_premultiplied = self.is_premultiplied || is_converted;
         info.is_nearest = self.is_nearest;
@@ -149,25 +149,25 @@ impl<'a> TextureDesc<'a> {
         Ok(info)
     }
 
-    fn inspect_source(&self) -> Result<TextureInfo> {
-        match self.source {
-            TextureSource::Pixels(size, Pixels::Rgba8(channels)) => inspect_pixels(size, channels),
-            TextureSource::Pixels(size, Pixels::Rgba16(channels)) => inspect_pixels(size, channels),
-            TextureSource::View(view, _) if view == vk::ImageView::null() => {
+    fn inspect_contents(&self) -> Result<TextureInfo> {
+        match self.contents {
+            TextureContents::Pixels(size, Pixels::Rgba8(channels)) => {
+                inspect_pixels(size, channels)
+            }
+            TextureContents::Pixels(size, Pixels::Rgba16(channels)) => {
+                inspect_pixels(size, channels)
+            }
+            TextureContents::View(view, _) if view == vk::ImageView::null() => {
                 Err(Error::invalid("view", "an image view, not null"))
             }
-            TextureSource::View(_, format) if format::depth_aspects(format).is_some() => {
+            TextureContents::View(_, format) if format::depth_aspects(format).is_some() => {
                 Err(unsupported(Role::Texture, format))
             }
-            TextureSource::View(_, format) => {
-                let name = format!("{format:?}");
-                let is_normalized = name.contains("UNORM") || name.contains("SRGB");
-                Ok(TextureInfo {
-                    is_linear: format::is_linear(format),
-                    is_normalized,
-                    ..TextureInfo::UNKNOWN
-                })
-            }
+            TextureContents::View(_, format) => Ok(TextureInfo {
+                is_linear: format::is_linear(format),
+                is_normalized: format::is_normalized(format),
+                ..TextureInfo::UNKNOWN
+            }),
         }
     }
 }

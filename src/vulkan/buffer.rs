@@ -78,7 +78,7 @@ fn staging_memory(
     }
 }
 
-/// One bit for each.
+/// The `memory_type_bits` of the types that the CPU can write and that are not video memory.
 fn plain_host_types(types: &[vk::MemoryType]) -> u32 {
     use vk::MemoryPropertyFlags as Flags;
     let is_plain = |flags: Flags| {

@@ -123,8 +123,8 @@ impl<'a> Commands<'a> {
             dst_offset: at(region.min),
             extent: crate::geometry::extent(region.size()).into(),
         });
-        let (source, target) =
-            (vk::ImageLayout::TRANSFER_SRC_OPTIMAL, vk::ImageLayout::TRANSFER_DST_OPTIMAL);
+        let from_layout = vk::ImageLayout::TRANSFER_SRC_OPTIMAL;
+        let to_layout = vk::ImageLayout::TRANSFER_DST_OPTIMAL;
         if is_multisampled {
             let resolves = copies.map(|copy| vk::ImageResolve {
                 src_subresource: copy.src_subresource,
@@ -138,9 +138,9 @@ impl<'a> Commands<'a> {
                 self.device.cmd_resolve_image(
                     self.buffer,
                     from.image,
-                    source,
+                    from_layout,
                     to.image,
-                    target,
+                    to_layout,
                     batch,
                 );
             });
@@ -150,9 +150,9 @@ impl<'a> Commands<'a> {
                 self.device.cmd_copy_image(
                     self.buffer,
                     from.image,
-                    source,
+                    from_layout,
                     to.image,
-                    target,
+                    to_layout,
                     batch,
                 );
             });

@@ -1,13 +1,13 @@
-//! When memory that a spike took is given back.
+//! Decides when memory that only a few busy frames needed is freed.
 
-/// Frames after which memory that they did not need has been given back.
-pub(super) const PATIENCE: u64 = 240;
+/// Memory is freed after at most this many frames that did not need it.
+pub(super) const IDLE_FRAMES: u64 = 240;
 
 /// The most of something that recent frames needed.
 #[derive(Default)]
 pub(crate) struct Demand {
     frames: u64,
-    /// In the current period of half the patience, and in the one before.
+    /// The most in the current period of `IDLE_FRAMES / 2` frames, and in the one before.
     current: usize,
     previous: usize,
 }
@@ -19,7 +19,7 @@ impl Demand {
 
     pub fn next_frame(&mut self) {
         self.frames += 1;
-        if self.frames.is_multiple_of(PATIENCE / 2) {
+        if self.frames.is_multiple_of(IDLE_FRAMES / 2) {
             self.previous = std::mem::take(&mut self.current);
         }
     }
@@ -28,8 +28,8 @@ impl Demand {
         self.current.max(self.previous)
     }
 
-    /// Whether to give back a stock of `held`. Stocks double as they grow, so it takes twice that
-    /// much slack, or a demand that wavers would have them made over and over.
+    /// Whether to free something with room for `held`. Capacity doubles as it grows, so it is freed
+    /// only at four times the peak, or a demand that wavers would have it made over and over.
     pub fn is_far_below(&self, held: usize, always_kept: usize) -> bool {
         held > always_kept.max(4 * self.peak())
     }

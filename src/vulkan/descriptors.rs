@@ -37,7 +37,7 @@ impl Hash for SetContents {
 
 /// Its sets are written anew for each recording, so none that is bound names a destroyed view.
 #[derive(Default)]
-pub(super) struct SetStock {
+pub(super) struct DescriptorSets {
     /// The first `written.len()` are in use.
     sets: Vec<vk::DescriptorSet>,
     written: HashMap<SetContents, vk::DescriptorSet>,
@@ -46,7 +46,7 @@ pub(super) struct SetStock {
     pools: Vec<Owned<vk::DescriptorPool>>,
 }
 
-impl SetStock {
+impl DescriptorSets {
     /// Makes every set free again.
     ///
     /// # Safety
@@ -70,7 +70,7 @@ impl SetStock {
         if count <= self.sets.len() {
             return Ok(());
         }
-        // The stock at least doubles, so that a count which wavers makes no more.
+        // Their number at least doubles, so that a count which varies a little makes no more.
         let batch = (count - self.sets.len()).max(self.sets.len()).max(LEAST_BATCH);
         let context = &factory.context;
         let sizes = TABLE.map(|row| vk::DescriptorPoolSize {
@@ -142,7 +142,7 @@ enum Descriptor {
 ///
 /// # Safety
 ///
-/// No unfinished frame uses `set`. Otherwise as for `SetStock::set_for`.
+/// No unfinished frame uses `set`. Otherwise as for `DescriptorSets::set_for`.
 unsafe fn write(
     factory: &Factory,
     set: vk::DescriptorSet,

@@ -5,7 +5,7 @@ use bytemuck::{bytes_of, cast_slice};
 
 use super::{
     buffer::Buffer,
-    descriptors::{SetContents, SetStock},
+    descriptors::{DescriptorSets, SetContents},
     factory::Factory,
     timing::Queries,
 };
@@ -27,7 +27,7 @@ pub(super) struct FrameData {
     pub bytes_in_use: usize,
     pub spilled_offset: u32,
     pub instances_offset: u64,
-    pub sets: SetStock,
+    pub sets: DescriptorSets,
     pub queries: Queries,
 }
 
@@ -38,7 +38,7 @@ impl FrameData {
             bytes_in_use: 0,
             spilled_offset: 0,
             instances_offset: 0,
-            sets: SetStock::default(),
+            sets: DescriptorSets::default(),
             queries: Queries::default(),
         })
     }

@@ -19,9 +19,9 @@ struct Slot {
 pub(super) struct Frames {
     slots: Vec<Slot>,
     current: usize,
-    /// The stock of sets that `prepare` asked for.
+    /// How many descriptor sets `prepare` asked for.
     prepared_sets: usize,
-    /// What a frame needs, and what one recording does.
+    /// The recordings in a frame, and the bytes and the sets in one recording.
     recordings: Demand,
     bytes: Demand,
     sets: Demand,
@@ -43,7 +43,7 @@ impl Frames {
         &slot.recordings[..std::mem::take(&mut slot.used)]
     }
 
-    /// Begins a frame, and gives back what a spike left in the slots of finished frames.
+    /// Begins a frame, and frees what the slots of finished frames hold far beyond recent need.
     pub fn trim(&mut self) {
         [&mut self.recordings, &mut self.bytes, &mut self.sets]
             .into_iter()
@@ -58,10 +58,12 @@ impl Frames {
         }
     }
 
-    /// Every frame has finished, so all goes that a small frame would not need.
+    /// Frees all that a small frame would not need. Every frame has finished.
     pub fn reclaim(&mut self) {
         self.slots.iter_mut().for_each(|slot| slot.used = 0);
-        (self.recordings, self.bytes, self.sets) = Default::default();
+        self.recordings = Demand::default();
+        self.bytes = Demand::default();
+        self.sets = Demand::default();
         self.trim();
     }
 
@@ -69,7 +71,7 @@ impl Frames {
         self.slots[self.current].used = 0;
     }
 
-    /// Gives every frame the data of its first recording, with a stock of `sets`.
+    /// Gives every frame the data of its first recording, with this many descriptor `sets`.
     pub fn prepare(&mut self, factory: &Factory, sets: usize) -> Result<()> {
         self.prepared_sets = self.prepared_sets.max(sets);
         for slot in &mut self.slots {

@@ -113,9 +113,9 @@ impl Images {
         }
     }
 
-    /// Lets go of the transients that `patience` frames have not needed, and their framebuffers.
-    pub fn trim(&mut self, garbage: &mut Garbage, resources: &Resources, patience: u64) {
-        self.transients.trim(garbage, resources.targets.values.values(), patience);
+    /// Lets go of the transients that `idle_frames` frames have not needed, and their framebuffers.
+    pub fn trim(&mut self, garbage: &mut Garbage, resources: &Resources, idle_frames: u64) {
+        self.transients.trim(garbage, resources.targets.values.values(), idle_frames);
         while let Some(depth) = self.transients.retired_depths.pop() {
             for image in self.targets.values_mut().chain(self.transients.images_mut()) {
                 image.retire_framebuffer(garbage, depth);

@@ -71,9 +71,7 @@ impl Layout {
 }
 
 fn texture_samplers(context: &Arc<Context>) -> Result<Vec<(Sampling, Owned<vk::Sampler>)>> {
-    let create = |bits: u8| {
-        let sampling =
-            Sampling { is_nearest: bits & 1 != 0, repeats: bits & 2 != 0, is_color: bits & 4 != 0 };
+    let create = |sampling: Sampling| -> Result<_> {
         let filter = if sampling.is_nearest { vk::Filter::NEAREST } else { vk::Filter::LINEAR };
         let address = if sampling.repeats { Address::REPEAT } else { Address::CLAMP_TO_EDGE };
         let mut info = sampler_info(filter, address);
@@ -85,7 +83,15 @@ fn texture_samplers(context: &Arc<Context>) -> Result<Vec<(Sampling, Owned<vk::S
         // SAFETY: the device is valid, and these samplers need no feature.
         Ok((sampling, context.own(unsafe { context.device.create_sampler(&info, None) }, name)?))
     };
-    (0..8).map(create).collect()
+    let mut samplers = Vec::new();
+    for is_color in [false, true] {
+        for repeats in [false, true] {
+            for is_nearest in [false, true] {
+                samplers.push(create(Sampling { is_nearest, repeats, is_color })?);
+            }
+        }
+    }
+    Ok(samplers)
 }
 
 fn sampler_info(filter: vk::Filter, address: Address) -> vk::SamplerCreateInfo<'static> {

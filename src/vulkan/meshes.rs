@@ -8,7 +8,7 @@ use bytemuck::cast_slice;
 use super::{buffer::Buffer, context::Context};
 use crate::{
     error::Result,
-    resources::{ATTRIBUTES, Buffers, MeshDesc, MeshSource, VertexLayout, unsupported},
+    resources::{ATTRIBUTES, Buffers, MeshContents, MeshDesc, VertexLayout, unsupported},
 };
 
 pub(super) struct Mesh {
@@ -19,12 +19,12 @@ pub(super) struct Mesh {
 
 impl Mesh {
     pub fn new(context: &Arc<Context>, desc: &MeshDesc<'_>) -> Result<Self> {
-        let parts: [&[u8]; 4] = match desc.source {
-            MeshSource::Data { positions, uvs, indices } => {
+        let parts: [&[u8]; 4] = match desc.contents {
+            MeshContents::Data { positions, uvs, indices } => {
                 let normals = desc.normals.unwrap_or_default();
                 [cast_slice(positions), cast_slice(uvs), cast_slice(normals), cast_slice(indices)]
             }
-            MeshSource::Buffers(buffers) => {
+            MeshContents::Buffers(buffers) => {
                 let buffers = buffers.with_every_attribute();
                 for (format, (_, role)) in buffers.layout.formats.into_iter().zip(ATTRIBUTES) {
                     let features = context.features(format).buffer_features;

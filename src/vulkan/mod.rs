@@ -38,7 +38,7 @@ pub use self::{
 use self::{
     commands::Commands,
     context::Context,
-    demand::PATIENCE,
+    demand::IDLE_FRAMES,
     factory::Factory,
     frames::Frames,
     garbage::Tracked,
@@ -50,7 +50,7 @@ use self::{
     timing::Timer,
 };
 use crate::{
-    draw::{DrawList, Geometry, ResolvedView, Source},
+    draw::{DrawList, Geometry, InputImage, ResolvedView},
     error::{Result, check_range},
     handle::Key,
     limits::MAX_FRAMES_IN_FLIGHT,
@@ -114,7 +114,7 @@ impl Backend {
 
     fn free_unused(&mut self, resources: &Resources) {
         self.factory.garbage.next_frame(self.frames.in_flight() - 1);
-        self.images.trim(&mut self.factory.garbage, resources, PATIENCE);
+        self.images.trim(&mut self.factory.garbage, resources, IDLE_FRAMES);
         self.frames.trim();
     }
 
@@ -208,10 +208,10 @@ impl Backend {
             self.images.note_use(garbage, copy);
         }
         for input in &list.inputs {
-            match input.source {
-                Source::Texture(key) => garbage.note_use(&mut self.textures.registered[key]),
-                Source::Image(image) => self.images.note_use(garbage, image),
-                Source::Screen | Source::Scratch(_) => {}
+            match input.image {
+                InputImage::Texture(key) => garbage.note_use(&mut self.textures.registered[key]),
+                InputImage::Drawn(image) => self.images.note_use(garbage, image),
+                InputImage::Screen | InputImage::Scratch(_) => {}
             }
         }
         for draw in &list.draws[list.first_depth_draw.unwrap_or(list.draws.len())..] {

@@ -84,12 +84,12 @@ impl Pipelines {
         pass: vk::RenderPass,
     ) -> Result<vk::Pipeline> {
         let name = format!("{} variant {}, {}", shader.name, key.variant, key.attachments);
-        let blame = |error: Error| error.with_shader(&shader.name);
+        let name_shader = |error: Error| error.with_shader(&shader.name);
         let vertex = match &shader.vertex {
             Some(code) => module(context, code, &format!("{} vertex stage", shader.name)),
             None => module(context, &words(spirv!("quad.vert")), "quad.vert"),
         }
-        .map_err(blame)?;
+        .map_err(name_shader)?;
         let blend = match key.raster.carries_alpha {
             true => Blend::Replace,
             false => shader.blend_on(key.encoding, key.is_premultiplied),
@@ -102,7 +102,7 @@ impl Pipelines {
             false => keeps_brighter.then(|| fade_by_alpha(&shader.fragment)).flatten(),
         };
         let fragment = changed.as_deref().unwrap_or(&shader.fragment);
-        let fragment = module(context, fragment, &shader.name).map_err(blame)?;
+        let fragment = module(context, fragment, &shader.name).map_err(name_shader)?;
 
         let constants = key.encoding.constants(key.variant, key.is_premultiplied);
         let specialization = vk::SpecializationInfo::default()
@@ -169,8 +169,9 @@ impl Pipelines {
         let created = unsafe {
             context.device.create_graphics_pipelines(context.pipeline_cache, &[info], None)
         };
-        let pipeline =
-            context.own(created.map(|all| all[0]).map_err(|(_, why)| why), name).map_err(blame)?;
+        let pipeline = context
+            .own(created.map(|all| all[0]).map_err(|(_, why)| why), name)
+            .map_err(name_shader)?;
         Ok(self.0.push_mut((key, pipeline)).1.handle)
     }
 }

@@ -17,7 +17,7 @@ use crate::{
         transients,
     },
     resources::{
-        CopyTo, Image, ImageSpec, Program, Resources, SCRATCH_FORMAT, Surface, VertexLayout,
+        Copier, CopyTo, Image, ImageSpec, Resources, SCRATCH_FORMAT, Surface, VertexLayout,
     },
 };
 
@@ -55,9 +55,9 @@ impl Backend {
                 if from.is_multisampled() {
                     continue;
                 }
-                let program = resources.copiers.color(from, &view.target, CopyTo::SamePlace);
+                let copier = resources.copiers.color(from, &view.target, CopyTo::SamePlace);
                 for attachments in [flat].into_iter().chain(deep) {
-                    self.prepare_copier(resources, view, attachments, program)?;
+                    self.prepare_copier(resources, view, attachments, copier)?;
                 }
             }
         }
@@ -170,8 +170,8 @@ impl Backend {
         let target = &view.target;
         let is_sampled = target.is_readable() && !target.has(Usage::TRANSFER_SRC);
         for from in source.into_iter().chain(is_sampled.then_some(target)) {
-            let program = resources.copiers.color(from, target, CopyTo::Origin);
-            self.prepare_copy_pass(resources, view, copy, program)?;
+            let copier = resources.copiers.color(from, target, CopyTo::Origin);
+            self.prepare_copy_pass(resources, view, copy, copier)?;
         }
         Ok(())
     }
@@ -181,12 +181,12 @@ impl Backend {
         resources: &Resources,
         view: &ResolvedView,
         to: Image,
-        program: Program,
+        copier: Copier,
     ) -> Result<()> {
         self.images[to].framebuffer(&mut self.factory.passes, None)?;
         let attachments = self.images[to].attachments(None);
         self.factory.passes.get(PassKey { load: Load::Discard, ..attachments.pass() })?;
-        self.prepare_copier(resources, view, attachments, program)
+        self.prepare_copier(resources, view, attachments, copier)
     }
 
     fn prepare_copier(
@@ -194,17 +194,17 @@ impl Backend {
         resources: &Resources,
         view: &ResolvedView,
         attachments: Attachments,
-        program: Program,
+        copier: Copier,
     ) -> Result<()> {
-        let shader = &resources.shaders[program.shader];
+        let shader = &resources.shaders[copier.shader];
         let key = PipelineKey::new(
             shader,
-            program.variant,
+            copier.variant,
             attachments,
             &view.target,
             VertexLayout::default(),
             Raster::FLAT,
         );
-        self.factory.pipeline(program.shader, shader, key).map(drop)
+        self.factory.pipeline(copier.shader, shader, key).map(drop)
     }
 }

@@ -9,7 +9,7 @@ use super::{
     textures::Textures,
 };
 use crate::{
-    draw::{DrawList, Geometry, ResolvedView, Source},
+    draw::{DrawList, Geometry, InputImage, ResolvedView},
     error::Result,
     plan::{PlannedDraw, Schedule},
     resources::{Image, Resources, VertexLayout},
@@ -117,10 +117,10 @@ fn set_contents(
     contents.samplers.iter_mut().zip(uses).for_each(|(sampler, used)| *sampler = used.sampling);
     for input in list.inputs_of(draw) {
         let view = &mut contents.textures[input.slot as usize];
-        let key = match input.source {
-            Source::Texture(key) => key,
-            Source::Screen | Source::Scratch(_) => continue,
-            Source::Image(image) => {
+        let key = match input.image {
+            InputImage::Texture(key) => key,
+            InputImage::Screen | InputImage::Scratch(_) => continue,
+            InputImage::Drawn(image) => {
                 *view = images[image].sampled_view();
                 continue;
             }

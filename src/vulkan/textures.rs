@@ -17,7 +17,7 @@ use crate::{
     geometry::extent,
     handle::Key,
     resources::{
-        ImageSpec, Pixels, Purpose, Role, TextureDesc, TextureRole, TextureSource,
+        ImageSpec, Pixels, Purpose, Role, TextureContents, TextureDesc, TextureRole,
         texels::{Channel, add_levels, level_sizes, premultiply},
         unsupported,
     },
@@ -36,7 +36,7 @@ struct Upload {
     texel_bytes: u64,
     to: Layer,
     size: UVec2,
-    /// `None` for the two stand-ins.
+    /// `None` for `magenta` and `white`.
     texture: Option<Key>,
     is_recorded: bool,
 }
@@ -61,14 +61,14 @@ impl Textures {
     }
 
     pub fn add(&mut self, factory: &Factory, key: Key, desc: &TextureDesc<'_>) -> Result<()> {
-        let staged = match desc.source {
-            TextureSource::Pixels(size, Pixels::Rgba8(pixels)) => {
+        let staged = match desc.contents {
+            TextureContents::Pixels(size, Pixels::Rgba8(pixels)) => {
                 stage_roles(factory, desc, size, pixels)?
             }
-            TextureSource::Pixels(size, Pixels::Rgba16(pixels)) => {
+            TextureContents::Pixels(size, Pixels::Rgba16(pixels)) => {
                 stage_roles(factory, desc, size, pixels)?
             }
-            TextureSource::View(view, format) => {
+            TextureContents::View(view, format) => {
                 check_filtered(factory, format)?;
                 let texture = Texture { as_data: view, as_color: view, _images: Vec::new() };
                 self.registered.insert(key, factory.garbage.track(texture));

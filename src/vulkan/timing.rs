@@ -165,7 +165,8 @@ struct Counter {
 
 impl Counter {
     fn between(self, start: u64, end: u64) -> Duration {
-        let ticks = end.wrapping_sub(start) & u64::MAX >> (64 - self.valid_bits);
+        let valid_mask = u64::MAX >> (u64::BITS - self.valid_bits);
+        let ticks = end.wrapping_sub(start) & valid_mask;
         Duration::from_nanos((ticks as f64 * self.nanoseconds_per_tick).round() as u64)
     }
 }

@@ -26,7 +26,7 @@ struct Entry {
     /// The last frame that needed at least half of it, and the size of that recording's target.
     needed_in: u64,
     target_size: UVec2,
-    /// That target has since been content with less than half.
+    /// That target has since needed less than half of it.
     is_oversized: bool,
     /// That target has been removed after a long life, so it is unlikely to come back.
     is_orphan: bool,
@@ -59,8 +59,8 @@ impl TransientPool {
         self.order.extend(0..specs.len());
         // A small one must not take the only image that a large one fits.
         self.order.sort_unstable_by_key(|&index| (Reverse(pixels(specs[index].size)), index));
-        for turn in 0..specs.len() {
-            let transient = self.order[turn];
+        for rank in 0..specs.len() {
+            let transient = self.order[rank];
             let spec = &specs[transient];
             let fitting = self.free(spec).filter(|(_, it)| it.spec.size.cmpge(spec.size).all());
             let index = match fitting.min_by_key(|(_, entry)| pixels(entry.spec.size)) {
@@ -119,13 +119,13 @@ impl TransientPool {
         }
     }
 
-    /// Lets go of the images that have not been needed for `patience` frames. A target keeps its
-    /// copies and its depth buffer however long it rests, so that its next effect does not hitch.
+    /// Lets go of the images that have not been needed for `idle_frames` frames. A target keeps its
+    /// copies and its depth buffer however long it goes without effects, so that its next effect does not hitch.
     pub fn trim<'a>(
         &mut self,
         garbage: &mut Garbage,
         targets: impl Iterator<Item = &'a TargetDesc> + Clone,
-        patience: u64,
+        idle_frames: u64,
     ) {
         let frame = garbage.frame();
         let is_spare = |entry: &mut Entry| {
@@ -133,7 +133,7 @@ impl TransientPool {
                 plan::transients::largest_for(target).any(|spec| is_alike(&spec, &entry.spec))
             };
             let mut sizes = targets.clone().filter(is_for).map(|target| target.size);
-            if frame - entry.needed_in >= patience {
+            if frame - entry.needed_in >= idle_frames {
                 entry.is_oversized || !sizes.any(|size| size == entry.target_size)
             } else {
                 entry.is_orphan && !sizes.any(|size| 2 * pixels(size) >= pixels(entry.spec.size))
@@ -183,8 +183,10 @@ impl Entry {
         self.is_lent = true;
         self.peak = self.peak.max(pixels(size));
         if 2 * pixels(size) >= pixels(self.spec.size) {
-            (self.needed_in, self.target_size) = (garbage.frame(), target_size);
-            (self.is_oversized, self.is_orphan) = (false, false);
+            self.needed_in = garbage.frame();
+            self.target_size = target_size;
+            self.is_oversized = false;
+            self.is_orphan = false;
         } else if self.needed_in != garbage.frame() {
             self.is_oversized |= target_size == self.target_size;
         }

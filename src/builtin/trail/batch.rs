@@ -75,6 +75,13 @@ impl StepShaders {
     }
 }
 
+/// Whether a canvas holds any paint.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Paint {
+    Dry,
+    Wet,
+}
+
 pub(super) struct Batch {
     size: UVec2,
     /// A dry canvas is not stepped, so it may still hold old paint, which must not be read.
@@ -87,11 +94,11 @@ pub(super) struct Batch {
 }
 
 impl Batch {
-    /// One with no steps yet, for a canvas of `size`.
-    pub fn new(size: UVec2, starts_dry: bool) -> Self {
+    /// One with no steps yet, for a canvas of `size` that is as wet as `before`.
+    pub fn new(size: UVec2, before: Paint) -> Self {
         Self {
             size,
-            starts_dry,
+            starts_dry: before == Paint::Dry,
             count: 0,
             drifts: [0; _],
             dab_count: 0,
@@ -162,7 +169,7 @@ impl Batch {
     }
 
     /// What each dab may have changed after the last step. Paint keeps its neighbour from being an
-    /// edge, so a dab tells on one more texel to each side in every step.
+    /// edge, so a dab affects one more texel to each side in every step.
     fn reaches_of_dabs(&self) -> impl Iterator<Item = Rect> {
         (0..).zip(&self.dabs[..self.dab_count]).map(|(index, dab)| {
             let step = self.dab_ends[..self.count].partition_point(|&end| end <= index);
@@ -173,7 +180,8 @@ impl Batch {
     }
 }
 
-/// Half of `length / texels` as the shaders take places in the noise: in 2⁻³², wrapping round.
+/// Half of `length / texels` as a coordinate in the noise. The shaders take those in fixed point,
+/// with 2³² to one repeat, so that they wrap for free.
 fn half_in_noise(length: f64, texels: u32) -> u32 {
     (length / f64::from(texels) * f64::from(1u32 << 31)).round() as u64 as u32
 }

@@ -140,7 +140,8 @@ impl Stroke {
     pub fn remember(&mut self, brush: &Brush<'_>, now: f64) {
         match brush.motion {
             Motion::At(position) => {
-                (self.last, self.radius) = (Some(BrushPoint::new(now, position)), brush.radius);
+                self.last = Some(BrushPoint::new(now, position));
+                self.radius = brush.radius;
             }
             _ if self.has_painted => *self = Self::default(),
             _ => {}

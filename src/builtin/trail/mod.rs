@@ -160,7 +160,7 @@ struct State {
     rect: Rect,
     strokes: [Stroke; MAX_BRUSHES as usize],
     wetness: Wetness,
-    /// This and the rest are kept only for their memory.
+    /// This and the rest are working space, kept so that a steady frame does not allocate.
     parts: Vec<Rect>,
     /// What the dabs of a batch may change.
     brushed: Wetness,

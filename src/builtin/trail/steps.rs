@@ -5,7 +5,7 @@ use glam::UVec2;
 
 use super::{
     Brush, RectPath, State, Trail,
-    batch::{Batch, Dab},
+    batch::{Batch, Dab, Paint},
     brush::share_between,
     placement::Placement,
 };
@@ -23,7 +23,8 @@ impl Trail<'_> {
     ) -> Result<()> {
         let now = painter.time();
         let due = self.catch_up(state, size, now);
-        let mut batch = Batch::new(size, state.wetness.is_dry());
+        let paint = if state.wetness.is_dry() { Paint::Dry } else { Paint::Wet };
+        let mut batch = Batch::new(size, paint);
         let mut dabs = [Dab::zeroed(); MAX_BRUSHES as usize];
         for time in due.map(|step| step as f64 * self.fall_interval) {
             let placement = match path {
@@ -47,12 +48,12 @@ impl Trail<'_> {
 
             if !batch.has_room_for(dabs) {
                 batch.draw(painter, self, state, noise)?;
-                batch = Batch::new(size, false);
+                batch = Batch::new(size, Paint::Wet);
             }
             state.wetness.fall();
             dabs.iter().for_each(|dab| state.wetness.wet(&dab.bounds()));
             match state.wetness.is_dry() {
-                true => batch = Batch::new(size, true),
+                true => batch = Batch::new(size, Paint::Dry),
                 false => batch.add(time, dabs),
             }
         }

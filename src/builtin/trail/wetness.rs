@@ -25,14 +25,16 @@ impl Clone for Wetness {
     }
 
     fn clone_from(&mut self, source: &Self) {
-        (self.size, self.wet_rows) = (source.size, source.wet_rows);
+        self.size = source.size;
+        self.wet_rows = source.wet_rows;
         self.rows.clone_from(&source.rows);
     }
 }
 
 impl Wetness {
     pub fn dry(&mut self, size: UVec2) {
-        (self.size, self.wet_rows) = (size, 0);
+        self.size = size;
+        self.wet_rows = 0;
         self.rows.clear();
         self.rows.resize(size.y as usize, 0);
     }
@@ -53,7 +55,7 @@ impl Wetness {
             return;
         }
         let [first, last] = [area.min.x, area.max.x - 1].map(|x| x as u32 / self.block_width());
-        let bits = (u64::MAX >> (63 - last)) & (u64::MAX << first);
+        let bits = blocks(first, last + 1);
         for row in self.rows.range_mut(area.min.y as usize..area.max.y as usize) {
             self.wet_rows += u32::from(*row == 0);
             *row |= bits;
@@ -80,14 +82,19 @@ impl Wetness {
         let height = self.size.y.div_ceil(BANDS).next_multiple_of(8);
         for top in (0..self.size.y).step_by(height as usize) {
             let band = (top..(top + height).min(self.size.y)).map(|y| (y, row_at(y as usize)));
-            let (mut bits, mut first, mut end) = (0, u32::MAX, 0);
+            let mut bits = 0;
+            let mut first = u32::MAX;
+            let mut end = 0;
             for (y, row) in band.filter(|&(_, row)| row != 0) {
-                (bits, first, end) = (bits | row, first.min(y), y + 1);
+                bits |= row;
+                first = first.min(y);
+                end = y + 1;
             }
+            // Each run of wet blocks is one rectangle.
             while bits != 0 {
                 let left = bits.trailing_zeros();
                 let right = left + (bits >> left).trailing_ones();
-                bits &= u64::MAX.unbounded_shl(right);
+                bits &= !blocks(left, right);
                 let corner = |block: u32, y: u32| {
                     Vec2::new((block * self.block_width()) as f32, y as f32) / self.size.as_vec2()
                 };
@@ -99,4 +106,9 @@ impl Wetness {
     fn block_width(&self) -> u32 {
         self.size.x.div_ceil(64)
     }
+}
+
+/// The bits of a row for the blocks from `first` up to but not including `end`.
+fn blocks(first: u32, end: u32) -> u64 {
+    (u64::MAX << first) & !u64::MAX.unbounded_shl(end)
 }
