@@ -229,8 +229,25 @@ pub enum Error {
 }
 
 impl Error {
-    pub(crate) fn invalid(parameter: &str, expected: impl Into<String>) -> Self {
+    /// An [`InvalidValue`](Self::InvalidValue), which reads "`parameter` must be `expected`".
+    pub fn invalid(parameter: &str, expected: impl Into<String>) -> Self {
         Self::InvalidValue { parameter: parameter.into(), expected: expected.into() }
+    }
+
+    /// An [`OutOfRange`](Self::OutOfRange), or a [`NotFinite`](Self::NotFinite) for such a `value`.
+    #[cold]
+    pub fn out_of_range(parameter: &str, value: f64, min: f64, max: f64) -> Self {
+        let parameter = parameter.into();
+        if !value.is_finite() {
+            return Self::NotFinite { parameter };
+        }
+        let [value, min, max] = [value, min, max].map(as_typed);
+        Self::OutOfRange { parameter, value, min, max }
+    }
+
+    /// An [`InvalidHandle`](Self::InvalidHandle) that names the `parameter` which held it.
+    pub fn invalid_handle(parameter: &'static str) -> Self {
+        Self::InvalidHandle { parameter }
     }
 
     pub(crate) fn mismatch(shader: &str, reason: &'static str) -> Self {
@@ -259,30 +276,24 @@ fn for_shader(name: Option<&str>) -> String {
 #[inline]
 pub(crate) fn check_range<T: Into<f64>>(parameter: &str, value: T, min: T, max: T) -> Result<()> {
     let (value, min, max) = (value.into(), min.into(), max.into());
-    if value >= min && value <= max { Ok(()) } else { Err(range_error(parameter, value, min, max)) }
+    if value >= min && value <= max {
+        Ok(())
+    } else {
+        Err(Error::out_of_range(parameter, value, min, max))
+    }
 }
 
 /// Refuses a count above `max`.
 #[inline]
 pub(crate) fn check_count(parameter: &str, count: usize, max: u32) -> Result<()> {
-    let too_many = || range_error(parameter, count as f64, 0.0, max.into());
+    let too_many = || Error::out_of_range(parameter, count as f64, 0.0, max.into());
     if count <= max as usize { Ok(()) } else { Err(too_many()) }
 }
 
 /// Refuses NaN and infinity.
 #[inline]
 pub(crate) fn check_finite(parameter: &str, is_finite: bool) -> Result<()> {
-    if is_finite { Ok(()) } else { Err(range_error(parameter, f64::NAN, 0.0, 0.0)) }
-}
-
-#[cold]
-pub(crate) fn range_error(parameter: &str, value: f64, min: f64, max: f64) -> Error {
-    let parameter = parameter.into();
-    if !value.is_finite() {
-        return Error::NotFinite { parameter };
-    }
-    let [value, min, max] = [value, min, max].map(as_typed);
-    Error::OutOfRange { parameter, value, min, max }
+    if is_finite { Ok(()) } else { Err(Error::out_of_range(parameter, f64::NAN, 0.0, 0.0)) }
 }
 
 /// The decimal that an `f32` was typed as: 0.2, not 0.20000000298. Other values stay as they are.

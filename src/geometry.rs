@@ -90,6 +90,16 @@ impl Quad {
         self
     }
 
+    /// Its centre.
+    pub fn center(&self) -> Vec2 {
+        self.center
+    }
+
+    /// Its width and height, along its own sides.
+    pub fn size(&self) -> Vec2 {
+        self.size
+    }
+
     /// The top edge and the left edge, as vectors.
     pub(crate) fn axes(&self) -> Mat2 {
         Mat2::from_cols(self.turn * self.size.x, self.turn.perp() * self.size.y)

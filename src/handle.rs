@@ -24,7 +24,7 @@ macro_rules! handles {
             }
 
             /// The handle that gave `bits`. Any other number makes a handle that is refused.
-            pub fn from_bits(bits: u64) -> Self {
+            pub const fn from_bits(bits: u64) -> Self {
                 Self(bits)
             }
         }

@@ -1,9 +1,9 @@
 //! What the sprite and the cloak share: how they show a picture.
 
-use glam::Vec2;
+use glam::{Vec2, Vec4};
 
 use crate::{
-    draw::Art,
+    draw::{Art, Shape},
     error::{Error, Result},
     geometry::Rect,
     resources::TextureInfo,
@@ -19,42 +19,62 @@ pub(super) enum Sampled {
 
 impl Sampled {
     pub const COUNT: u32 = 3;
-
-    /// The cheapest way that is right. Only a flat shape mirrors the texture coordinate itself.
-    pub fn of(texture: &TextureInfo, art: &Art, is_flat: bool) -> Result<Self> {
-        if let Some((cell, size)) = art.cell.zip(texture.size)
-            && cell.max().cmpgt(size.as_vec2()).any()
-        {
-            return Err(Error::invalid(
-                "cell",
-                format!("inside the texture's {}x{}", size.x, size.y),
-            ));
-        }
-        Ok(if texture.is_linear || !texture.is_premultiplied {
-            Self::AnyTexture
-        } else if art.cell.is_some() || (!is_flat && art.flips() != Vec2::ZERO) {
-            Self::CellOfUpload
-        } else {
-            Self::WholeUpload
-        })
-    }
 }
 
-/// The part of a quad, `pixels` in size, where the picture may show.
-pub(super) fn visible_part(texture: &TextureInfo, art: &Art, pixels: Vec2) -> Rect {
-    let Some(size) = texture.size.map(|size| size.as_vec2()) else { return Rect::UNIT };
-    let cell = art.cell.unwrap_or(Rect::from_corners(Vec2::ZERO, size));
-    if texture.visible_part.is_empty() || cell.is_empty() || art.modulate.w == 0.0 {
-        return Rect::default();
+/// A texture, and the parameters that say how it is shown.
+pub(super) struct Picture {
+    pub texture: TextureInfo,
+    pub cell: Option<Rect>,
+    pub flip_x: bool,
+    pub flip_y: bool,
+    pub modulate: Vec4,
+}
+
+impl Picture {
+    pub fn art(&self) -> Art {
+        let art = Art::default().flip_x(self.flip_x).flip_y(self.flip_y).modulate(self.modulate);
+        self.cell.map_or(art, |cell| art.cell(cell))
     }
-    // A mip level's texel is up to two pixels wide, and shows one and a half texels away.
-    let texels_per_pixel = (cell.size / pixels).max_element().min(size.max_element());
-    let spread = if texels_per_pixel > 1.0 { 4.0 * texels_per_pixel } else { 0.0 };
-    let texels =
-        Rect::from_corners(texture.visible_part.min() * size, texture.visible_part.max() * size);
-    let [one, other] = [texels.min() - spread, texels.max() + spread].map(|texel| {
-        let in_cell = (texel - cell.min()) / cell.size;
-        in_cell + art.flips() * (1.0 - 2.0 * in_cell)
-    });
-    Rect::from_corners(one.min(other), one.max(other)).intersection(&Rect::UNIT)
+
+    pub fn check_cell(&self) -> Result<()> {
+        match self.cell.zip(self.texture.size) {
+            Some((cell, size)) if cell.max().cmpgt(size.as_vec2()).any() => {
+                Err(Error::invalid("cell", format!("inside the texture's {}x{}", size.x, size.y)))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The cheapest way that is right on `shape`.
+    pub fn sampled_on(&self, shape: &Shape<'_>) -> Sampled {
+        // A flat shape mirrors the texture coordinate itself.
+        let shader_mirrors = matches!(shape, Shape::Mesh(..)) && (self.flip_x || self.flip_y);
+        if self.texture.is_linear || !self.texture.is_premultiplied {
+            Sampled::AnyTexture
+        } else if self.cell.is_some() || shader_mirrors {
+            Sampled::CellOfUpload
+        } else {
+            Sampled::WholeUpload
+        }
+    }
+
+    /// The part of a quad, `pixels` in size, where it may show.
+    pub fn visible_part(&self, pixels: Vec2) -> Rect {
+        let Some(size) = self.texture.size.map(|size| size.as_vec2()) else { return Rect::UNIT };
+        let visible = self.texture.visible_part;
+        let cell = self.cell.unwrap_or(Rect::from_corners(Vec2::ZERO, size));
+        if visible.is_empty() || cell.is_empty() || self.modulate.w == 0.0 {
+            return Rect::default();
+        }
+        // A mip level's texel is up to two pixels wide, and shows one and a half texels away.
+        let texels_per_pixel = (cell.size() / pixels).max_element().min(size.max_element());
+        let spread = if texels_per_pixel > 1.0 { 4.0 * texels_per_pixel } else { 0.0 };
+        let texels = Rect::from_corners(visible.min() * size, visible.max() * size);
+        let flips = Vec2::new(self.flip_x.into(), self.flip_y.into());
+        let [one, other] = [texels.min() - spread, texels.max() + spread].map(|texel| {
+            let in_cell = (texel - cell.min()) / cell.size();
+            in_cell + flips * (1.0 - 2.0 * in_cell)
+        });
+        Rect::from_corners(one.min(other), one.max(other)).intersection(&Rect::UNIT)
+    }
 }

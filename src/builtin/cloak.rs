@@ -2,11 +2,11 @@
 
 use glam::{Mat4, Vec2, Vec3, Vec4};
 
-use super::art::{Sampled, visible_part};
+use super::art::{Picture, Sampled};
 use super::cloak_pace::{even_threshold, threshold};
 use super::support::{add_shader, phase, texture_info};
 use crate::{
-    draw::{Art, Cull, Draw, Effect, Painter, Reads, Shape},
+    draw::{Cull, Draw, Effect, Painter, Reads, Shape},
     easing::ease,
     effect::{
         Accepts, Definition, Loader, NOISE_SIZE, Needs,
@@ -239,7 +239,7 @@ impl Effect for Cloak {
         let bend_size = match self.mesh {
             _ if !self.relative => painter.size(),
             Some((mesh, model)) => Vec2::splat(painter.size_on_screen(mesh, model)?),
-            None => quad.size,
+            None => quad.size(),
         };
         let shimmer_reach = match self.mesh {
             // The square root keeps it in sight on thin limbs.
@@ -279,17 +279,18 @@ impl Effect for Cloak {
             Reads::Offsets(offset(push.ramp_min), offset(push.ramp_max))
         };
 
-        let art = Art {
+        let picture = Picture {
+            texture: sprite_info,
             cell: self.cell,
             flip_x: self.flip_x,
             flip_y: self.flip_y,
             modulate: self.modulate,
         };
-        let sampled = Sampled::of(&sprite_info, &art, self.mesh.is_none())?;
+        picture.check_cell()?;
         if is_intact && self.refraction_only {
             return Ok(());
         }
-        let parts = [visible_part(&sprite_info, &art, quad.size)];
+        let parts = [picture.visible_part(quad.size())];
         let shape =
             self.mesh.map_or(Shape::Parts(quad, &parts), |(mesh, model)| Shape::Mesh(mesh, model));
         let pair = if self.mesh.is_some() { shaders.mesh } else { shaders.flat };
@@ -297,7 +298,11 @@ impl Effect for Cloak {
         let (shader, variant) = if shimmers && self.mesh.is_some() {
             (shaders.shimmering_mesh, guards_depth.into())
         } else {
-            let look = if shimmers || self.edge_glow > 0.0 { GLOWS } else { sampled as u32 };
+            let look = if shimmers || self.edge_glow > 0.0 {
+                GLOWS
+            } else {
+                picture.sampled_on(&shape) as u32
+            };
             let shader = if is_intact { pair.intact } else { pair.see_through };
             (shader, look + if guards_depth { DEPTH_GUARD } else { 0 })
         };
@@ -308,7 +313,7 @@ impl Effect for Cloak {
                 .texture(0, sprite)
                 .texture(1, dissolve)
                 .texture(2, distortion)
-                .art(&art)
+                .art(&picture.art())
                 .in_pixels()
                 .depth_write(self.depth_write)
                 .cull(self.cull)

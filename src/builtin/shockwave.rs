@@ -143,7 +143,8 @@ impl Effect for Shockwave {
             self.sprite.map(|sprite| texture_info(painter, sprite, "sprite")).transpose()?;
         // The push is not a length of the 2D camera's world, so all is worked out in pixels.
         let Some((mut quad, strength)) = self.on_screen(painter)? else { return Ok(()) };
-        let Quad { center, size, .. } = quad;
+        let center = quad.center();
+        let size = quad.size();
         let ring = [(self.radius - self.width).max(0.0), self.radius + self.width];
         let [inner, outer] = mask.map_or(ring, |mask| mask.mask_radii);
         // A ring that reaches past the quad is drawn on a larger one, with the same coordinates.

@@ -2,10 +2,10 @@
 
 use glam::{Vec2, Vec4};
 
-use super::art::{Sampled, visible_part};
+use super::art::{Picture, Sampled};
 use super::support::{add_shader, texture_info};
 use crate::{
-    draw::{Art, Draw, Effect, Painter, Shape},
+    draw::{Draw, Effect, Painter, Shape},
     effect::{Accepts, Definition, Loader, StockTexture},
     error::Result,
     geometry::{Quad, Rect},
@@ -73,17 +73,19 @@ impl Effect for Sprite {
         let texture = self.sprite.unwrap_or(painter.stock_texture(StockTexture::Figure));
         let info = texture_info(painter, texture, "sprite")?;
         let quad = Quad::new(self.center, self.size).rotation(self.rotation);
-        let art = Art {
+        let picture = Picture {
+            texture: info,
             cell: self.cell,
             flip_x: self.flip_x,
             flip_y: self.flip_y,
             modulate: self.modulate,
         };
-        let sampled = Sampled::of(&info, &art, true)?;
-        let parts = [visible_part(&info, &art, self.size * painter.transform().scale())];
+        picture.check_cell()?;
+        let parts = [picture.visible_part(self.size * painter.transform().scale())];
         let is_opaque = info.min.w == 1.0 && self.modulate.w == 1.0;
         let shader = if is_opaque { shaders.opaque } else { shaders.blended };
-        let draw = Draw::new(shader, Shape::Parts(quad, &parts));
-        painter.draw(draw.texture(0, texture).art(&art).variant(sampled as u32))
+        let shape = Shape::Parts(quad, &parts);
+        let draw = Draw::new(shader, shape).variant(picture.sampled_on(&shape) as u32);
+        painter.draw(draw.texture(0, texture).art(&picture.art()))
     }
 }

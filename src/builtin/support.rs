@@ -40,7 +40,7 @@ pub(super) fn texture_info(
     parameter: &'static str,
 ) -> Result<TextureInfo> {
     painter.texture_info(texture).map_err(|error| match error {
-        Error::InvalidHandle { .. } => Error::InvalidHandle { parameter },
+        Error::InvalidHandle { .. } => Error::invalid_handle(parameter),
         other => other,
     })
 }

@@ -48,7 +48,7 @@ impl Art {
     }
 
     /// 1 along each axis that is mirrored, else 0.
-    pub(crate) fn flips(&self) -> Vec2 {
+    pub(super) fn flips(&self) -> Vec2 {
         Vec2::new(self.flip_x.into(), self.flip_y.into())
     }
 

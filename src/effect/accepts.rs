@@ -2,7 +2,7 @@
 
 use super::ParameterKind;
 use crate::{
-    error::{Error, Result, as_typed, range_error},
+    error::{Error, Result, as_typed},
     limits::MAX_COORDINATE,
 };
 
@@ -49,7 +49,7 @@ impl Accepts {
         ..Self::within(ParameterKind::Whole, 0.0, 2.0)
     };
     /// A rectangle in texels.
-    pub(crate) const CELL: Self = Self::positive(ParameterKind::Rect).slider(0.0, 128.0);
+    pub const CELL: Self = Self::positive(ParameterKind::Rect).slider(0.0, 128.0);
     pub(crate) const TEXTURE: Self = Self::within(ParameterKind::Texture, 0.0, 0.0);
 
     /// A value of `kind` whose numbers are from `min` to `max`.
@@ -111,7 +111,7 @@ impl Accepts {
         // In f32, so that a limit such as 0.2 is inside itself in either precision.
         match (min..=max).contains(&(number as f32)) {
             true => Ok(()),
-            false => Err(range_error(name, number, min.into(), max.into())),
+            false => Err(Error::out_of_range(name, number, min.into(), max.into())),
         }
     }
 

@@ -12,7 +12,7 @@ use glam::Mat4;
 use super::{Definition, Needs, Parameter, Parameters, fields, parameter::unknown_parameter};
 use crate::{
     draw::{Effect, Painter},
-    error::{Error, Result, range_error},
+    error::{Error, Result},
     handle::{CanvasId, MeshId, TextureId},
 };
 
@@ -178,7 +178,9 @@ impl EffectInstance {
 
     fn parameter(&self, index: usize) -> Result<&Parameter> {
         let last = self.described().len() as f64 - 1.0;
-        self.described().get(index).ok_or_else(|| range_error("index", index as f64, 0.0, last))
+        self.described()
+            .get(index)
+            .ok_or_else(|| Error::out_of_range("index", index as f64, 0.0, last))
     }
 }
 

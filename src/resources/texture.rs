@@ -203,7 +203,7 @@ pub struct TextureInfo {
     /// Its size in texels. `None` for a view of the host's.
     pub size: Option<UVec2>,
     /// Whether it is premultiplied where it is sampled as colour.
-    pub(crate) is_premultiplied: bool,
+    pub is_premultiplied: bool,
     /// Whether `min` and `max` are sure to hold, which they are not for floats or signed numbers.
     pub(crate) is_normalized: bool,
     pub(crate) is_nearest: bool,

@@ -3,9 +3,8 @@
 use glam::{DVec2, Vec2};
 
 use crate::{
-    effect::{Accepts, fields::check},
-    error::{Error, Result, check_time},
-    limits::MAX_TIME,
+    error::{Error, Result, check_range, check_time},
+    limits::{MAX_COORDINATE, MAX_TIME},
 };
 
 /// Where a brush is at one time.
@@ -85,15 +84,15 @@ impl<'a> Brush<'a> {
     pub(crate) fn check(&self) -> Result<()> {
         self.down.into_iter().try_for_each(|time| check_time("down", time))?;
         if let Some(radius) = self.radius {
-            check("radius", &radius, &super::RADIUS)?;
+            check_range("radius", radius, 0.0, MAX_COORDINATE)?;
         }
         match self.motion {
             Motion::Lifted => Ok(()),
-            Motion::At(position) => check("position", &position, &Accepts::POSITION_2D),
+            Motion::At(position) => check_position("position", position),
             Motion::Along(path) => {
                 for point in path {
                     check_time("brush_path", point.time)?;
-                    check("brush_path", &point.position, &Accepts::POSITION_2D)?;
+                    check_position("brush_path", point.position)?;
                 }
                 let is_ordered = path.is_sorted_by(|one, next| one.time <= next.time);
                 if is_ordered {
@@ -104,6 +103,11 @@ impl<'a> Brush<'a> {
             }
         }
     }
+}
+
+fn check_position(name: &str, position: Vec2) -> Result<()> {
+    check_range(name, position.x, -MAX_COORDINATE, MAX_COORDINATE)?;
+    check_range(name, position.y, -MAX_COORDINATE, MAX_COORDINATE)
 }
 
 /// What is remembered of a brush from frame to frame.

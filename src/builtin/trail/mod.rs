@@ -29,8 +29,6 @@ use crate::{
 };
 use {batch::StepShaders, brush::Stroke, water::WaterShaders, wetness::Wetness};
 
-const RADIUS: Accepts = Accepts::positive(Number).slider(0.0, 100.0);
-
 parameters! {
     /// Paint that runs down a canvas and frays at its sides. Draw it in every frame.
     ///
@@ -44,7 +42,7 @@ parameters! {
         /// How quickly the sides fray.
         shrink: f32 = 0.3, Accepts::UNIT;
         /// The radius of a brush that has none of its own, in texels.
-        brush_radius: f32 = 12.0, RADIUS;
+        brush_radius: f32 = 12.0, Accepts::positive(Number).slider(0.0, 100.0);
         /// The seconds that paint takes to fall one texel.
         fall_interval: f64 = 0.008, Accepts::number(1e-6, 3600.0).slider(0.001, 0.05);
         /// How far its edges fade, in texels.
@@ -73,7 +71,7 @@ parameters! {
         noise;
     }
     other {
-        canvas: CanvasId = CanvasId(0);
+        canvas: CanvasId = CanvasId::from_bits(0);
         brushes: &'a [Brush<'a>] = &[];
     }
 }
