@@ -176,6 +176,7 @@ impl Area {
 
     #[inline]
     pub fn contains(&self, other: &Self) -> bool {
+        // `&` in place of `&&` saves a branch that the planner would often mispredict.
         self.min.cmple(other.min).all() & other.max.cmple(self.max).all()
     }
 

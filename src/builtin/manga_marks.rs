@@ -22,7 +22,7 @@ const HALF_WIDTH: i32 = 227;
 const HEIGHT: i32 = 304;
 
 /// Lines or shards.
-struct Mark {
+struct MarkKind {
     /// Cells in a radian and in a unit of radius.
     cells_per_unit: [i32; 2],
     /// The share of the cells that have none.
@@ -32,12 +32,12 @@ struct Mark {
     fall: [f32; 2],
 }
 
-const LINES: Mark =
-    Mark { cells_per_unit: [24, 18], gaps: 0.18, rise: [0.08, 0.3], fall: [0.78, 1.05] };
-const SHARDS: Mark =
-    Mark { cells_per_unit: [18, 32], gaps: 0.91, rise: [0.12, 0.5], fall: [0.5, 0.9] };
+const LINES: MarkKind =
+    MarkKind { cells_per_unit: [24, 18], gaps: 0.18, rise: [0.08, 0.3], fall: [0.78, 1.05] };
+const SHARDS: MarkKind =
+    MarkKind { cells_per_unit: [18, 32], gaps: 0.91, rise: [0.12, 0.5], fall: [0.5, 0.9] };
 
-impl Mark {
+impl MarkKind {
     /// How strong it is in each texel of a row.
     fn row(&self, row: i32) -> impl Iterator<Item = u8> {
         let radius = (row as f32 + 0.5) / TEXELS_PER_UNIT[1] as f32;

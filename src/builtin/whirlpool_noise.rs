@@ -14,7 +14,8 @@ use crate::{
 const PERIOD: i32 = 256;
 
 pub(super) fn noise(point: Vec2) -> f32 {
-    let (cell, weight) = (point.floor().as_ivec2(), point.fract_gl().map(ease));
+    let cell = point.floor().as_ivec2();
+    let weight = point.fract_gl().map(ease);
     let at = |x, y| lattice(cell.wrapping_add(IVec2::new(x, y)));
     let row = |y| at(0, y) + (at(1, y) - at(0, y)) * weight.x;
     row(0) + (row(1) - row(0)) * weight.y

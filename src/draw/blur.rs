@@ -109,7 +109,8 @@ impl Gaussian {
     /// screen.
     pub fn add_passes(self, filters: &mut Filters<'_>, result: InputImage, sampled: Area) -> Area {
         let viewport = filters.screen.size;
-        let (coarsest, fine) = (self.coarsest(), self.result_grid());
+        let coarsest = self.coarsest();
+        let fine = self.result_grid();
         let image = |filters: &mut Filters<'_>, grid: TexelGrid| match grid.halvings {
             0 => filters.screen,
             _ => filters.new_image(grid.size(viewport)),
@@ -129,7 +130,8 @@ impl Gaussian {
         let sigma = self.remaining_sigma();
         let count = if sigma < 2.5 { 3 } else { 6 };
         let sides = &taps(sigma, count)[..count];
-        let (rows, sharp) = (filters.new_image(to.size), image(filters, coarsest));
+        let rows = filters.new_image(to.size);
+        let sharp = image(filters, coarsest);
         for (from, direction) in [(rows, Vec2::Y), (sharp, Vec2::X)] {
             let line = Filter::new(from, to, Kernel::Line { direction, sides });
             area = filters.add(&line, area);

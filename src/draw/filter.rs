@@ -114,8 +114,8 @@ impl Filters<'_> {
     /// Lists a pass that draws `area`, and returns what it reads of its image.
     pub fn add(&mut self, filter: &Filter<'_>, area: Area) -> Area {
         let &Filter { from, to, scale, offset, kernel, inset } = filter;
-        let (least, most) =
-            (inset, (from.size.as_vec2() - inset).min(from.last_tap(self.sub_texels)));
+        let least = inset;
+        let most = (from.size.as_vec2() - inset).min(from.last_tap(self.sub_texels));
         let origin = from.origin.as_vec2();
         let mut block = FilterBlock {
             scale,

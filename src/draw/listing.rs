@@ -40,7 +40,8 @@ impl Painter<'_> {
         check_count("draws", self.list.draws.len() + 1, MAX_DRAWS)?;
         let program = &self.resources.shaders[shader];
         let &Shader { texture_slots, delivery, reads_draw_block, reads_quad_size, .. } = program;
-        let (surface, reads_filtered) = (program.surface, program.reads_filtered());
+        let surface = program.surface;
+        let reads_filtered = program.reads_filtered();
         let has_own_view = self.view.is_nested && program.reads_nest;
         let first_input = self.list.inputs.len() as u32;
         for (slot, handle) in draw.slots.iter() {

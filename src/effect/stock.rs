@@ -118,7 +118,8 @@ fn lattice(point: UVec2, seed: u32) -> f32 {
 fn clouds(uv: Vec2, seed: u32) -> f32 {
     let octave = |period: u32| {
         let position = uv * period as f32;
-        let (cell, weight) = (position.as_uvec2(), position.fract().map(ease));
+        let cell = position.as_uvec2();
+        let weight = position.fract().map(ease);
         let at = |x, y| lattice((cell + UVec2::new(x, y)) % period, seed + period);
         let row = |y| at(0, y) + (at(1, y) - at(0, y)) * weight.x;
         row(0) + (row(1) - row(0)) * weight.y - 0.5
@@ -148,7 +149,8 @@ fn figure(uv: Vec2) -> Vec4 {
         (vec2(0.0, 30.0), vec2(9.0, 28.0), 7.5, LIGHT),
     ];
     let point = vec2((uv.x - 0.5).abs() * 128.0, uv.y * 192.0);
-    let (mut color, mut alpha) = (OUTLINE, 0.0f32);
+    let mut color = OUTLINE;
+    let mut alpha = 0.0f32;
     for (start, end, radius, paint) in CAPSULES {
         if point.y < start.y.min(end.y) - radius - 1.0
             || point.y > start.y.max(end.y) + radius + 1.0
@@ -169,7 +171,8 @@ fn figure(uv: Vec2) -> Vec4 {
 
 /// Bevelled plates, which show the form of a mesh that has no lighting.
 fn panels(uv: Vec2) -> Vec4 {
-    let (cell, within) = ((uv * 4.0).as_uvec2(), (uv * 4.0).fract());
+    let cell = (uv * 4.0).as_uvec2();
+    let within = (uv * 4.0).fract();
     let paint =
         if (cell.x + cell.y) % 2 == 0 { vec3(0.93, 0.42, 0.2) } else { vec3(0.9, 0.91, 0.95) };
     let from_edge = 0.5 - (within - 0.5).abs().max_element();

@@ -81,7 +81,8 @@ impl Command<'_> {
     /// For a draw with [`Reads::Inferred`](crate::Reads::Inferred), what it was found to read.
     pub fn inferred_reads(&self) -> Option<InferredReads<'_>> {
         let draw = self.draw?.draw;
-        let (findings, footprints) = (&self.list.inference.findings, &self.list.footprints);
+        let findings = &self.list.inference.findings;
+        let footprints = &self.list.footprints;
         let finding = findings[findings.binary_search_by_key(&draw, |it| it.draw).ok()?];
         let reads = footprints[footprints.binary_search_by_key(&draw, |it| it.draw).ok()?].reads;
         let shader = self.resources.shaders.get(self.list.draws[draw as usize].shader);
@@ -201,7 +202,8 @@ impl fmt::Display for Command<'_> {
                 f.write_str("barrier")?;
                 for (i, transition) in schedule.transitions[range.clone()].iter().enumerate() {
                     let image = schedule.name(transition.image);
-                    let (from, to) = (transition.from.layout(), transition.to.layout());
+                    let from = transition.from.layout();
+                    let to = transition.to.layout();
                     write!(f, "{} {image} {from:?} -> {to:?}", if i == 0 { "" } else { "," })?;
                 }
                 Ok(())

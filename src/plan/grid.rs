@@ -12,6 +12,7 @@ pub(super) const SIDE: usize = 64;
 /// Square cells, a power of two in size, over a viewport.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Grid {
+    /// A cell is 2 to this power in pixels along each side.
     shift: u32,
 }
 
@@ -60,7 +61,8 @@ impl Grid {
     /// The cells that `area` touches. It lies within the viewport and is not empty.
     #[inline]
     pub fn cells(self, area: &Area) -> Cells {
-        let (first, last) = (area.min >> self.shift, (area.max - 1) >> self.shift);
+        let first = area.min >> self.shift;
+        let last = (area.max - 1) >> self.shift;
         Cells {
             columns: first.x as usize..last.x as usize + 1,
             rows: first.y as usize..last.y as usize + 1,

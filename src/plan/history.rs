@@ -283,7 +283,7 @@ impl History {
 }
 
 fn quarters(bounds: Area) -> [Area; 4] {
-    let half = (bounds.max - bounds.min) >> 1;
+    let half = (bounds.max - bounds.min) / 2;
     [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE].map(|corner| {
         let min = bounds.min + corner * half;
         Area { min, max: min + half }

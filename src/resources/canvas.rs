@@ -44,13 +44,13 @@ impl CanvasDesc {
 }
 
 /// What an effect keeps with a canvas, through `Painter::with_state`.
-pub(crate) trait State: Any + Send {
+pub(crate) trait CanvasState: Any + Send {
     /// Copies `self` into `slot`, reusing its memory where the type is the same.
-    fn copy_into(&self, slot: &mut Option<Box<dyn State>>);
+    fn copy_into(&self, slot: &mut Option<Box<dyn CanvasState>>);
 }
 
-impl<S: Any + Clone + Send> State for S {
-    fn copy_into(&self, slot: &mut Option<Box<dyn State>>) {
+impl<S: Any + Clone + Send> CanvasState for S {
+    fn copy_into(&self, slot: &mut Option<Box<dyn CanvasState>>) {
         match slot.as_deref_mut().and_then(|old| (old as &mut dyn Any).downcast_mut::<S>()) {
             Some(old) => old.clone_from(self),
             None => *slot = Some(Box::new(self.clone())),
@@ -62,7 +62,7 @@ impl<S: Any + Clone + Send> State for S {
 pub(crate) struct Version {
     /// The image that holds the latest step. `None` while both hold garbage.
     pub front: Option<Side>,
-    pub state: Option<Box<dyn State>>,
+    pub state: Option<Box<dyn CanvasState>>,
 }
 
 pub(crate) struct Canvas {

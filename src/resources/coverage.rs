@@ -7,9 +7,12 @@ use crate::geometry::{Area, Rect};
 
 pub(super) fn inspect<C: Channel>(size: UVec2, texels: &[[C; 4]]) -> TextureInfo {
     let zero = C::narrow(0);
-    let (mut min, mut max) = ([C::narrow(C::MAX); 4], [zero; 4]);
-    let (mut visible, mut masked) = (Area::NONE, Area::NONE);
-    let (mut inner, mut outer) = (f32::INFINITY, 0.0f32);
+    let mut min = [C::narrow(C::MAX); 4];
+    let mut max = [zero; 4];
+    let mut visible = Area::NONE;
+    let mut masked = Area::NONE;
+    let mut inner = f32::INFINITY;
+    let mut outer = 0.0f32;
     // A texel shows up to one texel from its centre along each axis.
     let reach = 2.0 / size.as_vec2();
     let from_centre =

@@ -196,8 +196,9 @@ impl<'a> MeshDesc<'a> {
 }
 
 fn check_data(positions: &[Vec3], uvs: &[Vec2], indices: &[u32]) -> Result<()> {
-    // The least maxDrawIndexedIndexValue that a device may have.
-    check_count("positions", positions.len(), 1 << 24)?;
+    // Every device takes this many, by the least maxDrawIndexedIndexValue.
+    const MOST_POSITIONS: u32 = 1 << 24;
+    check_count("positions", positions.len(), MOST_POSITIONS)?;
     check_count("indices", indices.len(), u32::MAX)?;
     check_finite("positions", positions.iter().all(|position| position.is_finite()))?;
     check_finite("uvs", uvs.iter().all(|uv| uv.is_finite()))?;
@@ -241,7 +242,8 @@ impl Buffers {
             if self.vertex_buffers[i] == vk::Buffer::null() {
                 return Err(Error::invalid(name, "in a buffer, not null"));
             }
-            let (format, stride) = (self.layout.formats[i], self.layout.strides[i]);
+            let format = self.layout.formats[i];
+            let stride = self.layout.strides[i];
             let (size, alignment) =
                 attribute_size(role, format).ok_or(unsupported(role, format))?;
             // The least maxVertexInputBindingStride that a device may have.

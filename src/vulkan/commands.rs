@@ -7,7 +7,7 @@ use glam::IVec2;
 
 use super::{
     context::Context,
-    image::{DeviceImage, Layer},
+    image::{DeviceImage, ImageLayer},
 };
 use crate::{draw::ImageState, geometry::Area};
 
@@ -17,7 +17,7 @@ const BATCH: usize = 64;
 /// One image's part in a pipeline barrier.
 #[derive(Clone, Copy)]
 pub(super) struct Barrier {
-    pub layer: Layer,
+    pub layer: ImageLayer,
     pub from: ImageState,
     pub to: ImageState,
 }

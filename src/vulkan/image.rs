@@ -19,14 +19,14 @@ use crate::{
 
 /// One layer of an image. Only textures have more than the top mip level.
 #[derive(Clone, Copy)]
-pub(super) struct Layer {
+pub(super) struct ImageLayer {
     pub image: vk::Image,
     pub format: vk::Format,
     pub index: u32,
     pub levels: u32,
 }
 
-impl Layer {
+impl ImageLayer {
     /// All its aspects, as barriers and attachments need.
     pub fn range(&self) -> vk::ImageSubresourceRange {
         vk::ImageSubresourceRange {
@@ -70,7 +70,7 @@ impl Layer {
 }
 
 pub(super) struct DeviceImage {
-    pub layer: Layer,
+    pub layer: ImageLayer,
     pub size: UVec2,
     pub samples: vk::SampleCountFlags,
     name: String,
@@ -130,7 +130,7 @@ impl DeviceImage {
             device
                 .bind_image_memory(image.handle, memory.block.memory, memory.block.offset)
                 .map_err(Error::from_vulkan("vkBindImageMemory"))?;
-            let layer = Layer { image: image.handle, format, index: 0, levels };
+            let layer = ImageLayer { image: image.handle, format, index: 0, levels };
             Ok(Self {
                 layer,
                 size,
@@ -153,7 +153,7 @@ impl DeviceImage {
     pub unsafe fn of_host(
         context: &Arc<Context>,
         name: &str,
-        layer: Layer,
+        layer: ImageLayer,
         usage: vk::ImageUsageFlags,
         target: &TargetDesc,
     ) -> Result<Self> {

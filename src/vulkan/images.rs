@@ -9,7 +9,7 @@ use super::{
     context::Context,
     factory::Factory,
     garbage::{Garbage, Tracked},
-    image::{DeviceImage, Layer},
+    image::{DeviceImage, ImageLayer},
     transients::TransientPool,
 };
 use crate::{
@@ -68,11 +68,16 @@ impl Images {
             // SAFETY: the caller vouches for the images.
             unsafe { DeviceImage::of_host(&factory.context, name, layer, usage, desc) }
         };
-        let layer = Layer { image: desc.image, format: desc.format, index: desc.layer, levels: 1 };
+        let layer =
+            ImageLayer { image: desc.image, format: desc.format, index: desc.layer, levels: 1 };
         let mut color = view("target", layer, desc.usage)?;
         let depth = desc.depth.map(|depth| {
-            let layer =
-                Layer { image: depth.image, format: depth.format, index: depth.layer, levels: 1 };
+            let layer = ImageLayer {
+                image: depth.image,
+                format: depth.format,
+                index: depth.layer,
+                levels: 1,
+            };
             view("depth", layer, depth.usage)
         });
         let depth = depth.transpose()?;

@@ -11,13 +11,13 @@ use crate::{
     resources::{ATTRIBUTES, Buffers, MeshContents, MeshDesc, VertexLayout, unsupported},
 };
 
-pub(super) struct Mesh {
+pub(super) struct DeviceMesh {
     pub buffers: Buffers,
     /// `None` where the buffers are the host's.
     _own: Option<Buffer>,
 }
 
-impl Mesh {
+impl DeviceMesh {
     pub fn new(context: &Arc<Context>, desc: &MeshDesc<'_>) -> Result<Self> {
         let parts: [&[u8]; 4] = match desc.contents {
             MeshContents::Data { positions, uvs, indices } => {

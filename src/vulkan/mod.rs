@@ -43,7 +43,7 @@ use self::{
     frames::Frames,
     garbage::Tracked,
     images::Images,
-    meshes::Mesh,
+    meshes::DeviceMesh,
     recorder::{Recorder, barriers},
     resolve::Resolved,
     textures::Textures,
@@ -62,7 +62,7 @@ use crate::{
 pub(crate) struct Backend {
     images: Images,
     textures: Textures,
-    meshes: SecondaryMap<Key, Tracked<Mesh>>,
+    meshes: SecondaryMap<Key, Tracked<DeviceMesh>>,
     frames: Frames,
     timer: Option<Timer>,
     resolved: Resolved,
@@ -252,7 +252,7 @@ impl Backend {
 
     pub fn add_mesh(&mut self, key: Key, desc: &MeshDesc<'_>) -> Result<()> {
         self.meshes
-            .insert(key, self.factory.garbage.track(Mesh::new(&self.factory.context, desc)?));
+            .insert(key, self.factory.garbage.track(DeviceMesh::new(&self.factory.context, desc)?));
         Ok(())
     }
 

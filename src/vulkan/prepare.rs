@@ -133,7 +133,8 @@ impl Backend {
 
     /// The framebuffers and passes of waves on `image`, with `depth` and without.
     fn prepare_waves(&mut self, image: Image, depth: Option<DepthView>) -> Result<()> {
-        let (image, passes) = (&mut self.images[image], &mut self.factory.passes);
+        let image = &mut self.images[image];
+        let passes = &mut self.factory.passes;
         image.framebuffer(passes, None)?;
         image.framebuffer(passes, depth)?;
         for load in [Load::Keep, Load::Discard] {

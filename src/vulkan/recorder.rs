@@ -12,7 +12,7 @@ use super::{
     frame_data::FrameData,
     garbage::Tracked,
     images::Images,
-    meshes::Mesh,
+    meshes::DeviceMesh,
     resolve::{Resolved, ResolvedDraw, ResolvedPass},
 };
 use crate::{
@@ -64,7 +64,7 @@ pub(super) struct Recorder<'a> {
     pub schedule: &'a Schedule,
     pub far_depth: f32,
     pub images: &'a Images,
-    pub meshes: &'a SecondaryMap<Key, Tracked<Mesh>>,
+    pub meshes: &'a SecondaryMap<Key, Tracked<DeviceMesh>>,
     pub resolved: &'a Resolved,
     pub data: &'a mut FrameData,
     pub bound: Bound,

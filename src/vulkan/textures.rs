@@ -9,7 +9,7 @@ use super::{
     commands::{Barrier, Commands},
     factory::Factory,
     garbage::{Garbage, Tracked},
-    image::{DeviceImage, Layer},
+    image::{DeviceImage, ImageLayer},
 };
 use crate::{
     draw::ImageState,
@@ -34,7 +34,7 @@ struct Upload {
     /// Every mip level, one after another.
     staging: Buffer,
     texel_bytes: u64,
-    to: Layer,
+    to: ImageLayer,
     size: UVec2,
     /// `None` for `magenta` and `white`.
     texture: Option<Key>,

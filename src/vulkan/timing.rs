@@ -49,7 +49,7 @@ pub struct Timing<'a> {
 }
 
 #[derive(Clone)]
-struct Span {
+struct QuerySpan {
     kind: TimingKind,
     /// Into `labels`.
     label: Range<usize>,
@@ -66,7 +66,7 @@ pub(super) struct Queries {
     /// How many this recording may write; 0 with timing off.
     reserved: u32,
     written: u32,
-    spans: Vec<Span>,
+    spans: Vec<QuerySpan>,
     open: Vec<usize>,
     labels: String,
 }
@@ -123,7 +123,7 @@ impl Queries {
         // Writing to a String cannot fail.
         let _ = write!(self.labels, "{label}");
         self.open.push(self.spans.len());
-        self.spans.push(Span {
+        self.spans.push(QuerySpan {
             kind,
             label: start..self.labels.len(),
             effect,
@@ -172,7 +172,7 @@ impl Counter {
 }
 
 struct MeasuredSpan {
-    span: Span,
+    span: QuerySpan,
     recording: u32,
     duration: Duration,
 }
@@ -236,7 +236,7 @@ impl Timer {
                 {
                     earlier.duration += duration;
                 } else {
-                    let span = Span { label, ..*span };
+                    let span = QuerySpan { label, ..*span };
                     self.spans.push(MeasuredSpan { span, recording, duration });
                 }
             }
