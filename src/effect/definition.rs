@@ -1,10 +1,6 @@
 //! What an effect says of itself besides its parameters: its name, its assets and its needs.
 
-use std::{
-    any::TypeId,
-    fmt::Debug,
-    panic::{RefUnwindSafe, UnwindSafe},
-};
+use std::{any::TypeId, fmt::Debug};
 
 use ash::vk;
 use glam::Mat4;
@@ -21,9 +17,7 @@ use crate::{
 /// [added](crate::Renderer::add_effect) to a renderer. It can then be made by name, as scene files
 /// do. The built-in effects are written in just this way.
 /// `docs/your-own-effect.md` has a whole example.
-pub trait Definition:
-    Effect + Fields + Copy + Debug + Send + Sync + UnwindSafe + RefUnwindSafe + 'static
-{
+pub trait Definition: Effect + Fields + Copy + Debug + Send + Sync + 'static {
     /// The name of its instances, and its `kind` in scene files.
     const NAME: &'static str;
 

@@ -1,11 +1,6 @@
 //! An effect whose type is not known until the program runs.
 
-use std::{
-    any::Any,
-    fmt::Debug,
-    panic::{RefUnwindSafe, UnwindSafe},
-    sync::Arc,
-};
+use std::{any::Any, fmt::Debug, sync::Arc};
 
 use glam::Mat4;
 
@@ -17,9 +12,7 @@ use crate::{
 };
 
 /// An effect's values, by their index in its parameters. What it is given has been checked.
-pub(crate) trait Values:
-    Effect + Any + Debug + Send + Sync + UnwindSafe + RefUnwindSafe
-{
+pub(crate) trait Values: Effect + Any + Debug + Send + Sync {
     fn load(&self, index: usize) -> Option<Vec<f64>>;
     fn store(&mut self, index: usize, value: &[f64]);
     fn store_texture(&mut self, index: usize, texture: TextureId);
