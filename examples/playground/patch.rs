@@ -1,28 +1,34 @@
 //! Makes changes in a TOML text and leaves the rest as it was typed, with all its comments.
+//!
+//! `toml_edit` finds the places, but does not print the result: it would gather dotted keys that
+//! were typed apart, and change the ends of lines.
 
 use std::ops::Range;
 
 use anyhow::{Context, Result};
-use toml::{
-    Spanned, Value,
-    de::{DeTable, DeValue},
-};
+use toml::{Table, Value};
+use toml_edit::{Array, ArrayOfTables, Document, Item};
 use toml_parser::{Source, lexer::TokenKind};
 
-type Node<'a> = Spanned<DeValue<'a>>;
-
-#[derive(Clone, Copy)]
-enum Step<'a> {
-    Key(&'a str),
-    Index(usize),
-}
+const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 /// Changes in `text` what differs from `before` to `after`. `before` says the same as `text`, but
 /// may spell it otherwise. An unusual layout can defeat it, so check the result.
 pub fn apply(text: &str, before: &Value, after: &Value) -> Result<String> {
-    let mut patch = Patch { text: text.into() };
-    patch.value(&[], &Value::Table(text.parse()?), before, after)?;
-    Ok(patch.text)
+    let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
+    let mut patch = Patch { text, newline, edits: Vec::new() };
+    patch.item(Document::parse(text)?.as_item(), before, after).context("a change has no place")?;
+
+    // From the end, so that no edit moves the places of those still to come.
+    patch.edits.sort_by_key(|edit| (edit.span.start, edit.span.end));
+    let mut patched = text.to_owned();
+    for Edit { span, new } in patch.edits.into_iter().rev() {
+        match new {
+            Some(new) => patched.replace_range(span, &new),
+            None => patched.replace_range(with_separator(&patched, span), ""),
+        }
+    }
+    Ok(patched)
 }
 
 /// As `==`, but 1 is 1.0.
@@ -40,192 +46,167 @@ pub fn is_same(one: &Value, other: &Value) -> bool {
     }
 }
 
-/// It parses the text again for each change, so that no position is ever stale.
-struct Patch {
-    text: String,
+struct Edit {
+    span: Range<usize>,
+    /// `None` removes an item or an entry.
+    new: Option<String>,
 }
 
-impl Patch {
-    fn value(&mut self, at: &[Step<'_>], typed: &Value, old: &Value, new: &Value) -> Result<()> {
+/// Collects edits. Its methods give `None` for a change that has no place in the text.
+struct Patch<'a> {
+    text: &'a str,
+    newline: &'static str,
+    edits: Vec<Edit>,
+}
+
+impl Patch<'_> {
+    fn item(&mut self, typed: &Item, old: &Value, new: &Value) -> Option<()> {
         // A texture may stand for the table that has it as its `default`.
         let is_shorthand = typed.get("path").is_some() && old.get("path").is_none();
-        match (typed, old, new) {
-            _ if is_same(old, new) || is_same(typed, new) => Ok(()),
-            (Value::Table(_), Value::Table(old), Value::Table(new)) if !is_shorthand => {
-                self.table(at, typed, old, new)
+        let length = typed.as_array().map(Array::len);
+        let length = length.or(typed.as_array_of_tables().map(ArrayOfTables::len));
+        match (old, new) {
+            _ if is_same(old, new) => {}
+            (Value::Table(old), Value::Table(new)) if typed.is_table_like() && !is_shorthand => {
+                self.table(typed, old, new)?
             }
-            (Value::Array(typed), Value::Array(old), Value::Array(new))
-                if typed.len() == old.len() =>
-            {
-                self.list(at, typed, old, new)
+            (Value::Array(old), Value::Array(new)) if length == Some(old.len()) => {
+                self.list(typed, old, new)?
             }
-            _ => self.edit(at, |_, node| Some((node.span(), spell(new)))),
+            _ => self.edit(typed.as_value()?.span()?, Some(spell(new))),
         }
+        Some(())
     }
 
-    fn table(
-        &mut self,
-        at: &[Step<'_>],
-        typed: &Value,
-        old: &toml::Table,
-        new: &toml::Table,
-    ) -> Result<()> {
-        let empty = Value::Table(toml::Table::new());
+    fn table(&mut self, typed: &Item, old: &Table, new: &Table) -> Option<()> {
+        let no_params = Value::Table(Table::new());
         for key in new.keys().chain(old.keys().filter(|key| !new.contains_key(*key))) {
-            let inside = [at, &[Step::Key(key)]].concat();
-            // With no entries left, it may still have a header.
-            let new = new.get(key).or((key == "params").then_some(&empty));
-            match (typed.get(key), old.get(key), new) {
+            // With no entries, `params` may still have a header.
+            let absent = (key == "params").then_some(&no_params);
+            let entry = typed.as_table_like()?.get_key_value(key);
+            match (entry, old.get(key).or(absent), new.get(key).or(absent)) {
                 (_, Some(old), Some(new)) if is_same(old, new) => {}
-                (Some(typed), old, Some(new)) => {
-                    self.value(&inside, typed, old.unwrap_or(typed), new)?
+                (Some((_, item)), Some(old), Some(new)) => self.item(item, old, new)?,
+                (Some((_, item)), None, Some(new)) => self.edit(item.span()?, Some(spell(new))),
+                (Some((name, item)), _, None) => {
+                    let start = key_start(self.text, name.span()?.start);
+                    self.edit(start..item.as_value()?.span()?.end, None);
                 }
-                (None, _, Some(Value::Table(own))) if key == "params" => {
-                    for (name, value) in own {
-                        self.add_entry(at, &format!("params.{name}"), value)?;
+                (None, _, Some(Value::Table(params))) if key == "params" => {
+                    for (name, value) in params {
+                        self.add_entry(typed, &format!("params.{name}"), value)?;
                     }
                 }
-                (None, _, Some(new)) => self.add_entry(at, key, new)?,
-                (Some(_), _, None) => self.remove_entry(at, key)?,
+                (None, _, Some(new)) => self.add_entry(typed, key, new)?,
                 (None, _, None) => {}
             }
         }
-        Ok(())
+        Some(())
     }
 
-    fn list(
-        &mut self,
-        at: &[Step<'_>],
-        typed: &[Value],
-        old: &[Value],
-        new: &[Value],
-    ) -> Result<()> {
+    fn list(&mut self, typed: &Item, old: &[Value], new: &[Value]) -> Option<()> {
+        // A keyframe is known by its time.
+        let time = |rest: &[Value]| rest.first()?.get(0)?.as_float();
         let (mut from, mut to) = (0, 0);
         while from < old.len() || to < new.len() {
-            let inside = [at, &[Step::Index(to)]].concat();
             let (had, wanted) = (&old[from..], &new[to..]);
-            // A keyframe is known by its time.
-            let time = |rest: &[Value]| rest.first()?.get(0)?.as_float();
             if had.len() == wanted.len() || (time(had).is_some() && time(had) == time(wanted)) {
-                self.value(&inside, &typed[from], &had[0], &wanted[0])?;
-                (from, to) = (from + 1, to + 1);
+                self.item(&typed[from], &had[0], &wanted[0])?;
+                from += 1;
+                to += 1;
             } else if had.len() < wanted.len() {
-                self.add_item(at, to, &wanted[0])?;
+                self.add_item(typed.as_array()?, from, &wanted[0])?;
                 to += 1;
             } else {
-                self.edit(&inside, |text, node| Some(removal(text, node.span())))?;
+                self.edit(typed[from].as_value()?.span()?, None);
                 from += 1;
             }
         }
-        Ok(())
+        Some(())
     }
 
     /// It goes after the table's last value.
-    fn add_entry(&mut self, at: &[Step<'_>], key: &str, value: &Value) -> Result<()> {
+    fn add_entry(&mut self, table: &Item, key: &str, value: &Value) -> Option<()> {
+        let Self { text, newline, .. } = *self;
         let entry = format!("{key} = {}", spell(value));
-        self.edit(at, |text, table| {
-            let entries = table.get_ref().as_table()?.iter();
-            let values = entries.filter(|(_, it)| is_after_equals(text, it));
-            let last = values.max_by_key(|(_, it)| it.span().end);
-            if is_after_equals(text, table) {
-                let end = last.map_or(table.span().start + 1, |(_, it)| it.span().end);
-                return Some((end..end, format!("{} {entry}", last.map_or("", |_| ","))));
-            }
-            let (key, value) = last.map(|(key, it)| (key.span().start, it.span().end))?;
-            // The indent, and the first parts of a dotted key.
-            let lead = &text[line_start(text, key)..key];
-            let end = line_end(text, value);
-            Some((end..end, format!("{}{lead}{entry}", newline(text))))
-        })
-    }
-
-    fn remove_entry(&mut self, at: &[Step<'_>], key: &str) -> Result<()> {
-        self.edit(at, |text, table| {
-            let mut entries = table.get_ref().as_table()?.iter();
-            let (name, value) = entries.find(|(name, _)| name.get_ref() == key)?;
-            let start = match is_after_equals(text, table) {
-                true => name.span().start,
-                false => line_start(text, name.span().start),
-            };
-            Some(removal(text, start..value.span().end))
-        })
+        let Some((keys, last)) = table.as_table_like()?.get_values().pop() else {
+            let header = table.as_table()?.span()?;
+            self.insert(line_end(text, header.end), format!("{newline}{entry}"));
+            return Some(());
+        };
+        let name = keys[0].span()?.start;
+        let end = last.span()?.end;
+        // Both keep the first parts of a dotted key, and a line keeps its indent.
+        if table.is_inline_table() {
+            self.insert(end, format!(", {}{entry}", &text[key_start(text, name)..name]));
+        } else {
+            let lead = &text[line_start(text, name)..name];
+            self.insert(line_end(text, end), format!("{newline}{lead}{entry}"));
+        }
+        Some(())
     }
 
     /// It gets a line of its own if its neighbour has one.
-    fn add_item(&mut self, at: &[Step<'_>], index: usize, value: &Value) -> Result<()> {
+    fn add_item(&mut self, list: &Array, index: usize, value: &Value) -> Option<()> {
         let item = spell(value);
-        self.edit(at, |text, list| {
-            let items = list.get_ref().as_array()?;
-            let Range { start, end } = items.get(index).or(items.last())?.span();
-            let lead = &text[line_start(text, start)..start];
-            let has_line = lead.trim().is_empty();
-            let gap = if has_line { format!("{}{lead}", newline(text)) } else { " ".into() };
-            let rest = &text[end..line_end(text, end)];
-            Some(if index < items.len() {
-                (start..start, format!("{item},{gap}"))
-            } else if has_line && rest.starts_with(',') {
-                (end + rest.len()..end + rest.len(), format!("{gap}{item},"))
-            } else {
-                (end..end, format!(",{gap}{item}"))
-            })
-        })
+        let Range { start, end } = list.get(index).or(list.iter().last())?.span()?;
+        let lead = &self.text[line_start(self.text, start)..start];
+        let has_line = lead.trim().is_empty();
+        let gap = if has_line { format!("{}{lead}", self.newline) } else { " ".into() };
+        let line_end = line_end(self.text, end);
+        if index < list.len() {
+            self.insert(start, format!("{item},{gap}"));
+        } else if has_line && list.trailing_comma() && line_end < list.span()?.end {
+            self.insert(line_end, format!("{gap}{item},"));
+        } else {
+            self.insert(end, format!(",{gap}{item}"));
+        }
+        Some(())
     }
 
-    /// `choose` says what to replace, and with what. Comments in that part move above it.
-    fn edit(
-        &mut self,
-        at: &[Step<'_>],
-        choose: impl FnOnce(&str, &Node<'_>) -> Option<(Range<usize>, String)>,
-    ) -> Result<()> {
-        let root = Spanned::new(0..0, DeValue::Table(DeTable::parse(&self.text)?.into_inner()));
-        let node = at.iter().try_fold(&root, |node, step| match *step {
-            Step::Key(key) => node.get_ref().get(key),
-            Step::Index(index) => node.get_ref().get(index),
-        });
-        let (span, new) =
-            node.and_then(|it| choose(&self.text, it)).context("a change has no place in it")?;
+    /// Comments in `span` move above its first line.
+    fn edit(&mut self, span: Range<usize>, new: Option<String>) {
         let old = &self.text[span.clone()];
-        let comments: String = Source::new(old)
-            .lex()
-            .filter(|token| token.kind() == TokenKind::Comment)
-            .map(|it| format!("{}{}", &old[it.span().start()..it.span().end()], newline(old)))
-            .collect();
-        let line = line_start(&self.text, span.start);
-        self.text.replace_range(span, &new);
-        self.text.insert_str(line, &comments);
-        Ok(())
+        for token in Source::new(old).lex().filter(|token| token.kind() == TokenKind::Comment) {
+            let comment = &old[token.span().start()..token.span().end()];
+            self.insert(line_start(self.text, span.start), format!("{comment}{}", self.newline));
+        }
+        self.edits.push(Edit { span, new });
+    }
+
+    fn insert(&mut self, at: usize, new: String) {
+        self.edits.push(Edit { span: at..at, new: Some(new) });
     }
 }
 
-/// Not so for a table that a header or a dotted key made.
-fn is_after_equals(text: &str, node: &Node<'_>) -> bool {
-    text[..node.span().start].trim_end().ends_with('=') || text[node.span()].starts_with('{')
-}
-
-/// Takes a comma with it, and its line if that is left blank.
-fn removal(text: &str, Range { mut start, mut end }: Range<usize>) -> (Range<usize>, String) {
-    let (first, last) = (line_start(text, start), line_end(text, end));
+/// What goes with a removed item or entry: a comma, and its line if that is left blank.
+fn with_separator(text: &str, Range { mut start, mut end }: Range<usize>) -> Range<usize> {
+    let first = line_start(text, start);
+    let last = line_end(text, end);
     if let Some(rest) = text[end..].trim_start().strip_prefix(',') {
         end = text.len() - rest.trim_start_matches(' ').len();
     } else if let Some(lead) = text[first..start].trim_end().strip_suffix(',') {
         start = first + lead.len();
     }
     if end <= last && text[first..start].trim().is_empty() && text[end..last].trim().is_empty() {
-        (start, end) = (first, text[last..].find('\n').map_or(last, |it| last + it + 1));
+        return first..text[last..].find('\n').map_or(last, |it| last + it + 1);
     }
-    (start..end, String::new())
+    start..end
 }
 
 fn line_start(text: &str, at: usize) -> usize {
-    text[..at].rfind('\n').map_or(0, |it| it + 1)
+    let first_line = if text.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
+    text[..at].rfind('\n').map_or(first_line, |it| it + 1)
 }
 
 fn line_end(text: &str, at: usize) -> usize {
     text[at..].find(['\r', '\n']).map_or(text.len(), |it| at + it)
 }
 
-fn newline(text: &str) -> &'static str {
-    if text.contains("\r\n") { "\r\n" } else { "\n" }
+/// Where the whole of a dotted key starts, given one of its parts.
+fn key_start(text: &str, part: usize) -> usize {
+    let line = &text[line_start(text, part)..part];
+    part - line.rsplit(['{', ',']).next().unwrap_or(line).trim_start().len()
 }
 
 /// As a person would type it: 1 for 1.0, `keys` first, and no easing that is the default.

@@ -1,6 +1,11 @@
 //! How the playground edits keyframes, and the text of a clip.
 
-use toml::Value;
+use std::{fs, ops::Range, path::Path};
+
+use toml::{
+    Spanned, Value,
+    de::{DeTable, DeValue},
+};
 
 use crate::{patch, track::Track};
 
@@ -62,6 +67,58 @@ fn a_value_becomes_keyframes_and_back() {
     let (plain, keyed) = ("a = 1 # one\n", "a = { keys = [[0.5, 1]], easing = \"out\" } # one\n");
     assert_eq!(patched(plain, plain, keyed), keyed);
     assert_eq!(patched(keyed, keyed, plain), plain);
+}
+
+#[test]
+fn unusual_layouts_stay_as_they_were_typed() {
+    for (text, after) in [
+        ("\u{feff}a = 1\n", "\u{feff}a = 1\nb = 2\n"),
+        ("a = 1\r\nb = 2\nc = 3", "a = 1\r\nb = 5\nc = 3"),
+        ("params.a = 1\nc = 3\nparams.b = 2\n", "params.a = 1\nc = 3\nparams.b = 5\n"),
+        ("e = [{ params.a = 1, c = 3 }]\n", "e = [{ params.a = 1, params.b = 2, c = 3 }]\n"),
+        ("[[e]]\n[e.params] # own\n[[e]]\n", "[[e]]\n[e.params] # own\na = 1\n[[e]]\n"),
+    ] {
+        assert_eq!(patched(text, text, after), after);
+        assert_eq!(patched(after, after, text), text);
+    }
+}
+
+#[test]
+fn each_number_of_each_clip_changes_alone() {
+    for folder in ["clips", "tests/data/clips"] {
+        let files = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder).read_dir().unwrap();
+        let mut edits = 0;
+        for path in files.map(|file| file.unwrap().path()) {
+            if path.extension().is_none_or(|extension| extension != "toml") {
+                continue;
+            }
+            let text = fs::read_to_string(&path).unwrap();
+            for text in [format!("\u{feff}{}", text.replace('\n', "\r\n")), text] {
+                assert_eq!(patched(&text, &text, &text), text);
+                for number in numbers(DeValue::Table(DeTable::parse(&text).unwrap().into_inner())) {
+                    let mut after = text.clone();
+                    after.replace_range(number, "77.5");
+                    assert_eq!(patched(&text, &text, &after), after, "{}", path.display());
+                    edits += 1;
+                }
+            }
+        }
+        assert!(edits > 0, "{folder}");
+    }
+}
+
+/// Where the numbers in a list or a table are.
+fn numbers(parent: DeValue<'_>) -> Vec<Range<usize>> {
+    let children: Vec<_> = match parent {
+        DeValue::Array(items) => items.into_iter().collect(),
+        DeValue::Table(entries) => entries.into_iter().map(|(_, value)| value).collect(),
+        _ => Vec::new(),
+    };
+    let in_child = |child: Spanned<DeValue<'_>>| match child.get_ref() {
+        DeValue::Integer(_) | DeValue::Float(_) => vec![child.span()],
+        _ => numbers(child.into_inner()),
+    };
+    children.into_iter().flat_map(in_child).collect()
 }
 
 #[test]
