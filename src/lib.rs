@@ -66,12 +66,13 @@ mod hot_reload;
 
 #[cfg(feature = "scene")]
 pub mod scene;
+mod tweens;
 
 use ashfx_shader as shader;
 pub use ashfx_shader::Blend;
 pub use builtin::*;
 pub use camera::Camera;
-pub use clip::{Clip, Place, PlaybackFailure, Player, Tween};
+pub use clip::{Clip, Ending, Keyframes, Layer, Place, PlaybackFailure, Player, Script, Tween};
 pub use draw::{Art, Billboard, Cull, Draw, Effect, ImageState, Painter, Reads, Shape};
 pub use easing::Easing;
 #[cfg(feature = "godot")]
@@ -79,8 +80,8 @@ pub use effect::GodotVersion;
 #[doc(hidden)]
 pub use effect::fields as __fields;
 pub use effect::{
-    Accepts, Definition, EffectInstance, Loader, Needs, Parameter, ParameterKind, Parameters,
-    StockTexture,
+    Accepts, BrushPath, BrushPoint, Definition, EffectInstance, Loader, Needs, Parameter,
+    ParameterKind, ParameterRole, Parameters, Past, StockTexture,
 };
 pub use error::{Error, Result};
 pub use geometry::{Quad, Rect};

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use ashfx::{Renderer, glam::Vec2, scene::Item};
+use ashfx::{Layer, Renderer, glam::Vec2};
 use egui::{
     Align, Color32, Key, Layout, Modifiers, Panel, Pos2, Rect, RichText, Sense, Slider,
     SliderClamping, TextEdit, Ui, collapsing_header::CollapsingState, emath::RectTransform,
@@ -63,33 +63,31 @@ impl Playground {
                     sliders::show_arguments(ui, firing);
                     ui.separator();
                 }
-                let mut playhead = scene.duration().map(|duration| Playhead {
-                    time: scene.time().min(duration),
-                    has_set_key: false,
-                });
+                let mut playhead = scene.duration().map(|_| Playhead::default());
+                let time = scene.time().min(scene.duration().unwrap_or(f64::INFINITY));
                 // A player is timed as one effect.
                 let has_times = self.times.is_measured && firing.is_none();
-                let count = scene.effects().len();
-                for (index, item) in scene.effects_mut().iter_mut().enumerate() {
-                    let time = self.times.effects.get(index).filter(|_| has_times);
+                let count = scene.layers().len();
+                for (index, layer) in scene.layers_mut().iter_mut().enumerate() {
+                    let cost = self.times.effects.get(index).filter(|_| has_times);
                     if let Some(result) = ui
                         .push_id(index, |ui| {
-                            effect(ui, item, playhead.as_mut(), time, index + 1 == count)
+                            effect(ui, layer, time, playhead.as_mut(), cost, index + 1 == count)
                         })
                         .inner
                     {
-                        changed_a_trail |= item.kind() == "trail";
+                        changed_a_trail |= layer.kind() == "trail";
                         edit = Some(result);
                     }
                 }
                 // Or a drag would leave a key in every frame.
                 self.is_paused |= playhead.is_some_and(|it| it.has_set_key);
                 if let Some(view) = scene.view_mut() {
-                    let shown = ui.collapsing("view", |ui| sliders::show(ui, view, None));
+                    let shown = ui.collapsing("view", |ui| sliders::show(ui, view, time, None));
                     edit = shown.body_returned.flatten().or(edit.take());
                 }
                 if let Some(camera) = scene.camera_mut() {
-                    let shown = ui.collapsing("camera", |ui| sliders::show(ui, camera, None));
+                    let shown = ui.collapsing("camera", |ui| sliders::show(ui, camera, time, None));
                     edit = shown.body_returned.flatten().or(edit.take());
                 }
             });
@@ -223,25 +221,27 @@ impl Playground {
 /// One effect's switch and time, over its sliders.
 fn effect(
     ui: &mut Ui,
-    item: &mut Item,
+    layer: &mut Layer,
+    time: f64,
     playhead: Option<&mut Playhead>,
     milliseconds: Option<&Recent>,
     starts_open: bool,
 ) -> Option<ashfx::Result<()>> {
     let state =
         CollapsingState::load_with_default_open(ui.ctx(), ui.id().with("open"), starts_open);
-    let was_enabled = item.is_enabled();
+    let was_enabled = layer.is_enabled();
     let header = state.show_header(ui, |ui| {
-        let mut is_enabled = item.is_enabled();
-        ui.checkbox(&mut is_enabled, RichText::new(item.kind()).strong());
-        item.set_enabled(is_enabled);
-        ui.label(item.name());
+        let mut is_enabled = layer.is_enabled();
+        ui.checkbox(&mut is_enabled, RichText::new(layer.kind()).strong());
+        layer.set_enabled(is_enabled);
+        ui.label(layer.name());
         if let Some(milliseconds) = milliseconds {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 ui.monospace(format!("{:.3} ms ", milliseconds.median()));
             });
         }
     });
-    let edit = header.body(|ui| sliders::show(ui, item, playhead)).2.and_then(|body| body.inner);
-    edit.or((item.is_enabled() != was_enabled).then_some(Ok(())))
+    let edit =
+        header.body(|ui| sliders::show(ui, layer, time, playhead)).2.and_then(|body| body.inner);
+    edit.or((layer.is_enabled() != was_enabled).then_some(Ok(())))
 }

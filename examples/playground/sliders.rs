@@ -1,27 +1,28 @@
 //! Widgets for any effect, made from its parameters' own descriptions.
 
-use ashfx::{Parameter, ParameterKind as Kind, scene::Item};
+use ashfx::{Layer, Parameter, ParameterKind as Kind, Parameters};
 use egui::{Color32, DragValue, Label, RichText, Sense, Slider, SliderClamping, Ui, vec2};
 use host::ACCENT;
 
 use crate::{firing::Firing, timeline::diamond, track::Track};
 
 /// In a clip, an edit of keyframes sets the key at the playhead.
+#[derive(Default)]
 pub struct Playhead {
-    pub time: f64,
     pub has_set_key: bool,
 }
 
-/// Shows all of an item's parameters. If one was edited, it returns what the item made of that.
+/// Shows all of a layer's parameters as they are at `time`. If one was edited, it returns what the layer made of that.
 pub fn show(
     ui: &mut Ui,
-    item: &mut Item,
+    layer: &mut Layer,
+    time: f64,
     mut playhead: Option<&mut Playhead>,
 ) -> Option<ashfx::Result<()>> {
     let mut edit = None;
     egui::Grid::new("parameters").min_col_width(112.0).show(ui, |ui| {
-        for parameter in item.parameters().iter().filter(|it| it.kind() != Kind::Texture) {
-            edit = row(ui, item, parameter, playhead.as_deref_mut()).or(edit.take());
+        for parameter in layer.parameters().iter().filter(|it| it.kind() != Kind::Texture) {
+            edit = row(ui, layer, parameter, time, playhead.as_deref_mut()).or(edit.take());
             ui.end_row();
         }
     });
@@ -47,12 +48,13 @@ pub fn show_arguments(ui: &mut Ui, firing: &mut Firing) {
 
 fn row(
     ui: &mut Ui,
-    item: &mut Item,
+    layer: &mut Layer,
     parameter: &Parameter,
+    time: f64,
     playhead: Option<&mut Playhead>,
 ) -> Option<ashfx::Result<()>> {
-    let (name, is_keyframed) = (parameter.name(), item.is_keyframed(parameter.name()));
-    if let Some(input) = item.clip_parameter(name).filter(|_| !is_keyframed) {
+    let (name, is_keyframed) = (parameter.name(), layer.keyframes(parameter.name()).is_some());
+    if let Some(input) = layer.clip_parameter(name).filter(|_| !is_keyframed) {
         ui.weak(name.strip_prefix("params.").unwrap_or(name));
         ui.weak(format!("the clip's {input}"));
         return None;
@@ -61,7 +63,7 @@ fn row(
         Some(_) => "An edit sets the key at the playhead.",
         None => "It has keyframes, which an edit replaces.",
     });
-    let value = item.get(name);
+    let value = layer.value_at(name, time);
     let head = ui.horizontal(|ui| {
         let wants_key = playhead.is_some() && value.is_some() && key_button(ui, is_keyframed);
         (wants_key, name_label(ui, parameter, keyframes_note))
@@ -75,11 +77,11 @@ fn row(
     Some(match playhead.filter(|_| is_keyframed || wants_key) {
         Some(playhead) => {
             playhead.has_set_key = true;
-            let mut track = Track::of(item, name);
-            track.set(playhead.time, value);
-            track.write(item, name)
+            let mut track = Track::of(layer, name);
+            track.set(time, value);
+            track.write(layer, name, time)
         }
-        None => item.set(name, &value),
+        None => layer.set(name, &value),
     })
 }
 

@@ -1,9 +1,6 @@
 //! A clip's keyframes: a ruler, a lane for each parameter that has some, and the chosen key.
 
-use ashfx::{
-    Easing, Parameter,
-    scene::{Item, Scene},
-};
+use ashfx::{Easing, Layer, Parameter, Parameters, scene::Scene};
 use egui::{
     Align2, Color32, DragValue, FontId, Key, Pos2, Rangef, Rect, Response, Sense, Shape, Stroke,
     Ui, pos2, remap, remap_clamp, vec2,
@@ -72,9 +69,10 @@ impl Timeline {
         let (top, time) = (ui.cursor().top(), scene.time().min(duration));
         let mut outcome = Outcome { scrubbed_to: ruler(ui, axis, time), edit: None };
         let mut lanes = Vec::new();
-        for (effect, item) in scene.effects().iter().enumerate() {
-            let keyed = item.parameters().into_iter().filter(|it| item.is_keyframed(it.name()));
-            lanes.extend(keyed.map(|it| (effect, Track::of(item, it.name()), it)));
+        for (effect, layer) in scene.layers().iter().enumerate() {
+            let keyed =
+                layer.parameters().into_iter().filter(|it| layer.keyframes(it.name()).is_some());
+            lanes.extend(keyed.map(|it| (effect, Track::of(layer, it.name()), it)));
         }
 
         let mut wants_key = false;
@@ -84,7 +82,7 @@ impl Timeline {
             ui.spacing_mut().item_spacing.y = 1.0;
             for (effect, track, parameter) in &mut lanes {
                 let lane = (*effect, parameter.name().to_owned());
-                let label = label(&scene.effects()[*effect], parameter.name());
+                let label = label(&scene.layers()[*effect], parameter.name());
                 let response = self.lane(ui, axis, &lane, &label, track, &mut outcome);
                 wants_key |= response.double_clicked();
             }
@@ -104,12 +102,12 @@ impl Timeline {
         if ui.horizontal(|ui| self.key_editor(ui, parameter, track)).inner || wants_key {
             // With the value that it has there, so that nothing jumps.
             let time = snapped(outcome.scrubbed_to.unwrap_or(time));
-            let value = scene.set_time(time).ok().and(scene.effects()[*effect].get(name));
+            let value = scene.layers()[*effect].value_at(name, time);
             self.key = value.map(|value| track.set(time, sliders::rounded(value)));
         }
-        let item = &mut scene.effects_mut()[*effect];
-        if *track != Track::of(item, name) {
-            outcome.edit = Some(track.write(item, name));
+        let layer = &mut scene.layers_mut()[*effect];
+        if *track != Track::of(layer, name) {
+            outcome.edit = Some(track.write(layer, name, time));
             outcome.scrubbed_to = self.key.map(|key| track.keys[key].0.clamp(0.0, duration));
         }
         outcome
@@ -185,9 +183,9 @@ impl Timeline {
     }
 }
 
-fn label(item: &Item, name: &str) -> String {
-    let effect = if item.name().is_empty() { item.kind() } else { item.name() };
-    let factor = item.clip_parameter(name).map(|it| format!(" × {it}")).unwrap_or_default();
+fn label(layer: &Layer, name: &str) -> String {
+    let effect = if layer.name().is_empty() { layer.kind() } else { layer.name() };
+    let factor = layer.clip_parameter(name).map(|it| format!(" × {it}")).unwrap_or_default();
     format!("{effect}: {}{factor}", name.strip_prefix("params.").unwrap_or(name))
 }
 

@@ -27,9 +27,9 @@ impl Times {
     }
 
     pub fn read(&mut self, fx: &Renderer, scene: &Scene) {
-        let items = scene.effects();
-        let drawn: Vec<_> = (0..items.len()).filter(|&index| items[index].is_enabled()).collect();
-        let (mut effects, mut copies, mut total) = (vec![0.0; items.len()], 0.0, 0.0);
+        let layers = scene.layers();
+        let drawn: Vec<_> = (0..layers.len()).filter(|&index| layers[index].is_enabled()).collect();
+        let (mut effects, mut copies, mut total) = (vec![0.0; layers.len()], 0.0, 0.0);
         // A recording that draws nothing has no number, and the window's would be taken for it.
         let has_effects = fx.timings().any(|timing| timing.recording > EFFECTS_RECORDING);
         for timing in fx.timings().filter(|it| has_effects && it.recording == EFFECTS_RECORDING) {
@@ -44,7 +44,7 @@ impl Times {
             }
         }
 
-        self.effects.resize_with(items.len(), Recent::default);
+        self.effects.resize_with(layers.len(), Recent::default);
         let sums = [(&mut self.copies, copies), (&mut self.total, total)];
         for (recent, latest) in self.effects.iter_mut().zip(effects).chain(sums) {
             recent.0.push_front(latest);

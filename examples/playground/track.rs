@@ -1,6 +1,6 @@
 //! The keyframes of one parameter, as a copy to edit.
 
-use ashfx::{Easing, scene::Item};
+use ashfx::{Easing, Keyframes, Layer, Parameters};
 
 /// Keys are placed at whole hundredths of a second, so that the file stays readable.
 const STEPS_PER_SECOND: f64 = 100.0;
@@ -18,18 +18,22 @@ pub struct Track {
 
 impl Track {
     /// It is empty if the parameter has no keyframes.
-    pub fn of(item: &Item, name: &str) -> Self {
-        let keys = item.keyframes(name).map(|(time, value)| (time, value.into())).collect();
-        Self { keys, easing: item.easing(name).unwrap_or_default() }
+    pub fn of(layer: &Layer, name: &str) -> Self {
+        let copy = |it: &Keyframes| Self { keys: it.keys.clone(), easing: it.easing };
+        layer.keyframes(name).map(copy).unwrap_or_default()
     }
 
-    /// With no keys left, the parameter keeps its present value.
-    pub fn write(&self, item: &mut Item, name: &str) -> ashfx::Result<()> {
-        let keys = self.keys.iter().map(|(time, value)| (*time, value.as_slice()));
-        match item.get(name).filter(|_| self.keys.is_empty()) {
-            Some(value) => item.set(name, &value),
-            None => item.set_keyframes(name, keys, self.easing),
+    /// With no keys left, the parameter keeps the value that it has at `time`.
+    pub fn write(&self, layer: &mut Layer, name: &str, time: f64) -> ashfx::Result<()> {
+        if let Some(value) = layer.value_at(name, time).filter(|_| self.keys.is_empty()) {
+            return layer.set(name, &value);
         }
+        let mut keyframes = Keyframes::new(self.keys.clone()).easing(self.easing);
+        if let Some(old) = layer.keyframes(name) {
+            keyframes.loops = old.loops;
+            keyframes.times.clone_from(&old.times);
+        }
+        layer.set_keyframes(name, keyframes)
     }
 
     /// Gives a value to the key at `time`, which is added if there is none. Returns its number.

@@ -5,7 +5,7 @@ use glam::{Vec2, Vec4};
 use super::support::{add_shader, texture_info};
 use crate::{
     draw::{Draw, Effect, Painter, Reads, Shape},
-    effect::{Accepts, Definition, Loader},
+    effect::{Accepts, Definition, Loader, ParameterRole},
     error::Result,
     geometry::{Quad, Rect},
     handle::ShaderId,
@@ -60,6 +60,12 @@ pub struct Shaders {
 
 impl Definition for Blur {
     const NAME: &str = "blur";
+    const ROLES: &[(&str, ParameterRole)] = &[
+        ("center", ParameterRole::Center),
+        ("size", ParameterRole::Size),
+        ("rotation", ParameterRole::Rotation),
+        ("rect", ParameterRole::Rect),
+    ];
     type Assets = Shaders;
 
     fn load(loader: &mut Loader<'_>) -> Result<Shaders> {

@@ -11,7 +11,7 @@ use crate::{
     effect::{
         Accepts, Definition, Loader, NOISE_SIZE, Needs,
         ParameterKind::{self, Number},
-        StockTexture, noise_texels,
+        ParameterRole, StockTexture, noise_texels,
     },
     error::Result,
     geometry::{Quad, Rect},
@@ -183,6 +183,12 @@ struct ShaderPair {
 
 impl Definition for Cloak {
     const NAME: &str = "cloak";
+    const ROLES: &[(&str, ParameterRole)] = &[
+        ("center", ParameterRole::Center),
+        ("size", ParameterRole::Size),
+        ("rotation", ParameterRole::Rotation),
+        ("threshold", ParameterRole::Overrides("progress")),
+    ];
     type Assets = Shaders;
 
     fn load(loader: &mut Loader<'_>) -> Result<Shaders> {

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     draw::{Draw, Effect, Painter, Reads, Shape},
-    effect::{Accepts, Definition, Loader, ParameterKind},
+    effect::{Accepts, Definition, Loader, ParameterKind, ParameterRole},
     error::Result,
     geometry::Rect,
     handle::{ShaderId, TextureId},
@@ -108,6 +108,14 @@ pub struct Assets {
 
 impl Definition for Manga {
     const NAME: &str = "manga";
+    const ROLES: &[(&str, ParameterRole)] = &[
+        ("rect", ParameterRole::Rect),
+        ("focus", ParameterRole::Focus),
+        ("impact", ParameterRole::Hit),
+        ("flash_strength", ParameterRole::HitBrightness),
+        ("shake_strength", ParameterRole::Shake),
+        ("zoom_strength", ParameterRole::Shake),
+    ];
     type Assets = Assets;
 
     fn load(loader: &mut Loader<'_>) -> Result<Assets> {

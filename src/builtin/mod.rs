@@ -24,7 +24,7 @@ pub use self::{
     manga::Manga,
     shockwave::Shockwave,
     sprite::Sprite,
-    trail::{Brush, BrushPoint, Trail},
+    trail::{Brush, Trail},
     whirlpool::Whirlpool,
 };
 use crate::{

@@ -8,7 +8,7 @@ use super::support::{add_shader, texture_info};
 use crate::{
     draw::{Draw, Effect, Painter, Reads, Shape},
     easing::ease,
-    effect::{Accepts, Definition, Loader, Needs, ParameterKind},
+    effect::{Accepts, Definition, Loader, Needs, ParameterKind, ParameterRole},
     error::Result,
     geometry::{Quad, Rect},
     handle::ShaderId,
@@ -111,6 +111,13 @@ pub struct Shaders {
 
 impl Definition for Shockwave {
     const NAME: &str = "shockwave";
+    const ROLES: &[(&str, ParameterRole)] = &[
+        ("center", ParameterRole::Center),
+        ("size", ParameterRole::Size),
+        ("rotation", ParameterRole::Rotation),
+        ("position", ParameterRole::Position),
+        ("diameter", ParameterRole::Diameter),
+    ];
     type Assets = Shaders;
 
     fn load(loader: &mut Loader<'_>) -> Result<Shaders> {

@@ -6,7 +6,7 @@ use super::art::{Picture, Sampled};
 use super::support::{add_shader, texture_info};
 use crate::{
     draw::{Draw, Effect, Painter, Shape},
-    effect::{Accepts, Definition, Loader, StockTexture},
+    effect::{Accepts, Definition, Loader, ParameterRole, StockTexture},
     error::Result,
     geometry::{Quad, Rect},
     handle::ShaderId,
@@ -55,6 +55,11 @@ pub struct Shaders {
 
 impl Definition for Sprite {
     const NAME: &str = "sprite";
+    const ROLES: &[(&str, ParameterRole)] = &[
+        ("center", ParameterRole::Center),
+        ("size", ParameterRole::Size),
+        ("rotation", ParameterRole::Rotation),
+    ];
     type Assets = Shaders;
 
     fn load(loader: &mut Loader<'_>) -> Result<Shaders> {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::script::{Input, Setting};
+use super::{given_effect::GivenEffect, layer::Setting, script::Input};
 use crate::{
     effect::{Accepts, Parameter, ParameterKind, unknown_parameter},
     error::{Error, Result, check_count},
@@ -10,19 +10,48 @@ use crate::{
     limits::{MAX_CLIP_NUMBERS, MAX_CLIP_TEXTURES},
 };
 
-/// They have a fixed size, so that firing a clip does not allocate.
+/// What the game gives one playback. It has a fixed size, so that firing does not allocate.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Arguments {
+    /// A value for each parameter that the clip exposes.
+    Parameters(ParameterValues),
+    /// All the values of the clip's one layer, as a tween has them.
+    Effect(GivenEffect),
+}
+
+impl Arguments {
+    pub fn parameters(&self) -> &ParameterValues {
+        match self {
+            Self::Parameters(values) => values,
+            Self::Effect(_) => &ParameterValues::NONE,
+        }
+    }
+
+    pub fn parameters_mut(&mut self) -> Option<&mut ParameterValues> {
+        match self {
+            Self::Parameters(values) => Some(values),
+            Self::Effect(_) => None,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Arguments {
+pub(crate) struct ParameterValues {
     pub(super) numbers: [f32; MAX_CLIP_NUMBERS as usize],
     pub(super) textures: [Option<TextureId>; MAX_CLIP_TEXTURES as usize],
 }
 
+impl ParameterValues {
+    const NONE: Self = Self { numbers: [0.0; _], textures: [None; _] };
+}
+
+/// The parameters that a clip exposes.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Inputs {
     pub parameters: Vec<Parameter>,
-    /// For each parameter, where it is in the arguments' numbers or textures.
+    /// For each parameter, where it is in a playback's numbers or textures.
     places: Vec<Range<usize>>,
-    pub defaults: Arguments,
+    pub defaults: ParameterValues,
 }
 
 /// How a parameter of an effect uses an input.
@@ -39,32 +68,32 @@ impl Inputs {
     }
 
     /// `value` has been checked.
-    pub fn store(&self, arguments: &mut Arguments, index: usize, value: &[f64]) {
-        let numbers = &mut arguments.numbers[self.places[index].clone()];
+    pub fn store(&self, values: &mut ParameterValues, index: usize, value: &[f64]) {
+        let numbers = &mut values.numbers[self.places[index].clone()];
         numbers.iter_mut().zip(value).for_each(|(stored, &given)| *stored = given as f32);
     }
 
     /// The parameter is a texture.
-    pub fn store_texture(&self, arguments: &mut Arguments, index: usize, id: Option<TextureId>) {
-        arguments.textures[self.places[index].start] = id;
+    pub fn store_texture(&self, values: &mut ParameterValues, index: usize, id: Option<TextureId>) {
+        values.textures[self.places[index].start] = id;
     }
 
     /// `None` for a texture.
     #[cfg(feature = "scene")]
-    pub fn load(&self, arguments: &Arguments, index: usize) -> Option<Vec<f64>> {
-        let numbers = arguments.numbers[self.places[index].clone()].iter();
+    pub fn load(&self, values: &ParameterValues, index: usize) -> Option<Vec<f64>> {
+        let numbers = values.numbers[self.places[index].clone()].iter();
         let is_numbers = self.parameters[index].kind() != ParameterKind::Texture;
         is_numbers.then(|| numbers.map(|&it| crate::error::as_typed(it.into())).collect())
     }
 
     #[cfg(feature = "scene")]
-    pub fn reset(&self, arguments: &mut Arguments, index: usize) {
+    pub fn reset(&self, values: &mut ParameterValues, index: usize) {
         let place = self.places[index].clone();
         match self.parameters[index].kind() {
             ParameterKind::Texture => {
-                arguments.textures[place.start] = self.defaults.textures[place.start];
+                values.textures[place.start] = self.defaults.textures[place.start];
             }
-            _ => arguments.numbers[place.clone()].copy_from_slice(&self.defaults.numbers[place]),
+            _ => values.numbers[place.clone()].copy_from_slice(&self.defaults.numbers[place]),
         }
     }
 
@@ -75,12 +104,11 @@ impl Inputs {
         input: &Input,
         fed: &Parameter,
         usage: Usage,
-        textures: &[TextureId],
     ) -> Result<Range<usize>> {
         let offered = as_used(input, fed, usage)?;
         let index = match self.find(&input.name) {
             Ok(index) => index,
-            Err(_) => self.add(input, offered.clone(), textures)?,
+            Err(_) => self.add(input, offered.clone())?,
         };
         let Parameter { name, accepts, default, .. } = &mut self.parameters[index];
         let form = |it: &Accepts| (it.kind, it.count, it.choices);
@@ -94,7 +122,7 @@ impl Inputs {
         Ok(self.places[index].clone())
     }
 
-    fn add(&mut self, input: &Input, offered: Parameter, textures: &[TextureId]) -> Result<usize> {
+    fn add(&mut self, input: &Input, offered: Parameter) -> Result<usize> {
         let Parameter { mut accepts, default: usual, .. } = offered;
         let is_texture = accepts.kind == ParameterKind::Texture;
         let earlier = self.parameters.iter().zip(&self.places);
@@ -104,8 +132,8 @@ impl Inputs {
         let default = match &input.default {
             _ if is_texture => {
                 check_count("textures among a clip's parameters", end, MAX_CLIP_TEXTURES)?;
-                if let Some(Setting::Texture(number)) = input.default {
-                    self.defaults.textures[start] = Some(texture_at(textures, number)?);
+                if let Some(Setting::Texture(texture)) = input.default {
+                    self.defaults.textures[start] = Some(texture);
                 }
                 None
             }
@@ -150,9 +178,4 @@ fn as_used(input: &Input, fed: &Parameter, usage: Usage) -> Result<Parameter> {
     };
     let default = Some(vec![1.0; accepts.numbers()]);
     Ok(Parameter { name: input.name.clone(), about: String::new(), accepts, default })
-}
-
-pub(super) fn texture_at(textures: &[TextureId], number: u32) -> Result<TextureId> {
-    let missing = Error::ClipDamaged { reason: "it names a texture that it does not hold" };
-    textures.get(number as usize).copied().ok_or(missing)
 }

@@ -4,6 +4,13 @@ use std::collections::VecDeque;
 
 use crate::limits::MAX_DRAWS;
 
+/// The modes of a player that make its playbacks gentler.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct GentleModes {
+    pub no_flash: bool,
+    pub no_shake: bool,
+}
+
 /// The seconds that the limit applies to.
 const WINDOW: f64 = 1.0;
 
@@ -69,9 +76,9 @@ const FOLLOWED: usize = 8;
 
 /// How bright each flashing parameter of a clip is.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Levels([f32; FOLLOWED]);
+pub(super) struct Brightness([f32; FOLLOWED]);
 
-impl Levels {
+impl Brightness {
     pub fn add(&mut self, parameter: usize, level: f32) {
         self.0[parameter % FOLLOWED] += level;
     }
@@ -79,29 +86,28 @@ impl Levels {
 
 /// Finds a playback's flashes in what is drawn, since it may loop and the game may drive it.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Flicker {
-    levels: Levels,
+pub(super) struct FlashDetector {
+    before: Brightness,
     is_rising: [bool; FOLLOWED],
-    /// Whether its latest flash was refused.
-    pub is_dark: bool,
+    /// Whether the limit refused its latest flash.
+    pub is_refused: bool,
 }
 
-impl Flicker {
-    /// Takes the levels of the frame at `clock`. One that begins to rise is a flash, which needs room.
-    pub fn follow(&mut self, levels: Levels, clock: f64, flashes: &mut Flashes, limit: u32) {
+impl FlashDetector {
+    /// Takes the frame at `clock`. A parameter that begins to rise is a flash, which needs room.
+    pub fn follow(&mut self, now: Brightness, clock: f64, flashes: &mut Flashes, limit: u32) {
         let mut is_onset = false;
-        for ((before, now), is_rising) in
-            self.levels.0.iter().zip(&levels.0).zip(&mut self.is_rising)
+        for ((before, now), is_rising) in self.before.0.iter().zip(&now.0).zip(&mut self.is_rising)
         {
             if now != before {
                 is_onset |= now > before && !*is_rising;
                 *is_rising = now > before;
             }
         }
-        self.levels = levels;
+        self.before = now;
         if is_onset {
-            self.is_dark = !flashes.has_room(clock, limit);
-            if !self.is_dark {
+            self.is_refused = !flashes.has_room(clock, limit);
+            if !self.is_refused {
                 flashes.add(clock);
             }
         }

@@ -15,25 +15,47 @@ pub(crate) const EASINGS: [(&str, Easing); 5] = [
     ("step", Easing::Step),
 ];
 
-#[derive(Clone, Debug)]
-pub(crate) struct Keyframes {
-    /// At least one, in order of time.
+/// The values of a parameter over time. They are held before the first key and after the last.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+#[must_use]
+pub struct Keyframes {
+    /// Each is a time and a value. There is at least one, and they are in order of time.
     pub keys: Vec<(f64, Vec<f64>)>,
+    /// How the value moves from each key to the next.
     pub easing: Easing,
+    /// Whether they repeat, from the first key's time to the last's.
     pub loops: bool,
-    /// The parameter of its clip that multiplies it.
+    /// The parameter of their clip that multiplies them.
     pub times: Option<String>,
 }
 
 impl Keyframes {
     /// The form of `keys`, as an error message puts it.
-    pub const FORM: &str = "a list of [time, value], in order of time";
+    pub(crate) const FORM: &str = "a list of [time, value], in order of time";
 
-    pub fn constant(value: Vec<f64>) -> Self {
-        Self { keys: vec![(0.0, value)], easing: Easing::Linear, loops: false, times: None }
+    /// Keyframes that are linear and do not repeat.
+    pub fn new(keys: impl IntoIterator<Item = (f64, impl Into<Vec<f64>>)>) -> Self {
+        let keys = keys.into_iter().map(|(time, value)| (time, value.into())).collect();
+        Self { keys, easing: Easing::Linear, loops: false, times: None }
     }
 
-    pub fn check(&self, parameter: &Parameter) -> Result<()> {
+    /// Sets how the value moves from each key to the next.
+    pub fn easing(self, easing: Easing) -> Self {
+        Self { easing, ..self }
+    }
+
+    /// Sets whether they repeat.
+    pub fn loops(self, loops: bool) -> Self {
+        Self { loops, ..self }
+    }
+
+    /// Multiplies them by the clip's [parameter](crate::Script::parameter) of this name.
+    pub fn times(self, parameter: &str) -> Self {
+        Self { times: Some(parameter.into()), ..self }
+    }
+
+    pub(super) fn check(&self, parameter: &Parameter) -> Result<()> {
         for (time, value) in &self.keys {
             check_time("keys", *time)?;
             parameter.accepts.check(&parameter.name, value)?;
@@ -46,7 +68,7 @@ impl Keyframes {
     }
 
     /// The numbers of the value at `time`.
-    pub fn at(&self, time: f64, kind: ParameterKind) -> impl Iterator<Item = f64> {
+    pub(crate) fn at(&self, time: f64, kind: ParameterKind) -> impl Iterator<Item = f64> {
         let (first, last) = (self.keys[0].0, self.keys[self.keys.len() - 1].0);
         let time = if self.loops && last > first {
             first + (time - first).rem_euclid(last - first)
@@ -62,5 +84,26 @@ impl Keyframes {
             let between = (from + (to - from) * share).clamp(from.min(to), from.max(to));
             if kind == ParameterKind::Whole { between.round() } else { between }
         })
+    }
+}
+
+/// A curve from time 0 to 1 whose ends each playback gives, as those of a tween are.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Ramp {
+    /// From 0 to the value in the playback's effect.
+    Grow(Easing),
+    /// From that value to 0.
+    Fade(Easing),
+    /// Between two numbers that the playback has besides its effect.
+    Between(Easing),
+}
+
+impl Ramp {
+    pub fn at(self, time: f64, given: f32, [from, to]: [f32; 2]) -> f32 {
+        match self {
+            Self::Grow(easing) => given * easing.apply(time) as f32,
+            Self::Fade(easing) => given * (1.0 - easing.apply(time) as f32),
+            Self::Between(easing) => from + (to - from) * easing.apply(time) as f32,
+        }
     }
 }

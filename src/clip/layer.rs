@@ -1,140 +1,308 @@
-//! One effect of a scene or a clip, with what it is given besides its parameters.
+//! One effect of a script, with what is said of it.
 
-use glam::{EulerRot, Mat4, Quat, UVec2, Vec3};
+use glam::UVec2;
 
 use super::{
-    brushes::{ScriptedBrush, TrailPast, draw_trail},
+    keyframes::{Keyframes, Ramp},
+    pose::{Pose, PosedInstance, PosedMesh, Slot},
     solids::Solid,
 };
 use crate::{
-    draw::{Effect, Painter},
-    effect::{
-        Accepts, EffectInstance, Parameter, ParameterKind, Parameters, fields, unknown_parameter,
-    },
-    error::Result,
+    easing::Easing,
+    effect::{BrushPath, EffectInstance, Parameter, Parameters},
+    error::{Error, Result, check_count},
     handle::{MeshId, TextureId},
+    limits::MAX_BRUSHES,
+    resources::CanvasDesc,
 };
 
-parameters! {
-    /// Where a mesh stands.
-    struct Pose {
-        /// Its centre in the world.
-        position: Vec3 = Vec3::ZERO, Accepts::POSITION_3D;
-        /// Its turns about x, y and z in degrees, made in the order z, x, y.
-        angles: Vec3 = Vec3::ZERO, Accepts::any(ParameterKind::Vec3).slider(-180.0, 180.0);
-        /// Its size along its own axes.
-        scale: Vec3 = Vec3::ONE, Accepts::positive(ParameterKind::Vec3).slider(0.0, 10.0);
-    }
-}
-
-impl Pose {
-    const NAMES: [&str; 3] = ["position", "angles", "scale"];
-
-    fn model(&self) -> Mat4 {
-        let Vec3 { x, y, z } = self.angles.map(f32::to_radians);
-        let rotation = Quat::from_euler(EulerRot::YXZ, y, x, z);
-        Mat4::from_scale_rotation_translation(self.scale, rotation, self.position)
-    }
-}
-
+/// One effect of a [`Script`](crate::Script): an `[[effect]]` of a file, or one that code made.
+///
+/// Its parameters have the names and units of files. Setting one takes the place of its keyframes,
+/// or of the clip's parameter that it had.
 #[derive(Clone, Debug)]
-pub(crate) struct PosedMesh {
-    id: MeshId,
-    #[cfg_attr(not(feature = "scene"), allow(dead_code, reason = "only saving needs it"))]
-    pub solid: Solid,
-    pose: Pose,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Layer {
-    pub instance: EffectInstance,
-    pub mesh: Option<PosedMesh>,
+pub struct Layer {
+    /// They are those of the settings, with keyframes at their first key.
+    pub(super) values: PosedInstance,
+    /// By the name of the parameter, in the order that they were given.
+    pub(crate) settings: Vec<(String, Setting)>,
+    pub(crate) name: String,
+    pub(crate) is_enabled: bool,
     /// The size of its canvas.
-    pub resolution: Option<UVec2>,
-    pub brushes: Vec<ScriptedBrush>,
-    /// Whether its textures are stock pictures until they are set.
-    pub has_stand_ins: bool,
+    pub(crate) resolution: Option<UVec2>,
+    pub(crate) brushes: Vec<BrushPath>,
+    pub(crate) cues: Cues,
+    #[cfg(feature = "scene")]
+    pub(crate) origin: Origin,
+    /// Where its table begins in its file.
+    #[cfg(feature = "scene")]
+    pub(crate) line: Option<usize>,
 }
 
-/// Where a parameter's value goes, by its index there.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Slot {
-    Pose(usize),
-    Instance(usize),
+/// What a layer says of one parameter.
+#[derive(Clone, Debug)]
+pub(crate) enum Setting {
+    Value(Vec<f64>),
+    Keyframes(Keyframes),
+    Texture(TextureId),
+    /// Whatever the game gives the clip's parameter of this name.
+    Input(String),
+    Ramp(Ramp),
+}
+
+impl Setting {
+    /// The parameter of its clip that it uses.
+    pub fn input(&self) -> Option<&str> {
+        match self {
+            Self::Input(name) => Some(name),
+            Self::Keyframes(keyframes) => keyframes.times.as_deref(),
+            _ => None,
+        }
+    }
+}
+
+/// What only a layer of a clip has.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Cues {
+    /// When it is drawn: from the first time, until the second.
+    pub during: Option<[f64; 2]>,
+    /// The parameters that make it flash, besides those that its effect declares.
+    pub flashes: Vec<String>,
+    /// The same for shakes.
+    pub shakes: Vec<String>,
+}
+
+/// Where a layer's effect came from, so that its file can be written again.
+#[cfg(feature = "scene")]
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Origin {
+    /// It has values that no file could name.
+    Code,
+    /// The renderer has it by name.
+    Named,
+    #[cfg_attr(not(feature = "hot-reload"), allow(dead_code, reason = "nothing compiles it"))]
+    Shader(crate::effect::ShaderRequest),
+    Clip(std::path::PathBuf),
 }
 
 impl Layer {
-    pub fn new(instance: EffectInstance) -> Self {
-        Self { instance, mesh: None, resolution: None, brushes: Vec::new(), has_stand_ins: false }
-    }
-
-    /// Draws it on a mesh, whose pose then takes the place of its quad.
-    pub fn set_mesh(&mut self, solid: Solid, id: MeshId) -> Result<()> {
-        self.mesh = Some(PosedMesh { id, solid, pose: Pose::DEFAULT });
-        self.apply_pose()
-    }
-
-    pub fn apply_pose(&mut self) -> Result<()> {
-        let Some(mesh) = &self.mesh else { return Ok(()) };
-        self.instance.set_mesh(mesh.id, mesh.pose.model())
-    }
-
-    pub(super) fn find(&self, name: &str) -> Result<(Slot, Parameter)> {
-        let parameters = self.parameters();
-        let parameter = parameters.iter().find(|parameter| parameter.name == name);
-        let parameter = parameter.ok_or_else(|| unknown_parameter(name, &parameters))?;
-        let slot = match Pose::NAMES.iter().position(|&it| it == name && self.mesh.is_some()) {
-            Some(index) => Slot::Pose(index),
-            None => Slot::Instance(self.instance.find(name)?),
-        };
-        Ok((slot, parameter.clone()))
-    }
-
-    /// `value` has been checked. A new pose holds from the next `apply_pose`.
-    pub(super) fn store(&mut self, slot: Slot, value: &[f64]) {
-        match (slot, &mut self.mesh) {
-            (Slot::Pose(index), Some(mesh)) => fields::store(&mut mesh.pose, index, value),
-            (Slot::Pose(_), None) => {}
-            (Slot::Instance(index), _) => self.instance.store(index, value),
+    /// A typed effect or an instance. It keeps its values, until they are set or have keyframes.
+    pub fn new(effect: impl Into<EffectInstance>) -> Self {
+        Self {
+            values: PosedInstance { instance: effect.into(), mesh: None },
+            settings: Vec::new(),
+            name: String::new(),
+            is_enabled: true,
+            resolution: None,
+            brushes: Vec::new(),
+            cues: Cues::default(),
+            #[cfg(feature = "scene")]
+            origin: Origin::Code,
+            #[cfg(feature = "scene")]
+            line: None,
         }
     }
 
-    pub fn draw(&self, painter: &mut Painter<'_>, past: TrailPast<'_>) -> Result<()> {
-        match self.instance.typed() {
-            Some(trail) => draw_trail(painter, trail, &self.brushes, past),
-            None => self.instance.draw(painter),
+    /// The name of its effect, or its `kind` in its file.
+    pub fn kind(&self) -> &str {
+        #[cfg(feature = "scene")]
+        if let Origin::Shader(_) = self.origin {
+            return "shader";
+        }
+        self.instance().kind()
+    }
+
+    /// Its `name` in its file, or `""`.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Whether it is drawn.
+    pub fn is_enabled(&self) -> bool {
+        self.is_enabled
+    }
+
+    /// Turns it on or off. A scene's cameras ignore it.
+    pub fn set_enabled(&mut self, is_enabled: bool) {
+        self.is_enabled = is_enabled;
+    }
+
+    /// A parameter's value at `time`, before any factor multiplies its keyframes.
+    pub fn value_at(&self, name: &str, time: f64) -> Option<Vec<f64>> {
+        let Some(keyframes) = self.keyframes(name) else { return self.get(name) };
+        let (slot, parameter) = self.values.find(name).ok()?;
+        // Through the effect, so that it has the precision that is drawn.
+        let mut values = self.values.clone();
+        values.store(slot, &keyframes.at(time, parameter.kind()).collect::<Vec<_>>());
+        values.load(slot)
+    }
+
+    /// A parameter's keyframes, if it has any.
+    pub fn keyframes(&self, name: &str) -> Option<&Keyframes> {
+        match self.setting(name)? {
+            Setting::Keyframes(keyframes) => Some(keyframes),
+            _ => None,
+        }
+    }
+
+    /// Gives a parameter keyframes.
+    pub fn set_keyframes(&mut self, name: &str, keyframes: Keyframes) -> Result<()> {
+        self.write(name, Setting::Keyframes(keyframes))
+    }
+
+    /// The parameter of its clip that a parameter takes, or is multiplied by.
+    pub fn clip_parameter(&self, name: &str) -> Option<&str> {
+        self.setting(name)?.input()
+    }
+
+    /// Has a parameter take whatever the game gives the clip's `clip_parameter`.
+    pub fn set_clip_parameter(&mut self, name: &str, clip_parameter: &str) -> Result<()> {
+        self.write(name, Setting::Input(clip_parameter.into()))
+    }
+
+    /// Draws it only from `start` until `end`. Default: the whole clip.
+    pub fn set_during(&mut self, start: f64, end: f64) -> Result<()> {
+        if start.partial_cmp(&end).is_none_or(std::cmp::Ordering::is_gt) {
+            return Err(Error::invalid("during", "[start, end], in order"));
+        }
+        self.cues.during = Some([start, end]);
+        Ok(())
+    }
+
+    /// Names the parameters that make it flash. At 0 each must turn its flash off.
+    pub fn set_flashes(&mut self, parameters: &[&str]) {
+        self.cues.flashes = parameters.iter().map(|&name| name.into()).collect();
+    }
+
+    /// The same for those that make the picture shake.
+    pub fn set_shakes(&mut self, parameters: &[&str]) {
+        self.cues.shakes = parameters.iter().map(|&name| name.into()).collect();
+    }
+
+    /// Has each playback borrow a canvas of this size, if its effect [needs](crate::Needs) one.
+    pub fn set_resolution(&mut self, size: UVec2) -> Result<()> {
+        CanvasDesc::new(size).check()?;
+        self.resolution = Some(size);
+        Ok(())
+    }
+
+    /// Adds a brush, for an effect that [takes them](crate::Needs::brushes).
+    pub fn add_brush(&mut self, brush: BrushPath) -> Result<()> {
+        check_count("brushes", self.brushes.len() + 1, MAX_BRUSHES)?;
+        brush.check()?;
+        self.brushes.push(brush);
+        Ok(())
+    }
+
+    /// One that is turned off never shows, and its clip keeps the parameters that it uses.
+    pub(super) fn during(&self) -> Option<[f64; 2]> {
+        if self.is_enabled { self.cues.during } else { Some([0.0, 0.0]) }
+    }
+
+    pub(crate) fn instance(&self) -> &EffectInstance {
+        &self.values.instance
+    }
+
+    /// To give it what is no setting, and is not saved.
+    #[cfg(feature = "scene")]
+    pub(crate) fn instance_mut(&mut self) -> &mut EffectInstance {
+        &mut self.values.instance
+    }
+
+    #[cfg(feature = "scene")]
+    pub(crate) fn solid(&self) -> Option<Solid> {
+        self.values.mesh.map(|mesh| mesh.solid)
+    }
+
+    pub(crate) fn set_solid(&mut self, solid: Solid, id: MeshId) -> Result<()> {
+        self.values.mesh = Some(PosedMesh { id, solid, pose: Pose::DEFAULT });
+        self.values.apply_pose()
+    }
+
+    #[cfg(feature = "scene")]
+    pub(crate) fn parameter(&self, name: &str) -> Result<Parameter> {
+        self.values.find(name).map(|(_, parameter)| parameter)
+    }
+
+    pub(crate) fn setting(&self, name: &str) -> Option<&Setting> {
+        self.settings.iter().find(|(known, _)| known == name).map(|(_, setting)| setting)
+    }
+
+    /// Checks a setting, and puts it in place of any that the parameter had.
+    pub(crate) fn write(&mut self, name: &str, mut setting: Setting) -> Result<()> {
+        let (slot, parameter) = self.values.find(name)?;
+        match &mut setting {
+            Setting::Value(value) => {
+                parameter.accepts.check(name, value)?;
+                self.values.store(slot, value);
+            }
+            Setting::Keyframes(keyframes) => {
+                keyframes.check(&parameter)?;
+                // Nothing lies between two choices, though a third may have a number between theirs.
+                if !parameter.accepts.choices.is_empty() {
+                    keyframes.easing = Easing::Step;
+                }
+                self.values.store(slot, &keyframes.keys[0].1);
+            }
+            Setting::Texture(texture) => match slot {
+                Slot::Instance(index) => self.values.instance.set_texture_at(index, *texture)?,
+                Slot::Pose(_) => parameter.accepts.check_texture(name)?,
+            },
+            Setting::Input(_) | Setting::Ramp(_) => {}
+        }
+        match self.settings.iter_mut().find(|(known, _)| known == name) {
+            Some((_, old)) => *old = setting,
+            None => self.settings.push((name.into(), setting)),
+        }
+        Ok(())
+    }
+
+    /// Shows an editor the default of the clip's parameter `input`, in all that take its value.
+    #[cfg(feature = "scene")]
+    pub(crate) fn show_default(&mut self, input: &str, default: &[f64]) {
+        for (name, setting) in &self.settings {
+            // One that does not fit is refused when the clip is made.
+            if matches!(setting, Setting::Input(taken) if taken == input)
+                && let Ok((slot, parameter)) = self.values.find(name)
+                && parameter.accepts.check(name, default).is_ok()
+            {
+                self.values.store(slot, default);
+            }
+        }
+    }
+
+    /// Takes the new instance of a shader or a clip that was reloaded. The settings stay, where
+    /// they still fit.
+    #[cfg(all(feature = "scene", feature = "hot-reload"))]
+    pub(crate) fn replace_instance(&mut self, instance: EffectInstance) {
+        let old = self.values.clone();
+        self.values.instance = instance;
+        // It was compiled for meshes if the one before it was, so this cannot fail.
+        let _ = self.values.apply_pose();
+        for (name, setting) in std::mem::take(&mut self.settings) {
+            let kind_in = |values: &PosedInstance| Some(values.find(&name).ok()?.1.kind());
+            if kind_in(&old) == kind_in(&self.values) {
+                let _ = self.write(&name, setting);
+            }
         }
     }
 }
 
+/// `get` gives the first key of a parameter that has keyframes.
 impl Parameters for Layer {
     fn parameters(&self) -> Vec<Parameter> {
-        let own = self.instance.parameters();
-        let Some(mesh) = &self.mesh else { return own };
-        let is_replaced = |name| {
-            ["center", "size", "rotation", "diameter"].contains(&name)
-                || Pose::NAMES.contains(&name)
-        };
-        let kept = own.iter().filter(|parameter| !is_replaced(parameter.name())).cloned();
-        mesh.pose.parameters().into_iter().chain(kept).collect()
+        self.values.parameters()
     }
 
     fn get(&self, name: &str) -> Option<Vec<f64>> {
-        let posed = self.mesh.as_ref().and_then(|mesh| mesh.pose.get(name));
-        posed.or_else(|| self.instance.get(name))
+        self.values.load(self.values.find(name).ok()?.0)
     }
 
     fn set(&mut self, name: &str, value: &[f64]) -> Result<()> {
-        match &mut self.mesh {
-            Some(mesh) if Pose::NAMES.contains(&name) => {
-                mesh.pose.set(name, value)?;
-                self.apply_pose()
-            }
-            _ => self.instance.set(name, value),
-        }
+        self.write(name, Setting::Value(value.into()))
     }
 
     fn set_texture(&mut self, name: &str, texture: TextureId) -> Result<()> {
-        self.instance.set_texture(name, texture)
+        self.write(name, Setting::Texture(texture))
     }
 }

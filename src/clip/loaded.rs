@@ -1,4 +1,4 @@
-//! A clip that is ready to play.
+//! A script that is ready to play.
 
 use std::{
     fmt,
@@ -6,28 +6,27 @@ use std::{
 };
 
 use super::{
-    Place,
     arguments::{Arguments, Inputs},
-    flashes::Levels,
-    layer::Layer,
-    place::Stage,
-    played::Comfort,
+    flashes::{Brightness, GentleModes},
+    place::{PlacedView, Space},
+    playback::Playback,
+    registered::Registered,
     script::{Head, Script},
-    timeline::{Footing, Timeline},
+    timeline::{LayerDraw, Timeline},
+    track::Moment,
 };
 use crate::{
     draw::Painter,
     effect::Parameter,
     error::{Error, Result, check_count},
-    handle::TextureId,
     limits::MAX_CLIP_EFFECTS,
     renderer::Renderer,
 };
 
 /// Effects on a timeline, about an origin of their own, for a [`Player`](crate::Player) to fire.
 ///
-/// It belongs to the renderer that it was loaded with. Its clones are the same clip, and cost
-/// nothing. `docs/clips.md` has the format.
+/// It belongs to the renderer whose textures and shaders it has. Its clones are the same clip, and
+/// cost nothing. `docs/clips.md` has the format.
 ///
 /// ```no_run
 /// use ashfx::{Clip, Place, Player, glam::vec2};
@@ -44,93 +43,89 @@ use crate::{
 pub struct Clip(Arc<Shared>);
 
 struct Shared {
-    head: Head,
+    script: Arc<Script>,
     inputs: Inputs,
     is_on_top: bool,
     needs_camera: bool,
     has_flashes: bool,
     /// `None` once it is unloaded.
-    body: Mutex<Option<Body>>,
+    state: Mutex<Option<State>>,
 }
 
-/// Takes out of a renderer what was registered for a clip.
-type Release = Box<dyn FnOnce(&mut Renderer) + Send>;
-
-struct Body {
+struct State {
+    /// One for each layer of the script.
     timelines: Vec<Timeline>,
     /// Only for its memory.
     value: Vec<f64>,
-    release: Option<Release>,
+    registered: Registered,
 }
 
-/// One playback, as it is to be drawn.
-#[derive(Clone, Copy)]
-pub(crate) struct Moment<'a> {
-    /// Tells it from every other, in this frame and the next.
-    pub playback: u64,
-    /// The seconds since it was fired.
-    pub age: f64,
-    pub place: Place,
-    pub arguments: &'a Arguments,
-    pub(super) comfort: Comfort,
-    /// Whether the flash limit refused its latest flash.
-    pub(super) is_dark: bool,
-}
-
-impl<'a> Moment<'a> {
-    /// One that is drawn as it was authored.
-    pub fn new(playback: u64, age: f64, place: Place, arguments: &'a Arguments) -> Self {
-        Self { playback, age, place, arguments, comfort: Comfort::default(), is_dark: false }
-    }
+/// Why a script makes no clip.
+pub(crate) struct ScriptError {
+    /// The number of the layer that is at fault.
+    #[cfg_attr(not(feature = "scene"), allow(dead_code, reason = "only a file has lines to name"))]
+    pub layer: Option<usize>,
+    pub cause: Error,
 }
 
 impl Clip {
-    /// There is a layer for each effect of `script`. An error comes with the number of its effect.
-    pub(crate) fn assemble(
-        script: &Script,
-        layers: Vec<Layer>,
-        textures: &[TextureId],
-    ) -> Result<Self, (Option<usize>, Error)> {
-        let head = script.head;
-        check_count("effects", layers.len(), MAX_CLIP_EFFECTS)
-            .and(Head::check_duration(head.duration))
-            .and(Head::check_pixels_per_unit(head.pixels_per_unit))
-            .map_err(|error| (None, error))?;
+    /// Checks a script that code has built. Its textures and shaders stay the host's, so the clip
+    /// needs no unloading.
+    pub fn new(script: Script) -> Result<Self> {
+        Self::of_shared(Arc::new(script)).map_err(|error| error.cause)
+    }
+
+    pub(crate) fn of_shared(script: Arc<Script>) -> Result<Self, ScriptError> {
+        let head = &script.head;
+        if head.is_placed {
+            check_count("effects", script.layers.len(), MAX_CLIP_EFFECTS)
+                .and(Head::check_duration(head.duration))
+                .and(Head::check_pixels_per_unit(head.pixels_per_unit))
+                .map_err(|cause| ScriptError { layer: None, cause })?;
+        }
         let mut inputs = Inputs::default();
-        let mut timelines = Vec::new();
-        for (number, (layer, effect)) in layers.into_iter().zip(&script.effects).enumerate() {
-            let timeline = Timeline::new(layer, effect, script, &mut inputs, textures);
-            timelines.push(timeline.map_err(|error| (Some(number), error))?);
+        let mut timelines = Vec::with_capacity(script.layers.len());
+        for (number, layer) in script.layers.iter().enumerate() {
+            let timeline = Timeline::new(layer, &script, &mut inputs);
+            timelines.push(timeline.map_err(|cause| ScriptError { layer: Some(number), cause })?);
         }
         inputs.sort_as(&script.inputs);
         let shown = || timelines.iter().filter(|timeline| timeline.ever_shows());
+        // Room for the longest value, so that even the first frame does not allocate.
+        let numbers = timelines.iter().map(Timeline::most_numbers).max().unwrap_or(0);
         Ok(Self(Arc::new(Shared {
-            head,
             inputs,
-            is_on_top: head.is_on_top.unwrap_or(shown().any(|it| it.is_manga)),
-            needs_camera: shown().any(|it| it.footing == Footing::World),
-            has_flashes: shown().flat_map(|it| &it.tracks).any(|it| it.counts_as_flash()),
-            body: Mutex::new(Some(Body { timelines, value: Vec::new(), release: None })),
+            is_on_top: head.is_on_top.unwrap_or(shown().any(Timeline::has_hit)),
+            needs_camera: shown().any(|timeline| timeline.space == Space::World),
+            has_flashes: shown().any(|timeline| timeline.flashing_tracks().next().is_some()),
+            state: Mutex::new(Some(State {
+                timelines,
+                value: Vec::with_capacity(numbers),
+                registered: Registered::default(),
+            })),
+            script,
         })))
     }
 
-    /// Has `unload` call `release`.
-    pub(crate) fn on_unload(&self, release: impl FnOnce(&mut Renderer) + Send + 'static) {
-        if let Some(body) = &mut *self.body() {
-            body.release = Some(Box::new(release));
+    /// Has `unload` remove what its file registered.
+    pub(crate) fn owning(self, registered: Registered) -> Self {
+        if let Some(state) = &mut *self.state() {
+            state.registered = registered;
         }
+        self
     }
 
     /// Removes all that it registered. It can no longer be fired, and a playback of it that has not
     /// ended is one of its player's [failures](crate::Player::failures).
     pub fn unload(self, renderer: &mut Renderer) {
-        let release = self.body().take().and_then(|body| body.release);
-        release.into_iter().for_each(|release| release(renderer));
+        if let Some(state) = self.state().take() {
+            state.registered.remove_from(renderer);
+        }
     }
 
     /// The seconds until it ends, loops or holds.
     pub fn duration(&self) -> f64 {
-        self.0.head.duration
+        self.head().duration
     }
 
     /// The parameters that it exposes, for [`Player::set_parameter`](crate::Player::set_parameter).
@@ -143,56 +138,101 @@ impl Clip {
         self.0.needs_camera
     }
 
-    pub(crate) fn head(&self) -> &Head {
-        &self.0.head
+    pub(super) fn head(&self) -> &Head {
+        &self.0.script.head
     }
 
     pub(crate) fn inputs(&self) -> &Inputs {
         &self.0.inputs
     }
 
+    pub(crate) fn default_arguments(&self) -> Arguments {
+        Arguments::Parameters(self.0.inputs.defaults)
+    }
+
+    /// The same for all its clones, and for no other clip while one of those lives.
+    pub(super) fn address(&self) -> usize {
+        Arc::as_ptr(&self.0).addr()
+    }
+
     pub(super) fn is_on_top(&self) -> bool {
         self.0.is_on_top
     }
 
-    pub(super) fn check_loaded(&self) -> Result<()> {
-        self.body().as_ref().map(drop).ok_or(UNLOADED)
+    pub(super) fn has_flashes(&self) -> bool {
+        self.0.has_flashes
     }
 
-    /// How bright its flashes are, as they were authored. `None` if it has none.
-    pub(super) fn flash_levels(&self, age: f64, arguments: &Arguments) -> Option<Levels> {
+    pub(super) fn check_loaded(&self) -> Result<()> {
+        self.state().as_ref().map(drop).ok_or(UNLOADED)
+    }
+
+    /// How bright a playback's flashes are at `clock`, as they were authored.
+    pub(super) fn brightness(&self, playback: &Playback, clock: f64) -> Option<Brightness> {
         let head = self.head();
-        let time = head.time_at(age).filter(|_| self.0.has_flashes)?;
-        let mut body = self.body();
-        let Body { timelines, value, .. } = body.as_mut()?;
-        let tracks = timelines.iter().flat_map(|it| it.tracks.iter().map(move |track| (it, track)));
-        let mut levels = Levels::default();
-        for (number, (timeline, track)) in tracks.filter(|it| it.1.counts_as_flash()).enumerate() {
-            if timeline.shows_at(time, head.duration) {
-                track.evaluate(time, arguments, value);
-                levels.add(number, value.iter().map(|it| it.abs() as f32).sum());
+        let moment = Moment::as_authored(playback.time_at(clock, head)?, &playback.arguments);
+        let mut state = self.state();
+        let State { timelines, value, .. } = state.as_mut()?;
+        let tracks = timelines
+            .iter()
+            .flat_map(|timeline| timeline.flashing_tracks().map(move |track| (timeline, track)));
+        let mut brightness = Brightness::default();
+        for (number, (timeline, track)) in tracks.enumerate() {
+            if timeline.shows_at(moment.time, head.duration) {
+                brightness.add(number, timeline.brightness(track, &moment, value));
             }
         }
-        Some(levels)
+        Some(brightness)
     }
 
-    pub(crate) fn draw(&self, painter: &mut Painter<'_>, moment: &Moment<'_>) -> Result<()> {
-        let head = self.head();
-        let Some(time) = head.time_at(moment.age) else { return Ok(()) };
-        let mut body = self.body();
-        let Body { timelines, value, .. } = body.as_mut().ok_or(UNLOADED)?;
-        let times = [moment.age, time];
-        let stage = Stage::new(painter, moment.place, times, head.pixels_per_unit as f32)?;
-        for (number, timeline) in timelines.iter_mut().enumerate() {
+    /// `id` tells the playback from every other, in this frame and the next.
+    pub(crate) fn draw(
+        &self,
+        painter: &mut Painter<'_>,
+        playback: &Playback,
+        id: u64,
+        modes: GentleModes,
+    ) -> Result<()> {
+        let Script { head, layers, .. } = &*self.0.script;
+        let Some(time) = playback.time_at(painter.time(), head) else { return Ok(()) };
+        let is_flash_refused = playback.flashes.is_refused;
+        let moment = &Moment { time, arguments: &playback.arguments, modes, is_flash_refused };
+        let mut state = self.state();
+        let State { timelines, value, .. } = state.as_mut().ok_or(UNLOADED)?;
+        let age = painter.time() - playback.start;
+        let place = || PlacedView::new(painter, playback.place, age, head.pixels_per_unit as f32);
+        let view = head.is_placed.then(place).transpose()?;
+        for (number, (timeline, layer)) in timelines.iter_mut().zip(layers).enumerate() {
             if timeline.shows_at(time, head.duration) {
-                timeline.draw(painter, (head, number), moment, &stage, value)?;
+                let view = view.as_ref();
+                let draw = LayerDraw { layer, head, moment, view, playback: id, number };
+                timeline.draw(painter, &draw, value)?;
             }
         }
         Ok(())
     }
 
-    fn body(&self) -> MutexGuard<'_, Option<Body>> {
-        self.0.body.lock().unwrap_or_else(PoisonError::into_inner)
+    /// Draws one layer in the host's own view, as a scene does, so that it has a name of its own.
+    #[cfg(feature = "scene")]
+    pub(crate) fn draw_layer(
+        &self,
+        painter: &mut Painter<'_>,
+        number: usize,
+        time: f64,
+    ) -> Result<()> {
+        let Script { head, layers, .. } = &*self.0.script;
+        let arguments = self.default_arguments();
+        let moment = &Moment::as_authored(time, &arguments);
+        let mut state = self.state();
+        let State { timelines, value, .. } = state.as_mut().ok_or(UNLOADED)?;
+        let layer = &layers[number];
+        // Only borrowing a canvas needs the playback, and a scene's layers have their own.
+        let draw = LayerDraw { layer, head, moment, view: None, playback: 0, number };
+        timelines[number].draw(painter, &draw, value)
+    }
+
+    fn state(&self) -> MutexGuard<'_, Option<State>> {
+        self.0.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

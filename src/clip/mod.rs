@@ -1,17 +1,21 @@
-//! Effects that play over time: clips, which are data, and the player that fires them.
+//! Effects that play over time. A script says what happens, a clip is a script that is ready to
+//! play, and a player has the playbacks of clips.
 
 mod arguments;
-mod brushes;
+mod clip_table;
 mod flashes;
+mod given_effect;
 mod keyframes;
 mod layer;
 mod loaded;
-pub(crate) mod packed;
+mod packed;
 mod place;
-mod played;
+mod playback;
 mod player;
 mod playlist;
-pub(crate) mod script;
+mod pose;
+mod registered;
+mod script;
 mod solids;
 mod timeline;
 mod track;
@@ -19,16 +23,23 @@ mod tween;
 
 #[cfg(feature = "scene")]
 pub(crate) use self::{
-    arguments::Arguments,
-    brushes::{ScriptedBrush, TrailPast},
-    keyframes::{EASINGS, Keyframes},
-    layer::Layer,
-    loaded::Moment,
+    arguments::{Arguments, ParameterValues},
+    flashes::GentleModes,
+    keyframes::EASINGS,
+    layer::{Cues, Origin, Setting},
+    packed::{MAGIC, PackedTexture, pack},
+    playback::Playback,
+    registered::Registered,
+    script::{Head, Input},
     solids::Solid,
 };
 pub use self::{
+    keyframes::Keyframes,
+    layer::Layer,
     loaded::Clip,
     place::Place,
     player::{PlaybackFailure, Player},
+    script::{Ending, Script},
     tween::Tween,
 };
+pub(crate) use self::{keyframes::Ramp, tween::TweenRecipe};

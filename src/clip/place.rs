@@ -2,7 +2,6 @@
 
 use glam::{Mat4, Quat, Vec2, Vec3};
 
-use super::timeline::Footing;
 use crate::{
     draw::{Nest, Painter},
     effect::{Accepts, fields::check},
@@ -88,10 +87,17 @@ impl Place {
     }
 }
 
+/// What a layer's lengths are measured in, and so what its clip's place does to it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Space {
+    /// It covers the viewport, wherever its clip is.
+    Screen,
+    Flat,
+    World,
+}
+
 /// A place as one frame sees it.
-pub(super) struct Stage {
-    /// The time of the clip's keyframes.
-    pub time: f64,
+pub(super) struct PlacedView {
     /// Its origin as a share of the viewport, or else the middle.
     pub focus: Vec2,
     nest: Nest,
@@ -99,11 +105,12 @@ pub(super) struct Stage {
     shows_world: bool,
 }
 
-impl Stage {
+impl PlacedView {
+    /// `age` is the clock that its effects see.
     pub fn new(
         painter: &Painter<'_>,
         place: Place,
-        [age, time]: [f64; 2],
+        age: f64,
         pixels_per_unit: f32,
     ) -> Result<Self> {
         let to_pixels = place.to_pixels(painter, pixels_per_unit)?;
@@ -123,7 +130,6 @@ impl Stage {
             _ => (transform.offset() / size).clamp(Vec2::ZERO, Vec2::ONE),
         };
         Ok(Self {
-            time,
             focus,
             nest: Nest { time: age, transform, model, is_in_world: position.is_some() },
             shows_flat: to_pixels.is_some(),
@@ -132,12 +138,12 @@ impl Stage {
     }
 
     /// The view that an effect is drawn in, unless it cannot show.
-    pub fn nest(&self, footing: Footing) -> Option<Nest> {
-        let apart = Nest { is_in_world: false, ..self.nest };
-        match footing {
-            Footing::Screen => Some(apart),
-            Footing::Flat => self.shows_flat.then_some(self.nest),
-            Footing::World => self.shows_world.then_some(apart),
+    pub fn nest(&self, space: Space) -> Option<Nest> {
+        let unhidden = Nest { is_in_world: false, ..self.nest };
+        match space {
+            Space::Screen => Some(unhidden),
+            Space::Flat => self.shows_flat.then_some(self.nest),
+            Space::World => self.shows_world.then_some(unhidden),
         }
     }
 }

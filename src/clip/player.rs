@@ -3,16 +3,21 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::{
-    Clip, Place, Tween,
-    played::{Comfort, Played, PlayedClip, Progress},
+    arguments::{Arguments, Inputs, ParameterValues},
+    flashes::GentleModes,
+    given_effect::GivenEffect,
+    loaded::Clip,
+    place::Place,
+    playback::Playback,
     playlist::Playlist,
-    script::Ending,
+    tween::{Tween, TweenRecipe, TweenShape},
 };
 use crate::{
-    builtin::{Cloak, Manga, Shockwave},
     draw::{Effect, Painter},
+    effect::Definition,
     error::{Error, Result, check_range},
-    handle::{PlaybackId, TextureId},
+    handle::{Key, PlaybackId, TextureId},
+    limits::MAX_TIME,
 };
 
 /// A playback that could not be drawn, from [`Player::failures`].
@@ -28,7 +33,7 @@ pub struct PlaybackFailure {
 /// Plays [`Clip`]s and single effects by the host's clock. It is an [`Effect`]: draw it once in
 /// every frame.
 ///
-/// Playbacks are drawn in the order they were fired, but manga hits and clips that are `on_top` last.
+/// Playbacks are drawn in the order they were fired, but hits and clips that are `on_top` last.
 /// Firing never removes a playback: one is forgotten only after a frame was drawn past its end, or
 /// more than a second before the start of one that had shown. Firing, updating and cancelling take
 /// constant time on average.
@@ -52,7 +57,17 @@ pub struct PlaybackFailure {
 pub struct Player {
     state: Mutex<State>,
     flash_limit: u32,
-    comfort: Comfort,
+    modes: GentleModes,
+    tween_clips: Vec<TweenClip>,
+}
+
+/// The clip that all tweens of one recipe and shape play. The first of them builds it.
+#[derive(Clone, Debug)]
+struct TweenClip {
+    recipe: &'static TweenRecipe,
+    shape: TweenShape,
+    /// In the playlist's clips, where it stays.
+    key: Key,
 }
 
 /// What drawing changes, though it only borrows the player.
@@ -64,7 +79,8 @@ struct State {
 
 impl Clone for Player {
     fn clone(&self) -> Self {
-        Self { state: Mutex::new(self.state().clone()), ..*self }
+        let state = Mutex::new(self.state().clone());
+        Self { state, tween_clips: self.tween_clips.clone(), ..*self }
     }
 }
 
@@ -78,22 +94,33 @@ impl Player {
     /// A player with nothing playing, which allows three flashes a second.
     pub fn new() -> Self {
         let state = State { playlist: Playlist::new(), failures: Vec::new() };
-        Self { state: Mutex::new(state), flash_limit: 3, comfort: Comfort::default() }
+        Self {
+            state: Mutex::new(state),
+            flash_limit: 3,
+            modes: GentleModes::default(),
+            tween_clips: Vec::new(),
+        }
     }
 
     /// Fires a clip at `now`, with its parameters at their defaults. One that loops or holds plays
     /// until it is [cancelled](Self::cancel).
     pub fn fire_clip(&mut self, now: f64, clip: &Clip, place: Place) -> Result<PlaybackId> {
         clip.check_loaded().and(place.check())?;
-        let tween = Tween::new(clip.duration()).hold(clip.head().ending != Ending::Stop);
-        let played = Played::Clip(PlayedClip::new(clip, place));
-        self.fire(now, tween, played).map(Option::unwrap_or_default)
+        let flash_limit = self.flash_limit;
+        let playlist = &mut self.state_mut().playlist;
+        let key = playlist.clips.hold(clip);
+        let playback = Playback::new(now, place, clip.default_arguments());
+        let fired = playlist.fire(key, playback, flash_limit);
+        playlist.clips.release(key);
+        fired.map(Option::unwrap_or_default)
     }
 
     /// Moves a playing clip. Returns whether there is such a playback.
     pub fn move_clip(&mut self, playback: PlaybackId, place: Place) -> Result<bool> {
         place.check()?;
-        Ok(self.played_clip(playback).map(|played| played.place = place).is_some())
+        let found = self.state_mut().playlist.get_mut(playback);
+        let found = found.filter(|(clip, _)| clip.head().is_placed);
+        Ok(found.map(|(_, playback)| playback.place = place).is_some())
     }
 
     /// Sets one of the [parameters](Clip::parameters) of a playing clip, with a value as
@@ -104,11 +131,10 @@ impl Player {
         name: &str,
         value: &[f64],
     ) -> Result<bool> {
-        let Some(played) = self.played_clip(playback) else { return Ok(false) };
-        let inputs = played.clip.inputs();
+        let Some((inputs, values)) = self.parameter_values(playback) else { return Ok(false) };
         let index = inputs.find(name)?;
         inputs.parameters[index].accepts.check(name, value)?;
-        inputs.store(&mut played.arguments, index, value);
+        inputs.store(values, index, value);
         Ok(true)
     }
 
@@ -119,66 +145,18 @@ impl Player {
         name: &str,
         texture: TextureId,
     ) -> Result<bool> {
-        let Some(played) = self.played_clip(playback) else { return Ok(false) };
-        let inputs = played.clip.inputs();
+        let Some((inputs, values)) = self.parameter_values(playback) else { return Ok(false) };
         let index = inputs.find(name)?;
         inputs.parameters[index].accepts.check_texture(name)?;
-        inputs.store_texture(&mut played.arguments, index, Some(texture));
-        Ok(true)
-    }
-
-    /// Fires a shockwave at `now`. It grows from its centre to `shockwave`, while its strength falls to 0.
-    pub fn fire_shockwave(
-        &mut self,
-        now: f64,
-        shockwave: Shockwave,
-        tween: Tween,
-    ) -> Result<PlaybackId> {
-        shockwave.check()?;
-        self.fire(now, tween, Played::Shockwave(shockwave)).map(Option::unwrap_or_default)
-    }
-
-    /// Fires a hit at `now`, whose impact falls from that of `manga` to 0. Past the
-    /// [flash limit](Self::set_flash_limit) it is dropped, and there is no handle.
-    pub fn fire_manga(
-        &mut self,
-        now: f64,
-        manga: Manga,
-        tween: Tween,
-    ) -> Result<Option<PlaybackId>> {
-        manga.check()?;
-        self.fire(now, tween, Played::Manga(manga))
-    }
-
-    /// Starts to fade `cloak` at `now`, from its own progress to `progress`.
-    pub fn fade_cloak(
-        &mut self,
-        now: f64,
-        cloak: Cloak,
-        progress: f32,
-        tween: Tween,
-    ) -> Result<PlaybackId> {
-        cloak.check()?;
-        check_range("progress", progress, 0.0, 1.0)?;
-        let fade = Played::Cloak { cloak, from: cloak.progress, to: progress };
-        self.fire(now, tween, fade).map(Option::unwrap_or_default)
-    }
-
-    /// Replaces all but the progress of a fading cloak, so that it can follow its wearer. Returns
-    /// whether there is such a fade.
-    pub fn update_cloak(&mut self, playback: PlaybackId, cloak: Cloak) -> Result<bool> {
-        cloak.check()?;
-        let found = self.state_mut().playlist.get_mut(playback);
-        let Some(Played::Cloak { cloak: old, .. }) = found.map(|it| &mut it.played) else {
-            return Ok(false);
-        };
-        *old = cloak;
+        inputs.store_texture(values, index, Some(texture));
         Ok(true)
     }
 
     /// Whether a playback is drawn at `now`.
     pub fn is_playing(&self, playback: PlaybackId, now: f64) -> bool {
-        self.state().playlist.get(playback).is_some_and(|it| it.share(now).is_some())
+        let state = self.state();
+        let found = state.playlist.get(playback);
+        found.is_some_and(|(clip, playback)| playback.time_at(now, clip.head()).is_some())
     }
 
     /// The playbacks that were left out when the player was last drawn, because a texture was
@@ -207,26 +185,64 @@ impl Player {
     /// With this on, a manga hit has no white flash and does not cut in: it swells to a third of
     /// its impact, and fades. That holds in clips too, whose `flashes` stay at 0. Default: off.
     pub fn set_no_flash(&mut self, no_flash: bool) {
-        self.comfort.no_flash = no_flash;
+        self.modes.no_flash = no_flash;
     }
 
     /// With this on, a manga hit neither shakes nor zooms, and a clip's `shakes` stay at 0.
     /// Default: off.
     pub fn set_no_shake(&mut self, no_shake: bool) {
-        self.comfort.no_shake = no_shake;
+        self.modes.no_shake = no_shake;
     }
 
-    /// Only what flashes can be dropped, and so have no handle.
-    fn fire(&mut self, now: f64, tween: Tween, played: Played) -> Result<Option<PlaybackId>> {
+    /// `effect` has been checked, and is that of `recipe`. A tween that flashes may be dropped, and
+    /// then has no handle.
+    #[inline]
+    pub(crate) fn fire_tween(
+        &mut self,
+        now: f64,
+        recipe: &'static TweenRecipe,
+        effect: &impl Definition,
+        ends: [f32; 2],
+        tween: Tween,
+    ) -> Result<Option<PlaybackId>> {
+        check_range("duration", tween.duration, 0.0, MAX_TIME)?;
+        let is_wanted =
+            |it: &&TweenClip| std::ptr::eq(it.recipe, recipe) && it.shape == tween.shape;
+        let clip = match self.tween_clips.iter().find(is_wanted) {
+            Some(known) => known.key,
+            None => self.add_tween_clip(recipe, tween.shape)?,
+        };
+        let arguments = Arguments::Effect(GivenEffect::new(effect, ends));
+        let mut playback = Playback::new(now, Place::default(), arguments);
+        // Negative zero would turn time round.
+        playback.stretch = tween.duration.abs();
         let flash_limit = self.flash_limit;
-        self.state_mut().playlist.fire(now, tween, played, flash_limit)
+        self.state_mut().playlist.fire(clip, playback, flash_limit)
     }
 
-    fn played_clip(&mut self, playback: PlaybackId) -> Option<&mut PlayedClip> {
-        match &mut self.state_mut().playlist.get_mut(playback)?.played {
-            Played::Clip(played) => Some(played),
-            _ => None,
+    /// Returns whether the playback is a tween of such an effect.
+    #[inline]
+    pub(crate) fn replace_tween_effect(
+        &mut self,
+        id: PlaybackId,
+        effect: &impl Definition,
+    ) -> bool {
+        match self.state_mut().playlist.get_mut(id) {
+            Some((_, Playback { arguments: Arguments::Effect(old), .. })) => old.replace(effect),
+            _ => false,
         }
+    }
+
+    #[cold]
+    fn add_tween_clip(&mut self, recipe: &'static TweenRecipe, shape: TweenShape) -> Result<Key> {
+        let key = self.state_mut().playlist.clips.hold(&recipe.clip(shape)?);
+        self.tween_clips.push(TweenClip { recipe, shape, key });
+        Ok(key)
+    }
+
+    fn parameter_values(&mut self, id: PlaybackId) -> Option<(&Inputs, &mut ParameterValues)> {
+        let (clip, playback) = self.state_mut().playlist.get_mut(id)?;
+        Some((clip.inputs(), playback.arguments.parameters_mut()?))
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
@@ -243,14 +259,11 @@ impl Effect for Player {
         let State { playlist, failures } = &mut *self.state();
         playlist.advance(painter.time(), self.flash_limit);
         failures.clear();
-        let beneath = playlist.iter().filter(|(_, playback)| !playback.played.is_on_top());
-        let on_top = playlist.iter().filter(|(_, playback)| playback.played.is_on_top());
-        for (id, playback) in beneath.chain(on_top) {
-            let Some(share) = playback.share(painter.time()) else { continue };
-            let age = playback.age(painter.time());
-            let progress = Progress { id, age, share, easing: playback.tween.easing };
-            let drawn = painter
-                .all_or_nothing(|painter| playback.played.draw(painter, progress, self.comfort));
+        let beneath = playlist.iter().filter(|(_, clip, _)| !clip.is_on_top());
+        let on_top = playlist.iter().filter(|(_, clip, _)| clip.is_on_top());
+        for (id, clip, playback) in beneath.chain(on_top) {
+            let drawn =
+                painter.all_or_nothing(|painter| clip.draw(painter, playback, id.0, self.modes));
             if let Err(error) = drawn {
                 failures.push(PlaybackFailure { playback: id, error });
             }

@@ -3,14 +3,14 @@
 //! Only the clock that is drawn ends a playback. The stamps on those that are fired can be early,
 //! late or out of order, so they say nothing about the others.
 
-use super::{Tween, flashes::Flashes, played::Played};
+use super::{clip_table::ClipTable, flashes::Flashes, loaded::Clip, playback::Playback};
 use crate::{
-    error::{Result, check_count, check_range, check_time},
+    error::{Result, check_count, check_time},
     handle::{Key, PlaybackId, Pool},
-    limits::{MAX_DRAWS, MAX_TIME},
+    limits::MAX_DRAWS,
 };
 
-/// Room for this many playbacks is made at once.
+/// Room for this many playbacks, and their clips, is made at once.
 const USUAL_COUNT: usize = 32;
 
 /// A clock that goes back to more than these seconds before a playback has restarted. Less is
@@ -19,46 +19,44 @@ const RESTART: f64 = 1.0;
 
 /// What the drawn frames have seen of a playback.
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Stage {
+enum Seen {
     Waiting,
     Shown,
     Over,
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Playback {
-    pub played: Played,
-    pub tween: Tween,
-    start: f64,
-    stage: Stage,
-    /// When its flash is expected, until it has shown.
-    flash: Option<f64>,
+struct Entry {
+    playback: Playback,
+    /// In the playlist's `clips`.
+    clip: Key,
+    seen: Seen,
+    /// The time of the flash that it was given room for when it was fired, until it has shown.
+    reserved_flash: Option<f64>,
 }
 
-impl Playback {
-    /// The share of its time that has passed, while it plays.
-    pub fn share(&self, time: f64) -> Option<f64> {
-        self.tween.share(time - self.start)
-    }
-
-    /// The seconds since it was fired.
-    pub fn age(&self, time: f64) -> f64 {
-        time - self.start
-    }
-
-    fn stage_at(&self, clock: f64) -> Stage {
-        match self.stage {
-            _ if self.share(clock).is_some() => Stage::Shown,
-            _ if clock >= self.start => Stage::Over,
-            Stage::Shown if clock < self.start - RESTART => Stage::Over,
+impl Entry {
+    fn seen_after(&self, clock: f64, clip: &Clip) -> Seen {
+        let start = self.playback.start;
+        match self.seen {
+            _ if self.playback.time_at(clock, clip.head()).is_some() => Seen::Shown,
+            _ if clock >= start => Seen::Over,
+            Seen::Shown if clock < start - RESTART => Seen::Over,
             unchanged => unchanged,
         }
     }
 }
 
+/// A tween can only flash as it begins, so it is counted, or dropped, when it is fired. Any other
+/// clip may loop or be driven by the game, and is counted as it is drawn.
+fn flashes_when_fired(clip: &Clip) -> bool {
+    clip.has_flashes() && !clip.head().is_placed
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct Playlist {
-    playbacks: Pool<Playback>,
+    entries: Pool<Entry>,
+    pub clips: ClipTable,
     /// In the order of firing. Cancelling leaves a dead key here, to be swept up with others.
     order: Vec<Key>,
     flashes: Flashes,
@@ -70,10 +68,11 @@ pub(super) struct Playlist {
 
 impl Playlist {
     pub fn new() -> Self {
-        let mut playbacks = Pool::default();
-        playbacks.values.reserve(USUAL_COUNT);
+        let mut entries = Pool::default();
+        entries.values.reserve(USUAL_COUNT);
         Self {
-            playbacks,
+            entries,
+            clips: ClipTable::with_capacity(USUAL_COUNT),
             order: Vec::with_capacity(2 * USUAL_COUNT),
             flashes: Flashes::new(),
             clock: None,
@@ -81,45 +80,53 @@ impl Playlist {
         }
     }
 
-    /// Adds a playback, unless it flashes and `flash_limit` leaves no room for it.
+    /// Adds a playback of one of `clips`, unless `flash_limit` leaves no room for it.
+    #[inline]
     pub fn fire(
         &mut self,
-        start: f64,
-        tween: Tween,
-        played: Played,
+        clip: Key,
+        playback: Playback,
         flash_limit: u32,
     ) -> Result<Option<PlaybackId>> {
-        check_time("now", start)?;
-        check_range("duration", tween.duration, 0.0, MAX_TIME)?;
+        check_time("now", playback.start)?;
         self.has_fired_since_draw = true;
-        check_count("playbacks", self.playbacks.values.len() + 1, MAX_DRAWS)?;
-        // One that is already under way cuts in with the next frame, whatever its stamp.
-        let shows_at = self.clock.filter(|clock| tween.share(clock - start).is_some());
-        let flash = played.flashes().then_some(shows_at.unwrap_or(start));
-        if let Some(time) = flash {
+        check_count("playbacks", self.entries.values.len() + 1, MAX_DRAWS)?;
+        let mut reserved_flash = None;
+        if flashes_when_fired(&self.clips[clip]) {
+            // One that is already under way cuts in with the next frame, whatever its stamp.
+            let is_under_way =
+                |&clock: &f64| playback.time_at(clock, self.clips[clip].head()).is_some();
+            let time = self.clock.filter(is_under_way).unwrap_or(playback.start);
             if !self.flashes.has_room(time, flash_limit) {
                 return Ok(None);
             }
             self.flashes.add(time);
+            reserved_flash = Some(time);
         }
-        let playback = Playback { played, tween, start, stage: Stage::Waiting, flash };
-        let key = self.playbacks.values.insert(playback);
+        self.clips.hold_again(clip);
+        let entry = Entry { playback, clip, seen: Seen::Waiting, reserved_flash };
+        let key = self.entries.values.insert(entry);
         self.order.push(key);
-        Ok(Some(PlaybackId(self.playbacks.bits(key))))
+        Ok(Some(PlaybackId(self.entries.bits(key))))
     }
 
-    pub fn get(&self, id: PlaybackId) -> Option<&Playback> {
-        self.key(id).map(|key| &self.playbacks[key])
+    pub fn get(&self, id: PlaybackId) -> Option<(&Clip, &Playback)> {
+        let entry = &self.entries[self.key(id)?];
+        Some((&self.clips[entry.clip], &entry.playback))
     }
 
-    pub fn get_mut(&mut self, id: PlaybackId) -> Option<&mut Playback> {
-        self.key(id).map(|key| &mut self.playbacks[key])
+    #[inline]
+    pub fn get_mut(&mut self, id: PlaybackId) -> Option<(&Clip, &mut Playback)> {
+        let key = self.key(id)?;
+        let entry = &mut self.entries[key];
+        Some((&self.clips[entry.clip], &mut entry.playback))
     }
 
     /// In the order of firing.
-    pub fn iter(&self) -> impl Iterator<Item = (PlaybackId, &Playback)> {
+    pub fn iter(&self) -> impl Iterator<Item = (PlaybackId, &Clip, &Playback)> {
         self.order.iter().filter_map(|&key| {
-            Some((PlaybackId(self.playbacks.bits(key)), self.playbacks.values.get(key)?))
+            let entry = self.entries.values.get(key)?;
+            Some((PlaybackId(self.entries.bits(key)), &self.clips[entry.clip], &entry.playback))
         })
     }
 
@@ -127,8 +134,8 @@ impl Playlist {
         let Some(key) = self.key(id) else { return };
         self.remove(key);
         // Half of the keys go in each sweep, so a cancel pays for a constant share of it.
-        if self.order.len() > 2 * self.playbacks.values.len() {
-            self.order.retain(|&key| self.playbacks.values.contains_key(key));
+        if self.order.len() > 2 * self.entries.values.len() {
+            self.order.retain(|&key| self.entries.values.contains_key(key));
         }
     }
 
@@ -142,27 +149,31 @@ impl Playlist {
     pub fn advance(&mut self, clock: f64, flash_limit: u32) {
         let may_forget = std::mem::take(&mut self.has_fired_since_draw);
         self.order.retain(|&key| {
-            let Some(playback) = self.playbacks.values.get_mut(key) else { return false };
-            let was_over = playback.stage == Stage::Over;
-            playback.stage = playback.stage_at(clock);
-            if playback.stage == Stage::Shown
-                && let Some(expected) = playback.flash.take()
+            let Some(entry) = self.entries.values.get_mut(key) else { return false };
+            let was_over = entry.seen == Seen::Over;
+            entry.seen = entry.seen_after(clock, &self.clips[entry.clip]);
+            if entry.seen == Seen::Shown
+                && let Some(expected) = entry.reserved_flash.take()
             {
                 self.flashes.remove(expected);
                 self.flashes.add(clock);
             }
-            let is_forgotten = may_forget && was_over && playback.stage == Stage::Over;
+            let is_forgotten = may_forget && was_over && entry.seen == Seen::Over;
             if is_forgotten {
-                self.playbacks.values.remove(key);
+                self.clips.release(entry.clip);
+                self.entries.values.remove(key);
             }
             !is_forgotten
         });
         // Only now, as the hits that were given room when they were fired come first.
         for &key in &self.order {
-            let playback = &mut self.playbacks[key];
-            let age = playback.age(clock);
-            if let Played::Clip(clip) = &mut playback.played {
-                clip.follow_flashes([age, clock], &mut self.flashes, flash_limit);
+            let Entry { playback, clip, .. } = &mut self.entries[key];
+            let clip = &self.clips[*clip];
+            if clip.has_flashes()
+                && !flashes_when_fired(clip)
+                && let Some(brightness) = clip.brightness(playback, clock)
+            {
+                playback.flashes.follow(brightness, clock, &mut self.flashes, flash_limit);
             }
         }
         self.flashes.advance(clock);
@@ -170,12 +181,16 @@ impl Playlist {
     }
 
     fn key(&self, id: PlaybackId) -> Option<Key> {
-        self.playbacks.key(id.0, "playback").ok()
+        self.entries.key(id.0, "playback").ok()
     }
 
     /// A flash that the drawn clock has not come to gives its place back.
     fn remove(&mut self, key: Key) {
-        if let Some(Playback { flash: Some(time), .. }) = self.playbacks.values.remove(key)
+        let Some(Entry { clip, reserved_flash, .. }) = self.entries.values.remove(key) else {
+            return;
+        };
+        self.clips.release(clip);
+        if let Some(time) = reserved_flash
             && self.clock.is_some_and(|clock| clock <= time)
         {
             self.flashes.remove(time);

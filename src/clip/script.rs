@@ -1,19 +1,30 @@
-//! What a clip says, as plain data. Its TOML and its packed file both come to this.
+//! The one document. A clip's TOML, its packed file, a scene and code all come to this.
 
-use glam::UVec2;
-
-use super::{brushes::ScriptedBrush, keyframes::Keyframes, solids::Solid};
+use super::layer::{Layer, Setting};
 use crate::{
     error::{Error, Result, check_range},
+    handle::TextureId,
     limits::{MAX_SCALE, MAX_TIME},
 };
 
-/// Its textures and shaders are known by their place in lists that come with it.
+/// What a clip says, for [`Clip::new`](crate::Clip::new). It has the keys of a clip's file.
+///
+/// ```
+/// use ashfx::{Clip, Easing, Keyframes, Layer, Script, Shockwave, glam::Vec2};
+///
+/// let mut ring = Layer::new(Shockwave::new(Vec2::ZERO, 600.0));
+/// let growth = Keyframes::new([(0.0, [0.05]), (0.6, [0.75])]).easing(Easing::Out);
+/// ring.set_keyframes("radius", growth)?;
+/// ring.set_keyframes("strength", Keyframes::new([(0.0, [0.5]), (0.6, [0.0])]).times("power"))?;
+/// let clip = Clip::new(Script::new(0.6).parameter("power", &[1.0]).layer(ring))?;
+/// # Ok::<(), ashfx::Error>(())
+/// ```
 #[derive(Clone, Debug)]
-pub(crate) struct Script {
-    pub head: Head,
-    pub inputs: Vec<Input>,
-    pub effects: Vec<ScriptedEffect>,
+#[must_use]
+pub struct Script {
+    pub(crate) head: Head,
+    pub(crate) inputs: Vec<Input>,
+    pub(crate) layers: Vec<Layer>,
 }
 
 /// What holds for the whole clip.
@@ -21,16 +32,25 @@ pub(crate) struct Script {
 pub(crate) struct Head {
     pub duration: f64,
     pub ending: Ending,
-    /// Whether it is drawn over other playbacks. If unset, it is when it has a manga frame.
+    /// Whether it is drawn over other playbacks. If unset, it is when it has a hit.
     pub is_on_top: Option<bool>,
     /// How many units of its flat effects make one of the 3D world.
     pub pixels_per_unit: f64,
+    /// Whether its layers see the playback's own clock and origin. Those of a scene or a tween
+    /// see the host's.
+    pub is_placed: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Ending {
+/// What a clip does at its end.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Ending {
+    /// It is over.
+    #[default]
     Stop,
+    /// It starts again, until it is cancelled.
     Loop,
+    /// It keeps its last look, until it is cancelled.
     Hold,
 }
 
@@ -44,45 +64,82 @@ pub(crate) struct Input {
     pub range: Option<[f64; 2]>,
 }
 
-#[derive(Clone, Debug)]
-pub(crate) struct ScriptedEffect {
-    pub kind: Kind,
-    pub mesh: Option<Solid>,
-    /// The size of its canvas.
-    pub resolution: Option<UVec2>,
-    pub brushes: Vec<ScriptedBrush>,
-    pub cues: Cues,
-    /// By the name of the parameter.
-    pub settings: Vec<(String, Setting)>,
-}
+impl Script {
+    /// One of `duration` seconds, with no layers yet.
+    pub fn new(duration: f64) -> Self {
+        Self { head: Head::new(duration), inputs: Vec::new(), layers: Vec::new() }
+    }
 
-#[derive(Clone, Debug)]
-pub(crate) enum Kind {
-    /// An effect that the renderer has by this name.
-    Named(String),
-    Shader(u32),
-}
+    /// Adds a layer, which is drawn over the earlier ones.
+    pub fn layer(mut self, layer: Layer) -> Self {
+        self.layers.push(layer);
+        self
+    }
 
-/// What only an effect in a clip has.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Cues {
-    /// When it is drawn: from the first time, until the second.
-    pub during: Option<[f64; 2]>,
-    /// The parameters that make it flash, and that make it shake. At 0 they do not.
-    pub flashes: Vec<String>,
-    pub shakes: Vec<String>,
-}
+    /// Exposes a parameter for its layers to use and the game to set.
+    pub fn parameter(self, name: &str, default: &[f64]) -> Self {
+        self.input(name, Some(Setting::Value(default.into())))
+    }
 
-#[derive(Clone, Debug)]
-pub(crate) enum Setting {
-    Value(Vec<f64>),
-    Keyframes(Keyframes),
-    Texture(u32),
-    /// Whatever the game gives the input of this name.
-    Input(String),
+    /// The same for a texture.
+    pub fn texture_parameter(self, name: &str, default: Option<TextureId>) -> Self {
+        self.input(name, default.map(Setting::Texture))
+    }
+
+    /// Default: [`Ending::Stop`].
+    pub fn ending(mut self, ending: Ending) -> Self {
+        self.head.ending = ending;
+        self
+    }
+
+    /// Whether it is drawn after the playbacks that are not. Default: whether it has a
+    /// [hit](crate::ParameterRole::Hit).
+    pub fn on_top(mut self, is_on_top: bool) -> Self {
+        self.head.is_on_top = Some(is_on_top);
+        self
+    }
+
+    /// How many of its pixels make a unit of the 3D world. Default: 100.
+    pub fn pixels_per_unit(mut self, pixels: f64) -> Self {
+        self.head.pixels_per_unit = pixels;
+        self
+    }
+
+    /// An edit may have replaced the last use of one.
+    #[cfg(feature = "scene")]
+    pub(crate) fn inputs_in_use(&self) -> impl Iterator<Item = &Input> {
+        self.inputs.iter().filter(|input| self.first_use_of(&input.name).is_some())
+    }
+
+    /// The first layer that uses an input, and the name of the parameter there.
+    #[cfg(feature = "scene")]
+    pub(crate) fn first_use_of(&self, input: &str) -> Option<(&Layer, &str)> {
+        self.layers.iter().find_map(|layer| {
+            let (name, _) = layer.settings.iter().find(|(_, it)| it.input() == Some(input))?;
+            Some((layer, name.as_str()))
+        })
+    }
+
+    fn input(mut self, name: &str, default: Option<Setting>) -> Self {
+        self.inputs.retain(|input| input.name != name);
+        self.inputs.push(Input { name: name.into(), about: String::new(), default, range: None });
+        self
+    }
 }
 
 impl Head {
+    pub const DEFAULT_PIXELS_PER_UNIT: f64 = 100.0;
+
+    pub const fn new(duration: f64) -> Self {
+        Self {
+            duration,
+            ending: Ending::Stop,
+            is_on_top: None,
+            pixels_per_unit: Self::DEFAULT_PIXELS_PER_UNIT,
+            is_placed: true,
+        }
+    }
+
     pub fn check_duration(duration: f64) -> Result<()> {
         check_range("duration", duration, 0.0, MAX_TIME)?;
         if duration > 0.0 { Ok(()) } else { Err(Error::invalid("duration", "above 0")) }
@@ -101,11 +158,5 @@ impl Head {
             Ending::Loop => Some(age % self.duration),
             Ending::Hold => Some(self.duration),
         }
-    }
-}
-
-impl Cues {
-    pub fn check_during([start, end]: [f64; 2]) -> Result<()> {
-        if start <= end { Ok(()) } else { Err(Error::invalid("during", "[start, end], in order")) }
     }
 }

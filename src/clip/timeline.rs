@@ -1,162 +1,200 @@
-//! One effect of a clip, with the tracks that drive it. All playbacks draw through the one instance.
+//! A layer that is ready to draw, with the tracks that drive it. All playbacks of a clip draw
+//! through the one instance.
+
+use glam::UVec2;
 
 use super::{
-    arguments::{Inputs, Usage, texture_at},
-    brushes::TrailPast,
+    arguments::{Arguments, Inputs, Usage},
     keyframes::Keyframes,
-    layer::{Layer, Slot},
-    loaded::Moment,
-    place::Stage,
-    script::{Cues, Ending, Head, Script, ScriptedEffect, Setting},
-    track::{Role, Source, Track},
+    layer::{Layer, Setting},
+    place::{PlacedView, Space},
+    pose::{PosedInstance, Slot},
+    script::{Ending, Head, Script},
+    track::{Curve, Hazard, Moment, Track},
 };
 use crate::{
-    builtin::Manga,
     draw::Painter,
-    effect::{Parameter, ParameterKind, Parameters, StockTexture},
+    effect::{ParameterKind, ParameterRole, Past},
     error::{Error, Result},
-    handle::TextureId,
+    geometry::Rect,
     resources::CanvasDesc,
 };
 
-/// What an effect is placed by.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Footing {
-    /// It covers the viewport, wherever its clip is.
-    Screen,
-    Flat,
-    World,
-}
-
 #[derive(Debug)]
 pub(super) struct Timeline {
-    layer: Layer,
-    pub tracks: Vec<Track>,
-    /// A parameter of the instance, and the texture of the arguments that it takes.
-    textures: Vec<(usize, usize)>,
+    values: PosedInstance,
+    tracks: Vec<Track>,
+    textures: Vec<TextureInput>,
     during: [f64; 2],
-    pub footing: Footing,
-    pub is_manga: bool,
-    /// A manga frame's `focus`, where the clip leaves it to follow its origin.
+    pub space: Space,
+    /// The parameter that follows the clip's origin.
     free_focus: Option<usize>,
+    /// The track of its rectangle, where that is the same in every playback.
+    rect_track: Option<usize>,
+    /// The size of the canvas that each playback borrows.
+    borrowed_canvas: Option<UVec2>,
+}
+
+/// A texture of the effect that the game gives.
+#[derive(Debug)]
+struct TextureInput {
+    parameter: usize,
+    /// Its place among a playback's textures.
+    argument: usize,
+}
+
+/// One layer of one playback, as a frame draws it.
+pub(super) struct LayerDraw<'a> {
+    pub layer: &'a Layer,
+    pub head: &'a Head,
+    pub moment: &'a Moment<'a>,
+    /// `None` where it is drawn in the host's own view.
+    pub view: Option<&'a PlacedView>,
+    /// Tells its playback from every other, in this frame and the next.
+    pub playback: u64,
+    /// The layer's place in its script.
+    pub number: usize,
 }
 
 impl Timeline {
-    /// `layer` has its mesh and brushes. It gets its values here.
-    pub fn new(
-        layer: Layer,
-        effect: &ScriptedEffect,
-        script: &Script,
-        inputs: &mut Inputs,
-        textures: &[TextureId],
-    ) -> Result<Self> {
-        let during = effect.cues.during.unwrap_or([0.0, script.head.duration]);
-        Cues::check_during(during)?;
-        layer.brushes.iter().try_for_each(|scripted| scripted.brush().check())?;
-        let is_manga = layer.instance.typed::<Manga>().is_some();
-        let has_focus = effect.settings.iter().any(|(name, _)| name == "focus");
+    /// It tells `inputs` of the clip's parameters that it uses.
+    pub fn new(layer: &Layer, script: &Script, inputs: &mut Inputs) -> Result<Self> {
+        let roles = layer.instance().roles();
+        let free_focus = roles.find(ParameterRole::Focus).filter(|it| layer.setting(it).is_none());
         let mut this = Self {
-            free_focus: layer.instance.find("focus").ok().filter(|_| is_manga && !has_focus),
-            layer,
+            values: layer.values.clone(),
             tracks: Vec::new(),
             textures: Vec::new(),
-            during,
-            footing: Footing::Screen,
-            is_manga,
+            during: layer.during().unwrap_or([0.0, script.head.duration]),
+            space: Space::Screen,
+            free_focus: free_focus.map(|name| layer.instance().find(name)).transpose()?,
+            rect_track: None,
+            // A scene has given its layers canvases of their own.
+            borrowed_canvas: layer.resolution.filter(|_| script.head.is_placed),
         };
-        for (name, setting) in &effect.settings {
-            this.apply(name, setting, script, inputs, textures)?;
+        for (name, setting) in &layer.settings {
+            this.add_track(name, setting, script, inputs)?;
         }
-        effect.cues.flashes.iter().try_for_each(|name| this.cast(name, Role::Flash))?;
-        effect.cues.shakes.iter().try_for_each(|name| this.cast(name, Role::Shake))?;
-        if is_manga {
-            this.cast_manga(script.head.duration)?;
-        }
+        this.mark_hazards(layer, &script.head)?;
+        this.rect_track = roles.find(ParameterRole::Rect).and_then(|name| this.fixed_track(name));
 
-        let mut value = Vec::new();
-        for track in &this.tracks {
-            track.evaluate(0.0, &inputs.defaults, &mut value);
-            this.layer.store(track.slot, &value);
-        }
-        if this.layer.instance.needs().camera {
-            this.footing = Footing::World;
-        } else if ["size", "rect"].iter().any(|name| this.layer.get(name).is_some()) {
-            this.footing = Footing::Flat;
+        // What the game gives is set too, as far as placing it goes.
+        let defaults = Arguments::Parameters(inputs.defaults);
+        this.animate(&Moment::as_authored(0.0, &defaults), &mut Vec::new())?;
+        let extents = [ParameterRole::Size, ParameterRole::Rect].map(|role| roles.find(role));
+        if this.values.instance.needs().camera {
+            this.space = Space::World;
+        } else if extents.into_iter().flatten().any(|name| this.value_of(name).is_some()) {
+            this.space = Space::Flat;
         }
         Ok(this)
     }
 
-    fn apply(
+    /// A plain value or a texture needs none, as the instance has it already.
+    fn add_track(
         &mut self,
         name: &str,
         setting: &Setting,
         script: &Script,
         inputs: &mut Inputs,
-        textures: &[TextureId],
     ) -> Result<()> {
-        let (slot, parameter) = self.layer.find(name)?;
+        let (slot, parameter) = self.values.find(name)?;
         let mut connect = |input: &String, usage| {
             let known = || script.inputs.iter().map(|it| it.name.clone()).collect();
             let unknown = || Error::UnknownParameter { parameter: input.clone(), known: known() };
             let input = script.inputs.iter().find(|it| it.name == *input).ok_or_else(unknown)?;
-            inputs.connect(input, &parameter, usage, textures)
+            inputs.connect(input, &parameter, usage)
         };
-        let source = match (setting, slot) {
-            (Setting::Value(value), _) => return self.layer.set(name, value),
-            (Setting::Texture(number), _) => {
-                return self.layer.set_texture(name, texture_at(textures, *number)?);
-            }
+        let curve = match (setting, slot) {
             (Setting::Input(input), Slot::Instance(index))
                 if parameter.kind() == ParameterKind::Texture =>
             {
-                self.textures.push((index, connect(input, Usage::AsValue)?.start));
+                let argument = connect(input, Usage::AsValue)?.start;
+                self.textures.push(TextureInput { parameter: index, argument });
                 return Ok(());
             }
-            (Setting::Input(input), _) => Source::Argument(connect(input, Usage::AsValue)?),
+            (Setting::Input(input), _) => Curve::Argument(connect(input, Usage::AsValue)?),
             (Setting::Keyframes(keyframes), _) => {
-                keyframes.check(&parameter)?;
                 let factor = keyframes.times.as_ref().map(|input| connect(input, Usage::AsFactor));
-                Source::Keyframes { keyframes: keyframes.clone(), factor: factor.transpose()? }
+                Curve::Keyframes { keyframes: keyframes.clone(), factor: factor.transpose()? }
             }
+            (Setting::Ramp(ramp), _) => Curve::Ramp(*ramp),
+            (Setting::Value(_) | Setting::Texture(_), _) => return Ok(()),
         };
-        self.tracks.push(Track { slot, accepts: parameter.accepts, source, role: Role::Plain });
+        self.tracks.push(Track { slot, accepts: parameter.accepts, curve, hazard: None });
         Ok(())
     }
 
-    /// Gives a parameter a role, and with that a track, since it must come back after it was 0.
-    fn cast(&mut self, name: &str, role: Role) -> Result<()> {
-        let (slot, Parameter { accepts, .. }) = self.layer.find(name)?;
+    /// What its effect declares wins over what the layer says.
+    fn mark_hazards(&mut self, layer: &Layer, head: &Head) -> Result<()> {
+        for name in &layer.cues.flashes {
+            self.mark(name, Hazard::Flash, head)?;
+        }
+        for name in &layer.cues.shakes {
+            self.mark(name, Hazard::Shake, head)?;
+        }
+        for (name, role) in layer.instance().roles().iter() {
+            let hazard = match role {
+                ParameterRole::Flash => Hazard::Flash,
+                ParameterRole::Hit => Hazard::Hit { during: self.span_of(name, head) },
+                ParameterRole::HitBrightness => Hazard::HitBrightness,
+                ParameterRole::Shake => Hazard::Shake,
+                _ => continue,
+            };
+            // An option that is not set does no harm.
+            if layer.setting(name).is_some() || self.value_of(name).is_some() {
+                self.mark(name, hazard, head)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The parameter gets a track if it has none, since it must come back after it was 0.
+    fn mark(&mut self, name: &str, hazard: Hazard, head: &Head) -> Result<()> {
+        let (slot, parameter) = self.values.find(name)?;
+        let accepts = parameter.accepts;
         let cannot = || Error::invalid(name, "set, and able to be 0, to flash or to shake");
         accepts.check(name, &vec![0.0; accepts.numbers()]).map_err(|_| cannot())?;
-        match self.tracks.iter_mut().find(|track| track.slot == slot) {
-            Some(track) => track.role = role,
-            None => {
-                let keyframes = Keyframes::constant(self.layer.get(name).ok_or_else(cannot)?);
-                let source = Source::Keyframes { keyframes, factor: None };
-                self.tracks.push(Track { slot, accepts, source, role });
-            }
+        if let Some(track) = self.tracks.iter_mut().find(|track| track.slot == slot) {
+            track.hazard = Some(hazard);
+            return Ok(());
         }
+        let curve = if head.is_placed {
+            let keyframes = Keyframes::new([(0.0, self.values.load(slot).ok_or_else(cannot)?)]);
+            Curve::Keyframes { keyframes, factor: None }
+        } else {
+            Curve::AsGiven
+        };
+        self.tracks.push(Track { slot, accepts, curve, hazard: Some(hazard) });
         Ok(())
     }
 
-    fn cast_manga(&mut self, duration: f64) -> Result<()> {
-        let [mut start, mut end] = [self.during[0].max(0.0), self.during[1].min(duration)];
-        if let Some(Keyframes { keys, loops: false, .. }) = self.keyframes("impact")
+    /// The time in which a parameter both shows and changes.
+    fn span_of(&self, name: &str, head: &Head) -> [f64; 2] {
+        let [start, end] = [self.during[0].max(0.0), self.during[1].min(head.duration)];
+        if let Some(Keyframes { keys, loops: false, .. }) =
+            self.fixed_track(name).and_then(|track| self.keyframes(track))
             && let [(first, _), .., (last, _)] = keys[..]
         {
-            [start, end] = [start.max(first), end.min(last)];
+            return [start.max(first), end.min(last)];
         }
-        self.cast("impact", Role::Impact([start, end]))?;
-        self.cast("flash_strength", Role::Glare)?;
-        self.cast("shake_strength", Role::Shake)?;
-        self.cast("zoom_strength", Role::Shake)
+        [start, end]
     }
 
-    /// Those of a parameter that nothing multiplies.
-    fn keyframes(&self, name: &str) -> Option<&Keyframes> {
-        let slot = Slot::Instance(self.layer.instance.find(name).ok()?);
-        match &self.tracks.iter().find(|track| track.slot == slot)?.source {
-            Source::Keyframes { keyframes, factor: None } => Some(keyframes),
+    fn value_of(&self, name: &str) -> Option<Vec<f64>> {
+        self.values.load(self.values.find(name).ok()?.0)
+    }
+
+    /// The number of a parameter's track, if that has keyframes which nothing multiplies.
+    fn fixed_track(&self, name: &str) -> Option<usize> {
+        let slot = Slot::Instance(self.values.instance.find(name).ok()?);
+        let number = self.tracks.iter().position(|track| track.slot == slot)?;
+        matches!(self.tracks[number].curve, Curve::Keyframes { factor: None, .. }).then_some(number)
+    }
+
+    fn keyframes(&self, track: usize) -> Option<&Keyframes> {
+        match &self.tracks[track].curve {
+            Curve::Keyframes { keyframes, .. } => Some(keyframes),
             _ => None,
         }
     }
@@ -171,52 +209,88 @@ impl Timeline {
         self.during[0] < self.during[1]
     }
 
-    /// It is the clip's effect of this `number`. `value` is only for its memory.
+    /// In the longest value of its tracks.
+    pub fn most_numbers(&self) -> usize {
+        self.tracks.iter().map(|track| track.accepts.numbers()).max().unwrap_or(0)
+    }
+
+    pub fn has_hit(&self) -> bool {
+        self.tracks.iter().any(|track| matches!(track.hazard, Some(Hazard::Hit { .. })))
+    }
+
+    pub fn flashing_tracks(&self) -> impl Iterator<Item = &Track> {
+        self.tracks.iter().filter(|track| track.counts_as_flash())
+    }
+
+    /// How bright one of its tracks is. `value` is only for its memory.
+    pub fn brightness(&self, track: &Track, moment: &Moment<'_>, value: &mut Vec<f64>) -> f32 {
+        track.evaluate(moment, &self.values.instance, value);
+        value.iter().map(|number| number.abs() as f32).sum()
+    }
+
+    /// `value` is only for its memory.
     pub fn draw(
         &mut self,
         painter: &mut Painter<'_>,
-        (head, number): (&Head, usize),
-        moment: &Moment<'_>,
-        stage: &Stage,
+        draw: &LayerDraw<'_>,
         value: &mut Vec<f64>,
     ) -> Result<()> {
-        let Some(nest) = stage.nest(self.footing) else { return Ok(()) };
-        for track in &self.tracks {
-            let gentleness = (moment.comfort, moment.is_dark);
-            track.evaluate_gently(stage.time, moment.arguments, gentleness, value);
-            self.layer.store(track.slot, value);
+        let nest = draw.view.and_then(|view| view.nest(self.space));
+        if draw.view.is_some() && nest.is_none() {
+            return Ok(());
         }
-        self.layer.apply_pose()?;
-        self.set_textures(painter, moment)?;
-        let instance = &mut self.layer.instance;
-        if let Some(index) = self.free_focus {
-            instance.store(index, &stage.focus.as_dvec2().to_array());
+        self.animate(draw.moment, value)?;
+        let instance = &mut self.values.instance;
+        for input in &self.textures {
+            match draw.moment.arguments.parameters().textures[input.argument] {
+                Some(texture) => instance.set_texture_at(input.parameter, texture)?,
+                None => instance.reset_at(input.parameter)?,
+            }
         }
-        let mut past = TrailPast::default();
-        if let Some(size) = self.layer.resolution
+        if let Some((index, view)) = self.free_focus.zip(draw.view) {
+            instance.store(index, &view.focus.as_dvec2().to_array());
+        }
+        if let Some(size) = self.borrowed_canvas
             && let Some(format) = instance.needs().canvas
         {
             let resources = &mut *painter.resources;
-            let (tenant, desc) = ((moment.playback, number), CanvasDesc::new(size).format(format));
+            let tenant = (draw.playback, draw.number);
+            let desc = CanvasDesc::new(size).format(format);
             instance.set_canvas(resources.leases.lend(&mut resources.canvases, tenant, desc)?)?;
-            let period = (head.ending == Ending::Loop).then_some(head.duration);
-            past = TrailPast { rect: self.keyframes("rect"), period };
         }
-        painter.nested(&nest, |painter| self.layer.draw(painter, past))
+        match nest {
+            Some(nest) => painter.nested(&nest, |painter| self.draw_effect(painter, draw)),
+            None => self.draw_effect(painter, draw),
+        }
     }
 
-    fn set_textures(&mut self, painter: &Painter<'_>, moment: &Moment<'_>) -> Result<()> {
-        let Layer { instance, has_stand_ins, .. } = &mut self.layer;
-        for &(index, argument) in &self.textures {
-            let stand_in = || {
-                let stock = StockTexture::standing_in_for(instance.described()[index].name());
-                has_stand_ins.then(|| painter.stock_texture(stock))
-            };
-            match moment.arguments.textures[argument].or_else(stand_in) {
-                Some(texture) => instance.set_texture_at(index, texture)?,
-                None => instance.reset_at(index)?,
+    /// Gives the instance its values at `moment`.
+    #[inline]
+    fn animate(&mut self, moment: &Moment<'_>, value: &mut Vec<f64>) -> Result<()> {
+        if let Arguments::Effect(effect) = moment.arguments {
+            effect.copy_into(&mut self.values.instance);
+        }
+        for track in &self.tracks {
+            track.evaluate(moment, &self.values.instance, value);
+            if !value.is_empty() {
+                self.values.store(track.slot, value);
             }
         }
-        Ok(())
+        self.values.apply_pose()
+    }
+
+    fn draw_effect(&self, painter: &mut Painter<'_>, draw: &LayerDraw<'_>) -> Result<()> {
+        let period = (draw.head.ending == Ending::Loop).then_some(draw.head.duration);
+        let rect_at = self.rect_track.and_then(|track| self.keyframes(track)).map(|keyframes| {
+            move |time: f64| {
+                let time = period.map_or(time, |period| time.rem_euclid(period));
+                let mut numbers = keyframes.at(time, ParameterKind::Rect);
+                let [x, y, width, height] = [(); 4].map(|()| numbers.next().unwrap_or(0.0) as f32);
+                Rect::new(x, y, width, height)
+            }
+        });
+        let rect_at = rect_at.as_ref().map(|rect_at| rect_at as &dyn Fn(f64) -> Rect);
+        let past = Past { brushes: &draw.layer.brushes, period, rect_at };
+        self.values.instance.values().draw_with_past(painter, &past)
     }
 }

@@ -1,99 +1,143 @@
-//! One parameter of an effect in a clip, whose value is worked out for each playback that is drawn.
+//! One parameter of a layer, whose value is worked out for each playback that is drawn.
 
 use std::ops::Range;
 
-use super::{arguments::Arguments, keyframes::Keyframes, layer::Slot, played::Comfort};
-use crate::effect::Accepts;
+use super::{
+    arguments::Arguments,
+    flashes::GentleModes,
+    keyframes::{Keyframes, Ramp},
+    pose::Slot,
+};
+use crate::effect::{Accepts, EffectInstance};
 
-/// Ranges are into the numbers of a playback's arguments.
+/// What a track's value follows. Ranges are into the numbers of a playback's parameters.
 #[derive(Clone, Debug)]
-pub(super) enum Source {
-    Keyframes { keyframes: Keyframes, factor: Option<Range<usize>> },
+pub(super) enum Curve {
+    Keyframes {
+        keyframes: Keyframes,
+        factor: Option<Range<usize>>,
+    },
     Argument(Range<usize>),
+    Ramp(Ramp),
+    /// It keeps the value of the playback's own effect, until a gentle mode turns it off.
+    AsGiven,
 }
 
-/// What the modes that make playbacks gentler do to a track.
+/// What a track can do to a sensitive player. They are those of `ParameterRole`.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Role {
-    Plain,
-    /// Each rise counts as a flash. With no flashes it is 0.
+pub(super) enum Hazard {
     Flash,
-    /// A manga frame's impact. It counts too, but with no flashes it swells between these times.
-    Impact([f64; 2]),
-    /// A manga frame's white flash, which is counted with its impact.
-    Glare,
+    /// With no flashes it swells between these times.
+    Hit {
+        during: [f64; 2],
+    },
+    HitBrightness,
     Shake,
+}
+
+/// The time and the playback that tracks are evaluated for.
+#[derive(Clone, Copy)]
+pub(super) struct Moment<'a> {
+    /// On the clock of the keyframes.
+    pub time: f64,
+    pub arguments: &'a Arguments,
+    pub modes: GentleModes,
+    /// Whether the flash limit refused the playback's latest flash.
+    pub is_flash_refused: bool,
+}
+
+impl<'a> Moment<'a> {
+    pub fn as_authored(time: f64, arguments: &'a Arguments) -> Self {
+        Self { time, arguments, modes: GentleModes::default(), is_flash_refused: false }
+    }
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Track {
     pub slot: Slot,
     pub accepts: Accepts,
-    pub source: Source,
-    pub role: Role,
+    pub curve: Curve,
+    pub hazard: Option<Hazard>,
 }
 
 impl Track {
     pub fn counts_as_flash(&self) -> bool {
-        matches!(self.role, Role::Flash | Role::Impact(_))
+        matches!(self.hazard, Some(Hazard::Flash | Hazard::Hit { .. }))
     }
 
-    /// Puts in `value` what was authored for `time`.
-    pub fn evaluate(&self, time: f64, arguments: &Arguments, value: &mut Vec<f64>) {
+    /// Puts in `value` what is to be drawn, or nothing if the value in `instance` stays.
+    #[inline]
+    pub fn evaluate(&self, moment: &Moment<'_>, instance: &EffectInstance, value: &mut Vec<f64>) {
+        let Moment { time, arguments, modes, is_flash_refused } = *moment;
+        let is_off = match self.hazard {
+            None => false,
+            Some(Hazard::Flash) => is_flash_refused || modes.no_flash,
+            Some(Hazard::Hit { .. }) => is_flash_refused,
+            Some(Hazard::HitBrightness) => modes.no_flash,
+            Some(Hazard::Shake) => modes.no_shake,
+        };
         value.clear();
-        match &self.source {
-            Source::Argument(place) => {
-                value.extend(arguments.numbers[place.clone()].iter().map(|&it| f64::from(it)));
+        match self.hazard {
+            _ if is_off => value.resize(self.accepts.numbers(), 0.0),
+            Some(Hazard::Hit { during: [start, end] }) if modes.no_flash => {
+                self.add_numbers(self.time_of_peak().unwrap_or(time), arguments, instance, value);
+                let share = if end > start { (time - start) / (end - start) } else { 0.0 };
+                value.iter_mut().for_each(|peak| *peak *= swell(share.clamp(0.0, 1.0)));
             }
-            Source::Keyframes { keyframes, factor } => {
-                value.extend(keyframes.at(time, self.accepts.kind));
-                let Some(place) = factor else { return };
-                let factors = arguments.numbers[place.clone()].iter().cycle();
-                for (index, (number, &factor)) in value.iter_mut().zip(factors).enumerate() {
-                    *number = self.accepts.nearest(index, *number * f64::from(factor));
-                }
-            }
+            _ => self.add_numbers(time, arguments, instance, value),
         }
     }
 
-    /// The same as it is to be drawn. `is_dark` says that the flash limit refused its flash.
-    pub fn evaluate_gently(
+    /// Adds to `value` what was authored for `time`.
+    fn add_numbers(
         &self,
         time: f64,
         arguments: &Arguments,
-        (comfort, is_dark): (Comfort, bool),
+        instance: &EffectInstance,
         value: &mut Vec<f64>,
     ) {
-        let is_off = match self.role {
-            Role::Plain => false,
-            Role::Flash => is_dark || comfort.no_flash,
-            Role::Impact(_) => is_dark,
-            Role::Glare => comfort.no_flash,
-            Role::Shake => comfort.no_shake,
+        let numbers_in = |place: &Range<usize>| {
+            arguments.parameters().numbers[place.clone()].iter().map(|&number| f64::from(number))
         };
-        match self.role {
-            _ if is_off => {
-                value.clear();
-                value.resize(self.accepts.numbers(), 0.0);
+        match &self.curve {
+            Curve::Argument(place) => value.extend(numbers_in(place)),
+            Curve::Keyframes { keyframes, factor } => {
+                value.extend(keyframes.at(time, self.accepts.kind));
+                let Some(place) = factor else { return };
+                let factors = numbers_in(place).cycle();
+                for (index, (number, factor)) in value.iter_mut().zip(factors).enumerate() {
+                    *number = self.accepts.nearest(index, *number * factor);
+                }
             }
-            Role::Impact([start, end]) if comfort.no_flash => {
-                self.evaluate(self.time_of_peak().unwrap_or(time), arguments, value);
-                let share = if end > start { (time - start) / (end - start) } else { 0.0 };
-                value.iter_mut().for_each(|impact| *impact *= swell(share.clamp(0.0, 1.0)));
+            Curve::Ramp(ramp) => {
+                let (Arguments::Effect(effect), Slot::Instance(index)) = (arguments, self.slot)
+                else {
+                    return;
+                };
+                let field = instance.values().field(index);
+                value.extend((0..self.accepts.numbers()).filter_map(|number| {
+                    let ramped = ramp.at(time, field?.load(number)? as f32, effect.ends);
+                    Some(self.accepts.nearest(number, ramped.into()))
+                }));
             }
-            _ => self.evaluate(time, arguments, value),
+            Curve::AsGiven => {}
         }
     }
 
     fn time_of_peak(&self) -> Option<f64> {
-        let Source::Keyframes { keyframes, .. } = &self.source else { return None };
-        let highest =
-            keyframes.keys.iter().rev().max_by(|one, other| one.1[0].total_cmp(&other.1[0]));
-        highest.map(|(time, _)| *time)
+        match &self.curve {
+            Curve::Keyframes { keyframes, .. } => {
+                let keys = keyframes.keys.iter().rev();
+                let highest = keys.max_by(|(_, one), (_, other)| one[0].total_cmp(&other[0]));
+                highest.map(|(time, _)| *time)
+            }
+            Curve::Ramp(Ramp::Fade(_)) => Some(0.0),
+            _ => None,
+        }
     }
 }
 
-/// The share of its impact that a manga hit has with no flashes, after `share` of its time.
-pub(super) fn swell(share: f64) -> f64 {
+/// The share of its peak that a hit has with no flashes, after `share` of its time.
+fn swell(share: f64) -> f64 {
     4.0 * share * (1.0 - share) / 3.0
 }

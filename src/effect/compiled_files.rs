@@ -1,11 +1,8 @@
 //! The `.frag` files that a renderer has compiled, so that many effects share one shader.
 
-use std::{
-    path::{Path, PathBuf},
-    sync::Arc,
-};
+use std::path::{Path, PathBuf};
 
-use super::{ShaderProgram, ShaderRequest};
+use super::{ShaderEffect, ShaderRequest};
 use crate::{handle::ShaderId, shader::read_source};
 
 /// A file as the compiler read it.
@@ -20,7 +17,8 @@ pub(crate) struct CompiledFile {
     request: ShaderRequest,
     /// Its own file is the first.
     pub sources: Vec<SourceFile>,
-    pub program: Arc<ShaderProgram>,
+    /// It has every default.
+    pub effect: ShaderEffect,
     users: usize,
 }
 
@@ -44,18 +42,13 @@ impl CompiledFiles {
     }
 
     /// It begins with one user.
-    pub fn add(
-        &mut self,
-        request: &ShaderRequest,
-        sources: Vec<SourceFile>,
-        program: Arc<ShaderProgram>,
-    ) {
-        self.0.push(CompiledFile { request: resolved(request), sources, program, users: 1 });
+    pub fn add(&mut self, request: &ShaderRequest, sources: Vec<SourceFile>, effect: ShaderEffect) {
+        self.0.push(CompiledFile { request: resolved(request), sources, effect, users: 1 });
     }
 
     /// Takes a user away, and returns how many are left.
     pub fn release(&mut self, shader: ShaderId) -> usize {
-        let Some(index) = self.0.iter().position(|file| file.program.shader == shader) else {
+        let Some(index) = self.0.iter().position(|file| file.effect.shader() == shader) else {
             return 0;
         };
         self.0[index].users -= 1;

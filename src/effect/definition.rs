@@ -5,7 +5,7 @@ use std::{any::TypeId, fmt::Debug};
 use ash::vk;
 use glam::Mat4;
 
-use super::{fields::Fields, instance::takes_no};
+use super::{ParameterRole, Past, fields::Fields};
 use crate::{
     draw::{Effect, Painter},
     error::{Error, Result},
@@ -20,6 +20,12 @@ use crate::{
 pub trait Definition: Effect + Fields + Copy + Debug + Send + Sync + 'static {
     /// The name of its instances, and its `kind` in scene files.
     const NAME: &'static str;
+
+    /// The names of the parameters that place it, flash or shake, each with its role.
+    ///
+    /// If none of them places it, `center`, `size`, `rotation` and `rect` have the roles of those
+    /// names. So have `position` and `diameter`, if it has both beside a `center` and a `size`.
+    const ROLES: &'static [(&'static str, ParameterRole)] = &[];
 
     /// The handles that it draws with, which [`Painter::assets`] gives back.
     type Assets: Copy + Send + 'static;
@@ -41,6 +47,16 @@ pub trait Definition: Effect + Fields + Copy + Debug + Send + Sync + 'static {
     fn set_canvas(&mut self, _canvas: CanvasId) -> Result<()> {
         Err(takes_no("canvas"))
     }
+
+    /// Draws it in a scene or a clip, which knows what happened between frames. Default: `draw`.
+    fn draw_with_past(&self, painter: &mut Painter<'_>, _past: &Past<'_>) -> Result<()> {
+        self.draw(painter)
+    }
+}
+
+#[cold]
+pub(super) fn takes_no(what: &str) -> Error {
+    Error::invalid(what, "left out, because this effect takes none")
 }
 
 /// What an effect takes from its host besides parameters.
@@ -53,6 +69,8 @@ pub struct Needs {
     pub canvas: Option<vk::Format>,
     /// It can be drawn on a mesh.
     pub accepts_mesh: bool,
+    /// A scene or a clip can give it [brushes](Past::brushes).
+    pub brushes: bool,
 }
 
 impl Needs {
@@ -69,6 +87,11 @@ impl Needs {
     /// Sets whether it can be drawn on a mesh.
     pub fn accepts_mesh(self, accepts_mesh: bool) -> Self {
         Self { accepts_mesh, ..self }
+    }
+
+    /// Sets whether a scene or a clip can give it brushes.
+    pub fn brushes(self, brushes: bool) -> Self {
+        Self { brushes, ..self }
     }
 }
 

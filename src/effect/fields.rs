@@ -191,6 +191,24 @@ pub fn parameters<T: Fields>() -> Vec<Parameter> {
     T::ROWS.iter().enumerate().map(describe).collect()
 }
 
+/// Whether each of `named` begins with the name of one of its parameters.
+pub(super) const fn has_all<T: Fields>(mut named: &[(&str, impl Sized)]) -> bool {
+    while let [(name, _), rest @ ..] = named {
+        let mut rows = T::ROWS;
+        // Iterators and `==` on text are not `const`.
+        while let [row, later_rows @ ..] = rows
+            && !row.name.eq_ignore_ascii_case(name)
+        {
+            rows = later_rows;
+        }
+        if rows.is_empty() {
+            return false;
+        }
+        named = rest;
+    }
+    true
+}
+
 /// `Parameters::get`.
 pub fn get<T: Fields>(effect: &T, name: &str) -> Option<Vec<f64>> {
     load(effect, T::ROWS.iter().position(|row| row.name == name)?)

@@ -4,12 +4,22 @@ use std::{any::Any, fmt::Debug, sync::Arc};
 
 use glam::Mat4;
 
-use super::{Definition, Needs, Parameter, Parameters, fields, parameter::unknown_parameter};
+use super::{
+    Definition, Needs, Parameter, Parameters, Past,
+    definition::takes_no,
+    fields,
+    parameter::unknown_parameter,
+    roles::{DeclaredRole, Roles},
+};
 use crate::{
     draw::{Effect, Painter},
     error::{Error, Result},
     handle::{CanvasId, MeshId, TextureId},
 };
+
+/// Before the name of a shader's or a clip's own parameter, so that it cannot clash with one that
+/// says where it is drawn.
+pub(crate) const OWN_PREFIX: &str = "params.";
 
 /// An effect's values, by their index in its parameters. What it is given has been checked.
 pub(crate) trait Values: Effect + Any + Debug + Send + Sync {
@@ -18,9 +28,24 @@ pub(crate) trait Values: Effect + Any + Debug + Send + Sync {
     fn store_texture(&mut self, index: usize, texture: TextureId);
     fn reset(&mut self, index: usize);
     fn needs(&self) -> Needs;
-    fn set_mesh(&mut self, mesh: MeshId, model: Mat4) -> Result<()>;
-    fn set_canvas(&mut self, canvas: CanvasId) -> Result<()>;
     fn boxed_clone(&self) -> Box<dyn Values>;
+
+    fn set_mesh(&mut self, _mesh: MeshId, _model: Mat4) -> Result<()> {
+        Err(takes_no("mesh"))
+    }
+
+    fn set_canvas(&mut self, _canvas: CanvasId) -> Result<()> {
+        Err(takes_no("canvas"))
+    }
+
+    fn draw_with_past(&self, painter: &mut Painter<'_>, _past: &Past<'_>) -> Result<()> {
+        self.draw(painter)
+    }
+
+    /// The field that holds a parameter, if a struct of `parameters!` does.
+    fn field(&self, _index: usize) -> Option<&dyn fields::Field> {
+        None
+    }
 }
 
 impl<E: Definition> Values for E {
@@ -55,11 +80,14 @@ impl<E: Definition> Values for E {
     fn boxed_clone(&self) -> Box<dyn Values> {
         Box::new(*self)
     }
-}
 
-#[cold]
-pub(crate) fn takes_no(what: &str) -> Error {
-    Error::invalid(what, "left out, because this effect takes none")
+    fn draw_with_past(&self, painter: &mut Painter<'_>, past: &Past<'_>) -> Result<()> {
+        Definition::draw_with_past(self, painter, past)
+    }
+
+    fn field(&self, index: usize) -> Option<&dyn fields::Field> {
+        fields::Fields::field(self, index)
+    }
 }
 
 /// What all instances of one effect share.
@@ -67,6 +95,7 @@ pub(crate) fn takes_no(what: &str) -> Error {
 struct Description {
     kind: String,
     parameters: Vec<Parameter>,
+    roles: Roles,
 }
 
 /// Any effect with its values, from [`Renderer::instance`](crate::Renderer::instance) or from a
@@ -93,8 +122,14 @@ pub struct EffectInstance {
 }
 
 impl EffectInstance {
-    pub(crate) fn new(kind: &str, parameters: Vec<Parameter>, values: impl Values) -> Self {
-        let description = Arc::new(Description { kind: kind.into(), parameters });
+    pub(crate) fn new(
+        kind: &str,
+        parameters: Vec<Parameter>,
+        roles: &[DeclaredRole],
+        values: impl Values,
+    ) -> Self {
+        let roles = Roles::new(roles, &parameters);
+        let description = Arc::new(Description { kind: kind.into(), parameters, roles });
         Self { description, values: Box::new(values) }
     }
 
@@ -111,9 +146,12 @@ impl EffectInstance {
     /// A parameter's index in [`parameters`](Parameters::parameters). It holds for all instances of
     /// this effect, but not from one release to the next.
     ///
-    /// A shader's own parameters are named `params.NAME`.
+    /// A shader's own parameters are named `params.NAME`. Plain `NAME` finds one too, unless a
+    /// parameter that places the shader has that name.
     pub fn find(&self, name: &str) -> Result<usize> {
-        let index = self.described().iter().position(|known| known.name() == name);
+        let names = || self.described().iter().map(Parameter::name);
+        let own = || names().position(|known| known.strip_prefix(OWN_PREFIX) == Some(name));
+        let index = names().position(|known| known == name).or_else(own);
         index.ok_or_else(|| unknown_parameter(name, self.described()))
     }
 
@@ -160,6 +198,18 @@ impl EffectInstance {
         (self.values.as_ref() as &dyn Any).downcast_ref()
     }
 
+    pub(crate) fn values_as_mut<V: Values>(&mut self) -> Option<&mut V> {
+        (self.values.as_mut() as &mut dyn Any).downcast_mut()
+    }
+
+    pub(crate) fn values(&self) -> &dyn Values {
+        self.values.as_ref()
+    }
+
+    pub(crate) fn roles(&self) -> &Roles {
+        &self.description.roles
+    }
+
     /// [`set_at`](Self::set_at) for an index and a value that have been checked.
     pub(crate) fn store(&mut self, index: usize, value: &[f64]) {
         self.values.store(index, value);
@@ -185,7 +235,8 @@ impl Clone for EffectInstance {
 
 impl<E: Definition> From<E> for EffectInstance {
     fn from(effect: E) -> Self {
-        Self::new(E::NAME, fields::parameters::<E>(), effect)
+        const { assert!(fields::has_all::<E>(E::ROLES), "`ROLES` names an unknown parameter") };
+        Self::new(E::NAME, fields::parameters::<E>(), E::ROLES, effect)
     }
 }
 

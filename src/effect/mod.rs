@@ -12,32 +12,37 @@ mod definition;
 pub mod fields;
 mod instance;
 mod parameter;
-mod placed_shader;
+mod past;
 #[cfg(any(feature = "scene", feature = "hot-reload"))]
 mod request;
+mod roles;
+mod shader_effect;
 mod shader_program;
 mod stock;
 
+#[cfg(feature = "scene")]
+pub(crate) use self::instance::Values;
 #[cfg(feature = "hot-reload")]
-pub(crate) use self::shader_program::ShaderValues;
+pub(crate) use self::shader_effect::ShaderOptions;
 pub use self::{
     accepts::Accepts,
     definition::{Definition, Loader, Needs},
     instance::EffectInstance,
     parameter::{Parameter, ParameterKind, Parameters},
+    past::{BrushPath, BrushPoint, Past},
+    roles::ParameterRole,
     stock::StockTexture,
 };
 pub(crate) use self::{
     catalog::{Catalog, CatalogEntry},
     definition::{Loaded, Registry},
+    instance::OWN_PREFIX,
     parameter::unknown_parameter,
+    past::{check_brush, check_position},
+    roles::Placement,
+    shader_effect::{CompiledShader, ShaderEffect},
     shader_program::ShaderProgram,
     stock::{NOISE_SIZE, StockTextures, noise_texels},
-};
-#[cfg(feature = "scene")]
-pub(crate) use self::{
-    instance::{Values, takes_no},
-    placed_shader::OWN_PREFIX,
 };
 #[cfg(any(feature = "scene", feature = "hot-reload"))]
 pub use request::GodotVersion;

@@ -94,6 +94,15 @@ impl ShaderProgram {
         Ok(Arc::new(program))
     }
 
+    /// Each parameter that is a texture, with its slot.
+    pub fn texture_slots(&self) -> impl Iterator<Item = (&Parameter, usize)> {
+        let both = self.parameters.iter().zip(&self.destinations);
+        both.filter_map(|(parameter, destination)| match *destination {
+            Destination::Slot(slot) => Some((parameter, slot as usize)),
+            Destination::Block(_) => None,
+        })
+    }
+
     fn declare_all(&mut self, interface: Interface, hints: &[Hint]) -> Result<()> {
         for member in interface.members {
             let fits = |numbers: &Numbers| {
@@ -183,12 +192,15 @@ fn apply_hint(parameter: &mut Parameter, hint: &Hint) -> Result<(), String> {
     Ok(())
 }
 
+/// What each texture slot of a shader holds.
+type SlotTextures = [Option<TextureId>; MAX_TEXTURES as usize];
+
 /// The values of a program's parameters, as its shader takes them.
 #[derive(Clone, Debug)]
 pub(crate) struct ShaderValues {
     pub program: Arc<ShaderProgram>,
     block: Vec<u32>,
-    textures: [Option<TextureId>; MAX_TEXTURES as usize],
+    pub textures: SlotTextures,
 }
 
 impl ShaderValues {
@@ -209,14 +221,6 @@ impl ShaderValues {
             Scalar::Unsigned => word.into(),
         };
         Some(words.map(number).collect())
-    }
-
-    #[cfg(feature = "hot-reload")]
-    pub fn texture(&self, index: usize) -> Option<TextureId> {
-        match self.program.destinations[index] {
-            Destination::Slot(slot) => self.textures[slot as usize],
-            Destination::Block(_) => None,
-        }
     }
 
     /// `value` has been checked.
@@ -245,6 +249,7 @@ impl ShaderValues {
         &self,
         draw: Draw<'a>,
         art: &Art,
+        sprite: Option<TextureId>,
         is_rectangle: bool,
         painter: &Painter<'_>,
     ) -> Result<Draw<'a>> {
@@ -252,7 +257,7 @@ impl ShaderValues {
             return Ok(draw);
         }
         let mut draw = draw.variant(if is_rectangle { RECTANGLE } else { 0 });
-        if let Some((cell, sprite)) = art.cell.zip(self.textures[0]) {
+        if let Some((cell, sprite)) = art.cell.zip(sprite) {
             let unknown =
                 || Error::invalid("cell", "unset where the shader's sprite is a lent view");
             let size = painter.texture_info(sprite)?.size.ok_or_else(unknown)?.as_vec2();
@@ -262,14 +267,14 @@ impl ShaderValues {
     }
 
     /// The draw of these values over `shape`.
-    pub fn draw<'a>(&'a self, shape: Shape<'a>, reads: Reads) -> Draw<'a> {
+    pub fn draw<'a>(&'a self, shape: Shape<'a>, reads: Reads, textures: &SlotTextures) -> Draw<'a> {
         let reads_depth = self.program.reads_depth;
         // Depth is copied only where the screen is read.
         let reads = if reads_depth && reads == Reads::Nothing { Reads::Everything } else { reads };
         let draw = Draw::new(self.program.shader, shape).reads(reads).reads_depth(reads_depth);
         // A sprite shader declares no levels, so it may read any.
         let draw = if self.program.is_sprite_shader { draw.levels(f32::MAX) } else { draw };
-        let textures = (0..).zip(self.textures).filter_map(|(slot, it)| Some((slot, it?)));
+        let textures = (0..).zip(*textures).filter_map(|(slot, it)| Some((slot, it?)));
         textures
             .fold(draw, |draw, (slot, texture)| draw.texture(slot, texture))
             .push_bytes(bytemuck::cast_slice(&self.block))

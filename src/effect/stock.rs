@@ -64,11 +64,6 @@ impl Painter<'_> {
 }
 
 impl StockTexture {
-    /// What a shader with `stand_ins` gets for a texture parameter that is not set.
-    pub(crate) fn standing_in_for(parameter: &str) -> Self {
-        if matches!(parameter, "sprite" | "params.sprite") { Self::Figure } else { Self::Noise }
-    }
-
     pub(crate) fn id(self, resources: &Resources) -> TextureId {
         let stock = resources.assets.get::<StockTextures>(TypeId::of::<StockTextures>());
         stock.map_or(TextureId::default(), |stock| match self {

@@ -1,33 +1,29 @@
-//! The effect that a `.frag` file makes.
+//! An instance of a shader that is compiled from its file, and can be compiled again.
 
-use std::path::Path;
+use std::{collections::BTreeMap, path::Path};
 
 use super::ShaderFile;
 use crate::{
     draw::{Art, Effect, Painter, Reads, Shape},
-    effect::{Parameter, Parameters, ShaderRequest, ShaderValues, unknown_parameter},
+    effect::{EffectInstance, Parameter, Parameters, ShaderEffect, ShaderOptions, ShaderRequest},
     error::Result,
     geometry::Quad,
     handle::TextureId,
     renderer::Renderer,
 };
 
-/// An effect compiled at run time from a `.frag` file. It needs the feature `hot-reload`.
-/// With the feature `godot` it also takes a `.gdshader` or `.shader` file, whose sprite is `TEXTURE`.
+/// An [instance](EffectInstance) of a `.frag` file that is compiled at run time. It needs the
+/// feature `hot-reload`. With the feature `godot` it also takes a `.gdshader` or `.shader` file.
 ///
-/// Its [`Parameters`] are the shader's push constants and textures. It covers the viewport, and its
-/// reads are [inferred](Reads::Inferred), until told otherwise.
+/// Its [`Parameters`] are the shader's push constants and textures, by their names in the source.
+/// The names that they have in an instance work too. It covers the viewport, and its reads are
+/// [inferred](Reads::Inferred), until told otherwise.
 #[derive(Debug)]
 pub struct GlslEffect {
     file: ShaderFile,
-    values: ShaderValues,
-    /// For each parameter, whether the host gave its value, which then outlasts a reload.
-    is_set: Vec<bool>,
-    shape: Shape<'static>,
-    reads: Reads,
-    blur: Option<f32>,
-    levels: Option<f32>,
-    art: Art,
+    instance: EffectInstance,
+    /// The index of each parameter that the host has set, and any texture. They outlast a reload.
+    given: BTreeMap<usize, Option<TextureId>>,
 }
 
 impl GlslEffect {
@@ -44,26 +40,13 @@ impl GlslEffect {
         path: impl AsRef<Path>,
         version: crate::effect::GodotVersion,
     ) -> Result<Self> {
-        Self::of(
-            renderer,
-            ShaderRequest { godot: Some(version), ..ShaderRequest::of(path.as_ref()) },
-        )
+        let request = ShaderRequest { godot: Some(version), ..ShaderRequest::of(path.as_ref()) };
+        Self::of(renderer, request)
     }
 
     fn of(renderer: &mut Renderer, request: ShaderRequest) -> Result<Self> {
         let file = ShaderFile::load(renderer, request)?;
-        let values = ShaderValues::new(file.program.clone());
-        let is_set = vec![false; file.program.parameters.len()];
-        Ok(Self {
-            file,
-            values,
-            is_set,
-            shape: Shape::Full,
-            reads: Reads::Inferred,
-            blur: None,
-            levels: None,
-            art: Art::PLAIN,
-        })
+        Ok(Self { instance: file.template.clone(), file, given: BTreeMap::new() })
     }
 
     /// Compiles the file again. Values that were set stay, where their name and type do.
@@ -71,23 +54,24 @@ impl GlslEffect {
     /// After an error the last good shader keeps drawing. Frames in flight keep theirs either way.
     pub fn reload(&mut self, renderer: &mut Renderer) -> Result<()> {
         self.file.reload(renderer)?;
-        let program = self.file.program.clone();
-        let was_set = std::mem::replace(&mut self.is_set, vec![false; program.parameters.len()]);
-        let old = std::mem::replace(&mut self.values, ShaderValues::new(program));
-        for index in (0..was_set.len()).filter(|&index| was_set[index]) {
-            let name = old.program.parameters[index].name();
+        let old = std::mem::replace(&mut self.instance, self.file.template.clone());
+        if let Some(old) = old.values_as::<ShaderEffect>() {
+            self.change_options(|options| *options = old.options);
+        }
+        for (index, texture) in std::mem::take(&mut self.given) {
+            let name = old.described()[index].name();
             // What no longer fits goes back to its default.
-            let _ = match old.texture(index) {
-                Some(texture) => self.set_texture(name, texture),
-                None => self.set(name, &old.load(index).unwrap_or_default()),
-            };
+            let _ = self.instance.find(name).and_then(|index| match texture {
+                Some(texture) => self.set_texture_at(index, texture),
+                None => self.set_at(index, &old.get(name).unwrap_or_default()),
+            });
         }
         Ok(())
     }
 
     /// Removes its shader from the renderer, unless another effect shares it.
     pub fn unload(self, renderer: &mut Renderer) -> Result<()> {
-        self.file.unload(renderer)
+        renderer.release_shader(self.file.shader)
     }
 
     /// Its file and those that it includes, for a [`FileWatcher`](crate::FileWatcher).
@@ -95,75 +79,92 @@ impl GlslEffect {
         self.file.files()
     }
 
+    /// The instance that it draws, for a [`Layer`](crate::Layer), say. A copy of it can be drawn
+    /// until the shader is reloaded or unloaded.
+    pub fn instance(&self) -> &EffectInstance {
+        &self.instance
+    }
+
     /// What it covers. `None` is the whole viewport.
     pub fn set_quad(&mut self, quad: Option<Quad>) {
-        self.shape = quad.map_or(Shape::Full, Shape::Quad);
+        self.change_options(|options| options.shape = Some(quad.map_or(Shape::Full, Shape::Quad)));
     }
 
     /// Makes it cover a [billboard](Shape::Billboard) instead.
     pub fn set_billboard(&mut self, position: glam::Vec3, quad: Quad) {
-        self.shape = Shape::Billboard(position, quad);
+        self.change_options(|options| options.shape = Some(Shape::Billboard(position, quad)));
     }
 
     /// The cell, mirrors and tint of what it samples with `ashfx_sprite`.
     pub fn set_art(&mut self, art: Art) {
-        self.art = art;
+        let Art { cell, flip_x, flip_y, modulate } = art;
+        self.change_options(|old| *old = ShaderOptions { cell, flip_x, flip_y, modulate, ..*old });
     }
 
     /// Where it reads the screen.
     pub fn set_reads(&mut self, reads: Reads) {
-        self.reads = reads;
+        self.change_options(|options| options.reads = Some(reads));
     }
 
     /// The standard deviation of `ashfx_screen_blurred`, in the units of its shape.
     pub fn set_blur(&mut self, sigma: f32) {
-        self.blur = Some(sigma);
+        self.change_options(|options| options.blur = Some(sigma));
     }
 
     /// The highest mip level that it reads with `ashfx_screen_level`.
     pub fn set_levels(&mut self, highest: f32) {
-        self.levels = Some(highest);
+        self.change_options(|options| options.levels = Some(highest));
     }
 
-    fn find(&self, name: &str) -> Result<(usize, &Parameter)> {
-        let parameters = &self.file.program.parameters;
-        let found = parameters.iter().enumerate().find(|(_, parameter)| parameter.name == name);
-        found.ok_or_else(|| unknown_parameter(name, parameters))
+    fn change_options(&mut self, change: impl FnOnce(&mut ShaderOptions)) {
+        if let Some(effect) = self.instance.values_as_mut::<ShaderEffect>() {
+            change(&mut effect.options);
+        }
+    }
+
+    fn set_at(&mut self, index: usize, value: &[f64]) -> Result<()> {
+        self.instance.set_at(index, value)?;
+        self.given.insert(index, None);
+        Ok(())
+    }
+
+    fn set_texture_at(&mut self, index: usize, texture: TextureId) -> Result<()> {
+        self.instance.set_texture_at(index, texture)?;
+        self.given.insert(index, Some(texture));
+        Ok(())
+    }
+
+    fn own_parameters(&self) -> &[Parameter] {
+        self.instance.values_as().map_or(&[], ShaderEffect::own_parameters)
+    }
+
+    /// A name in the source wins over one that every shader has, such as `size`.
+    fn find(&self, name: &str) -> Result<usize> {
+        let own = self.own_parameters().iter().position(|parameter| parameter.name == name);
+        own.map_or_else(|| self.instance.find(name), Ok)
     }
 }
 
 impl Parameters for GlslEffect {
     fn parameters(&self) -> Vec<Parameter> {
-        self.file.program.parameters.clone()
+        self.own_parameters().to_vec()
     }
 
     fn get(&self, name: &str) -> Option<Vec<f64>> {
-        self.values.load(self.find(name).ok()?.0)
+        self.instance.values().load(self.find(name).ok()?)
     }
 
     fn set(&mut self, name: &str, value: &[f64]) -> Result<()> {
-        let (index, parameter) = self.find(name)?;
-        parameter.accepts.check(name, value)?;
-        self.values.store(index, value);
-        self.is_set[index] = true;
-        Ok(())
+        self.set_at(self.find(name)?, value)
     }
 
     fn set_texture(&mut self, name: &str, texture: TextureId) -> Result<()> {
-        let (index, parameter) = self.find(name)?;
-        parameter.accepts.check_texture(name)?;
-        self.values.store_texture(index, texture);
-        self.is_set[index] = true;
-        Ok(())
+        self.set_texture_at(self.find(name)?, texture)
     }
 }
 
 impl Effect for GlslEffect {
     fn draw(&self, painter: &mut Painter<'_>) -> Result<()> {
-        let draw = self.values.draw(self.shape, self.reads).art(&self.art);
-        let draw =
-            self.values.fit_to_sprite(draw, &self.art, self.shape == Shape::Full, painter)?;
-        let draw = self.blur.map_or(draw, |sigma| draw.blur(sigma));
-        painter.draw(self.levels.map_or(draw, |highest| draw.levels(highest)))
+        self.instance.draw(painter)
     }
 }

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use ashfx_shader::{Compiler, Stages};
+use ashfx_shader::Compiler;
 
 use crate::{
-    effect::ShaderRequest,
+    effect::{CompiledShader, ShaderRequest},
     error::{Error, Result},
 };
 
@@ -16,7 +16,7 @@ const INCLUDES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/includes.r
 pub(crate) fn compile(
     request: &ShaderRequest,
     on_read: &mut dyn FnMut(&Path, &str),
-) -> Result<Stages> {
+) -> Result<CompiledShader> {
     let compiler = Compiler::new(INCLUDES);
     let path = &request.path;
     let stages = match request.godot_version() {
@@ -35,5 +35,10 @@ pub(crate) fn compile(
             path.display()
         )),
     };
-    stages.map_err(|log| Error::ShaderSource { log })
+    Ok(CompiledShader {
+        name: path.file_name().unwrap_or_default().to_string_lossy().into(),
+        is_for_meshes: request.is_for_meshes,
+        has_stand_ins: request.has_stand_ins,
+        stages: stages.map_err(|log| Error::ShaderSource { log })?,
+    })
 }

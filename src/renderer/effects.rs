@@ -6,7 +6,7 @@ use super::Renderer;
 use crate::{
     builtin,
     effect::{
-        CatalogEntry, Definition, EffectInstance, Loaded, Loader, Registry, ShaderProgram,
+        CatalogEntry, Definition, EffectInstance, Loaded, Loader, Registry, ShaderEffect,
         StockTextures,
     },
     error::Result,
@@ -52,8 +52,8 @@ impl Renderer {
             .map_err(|log| crate::Error::ShaderSource { log })?;
         self.add_entry(|loader| {
             // SAFETY: the caller's promise.
-            let program = unsafe { ShaderProgram::load(loader, desc, &parsed) }?;
-            Ok(CatalogEntry { template: program.instance(), assets: None })
+            let effect = unsafe { ShaderEffect::load(loader, desc, &parsed) }?;
+            Ok(CatalogEntry { template: effect.into_instance(), assets: None })
         })
     }
 
@@ -103,6 +103,15 @@ impl Renderer {
                 Err(error)
             }
         }
+    }
+
+    /// Removes a shader, unless it was compiled from a file and has other users.
+    pub(crate) fn release_shader(&mut self, shader: ShaderId) -> Result<()> {
+        #[cfg(feature = "hot-reload")]
+        if self.compiled_files.release(shader) > 0 {
+            return Ok(());
+        }
+        self.remove_shader(shader)
     }
 
     /// Removal fails only for what the host has removed already.

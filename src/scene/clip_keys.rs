@@ -1,39 +1,21 @@
 //! The keys that only a clip's file has.
 
-use super::{
-    Item, Result,
-    assets::Assets,
-    body::Body,
-    item::{Entry, Written},
-    load::read_plain_value,
-    source::Node,
-};
+use super::{error::Result, parameters::Context, toml_file::Node};
 use crate::{
-    clip::script::{Cues, Ending, Head},
+    clip::{Ending, Head, Input, Layer, Script, Setting},
     effect::{Accepts, Parameter, ParameterKind},
-    renderer::Renderer,
 };
 
 pub(super) const OF_CLIP: [&str; 6] =
     ["duration", "loop", "hold", "on_top", "pixels_per_unit", "params"];
-pub(super) const OF_EFFECT: [&str; 3] = ["during", "flashes", "shakes"];
-pub(super) const DEFAULT_PIXELS_PER_UNIT: f64 = 100.0;
+pub(super) const OF_LAYER: [&str; 3] = ["during", "flashes", "shakes"];
 
-/// An entry of `[params]`.
-#[derive(Debug)]
-pub(super) struct Declared {
-    pub name: String,
-    pub about: String,
-    pub default: Option<Entry>,
-    pub range: Option<[f64; 2]>,
-}
-
-pub(super) fn head(root: Node<'_>) -> Result<Head> {
+pub(super) fn read_head(root: Node<'_>) -> Result<Head> {
     let toggle = |key| root.get(key).map(|node| node.toggle()).transpose();
     let node = root.require("duration")?;
-    let duration = node.number("a number of seconds")?;
-    node.blame(Head::check_duration(duration))?;
-    let ending = match (toggle("loop")?, toggle("hold")?) {
+    let mut head = Head::new(node.number("a number of seconds")?);
+    node.blame(Head::check_duration(head.duration))?;
+    head.ending = match (toggle("loop")?, toggle("hold")?) {
         (Some(true), Some(true)) => {
             return Err(root.require("hold")?.error("give `loop` or `hold`, not both"));
         }
@@ -41,73 +23,75 @@ pub(super) fn head(root: Node<'_>) -> Result<Head> {
         (_, Some(true)) => Ending::Hold,
         _ => Ending::Stop,
     };
-    let mut pixels_per_unit = DEFAULT_PIXELS_PER_UNIT;
     if let Some(node) = root.get("pixels_per_unit") {
-        pixels_per_unit = node.number("a number")?;
-        node.blame(Head::check_pixels_per_unit(pixels_per_unit))?;
+        head.pixels_per_unit = node.number("a number")?;
+        node.blame(Head::check_pixels_per_unit(head.pixels_per_unit))?;
     }
-    Ok(Head { duration, ending, is_on_top: toggle("on_top")?, pixels_per_unit })
+    head.is_on_top = toggle("on_top")?;
+    Ok(head)
 }
 
-pub(super) fn cues(table: Node<'_>) -> Result<Cues> {
-    let names = |key| -> Result<Vec<String>> {
+pub(super) fn read_cues(layer: &mut Layer, table: Node<'_>) -> Result<()> {
+    let names = |key| -> Result<Vec<&str>> {
         let list = table.get(key).map(|node| node.list("a list of parameters' names"));
-        list.transpose()?.into_iter().flatten().map(|name| name.text().map(String::from)).collect()
+        list.transpose()?.into_iter().flatten().map(|name| name.text()).collect()
     };
-    let mut cues = Cues { during: None, flashes: names("flashes")?, shakes: names("shakes")? };
+    layer.set_flashes(&names("flashes")?);
+    layer.set_shakes(&names("shakes")?);
     if let Some(node) = table.get("during") {
-        node.blame(Cues::check_during(*cues.during.insert(node.numbers("[start, end]")?)))?;
+        let [start, end] = node.numbers("[start, end]")?;
+        node.blame(layer.set_during(start, end))?;
     }
-    Ok(cues)
+    Ok(())
 }
 
-/// Reads an entry of `[params]`, whose first use among `effects` says what kind it is.
-pub(super) fn declared(
+/// Adds an entry of `[params]` to a script that has its layers.
+pub(super) fn read_input(
+    script: &mut Script,
     node: Node<'_>,
-    effects: &mut [Item],
-    assets: &mut Assets,
-    renderer: &mut Renderer,
-) -> Result<Declared> {
+    context: &mut Context<'_>,
+) -> Result<()> {
     let name = node.key;
-    let mut entries = effects.iter().flat_map(|item| &item.entries);
-    let Some(first_use) = entries.find(|entry| entry.written.input() == Some(name)) else {
+    // A texture can be a table too.
+    let has_details = node.is_table() && node.get("path").is_none();
+    let default = if has_details { node.get("default") } else { Some(node) };
+    let is_one_number = default.is_some_and(|node| node.number("").is_ok());
+    let Some(form) = form_of_default(script, name, is_one_number) else {
         let name = name.escape_debug();
         return Err(node.error(format!("no effect uses `{name}`; write {{ param = \"{name}\" }}")));
     };
-    let mut declared =
-        Declared { name: name.into(), about: String::new(), default: None, range: None };
-    let mut default = Some(node);
-    // A texture can be a table too.
-    if node.is_table() && node.get("path").is_none() {
+
+    let mut input = Input { name: name.into(), about: String::new(), default: None, range: None };
+    if has_details {
         node.allow(&["default", "about", "range"])?;
-        declared.about = node.get("about").map_or(Ok(""), |it| it.text())?.into();
-        declared.range = node.get("range").map(|it| it.numbers("[min, max]")).transpose()?;
-        if declared.range.is_some_and(|[min, max]| min > max) {
+        input.about = node.get("about").map_or(Ok(""), |it| it.text())?.into();
+        input.range = node.get("range").map(|it| it.numbers("[min, max]")).transpose()?;
+        if input.range.is_some_and(|[min, max]| min > max) {
             return Err(node.require("range")?.must_be("[min, max], in order"));
         }
-        default = node.get("default");
     }
-    let Some(node) = default.map(|node| node.named(name)) else { return Ok(declared) };
-
-    let mut parameter = Parameter { name: name.into(), ..first_use.parameter.clone() };
-    if matches!(first_use.written, Written::Keyframes(_)) && node.number("").is_ok() {
-        parameter.accepts = Accepts::any(ParameterKind::Number);
-    }
-    let written = read_plain_value(node, &parameter, assets, renderer)?;
-    if let Written::Value(value) = &written {
-        node.blame(parameter.accepts.check(name, value))?;
-        show_default(name, value, effects);
-    }
-    Ok(Declared { default: Some(Entry { parameter, written }), ..declared })
-}
-
-/// So that an editor shows what will be drawn.
-fn show_default(input: &str, value: &[f64], effects: &mut [Item]) {
-    for Item { body, entries, .. } in effects {
-        let is_fed = |entry: &&Entry| matches!(&entry.written, Written::Input(it) if it == input);
-        for Entry { parameter, .. } in entries.iter().filter(is_fed) {
-            // One that does not fit is refused when the clip is put together.
-            let _ = Body::values_mut(body).set(parameter.name(), value);
+    if let Some(node) = default.map(|node| node.named(name)) {
+        if let Setting::Value(value) = input.default.insert(context.read_plain_value(node, &form)?)
+        {
+            node.blame(form.accepts.check(name, value))?;
+            script.layers.iter_mut().for_each(|layer| layer.show_default(name, value));
         }
     }
+    script.inputs.push(input);
+    Ok(())
+}
+
+/// The default of an input is written as the first parameter that uses it is, but one number can
+/// multiply keyframes of any kind. `None` if nothing uses it.
+pub(super) fn form_of_default(
+    script: &Script,
+    input: &str,
+    is_one_number: bool,
+) -> Option<Parameter> {
+    let (layer, name) = script.first_use_of(input)?;
+    let mut form = Parameter { name: input.into(), ..layer.parameter(name).ok()? };
+    if is_one_number && layer.keyframes(name).is_some() {
+        form.accepts = Accepts::any(ParameterKind::Number);
+    }
+    Some(form)
 }

@@ -5,6 +5,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
+pub(super) type Result<T> = std::result::Result<T, SceneError>;
+
 /// Why a scene could not be loaded, drawn or saved. It displays as one message that names the file,
 /// the line, the key and the cause.
 #[derive(Clone, Debug, PartialEq, Eq)]

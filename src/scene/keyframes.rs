@@ -1,6 +1,6 @@
 //! From a table of keyframes to their values.
 
-use super::{Result, source::Node};
+use super::{error::Result, toml_file::Node};
 use crate::{
     clip::{EASINGS, Keyframes},
     easing::Easing,
@@ -32,8 +32,6 @@ pub(super) fn read(node: Node<'_>, parameter: &Parameter, is_in_clip: bool) -> R
         return Err(list.must_be(FORM));
     }
     let easing = node.get("easing").map_or(Ok(Easing::Linear), |it| it.choice(&EASINGS))?;
-    // Nothing lies between two choices, though a third may have the number between theirs.
-    let easing = if parameter.accepts.choices.is_empty() { easing } else { Easing::Step };
     let loops = node.get("loop").map_or(Ok(false), |it| it.toggle())?;
     let times = node.get("times").map(|it| it.text()).transpose()?.map(String::from);
     Ok(Keyframes { keys, easing, loops, times })

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::body::Lens;
+use super::cameras::Lens;
 use crate::effect::ShaderRequest;
 
 /// The text of a scene for the shader at `path`, whose own text is `source`. `None` if it is no shader.

@@ -10,41 +10,51 @@ use atomic_write_file::AtomicWriteFile;
 use toml::{Table, Value};
 
 use super::{
-    Item, Scene, VERSION,
-    body::{Origin, SceneEffect},
-    clip_keys::{DEFAULT_PIXELS_PER_UNIT, Declared},
-    item::{Entry, Written},
-    load::DEFAULT_SIZE,
-    texture_file::TextureFile,
+    backdrop::{Backdrop, DEFAULT_SIZE},
+    clip_keys,
+    document::{Document, VERSION},
+    error::SceneError,
+    loaded::Scene,
+    placement,
 };
 use crate::{
-    builtin::BrushPoint,
-    clip::{
-        EASINGS, Keyframes, ScriptedBrush, Solid,
-        script::{Cues, Ending, Head},
-    },
-    effect::{Parameter, ParameterKind},
+    clip::{Cues, EASINGS, Ending, Head, Input, Keyframes, Layer, Origin, Setting, Solid},
+    effect::{BrushPath, BrushPoint, GodotVersion, Parameter, ParameterKind, ShaderRequest},
     error::as_typed,
+    handle::TextureId,
 };
 
-pub(super) fn write(scene: &Scene, path: &Path) -> io::Result<()> {
+impl Scene {
+    /// Writes the scene as it is now, with its paths made relative to `path`. Comments are not
+    /// kept. After an error a file that was there is as it was.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), SceneError> {
+        let path = path.as_ref();
+        write(self.document(), path).map_err(|cause| SceneError::new(path, None, cause))
+    }
+}
+
+fn write(document: &Document, path: &Path) -> io::Result<()> {
     let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
     if path.exists() && !path.is_file() {
         return Err(io::Error::other("it is not a regular file"));
     }
     let folder = &path.with_file_name("").canonicalize()?;
-    let mut writer = Writer { text: String::new(), folder, is_clip: scene.clip.is_some() };
-    writer.scene(scene)?;
+    let mut writer = Writer { text: String::new(), folder, document };
+    writer.document()?;
     let mut file = AtomicWriteFile::open(&path)?;
     file.write_all(writer.text.as_bytes())?;
     file.commit()
+}
+
+fn made_in_code(what: &str) -> io::Error {
+    io::Error::other(format!("`{what}` was made in code, so no file can name it"))
 }
 
 struct Writer<'a> {
     text: String,
     /// What paths are made relative to.
     folder: &'a Path,
-    is_clip: bool,
+    document: &'a Document,
 }
 
 impl Writer<'_> {
@@ -62,7 +72,8 @@ impl Writer<'_> {
         Ok(text.replace(std::path::MAIN_SEPARATOR, "/"))
     }
 
-    fn texture(&self, key: &str, file: &TextureFile) -> io::Result<Value> {
+    fn texture(&self, key: &str, texture: TextureId) -> io::Result<Value> {
+        let file = self.document.files.file_of(texture).ok_or_else(|| made_in_code(key))?;
         let path = self.relative(key, &file.path)?;
         let mut table = Table::new();
         table.extend(file.is_nearest.then(|| ("filter".to_owned(), "nearest".into())));
@@ -74,12 +85,13 @@ impl Writer<'_> {
         Ok(table.into())
     }
 
-    fn written(&self, Entry { parameter, written }: &Entry) -> io::Result<Value> {
-        Ok(match written {
-            Written::Value(numbers) => value(numbers, parameter),
-            Written::Keyframes(keys) => keyframes(keys, parameter).into(),
-            Written::Texture(file, _) => self.texture(parameter.name(), file)?,
-            Written::Input(name) => table([("param", Some(name.as_str().into()))]).into(),
+    fn setting(&self, setting: &Setting, parameter: &Parameter) -> io::Result<Value> {
+        Ok(match setting {
+            Setting::Value(numbers) => value(numbers, parameter),
+            Setting::Keyframes(keys) => keyframes(keys, parameter).into(),
+            Setting::Texture(texture) => self.texture(parameter.name(), *texture)?,
+            Setting::Input(name) => table([("param", Some(name.as_str().into()))]).into(),
+            Setting::Ramp(_) => return Err(made_in_code(parameter.name())),
         })
     }
 
@@ -93,14 +105,17 @@ impl Writer<'_> {
         if let Some(is_on_top) = head.is_on_top {
             self.line("on_top", is_on_top);
         }
-        if head.pixels_per_unit != DEFAULT_PIXELS_PER_UNIT {
+        if head.pixels_per_unit != Head::DEFAULT_PIXELS_PER_UNIT {
             self.line("pixels_per_unit", head.pixels_per_unit);
         }
     }
 
-    fn declared(&mut self, Declared { name, about, default, range }: &Declared) -> io::Result<()> {
+    fn input(&mut self, Input { name, about, default, range }: &Input) -> io::Result<()> {
+        let is_one_number = matches!(default, Some(Setting::Value(value)) if value.len() == 1);
+        let form = clip_keys::form_of_default(&self.document.script, name, is_one_number);
+        let default = default.as_ref().zip(form).map(|(it, form)| self.setting(it, &form));
         let keys = [
-            ("default", default.as_ref().map(|entry| self.written(entry)).transpose()?),
+            ("default", default.transpose()?),
             ("about", (!about.is_empty()).then(|| about.as_str().into())),
             ("range", range.map(|range| range.to_vec().into())),
         ];
@@ -124,125 +139,111 @@ impl Writer<'_> {
         }
     }
 
-    fn scene(&mut self, scene: &Scene) -> io::Result<()> {
+    fn document(&mut self) -> io::Result<()> {
+        let Document { script, backdrop, .. } = self.document;
         self.line("version", VERSION);
-        scene.clip.iter().for_each(|parts| self.head(&parts.head));
-        if let Some((file, _)) = &scene.background.image {
-            self.line("background", self.texture("background", file)?);
+        if self.document.is_clip() {
+            self.head(&script.head);
         }
-        if scene.clip.is_none() || scene.size != DEFAULT_SIZE || scene.background.image.is_some() {
-            self.line("size", scene.size.to_array().to_vec());
+        self.backdrop(backdrop)?;
+        for (index, input) in script.inputs_in_use().enumerate() {
+            self.text.push_str(if index == 0 { "\n[params]\n" } else { "" });
+            self.input(input)?;
         }
-        if let Some(ash::vk::Rect2D { offset, extent }) = scene.viewport {
-            self.line(
-                "viewport",
-                vec![offset.x as u32, offset.y as u32, extent.width, extent.height],
-            );
+        script.layers.iter().try_for_each(|layer| self.layer(layer))
+    }
+
+    fn backdrop(&mut self, backdrop: &Backdrop) -> io::Result<()> {
+        let is_scene = !self.document.is_clip();
+        if let Some(image) = backdrop.background.image {
+            self.line("background", self.texture("background", image)?);
         }
-        if scene.clip.is_none() {
-            self.line("time", scene.time);
+        if is_scene || backdrop.size != DEFAULT_SIZE || backdrop.background.image.is_some() {
+            self.line("size", backdrop.size.to_array().to_vec());
         }
-        if scene.white_level != 1.0 {
-            self.line("white_level", as_typed(scene.white_level.into()));
+        if let Some(ash::vk::Rect2D { offset, extent }) = backdrop.viewport {
+            let (x, y) = (offset.x as u32, offset.y as u32);
+            self.line("viewport", vec![x, y, extent.width, extent.height]);
         }
-        if let Some(camera) = &scene.camera {
+        if is_scene {
+            self.line("time", backdrop.time);
+        }
+        if backdrop.white_level != 1.0 {
+            self.line("white_level", as_typed(backdrop.white_level.into()));
+        }
+        if let Some(camera) = &backdrop.camera {
             self.text.push_str("\n[camera]\n");
             self.parameters(camera)?;
         }
-        if let Some(view) = &scene.view {
+        if let Some(view) = &backdrop.view {
             self.text.push_str("\n[view]\n");
             self.parameters(view)?;
         }
-        let declared = scene.clip.iter().flat_map(|parts| parts.in_use(&scene.effects));
-        for (index, declared) in declared.enumerate() {
-            self.text.push_str(if index == 0 { "\n[params]\n" } else { "" });
-            self.declared(declared)?;
-        }
-        scene.effects.iter().try_for_each(|item| self.effect(item))
+        Ok(())
     }
 
-    fn effect(&mut self, item: &Item) -> io::Result<()> {
+    fn layer(&mut self, layer: &Layer) -> io::Result<()> {
         self.text.push_str("\n[[effect]]\n");
-        self.line("kind", item.kind());
-        if !item.name.is_empty() {
-            self.line("name", item.name());
+        self.line("kind", layer.kind());
+        if !layer.name().is_empty() {
+            self.line("name", layer.name());
         }
-        if !item.enabled {
+        if !layer.is_enabled() {
             self.line("enabled", false);
         }
-        let Some(effect) = item.body.effect() else { return Ok(()) };
-        if let Origin::Clip(path) = &effect.origin {
-            self.line("clip", self.relative("clip", path)?);
+        match &layer.origin {
+            Origin::Code => return Err(made_in_code(layer.kind())),
+            Origin::Named => {}
+            Origin::Shader(request) => self.shader(request)?,
+            Origin::Clip(path) => self.line("clip", self.relative("clip", path)?),
         }
-        if let Origin::Shader(shader) = &effect.origin {
-            self.line("shader", self.relative("shader", &shader.path)?);
-            if let Some(version) = shader.godot {
-                self.line(
-                    "godot",
-                    if version == crate::effect::GodotVersion::Three { 3 } else { 4 },
-                );
-            }
-            if shader.has_stand_ins {
-                self.line("stand_ins", true);
-            }
-            if let Some(vertex) = &shader.vertex {
-                self.line("vertex", self.relative("vertex", vertex)?);
-            }
-        }
-        let solid = effect.layer.mesh.as_ref().map(|mesh| mesh.solid);
-        if let Some(&(name, _)) = Solid::NAMES.iter().find(|(_, it)| Some(*it) == solid) {
+        if let Some(&(name, _)) = Solid::NAMES.iter().find(|(_, it)| Some(*it) == layer.solid()) {
             self.line("mesh", name);
         }
-        self.cues(&effect.cues);
-        self.parameters(item)?;
-        let is_implied = effect.layer.resolution == effect.natural_resolution()
-            && matches!(item.written("rect"), None | Some(Written::Value(_)));
-        if let Some(resolution) = effect.layer.resolution.filter(|_| !is_implied) {
-            self.line("resolution", resolution.to_array().to_vec());
+        if self.document.is_clip() {
+            self.cues(&layer.cues);
         }
-        self.brushes(effect);
-        Ok(())
-    }
-
-    fn parameters(&mut self, item: &Item) -> io::Result<()> {
-        let has = |name: &str| item.written(name).is_some();
-        // As a shader does, it covers a `rect`, a quad or else the viewport.
-        let quad_is_optional =
-            ["rect", "size"].iter().all(|name| item.parameters().iter().any(|it| it.name == *name));
-        let may_face_camera = item.body.effect().is_some_and(SceneEffect::may_face_camera);
-        let is_in_world =
-            item.body.effect().is_some_and(SceneEffect::may_be_in_world) && has("position");
-        for entry in &item.entries {
-            let name = entry.parameter.name();
-            // Edits can leave values that others override, and that a file may not have with them.
-            let is_overridden = match name {
-                "progress" => has("threshold"),
-                "center" | "rect" if is_in_world => true,
-                "size" if is_in_world => item.get("diameter").is_some(),
-                "diameter" if may_face_camera => !is_in_world,
-                "center" | "size" if quad_is_optional => has("rect") || !has("size"),
-                _ => false,
-            };
-            if !is_overridden {
-                self.line(name, self.written(entry)?);
-            }
+        self.parameters(layer)?;
+        if let Some(size) = layer.resolution.filter(|_| !placement::implies_resolution(layer)) {
+            self.line("resolution", size.to_array().to_vec());
         }
-        let is_quad = quad_is_optional && has("size") && !has("rect") && !is_in_world;
-        // A scene's quad needs one, and a clip's is at the origin without.
-        if is_quad && !has("center") && !self.is_clip {
-            self.line("center", vec![0, 0]);
-        }
-        Ok(())
-    }
-
-    fn brushes(&mut self, effect: &SceneEffect) {
-        match effect.layer.brushes.as_slice() {
+        match layer.brushes.as_slice() {
             [] => {}
-            [ScriptedBrush { path, radius: None, down: None }] => {
-                self.line("brush_path", points(path))
+            [BrushPath { points, radius: None, down: None }] => {
+                self.line("brush_path", path(points))
             }
             brushes => self.line("brushes", brushes.iter().map(brush).collect::<Vec<_>>()),
         }
+        Ok(())
+    }
+
+    fn shader(&mut self, request: &ShaderRequest) -> io::Result<()> {
+        self.line("shader", self.relative("shader", &request.path)?);
+        if let Some(version) = request.godot {
+            self.line("godot", if version == GodotVersion::Three { 3 } else { 4 });
+        }
+        if request.has_stand_ins {
+            self.line("stand_ins", true);
+        }
+        if let Some(vertex) = &request.vertex {
+            self.line("vertex", self.relative("vertex", vertex)?);
+        }
+        Ok(())
+    }
+
+    fn parameters(&mut self, layer: &Layer) -> io::Result<()> {
+        for (name, setting) in &layer.settings {
+            if !placement::is_overridden(layer, name) {
+                let parameter = layer.parameter(name).map_err(io::Error::other)?;
+                self.line(name, self.setting(setting, &parameter)?);
+            }
+        }
+        // A scene's quad needs one, and a clip's is at the origin without.
+        if let Some(center) = placement::missing_center(layer).filter(|_| !self.document.is_clip())
+        {
+            self.line(center, vec![0, 0]);
+        }
+        Ok(())
     }
 }
 
@@ -283,16 +284,16 @@ fn keyframes(keyframes: &Keyframes, parameter: &Parameter) -> Table {
     table
 }
 
-fn points(path: &[BrushPoint]) -> Value {
+fn path(points: &[BrushPoint]) -> Value {
     let point = |it: &BrushPoint| {
         vec![it.time, as_typed(it.position.x.into()), as_typed(it.position.y.into())]
     };
-    path.iter().map(point).collect::<Vec<_>>().into()
+    points.iter().map(point).collect::<Vec<_>>().into()
 }
 
-fn brush(brush: &ScriptedBrush) -> Table {
+fn brush(brush: &BrushPath) -> Table {
     let keys = [
-        ("path", Some(points(&brush.path))),
+        ("path", Some(path(&brush.points))),
         ("radius", brush.radius.map(Value::from)),
         ("down", brush.down.map(|down| down.to_vec().into())),
     ];

@@ -4,8 +4,8 @@ use std::{error::Error, path::PathBuf};
 
 use glam::UVec2;
 
-use super::{Result, source::Node};
-use crate::clip::packed::PackedTexture;
+use super::{error::Result, toml_file::Node};
+use crate::clip::PackedTexture;
 
 const FILTERS: [(&str, bool); 2] = [("linear", false), ("nearest", true)];
 

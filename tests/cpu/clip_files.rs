@@ -3,7 +3,7 @@
 use std::fs;
 
 use ashfx::{
-    Clip, Easing, Error, ParameterKind, Place, Player, Renderer,
+    Clip, Easing, Error, Keyframes, ParameterKind, Parameters, Place, Player, Renderer,
     scene::{Scene, SceneError},
 };
 
@@ -105,23 +105,25 @@ fn edited_keyframes_are_checked_saved_and_keep_their_factor() {
     let text = "duration = 1\nparams = { 'a \"b\"' = 0.5, c = 3 }\n[[effect]]\nkind = 'manga'
         impact = { keys = [[0, 1]], times = 'a \"b\"' }\ncontrast = { param = 'c' }";
     let mut scene = parse(fx, text).unwrap();
-    let manga = &mut scene.effects_mut()[0];
+    let manga = &mut scene.layers_mut()[0];
     assert_eq!(
         (manga.get("contrast"), manga.clip_parameter("contrast")),
         (Some(vec![3.0]), Some("c"))
     );
     let keys: [(f64, &[f64]); 2] = [(0.0, &[0.25]), (0.5, &[1.0])];
     for bad in [vec![], vec![(0.0, &[2.0][..])], vec![keys[1], keys[0]]] {
-        manga.set_keyframes("impact", bad, Easing::In).unwrap_err();
+        manga.set_keyframes("impact", Keyframes::new(bad)).unwrap_err();
     }
-    manga.set_keyframes("impact", keys, Easing::In).unwrap();
+    let mut edited = manga.keyframes("impact").unwrap().clone().easing(Easing::In);
+    edited.keys = Keyframes::new(keys).keys;
+    manga.set_keyframes("impact", edited).unwrap();
     manga.set("contrast", &[2.0]).unwrap();
 
     let file = tempfile::NamedTempFile::new().unwrap();
     scene.save(file.path()).unwrap();
     let again = Scene::load(fx, file.path()).unwrap();
-    assert!(again.effects()[0].keyframes("impact").eq(keys));
-    assert_eq!(again.effects()[0].easing("impact"), Some(Easing::In));
+    let expected = Keyframes::new(keys).easing(Easing::In).times("a \"b\"");
+    assert_eq!(again.layers()[0].keyframes("impact"), Some(&expected));
     let clip = again.clip().unwrap();
     assert!(clip.parameters().iter().map(|it| it.name()).eq(["a \"b\""]), "`c` has no use left");
 }

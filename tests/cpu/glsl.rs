@@ -120,8 +120,8 @@ fn a_bool_takes_true_and_1() {
         ["params = { on = true, both = [false, true] }", "params = { on = 1, both = [0, 1] }"]
     {
         let scene = parse(values).unwrap();
-        assert_eq!(scene.effects()[0].get("params.on"), Some(vec![1.0]));
-        assert_eq!(scene.effects()[0].get("params.both"), Some(vec![0.0, 1.0]));
+        assert_eq!(scene.layers()[0].get("params.on"), Some(vec![1.0]));
+        assert_eq!(scene.layers()[0].get("params.both"), Some(vec![0.0, 1.0]));
     }
     assert!(parse("params.a = true").is_err());
 }

@@ -110,3 +110,16 @@ fn saves_are_noticed_after_the_folder_is_deleted_or_moved_away() {
         }
     }
 }
+
+#[test]
+fn a_parameter_has_both_its_names_in_an_effect_and_in_its_instance() {
+    let fx = &mut Renderer::without_device().unwrap();
+    let mut haze = GlslEffect::load(fx, repository("examples/heat-haze/haze.frag")).unwrap();
+    haze.set("params.strength", &[3.0]).and(haze.set("reach", &[9.0])).unwrap();
+    haze.reload(fx).unwrap();
+    let instance = haze.instance();
+    for name in ["strength", "params.strength"] {
+        assert_eq!([haze.get(name), instance.get(name)], [Some(vec![3.0]), Some(vec![3.0])]);
+    }
+    assert_eq!(instance.get("reach"), Some(vec![9.0]));
+}

@@ -92,8 +92,8 @@ fn a_scene_takes_an_outsiders_effect_with_its_matrices_and_arrays() {
     let path = folder.path().join("dot.toml");
     Scene::parse(&mut fx, text, &path).unwrap().save(&path).unwrap();
     let scene = Scene::load(&mut fx, &path).unwrap();
-    assert_eq!(scene.effects()[0].get("shear").unwrap(), [1.0, 2.0, 3.0, 4.0]);
-    assert_eq!(scene.effects()[0].get("colors").unwrap(), [1.0, 0.0, 0.0, 0.0, 1.0, 0.0]);
+    assert_eq!(scene.layers()[0].value_at("shear", 1.0).unwrap(), [1.0, 2.0, 3.0, 4.0]);
+    assert_eq!(scene.layers()[0].get("colors").unwrap(), [1.0, 0.0, 0.0, 0.0, 1.0, 0.0]);
     let mut frame = fx.begin_frame(target, 1.0).unwrap();
     scene.draw(&mut frame).unwrap();
     assert_eq!(frame.plan(REST, REST).unwrap().draws, 1);
@@ -107,7 +107,7 @@ fn an_outsiders_diameter_needs_no_position_and_is_saved() {
     let path = folder.path().join("dot.toml");
     let text = "version = 1\n[[effect]]\nkind = 'dot'\ndiameter = 0.5";
     Scene::parse(fx, text, &path).unwrap().save(&path).unwrap();
-    assert_eq!(Scene::load(fx, &path).unwrap().effects()[0].get("diameter").unwrap(), [0.5]);
+    assert_eq!(Scene::load(fx, &path).unwrap().layers()[0].get("diameter").unwrap(), [0.5]);
 }
 
 #[test]

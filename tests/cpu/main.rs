@@ -15,6 +15,7 @@ mod on_demand;
 mod player;
 mod released_parameters;
 mod scenes;
+mod scripts;
 mod shipped_spirv;
 mod tiles;
 

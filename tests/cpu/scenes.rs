@@ -3,7 +3,7 @@
 use std::fs;
 
 use ashfx::{
-    Renderer,
+    Parameters, Renderer,
     scene::{Scene, SceneError},
 };
 
@@ -138,13 +138,13 @@ fn assert_survives_saving(path: &str) {
     assert_eq!(saved(&again), text);
     let values = |scene: &mut Scene| {
         scene.set_time(0.7).unwrap();
-        let effects = scene.effects().iter();
+        let effects = scene.layers().iter();
         effects
             .map(|it| {
                 (
                     it.name().to_owned(),
                     it.is_enabled(),
-                    it.parameters().iter().map(|p| it.get(p.name())).collect::<Vec<_>>(),
+                    it.parameters().iter().map(|p| it.value_at(p.name(), 0.7)).collect::<Vec<_>>(),
                 )
             })
             .collect::<Vec<_>>()
@@ -166,10 +166,8 @@ fn keyframes_ease_hold_and_loop() {
         let text = format!(
             "version = 1\n[[effect]]\nkind = \"manga\"\nimpact = {{ keys = [[1, 0], [3, 1]]{options} }}"
         );
-        let mut scene = parse(fx, &text).unwrap();
-        let impact = |time| {
-            scene.set_time(time).map(|()| scene.effects()[0].get("impact").unwrap()[0]).unwrap()
-        };
+        let scene = parse(fx, &text).unwrap();
+        let impact = |time| scene.layers()[0].value_at("impact", time).unwrap()[0];
         assert_eq!([0.0, 1.5, 4.5].map(impact), expected, "{options}");
     }
 }
@@ -178,10 +176,9 @@ fn keyframes_ease_hold_and_loop() {
 fn a_keyframed_choice_passes_through_no_other() {
     let text = "version = 1\ntime = 0.5\n[[effect]]\nkind = 'cloak'\ncenter = [0, 0]\nsize = [9, 9]\n\
         cull = { keys = [[0, 'none'], [1, 'front']] }";
-    let mut scene = parse(&mut Renderer::without_device().unwrap(), text).unwrap();
-    assert_eq!(scene.effects()[0].get("cull").unwrap(), [0.0]);
-    scene.set_time(1.0).unwrap();
-    assert_eq!(scene.effects()[0].get("cull").unwrap(), [2.0]);
+    let scene = parse(&mut Renderer::without_device().unwrap(), text).unwrap();
+    assert_eq!(scene.layers()[0].value_at("cull", 0.5).unwrap(), [0.0]);
+    assert_eq!(scene.layers()[0].value_at("cull", 1.0).unwrap(), [2.0]);
 }
 
 #[test]
@@ -190,9 +187,9 @@ fn a_flat_wave_that_an_edit_puts_in_the_world_is_saved_without_its_quad() {
     let text = "version = 1\ncamera = { eye = [0, 0, 5], look_at = [0, 0, 0] }\n\
         effect = [{ kind = 'shockwave', center = [9, 9], size = [9, 9] }]";
     let mut scene = parse(fx, text).unwrap();
-    scene.effects_mut()[0].set("position", &[1.0, 2.0, 3.0]).unwrap();
+    scene.layers_mut()[0].set("position", &[1.0, 2.0, 3.0]).unwrap();
     let again = parse(fx, &saved(&scene)).unwrap();
-    assert_eq!(again.effects()[0].get("position").unwrap(), [1.0, 2.0, 3.0]);
+    assert_eq!(again.layers()[0].get("position").unwrap(), [1.0, 2.0, 3.0]);
 }
 
 #[test]

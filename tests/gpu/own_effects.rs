@@ -125,7 +125,7 @@ fn an_edited_scene_draws_the_same_once_saved_elsewhere() {
         for path in ["tests/data/scenes/every-key.toml", "tests/data/reference/trail.toml"] {
             let mut fx = renderer(gpu, 1);
             let mut scene = Scene::load(&mut fx, repository(path)).unwrap();
-            let last = scene.effects_mut().last_mut().unwrap();
+            let last = scene.layers_mut().last_mut().unwrap();
             last.set("rect", &[30.0, 10.0, 150.5, 100.0]).unwrap();
             scene.set_time(0.8).and_then(|()| scene.save(&saved)).unwrap();
             let edited = Rig::of(gpu, fx, image_info(RGBA8, scene.size())).scene(&scene);

@@ -3,8 +3,8 @@
 use std::{f32::consts::FRAC_PI_2, fs, path::Path};
 
 use ashfx::{
-    Brush, CanvasDesc, CopyMode, Draw, Effect, Error, GlslEffect, Painter, Player, Quad, Reads,
-    Rect, ShaderDesc, ShaderId, Shape, Shockwave, Trail, Tween, View, ViewTransform,
+    Brush, CanvasDesc, CopyMode, Draw, Effect, Error, GlslEffect, Painter, Parameters, Player,
+    Quad, Reads, Rect, ShaderDesc, ShaderId, Shape, Shockwave, Trail, Tween, View, ViewTransform,
     glam::{UVec2, Vec2, Vec4, vec2, vec3},
     scene::Scene,
 };
@@ -308,7 +308,7 @@ fn a_scenes_view_is_keyframed_edited_and_saved() {
         edited.view_mut().unwrap().set("rotation", &[15.0]).unwrap();
         edited.save(&path).unwrap();
         let mut saved = Scene::load(&mut rig.fx, &path).unwrap();
-        assert!(saved.view_mut().unwrap().is_keyframed("scale"));
+        assert!(saved.view_mut().unwrap().keyframes("scale").is_some());
         let written = load(&mut rig, "scale = 2\nrotation = 15\noffset = [30, 0]");
         let expected = rig.scene(&written);
         assert_eq!(rig.scene(&edited), expected);

@@ -3,27 +3,15 @@
 use glam::{DVec2, Vec2};
 
 use crate::{
-    error::{Error, Result, check_range, check_time},
-    limits::{MAX_COORDINATE, MAX_TIME},
+    effect::{BrushPath, BrushPoint, check_brush, check_position},
+    error::Result,
+    limits::MAX_TIME,
 };
 
-/// Where a brush is at one time.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct BrushPoint {
-    pub(crate) time: f64,
-    pub(crate) position: Vec2,
-}
-
-impl BrushPoint {
-    /// At `position`, in the same units as the trail's `rect`, at `time` on the host's clock.
-    pub const fn new(time: f64, position: Vec2) -> Self {
-        Self { time, position }
-    }
-
-    fn towards(self, next: Self, time: f64) -> DVec2 {
-        let share = share_between(self.time, next.time, time);
-        self.position.as_dvec2().lerp(next.position.as_dvec2(), share)
-    }
+/// Where a brush is at `time`, on its way in a straight line.
+fn position_between(from: BrushPoint, to: BrushPoint, time: f64) -> DVec2 {
+    let share = share_between(from.time, to.time, time);
+    from.position.as_dvec2().lerp(to.position.as_dvec2(), share)
 }
 
 /// How far `time` is from `start` to `end`, from 0 to 1.
@@ -46,7 +34,7 @@ pub struct Brush<'a> {
     radius: Option<f32>,
     down: [f64; 2],
     /// The seconds after which its path and `down` begin again, as in a clip that loops.
-    pub(crate) period: Option<f64>,
+    period: Option<f64>,
 }
 
 impl<'a> Brush<'a> {
@@ -81,33 +69,22 @@ impl<'a> Brush<'a> {
         Self { motion, radius: None, down: [-MAX_TIME, MAX_TIME], period: None }
     }
 
-    pub(crate) fn check(&self) -> Result<()> {
-        self.down.into_iter().try_for_each(|time| check_time("down", time))?;
-        if let Some(radius) = self.radius {
-            check_range("radius", radius, 0.0, MAX_COORDINATE)?;
-        }
+    /// A brush of a scene or a clip.
+    pub(super) fn following(path: &'a BrushPath, period: Option<f64>) -> Self {
+        let always_down = Self::along(&path.points);
+        let radius = path.radius.map(|radius| radius as f32);
+        Self { radius, down: path.down.unwrap_or(always_down.down), period, ..always_down }
+    }
+
+    pub(super) fn check(&self) -> Result<()> {
         match self.motion {
-            Motion::Lifted => Ok(()),
-            Motion::At(position) => check_position("position", position),
-            Motion::Along(path) => {
-                for point in path {
-                    check_time("brush_path", point.time)?;
-                    check_position("brush_path", point.position)?;
-                }
-                let is_ordered = path.is_sorted_by(|one, next| one.time <= next.time);
-                if is_ordered {
-                    Ok(())
-                } else {
-                    Err(Error::invalid("brush_path", "in order of time"))
-                }
+            Motion::Lifted => check_brush(&[], self.radius, self.down),
+            Motion::At(position) => {
+                check_brush(&[], self.radius, self.down).and(check_position("position", position))
             }
+            Motion::Along(path) => check_brush(path, self.radius, self.down),
         }
     }
-}
-
-fn check_position(name: &str, position: Vec2) -> Result<()> {
-    check_range(name, position.x, -MAX_COORDINATE, MAX_COORDINATE)?;
-    check_range(name, position.y, -MAX_COORDINATE, MAX_COORDINATE)
 }
 
 /// What is remembered of a brush from frame to frame.
@@ -125,12 +102,12 @@ impl Stroke {
         let dab = match brush.motion {
             _ if time < brush.down[0] || time > brush.down[1] => return None,
             Motion::At(position) => {
-                (self.last?.towards(BrushPoint::new(now, position), time), brush.radius)
+                (position_between(self.last?, BrushPoint::new(now, position), time), brush.radius)
             }
             Motion::Along(path) => {
                 let next = path.partition_point(|point| point.time <= time);
                 let before = path.get(next.saturating_sub(1))?;
-                (before.towards(*path.get(next).unwrap_or(before), time), brush.radius)
+                (position_between(*before, *path.get(next).unwrap_or(before), time), brush.radius)
             }
             // A tap between two steps still leaves its mark.
             Motion::Lifted if self.has_painted => return None,

@@ -10,7 +10,7 @@ mod wetness;
 use ash::vk;
 use glam::{Vec2, Vec3, Vec4};
 
-pub use brush::{Brush, BrushPoint};
+pub use brush::Brush;
 
 use super::support::{add_shader, texture_info};
 use crate::{
@@ -18,7 +18,7 @@ use crate::{
     effect::{
         Accepts, Definition, Loader, Needs,
         ParameterKind::{Number, Whole},
-        StockTexture,
+        ParameterRole, Past, StockTexture,
     },
     error::{Result, check_count},
     geometry::Rect,
@@ -128,6 +128,7 @@ pub struct Shaders {
 
 impl Definition for Trail<'static> {
     const NAME: &str = "trail";
+    const ROLES: &[(&str, ParameterRole)] = &[("rect", ParameterRole::Rect)];
     type Assets = Shaders;
 
     fn load(loader: &mut Loader<'_>) -> Result<Shaders> {
@@ -141,12 +142,21 @@ impl Definition for Trail<'static> {
     }
 
     fn needs(&self) -> Needs {
-        Needs::default().canvas(vk::Format::R8_UNORM)
+        Needs::default().canvas(vk::Format::R8_UNORM).brushes(true)
     }
 
     fn set_canvas(&mut self, canvas: CanvasId) -> Result<()> {
         self.canvas = canvas;
         Ok(())
+    }
+
+    fn draw_with_past(&self, painter: &mut Painter<'_>, past: &Past<'_>) -> Result<()> {
+        let mut brushes = [Brush::lifted(); MAX_BRUSHES as usize];
+        for (brush, path) in brushes.iter_mut().zip(past.brushes) {
+            *brush = Brush::following(path, past.period);
+        }
+        let count = past.brushes.len().min(brushes.len());
+        self.brushes(&brushes[..count]).draw_along(painter, past.rect_at)
     }
 }
 
@@ -191,11 +201,7 @@ type RectPath<'a> = &'a dyn Fn(f64) -> Rect;
 
 impl Trail<'_> {
     /// Without a `path`, its `rect` came in a straight line from where it was in the frame before.
-    pub(crate) fn draw_along(
-        &self,
-        painter: &mut Painter<'_>,
-        path: Option<RectPath<'_>>,
-    ) -> Result<()> {
+    fn draw_along(&self, painter: &mut Painter<'_>, path: Option<RectPath<'_>>) -> Result<()> {
         self.check()?;
         check_count("brushes", self.brushes.len(), MAX_BRUSHES)?;
         self.brushes.iter().try_for_each(Brush::check)?;

@@ -2,12 +2,13 @@
 
 use crate::{
     error::{Error, Result, check_count},
+    handle::TextureId,
     limits::MAX_PACKED_ITEMS,
 };
 
 pub(super) trait Field<'a>: Sized {
-    #[cfg_attr(not(feature = "scene"), allow(dead_code, reason = "only scenes are packed"))]
-    fn write(&self, bytes: &mut Vec<u8>);
+    #[cfg_attr(not(feature = "scene"), allow(dead_code, reason = "only files are packed"))]
+    fn write(&self, writer: &mut Writer);
     fn read(reader: &mut Reader<'a>) -> Result<Self>;
 }
 
@@ -15,20 +16,58 @@ pub(super) fn damaged(reason: &'static str) -> Error {
     Error::ClipDamaged { reason }
 }
 
+#[derive(Default)]
+pub(super) struct Writer {
+    pub bytes: Vec<u8>,
+    /// In all lists so far.
+    pub items: usize,
+    /// Those that were written, in the order of their numbers.
+    pub textures: Vec<TextureId>,
+}
+
+impl Writer {
+    /// Begins a list.
+    pub fn count(&mut self, count: usize) {
+        self.items += count;
+        (count as u32).write(self);
+    }
+}
+
+/// An item's place in a list, to which it is added if it is new.
+pub(super) fn number_in<T: PartialEq>(list: &mut Vec<T>, item: T) -> u32 {
+    let number = list.iter().position(|listed| *listed == item).unwrap_or(list.len());
+    if number == list.len() {
+        list.push(item);
+    }
+    number as u32
+}
+
+pub(super) fn check_items(count: usize) -> Result<()> {
+    check_count("items in a packed clip", count, MAX_PACKED_ITEMS)
+}
+
 pub(super) struct Reader<'a> {
     rest: &'a [u8],
     /// In all lists so far. An item takes more room in memory than in the file.
     items: usize,
+    /// What the numbers of textures stand for.
+    pub textures: Vec<TextureId>,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(bytes: &'a [u8]) -> Self {
-        Self { rest: bytes, items: 0 }
+        Self { rest: bytes, items: 0, textures: Vec::new() }
     }
 
-    pub fn read_all<T: Field<'a>>(mut self) -> Result<T> {
-        let value = T::read(&mut self)?;
-        if self.rest.is_empty() { Ok(value) } else { Err(damaged("its contents end too soon")) }
+    /// Begins a list.
+    pub fn count(&mut self) -> Result<usize> {
+        let count = u32::read(self)? as usize;
+        self.items = self.items.saturating_add(count);
+        check_items(self.items).map(|()| count)
+    }
+
+    pub fn check_at_end(&self) -> Result<()> {
+        if self.rest.is_empty() { Ok(()) } else { Err(damaged("its contents end too soon")) }
     }
 
     fn take(&mut self, count: usize) -> Result<&'a [u8]> {
@@ -52,8 +91,8 @@ pub(super) const UNKNOWN_CHOICE: Error = Error::ClipDamaged { reason: "it has an
 macro_rules! numbers {
     ($($type:ty),*) => {$(
         impl Field<'_> for $type {
-            fn write(&self, bytes: &mut Vec<u8>) {
-                bytes.extend(self.to_le_bytes());
+            fn write(&self, writer: &mut Writer) {
+                writer.bytes.extend(self.to_le_bytes());
             }
 
             fn read(reader: &mut Reader<'_>) -> Result<Self> {
@@ -68,8 +107,8 @@ macro_rules! numbers {
 numbers!(u8, u32, f32, f64);
 
 impl Field<'_> for bool {
-    fn write(&self, bytes: &mut Vec<u8>) {
-        bytes.push((*self).into());
+    fn write(&self, writer: &mut Writer) {
+        writer.bytes.push((*self).into());
     }
 
     fn read(reader: &mut Reader<'_>) -> Result<Self> {
@@ -78,9 +117,9 @@ impl Field<'_> for bool {
 }
 
 impl<'a> Field<'a> for &'a [u8] {
-    fn write(&self, bytes: &mut Vec<u8>) {
-        (self.len() as u32).write(bytes);
-        bytes.extend_from_slice(self);
+    fn write(&self, writer: &mut Writer) {
+        (self.len() as u32).write(writer);
+        writer.bytes.extend_from_slice(self);
     }
 
     fn read(reader: &mut Reader<'a>) -> Result<Self> {
@@ -90,8 +129,8 @@ impl<'a> Field<'a> for &'a [u8] {
 }
 
 impl Field<'_> for String {
-    fn write(&self, bytes: &mut Vec<u8>) {
-        self.as_bytes().write(bytes);
+    fn write(&self, writer: &mut Writer) {
+        self.as_bytes().write(writer);
     }
 
     fn read(reader: &mut Reader<'_>) -> Result<Self> {
@@ -101,9 +140,9 @@ impl Field<'_> for String {
 }
 
 impl<'a, T: Field<'a>> Field<'a> for Option<T> {
-    fn write(&self, bytes: &mut Vec<u8>) {
-        self.is_some().write(bytes);
-        self.iter().for_each(|value| value.write(bytes));
+    fn write(&self, writer: &mut Writer) {
+        self.is_some().write(writer);
+        self.iter().for_each(|value| value.write(writer));
     }
 
     fn read(reader: &mut Reader<'a>) -> Result<Self> {
@@ -112,22 +151,31 @@ impl<'a, T: Field<'a>> Field<'a> for Option<T> {
 }
 
 impl<'a, T: Field<'a>> Field<'a> for Vec<T> {
-    fn write(&self, bytes: &mut Vec<u8>) {
-        (self.len() as u32).write(bytes);
-        self.iter().for_each(|item| item.write(bytes));
+    fn write(&self, writer: &mut Writer) {
+        writer.count(self.len());
+        self.iter().for_each(|item| item.write(writer));
     }
 
     fn read(reader: &mut Reader<'a>) -> Result<Self> {
-        let count = u32::read(reader)?;
-        reader.items = reader.items.saturating_add(count as usize);
-        check_count("items in a packed clip", reader.items, MAX_PACKED_ITEMS)?;
-        (0..count).map(|_| T::read(reader)).collect()
+        (0..reader.count()?).map(|_| T::read(reader)).collect()
+    }
+}
+
+impl Field<'_> for TextureId {
+    fn write(&self, writer: &mut Writer) {
+        number_in(&mut writer.textures, *self).write(writer);
+    }
+
+    fn read(reader: &mut Reader<'_>) -> Result<Self> {
+        let number = u32::read(reader)? as usize;
+        let missing = damaged("it names a texture that it does not hold");
+        reader.textures.get(number).copied().ok_or(missing)
     }
 }
 
 impl<'a, T: Field<'a> + Copy + Default, const N: usize> Field<'a> for [T; N] {
-    fn write(&self, bytes: &mut Vec<u8>) {
-        self.iter().for_each(|item| item.write(bytes));
+    fn write(&self, writer: &mut Writer) {
+        self.iter().for_each(|item| item.write(writer));
     }
 
     fn read(reader: &mut Reader<'a>) -> Result<Self> {
@@ -140,9 +188,9 @@ impl<'a, T: Field<'a> + Copy + Default, const N: usize> Field<'a> for [T; N] {
 }
 
 impl<'a, A: Field<'a>, B: Field<'a>> Field<'a> for (A, B) {
-    fn write(&self, bytes: &mut Vec<u8>) {
-        self.0.write(bytes);
-        self.1.write(bytes);
+    fn write(&self, writer: &mut Writer) {
+        self.0.write(writer);
+        self.1.write(writer);
     }
 
     fn read(reader: &mut Reader<'a>) -> Result<Self> {

@@ -1,33 +1,42 @@
-//! The layout of version 1: which fields each record has, in which order.
+//! The layout of version 1: which fields each record has, in which order. `read.rs` and
+//! `write.rs` have those of the whole file and of a layer, which need a renderer's handles.
 
 use glam::{UVec2, Vec2};
 
 use super::{
-    Packed, PackedShader, PackedTexture,
-    codec::{Field, Reader, UNKNOWN_CHOICE},
+    codec::{Field, Reader, UNKNOWN_CHOICE, Writer},
+    texture::PackedTexture,
 };
 use crate::{
-    builtin::BrushPoint,
     clip::{
-        brushes::ScriptedBrush,
         keyframes::{EASINGS, Keyframes},
-        script::{Cues, Ending, Head, Input, Kind, Script, ScriptedEffect, Setting},
+        layer::{Cues, Setting},
+        script::{Ending, Head, Input},
         solids::Solid,
     },
     easing::Easing,
+    effect::{BrushPath, BrushPoint, CompiledShader},
     error::Result,
     shader::{
-        Blend,
+        Blend, Stages,
         pragmas::{BLENDS, Hint, Pragmas},
     },
 };
+
+/// How a layer names its effect.
+pub(super) enum Kind {
+    /// The renderer has it by this name.
+    Named(String),
+    /// By its place in the file's shaders.
+    Shader(u32),
+}
 
 /// Structs, as their fields one after another. Those that are left out have their defaults.
 macro_rules! records {
     ($($type:ty { $($field:ident),* $(; $rest:expr)? })*) => {$(
         impl<'a> Field<'a> for $type {
-            fn write(&self, bytes: &mut Vec<u8>) {
-                $(self.$field.write(bytes);)*
+            fn write(&self, writer: &mut Writer) {
+                $(self.$field.write(writer);)*
             }
 
             fn read(reader: &mut Reader<'a>) -> Result<Self> {
@@ -38,16 +47,13 @@ macro_rules! records {
 }
 
 records! {
-    Packed<'a> { textures, shaders, script }
     PackedTexture<'a> { name, size, has_16_bits, is_nearest, repeats, pixels }
-    PackedShader<'a> { name, is_for_meshes, has_stand_ins, fragment, vertex, pragmas }
+    CompiledShader { name, is_for_meshes, has_stand_ins, stages }
     Pragmas { is_sprite_shader, blend, displacement, hints }
     Hint { name, shown_as, about, is_color, is_toggle, default, range; Hint::default() }
-    Script { head, inputs, effects }
-    Head { duration, ending, is_on_top, pixels_per_unit }
+    Head { duration, ending, is_on_top, pixels_per_unit; Head::new(0.0) }
     Input { name, about, default, range }
-    ScriptedEffect { kind, mesh, resolution, brushes, cues, settings }
-    ScriptedBrush { path, radius, down }
+    BrushPath { points, radius, down }
     BrushPoint { time, position }
     Cues { during, flashes, shakes }
     Keyframes { keys, easing, loops, times }
@@ -55,12 +61,29 @@ records! {
     Vec2 { x, y }
 }
 
+/// Code is a run of bytes, which do not count as the items of a list do.
+impl Field<'_> for Stages {
+    fn write(&self, writer: &mut Writer) {
+        self.fragment.as_slice().write(writer);
+        self.vertex.as_deref().write(writer);
+        self.pragmas.write(writer);
+    }
+
+    fn read(reader: &mut Reader<'_>) -> Result<Self> {
+        Ok(Self {
+            fragment: <&[u8]>::read(reader)?.into(),
+            vertex: Option::<&[u8]>::read(reader)?.map(Vec::from),
+            pragmas: Field::read(reader)?,
+        })
+    }
+}
+
 /// Enums with no data, as a byte that is their place in a list.
 macro_rules! choices {
     ($($type:ty: $all:expr;)*) => {$(
         impl Field<'_> for $type {
-            fn write(&self, bytes: &mut Vec<u8>) {
-                bytes.push($all.iter().take_while(|&choice| choice != self).count() as u8);
+            fn write(&self, writer: &mut Writer) {
+                writer.bytes.push($all.iter().take_while(|&choice| choice != self).count() as u8);
             }
 
             fn read(reader: &mut Reader<'_>) -> Result<Self> {
@@ -79,14 +102,15 @@ choices! {
 
 /// Enums with data, as a byte and then the data.
 macro_rules! unions {
-    ($($type:ty { $($tag:literal: $variant:ident),* })*) => {$(
+    ($($type:ty { $($tag:literal: $variant:ident),* $(; $unwritten:pat)? })*) => {$(
         impl Field<'_> for $type {
-            fn write(&self, bytes: &mut Vec<u8>) {
+            fn write(&self, writer: &mut Writer) {
                 match self {
                     $(Self::$variant(data) => {
-                        bytes.push($tag);
-                        data.write(bytes);
+                        writer.bytes.push($tag);
+                        data.write(writer);
                     })*
+                    $($unwritten => {})?
                 }
             }
 
@@ -102,5 +126,6 @@ macro_rules! unions {
 
 unions! {
     Kind { 0: Named, 1: Shader }
-    Setting { 0: Value, 1: Keyframes, 2: Texture, 3: Input }
+    // Only a tween has a ramp, and no tween is packed.
+    Setting { 0: Value, 1: Keyframes, 2: Texture, 3: Input; Setting::Ramp(_) }
 }

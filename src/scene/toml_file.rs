@@ -8,10 +8,11 @@ use std::{
 };
 
 use super::{
-    Result, SceneError,
+    error::{Result, SceneError},
     tree::{Kind, Tree, Value},
 };
 use crate::{
+    clip::MAGIC,
     effect::{OWN_PREFIX, Parameter, ParameterKind},
     error::{Error, check_finite, check_range},
     limits::MAX_SCENE_BYTES,
@@ -31,6 +32,16 @@ pub(super) fn read_file(path: &Path) -> Result<Vec<u8>> {
     check_length(path, bytes.len()).map(|()| bytes)
 }
 
+/// By its name or, as a game may rename it, by how it begins.
+pub(super) fn is_packed(path: &Path) -> bool {
+    let mut start = [0; MAGIC.len()];
+    // A pipe would lose what is read from it.
+    let has_magic = path.is_file()
+        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && start == *MAGIC;
+    has_magic || path.extension().is_some_and(|it| it.eq_ignore_ascii_case("ashfx"))
+}
+
 pub(super) fn as_text<'a>(path: &Path, bytes: &'a [u8]) -> Result<&'a str> {
     let not_text = |_| SceneError::new(path, None, "a scene or a clip must be saved as UTF-8 text");
     str::from_utf8(bytes).map_err(not_text)
@@ -44,13 +55,13 @@ fn check_length(path: &Path, length: usize) -> Result<()> {
     Err(SceneError::new(path, None, cause))
 }
 
-pub(super) struct Source<'a> {
+pub(super) struct TomlFile<'a> {
     pub path: &'a Path,
     line_starts: Vec<u32>,
     tree: Tree,
 }
 
-impl<'a> Source<'a> {
+impl<'a> TomlFile<'a> {
     pub fn new(path: &'a Path, text: &'a str) -> Result<Self> {
         check_length(path, text.len())?;
         let breaks = text.match_indices('\n').map(|(at, _)| at as u32 + 1);
@@ -66,21 +77,21 @@ impl<'a> Source<'a> {
     }
 
     pub fn root(&self) -> Node<'_> {
-        Node { source: self, key: "scene", value: self.tree.root() }
+        Node { file: self, key: "scene", value: self.tree.root() }
     }
 }
 
 /// A value, with the key that it stands under.
 #[derive(Clone, Copy)]
 pub(super) struct Node<'a> {
-    source: &'a Source<'a>,
+    file: &'a TomlFile<'a>,
     pub key: &'a str,
     value: &'a Value,
 }
 
 impl<'a> Node<'a> {
     pub fn line(&self) -> usize {
-        self.source.line_starts.partition_point(|&start| start <= self.value.start)
+        self.file.line_starts.partition_point(|&start| start <= self.value.start)
     }
 
     /// The same value, which messages then call `key`.
@@ -89,7 +100,7 @@ impl<'a> Node<'a> {
     }
 
     pub fn error(&self, cause: impl Display) -> SceneError {
-        SceneError::new(self.source.path, Some(self.line()), cause)
+        SceneError::new(self.file.path, Some(self.line()), cause)
     }
 
     /// Gives the place of this node to an error of the library's.
@@ -110,7 +121,7 @@ impl<'a> Node<'a> {
         if !self.is_table() {
             return Err(self.must_be("a table"));
         }
-        let tree = &self.source.tree;
+        let tree = &self.file.tree;
         Ok(tree
             .children(self.value)
             .map(|value| Self { key: tree.key(value), value, ..*self })
@@ -127,7 +138,7 @@ impl<'a> Node<'a> {
     }
 
     pub fn get(&self, key: &'a str) -> Option<Self> {
-        let tree = self.is_table().then_some(&self.source.tree)?;
+        let tree = self.is_table().then_some(&self.file.tree)?;
         let value = tree.children(self.value).find(|value| tree.key(value) == key)?;
         Some(Self { key, value, ..*self })
     }
@@ -141,12 +152,12 @@ impl<'a> Node<'a> {
             return Err(self.must_be(expected));
         }
         let this = *self;
-        Ok(self.source.tree.children(self.value).map(move |value| Self { value, ..this }))
+        Ok(self.file.tree.children(self.value).map(move |value| Self { value, ..this }))
     }
 
     pub fn text(&self) -> Result<&'a str> {
         match self.value.kind {
-            Kind::Text => Ok(self.source.tree.text(self.value)),
+            Kind::Text => Ok(self.file.tree.text(self.value)),
             _ => Err(self.must_be("text in quotes")),
         }
     }
@@ -161,7 +172,7 @@ impl<'a> Node<'a> {
     }
 
     pub fn path(&self) -> Result<PathBuf> {
-        Ok(self.source.path.parent().unwrap_or(Path::new("")).join(self.text()?))
+        Ok(self.file.path.parent().unwrap_or(Path::new("")).join(self.text()?))
     }
 
     pub fn toggle(&self) -> Result<bool> {
@@ -173,7 +184,7 @@ impl<'a> Node<'a> {
 
     /// A finite number, as part of something `expected`.
     pub fn number(&self, expected: &str) -> Result<f64> {
-        let digits = self.source.tree.text(self.value);
+        let digits = self.file.tree.text(self.value);
         let number = match self.value.kind {
             Kind::Integer { radix } => {
                 i128::from_str_radix(digits, radix.into()).ok().map(|it| it as f64)

@@ -1,0 +1,118 @@
+//! From a packed clip to one that can be fired.
+
+use glam::UVec2;
+
+use super::{
+    codec::{Field, Reader, damaged},
+    header,
+    records::Kind,
+    texture::PackedTexture,
+};
+use crate::{
+    clip::{
+        layer::{Cues, Layer, Setting},
+        loaded::Clip,
+        registered::Registered,
+        script::Script,
+        solids::Solid,
+    },
+    effect::{BrushPath, CompiledShader, EffectInstance},
+    error::{Result, check_count},
+    limits::{MAX_CLIP_EFFECTS, MAX_TEXTURES},
+    renderer::Renderer,
+};
+
+impl Clip {
+    /// Loads what `ashfx pack` wrote. It needs no cargo feature, and the bytes are not kept. After
+    /// an error the renderer is as it was.
+    ///
+    /// Effects of the host's own that the clip names must have been
+    /// [added](Renderer::add_effect).
+    ///
+    /// # Safety
+    ///
+    /// Its SPIR-V is trusted, as that of [`Renderer::add_shader`] is. A checksum finds damage, but
+    /// not a file that was made to do harm.
+    pub unsafe fn from_bytes(renderer: &mut Renderer, bytes: &[u8]) -> Result<Self> {
+        let mut unpacker = Unpacker {
+            reader: Reader::new(header::contents(bytes)?),
+            renderer,
+            registered: Registered::default(),
+            shaders: Vec::new(),
+        };
+        // SAFETY: the caller's promise.
+        match unsafe { unpacker.script() }.and_then(Self::new) {
+            Ok(clip) => Ok(clip.owning(unpacker.registered)),
+            Err(error) => {
+                unpacker.registered.remove_from(unpacker.renderer);
+                Err(error)
+            }
+        }
+    }
+}
+
+struct Unpacker<'a> {
+    reader: Reader<'a>,
+    renderer: &'a mut Renderer,
+    registered: Registered,
+    shaders: Vec<EffectInstance>,
+}
+
+impl<'a> Unpacker<'a> {
+    fn read<T: Field<'a>>(&mut self) -> Result<T> {
+        T::read(&mut self.reader)
+    }
+
+    /// # Safety
+    ///
+    /// The SPIR-V is valid for Vulkan.
+    unsafe fn script(&mut self) -> Result<Script> {
+        let textures: Vec<PackedTexture<'_>> = self.read()?;
+        let shaders: Vec<CompiledShader> = self.read()?;
+        check_count("textures", textures.len(), MAX_CLIP_EFFECTS * MAX_TEXTURES)?;
+        check_count("shaders", shaders.len(), MAX_CLIP_EFFECTS)?;
+        for texture in textures {
+            self.registered.textures.push(texture.register(self.renderer)?);
+        }
+        self.reader.textures.clone_from(&self.registered.textures);
+        for shader in shaders {
+            // SAFETY: the caller's promise.
+            self.shaders.push(unsafe { self.registered.shader(self.renderer, &shader) }?);
+        }
+
+        let mut script = Script { head: self.read()?, inputs: self.read()?, layers: Vec::new() };
+        let count = self.reader.count()?;
+        check_count("effects", count, MAX_CLIP_EFFECTS)?;
+        for _ in 0..count {
+            script.layers.push(self.layer()?);
+        }
+        self.reader.check_at_end().map(|()| script)
+    }
+
+    fn layer(&mut self) -> Result<Layer> {
+        let mut layer = Layer::new(match self.read()? {
+            Kind::Named(name) => self.renderer.instance(&name)?,
+            Kind::Shader(number) => {
+                let missing = damaged("it names a shader that it does not hold");
+                self.shaders.get(number as usize).ok_or(missing)?.clone()
+            }
+        });
+        if let Some(solid) = self.read::<Option<Solid>>()? {
+            layer.set_solid(solid, self.registered.mesh(self.renderer, solid)?)?;
+        }
+        if let Some(size) = self.read::<Option<UVec2>>()? {
+            layer.set_resolution(size)?;
+        }
+        for brush in self.read::<Vec<BrushPath>>()? {
+            layer.add_brush(brush)?;
+        }
+        layer.cues = self.read::<Cues>()?;
+        if let Some([start, end]) = layer.cues.during {
+            layer.set_during(start, end)?;
+        }
+        for (name, setting) in self.read::<Vec<(String, Setting)>>()? {
+            layer.write(&name, setting)?;
+        }
+        Ok(layer)
+    }
+}

@@ -1,0 +1,76 @@
+//! From a script to a packed clip.
+
+use super::{
+    codec::{Field, Writer, check_items, number_in},
+    header,
+    records::Kind,
+    texture::PackedTexture,
+};
+use crate::{
+    clip::{
+        layer::{Cues, Layer, Origin},
+        script::Script,
+    },
+    effect::{CompiledShader, ShaderRequest},
+    error::{Error, Result},
+    handle::TextureId,
+};
+
+/// A script as bytes, which lack the textures and shaders that it numbers.
+pub(crate) struct PackedScript<'a> {
+    writer: Writer,
+    shaders: Vec<&'a ShaderRequest>,
+}
+
+pub(crate) fn pack(script: &Script) -> Result<PackedScript<'_>> {
+    let mut packed = PackedScript { writer: Writer::default(), shaders: Vec::new() };
+    script.head.write(&mut packed.writer);
+    script.inputs_in_use().cloned().collect::<Vec<_>>().write(&mut packed.writer);
+    packed.writer.count(script.layers.len());
+    script.layers.iter().try_for_each(|layer| packed.add_layer(layer))?;
+    Ok(packed)
+}
+
+impl<'a> PackedScript<'a> {
+    /// In the order of their first use.
+    pub fn textures(&self) -> &[TextureId] {
+        &self.writer.textures
+    }
+
+    /// In the order of their first use.
+    pub fn shaders(&self) -> &[&'a ShaderRequest] {
+        &self.shaders
+    }
+
+    /// The whole file, given what its textures and shaders hold. It keeps the limits of loading.
+    pub fn finish(
+        self,
+        textures: Vec<PackedTexture<'_>>,
+        shaders: Vec<CompiledShader>,
+    ) -> Result<Vec<u8>> {
+        let mut file = Writer::default();
+        textures.write(&mut file);
+        shaders.write(&mut file);
+        check_items(file.items + self.writer.items)?;
+        file.bytes.extend(self.writer.bytes);
+        header::with_header(&file.bytes)
+    }
+
+    fn add_layer(&mut self, layer: &'a Layer) -> Result<()> {
+        let kind = match &layer.origin {
+            Origin::Named => Kind::Named(layer.kind().into()),
+            Origin::Shader(request) => Kind::Shader(number_in(&mut self.shaders, request)),
+            Origin::Code | Origin::Clip(_) => {
+                return Err(Error::invalid("effect", "read from a clip's file, to be packed"));
+            }
+        };
+        let writer = &mut self.writer;
+        kind.write(writer);
+        layer.solid().write(writer);
+        layer.resolution.write(writer);
+        layer.brushes.write(writer);
+        Cues { during: layer.during(), ..layer.cues.clone() }.write(writer);
+        layer.settings.write(writer);
+        Ok(())
+    }
+}

@@ -1,0 +1,111 @@
+//! The present values of a layer: those of its effect, and where its mesh stands.
+
+use glam::{EulerRot, Mat4, Quat, Vec3};
+
+use super::solids::Solid;
+use crate::{
+    effect::{
+        Accepts, EffectInstance, Parameter, ParameterKind, Parameters, Placement, fields,
+        unknown_parameter,
+    },
+    error::Result,
+    handle::MeshId,
+};
+
+parameters! {
+    /// Where a mesh stands.
+    pub(super) struct Pose {
+        /// Its centre in the world.
+        position: Vec3 = Vec3::ZERO, Accepts::POSITION_3D;
+        /// Its turns about x, y and z in degrees, made in the order z, x, y.
+        angles: Vec3 = Vec3::ZERO, Accepts::any(ParameterKind::Vec3).slider(-180.0, 180.0);
+        /// Its size along its own axes.
+        scale: Vec3 = Vec3::ONE, Accepts::positive(ParameterKind::Vec3).slider(0.0, 10.0);
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct PosedMesh {
+    pub id: MeshId,
+    #[cfg_attr(not(feature = "scene"), allow(dead_code, reason = "only files name it"))]
+    pub solid: Solid,
+    pub pose: Pose,
+}
+
+impl PosedMesh {
+    pub fn apply_to(&self, instance: &mut EffectInstance) -> Result<()> {
+        let Pose { position, angles, scale } = self.pose;
+        let Vec3 { x, y, z } = angles.map(f32::to_radians);
+        let rotation = Quat::from_euler(EulerRot::YXZ, y, x, z);
+        instance.set_mesh(self.id, Mat4::from_scale_rotation_translation(scale, rotation, position))
+    }
+}
+
+/// Where a parameter of a layer is kept, by its index there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Slot {
+    Pose(usize),
+    Instance(usize),
+}
+
+/// An instance, on a mesh if it has one. The mesh's pose then takes the place of its quad.
+#[derive(Clone, Debug)]
+pub(super) struct PosedInstance {
+    pub instance: EffectInstance,
+    pub mesh: Option<PosedMesh>,
+}
+
+impl PosedInstance {
+    pub fn parameters(&self) -> Vec<Parameter> {
+        let mut parameters = self.pose_parameters();
+        let own = self.instance.described().iter().filter(|own| !self.is_replaced(own.name()));
+        parameters.extend(own.cloned());
+        parameters
+    }
+
+    /// By its exact name.
+    pub fn find(&self, name: &str) -> Result<(Slot, Parameter)> {
+        let is_wanted = |(_, parameter): &(usize, &Parameter)| parameter.name == name;
+        if let Some((index, parameter)) = self.pose_parameters().iter().enumerate().find(is_wanted)
+        {
+            return Ok((Slot::Pose(index), parameter.clone()));
+        }
+        let own = self.instance.described().iter().enumerate().find(is_wanted);
+        let own = own.filter(|_| !self.is_replaced(name));
+        let (index, parameter) = own.ok_or_else(|| unknown_parameter(name, &self.parameters()))?;
+        Ok((Slot::Instance(index), parameter.clone()))
+    }
+
+    pub fn load(&self, slot: Slot) -> Option<Vec<f64>> {
+        match slot {
+            Slot::Pose(index) => fields::load(&self.mesh?.pose, index),
+            Slot::Instance(index) => self.instance.values().load(index),
+        }
+    }
+
+    /// `value` has been checked. A new pose holds from the next `apply_pose`.
+    pub fn store(&mut self, slot: Slot, value: &[f64]) {
+        match (slot, &mut self.mesh) {
+            (Slot::Pose(index), Some(mesh)) => fields::store(&mut mesh.pose, index, value),
+            (Slot::Pose(_), None) => {}
+            (Slot::Instance(index), _) => self.instance.store(index, value),
+        }
+    }
+
+    pub fn apply_pose(&mut self) -> Result<()> {
+        self.mesh.iter().try_for_each(|mesh| mesh.apply_to(&mut self.instance))
+    }
+
+    fn pose_parameters(&self) -> Vec<Parameter> {
+        self.mesh.map(|mesh| mesh.pose.parameters()).unwrap_or_default()
+    }
+
+    /// Whether the pose hides a parameter of the instance.
+    fn is_replaced(&self, name: &str) -> bool {
+        let Some(mesh) = &self.mesh else { return false };
+        let Placement { center, size, rotation, position, diameter, .. } =
+            self.instance.roles().placement();
+        [center, size, rotation, position, diameter].contains(&Some(name))
+            || mesh.pose.get(name).is_some()
+    }
+}

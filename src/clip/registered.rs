@@ -1,0 +1,53 @@
+//! What a script's file has registered in a renderer, and must remove when it is unloaded.
+
+use std::collections::HashMap;
+
+use super::solids::Solid;
+use crate::{
+    effect::{CompiledShader, EffectInstance},
+    error::Result,
+    handle::{CanvasId, MeshId, ShaderId, TextureId},
+    renderer::Renderer,
+};
+
+#[derive(Debug, Default)]
+pub(crate) struct Registered {
+    pub textures: Vec<TextureId>,
+    pub shaders: Vec<ShaderId>,
+    pub canvases: Vec<CanvasId>,
+    meshes: HashMap<Solid, MeshId>,
+}
+
+impl Registered {
+    /// Each solid is registered once.
+    pub fn mesh(&mut self, renderer: &mut Renderer, solid: Solid) -> Result<MeshId> {
+        if let Some(&mesh) = self.meshes.get(&solid) {
+            return Ok(mesh);
+        }
+        let mesh = solid.register(renderer)?;
+        self.meshes.insert(solid, mesh);
+        Ok(mesh)
+    }
+
+    /// # Safety
+    ///
+    /// The SPIR-V is valid for Vulkan.
+    pub unsafe fn shader(
+        &mut self,
+        renderer: &mut Renderer,
+        shader: &CompiledShader,
+    ) -> Result<EffectInstance> {
+        // SAFETY: the caller's promise.
+        let (effect, _) = renderer.load(|loader| unsafe { shader.load(loader) })?;
+        self.shaders.push(effect.shader());
+        Ok(effect.into_instance())
+    }
+
+    /// Removal fails only with another renderer, which has nothing to remove.
+    pub fn remove_from(self, renderer: &mut Renderer) {
+        self.textures.into_iter().for_each(|texture| drop(renderer.remove_texture(texture)));
+        self.meshes.into_values().for_each(|mesh| drop(renderer.remove_mesh(mesh)));
+        self.canvases.into_iter().for_each(|canvas| drop(renderer.remove_canvas(canvas)));
+        self.shaders.into_iter().for_each(|shader| drop(renderer.release_shader(shader)));
+    }
+}

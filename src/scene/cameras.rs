@@ -1,0 +1,97 @@
+//! A scene's two cameras. Each is a layer that draws nothing, so it is read, animated, edited and
+//! saved as an effect is.
+
+use glam::{Vec2, Vec3};
+
+use crate::{
+    camera::Camera,
+    clip::{Layer, Origin},
+    draw::{Effect, Painter},
+    effect::{Accepts, Definition, Loader, ParameterKind, fields},
+    error::Result,
+    limits::{MAX_OFFSET, MAX_SCALE},
+    transform::ViewTransform,
+};
+
+const OFFSET: Accepts =
+    Accepts::within(ParameterKind::Vec2, -MAX_OFFSET, MAX_OFFSET).slider(-1920.0, 1920.0);
+
+parameters! {
+    /// A perspective camera with y up.
+    pub(super) struct Lens {
+        /// Where it stands.
+        eye: Vec3 = Vec3::new(0.0, 8.0, 7.0), Accepts::POSITION_3D;
+        /// What it looks at.
+        look_at: Vec3 = Vec3::ZERO, Accepts::POSITION_3D;
+        /// The vertical field of view, in degrees.
+        fov_y: f32 = 50.0, Accepts::number(0.01, 179.0).slider(10.0, 120.0);
+    }
+}
+
+impl Lens {
+    pub fn camera(&self, aspect: f32) -> Camera {
+        Camera::look_at(self.eye, self.look_at, self.fov_y.to_radians(), aspect)
+    }
+}
+
+parameters! {
+    /// The 2D camera.
+    pub(super) struct FlatView {
+        /// The pixels in a unit of the world.
+        scale: f32 = 1.0, Accepts::number(1.0 / MAX_SCALE, MAX_SCALE).slider(0.25, 4.0);
+        /// The world's clockwise turn about its origin.
+        rotation: f32 = 0.0, Accepts::ANGLE;
+        /// The pixel that the world's origin is at.
+        offset: Vec2 = Vec2::ZERO, OFFSET;
+    }
+}
+
+impl FlatView {
+    pub fn transform(&self) -> ViewTransform {
+        ViewTransform::IDENTITY
+            .with_scale(self.scale)
+            .with_rotation(self.rotation)
+            .with_offset(self.offset)
+    }
+}
+
+macro_rules! draws_nothing {
+    ($($type:ty: $name:literal),*) => {$(
+        impl Definition for $type {
+            const NAME: &str = $name;
+            type Assets = ();
+
+            fn load(_: &mut Loader<'_>) -> Result<()> {
+                Ok(())
+            }
+        }
+
+        impl Effect for $type {
+            fn draw(&self, _: &mut Painter<'_>) -> Result<()> {
+                Ok(())
+            }
+        }
+    )*};
+}
+
+draws_nothing!(Lens: "camera", FlatView: "view");
+
+pub(super) fn new_layer<C: Definition>(line: usize) -> Layer {
+    let mut layer = Layer::new(C::DEFAULTS);
+    layer.origin = Origin::Named;
+    layer.line = Some(line);
+    layer
+}
+
+/// The camera that `layer` has at `time`. It does not allocate.
+pub(super) fn at<C: Definition>(layer: &Layer, time: f64) -> C {
+    let Some(mut camera) = layer.instance().typed() else { return C::DEFAULTS };
+    for (index, parameter) in layer.instance().described().iter().enumerate() {
+        if let Some(keyframes) = layer.keyframes(parameter.name()) {
+            let mut numbers = keyframes.at(time, parameter.kind());
+            let longest_value = [(); 3].map(|()| numbers.next().unwrap_or(0.0));
+            fields::store(&mut camera, index, &longest_value);
+        }
+    }
+    camera
+}

@@ -1,0 +1,120 @@
+//! A playback of a clip as a layer of a scene.
+
+use std::hash::{BuildHasher, RandomState};
+
+use glam::{Vec2, Vec3};
+
+use crate::{
+    clip::{Arguments, Clip, GentleModes, ParameterValues, Place, Playback},
+    draw::{Effect, Painter},
+    effect::{
+        Accepts, EffectInstance, Needs, OWN_PREFIX, Parameter, ParameterRole, Values,
+        fields::{self, Fields},
+    },
+    error::Result,
+    handle::TextureId,
+    limits::{MAX_SCALE, MAX_TIME},
+};
+
+parameters! {
+    /// Where and when a clip plays.
+    struct Firing {
+        /// When it is fired, on the scene's clock.
+        start: f64 = 0.0, Accepts::number(-MAX_TIME as f32, MAX_TIME as f32).slider(0.0, 10.0);
+        /// Multiplies all its sizes.
+        scale: f32 = 1.0, Accepts::number(0.0, MAX_SCALE).slider(0.0, 4.0);
+        /// The clockwise turn about its origin.
+        rotation: f32 = 0.0, Accepts::ANGLE;
+    }
+    optional {
+        /// Where its origin is, in pixels.
+        center: Vec2, Accepts::POSITION_2D;
+        /// Where its origin is in the 3D world. It takes the place of `center`.
+        position: Vec3, Accepts::POSITION_3D;
+    }
+}
+
+/// The clip's own parameters come first, and then those of `Firing`.
+#[derive(Clone, Debug)]
+pub(super) struct ClipLayer {
+    clip: Clip,
+    values: ParameterValues,
+    firing: Firing,
+    pub playback_id: u64,
+}
+
+/// One that no other playback in a renderer has.
+pub(super) fn new_playback_id() -> u64 {
+    RandomState::new().hash_one(0)
+}
+
+impl ClipLayer {
+    pub fn instance(clip: &Clip) -> EffectInstance {
+        let prefixed =
+            |it: &Parameter| Parameter { name: format!("{OWN_PREFIX}{}", it.name), ..it.clone() };
+        let own = clip.parameters().iter().map(prefixed);
+        let parameters = own.chain(fields::parameters::<Firing>()).collect();
+        let roles = [("center", ParameterRole::Center), ("position", ParameterRole::Position)];
+        EffectInstance::new("clip", parameters, &roles, Self::new(clip, new_playback_id()))
+    }
+
+    /// It is fired at time 0, with its parameters at their defaults.
+    pub fn new(clip: &Clip, playback_id: u64) -> Self {
+        let values = clip.inputs().defaults;
+        Self { clip: clip.clone(), values, firing: Firing::DEFAULT, playback_id }
+    }
+
+    pub fn at(self, center: Vec2) -> Self {
+        Self { firing: self.firing.center(center), ..self }
+    }
+
+    /// A parameter's index in `Firing`, unless it is the clip's own.
+    fn firing_index(&self, index: usize) -> Option<usize> {
+        index.checked_sub(self.clip.parameters().len())
+    }
+}
+
+impl Values for ClipLayer {
+    fn load(&self, index: usize) -> Option<Vec<f64>> {
+        match self.firing_index(index) {
+            Some(index) => fields::load(&self.firing, index),
+            None => self.clip.inputs().load(&self.values, index),
+        }
+    }
+
+    fn store(&mut self, index: usize, value: &[f64]) {
+        match self.firing_index(index) {
+            Some(index) => fields::store(&mut self.firing, index, value),
+            None => self.clip.inputs().store(&mut self.values, index, value),
+        }
+    }
+
+    fn store_texture(&mut self, index: usize, texture: TextureId) {
+        self.clip.inputs().store_texture(&mut self.values, index, Some(texture));
+    }
+
+    fn reset(&mut self, index: usize) {
+        match self.firing_index(index) {
+            Some(index) => self.firing.reset_field(index),
+            None => self.clip.inputs().reset(&mut self.values, index),
+        }
+    }
+
+    fn needs(&self) -> Needs {
+        Needs::default().camera(self.clip.needs_camera() || self.firing.position.is_some())
+    }
+
+    fn boxed_clone(&self) -> Box<dyn Values> {
+        Box::new(self.clone())
+    }
+}
+
+impl Effect for ClipLayer {
+    fn draw(&self, painter: &mut Painter<'_>) -> Result<()> {
+        let Firing { start, scale, rotation, center, position } = self.firing;
+        let place = position.map(Place::in_world).or(center.map(Place::at)).unwrap_or_default();
+        let place = place.scale(scale).rotation(rotation);
+        let playback = Playback::new(start, place, Arguments::Parameters(self.values));
+        self.clip.draw(painter, &playback, self.playback_id, GentleModes::default())
+    }
+}

@@ -1,0 +1,144 @@
+//! The files that a scene has read, each once, and what they became in its renderer.
+
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
+
+use super::{error::Result, texture_file::TextureFile, toml_file::Node};
+#[cfg(feature = "hot-reload")]
+use crate::{
+    clip::Origin,
+    effect::{GodotVersion, ShaderRequest},
+    hot_reload::ShaderFile,
+};
+use crate::{
+    clip::{Clip, Layer, Registered},
+    error::check_count,
+    handle::{CanvasId, TextureId},
+    limits::MAX_SCENE_CANVAS_TEXELS,
+    renderer::Renderer,
+    resources::CanvasDesc,
+};
+
+#[derive(Debug, Default)]
+pub(super) struct Files {
+    /// All but the shaders and the clips below, which can be reloaded.
+    pub registered: Registered,
+    textures: BTreeMap<TextureFile, TextureId>,
+    canvas_texels: usize,
+    pub clips: BTreeMap<PathBuf, ClipFile>,
+    #[cfg(feature = "hot-reload")]
+    pub shaders: BTreeMap<ShaderRequest, ShaderFile>,
+}
+
+#[derive(Debug)]
+pub(super) struct ClipFile {
+    pub clip: Clip,
+    /// Its own, and all that it read.
+    pub paths: Vec<PathBuf>,
+}
+
+impl Files {
+    /// The image that `node` names.
+    pub fn texture(&mut self, renderer: &mut Renderer, node: Node<'_>) -> Result<TextureId> {
+        let file = TextureFile::read(node)?;
+        if let Some(&texture) = self.textures.get(&file) {
+            return Ok(texture);
+        }
+        let texture = file.decode().and_then(|image| Ok(file.packed(&image).register(renderer)?));
+        let texture = texture.map_err(|cause| {
+            node.error(format!("`{}`: cannot load {}: {cause}", node.key, file.path.display()))
+        })?;
+        self.registered.textures.push(texture);
+        self.textures.insert(file, texture);
+        Ok(texture)
+    }
+
+    /// `None` for a texture that the host gave a layer.
+    pub fn file_of(&self, texture: TextureId) -> Option<&TextureFile> {
+        self.textures.iter().find(|&(_, &known)| known == texture).map(|(file, _)| file)
+    }
+
+    /// A layer of the file that a `kind = "shader"` names.
+    #[cfg(feature = "hot-reload")]
+    pub fn shader(&mut self, renderer: &mut Renderer, table: Node<'_>) -> Result<Layer> {
+        let request = shader_request(table)?;
+        if !self.shaders.contains_key(&request) {
+            let node = table.require("shader")?;
+            let file = ShaderFile::load(renderer, request.clone());
+            let file = file.map_err(|cause| node.error(format!("`shader`: {cause}")))?;
+            self.shaders.insert(request.clone(), file);
+        }
+        let mut layer = Layer::new(self.shaders[&request].template.clone());
+        layer.origin = Origin::Shader(request);
+        Ok(layer)
+    }
+
+    #[cfg(not(feature = "hot-reload"))]
+    pub fn shader(&mut self, _: &mut Renderer, table: Node<'_>) -> Result<Layer> {
+        Err(table.error("kind `shader` needs ashfx built with the feature `hot-reload`"))
+    }
+
+    pub fn canvas(
+        &mut self,
+        renderer: &mut Renderer,
+        desc: CanvasDesc,
+    ) -> crate::error::Result<CanvasId> {
+        self.canvas_texels += desc.size.element_product() as usize;
+        let what = "resolution, summed over all trails";
+        check_count(what, self.canvas_texels, MAX_SCENE_CANVAS_TEXELS)?;
+        Ok(*self.registered.canvases.push_mut(renderer.add_canvas(&desc)?))
+    }
+
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        let paths = self.textures.keys().map(|file| file.path.as_path());
+        let paths = paths.chain(self.clips.values().flat_map(|it| &it.paths).map(PathBuf::as_path));
+        #[cfg(feature = "hot-reload")]
+        let paths = paths.chain(self.shaders.values().flat_map(ShaderFile::files));
+        paths
+    }
+
+    /// Unloads the clips, and returns all else that was registered.
+    pub fn close(self, renderer: &mut Renderer) -> Registered {
+        self.clips.into_values().for_each(|file| file.clip.unload(renderer));
+        #[cfg_attr(not(feature = "hot-reload"), allow(unused_mut, reason = "it has no shaders"))]
+        let mut registered = self.registered;
+        #[cfg(feature = "hot-reload")]
+        registered.shaders.extend(self.shaders.into_values().map(|file| file.shader));
+        registered
+    }
+
+    pub fn unload(self, renderer: &mut Renderer) {
+        self.close(renderer).remove_from(renderer);
+    }
+}
+
+#[cfg(feature = "hot-reload")]
+fn shader_request(table: Node<'_>) -> Result<ShaderRequest> {
+    let vertex_path = |node: Node<'_>| {
+        let path = node.path()?;
+        if path.extension().is_none_or(|stage| stage != "vert") {
+            return Err(node.error("`vertex` must name a `.vert` file"));
+        }
+        Ok(path)
+    };
+    let godot_version = |node: Node<'_>| match node.number("3 or 4")? {
+        3.0 => Ok(GodotVersion::Three),
+        4.0 => Ok(GodotVersion::Four),
+        _ => Err(node.must_be("3 or 4")),
+    };
+    let request = ShaderRequest {
+        path: table.require("shader")?.path()?,
+        is_for_meshes: table.get("mesh").is_some(),
+        vertex: table.get("vertex").map(vertex_path).transpose()?,
+        godot: table.get("godot").map(godot_version).transpose()?,
+        has_stand_ins: table.get("stand_ins").map_or(Ok(false), |node| node.toggle())?,
+    };
+    match table.get("mesh").or(table.get("vertex")) {
+        Some(key) if request.godot_version().is_some() => {
+            Err(key.error("a Godot shader is flat, and has its own `vertex()`"))
+        }
+        _ => Ok(request),
+    }
+}

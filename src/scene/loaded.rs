@@ -1,0 +1,219 @@
+//! A scene that is ready to draw and to edit.
+
+use std::{
+    path::Path,
+    sync::{Arc, OnceLock},
+};
+
+use glam::UVec2;
+
+use super::{
+    clip_layer::{ClipLayer, new_playback_id},
+    document::{Document, Purpose},
+    error::{Result, SceneError},
+    preview,
+    toml_file::{self, TomlFile},
+};
+use crate::{
+    clip::{Clip, Layer},
+    draw::{Effect, Painter},
+    error::check_time,
+    handle::TargetId,
+    renderer::{Frame, Renderer, View},
+};
+
+/// A script with a backdrop. Its textures, canvases, meshes and shaders are registered in one
+/// renderer.
+#[derive(Debug)]
+pub struct Scene {
+    document: Document,
+    /// Its script, ready to draw. The first draw after an edit makes it again.
+    clip: OnceLock<Result<Clip>>,
+    /// That of the one playback which shows a clip's file.
+    playback_id: u64,
+}
+
+impl Scene {
+    /// Reads a scene file, and the files that it names. After an error the renderer is as it was.
+    ///
+    /// A `.frag`, `.gdshader` or `.shader` file gives a scene that shows that shader. A clip, packed
+    /// or not, gives one that fires it in its middle at time 0.
+    ///
+    /// The SPIR-V of a packed clip is trusted, as in [`Clip::from_bytes`], so do not load scenes
+    /// from strangers.
+    pub fn load(renderer: &mut Renderer, path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        if let Some(scene) = preview::scene_for_packed(path).filter(|_| toml_file::is_packed(path))
+        {
+            return Self::parse(renderer, &scene, path).map_err(SceneError::without_line);
+        }
+        let bytes = toml_file::read_file(path)?;
+        if let Some(scene) = preview::scene_for(path, &String::from_utf8_lossy(&bytes)) {
+            return Self::parse(renderer, &scene, path).map_err(SceneError::without_line);
+        }
+        Self::parse(renderer, toml_file::as_text(path, &bytes)?, path)
+    }
+
+    /// The same from text. `path` names it in errors, and its own paths are relative to that.
+    pub fn parse(renderer: &mut Renderer, text: &str, path: impl AsRef<Path>) -> Result<Self> {
+        let file = TomlFile::new(path.as_ref(), text)?;
+        let (document, clip) = Document::read(renderer, &file, Purpose::Show)?;
+        Ok(Self { document, clip: Ok(clip).into(), playback_id: new_playback_id() })
+    }
+
+    /// Removes all that it registered.
+    pub fn unload(self, renderer: &mut Renderer) {
+        self.document.files.unload(renderer);
+    }
+
+    /// The scene file and all that it reads.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.document.paths()
+    }
+
+    /// Compiles its shaders again, reads again the clips that it plays, and keeps all else. One that
+    /// fails stays as it last was, and the first such error is returned: a clip's as `ShaderSource`.
+    #[cfg(feature = "hot-reload")]
+    pub fn reload_shaders(&mut self, renderer: &mut Renderer) -> crate::error::Result<()> {
+        use crate::{clip::Origin, error::Error};
+
+        self.clip.take();
+        let Document { script, files, .. } = &mut self.document;
+        let mut result = Ok(());
+        for file in files.shaders.values_mut() {
+            result = result.and(file.reload(renderer));
+        }
+        for (path, file) in &mut files.clips {
+            let reloaded = super::document::load_clip_file(renderer, path)
+                .map(|new| std::mem::replace(file, new).clip.unload(renderer));
+            result = result.and(reloaded.map_err(|it| Error::ShaderSource { log: it.to_string() }));
+        }
+        for layer in &mut Arc::make_mut(script).layers {
+            let instance = match &layer.origin {
+                Origin::Shader(request) => files.shaders.get(request).map(|it| it.template.clone()),
+                Origin::Clip(path) => files.clips.get(path).map(|it| ClipLayer::instance(&it.clip)),
+                Origin::Code | Origin::Named => None,
+            };
+            instance.into_iter().for_each(|instance| layer.replace_instance(instance));
+        }
+        result
+    }
+
+    /// The size of the image that it is drawn on.
+    pub fn size(&self) -> UVec2 {
+        self.document.backdrop.size
+    }
+
+    /// Whether its background has alpha, so that its target should be
+    /// [premultiplied](crate::TargetDesc::premultiplied).
+    pub fn is_premultiplied(&self) -> bool {
+        self.document.backdrop.background.has_alpha
+    }
+
+    /// Its [white level](View::white_level). [`view`](Self::view) has it, and so must the view
+    /// that its background is drawn in.
+    pub fn white_level(&self) -> f32 {
+        self.document.backdrop.white_level
+    }
+
+    /// Its clock, in seconds. Begin its frames at this time.
+    pub fn time(&self) -> f64 {
+        self.document.backdrop.time
+    }
+
+    /// Sets its clock, which its keyframes follow.
+    pub fn set_time(&mut self, time: f64) -> Result<()> {
+        check_time("time", time).map_err(|cause| self.document.blame(cause))?;
+        self.document.backdrop.time = time;
+        self.document.check_camera(time)
+    }
+
+    /// The `duration` of a clip's file. `None` for a scene.
+    pub fn duration(&self) -> Option<f64> {
+        self.document.is_clip().then_some(self.document.script.head.duration)
+    }
+
+    /// The clip of a clip's file as it is now, to fire. It draws with this scene's textures and
+    /// shaders, so it lasts until they are reloaded or unloaded, and needs no unloading itself.
+    pub fn clip(&self) -> Result<Clip> {
+        if !self.document.is_clip() {
+            return Err(self
+                .document
+                .blame("it is not a clip's TOML file, which has a `duration`"));
+        }
+        self.document.new_clip()
+    }
+
+    /// Clears its canvases, so that the next frame paints them from time 0 with their present values.
+    pub fn restart(&self, renderer: &mut Renderer) -> crate::error::Result<()> {
+        let played = self.layers().iter().filter_map(|it| it.instance().values_as::<ClipLayer>());
+        for playback in played.map(|clip| clip.playback_id).chain([self.playback_id]) {
+            renderer.resources.leases.end(playback);
+        }
+        let canvases = &self.document.files.registered.canvases;
+        canvases.iter().try_for_each(|&canvas| renderer.reset_canvas(canvas))
+    }
+
+    /// Its effects, in the order of drawing.
+    pub fn layers(&self) -> &[Layer] {
+        &self.document.script.layers
+    }
+
+    /// The same, to edit or reorder.
+    pub fn layers_mut(&mut self) -> &mut [Layer] {
+        self.clip.take();
+        &mut Arc::make_mut(&mut self.document.script).layers
+    }
+
+    /// Its `[camera]`, to edit.
+    pub fn camera_mut(&mut self) -> Option<&mut Layer> {
+        self.document.backdrop.camera.as_mut()
+    }
+
+    /// Its `[view]`, the 2D camera, to edit.
+    pub fn view_mut(&mut self) -> Option<&mut Layer> {
+        self.document.backdrop.view.as_mut()
+    }
+
+    /// The view of its effects on `target`, which has the scene's size.
+    pub fn view(&self, target: TargetId) -> View {
+        self.document.backdrop.view(target, self.document.keyframe_time(self.time()))
+    }
+
+    /// Its background, which replaces the whole of the view that it is drawn in.
+    pub fn background(&self) -> &dyn Effect {
+        &self.document.backdrop.background
+    }
+
+    /// Draws its effects, without the background.
+    pub fn draw(&self, frame: &mut Frame<'_>) -> Result<()> {
+        let clip = self.clip.get_or_init(|| self.document.new_clip());
+        let clip = clip.as_ref().map_err(Clone::clone)?;
+        if self.document.is_clip() {
+            let playback = ClipLayer::new(clip, self.playback_id).at(0.5 * self.size().as_vec2());
+            return frame.draw(&playback).map_err(|cause| self.document.blame(cause));
+        }
+        for (number, layer) in self.layers().iter().enumerate().filter(|(_, it)| it.is_enabled()) {
+            let drawn =
+                frame.draw_named(layer.name(), &OneLayer { clip, number, time: self.time() });
+            drawn.map_err(|cause| self.document.blame_layer(layer, cause))?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn document(&self) -> &Document {
+        &self.document
+    }
+}
+
+struct OneLayer<'a> {
+    clip: &'a Clip,
+    number: usize,
+    time: f64,
+}
+
+impl Effect for OneLayer<'_> {
+    fn draw(&self, painter: &mut Painter<'_>) -> crate::error::Result<()> {
+        self.clip.draw_layer(painter, self.number, self.time)
+    }
+}

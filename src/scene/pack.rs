@@ -1,0 +1,49 @@
+//! Gathers the pixels and the code that a packed clip holds.
+
+use super::{error::Result, loaded::Scene};
+use crate::{
+    clip::pack,
+    effect::{CompiledShader, ShaderRequest},
+};
+
+impl Scene {
+    /// A clip's file as one that [`Clip::from_bytes`](crate::Clip::from_bytes) takes, with its
+    /// textures and its compiled shaders, which are read again. The same files give the same bytes,
+    /// wherever they are.
+    pub fn pack(&self) -> Result<Vec<u8>> {
+        self.clip()?;
+        let document = self.document();
+        let script = pack(&document.script).map_err(|cause| document.blame(cause))?;
+
+        let mut images = Vec::new();
+        for &texture in script.textures() {
+            let no_file =
+                || document.blame("a texture was made in code, so it has no file to pack");
+            let file = document.files.file_of(texture).ok_or_else(no_file)?;
+            let unreadable = |cause| document.blame(format!("{}: {cause}", file.path.display()));
+            images.push((file, file.decode().map_err(unreadable)?));
+        }
+        let textures = images.iter().map(|(file, image)| file.packed(image)).collect();
+        let shaders =
+            script.shaders().iter().copied().map(compile).collect::<crate::error::Result<_>>();
+        let bytes = shaders.and_then(|shaders| script.finish(textures, shaders));
+        bytes.map_err(|cause| document.blame(cause))
+    }
+}
+
+/// Without its source, which would name this machine's folders.
+#[cfg(feature = "hot-reload")]
+fn compile(request: &ShaderRequest) -> crate::error::Result<CompiledShader> {
+    let mut shader = crate::hot_reload::stages::compile(request, &mut |_, _| ())?;
+    for code in [&mut shader.stages.fragment].into_iter().chain(&mut shader.stages.vertex) {
+        if let Some(stripped) = crate::shader::without_source(code) {
+            *code = stripped;
+        }
+    }
+    Ok(shader)
+}
+
+#[cfg(not(feature = "hot-reload"))]
+fn compile(_: &ShaderRequest) -> crate::error::Result<CompiledShader> {
+    Err(crate::error::Error::invalid("shader", "compiled, which needs the feature `hot-reload`"))
+}
