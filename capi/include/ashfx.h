@@ -399,8 +399,8 @@ enum AshfxShape
     // Triangle strips from the shader's own vertex stage, which gets each strip's number as
     // `gl_InstanceIndex`. They meet depth as a mesh does.
     ASHFX_SHAPE_STRIPS = 5,
-    // The quad, in world units about `position`, facing the camera. It is hidden by what is nearer,
-    // and writes no depth. Its reads are in pixels.
+    // The quad, in world units about `position`, facing the camera. It is hidden by what is
+    // nearer, and writes no depth. Its reads are in pixels.
     ASHFX_SHAPE_BILLBOARD = 6,
 };
 #ifndef __cplusplus
@@ -616,8 +616,8 @@ typedef struct {
     VkFormat format;
     // Required.
     VkExtent2D extent;
-    // What it was created with. To be drawn on it needs `COLOR_ATTACHMENT`, and for effects that read
-    // the screen `TRANSFER_SRC`, `SAMPLED` or a view with a source.
+    // What it was created with. To be drawn on it needs `COLOR_ATTACHMENT`, and for effects that
+    // read the screen `TRANSFER_SRC`, `SAMPLED` or a view with a source.
     VkImageUsageFlags usage;
     // Its sample count; 0 stands for 1.
     VkSampleCountFlagBits samples;
@@ -736,7 +736,8 @@ typedef struct {
     AshfxTargetId source;
     // If not 0, a target that the screen is copied to, so that the library keeps no copy. It has
     // the format of `target`, one sample, at least the viewport's size, and `SAMPLED` and
-    // `TRANSFER_DST` usage; with a source, or if `target` lacks `TRANSFER_SRC`, `COLOR_ATTACHMENT` too.
+    // `TRANSFER_DST` usage; with a source, or if `target` lacks `TRANSFER_SRC`, `COLOR_ATTACHMENT`
+    // too.
     AshfxTargetId screen_copy;
     // Paper white, above 0. Default: 1. On a float target it is the value that white is stored as.
     // On an HDR10 one it counts in 203 nits, and white stops at 1000 nits. Others ignore it.
@@ -856,10 +857,10 @@ typedef struct {
     const void *fragment;
     // Its size in bytes.
     size_t fragment_size;
-    // The vertex stage, which strips need and quads and meshes may have. It has no textures, shares
-    // the push constants, and writes `ashfx_uv` as a `vec2` at location 0, with any other input of
-    // the fragment stage. Its inputs are those of `ashfx_quad.glsl` or `ashfx_mesh.glsl`, and none on
-    // strips.
+    // The vertex stage, which strips need and quads and meshes may have. It has no textures,
+    // shares the push constants, and writes `ashfx_uv` as a `vec2` at location 0, with any other
+    // input of the fragment stage. Its inputs are those of `ashfx_quad.glsl` or `ashfx_mesh.glsl`,
+    // and none on strips.
     const void *vertex;
     // Its size in bytes.
     size_t vertex_size;
@@ -938,8 +939,8 @@ typedef struct {
     VkBool32 flip_x;
     // Mirrors it top to bottom.
     VkBool32 flip_y;
-    // The standard deviation of `ashfx_screen_blurred`, in the units of its shape. The default, -1,
-    // is none.
+    // The standard deviation of `ashfx_screen_blurred`, in the units of its shape. The default,
+    // -1, is none.
     float blur;
     // The highest mip level that `ashfx_screen_level` reads. The default, -1, is none.
     float levels;
@@ -1172,7 +1173,8 @@ AshfxResult ashfx_discard(AshfxRenderer *renderer);
 AshfxResult ashfx_abandon_frame(AshfxRenderer *renderer);
 
 // Says that the GPU has finished every recording, and ends the current frame, closing an open
-// recording. All that was removed is freed at once, with the memory kept from unusually large frames.
+// recording. All that was removed is freed at once, with the memory kept from unusually large
+// frames.
 //
 // You need it only when you stop recording, as when your window is minimised: with no later
 // frames, nothing else shows that the last `frames_in_flight - 1` have finished.
@@ -1217,14 +1219,15 @@ AshfxResult ashfx_instance_find(const AshfxInstance *instance,
                                 uint32_t *index);
 
 // Sets the parameter at `index` to `count` numbers. After a failure it is as it was. Unlike
-// `ashfx_set_number` and the other calls by name, it makes no search, and takes arrays and matrices.
+// `ashfx_set_number` and the other calls by name, it makes no search, and takes arrays and
+// matrices.
 AshfxResult ashfx_instance_set(AshfxInstance *instance,
                                uint32_t index,
                                const double *numbers,
                                uint32_t count);
 
-// Writes a parameter's value, if `capacity` is enough, and sets `count` to how many numbers it has:
-// 0 for a texture, and for an option that is not set. It allocates.
+// Writes a parameter's value, if `capacity` is enough, and sets `count` to how many numbers it
+// has: 0 for a texture, and for an option that is not set. It allocates.
 AshfxResult ashfx_instance_get(const AshfxInstance *instance,
                                uint32_t index,
                                double *numbers,
@@ -1285,8 +1288,8 @@ AshfxResult ashfx_brush_init(AshfxBrush *out, size_t struct_size);
 AshfxResult ashfx_cloak_default_noise(uint8_t *texels, size_t size);
 
 // Adds an instance of "trail" to the open recording, after running the steps that are due. Call it
-// in every frame. The instance needs its canvas, in the default format. From frame to frame a brush
-// is known by its place among the `count` `brushes`.
+// in every frame. The instance needs its canvas, in the default format. From frame to frame a
+// brush is known by its place among the `count` `brushes`.
 //
 // The paint advances in fixed steps of your clock, so the frame rate does not change the picture.
 // When the clock goes back, it starts again dry.
@@ -1296,8 +1299,9 @@ AshfxResult ashfx_draw_trail_instance(AshfxRenderer *renderer,
                                       uint32_t count,
                                       const char *name);
 
-// The y of the surface that an instance of "whirlpool" draws over `ground`, which is x and z in the
-// world, in a frame at `time`. Beyond the plane the surface goes on, smooth. It needs no renderer.
+// The y of the surface that an instance of "whirlpool" draws over `ground`, which is x and z in
+// the world, in a frame at `time`. Beyond the plane the surface goes on, smooth. It needs no
+// renderer.
 AshfxResult ashfx_whirlpool_instance_height_at(const AshfxInstance *instance,
                                                AshfxVec2 ground,
                                                double time,
@@ -1325,9 +1329,9 @@ AshfxResult ashfx_player_destroy(AshfxPlayer *player);
 
 // Fires a copy of an instance of "shockwave" or "manga" at `now`. `playback` may be null.
 //
-// A shockwave grows from its centre to the instance's values, while its strength falls to 0. A manga
-// hit's impact falls from the instance's to 0. Past the flash limit a hit is dropped, which is no
-// failure, and its handle is 0.
+// A shockwave grows from its centre to the instance's values, while its strength falls to 0. A
+// manga hit's impact falls from the instance's to 0. Past the flash limit a hit is dropped, which
+// is no failure, and its handle is 0.
 AshfxResult ashfx_player_fire_instance(AshfxPlayer *player,
                                        double now,
                                        const AshfxInstance *instance,

@@ -36,8 +36,8 @@ pub unsafe extern "C" fn ashfx_cloak_default_noise(texels: *mut u8, size: usize)
 }
 
 /// Adds an instance of "trail" to the open recording, after running the steps that are due. Call it
-/// in every frame. The instance needs its canvas, in the default format. From frame to frame a brush
-/// is known by its place among the `count` `brushes`.
+/// in every frame. The instance needs its canvas, in the default format. From frame to frame a
+/// brush is known by its place among the `count` `brushes`.
 ///
 /// The paint advances in fixed steps of your clock, so the frame rate does not change the picture.
 /// When the clock goes back, it starts again dry.
@@ -60,8 +60,9 @@ pub unsafe extern "C" fn ashfx_draw_trail_instance(
     }
 }
 
-/// The y of the surface that an instance of "whirlpool" draws over `ground`, which is x and z in the
-/// world, in a frame at `time`. Beyond the plane the surface goes on, smooth. It needs no renderer.
+/// The y of the surface that an instance of "whirlpool" draws over `ground`, which is x and z in
+/// the world, in a frame at `time`. Beyond the plane the surface goes on, smooth. It needs no
+/// renderer.
 #[doc = pointer_rules!()]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ashfx_whirlpool_instance_height_at(

@@ -35,8 +35,8 @@ pub enum AshfxShape {
     /// Triangle strips from the shader's own vertex stage, which gets each strip's number as
     /// `gl_InstanceIndex`. They meet depth as a mesh does.
     Strips = 5,
-    /// The quad, in world units about `position`, facing the camera. It is hidden by what is nearer,
-    /// and writes no depth. Its reads are in pixels.
+    /// The quad, in world units about `position`, facing the camera. It is hidden by what is
+    /// nearer, and writes no depth. Its reads are in pixels.
     Billboard = 6,
 }
 
@@ -149,8 +149,8 @@ pub struct AshfxDraw {
     flip_x: Bool32,
     /// Mirrors it top to bottom.
     flip_y: Bool32,
-    /// The standard deviation of `ashfx_screen_blurred`, in the units of its shape. The default, -1,
-    /// is none.
+    /// The standard deviation of `ashfx_screen_blurred`, in the units of its shape. The default,
+    /// -1, is none.
     blur: f32,
     /// The highest mip level that `ashfx_screen_level` reads. The default, -1, is none.
     levels: f32,

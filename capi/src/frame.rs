@@ -50,7 +50,8 @@ pub struct AshfxView {
     source: AshfxTargetId,
     /// If not 0, a target that the screen is copied to, so that the library keeps no copy. It has
     /// the format of `target`, one sample, at least the viewport's size, and `SAMPLED` and
-    /// `TRANSFER_DST` usage; with a source, or if `target` lacks `TRANSFER_SRC`, `COLOR_ATTACHMENT` too.
+    /// `TRANSFER_DST` usage; with a source, or if `target` lacks `TRANSFER_SRC`, `COLOR_ATTACHMENT`
+    /// too.
     screen_copy: AshfxTargetId,
     /// Paper white, above 0. Default: 1. On a float target it is the value that white is stored as.
     /// On an HDR10 one it counts in 203 nits, and white stops at 1000 nits. Others ignore it.
@@ -267,7 +268,8 @@ pub unsafe extern "C" fn ashfx_abandon_frame(renderer: *mut AshfxRenderer) -> As
 }
 
 /// Says that the GPU has finished every recording, and ends the current frame, closing an open
-/// recording. All that was removed is freed at once, with the memory kept from unusually large frames.
+/// recording. All that was removed is freed at once, with the memory kept from unusually large
+/// frames.
 ///
 /// You need it only when you stop recording, as when your window is minimised: with no later
 /// frames, nothing else shows that the last `frames_in_flight - 1` have finished.

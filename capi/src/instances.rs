@@ -160,7 +160,8 @@ pub unsafe extern "C" fn ashfx_instance_find(
 }
 
 /// Sets the parameter at `index` to `count` numbers. After a failure it is as it was. Unlike
-/// `ashfx_set_number` and the other calls by name, it makes no search, and takes arrays and matrices.
+/// `ashfx_set_number` and the other calls by name, it makes no search, and takes arrays and
+/// matrices.
 #[doc = pointer_rules!()]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ashfx_instance_set(
@@ -176,8 +177,8 @@ pub unsafe extern "C" fn ashfx_instance_set(
     })
 }
 
-/// Writes a parameter's value, if `capacity` is enough, and sets `count` to how many numbers it has:
-/// 0 for a texture, and for an option that is not set. It allocates.
+/// Writes a parameter's value, if `capacity` is enough, and sets `count` to how many numbers it
+/// has: 0 for a texture, and for an option that is not set. It allocates.
 #[doc = pointer_rules!()]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ashfx_instance_get(

@@ -152,9 +152,9 @@ pub unsafe extern "C" fn ashfx_player_destroy(player: *mut AshfxPlayer) -> Ashfx
 
 /// Fires a copy of an instance of "shockwave" or "manga" at `now`. `playback` may be null.
 ///
-/// A shockwave grows from its centre to the instance's values, while its strength falls to 0. A manga
-/// hit's impact falls from the instance's to 0. Past the flash limit a hit is dropped, which is no
-/// failure, and its handle is 0.
+/// A shockwave grows from its centre to the instance's values, while its strength falls to 0. A
+/// manga hit's impact falls from the instance's to 0. Past the flash limit a hit is dropped, which
+/// is no failure, and its handle is 0.
 #[doc = pointer_rules!()]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ashfx_player_fire_instance(

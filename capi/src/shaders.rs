@@ -80,10 +80,10 @@ pub struct AshfxShaderDesc {
     fragment: *const c_void,
     /// Its size in bytes.
     fragment_size: usize,
-    /// The vertex stage, which strips need and quads and meshes may have. It has no textures, shares
-    /// the push constants, and writes `ashfx_uv` as a `vec2` at location 0, with any other input of
-    /// the fragment stage. Its inputs are those of `ashfx_quad.glsl` or `ashfx_mesh.glsl`, and none on
-    /// strips.
+    /// The vertex stage, which strips need and quads and meshes may have. It has no textures,
+    /// shares the push constants, and writes `ashfx_uv` as a `vec2` at location 0, with any other
+    /// input of the fragment stage. Its inputs are those of `ashfx_quad.glsl` or `ashfx_mesh.glsl`,
+    /// and none on strips.
     vertex: *const c_void,
     /// Its size in bytes.
     vertex_size: usize,

@@ -12,7 +12,8 @@ use crate::{
 pub(crate) struct State {
     pub renderer: CheckedRenderer,
     pub log: Log,
-    /// The host points to them. Moving a `Box` would invalidate those pointers; moving an `Rc` does not.
+    /// The host points to them. Moving a `Box` would invalidate those pointers; moving an `Rc` does
+    /// not.
     pub clips: Vec<Rc<AshfxClip>>,
     /// Of the latest recording.
     pub stats: Stats,

@@ -38,8 +38,8 @@ pub struct AshfxTargetDesc {
     format: vk::Format,
     /// Required.
     extent: vk::Extent2D,
-    /// What it was created with. To be drawn on it needs `COLOR_ATTACHMENT`, and for effects that read
-    /// the screen `TRANSFER_SRC`, `SAMPLED` or a view with a source.
+    /// What it was created with. To be drawn on it needs `COLOR_ATTACHMENT`, and for effects that
+    /// read the screen `TRANSFER_SRC`, `SAMPLED` or a view with a source.
     usage: vk::ImageUsageFlags,
     /// Its sample count; 0 stands for 1.
     samples: vk::SampleCountFlags,
