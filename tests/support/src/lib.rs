@@ -12,6 +12,7 @@ pub mod spy;
 use std::{
     path::{Path, PathBuf},
     rc::Rc,
+    sync::Once,
 };
 
 use ashfx::{
@@ -57,11 +58,19 @@ pub fn validated(
     features: Option<vk::PhysicalDeviceVulkan13Features<'static>>,
     test: impl FnOnce(&Rc<Gpu>),
 ) -> anyhow::Result<()> {
+    keep_glsl_tables();
     let messages = Messages::default();
     let gpu = Gpu::new(GpuOptions { device: None, validation: Some(&messages), features }).unwrap();
     test(&gpu);
     drop(Rc::into_inner(gpu).expect("the test kept the device, so leaks would not be seen"));
     messages.check()
+}
+
+/// glslang parses GLSL's built-in functions again whenever its last compiler has been dropped, which
+/// takes longer than compiling a shader. This leaves one for the rest of the process.
+pub fn keep_glsl_tables() {
+    static KEEP: Once = Once::new();
+    KEEP.call_once(|| std::mem::forget(shaderc::Compiler::new().unwrap()));
 }
 
 pub fn renderer(gpu: &Gpu, frames_in_flight: u32) -> Renderer {
