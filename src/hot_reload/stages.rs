@@ -24,8 +24,8 @@ pub(crate) fn compile(
         #[cfg(feature = "godot")]
         Some(version) => {
             let version = match version {
-                crate::GodotVersion::Three => ashfx_godot::Version::Three,
-                crate::GodotVersion::Four => ashfx_godot::Version::Four,
+                crate::effect::GodotVersion::Three => ashfx_godot::Version::Three,
+                crate::effect::GodotVersion::Four => ashfx_godot::Version::Four,
             };
             ashfx_godot::compile(&compiler, path, version, on_read)
         }

@@ -49,7 +49,7 @@ impl Renderer {
     /// As for [`add_shader`](Self::add_shader).
     pub unsafe fn add_shader_effect(&mut self, desc: &ShaderDesc<'_>, pragmas: &str) -> Result<()> {
         let parsed = Pragmas::of_text(desc.name, pragmas)
-            .map_err(|log| crate::Error::ShaderSource { log })?;
+            .map_err(|log| crate::error::Error::ShaderSource { log })?;
         self.add_entry(|loader| {
             // SAFETY: the caller's promise.
             let effect = unsafe { ShaderEffect::load(loader, desc, &parsed) }?;

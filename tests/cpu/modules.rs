@@ -1,6 +1,6 @@
-//! The library's top-level modules form no circle: each uses only those declared before it.
+//! The library's modules form no circle of imports.
 
-use std::{fs, path::Path};
+use std::{collections::BTreeMap, fs, path::Path};
 
 use crate::repository;
 
@@ -37,7 +37,8 @@ fn each_module_uses_only_those_of_earlier_groups() {
     let root = fs::read_to_string(repository("src/lib.rs")).unwrap();
     let declared =
         |line: &str| Some(line.trim_start_matches("pub ").strip_prefix("mod ")?.replace(';', ""));
-    let mut earlier: Vec<String> = Vec::new();
+    // The shader crate goes by this name.
+    let mut earlier = vec!["shader".to_owned()];
     for group in root.split("\n\n") {
         let modules: Vec<_> = group.lines().filter_map(declared).collect();
         for module in &modules {
@@ -53,4 +54,60 @@ fn each_module_uses_only_those_of_earlier_groups() {
         earlier.extend(modules);
     }
     assert!(earlier.len() > 10, "{earlier:?}");
+}
+
+/// For each file of a folder, the others there that it names after `prefix`.
+fn imports(folder: &str, root: &str, prefix: &str) -> BTreeMap<String, Vec<String>> {
+    let folder = repository(folder);
+    let mut files = BTreeMap::new();
+    for path in folder.read_dir().unwrap().map(|entry| entry.unwrap().path()) {
+        if path.is_file() {
+            files.insert(path.file_stem().unwrap().to_str().unwrap().to_owned(), code(&path));
+        }
+    }
+    // A name that the root passes on counts for the file that defines it.
+    let home = |word: String| {
+        let definitions = ["struct", "enum", "trait", "type", "fn", "const"]
+            .map(|keyword| [' ', '<', '(', ':', ';'].map(|end| format!("{keyword} {word}{end}")));
+        let defines = |code: &str| definitions.as_flattened().iter().any(|it| code.contains(it));
+        let mut homes = files.iter().filter(|(name, code)| **name == word || defines(code));
+        files.contains_key(&word).then(|| word.clone()).or(homes.next().map(|it| it.0.clone()))
+    };
+    let used_by = |name: &String, code: &String| {
+        let words = code.split(prefix).skip(1).flat_map(first_words).filter(|it| !it.is_empty());
+        words.filter_map(home).filter(|used| used != name).collect()
+    };
+    let mut imports: BTreeMap<_, Vec<_>> =
+        files.iter().map(|(name, code)| (name.clone(), used_by(name, code))).collect();
+    // The root declares all the others, so none may use what it defines.
+    imports.insert(root.into(), files.into_keys().filter(|name| name != root).collect());
+    imports
+}
+
+#[test]
+fn the_files_of_a_folder_form_no_circle() {
+    for (folder, root, prefix) in [
+        ("src/draw", "mod", "super::"),
+        ("src/clip", "mod", "super::"),
+        ("src/clip/packed", "mod", "super::"),
+        ("src/scene", "mod", "super::"),
+        ("capi/src", "lib", "crate::"),
+    ] {
+        let mut left = imports(folder, root, prefix);
+        let is_free =
+            |left: &BTreeMap<_, _>, used: &[String]| used.iter().all(|it| !left.contains_key(it));
+        while let Some(name) =
+            left.iter().find(|(_, used)| is_free(&left, used)).map(|it| it.0.clone())
+        {
+            left.remove(&name);
+        }
+        assert!(left.is_empty(), "in {folder}, a circle is among {left:#?}");
+    }
+}
+
+#[test]
+fn clips_and_scenes_name_no_built_in_effect() {
+    for folder in ["src/clip", "src/scene"] {
+        assert!(!code(&repository(folder)).contains("builtin"), "{folder}");
+    }
 }
