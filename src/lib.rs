@@ -107,5 +107,6 @@ pub use vulkan::{
 #[doc = include_str!("../docs/godot.md")]
 #[doc = include_str!("../docs/integration.md")]
 #[doc = include_str!("../docs/renderdoc.md")]
+#[doc = include_str!("../docs/scenes.md")]
 #[doc = include_str!("../docs/your-own-effect.md")]
 struct Manual;
