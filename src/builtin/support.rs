@@ -53,13 +53,11 @@ pub(super) fn phase(time: f64, rate: impl Into<f64>) -> f32 {
 /// Checks the name, offset and size of each field against the shader's block.
 #[cfg(test)]
 pub(super) fn assert_block(code: &[u8], fields: &[(&str, usize, usize)]) {
-    use crate::shader::{reflect::Interface, spirv};
-
-    let interface = Interface::read(&spirv::words(code).unwrap()).unwrap();
-    let members = interface.members.iter().map(|member| {
+    let block = ashfx_shader::ParsedStage::parse(code).unwrap().parameters;
+    let members = block.members.iter().map(|member| {
         let offsets = &member.numbers.as_ref().unwrap().offsets;
         (member.name.as_str(), offsets[0] as usize, 4 * offsets.len())
     });
     assert_eq!(members.collect::<Vec<_>>(), fields);
-    assert!(interface.block_size <= crate::limits::MAX_PUSH_BYTES, "it would spill");
+    assert!(block.size <= crate::limits::MAX_PUSH_BYTES, "it would spill");
 }

@@ -2,7 +2,7 @@
 
 use crate::shader::{
     bindings::ViewBlock,
-    bounds::{Line, Range, Varying},
+    bounds::{Component, Line, Range},
 };
 
 /// What the analysis keeps in a draw list.
@@ -13,7 +13,7 @@ pub(crate) struct Inference {
     /// It is the same for all draws in a view, and takes a while to make.
     pub(super) view: Option<ViewBlock>,
     pub(super) registers: Vec<Range>,
-    pub(super) varyings: Vec<(Varying, Range)>,
+    pub(super) varyings: Vec<(Component, Range)>,
 }
 
 /// What the analysis made of a draw with `Reads::Inferred`.

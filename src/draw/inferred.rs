@@ -1,4 +1,4 @@
-//! Runs a shader's [bounds](crate::shader::bounds) on the values of one draw.
+//! Runs a shader's [bounds](ashfx_shader::bounds) on the values of one draw.
 
 use glam::{DVec2, UVec2, Vec2};
 
@@ -16,7 +16,7 @@ use crate::{
     resources::{Encoding, Shader, TextureInfo},
     shader::{
         bindings::{Constants, DrawBlock, ViewBlock},
-        bounds::{Block, FragmentBounds, Input, Line, Range, ReadKind, Varying, VertexBounds},
+        bounds::{Block, Component, FragmentBounds, Input, Line, Range, ReadKind, VertexBounds},
     },
 };
 
@@ -50,7 +50,8 @@ impl Painter<'_> {
     #[inline(never)]
     pub(super) fn infer(&mut self, draw: &mut Draw<'_>, shader: Key, placed: &mut Placed) -> bool {
         let draw_block = self.block_ahead_of(draw, shader, placed);
-        let (view, shader) = (self.view, &self.resources.shaders[shader]);
+        let view = self.view;
+        let shader = &self.resources.shaders[shader];
         let inference = &mut self.list.inference;
         let mut uniforms = Uniforms {
             view,
@@ -104,7 +105,7 @@ impl Painter<'_> {
                 Handle::Texture(texture) => self.resources.textures.key(texture.0, "texture").ok(),
                 _ => None,
             };
-            // The block tells only textures from all else.
+            // The block only asks whether a slot holds a texture, so any other image will do.
             let image = texture.map_or(InputImage::Screen, InputImage::Texture);
             self.list.inputs.push(SlotInput { slot, image });
         }
@@ -116,15 +117,16 @@ impl Painter<'_> {
 }
 
 /// What `quad.vert` makes of `ashfx_uv`.
-fn uv_ranges(quad: &QuadInstance, size: Vec2, view: &ResolvedView) -> [(Varying, Range); 2] {
+fn uv_ranges(quad: &QuadInstance, size: Vec2, view: &ResolvedView) -> [(Component, Range); 2] {
     // With several samples, a pixel is shaded at its centre even if that is outside the quad.
     let beyond = if view.target.is_multisampled() { 1.0 } else { SNAPPING } / size;
     let ring = if quad.is_ring > 0.0 { (quad.extent[0].y - 0.5).max(0.0) } else { 0.0 };
     [0, 1].map(|axis| {
-        let (start, length) = (f64::from(quad.uv_corner[axis]), f64::from(quad.uv_size[axis]));
+        let start = f64::from(quad.uv_corner[axis]);
+        let length = f64::from(quad.uv_size[axis]);
         let range = Range::between(start, start + length);
         let margin = length.abs() * f64::from(beyond[axis] + ring) + 1e-5 * range.magnitude();
-        (Varying { location: 0, index: axis as u32 }, range.grown(margin))
+        (Component { location: 0, index: axis as u32 }, range.grown(margin))
     })
 }
 
@@ -142,7 +144,7 @@ impl Inference {
         for corner in 0..4 {
             vertex.program.run(&mut self.registers, |input| match input {
                 Input::VertexIndex => Range::exactly(corner),
-                Input::Varying(Varying { location, index }) => {
+                Input::Varying(Component { location, index }) => {
                     let number = attributes.get((4 * location + index) as usize);
                     number.map_or(Range::ANY, |&it| Range::of_float(it))
                 }
@@ -190,7 +192,8 @@ impl Inference {
             }
             Input::FragCoord(2) => Range::UNIT,
             Input::Varying(wanted) => {
-                self.varyings.iter().find(|it| it.0 == wanted).map_or(Range::ANY, |it| it.1)
+                let found = self.varyings.iter().find(|&&(component, _)| component == wanted);
+                found.map_or(Range::ANY, |&(_, range)| range)
             }
             _ => uniforms.range(input),
         });
@@ -243,7 +246,7 @@ impl Found {
             false => Reads::Rect(Rect::from_corners(min, max)),
         };
         draw.blur = draw.blur.filter(|_| self.is_blurred);
-        // The margin for rounding must not build a level of which the shader takes next to nothing.
+        // A level that is only reached by the margin for rounding is not worth building.
         let highest = (self.highest_level - 1e-4).ceil() as f32;
         draw.levels = draw.levels.map(|cap| cap.min(highest)).filter(|&level| level > 0.0);
     }

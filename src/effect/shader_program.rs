@@ -2,6 +2,11 @@
 
 use std::sync::Arc;
 
+use ashfx_shader::{
+    Member, Numbers, Resource, Scalar, bindings,
+    pragmas::{Hint, Pragmas},
+};
+
 use super::{Accepts, Loader, Parameter, ParameterKind as Kind};
 use crate::{
     draw::{Art, Draw, Painter, Reads, Shape},
@@ -9,13 +14,7 @@ use crate::{
     geometry::Rect,
     handle::{ShaderId, TextureId},
     limits::MAX_TEXTURES,
-    resources::{ShaderDesc, Surface},
-    shader::{
-        bindings::{is_depth_copy, texture_slot},
-        pragmas::{Hint, Pragmas},
-        reflect::{Interface, Numbers, Scalar},
-        spirv,
-    },
+    resources::{Code, ShaderDesc, Surface},
 };
 
 /// What a sprite shader calls the texture in its first slot.
@@ -58,22 +57,23 @@ impl ShaderProgram {
         if !matches!(desc.surface, Surface::Quads | Surface::Meshes) {
             return Err(Error::mismatch(desc.name, "must be for quads or meshes to be an effect"));
         }
-        let read = |code| {
-            let interface = spirv::words(code).and_then(|words| Interface::read(&words));
-            interface.ok_or_else(|| Error::NotSpirv { shader: desc.name.into() })
-        };
-        let mut interface = read(desc.fragment)?;
+        let fragment = desc.fragment.parse(desc.name)?;
+        let vertex = desc.vertex.map(|code| code.parse(desc.name)).transpose()?;
         // The stages share one block, of which either may declare only the start, or nothing.
-        if let Some(vertex) = desc.vertex.map(read).transpose()?
-            && vertex.block_size > interface.block_size
-        {
-            interface.block_size = vertex.block_size;
-            interface.members = vertex.members;
+        let block = match &vertex {
+            Some(vertex) if vertex.parameters.size > fragment.parameters.size => &vertex.parameters,
+            _ => &fragment.parameters,
+        };
+        let block_size = block.size as usize;
+        let mut desc = desc.push_size(block_size);
+        desc.fragment = Code::Parsed(&fragment);
+        desc.vertex = vertex.as_deref().map(Code::Parsed);
+        if let Some(blend) = pragmas.blend {
+            desc = desc.blend(blend);
         }
-        let block_size = interface.block_size as usize;
-        let desc = pragmas.blend.map_or(*desc, |blend| desc.blend(blend)).push_size(block_size);
-        let desc = pragmas.displacement.map_or(desc, |distance| desc.displacement(distance));
-        let mut desc = desc;
+        if let Some(distance) = pragmas.displacement {
+            desc = desc.displacement(distance);
+        }
         desc.infers_reads = true;
         if pragmas.is_sprite_shader {
             desc = desc.variants(RECTANGLE + 1);
@@ -88,9 +88,9 @@ impl ShaderProgram {
             parameters: Vec::new(),
             destinations: Vec::new(),
             block_size,
-            reads_depth: interface.resources.iter().any(|it| it.is_used && is_depth_copy(it)),
+            reads_depth: fragment.uses(bindings::DEPTH),
         };
-        program.declare_all(interface, &pragmas.hints)?;
+        program.declare_all(&block.members, &fragment.resources, &pragmas.hints)?;
         Ok(Arc::new(program))
     }
 
@@ -103,8 +103,13 @@ impl ShaderProgram {
         })
     }
 
-    fn declare_all(&mut self, interface: Interface, hints: &[Hint]) -> Result<()> {
-        for member in interface.members {
+    fn declare_all(
+        &mut self,
+        members: &[Member],
+        resources: &[Resource],
+        hints: &[Hint],
+    ) -> Result<()> {
+        for member in members.iter().cloned() {
             let fits = |numbers: &Numbers| {
                 numbers.offsets.iter().all(|&offset| offset as usize + 4 <= self.block_size)
             };
@@ -114,9 +119,14 @@ impl ShaderProgram {
             let numbers = numbers.ok_or_else(|| Error::invalid(&member.name, expected()))?;
             self.declare(member.name, accepts(&numbers), Destination::Block(numbers), hints)?;
         }
-        for resource in interface.resources {
-            if let Some(slot) = texture_slot(resource.set, resource.binding) {
-                self.declare(resource.name, Accepts::TEXTURE, Destination::Slot(slot), hints)?;
+        for resource in resources {
+            if let Some(slot) = resource.texture_slot() {
+                self.declare(
+                    resource.name.clone(),
+                    Accepts::TEXTURE,
+                    Destination::Slot(slot),
+                    hints,
+                )?;
             }
         }
         let is_declared = |hint: &&Hint| self.parameters.iter().any(|it| it.name == hint.name);

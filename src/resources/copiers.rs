@@ -53,6 +53,7 @@ impl Copiers {
                     premultiplied_blend: Blend::Replace,
                     may_discard: false,
                     can_carry_alpha: false,
+                    epilogue: None,
                     samplers: Vec::new(),
                     reads_draw_block: false,
                     blends_encoded: false,

@@ -30,7 +30,7 @@ use lazy_pool::LazyPool;
 pub use mesh::MeshDesc;
 pub(crate) use mesh::{ATTRIBUTES, Buffers, Mesh, MeshContents, VertexLayout};
 pub use shader::ShaderDesc;
-pub(crate) use shader::{Shader, Surface, words};
+pub(crate) use shader::{Code, Shader, Surface, words};
 pub(crate) use sub_texels::SubTexels;
 pub use target::{DepthDesc, TargetDesc};
 pub(crate) use texture::{Pixels, TextureContents};

@@ -1,24 +1,20 @@
 //! Shaders, checked against the library's pipeline layout before a driver sees them.
 
-use std::ops::RangeInclusive;
+use std::{borrow::Cow, ops::RangeInclusive};
 
 use ash::vk;
+use ashfx_shader::{
+    Blend, Epilogue, ParsedStage, SamplerUse, Stage, Varying,
+    bindings::{self, DrawBlock, ViewBlock},
+    bounds::{LazyBounds, VertexBounds},
+    check_fed,
+    link::{self, Delivery},
+};
 
 use super::{Role, format, location, unsupported, vertex_stage::WORLD_NORMAL};
 use crate::{
     error::{Error, Result, check_range},
     limits::{MAX_PARAMETER_BYTES, MAX_VARIANTS},
-    shader::{
-        Blend, bindings,
-        bounds::{LazyBounds, VertexBounds},
-        epilogue::carry_alpha,
-        link::{Delivery, link, reads_block, reads_members},
-        output::{has_literal_alpha, may_discard},
-        reflect::{Interface, Stage},
-        samplers::{self, SamplerUse},
-        spirv,
-        varyings::{Varying, check_fed},
-    },
 };
 
 /// What a shader draws on.
@@ -39,13 +35,33 @@ impl Surface {
     }
 }
 
+/// The SPIR-V of one stage.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Code<'a> {
+    Bytes(&'a [u8]),
+    /// From a caller that had to read it first, so that it is not read twice.
+    Parsed(&'a ParsedStage),
+}
+
+impl<'a> Code<'a> {
+    /// An error names `shader`.
+    pub fn parse(self, shader: &str) -> Result<Cow<'a, ParsedStage>> {
+        match self {
+            Self::Bytes(bytes) => ParsedStage::parse(bytes)
+                .map(Cow::Owned)
+                .ok_or_else(|| Error::NotSpirv { shader: shader.into() }),
+            Self::Parsed(stage) => Ok(Cow::Borrowed(stage)),
+        }
+    }
+}
+
 /// A shader, for [`Renderer::add_shader`](crate::Renderer::add_shader).
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct ShaderDesc<'a> {
     pub(crate) name: &'a str,
-    pub(crate) fragment: &'a [u8],
-    pub(crate) vertex: Option<&'a [u8]>,
+    pub(crate) fragment: Code<'a>,
+    pub(crate) vertex: Option<Code<'a>>,
     displacement: f32,
     pub(crate) surface: Surface,
     blend: Option<Blend>,
@@ -53,7 +69,7 @@ pub struct ShaderDesc<'a> {
     push_size: usize,
     variants: u32,
     pub(crate) blends_encoded: bool,
-    /// Its draws are expected to, so it is analysed when it is added and not in a frame.
+    /// Whether its draws will infer their reads. It is then analysed when added, not in a frame.
     pub(crate) infers_reads: bool,
 }
 
@@ -63,7 +79,7 @@ impl<'a> ShaderDesc<'a> {
     pub const fn new(name: &'a str, fragment: &'a [u8]) -> Self {
         Self {
             name,
-            fragment,
+            fragment: Code::Bytes(fragment),
             vertex: None,
             displacement: 0.0,
             surface: Surface::Quads,
@@ -109,10 +125,11 @@ impl<'a> ShaderDesc<'a> {
     }
 
     /// Gives it its own vertex stage, as SPIR-V built with `ashfx_quad.glsl` or, [for
-    /// meshes](Self::for_meshes), with `ashfx_mesh.glsl`. It has no textures, shares the push constants, and writes each input of
-    /// the fragment stage, at the same location and with the same type.
+    /// meshes](Self::for_meshes), with `ashfx_mesh.glsl`. It has no textures, shares the push
+    /// constants, and writes each input of the fragment stage, at the same location and with the
+    /// same type.
     pub const fn vertex(self, vertex: &'a [u8]) -> Self {
-        Self { vertex: Some(vertex), ..self }
+        Self { vertex: Some(Code::Bytes(vertex)), ..self }
     }
 
     /// How far its vertex stage may move a vertex out of a mesh's bounds, in the model's units.
@@ -125,7 +142,7 @@ impl<'a> ShaderDesc<'a> {
     /// textures, shares the push constants, and writes `ashfx_uv` as a `vec2` at location 0, with
     /// any other input of the fragment stage.
     pub const fn for_strips(self, vertex: &'a [u8]) -> Self {
-        Self { surface: Surface::Strips, vertex: Some(vertex), ..self }
+        Self { surface: Surface::Strips, vertex: Some(Code::Bytes(vertex)), ..self }
     }
 
     /// Makes it a shader for the [steps](crate::Painter::step) of canvases in `format`.
@@ -155,82 +172,49 @@ impl<'a> ShaderDesc<'a> {
             Surface::Canvas(_) | Surface::Scratch => Blend::Replace,
             _ => Blend::ReplaceColor,
         };
-        let fragment = self.module(self.fragment, Stage::Fragment)?;
-        let vertex = self.vertex_stage(&fragment.interface)?;
-        let is_read = |module: &Module, location| {
-            module.interface.inputs.iter().any(|it| it.location == location && it.is_read)
-        };
-        let reads_normals = self.surface == Surface::Meshes
-            && match self.vertex {
-                Some(_) => is_read(&vertex, location::NORMAL),
-                None => is_read(&fragment, WORLD_NORMAL),
-            };
+        let fragment = self.checked_stage(self.fragment, Stage::Fragment)?;
+        let vertex = self.vertex_stage(&fragment)?;
+        let block_size = fragment.parameters.size.max(vertex.parameters.size);
+        self.check_push_size(block_size)?;
+        let delivery = Delivery::of_block(block_size);
+        let linked = link::fragment(&fragment, delivery).map_err(|reason| self.mismatch(reason))?;
 
-        let block = fragment.interface.block_size.max(vertex.interface.block_size);
-        let shader = || self.name.to_owned();
-        if block > MAX_PARAMETER_BYTES {
-            return Err(Error::PushConstantsTooLarge { shader: shader(), size: block });
-        }
-        let fitting = block as usize..=block.next_multiple_of(16) as usize;
-        if !fitting.contains(&self.push_size) || !self.push_size.is_multiple_of(4) {
-            return Err(Error::PushConstantSize {
-                shader: shader(),
-                expected: block,
-                given: self.push_size,
-            });
-        }
-        let delivery = Delivery::of_block(block);
-        let linked =
-            |module: &Module| link(&module.words, delivery).ok_or_else(|| self.not_spirv());
-        let resources = fragment.interface.resources.iter();
-        let slots = resources.filter_map(|it| bindings::texture_slot(it.set, it.binding));
-        let paired = samplers::pair(&linked(&fragment)?);
-        let (fragment_words, samplers) =
-            paired.map_err(|reason| Error::mismatch(self.name, reason))?;
         let blend = self.blend.unwrap_or(default_blend);
-        let moves_alpha = blend == Blend::ReplaceColor && !has_literal_alpha(&fragment.words);
+        let moves_alpha = blend == Blend::ReplaceColor && !fragment.has_literal_alpha();
         let usual_premultiplied = if moves_alpha { Blend::Replace } else { blend };
-        let uses = |binding| {
-            let mut resources = fragment.interface.resources.iter();
-            resources.any(|it| it.is_used && (it.set, it.binding) == (bindings::SET, binding))
+        let stages = [&vertex, &fragment];
+        let reads = |binding, offsets: &RangeInclusive<usize>| {
+            stages.iter().any(|stage| stage.reads_members(binding, offsets))
         };
-        let mut stages = [&vertex, &fragment].into_iter();
-        let reads = |binding, offsets: RangeInclusive<usize>| {
-            stages.clone().any(|it| reads_members(&it.words, binding, offsets.clone()))
-        };
-        let bounds = LazyBounds::of(&fragment.words, &fragment.interface);
+        let reads_view = |offsets| reads(bindings::VIEW_BLOCK, offsets);
+        let bounds = LazyBounds::of(&fragment);
         if self.infers_reads {
             bounds.get();
         }
         let has_own_quad_stage = self.surface == Surface::Quads && self.vertex.is_some();
+        let slots = fragment.resources.iter().filter_map(|it| it.texture_slot());
         Ok(Shader {
-            name: shader(),
-            may_discard: may_discard(&fragment_words),
-            can_carry_alpha: carry_alpha(&fragment_words).is_some(),
-            fragment: fragment_words,
-            samplers,
-            reads_transform: reads(bindings::VIEW_BLOCK, bindings::ViewBlock::TRANSFORM),
-            reads_distance: reads(bindings::VIEW_BLOCK, bindings::ViewBlock::FROM_EYE),
-            reads_nest: bindings::ViewBlock::OF_NEST
-                .into_iter()
-                .any(|offsets| reads(bindings::VIEW_BLOCK, offsets)),
-            reads_quad_size: reads(bindings::DRAW_BLOCK, bindings::DrawBlock::QUAD_SIZE),
-            reads_draw_block: stages.any(|it| reads_block(&it.words, bindings::DRAW_BLOCK)),
-            reads_blurred: uses(bindings::BLURRED),
-            reads_levels: uses(bindings::LEVELS),
+            name: self.name.into(),
+            may_discard: fragment.may_discard(),
+            can_carry_alpha: linked.epilogue.as_ref().is_some_and(Epilogue::can_carry_alpha),
+            fragment: linked.words,
+            epilogue: linked.epilogue,
+            samplers: linked.samplers,
+            reads_transform: reads_view(&ViewBlock::TRANSFORM),
+            reads_distance: reads_view(&ViewBlock::FROM_EYE),
+            reads_nest: ViewBlock::OF_NEST.iter().any(reads_view),
+            reads_quad_size: reads(bindings::DRAW_BLOCK, &DrawBlock::QUAD_SIZE),
+            reads_draw_block: stages.iter().any(|stage| stage.reads_block(bindings::DRAW_BLOCK)),
+            reads_blurred: fragment.uses(bindings::BLURRED),
+            reads_levels: fragment.uses(bindings::LEVELS),
             premultiplied_blend: self.premultiplied_blend.unwrap_or(usual_premultiplied),
-            vertex: Some(linked(&vertex)?),
-            vertex_locations: vertex
-                .interface
-                .inputs
-                .iter()
-                .flat_map(|it| it.location..it.end())
-                .collect(),
-            reads_normals,
+            vertex: Some(link::vertex(&vertex, delivery)),
+            vertex_locations: vertex.inputs.iter().flat_map(|it| it.location..it.end()).collect(),
+            reads_normals: self.reads_normals(&vertex, &fragment),
             blends_encoded: self.blends_encoded,
             has_own_quad_stage,
             vertex_bounds: has_own_quad_stage
-                .then(|| VertexBounds::of(&vertex.words, bounds.get()))
+                .then(|| VertexBounds::of(&vertex, bounds.get()))
                 .flatten(),
             bounds,
             displacement: self.displacement,
@@ -243,62 +227,79 @@ impl<'a> ShaderDesc<'a> {
         })
     }
 
+    fn check_push_size(&self, block_size: u32) -> Result<()> {
+        let shader = || self.name.to_owned();
+        if block_size > MAX_PARAMETER_BYTES {
+            return Err(Error::PushConstantsTooLarge { shader: shader(), size: block_size });
+        }
+        let given = self.push_size;
+        let fitting = block_size as usize..=block_size.next_multiple_of(16) as usize;
+        if !fitting.contains(&given) || !given.is_multiple_of(4) {
+            return Err(Error::PushConstantSize { shader: shader(), expected: block_size, given });
+        }
+        Ok(())
+    }
+
+    fn reads_normals(&self, vertex: &ParsedStage, fragment: &ParsedStage) -> bool {
+        let is_read = |stage: &ParsedStage, location| {
+            stage.inputs.iter().any(|it| it.location == location && it.is_read)
+        };
+        self.surface == Surface::Meshes
+            && match self.vertex {
+                Some(_) => is_read(vertex, location::NORMAL),
+                // The library's vertex stage always passes them on.
+                None => is_read(fragment, WORLD_NORMAL),
+            }
+    }
+
     /// The host's vertex stage or the library's, which is fed and feeds `fragment`.
-    fn vertex_stage(&self, fragment: &Interface) -> Result<Module> {
-        let code = self.vertex.unwrap_or(self.surface.default_vertex(&fragment.inputs));
-        let vertex = self.module(code, Stage::Vertex)?;
-        let refuse = |reason| Error::mismatch(self.name, reason);
+    fn vertex_stage(&self, fragment: &ParsedStage) -> Result<Cow<'a, ParsedStage>> {
+        let default = Code::Bytes(self.surface.default_vertex(&fragment.inputs));
+        let vertex = self.checked_stage(self.vertex.unwrap_or(default), Stage::Vertex)?;
         if self.vertex.is_some() {
             let not_on_target = "has a vertex stage, which only shaders for the target take";
-            let given = self.surface.vertex_inputs().ok_or_else(|| refuse(not_on_target))?;
-            check_fed(&vertex.interface.inputs, given)
-                .map_err(|_| refuse("has an input that nothing feeds in its vertex stage"))?;
+            let given = self.surface.vertex_inputs().ok_or_else(|| self.mismatch(not_on_target))?;
+            check_fed(&vertex.inputs, given).map_err(|_| {
+                self.mismatch("has an input that nothing feeds in its vertex stage")
+            })?;
         }
-        check_fed(&fragment.inputs, &vertex.interface.outputs).map_err(refuse)?;
+        check_fed(&fragment.inputs, &vertex.outputs).map_err(|reason| self.mismatch(reason))?;
         Ok(vertex)
     }
 
-    fn not_spirv(&self) -> Error {
-        Error::NotSpirv { shader: self.name.into() }
-    }
-
-    fn module(&self, bytes: &[u8], stage: Stage) -> Result<Module> {
-        let words = spirv::words(bytes).ok_or_else(|| self.not_spirv())?;
-        let interface = Interface::read(&words).ok_or_else(|| self.not_spirv())?;
-
-        let is_fragment = stage == Stage::Fragment;
-        let faults = [
-            (
-                !interface.fits_vulkan_1_1,
-                "needs more than core Vulkan 1.1, with no optional feature",
-            ),
-            (interface.main != Some(stage) && is_fragment, "has no fragment entry point `main`"),
-            (interface.main != Some(stage), "has no vertex entry point `main`"),
-            (
-                !interface.outputs.iter().any(Varying::is_first_vector),
-                "lacks its output at location 0",
-            ),
-        ];
-        if let Some((_, reason)) = faults.into_iter().find(|(is_fault, _)| *is_fault) {
-            return Err(Error::mismatch(self.name, reason));
+    /// Reads `code`, and checks that the device and the pipeline layout can run it as `stage`.
+    fn checked_stage(&self, code: Code<'a>, stage: Stage) -> Result<Cow<'a, ParsedStage>> {
+        let parsed = code.parse(self.name)?;
+        if !parsed.fits_vulkan_1_1() {
+            return Err(self.mismatch("needs more than core Vulkan 1.1, with no optional feature"));
         }
-        if let Some(unknown) = interface.resources.iter().find(|it| !bindings::provides(it, stage))
-        {
-            let shader = self.name.into();
-            return Err(Error::UnknownBinding {
-                shader,
+        if parsed.stage() != Some(stage) {
+            return Err(self.mismatch(match stage {
+                Stage::Vertex => "has no vertex entry point `main`",
+                Stage::Fragment => "has no fragment entry point `main`",
+            }));
+        }
+        if !parsed.outputs.iter().any(Varying::is_first_vector) {
+            return Err(self.mismatch("lacks its output at location 0"));
+        }
+        match parsed.resources.iter().find(|it| !it.is_provided(stage)) {
+            None => Ok(parsed),
+            Some(old) if old.is_slot_in_own_set() && stage == Stage::Fragment => Err(self
+                .mismatch(
+                    "gives a texture a descriptor set of its own, as the first `ashfx.glsl` did; \
+                compile it again against today's `ashfx.glsl`, with ASHFX_TEXTURE",
+                )),
+            Some(unknown) => Err(Error::UnknownBinding {
+                shader: self.name.into(),
                 set: unknown.set,
                 binding: unknown.binding,
-            });
+            }),
         }
-        Ok(Module { words, interface })
     }
-}
 
-/// One stage, as the host gave it.
-struct Module {
-    words: Vec<u32>,
-    interface: Interface,
+    fn mismatch(&self, reason: &'static str) -> Error {
+        Error::mismatch(self.name, reason)
+    }
 }
 
 /// A shader that has been checked and linked.
@@ -318,6 +319,8 @@ pub(crate) struct Shader {
     pub may_discard: bool,
     /// Whether it can be made to write the alpha of the screen.
     pub can_carry_alpha: bool,
+    /// Gives `fragment` with its output changed. `None` where that has no alpha.
+    pub epilogue: Option<Epilogue>,
     /// In the order of their bindings.
     pub samplers: Vec<SamplerUse>,
     pub reads_draw_block: bool,
@@ -364,7 +367,7 @@ impl Shader {
     /// Whether it reads the screen through a filter.
     #[inline]
     pub fn reads_filtered(&self) -> bool {
-        self.reads_blurred | self.reads_levels
+        self.reads_blurred || self.reads_levels
     }
 }
 

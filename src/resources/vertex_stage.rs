@@ -1,7 +1,8 @@
 //! The vertex stage of each surface: the library's own, and what a host's is given.
 
+use ashfx_shader::Varying;
+
 use super::Surface;
-use crate::shader::varyings::{Form, Varying};
 
 /// The locations of `ashfx_mesh.glsl`.
 pub(crate) mod location {
@@ -16,20 +17,16 @@ pub(crate) mod location {
 pub(super) const WORLD_NORMAL: u32 = 2;
 
 const MESH_INPUTS: &[Varying] = &[
-    Varying::at(location::TO_CLIP, Form::MAT4),
-    Varying::at(location::POSITION, Form::floats(3)),
-    Varying::at(location::UV, Form::floats(2)),
-    Varying::at(location::NORMAL, Form::floats(3)),
-    Varying::at(location::MODEL, Form::MAT4),
+    Varying::mat4(location::TO_CLIP),
+    Varying::vector(location::POSITION, 3),
+    Varying::vector(location::UV, 2),
+    Varying::vector(location::NORMAL, 3),
+    Varying::mat4(location::MODEL),
 ];
 
 /// Those of `ashfx_quad.glsl`.
-const QUAD_INPUTS: &[Varying] = &[
-    Varying::at(0, Form::floats(4)),
-    Varying::at(1, Form::floats(4)),
-    Varying::at(2, Form::floats(4)),
-    Varying::at(3, Form::floats(4)),
-];
+const QUAD_INPUTS: &[Varying] =
+    &[Varying::vector(0, 4), Varying::vector(1, 4), Varying::vector(2, 4), Varying::vector(3, 4)];
 
 impl Surface {
     /// What a host's vertex stage may take in. `None` where it cannot have one.

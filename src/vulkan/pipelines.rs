@@ -12,11 +12,7 @@ use crate::{
     draw::{Cull, Instance, Raster},
     error::{Error, Result},
     resources::{Encoding, Shader, Surface, TargetDesc, VertexLayout, location, words},
-    shader::{
-        Blend,
-        bindings::Constants,
-        epilogue::{carry_alpha, fade_by_alpha},
-    },
+    shader::{Blend, Epilogue, bindings::Constants},
 };
 
 /// All that a pipeline depends on besides its shader.
@@ -97,9 +93,10 @@ impl Pipelines {
         // PQ is nearly logarithmic: the sum of two whites would be past 10,000 nits. The greater of
         // the two is never too bright, and at least half of the true sum.
         let keeps_brighter = blend == Blend::Add && key.encoding == Encoding::Pq;
+        let epilogue = shader.epilogue.as_ref();
         let changed = match key.raster.carries_alpha {
-            true => carry_alpha(&shader.fragment),
-            false => keeps_brighter.then(|| fade_by_alpha(&shader.fragment)).flatten(),
+            true => epilogue.and_then(Epilogue::carry_alpha),
+            false => epilogue.filter(|_| keeps_brighter).map(Epilogue::fade_by_alpha),
         };
         let fragment = changed.as_deref().unwrap_or(&shader.fragment);
         let fragment = module(context, fragment, &shader.name).map_err(name_shader)?;

@@ -245,6 +245,19 @@ fn a_step_is_one_pass() {
 }
 
 #[test]
+fn spirv_with_a_set_for_each_texture_must_be_compiled_again() {
+    let code =
+        std::fs::read(repository("tests/data/release/last_slot.frag.optimized.spv")).unwrap();
+    // SAFETY: with no device the code is never run.
+    let added = unsafe { Planner::new().fx.add_shader(&ShaderDesc::new("old", &code)) };
+    assert_fails!(
+        added,
+        Error::ShaderMismatch { shader, reason, .. }
+            if shader == "old" && reason.contains("compile it again against today's `ashfx.glsl`")
+    );
+}
+
+#[test]
 fn spirv_that_does_not_fit_is_refused_at_registration() {
     let mut planner = Planner::new();
     let read = |name| std::fs::read(repository("shaders-spirv").join(name)).unwrap();

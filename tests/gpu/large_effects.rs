@@ -69,15 +69,12 @@ fn add_painter(fx: &mut Renderer) -> ShaderId {
     add(fx, ShaderDesc::new("painter", &painting_stage()).push_size(1024)).unwrap()
 }
 
-/// It shows each slot in a column 10 pixels wide. Slot 2 is declared as the first release did.
+/// It shows each slot in a column 10 pixels wide.
 fn add_columns(fx: &mut Renderer) -> ShaderId {
     let mut declarations = String::new();
     let mut choices = String::new();
     for slot in 0..12 {
-        declarations += &match slot {
-            2 => "layout(set = 3, binding = 0) uniform texture2D t2;".to_owned(),
-            _ => format!("ASHFX_TEXTURE({slot}, t{slot});"),
-        };
+        declarations += &format!("ASHFX_TEXTURE({slot}, t{slot});");
         choices +=
             &format!("if (column == {slot}) ashfx_color = ashfx_clamped(t{slot}, ashfx_uv);");
     }

@@ -1,6 +1,6 @@
-//! SPIR-V that was compiled against the `ashfx.glsl` of release 0.1.0 draws as it did.
+//! GLSL that was written for release 0.1.0 compiles against today's `ashfx.glsl`, and draws as it did.
 
-use std::{fs, process::Command};
+use std::process::Command;
 
 use ashfx::{
     Blend, Camera, CanvasDesc, Draw, Effect, MeshDesc, Painter, Reads, ShaderDesc, ShaderId, Shape,
@@ -44,35 +44,29 @@ struct Push {
 
 #[derive(Clone, Copy, Debug)]
 enum Build {
-    Released,
-    ReleasedOptimized,
-    /// The released source with today's `ashfx.glsl`.
-    Recompiled,
+    Plain,
+    /// As SPIR-V 1.0, with no names and nothing that is unused.
+    Optimized,
 }
 
 impl Build {
     fn spirv(self, name: &str) -> Vec<u8> {
-        let source = repository("tests/data/release").join(name);
+        let mut glslc = Command::new("glslc");
         match self {
-            Self::Released => fs::read(source.with_added_extension("spv")).unwrap(),
-            Self::ReleasedOptimized => {
-                fs::read(source.with_added_extension("optimized.spv")).unwrap()
-            }
-            Self::Recompiled => {
-                let mut glslc = Command::new("glslc");
-                glslc.args(["--target-env=vulkan1.1", "-o", "-", "-I"]);
-                glslc.arg(repository("shaders-glsl/include")).arg(source);
-                let output = glslc.output().expect("glslc");
-                assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-                output.stdout
-            }
-        }
+            Self::Plain => glslc.arg("--target-env=vulkan1.1"),
+            Self::Optimized => glslc.args(["--target-env=vulkan1.0", "-O"]),
+        };
+        glslc.args(["-o", "-", "-I"]).arg(repository("shaders-glsl/include"));
+        let output =
+            glslc.arg(repository("tests/data/release").join(name)).output().expect("glslc");
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        output.stdout
     }
 }
 
 fn with_each_build(format: Format, test: impl Fn(&mut Rig, Build)) {
     on_gpu(|gpu| {
-        for build in [Build::Released, Build::ReleasedOptimized, Build::Recompiled] {
+        for build in [Build::Plain, Build::Optimized] {
             println!("{build:?}");
             test(&mut Rig::of(gpu, renderer(gpu, 1), image_info(format, SIZE)), build);
         }

@@ -8,20 +8,27 @@ use ash::vk::{self, Filter};
 use bytemuck::NoUninit;
 use glam::{Mat4, Vec2, Vec4};
 
-use super::reflect::{Resource, ResourceKind, Stage};
 use crate::limits::MAX_TEXTURES;
 
 /// The only descriptor set.
 pub const SET: u32 = 0;
+/// The binding of the [`ViewBlock`].
 pub const VIEW_BLOCK: u32 = 0;
+/// The copy of the screen.
 pub const SCREEN: u32 = 1;
+/// The copy of the depth buffer.
+pub const DEPTH: u32 = 2;
 /// Where a block of parameters is when it is too large for push constants.
-pub const SPILLED_PARAMETERS: u32 = 8;
+pub(crate) const SPILLED_PARAMETERS: u32 = 8;
+/// The binding of the [`DrawBlock`].
 pub const DRAW_BLOCK: u32 = 10;
+/// The blurred screen.
 pub const BLURRED: u32 = 11;
+/// The screen's mip levels, side by side in one image.
 pub const LEVELS: u32 = 12;
-/// The library's own slots, which follow those of a shader's textures.
+/// The slot of the blurred screen. The library's own slots follow those of a shader's textures.
 pub const BLURRED_SLOT: u32 = MAX_TEXTURES;
+/// The slot of the screen's mip levels.
 pub const LEVELS_SLOT: u32 = MAX_TEXTURES + 1;
 /// With the screen and depth, these are the 16 images that every device has.
 pub const ALL_SLOTS: usize = MAX_TEXTURES as usize + 2;
@@ -34,14 +41,18 @@ pub const MAX_SAMPLERS: usize = 14;
 /// The largest alignment that a device may ask of a dynamic offset.
 pub const BLOCK_ALIGNMENT: usize = 256;
 
+/// A row of the [`TABLE`].
 #[derive(Clone, Copy)]
 pub struct Binding {
+    /// Its number in the set.
     pub number: u32,
     /// Its name in `ashfx.glsl`, where it has one.
     pub name: &'static str,
+    /// What is there.
     pub content: Content,
 }
 
+/// What a binding holds.
 #[derive(Clone, Copy)]
 pub enum Content {
     /// A [`ViewBlock`], at a dynamic offset.
@@ -50,15 +61,20 @@ pub enum Content {
     Parameters,
     /// A [`DrawBlock`], at a dynamic offset.
     Draw,
+    /// The copy of the screen.
     Screen,
+    /// The copy of the depth buffer.
     Depth,
+    /// A texture of the shader, or a filtered copy of the screen.
     Texture {
+        /// Below [`ALL_SLOTS`].
         slot: usize,
     },
     /// It clamps, and its coordinates count pixels.
     PixelSampler(Filter),
-    /// For one of a shader's [uses](super::samplers). Only the linker puts a sampler here.
+    /// For one of a shader's [uses](crate::SamplerUse). Only the linker puts a sampler here.
     TextureSampler {
+        /// Which of those uses.
         index: usize,
     },
 }
@@ -66,20 +82,23 @@ pub enum Content {
 /// How a texture is sampled.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Sampling {
+    /// It takes the nearest texel, and does not blend four.
     pub is_nearest: bool,
+    /// It wraps round, and does not clamp.
     pub repeats: bool,
     /// Colour is premultiplied and mipmapped. Data is as it was given, at level 0.
     pub is_color: bool,
 }
 
 /// A sampler of `ashfx.glsl` that the linker replaces with one for each texture.
-pub struct DeclaredSampler {
+pub(crate) struct DeclaredSampler {
     pub number: u32,
+    #[cfg_attr(not(test), expect(dead_code, reason = "a test holds the GLSL against it"))]
     pub name: &'static str,
     pub sampling: Sampling,
 }
 
-pub const DECLARED_SAMPLERS: [DeclaredSampler; 5] = {
+pub(crate) const DECLARED_SAMPLERS: [DeclaredSampler; 5] = {
     const PLAIN: Sampling = Sampling { is_nearest: false, repeats: false, is_color: false };
     const fn row(number: u32, name: &'static str, sampling: Sampling) -> DeclaredSampler {
         DeclaredSampler { number, name, sampling }
@@ -104,7 +123,7 @@ const fn row(number: u32, name: &'static str, content: Content) -> Binding {
 const NAMED: [Binding; 9] = [
     row(VIEW_BLOCK, "ashfx_view", Content::View),
     row(SCREEN, "ashfx_screen_copy", Content::Screen),
-    row(2, "ashfx_depth_copy", Content::Depth),
+    row(DEPTH, "ashfx_depth_copy", Content::Depth),
     row(3, "ashfx_pixel_linear_sampler", Content::PixelSampler(Filter::LINEAR)),
     row(4, "ashfx_pixel_nearest_sampler", Content::PixelSampler(Filter::NEAREST)),
     row(SPILLED_PARAMETERS, "", Content::Parameters),
@@ -134,6 +153,8 @@ pub const TABLE: [Binding; NAMED.len() + MAX_TEXTURES as usize + MAX_SAMPLERS] =
 };
 
 impl Content {
+    /// Its type in the descriptor set.
+    #[inline]
     pub fn descriptor_type(self) -> vk::DescriptorType {
         match self {
             Self::View | Self::Draw => vk::DescriptorType::UNIFORM_BUFFER_DYNAMIC,
@@ -143,98 +164,77 @@ impl Content {
         }
     }
 
+    /// The stages that may use it.
     pub fn stages(self) -> vk::ShaderStageFlags {
         match self {
             Self::View | Self::Parameters | Self::Draw => BOTH_STAGES,
             _ => vk::ShaderStageFlags::FRAGMENT,
         }
     }
-
-    /// Whether a shader may declare this as `kind`.
-    fn can_be(self, kind: ResourceKind) -> bool {
-        match (self, kind) {
-            // A shader built against an older `ashfx.glsl` knows only the first members.
-            (Self::View, ResourceKind::UniformBlock(size)) => {
-                size as usize <= size_of::<ViewBlock>()
-            }
-            (Self::Draw, ResourceKind::UniformBlock(size)) => {
-                size as usize <= size_of::<DrawBlock>()
-            }
-            (Self::Screen | Self::Depth | Self::Texture { .. }, ResourceKind::Texture) => true,
-            (Self::PixelSampler(_), ResourceKind::Sampler) => true,
-            _ => false,
-        }
-    }
 }
 
+/// The vertex and the fragment stage.
 pub const BOTH_STAGES: vk::ShaderStageFlags = vk::ShaderStageFlags::from_raw(
     vk::ShaderStageFlags::VERTEX.as_raw() | vk::ShaderStageFlags::FRAGMENT.as_raw(),
 );
 
-pub const fn texture_binding(slot: u32) -> u32 {
+const fn texture_binding(slot: u32) -> u32 {
     FIRST_TEXTURE + slot
 }
 
-pub const fn sampler_binding(index: u32) -> u32 {
+pub(crate) const fn sampler_binding(index: u32) -> u32 {
     FIRST_SAMPLER + index
 }
 
-/// The texture slot that a shader declares at `set` and `binding`, if it is one.
-///
-/// The first `ashfx.glsl` gave each slot a set of its own, and its SPIR-V is still taken.
-pub fn texture_slot(set: u32, binding: u32) -> Option<u32> {
-    let slot = match (set, binding) {
-        (SET, _) => binding.checked_sub(FIRST_TEXTURE)?,
-        (_, 0) => set - 1,
-        _ => return None,
-    };
-    (slot < MAX_TEXTURES).then_some(slot)
+/// The texture slot at `binding`, if it is one.
+pub(crate) fn texture_slot(binding: u32) -> Option<u32> {
+    binding.checked_sub(FIRST_TEXTURE).filter(|&slot| slot < MAX_TEXTURES)
 }
 
-/// Whether the table has what `resource` declares, for a shader of `stage`.
-pub fn provides(resource: &Resource, stage: Stage) -> bool {
-    let number = match texture_slot(resource.set, resource.binding) {
-        Some(slot) => texture_binding(slot),
-        None if resource.set == SET => resource.binding,
-        None => return false,
-    };
-    if DECLARED_SAMPLERS.iter().any(|sampler| sampler.number == number) {
-        return resource.kind == ResourceKind::Sampler && stage == Stage::Fragment;
-    }
-    let stage = match stage {
-        Stage::Vertex => vk::ShaderStageFlags::VERTEX,
-        Stage::Fragment => vk::ShaderStageFlags::FRAGMENT,
-    };
-    TABLE.iter().any(|row| {
-        row.number == number
-            && row.content.can_be(resource.kind)
-            && row.content.stages().contains(stage)
-    })
+/// How the sampler at `binding` samples, if it is one of the [`DECLARED_SAMPLERS`].
+pub(crate) fn declared_sampling(binding: u32) -> Option<Sampling> {
+    DECLARED_SAMPLERS.iter().find(|it| it.number == binding).map(|it| it.sampling)
 }
 
 /// `AshfxView` in `ashfx_view.glsl`. New members go at the end.
 #[derive(Clone, Copy, PartialEq, NoUninit)]
 #[repr(C)]
 pub struct ViewBlock {
+    /// From the 3D world to clip space.
     pub view_projection: Mat4,
+    /// The viewport's top left in the target, in pixels.
     pub origin: Vec2,
+    /// The viewport's size, in pixels.
     pub size: Vec2,
+    /// One over that.
     pub inverse_size: Vec2,
+    /// The clock, in seconds.
     pub time: f32,
+    /// 1 where a greater depth is nearer, else -1.
     pub nearness_sign: f32,
+    /// The value of white on the target.
     pub white_level: f32,
+    /// One over that.
     pub inverse_white_level: f32,
+    /// The value of white in the image that the picture is brought from.
     pub source_white_level: f32,
+    /// Zero.
     pub padding: f32,
+    /// One unit along x of the 2D world, in pixels.
     pub world_x_axis: Vec2,
+    /// One pixel along x, in the 2D world.
     pub inverse_world_x_axis: Vec2,
+    /// The 2D world's origin, in pixels.
     pub world_origin: Vec2,
+    /// Pixels in a unit of the 2D world.
     pub scale: f32,
+    /// How far the 2D world is turned, in radians.
     pub rotation: f32,
     /// From clip space to the way from the eye, as a homogeneous vector.
     pub from_eye: Mat4,
     /// Where reads of the screen stop.
     pub last_tap: Vec2,
+    /// Zero.
     pub end_padding: Vec2,
 }
 
@@ -260,6 +260,7 @@ impl ViewBlock {
 pub struct DrawBlock {
     /// In texels. Its size is negative for the whole texture.
     pub cell: Vec4,
+    /// What the draw's colour is multiplied by.
     pub modulate: Vec4,
     /// 1 along each axis that `ashfx_sprite` mirrors.
     pub flips: Vec2,
@@ -271,14 +272,19 @@ pub struct DrawBlock {
     pub nearest_slots: u32,
     /// From a pixel to its texel in the blurred screen.
     pub blur_scale: f32,
+    /// In texels, the border round the blurred screen.
     pub blur_border: f32,
+    /// The last mip level of the screen that the draw may read.
     pub highest_level: f32,
     /// In pixels. It is zero unless the shader reads it, so that other draws can share a block.
     pub quad_size: Vec2,
+    /// The distance from the eye within which the draw fades out.
     pub near_fade: f32,
     /// A bit for each slot that has no texture.
     pub empty_slots: u32,
+    /// In texels, of the texture in slot 0.
     pub first_texture_size: Vec2,
+    /// Zero.
     pub padding: [u32; 2],
 }
 
@@ -292,14 +298,20 @@ impl DrawBlock {
 #[derive(Clone, Copy, NoUninit)]
 #[repr(C)]
 pub struct Constants {
+    /// Whether the target holds linear light.
     pub linear_target: vk::Bool32,
+    /// The draw's variant.
     pub variant: u32,
+    /// Whether the target's alpha is premultiplied.
     pub premultiplied_target: vk::Bool32,
+    /// Whether the target holds floats.
     pub float_target: vk::Bool32,
+    /// Whether the target holds PQ values.
     pub hdr10_target: vk::Bool32,
 }
 
 impl Constants {
+    /// Where each constant is.
     pub const ENTRIES: [vk::SpecializationMapEntry; 5] = [
         Self::entry(0, offset_of!(Self, linear_target)),
         Self::entry(1, offset_of!(Self, variant)),
@@ -311,10 +323,4 @@ impl Constants {
     const fn entry(constant_id: u32, offset: usize) -> vk::SpecializationMapEntry {
         vk::SpecializationMapEntry { constant_id, offset: offset as u32, size: size_of::<u32>() }
     }
-}
-
-pub fn is_depth_copy(resource: &Resource) -> bool {
-    let is_its_row =
-        |row: &Binding| row.number == resource.binding && matches!(row.content, Content::Depth);
-    resource.set == SET && TABLE.iter().any(is_its_row)
 }

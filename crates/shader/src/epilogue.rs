@@ -1,179 +1,143 @@
 //! Changes a fragment shader's output just before `main` returns, where blending cannot.
 
-use super::{
-    bindings,
-    link::append,
-    spirv::{self, HEADER_WORDS, ID_BOUND, Instruction, built_in, decoration, op, storage},
+use spirv::{BuiltIn, Decoration, GlslStd450Op, ImageOperands, Op, StorageClass};
+
+use crate::{
+    ParsedStage, bindings,
+    module::{GLSL_FUNCTIONS, Module, Numeric, Rewrite, Scalar, text_operands},
 };
 
-/// The execution model of a fragment shader's entry point.
-const FRAGMENT_MODEL: u32 = 4;
-/// The image operand that names a mip level.
-const LEVEL_OPERAND: u32 = 2;
+/// SPIR-V allows no more ids than this, which leaves room for new ones in a `u32`.
+const MAX_ID_BOUND: u32 = 4_194_303;
+/// The index of alpha in a colour.
+const ALPHA: u32 = 3;
 
-/// The extended instructions of GLSL, and the two that are used here.
-const GLSL_NAME: &[u8; 16] = b"GLSL.std.450\0\0\0\0";
-const SQRT: u32 = 31;
-const CLAMP: u32 = 43;
-
-/// The module with its PQ output multiplied by the square root of its alpha, which dims it about as
-/// much as alpha dims an sRGB-encoded colour. That is for the `MAX` blend, which takes no factors.
-/// `None` where it has no output with alpha.
-pub fn fade_by_alpha(words: &[u32]) -> Option<Vec<u32>> {
-    let mut editor = Editor::new(words)?;
-    let Output { vector, float, .. } = editor.output;
-    let glsl = editor.import_glsl();
-    let [zero, one] = [0.0_f32, 1.0].map(|value| editor.constant(float, value.to_bits()));
-    editor.finish(|code, color| {
-        let alpha = code.add(op::COMPOSITE_EXTRACT, float, &[color, 3]);
-        let clamped = code.add(op::EXT_INST, float, &[glsl, CLAMP, alpha, zero, one]);
-        let root = code.add(op::EXT_INST, float, &[glsl, SQRT, clamped]);
-        code.add(op::VECTOR_TIMES_SCALAR, vector, &[color, root])
-    })
-}
-
-/// The module with the screen's alpha at its own pixel in place of its own, for a viewport at the
-/// image's origin. `None` where it has no output with alpha, or lacks the screen or its position.
-pub fn carry_alpha(words: &[u32]) -> Option<Vec<u32>> {
-    let mut editor = Editor::new(words)?;
-    let Output { vector, float, .. } = editor.output;
-    let position = editor.decorated([decoration::BUILT_IN, built_in::FRAG_COORD]).next()?;
-    let screen = editor.decorated([decoration::BINDING, bindings::SCREEN]).find(|&id| {
-        editor.decorated([decoration::DESCRIPTOR_SET, bindings::SET]).any(|it| it == id)
-    })?;
-    let image_type = pointee(&editor.instructions, screen)?;
-    editor.interface.contains(&position).then_some(())?;
-
-    let int = editor.type_id(op::TYPE_INT, &[32, 1]);
-    let int_pair = editor.type_id(op::TYPE_VECTOR, &[int, 2]);
-    let level = editor.constant(int, 0);
-    editor.finish(|code, color| {
-        let position = code.add(op::LOAD, vector, &[position]);
-        let sides = [0, 1].map(|axis| {
-            let side = code.add(op::COMPOSITE_EXTRACT, float, &[position, axis]);
-            code.add(op::CONVERT_F_TO_S, int, &[side])
-        });
-        let pixel = code.add(op::COMPOSITE_CONSTRUCT, int_pair, &sides);
-        let image = code.add(op::LOAD, image_type, &[screen]);
-        let texel = code.add(op::IMAGE_FETCH, vector, &[image, pixel, LEVEL_OPERAND, level]);
-        let alpha = code.add(op::COMPOSITE_EXTRACT, float, &[texel, 3]);
-        code.add(op::COMPOSITE_INSERT, vector, &[alpha, color, 3])
-    })
-}
-
-/// A module, and what is to be added to its declarations.
-struct Editor<'a> {
-    header: &'a [u32],
-    instructions: Vec<Instruction<'a>>,
-    main: u32,
-    /// The entry point's operands after its function: its name, then its inputs and outputs.
-    interface: &'a [u32],
+/// A linked fragment stage whose output can be changed.
+pub struct Epilogue {
+    linked: Rewrite,
     output: Output,
-    imports: Vec<u32>,
-    declarations: Code,
+    screen: Option<Screen>,
+    /// The index of the instruction that imports go before.
+    imports_end: usize,
+    /// The same for types and constants.
+    declarations_end: usize,
+    /// The indices of the returns from `main`.
+    returns: Vec<usize>,
 }
 
-/// Instructions, and the first id that the module does not use yet.
-struct Code {
-    words: Vec<u32>,
-    unused_id: u32,
-}
-
-impl Code {
-    fn new_id(&mut self) -> u32 {
-        self.unused_id += 1;
-        self.unused_id - 1
-    }
-
-    /// Adds an instruction that has a result, and returns its id.
-    fn add(&mut self, opcode: u32, result_type: u32, operands: &[u32]) -> u32 {
-        let id = self.new_id();
-        append(&mut self.words, opcode, &[&[result_type, id], operands].concat());
-        id
-    }
-}
-
-impl<'a> Editor<'a> {
-    /// SPIR-V allows no more ids than this, which leaves room for new ones in a `u32`.
-    const MAX_ID_BOUND: u32 = 4_194_303;
-
-    fn new(words: &'a [u32]) -> Option<Self> {
-        let instructions = spirv::instructions(words)?;
-        let (main, interface) =
-            instructions.iter().find_map(|it| match (it.opcode, it.operands) {
-                (op::ENTRY_POINT, [FRAGMENT_MODEL, function, rest @ ..]) => Some((*function, rest)),
-                _ => None,
-            })?;
-        let unused_id = Some(words[ID_BOUND]).filter(|&bound| bound <= Self::MAX_ID_BOUND)?;
+impl Epilogue {
+    /// `None` where the stage has no output with alpha.
+    pub(crate) fn new(stage: &ParsedStage, linked: Rewrite) -> Option<Self> {
+        if linked.id_bound > MAX_ID_BOUND {
+            return None;
+        }
+        let module = &*stage.module;
+        let main = module.functions.get(&module.main.as_ref()?.function)?;
+        let returns = module.body(&main.blocks).filter(|it| it.op == Op::Return);
         Some(Self {
-            header: &words[..HEADER_WORDS],
-            output: Output::find(&instructions)?,
-            instructions,
-            main,
-            interface,
-            imports: Vec::new(),
-            declarations: Code { words: Vec::new(), unused_id },
+            linked,
+            output: Output::find(module)?,
+            screen: Screen::find(stage),
+            imports_end: module.all(Op::MemoryModel).next()?.index,
+            declarations_end: module.all(Op::Function).next()?.index,
+            returns: returns.map(|it| it.index).collect(),
         })
     }
 
-    /// The ids that have a decoration with a value.
-    fn decorated(&self, wanted: [u32; 2]) -> impl Iterator<Item = u32> {
-        self.instructions.iter().filter_map(move |it| match (it.opcode, it.operands) {
-            (op::DECORATE, [id, rest @ ..]) if rest == wanted => Some(*id),
-            _ => None,
+    /// The SPIR-V with its PQ output multiplied by the square root of its alpha, which dims it
+    /// about as much as alpha dims an sRGB-encoded colour. That is for the `MAX` blend, which takes
+    /// no factors.
+    pub fn fade_by_alpha(&self) -> Vec<u32> {
+        const CLAMP: u32 = GlslStd450Op::FClamp as u32;
+        const SQRT: u32 = GlslStd450Op::Sqrt as u32;
+        let Output { vector, float, .. } = self.output;
+        let mut code = self.start();
+        let glsl = code.rewrite.new_id();
+        let import = [vec![glsl], text_operands(GLSL_FUNCTIONS)].concat();
+        code.rewrite.insert_before(self.imports_end, Op::ExtInstImport, &import);
+        let zero = code.add(Op::Constant, float, &[0.0_f32.to_bits()]);
+        let one = code.add(Op::Constant, float, &[1.0_f32.to_bits()]);
+        self.finish(code, |code, color| {
+            let alpha = code.add(Op::CompositeExtract, float, &[color, ALPHA]);
+            let clamped = code.add(Op::ExtInst, float, &[glsl, CLAMP, alpha, zero, one]);
+            let root = code.add(Op::ExtInst, float, &[glsl, SQRT, clamped]);
+            code.add(Op::VectorTimesScalar, vector, &[color, root])
         })
     }
 
-    fn import_glsl(&mut self) -> u32 {
-        let id = self.declarations.new_id();
-        let name = GLSL_NAME.as_chunks().0.iter().map(|&bytes| u32::from_le_bytes(bytes));
-        let operands: Vec<_> = std::iter::once(id).chain(name).collect();
-        append(&mut self.imports, op::EXT_INST_IMPORT, &operands);
+    /// Whether it declares the screen and its own position, which `carry_alpha` needs.
+    pub fn can_carry_alpha(&self) -> bool {
+        self.screen.is_some()
+    }
+
+    /// The SPIR-V with the screen's alpha at its own pixel in place of its own, for a viewport at
+    /// the image's origin. `None` unless it [can](Self::can_carry_alpha).
+    pub fn carry_alpha(&self) -> Option<Vec<u32>> {
+        const SIGNED: u32 = 1;
+        let screen = self.screen?;
+        let Output { vector, float, .. } = self.output;
+        let mut code = self.start();
+        let int = code.type_id(Op::TypeInt, &[i32::BITS, SIGNED]);
+        let int_pair = code.type_id(Op::TypeVector, &[int, 2]);
+        let level = code.add(Op::Constant, int, &[0]);
+        Some(self.finish(code, |code, color| {
+            let position = code.add(Op::Load, vector, &[screen.position]);
+            let coordinates = [0, 1].map(|axis| {
+                let coordinate = code.add(Op::CompositeExtract, float, &[position, axis]);
+                code.add(Op::ConvertFToS, int, &[coordinate])
+            });
+            let pixel = code.add(Op::CompositeConstruct, int_pair, &coordinates);
+            let image = code.add(Op::Load, screen.image_type, &[screen.image]);
+            let fetch = [image, pixel, ImageOperands::LOD.bits(), level];
+            let texel = code.add(Op::ImageFetch, vector, &fetch);
+            let alpha = code.add(Op::CompositeExtract, float, &[texel, ALPHA]);
+            code.add(Op::CompositeInsert, vector, &[alpha, color, ALPHA])
+        }))
+    }
+
+    /// A writer at the end of the declarations.
+    fn start(&self) -> Writer {
+        Writer { rewrite: self.linked.clone(), before: self.declarations_end }
+    }
+
+    /// The new module. `change` is given the id of the output's value, and returns that of another.
+    fn finish(&self, mut code: Writer, change: impl Fn(&mut Writer, u32) -> u32) -> Vec<u32> {
+        for &index in &self.returns {
+            code.before = index;
+            let color = code.add(Op::Load, self.output.vector, &[self.output.variable]);
+            let changed = change(&mut code, color);
+            code.rewrite.insert_before(index, Op::Store, &[self.output.variable, changed]);
+        }
+        code.rewrite.words()
+    }
+}
+
+/// Adds instructions at one place in a module.
+struct Writer {
+    rewrite: Rewrite,
+    /// The index of the instruction that they go before.
+    before: usize,
+}
+
+impl Writer {
+    /// Adds an instruction that has a result, and returns its id.
+    fn add(&mut self, op: Op, result_type: u32, operands: &[u32]) -> u32 {
+        let id = self.rewrite.new_id();
+        self.rewrite.insert_before(self.before, op, &[&[result_type, id], operands].concat());
         id
     }
 
     /// The module's own type, since SPIR-V forbids a second, or else a new one.
-    fn type_id(&mut self, opcode: u32, operands: &[u32]) -> u32 {
-        let own = self.instructions.iter().find_map(|it| match it.operands {
-            [id, rest @ ..] if it.opcode == opcode && rest == operands => Some(*id),
+    fn type_id(&mut self, op: Op, operands: &[u32]) -> u32 {
+        let own = self.rewrite.module().all(op).find_map(|it| match it.operands {
+            [id, rest @ ..] if rest == operands => Some(*id),
             _ => None,
         });
         own.unwrap_or_else(|| {
-            let id = self.declarations.new_id();
-            append(&mut self.declarations.words, opcode, &[&[id], operands].concat());
+            let id = self.rewrite.new_id();
+            self.rewrite.insert_before(self.before, op, &[&[id], operands].concat());
             id
         })
-    }
-
-    fn constant(&mut self, of_type: u32, bits: u32) -> u32 {
-        self.declarations.add(op::CONSTANT, of_type, &[bits])
-    }
-
-    /// The new module. `change` is given the id of the output's value, and returns that of another.
-    fn finish(self, change: impl Fn(&mut Code, u32) -> u32) -> Option<Vec<u32>> {
-        let mut code = Code { words: self.header.to_vec(), ..self.declarations };
-        let mut function = None;
-        for &Instruction { opcode, operands } in &self.instructions {
-            match (opcode, operands) {
-                (op::MEMORY_MODEL, _) => code.words.extend(&self.imports),
-                (op::FUNCTION, &[_, id, ..]) => {
-                    // Declarations stand before the first function.
-                    if function.is_none() {
-                        code.words.extend(&self.declarations.words);
-                    }
-                    function = Some(id);
-                }
-                (op::RETURN, _) if function == Some(self.main) => {
-                    let color = code.add(op::LOAD, self.output.vector, &[self.output.variable]);
-                    let changed = change(&mut code, color);
-                    append(&mut code.words, op::STORE, &[self.output.variable, changed]);
-                }
-                _ => {}
-            }
-            append(&mut code.words, opcode, operands);
-        }
-        *code.words.get_mut(ID_BOUND)? = code.unused_id;
-        Some(code.words)
     }
 }
 
@@ -186,32 +150,34 @@ struct Output {
 }
 
 impl Output {
-    fn find(instructions: &[Instruction<'_>]) -> Option<Self> {
-        let all = |opcode| instructions.iter().filter(move |it| it.opcode == opcode);
-        all(op::VARIABLE).find_map(|it| {
-            let &[_, variable, storage::OUTPUT, ..] = it.operands else { return None };
-            all(op::DECORATE).find(|it| it.operands == [variable, decoration::LOCATION, 0])?;
-            let vector = pointee(instructions, variable)?;
-            let &[_, float, 4] = definition(instructions, op::TYPE_VECTOR, vector)? else {
-                return None;
-            };
-            all(op::TYPE_FLOAT).find(|it| it.operands == [float, 32])?;
-            Some(Self { variable, vector, float })
+    fn find(module: &Module) -> Option<Self> {
+        const VEC4: Numeric = Numeric { scalar: Scalar::Float, rows: 4, columns: 1 };
+        module.variables_in(StorageClass::Output).find_map(|variable| {
+            let location = module.annotations.decoration(variable.id, Decoration::Location)?;
+            let vector = module.types.pointee(variable.pointer_type)?;
+            let (float, _) = module.types.part(vector, 0)?;
+            let is_color = location == 0 && module.types.numeric(vector)? == VEC4;
+            is_color.then_some(Self { variable: variable.id, vector, float })
         })
     }
 }
 
-/// The type of a variable's value.
-fn pointee(instructions: &[Instruction<'_>], variable: u32) -> Option<u32> {
-    let pointer = instructions.iter().find_map(|it| match (it.opcode, it.operands) {
-        (op::VARIABLE, &[pointer, id, ..]) if id == variable => Some(pointer),
-        _ => None,
-    })?;
-    definition(instructions, op::TYPE_POINTER, pointer)?.get(2).copied()
+/// The ids that it takes to fetch a pixel's own texel of the screen.
+#[derive(Clone, Copy)]
+struct Screen {
+    /// The variable `gl_FragCoord`.
+    position: u32,
+    image: u32,
+    image_type: u32,
 }
 
-/// The operands of the type `id`, if `opcode` declares it.
-fn definition<'a>(instructions: &[Instruction<'a>], opcode: u32, id: u32) -> Option<&'a [u32]> {
-    let declares = |it: &&Instruction<'a>| it.opcode == opcode && it.operands.first() == Some(&id);
-    instructions.iter().find(declares).map(|it| it.operands)
+impl Screen {
+    fn find(stage: &ParsedStage) -> Option<Self> {
+        let module = &*stage.module;
+        let is_position = |id: &u32| module.annotations.built_in(*id) == Some(BuiltIn::FragCoord);
+        let position = module.main.as_ref()?.interface.iter().copied().find(is_position)?;
+        let image = stage.resources.iter().find(|it| it.is_at(bindings::SCREEN))?.id;
+        let variable = module.variables.iter().find(|it| it.id == image)?;
+        Some(Self { position, image, image_type: module.types.pointee(variable.pointer_type)? })
+    }
 }

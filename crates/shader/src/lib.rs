@@ -1,41 +1,63 @@
 //! The shaders of `ashfx` as code: what they declare, and how they fit its pipeline layout.
 //!
 //! It needs no Vulkan device. It is a part of `ashfx` and changes with it, so depend on that.
-#![allow(missing_docs)]
+//!
+//! | Feature | Gives |
+//! |---|---|
+//! | `link` (default) | `ParsedStage`, the one reading of a SPIR-V module, which `link` fits to the table of `bindings` and `bounds` analyses |
+//! | `compile` | `Compiler`, from GLSL to SPIR-V and [`pragmas`]. It links shaderc |
 
 mod blend;
-#[cfg(feature = "compile")]
-mod compile;
 mod conditions;
 mod directives;
 pub mod limits;
 pub mod pragmas;
 mod stage;
 
+pub use blend::Blend;
+pub use stage::{Stage, Stages};
+
+#[cfg(feature = "compile")]
+mod compile;
+#[cfg(feature = "compile")]
+pub use compile::{Compiler, DebugInfo, read_source};
+
 #[cfg(feature = "link")]
 pub mod bindings;
 #[cfg(feature = "link")]
 pub mod bounds;
 #[cfg(feature = "link")]
-pub mod epilogue;
+mod epilogue;
 #[cfg(feature = "link")]
 pub mod link;
 #[cfg(feature = "link")]
-pub mod output;
+mod module;
 #[cfg(feature = "link")]
-pub mod reflect;
+mod output;
 #[cfg(feature = "link")]
-pub mod samplers;
+mod parameters;
 #[cfg(feature = "link")]
-pub mod spirv;
+mod reflect;
+#[cfg(feature = "link")]
+mod resource;
+#[cfg(feature = "link")]
+mod samplers;
+#[cfg(feature = "link")]
+mod strip;
+#[cfg(feature = "link")]
+mod varyings;
+
+#[cfg(feature = "link")]
+pub use {
+    epilogue::Epilogue,
+    module::Scalar,
+    parameters::{Member, Numbers, ParameterBlock},
+    reflect::ParsedStage,
+    resource::Resource,
+    samplers::SamplerUse,
+    strip::without_source,
+    varyings::{Varying, check_fed},
+};
+
 #[cfg(all(test, feature = "link", feature = "compile"))]
 mod tests;
-#[cfg(feature = "link")]
-pub mod varyings;
-
-pub use blend::Blend;
-#[cfg(feature = "compile")]
-pub use compile::{Compiler, DebugInfo, read_source};
-#[cfg(feature = "link")]
-pub use spirv::without_source;
-pub use stage::{Stage, Stages};

@@ -2,43 +2,31 @@
 
 use std::collections::HashSet;
 
-use super::spirv::{self, built_in, decoration, op, storage};
+use spirv::{BuiltIn, Op, StorageClass};
 
-/// Whether every store to the output ends in a literal, as `vec4(color, 1.0)` does. Such a shader
-/// has no alpha of its own to give.
-pub fn has_literal_alpha(words: &[u32]) -> bool {
-    let mut outputs = HashSet::new();
-    let mut ending_in_literals = HashSet::new();
-    let mut has_stored = false;
-    for instruction in spirv::instructions(words).unwrap_or_default() {
-        match (instruction.opcode, instruction.operands) {
-            (op::VARIABLE, [_, id, storage::OUTPUT, ..]) => {
-                outputs.insert(id);
-            }
-            (op::CONSTANT | op::CONSTANT_COMPOSITE, [_, id, ..]) => {
-                ending_in_literals.insert(id);
-            }
-            (op::COMPOSITE_CONSTRUCT, [_, id, .., last]) if ending_in_literals.contains(last) => {
-                ending_in_literals.insert(id);
-            }
-            (op::STORE, [to, value, ..]) if outputs.contains(to) => {
-                if !ending_in_literals.contains(value) {
-                    return false;
-                }
-                has_stored = true;
-            }
-            _ => {}
+use crate::module::Module;
+
+pub(crate) fn has_literal_alpha(module: &Module) -> bool {
+    let constants = module.all(Op::Constant).chain(module.all(Op::ConstantComposite));
+    let mut ending_in_literals: HashSet<u32> =
+        constants.filter_map(|it| it.operands.get(1).copied()).collect();
+    for composite in module.all(Op::CompositeConstruct) {
+        if let [_, id, .., last] = composite.operands
+            && ending_in_literals.contains(last)
+        {
+            ending_in_literals.insert(*id);
         }
     }
-    has_stored
+    let outputs: HashSet<u32> = module.variables_in(StorageClass::Output).map(|it| it.id).collect();
+    let stored = module.all(Op::Store).filter_map(|store| match store.operands {
+        [to, value, ..] if outputs.contains(to) => Some(value),
+        _ => None,
+    });
+    let mut stored = stored.peekable();
+    stored.peek().is_some() && stored.all(|value| ending_in_literals.contains(value))
 }
 
-/// Whether it can leave a pixel or a sample that it is drawn on unwritten.
-pub fn may_discard(words: &[u32]) -> bool {
-    spirv::instructions(words).unwrap_or_default().iter().any(|it| {
-        matches!(
-            (it.opcode, it.operands),
-            (op::KILL, _) | (op::DECORATE, [_, decoration::BUILT_IN, built_in::SAMPLE_MASK])
-        )
-    })
+pub(crate) fn may_discard(module: &Module) -> bool {
+    let is_sample_mask = |id: u32| module.annotations.built_in(id) == Some(BuiltIn::SampleMask);
+    module.all(Op::Kill).next().is_some() || module.variables.iter().any(|it| is_sample_mask(it.id))
 }

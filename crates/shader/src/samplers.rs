@@ -5,10 +5,13 @@
 
 use std::collections::HashMap;
 
-use super::{
-    bindings::{self, DECLARED_SAMPLERS, MAX_SAMPLERS, SET, Sampling},
-    link::{append, binding_numbers},
-    spirv::{self, HEADER_WORDS, ID_BOUND, Instruction, decoration, op},
+use spirv::{Decoration, Op};
+
+use crate::{
+    ParsedStage,
+    bindings::{self, MAX_SAMPLERS, SET, Sampling},
+    module::{Module, Rewrite},
+    resource::Resource,
 };
 
 /// One way in which a shader samples.
@@ -20,68 +23,82 @@ pub struct SamplerUse {
     pub sampling: Sampling,
 }
 
-/// The module with a sampler at a binding of its own for each use, and those uses in order.
-/// An error is the reason for `Error::ShaderMismatch`.
-pub fn pair(words: &[u32]) -> Result<(Vec<u32>, Vec<SamplerUse>), &'static str> {
-    let instructions = spirv::instructions(words).ok_or("is cut off")?;
-    let scan = Scan::new(&instructions);
-    let uses = scan.uses(&instructions);
-    check(&uses)?;
-
-    let mut next_id = words[ID_BOUND];
-    let mut new_id = || {
-        next_id = next_id.wrapping_add(1);
-        next_id.wrapping_sub(1)
-    };
-    // The declared variable serves its first use, and the others get copies of it.
-    let mut variables: Vec<Variable> = Vec::new();
-    for (binding, &(declared, used)) in (0..).map(bindings::sampler_binding).zip(&uses) {
-        let is_taken = variables.iter().any(|it| it.declared == declared);
-        let id = if is_taken { new_id() } else { declared };
-        variables.push(Variable { id, declared, used, binding });
-    }
-    let copies_of = |declared: u32| {
-        variables.iter().filter(move |it| it.declared == declared && it.id != declared)
-    };
-
-    let mut paired = words[..HEADER_WORDS].to_vec();
-    for &Instruction { opcode, operands } in &instructions {
-        match (opcode, operands) {
-            (op::DECORATE, &[id, decoration::BINDING, _])
-                if let Some(first) = variables.iter().find(|it| it.id == id) =>
-            {
-                append(&mut paired, opcode, &[id, decoration::BINDING, first.binding]);
-                for copy in copies_of(id) {
-                    append(&mut paired, opcode, &[copy.id, decoration::DESCRIPTOR_SET, SET]);
-                    append(&mut paired, opcode, &[copy.id, decoration::BINDING, copy.binding]);
-                }
-            }
-            (op::VARIABLE, &[pointer, id, class]) => {
-                for id in [id].into_iter().chain(copies_of(id).map(|copy| copy.id)) {
-                    append(&mut paired, opcode, &[pointer, id, class]);
-                }
-            }
-            (op::SAMPLED_IMAGE, &[result_type, result, image, sampler])
-                if let Some(pair) = scan.pair(image, sampler)
-                    && let Some(copy) = copies_of(pair.0).find(|it| it.used == pair.1) =>
-            {
-                let loaded = new_id();
-                append(&mut paired, op::LOAD, &[scan.loads[&sampler].result_type, loaded, copy.id]);
-                append(&mut paired, opcode, &[result_type, result, image, loaded]);
-            }
-            _ => drop(append(&mut paired, opcode, operands)),
-        }
-    }
-    paired[ID_BOUND] = new_id();
-    Ok((paired, uses.into_iter().map(|(_, used)| used).collect()))
+/// A use of one of the samplers that `ashfx.glsl` declares.
+#[derive(Clone, Copy, PartialEq)]
+struct Pair {
+    /// The id of that sampler's variable.
+    declared: u32,
+    usage: SamplerUse,
 }
 
-struct Variable {
+/// The variable that serves a pair in the linked module.
+struct Sampler {
     id: u32,
-    /// The variable of `ashfx.glsl` that it stands for.
-    declared: u32,
-    used: SamplerUse,
     binding: u32,
+    pair: Pair,
+}
+
+/// Gives each use a sampler at a binding of its own, and returns the uses in that order.
+pub(crate) fn split(
+    stage: &ParsedStage,
+    rewrite: &mut Rewrite,
+) -> Result<Vec<SamplerUse>, &'static str> {
+    let module = &*stage.module;
+    let origins = Origins::new(stage);
+    let pairs = origins.all_pairs(module);
+    let uses: Vec<_> = pairs.iter().map(|pair| pair.usage).collect();
+    check(&uses)?;
+
+    // The declared variable serves its first use, and the others get copies of it.
+    let mut originals: Vec<Sampler> = Vec::new();
+    let mut copies = Vec::new();
+    for (binding, pair) in (0..).map(bindings::sampler_binding).zip(pairs) {
+        if originals.iter().any(|it| it.id == pair.declared) {
+            copies.push(Sampler { id: rewrite.new_id(), binding, pair });
+        } else {
+            originals.push(Sampler { id: pair.declared, binding, pair });
+        }
+    }
+    declare(module, &originals, &copies, rewrite);
+
+    for combined in module.all(Op::SampledImage) {
+        if let &[_, _, image, sampler] = combined.operands
+            && let Some(pair) = origins.pair(image, sampler)
+            && let Some(copy) = copies.iter().find(|it| it.pair == pair)
+        {
+            let sampler_type = origins.loads[&sampler].result_type;
+            let loaded = rewrite.new_id();
+            rewrite.insert_before(combined.index, Op::Load, &[sampler_type, loaded, copy.id]);
+            rewrite.set_operand(combined.index, 3, loaded);
+        }
+    }
+    Ok(uses)
+}
+
+/// Moves the `originals` to their bindings, and declares each of the `copies` after its original.
+fn declare(module: &Module, originals: &[Sampler], copies: &[Sampler], rewrite: &mut Rewrite) {
+    const BINDING: u32 = Decoration::Binding as u32;
+    const DESCRIPTOR_SET: u32 = Decoration::DescriptorSet as u32;
+    let copies_of = |id: u32| copies.iter().filter(move |copy| copy.pair.declared == id);
+    for decoration in module.all(Op::Decorate) {
+        if let &[id, BINDING, _] = decoration.operands
+            && let Some(original) = originals.iter().find(|it| it.id == id)
+        {
+            let index = decoration.index;
+            rewrite.set_operand(index, 2, original.binding);
+            for copy in copies_of(id) {
+                rewrite.insert_after(index, Op::Decorate, &[copy.id, DESCRIPTOR_SET, SET]);
+                rewrite.insert_after(index, Op::Decorate, &[copy.id, BINDING, copy.binding]);
+            }
+        }
+    }
+    for variable in module.all(Op::Variable) {
+        if let &[pointer_type, id, class] = variable.operands {
+            for copy in copies_of(id) {
+                rewrite.insert_after(variable.index, Op::Variable, &[pointer_type, copy.id, class]);
+            }
+        }
+    }
 }
 
 struct Load {
@@ -89,77 +106,77 @@ struct Load {
     variable: u32,
 }
 
-/// Variables and loads, by their ids.
-struct Scan {
-    slots: HashMap<u32, u32>,
-    samplers: HashMap<u32, Sampling>,
+/// Which variable each texture and sampler in the code came from.
+struct Origins<'a> {
+    /// By the id of the variable.
+    resources: HashMap<u32, &'a Resource>,
+    /// By the id of the loaded value.
     loads: HashMap<u32, Load>,
 }
 
-impl Scan {
-    fn new(instructions: &[Instruction<'_>]) -> Self {
-        let mut scan =
-            Self { slots: HashMap::new(), samplers: HashMap::new(), loads: HashMap::new() };
-        for (id, (set, binding)) in binding_numbers(instructions) {
-            scan.slots.extend(bindings::texture_slot(set, binding).map(|slot| (id, slot)));
-            let declared = DECLARED_SAMPLERS.iter().find(|it| (SET, it.number) == (set, binding));
-            scan.samplers.extend(declared.map(|declared| (id, declared.sampling)));
-        }
-        for instruction in instructions {
-            if let (op::LOAD, &[result_type, id, variable, ..]) =
-                (instruction.opcode, instruction.operands)
-            {
-                scan.loads.insert(id, Load { result_type, variable });
-            }
-        }
-        scan
+impl<'a> Origins<'a> {
+    fn new(stage: &'a ParsedStage) -> Self {
+        let loads = stage.module.all(Op::Load).filter_map(|load| match *load.operands {
+            [result_type, id, variable, ..] => Some((id, Load { result_type, variable })),
+            _ => None,
+        });
+        let resources = stage.resources.iter().map(|resource| (resource.id, resource));
+        Self { resources: resources.collect(), loads: loads.collect() }
     }
 
-    /// The variable that `sampler` was loaded from, and its use with `image`.
-    fn pair(&self, image: u32, sampler: u32) -> Option<(u32, SamplerUse)> {
+    fn resource(&self, variable: u32) -> Option<&Resource> {
+        self.resources.get(&variable).copied()
+    }
+
+    /// The use of a loaded `sampler` with a loaded `image`.
+    fn pair(&self, image: u32, sampler: u32) -> Option<Pair> {
         let declared = self.loads.get(&sampler)?.variable;
-        let slot = self.loads.get(&image).and_then(|load| self.slots.get(&load.variable)).copied();
-        Some((declared, SamplerUse { slot, sampling: *self.samplers.get(&declared)? }))
+        let texture = self.loads.get(&image).and_then(|load| self.resource(load.variable));
+        let slot = texture.and_then(Resource::texture_slot);
+        let sampling = self.resource(declared)?.sampling()?;
+        Some(Pair { declared, usage: SamplerUse { slot, sampling } })
     }
 
-    /// Each use once, with its declared variable.
-    fn uses(&self, instructions: &[Instruction<'_>]) -> Vec<(u32, SamplerUse)> {
-        let unpaired = |&id: &u32| {
-            let declared = self.loads.get(&id).map_or(id, |load| load.variable);
-            Some((declared, SamplerUse { slot: None, sampling: *self.samplers.get(&declared)? }))
-        };
-        let operands = |opcode| {
-            instructions.iter().filter(move |it| it.opcode == opcode).map(|it| it.operands)
-        };
+    /// The use of a sampler's variable, or of its loaded value, with a texture that is not known.
+    fn without_texture(&self, id: u32) -> Option<Pair> {
+        let declared = self.loads.get(&id).map_or(id, |load| load.variable);
+        let sampling = self.resource(declared)?.sampling()?;
+        Some(Pair { declared, usage: SamplerUse { slot: None, sampling } })
+    }
+
+    /// Each pair once.
+    fn all_pairs(&self, module: &Module) -> Vec<Pair> {
+        let operands = |op| module.all(op).map(|it| it.operands);
         // A sampler that is an argument can only be the declared variable, so those come first.
-        let arguments = operands(op::FUNCTION_CALL).flat_map(|call| call.iter().skip(3));
-        let pairs =
-            operands(op::SAMPLED_IMAGE).filter_map(|it| self.pair(*it.get(2)?, *it.get(3)?));
-        let mut uses = Vec::new();
-        for found in arguments.filter_map(unpaired).chain(pairs) {
-            if !uses.contains(&found) {
-                uses.push(found);
+        let arguments = operands(Op::FunctionCall).flat_map(|call| call.iter().skip(3));
+        let passed = arguments.filter_map(|&id| self.without_texture(id));
+        let combined =
+            operands(Op::SampledImage).filter_map(|it| self.pair(*it.get(2)?, *it.get(3)?));
+        let mut pairs = Vec::new();
+        for pair in passed.chain(combined) {
+            if !pairs.contains(&pair) {
+                pairs.push(pair);
             }
         }
         // One that is loaded and never used still needs a binding.
-        for loaded in operands(op::LOAD).filter_map(|load| unpaired(load.get(2)?)) {
-            if uses.iter().all(|(declared, _)| *declared != loaded.0) {
-                uses.push(loaded);
+        for loaded in operands(Op::Load).filter_map(|load| self.without_texture(*load.get(2)?)) {
+            if pairs.iter().all(|pair| pair.declared != loaded.declared) {
+                pairs.push(loaded);
             }
         }
-        uses
+        pairs
     }
 }
 
-fn check(uses: &[(u32, SamplerUse)]) -> Result<(), &'static str> {
+fn check(uses: &[SamplerUse]) -> Result<(), &'static str> {
     if uses.len() > MAX_SAMPLERS {
         return Err("has more than 14 pairs of a texture and a way to sample it");
     }
-    for (_, color) in uses.iter().filter(|(_, it)| it.sampling.is_color) {
+    for color in uses.iter().filter(|it| it.sampling.is_color) {
         if color.slot.is_none() {
             return Err("must give `ashfx_sprite` a texture by its own name, not as an argument");
         }
-        if uses.iter().any(|(_, other)| other.slot == color.slot && !other.sampling.is_color) {
+        if uses.iter().any(|other| other.slot == color.slot && !other.sampling.is_color) {
             return Err("samples one slot both as colour and as data; give the texture two slots");
         }
     }

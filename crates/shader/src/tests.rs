@@ -4,26 +4,33 @@ use std::{fs, mem::offset_of, path::Path, process::Command};
 
 use ash::vk::DescriptorType as Type;
 
-use super::{
-    Compiler, DebugInfo,
-    bindings::{self, Constants, Content, DECLARED_SAMPLERS, DrawBlock, TABLE, ViewBlock},
-    link::{Delivery, link},
-    reflect::{Interface, ResourceKind, Stage},
-    spirv::{self, decoration, op},
-};
-use crate::limits::MAX_TEXTURES;
+use spirv::{Decoration, Op};
 
-fn compile_with(body: &str, debug_info: DebugInfo) -> Vec<u32> {
+use crate::{
+    Compiler, DebugInfo, ParsedStage, Stage,
+    bindings::{self, Constants, Content, DECLARED_SAMPLERS, DrawBlock, TABLE, ViewBlock},
+    bounds::{LazyBounds, VertexBounds},
+    limits::MAX_TEXTURES,
+    link::{self, Delivery},
+    module::{Module, Rewrite, Subject, text},
+    resource::ResourceKind,
+};
+
+fn compile_with(body: &str, debug_info: DebugInfo) -> Vec<u8> {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("test.frag");
     fs::write(&path, format!("#version 450\n#include \"ashfx.glsl\"\n{body}")).unwrap();
     let includes = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shaders-glsl/include");
     let compiler = Compiler::with_includes_in(&includes).unwrap();
-    spirv::words(&compiler.compile_file(&path, debug_info, &mut |_, _| {}).unwrap()).unwrap()
+    compiler.compile_file(&path, debug_info, &mut |_, _| {}).unwrap()
 }
 
-fn compile(body: &str) -> Vec<u32> {
-    compile_with(body, DebugInfo::Names)
+fn compile(body: &str) -> ParsedStage {
+    ParsedStage::parse(&compile_with(body, DebugInfo::Names)).unwrap()
+}
+
+fn parse(words: &[u32]) -> Option<ParsedStage> {
+    ParsedStage::parse(bytemuck::cast_slice(words))
 }
 
 fn assert_valid(words: &[u32]) {
@@ -35,30 +42,23 @@ fn assert_valid(words: &[u32]) {
 }
 
 /// The value of a decoration on the thing or the member that is called `name`.
-fn decorated(words: &[u32], name: &str, kind: u32) -> u32 {
-    let instructions = spirv::instructions(words).unwrap();
-    let named = instructions.iter().filter_map(|it| match it.opcode {
-        op::NAME => Some((op::DECORATE, it.operands.split_at(1))),
-        op::MEMBER_NAME => Some((op::MEMBER_DECORATE, it.operands.split_at(2))),
-        _ => None,
-    });
-    let mut named = named.filter(|(_, (_, text))| spirv::text(text) == name);
-    let value = named.find_map(|(opcode, (subject, _))| {
-        let start = [subject, &[kind]].concat();
-        let mut decorations = instructions.iter().filter(|it| it.opcode == opcode);
-        decorations.find_map(|it| it.operands.strip_prefix(start.as_slice()))
-    });
-    value.unwrap()[0]
+fn decorated(module: &Module, name: &str, kind: Decoration) -> u32 {
+    let things = module.all(Op::Name).map(|it| (it.operands[0].into(), &it.operands[1..]));
+    let members = module
+        .all(Op::MemberName)
+        .map(|it| (Subject::member(it.operands[0], it.operands[1] as usize), &it.operands[2..]));
+    let mut named = things.chain(members).filter(|(_, operands)| text(operands) == name);
+    named.find_map(|(subject, _)| module.annotations.decoration(subject, kind)).unwrap()
 }
 
 #[test]
 fn the_include_declares_exactly_the_table() {
     let textures: String =
         (0..MAX_TEXTURES).map(|slot| format!("ASHFX_TEXTURE({slot}, slot_{slot});\n")).collect();
-    let words = compile(&format!("{textures}void main() {{ ashfx_color = vec4(1); }}"));
-    let mut resources = Interface::read(&words).unwrap().resources;
+    let stage = compile(&format!("{textures}void main() {{ ashfx_color = vec4(1); }}"));
+    let mut resources = stage.resources.clone();
     resources.sort_by_key(|it| it.binding);
-    assert!(resources.iter().all(|it| it.set == 0 && bindings::provides(it, Stage::Fragment)));
+    assert!(resources.iter().all(|it| it.set == 0 && it.is_provided(Stage::Fragment)));
     assert_eq!(resources[0].kind, ResourceKind::UniformBlock(size_of::<ViewBlock>() as u32));
 
     let declared: Vec<_> = resources.into_iter().map(|it| (it.binding, it.name)).collect();
@@ -102,9 +102,12 @@ fn the_include_declares_exactly_the_table() {
         ("straight_slots", offset_of!(DrawBlock, straight_slots)),
         ("nearest_slots", offset_of!(DrawBlock, nearest_slots)),
     ] {
-        assert_eq!(decorated(&words, member, decoration::OFFSET) as usize, offset, "{member}");
+        assert_eq!(
+            decorated(&stage.module, member, Decoration::Offset) as usize,
+            offset,
+            "{member}"
+        );
     }
-    const SPEC_ID: u32 = 1;
     for (name, offset) in [
         ("ashfx_linear_target", offset_of!(Constants, linear_target)),
         ("ashfx_variant", offset_of!(Constants, variant)),
@@ -113,7 +116,7 @@ fn the_include_declares_exactly_the_table() {
         ("ashfx_hdr10_target", offset_of!(Constants, hdr10_target)),
     ] {
         let entry = Constants::ENTRIES.iter().find(|it| it.offset as usize == offset).unwrap();
-        assert_eq!(decorated(&words, name, SPEC_ID), entry.constant_id, "{name}");
+        assert_eq!(decorated(&stage.module, name, Decoration::SpecId), entry.constant_id, "{name}");
     }
 }
 
@@ -131,23 +134,8 @@ fn the_table_is_within_the_least_limits_of_vulkan_1_1() {
 }
 
 #[test]
-fn a_texture_in_a_set_of_its_own_moves_to_its_binding() {
-    let words = compile(
-        "layout(set = 3, binding = 0) uniform texture2D old; ASHFX_TEXTURE(1, new);
-        void main() { ashfx_color = ashfx_clamped(old, ashfx_uv) * ashfx_clamped(new, ashfx_uv); }",
-    );
-    let linked = link(&words, Delivery::PushConstants).unwrap();
-    assert_valid(&linked);
-    for (name, binding) in [("old", 18), ("new", 17), ("ashfx_screen_copy", 1)] {
-        assert_eq!(decorated(&linked, name, decoration::DESCRIPTOR_SET), 0);
-        assert_eq!(decorated(&linked, name, decoration::BINDING), binding);
-    }
-    assert_eq!(link(&linked, Delivery::PushConstants).unwrap(), linked);
-}
-
-#[test]
 fn a_large_block_becomes_a_valid_storage_buffer() {
-    let mut words = compile(
+    let stage = compile(
         "struct Light { vec3 color; float weights[3]; };
         layout(push_constant) uniform P { mat3 turn; Light lights[20]; float last; } block;
         void main() {
@@ -156,21 +144,23 @@ fn a_large_block_becomes_a_valid_storage_buffer() {
         }",
     );
     const VERSION_1_0: u32 = 0x0001_0000;
-    words[1] = VERSION_1_0;
-    let linked = link(&words, Delivery::Spilled).unwrap();
-    assert_valid(&linked);
-    assert_eq!(Interface::read(&linked).unwrap().block_size, 0, "no push constants are left");
-    assert_eq!(decorated(&linked, "block", decoration::BINDING), bindings::SPILLED_PARAMETERS);
+    let mut old = Rewrite::new(&stage.module);
+    old.version = VERSION_1_0;
+    let words = link::fragment(&parse(&old.words()).unwrap(), Delivery::Spilled).unwrap().words;
+    assert_valid(&words);
+    let linked = parse(&words).unwrap();
+    assert_eq!(linked.parameters.size, 0, "no push constants are left");
+    let binding = decorated(&linked.module, "block", Decoration::Binding);
+    assert_eq!(binding, bindings::SPILLED_PARAMETERS);
 }
 
 #[test]
 fn each_pair_of_a_texture_and_a_sampler_gets_its_own_binding() {
     let pair = |body: &str| {
-        super::samplers::pair(&compile(&format!(
-            "ASHFX_TEXTURE(0, a); ASHFX_TEXTURE(5, b); {body}"
-        )))
+        let stage = compile(&format!("ASHFX_TEXTURE(0, a); ASHFX_TEXTURE(5, b); {body}"));
+        link::fragment(&stage, Delivery::PushConstants)
     };
-    let (paired, uses) = pair(
+    let linked = pair(
         "vec4 given(texture2D any) { return ashfx_clamped(any, ashfx_uv); }
         void main() {
             ashfx_color = given(a) + ashfx_clamped(a, ashfx_uv) + ashfx_clamped(a, -ashfx_uv)
@@ -178,14 +168,14 @@ fn each_pair_of_a_texture_and_a_sampler_gets_its_own_binding() {
         }",
     )
     .unwrap();
-    assert_valid(&paired);
-    let mut slots: Vec<_> = uses.iter().map(|it| it.slot).collect();
+    assert_valid(&linked.words);
+    let mut slots: Vec<_> = linked.samplers.iter().map(|it| it.slot).collect();
     slots.sort();
     assert_eq!(slots, [None, Some(0), Some(0), Some(5)]);
     let both = pair(
         "void main() { ashfx_color = ashfx_sprite(a, ashfx_uv) + ashfx_nearest(a, ashfx_uv); }",
     );
-    assert!(both.unwrap_err().contains("two slots"));
+    assert!(both.err().unwrap().contains("two slots"));
 }
 
 #[test]
@@ -193,13 +183,78 @@ fn a_module_that_is_cut_off_at_any_word_is_refused() {
     let main = "void main() { ashfx_color = ashfx_screen(ashfx_pixel() + ashfx_noise(ashfx_uv)); }";
     let plain = compile_with(main, DebugInfo::Names);
     let with_source = compile_with(main, DebugInfo::Source);
-    let mut nameless = plain[..spirv::HEADER_WORDS].to_vec();
-    for it in spirv::instructions(&plain).unwrap().iter().filter(|it| it.opcode != op::NAME) {
-        nameless.push(spirv::first_word(it.opcode, it.operands.len()));
-        nameless.extend(it.operands);
+    let module = ParsedStage::parse(&plain).unwrap().module;
+    let mut nameless = Rewrite::new(&module);
+    module.all(Op::Name).for_each(|name| nameless.remove(name.index));
+    let nameless = bytemuck::cast_slice(&nameless.words()).to_vec();
+    for bytes in [plain, with_source, nameless] {
+        assert!(ParsedStage::parse(&bytes).is_some());
+        let mut lengths = (0..bytes.len()).step_by(4);
+        assert!(lengths.all(|length| ParsedStage::parse(&bytes[..length]).is_none()));
     }
-    for words in [plain, with_source, nameless] {
-        assert!(Interface::read(&words).is_some());
-        assert!((0..words.len()).all(|length| Interface::read(&words[..length]).is_none()));
+}
+
+/// It reads the screen, needs a second sampler, and returns from two places.
+const EVERY_REWRITE: &str = "ASHFX_TEXTURE(0, a); ASHFX_TEXTURE(1, b);
+    layout(push_constant) uniform P { mat2 turn; vec2 steps[3]; };
+    void main() {
+        ashfx_color = ashfx_clamped(a, ashfx_uv) * ashfx_clamped(b, ashfx_uv);
+        if (ashfx_uv.x < 0.5) return;
+        for (int i = 0; i < 3; i++) ashfx_color += ashfx_screen(ashfx_pixel() + turn * steps[i]);
+    }";
+
+#[test]
+fn each_epilogue_is_valid_on_top_of_the_other_rewrites() {
+    let linked = link::fragment(&compile(EVERY_REWRITE), Delivery::Spilled).unwrap();
+    let epilogue = linked.epilogue.unwrap();
+    let stores = |words: &[u32]| parse(words).unwrap().module.all(Op::Store).count();
+    for changed in [epilogue.fade_by_alpha(), epilogue.carry_alpha().unwrap()] {
+        assert_valid(&changed);
+        assert_eq!(stores(&changed), stores(&linked.words) + 2, "one for each return");
     }
+}
+
+#[test]
+fn an_unknown_opcode_is_passed_on_and_gives_an_unknown_value() {
+    const UNDEFINED_OPCODE: u32 = 0xfff0;
+    let stage = compile("void main() { ashfx_color = ashfx_screen(vec2(1.0) + gl_FragCoord.xy); }");
+    let reads_are_bounded = |stage: &ParsedStage| {
+        let bounds = LazyBounds::of(stage);
+        let mut registers = Vec::new();
+        bounds.get().program.run(&mut registers, |_| crate::bounds::Range::new(1.0, 2.0));
+        assert!(bounds.get().given_up_at.is_none() && !bounds.get().reads.is_empty());
+        bounds.get().reads.iter().all(|read| registers[read.pixel[0]].is_bounded())
+    };
+    assert!(reads_are_bounded(&stage));
+
+    let mut words = Rewrite::new(&stage.module).words();
+    let main = &stage.module.functions[&stage.module.main.as_ref().unwrap().function];
+    let sum = stage.module.body(&main.blocks).find(|it| it.op == Op::FAdd).unwrap();
+    let first_operand = words.windows(4).position(|it| it == sum.operands).unwrap();
+    words[first_operand - 1] += UNDEFINED_OPCODE - Op::FAdd as u32;
+    let unknown = parse(&words).unwrap();
+    assert!(!reads_are_bounded(&unknown));
+    assert_eq!(link::fragment(&unknown, Delivery::PushConstants).unwrap().words, words);
+}
+
+#[test]
+fn no_damaged_word_causes_a_panic() {
+    const ROUNDS: usize = 300;
+    let whole = Rewrite::new(&compile(EVERY_REWRITE).module).words();
+    let mut parsed = 0;
+    for round in 0..ROUNDS {
+        let mut words = whole.clone();
+        let at = round * whole.len() / ROUNDS;
+        words[at] = [0, u32::MAX, whole[at] ^ 1, whole[(at + 1) % whole.len()]][round % 4];
+        let Some(stage) = parse(&words) else { continue };
+        parsed += 1;
+        VertexBounds::of(&stage, LazyBounds::of(&stage).get());
+        if let Ok(link::LinkedFragment { epilogue: Some(epilogue), .. }) =
+            link::fragment(&stage, Delivery::Spilled)
+        {
+            epilogue.fade_by_alpha();
+            epilogue.carry_alpha();
+        }
+    }
+    assert!((ROUNDS / 4..ROUNDS).contains(&parsed), "{parsed} were parsed");
 }

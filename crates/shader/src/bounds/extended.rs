@@ -2,9 +2,10 @@
 
 use std::f64::consts::{FRAC_PI_2, LN_2, LOG2_E};
 
+use spirv::GlslStd450Op as Glsl;
+
 use super::{
     arithmetic::unsigned,
-    codes::glsl,
     graph::{Graph, Id, ONE, ZERO},
     operation::Operation::*,
     walker::Walker,
@@ -12,9 +13,10 @@ use super::{
 
 impl Walker<'_> {
     /// The numbers of the result, of which there are none where it is unknown.
-    pub fn extended(&mut self, instruction: u32, operands: &[u32], size: usize) -> Option<Vec<Id>> {
-        Some(match (instruction, operands) {
-            (glsl::MODF, &[x, whole_part]) => {
+    pub fn extended(&mut self, number: u32, operands: &[u32], size: usize) -> Option<Vec<Id>> {
+        let Some(function) = Glsl::from_u32(number) else { return Some(Vec::new()) };
+        Some(match (function, operands) {
+            (Glsl::Modf, &[x, whole_part]) => {
                 let x = self.numbers(x)?;
                 let whole: Vec<_> = x.iter().map(|&it| self.graph.apply(Truncate, [it])).collect();
                 self.store(whole_part, &whole)?;
@@ -26,44 +28,46 @@ impl Walker<'_> {
                 };
                 x.iter().map(signed_fraction).collect()
             }
-            (glsl::FREXP, &[_, exponent]) => {
+            (Glsl::Frexp, &[_, exponent]) => {
                 let unknown = self.unknowns(size);
                 self.store(exponent, &unknown)?;
                 Vec::new()
             }
-            (glsl::MATRIX_INVERSE | glsl::LENGTH..=glsl::REFRACT, _) => {
+            _ if function == Glsl::MatrixInverse
+                || (Glsl::Length..=Glsl::Refract).contains(&function) =>
+            {
                 let operands = operands.iter().map(|&id| self.numbers(id));
                 let operands = operands.collect::<Option<Vec<_>>>()?;
                 let operands: Vec<&[Id]> = operands.iter().map(|it| &it[..]).collect();
-                geometric(&mut self.graph, instruction, &operands)
+                geometric(&mut self.graph, function, &operands)
             }
             _ => self
-                .each_component(operands, size, |graph, it| component(graph, instruction, it))
+                .each_component(operands, size, |graph, it| component(graph, function, it))
                 .unwrap_or_default(),
         })
     }
 }
 
-fn geometric(graph: &mut Graph, instruction: u32, operands: &[&[Id]]) -> Vec<Id> {
-    match (instruction, operands) {
-        (glsl::LENGTH, [vector]) => vec![graph.length(vector)],
-        (glsl::DISTANCE, [one, other]) => {
+fn geometric(graph: &mut Graph, function: Glsl, operands: &[&[Id]]) -> Vec<Id> {
+    match (function, operands) {
+        (Glsl::Length, [vector]) => vec![graph.length(vector)],
+        (Glsl::Distance, [one, other]) => {
             let way: Vec<_> = one.iter().zip(*other).map(|(&a, &b)| graph.subtract(a, b)).collect();
             vec![graph.length(&way)]
         }
-        (glsl::NORMALIZE, [vector]) => {
+        (Glsl::Normalize, [vector]) => {
             let length = graph.length(vector);
             vector.iter().map(|&it| graph.apply(Direction, [it, length, ZERO])).collect()
         }
-        (glsl::CROSS, [a @ [_, _, _], b @ [_, _, _]]) => [(1, 2), (2, 0), (0, 1)]
+        (Glsl::Cross, [a @ [_, _, _], b @ [_, _, _]]) => [(1, 2), (2, 0), (0, 1)]
             .map(|(i, j)| determinant(graph, [a[i], a[j], b[i], b[j]]))
             .to_vec(),
-        (glsl::REFLECT, [ray, normal]) => {
+        (Glsl::Reflect, [ray, normal]) => {
             let along = graph.dot(ray, normal);
             let factor = graph.scale(along, -2.0);
             ray.iter().zip(*normal).map(|(&a, &b)| graph.dot(&[a, b], &[ONE, factor])).collect()
         }
-        (glsl::REFRACT, [ray, normal, [ratio]]) => {
+        (Glsl::Refract, [ray, normal, [ratio]]) => {
             let along = graph.dot(ray, normal);
             let [along_squared, ratio_squared] =
                 [along, *ratio].map(|it| graph.apply(Square, [it]));
@@ -79,7 +83,7 @@ fn geometric(graph: &mut Graph, instruction: u32, operands: &[&[Id]]) -> Vec<Id>
             };
             ray.iter().zip(*normal).map(bent).collect()
         }
-        (glsl::MATRIX_INVERSE, &[&[a, b, c, d]]) => {
+        (Glsl::MatrixInverse, &[&[a, b, c, d]]) => {
             let divisor = determinant(graph, [a, b, c, d]);
             let [b, c] = [b, c].map(|it| graph.apply(Negate, [it]));
             [d, b, c, a].map(|it| graph.apply(Divide, [it, divisor])).to_vec()
@@ -94,69 +98,70 @@ fn determinant(graph: &mut Graph, [a, b, c, d]: [Id; 4]) -> Id {
     graph.subtract(first, second)
 }
 
-fn component(graph: &mut Graph, instruction: u32, [a, b, c]: [Id; 3]) -> Option<Id> {
+fn component(graph: &mut Graph, function: Glsl, [a, b, c]: [Id; 3]) -> Option<Id> {
     let mut nested = |outer, inner| {
         let inner = graph.apply(inner, [a]);
         graph.apply(outer, [inner])
     };
-    Some(match instruction {
-        glsl::S_ABS => nested(Wrap, Abs),
-        glsl::CEIL => {
+    Some(match function {
+        Glsl::SAbs => nested(Wrap, Abs),
+        Glsl::Ceil => {
             let negated = nested(Floor, Negate);
             graph.apply(Negate, [negated])
         }
-        glsl::ROUND | glsl::ROUND_EVEN => graph.apply(Round, [a]),
-        glsl::TRUNC => graph.apply(Truncate, [a]),
-        glsl::F_ABS => graph.apply(Abs, [a]),
-        glsl::F_SIGN | glsl::S_SIGN => graph.apply(Sign, [a]),
-        glsl::FLOOR => graph.apply(Floor, [a]),
-        glsl::FRACT => graph.apply(Fract, [a]),
-        glsl::RADIANS => graph.scale(a, 1f64.to_radians()),
-        glsl::DEGREES => graph.scale(a, 1f64.to_degrees()),
-        glsl::SIN => graph.apply(Sin, [a]),
-        glsl::COS => graph.apply(Cos, [a]),
-        glsl::TAN => {
+        Glsl::Round | Glsl::RoundEven => graph.apply(Round, [a]),
+        Glsl::Trunc => graph.apply(Truncate, [a]),
+        Glsl::FAbs => graph.apply(Abs, [a]),
+        Glsl::FSign | Glsl::SSign => graph.apply(Sign, [a]),
+        Glsl::Floor => graph.apply(Floor, [a]),
+        Glsl::Fract => graph.apply(Fract, [a]),
+        Glsl::Radians => graph.scale(a, 1f64.to_radians()),
+        Glsl::Degrees => graph.scale(a, 1f64.to_degrees()),
+        Glsl::Sin => graph.apply(Sin, [a]),
+        Glsl::Cos => graph.apply(Cos, [a]),
+        Glsl::Tan => {
             let sides = [Sin, Cos].map(|operation| graph.apply(operation, [a]));
             graph.apply(Divide, sides)
         }
-        glsl::ASIN => graph.apply(Asin, [a]),
-        glsl::ACOS => {
-            let (right_angle, angle) = (graph.number(FRAC_PI_2), graph.apply(Asin, [a]));
+        Glsl::Asin => graph.apply(Asin, [a]),
+        Glsl::Acos => {
+            let right_angle = graph.number(FRAC_PI_2);
+            let angle = graph.apply(Asin, [a]);
             graph.subtract(right_angle, angle)
         }
-        glsl::ATAN => graph.apply(Atan2, [a, ONE]),
-        glsl::ATAN2 => graph.apply(Atan2, [a, b]),
-        glsl::TANH => graph.apply(Tanh, [a]),
-        glsl::POW => graph.apply(Pow, [a, b]),
-        glsl::EXP => {
+        Glsl::Atan => graph.apply(Atan2, [a, ONE]),
+        Glsl::Atan2 => graph.apply(Atan2, [a, b]),
+        Glsl::Tanh => graph.apply(Tanh, [a]),
+        Glsl::Pow => graph.apply(Pow, [a, b]),
+        Glsl::Exp => {
             let exponent = graph.scale(a, LOG2_E);
             graph.apply(Exp2, [exponent])
         }
-        glsl::LOG => {
+        Glsl::Log => {
             let binary = graph.apply(Log2, [a]);
             graph.scale(binary, LN_2)
         }
-        glsl::EXP2 => graph.apply(Exp2, [a]),
-        glsl::LOG2 => graph.apply(Log2, [a]),
-        glsl::SQRT => graph.apply(Sqrt, [a]),
-        glsl::INVERSE_SQRT => {
+        Glsl::Exp2 => graph.apply(Exp2, [a]),
+        Glsl::Log2 => graph.apply(Log2, [a]),
+        Glsl::Sqrt => graph.apply(Sqrt, [a]),
+        Glsl::InverseSqrt => {
             let root = graph.apply(Sqrt, [a]);
             graph.apply(Divide, [ONE, root])
         }
-        glsl::F_MIN | glsl::S_MIN => graph.apply(Min, [a, b]),
-        glsl::F_MAX | glsl::S_MAX => graph.apply(Max, [a, b]),
-        glsl::U_MIN => unsigned(graph, Min, [a, b]),
-        glsl::U_MAX => unsigned(graph, Max, [a, b]),
-        glsl::F_CLAMP | glsl::S_CLAMP => {
+        Glsl::FMin | Glsl::SMin => graph.apply(Min, [a, b]),
+        Glsl::FMax | Glsl::SMax => graph.apply(Max, [a, b]),
+        Glsl::UMin => unsigned(graph, Min, [a, b]),
+        Glsl::UMax => unsigned(graph, Max, [a, b]),
+        Glsl::FClamp | Glsl::SClamp => {
             let raised = graph.apply(Max, [a, b]);
             graph.apply(Min, [raised, c])
         }
-        glsl::F_MIX => graph.apply(Mix, [a, b, c]),
-        glsl::STEP => graph.apply(LessOrEqual, [a, b]),
+        Glsl::FMix => graph.apply(Mix, [a, b, c]),
+        Glsl::Step => graph.apply(LessOrEqual, [a, b]),
         // A driver that sees the division by zero may drop the clamp with it.
-        glsl::SMOOTHSTEP if a == b => return None,
-        glsl::SMOOTHSTEP => graph.apply(Smoothstep, [a, b, c]),
-        glsl::FMA => graph.dot(&[a, c], &[b, ONE]),
+        Glsl::SmoothStep if a == b => return None,
+        Glsl::SmoothStep => graph.apply(Smoothstep, [a, b, c]),
+        Glsl::Fma => graph.dot(&[a, c], &[b, ONE]),
         _ => return None,
     })
 }

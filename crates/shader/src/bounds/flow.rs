@@ -2,24 +2,27 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use spirv::Op;
+
 use super::{
-    codes::op,
     graph::{FALSE, Id, ZERO},
     loops::OpenLoop,
-    module::Function,
     operation::Operation::{And, Equal, Merge, Not, Or},
     walker::{Path, Value, Walker},
 };
-use crate::spirv::Instruction;
+use crate::module::{Function, Instruction, Module};
 
-/// Of calls and loops within each other.
+/// The most calls and loops within each other.
 const MAX_DEPTH: usize = 48;
+/// Merging this many cells of memory costs as much as one instruction.
+const CELLS_PER_WORK: usize = 128;
 /// In place of a block's number: the paths that return, with the result after their memory.
 const RETURNED: usize = usize::MAX;
 
 /// A function that is being walked.
 pub(super) struct Call<'a> {
-    pub function: &'a Function<'a>,
+    module: &'a Module,
+    pub function: &'a Function,
     /// The paths that wait at each block. Blocks are walked in order, so a path only waits ahead.
     pub waiting: BTreeMap<usize, Path>,
     /// The innermost.
@@ -29,11 +32,14 @@ pub(super) struct Call<'a> {
     phi_cells: HashMap<u32, usize>,
 }
 
-impl Call<'_> {
+impl<'a> Call<'a> {
+    fn body(&self, block: usize) -> impl Iterator<Item = Instruction<'a>> + use<'a> {
+        self.module.body(&self.function.blocks[block..=block])
+    }
+
     /// The block after the loop that `block` heads, if it heads one.
     fn loop_end(&self, block: usize) -> Option<usize> {
-        let merge =
-            self.function.blocks[block].iter().rev().find(|it| it.opcode == op::LOOP_MERGE)?;
+        let merge = self.body(block).filter(|it| it.op == Op::LoopMerge).last()?;
         self.blocks.get(merge.operands.first()?).copied()
     }
 }
@@ -43,18 +49,20 @@ impl<'a> Walker<'a> {
     pub fn call(&mut self, id: u32, arguments: Vec<Value>) -> Option<Option<Vec<Id>>> {
         let function = self.module.functions.get(&id).filter(|it| !it.blocks.is_empty())?;
         self.values.extend(function.parameters.iter().copied().zip(arguments));
-        let (line, cells) = (self.graph.line, self.path.memory.len());
+        let line = self.graph.line;
+        let cells = self.path.memory.len();
         let mut phi_cells = HashMap::new();
-        for phi in function.blocks.iter().flatten().filter(|it| it.opcode == op::PHI) {
+        for phi in self.module.body(&function.blocks).filter(|it| it.op == Op::Phi) {
             let &[type_id, id, ..] = phi.operands else { return None };
             phi_cells.insert(id, self.path.memory.len());
-            self.path.memory.extend(vec![ZERO; self.module.size(type_id)?]);
+            self.path.memory.extend(vec![ZERO; self.module.types.flat_length(type_id)?]);
         }
         let mut call = Call {
+            module: self.module,
             function,
             waiting: BTreeMap::from([(0, self.path.clone())]),
             open_loop: None,
-            blocks: function.labels.iter().copied().zip(0..).collect(),
+            blocks: function.blocks.iter().map(|block| block.label).zip(0..).collect(),
             phi_cells,
         };
         self.spend(function.blocks.len())?;
@@ -94,15 +102,17 @@ impl<'a> Walker<'a> {
         cells: usize,
     ) -> Option<()> {
         self.path = path;
-        for &instruction in &call.function.blocks[block] {
-            match (instruction.opcode, instruction.operands) {
-                (op::PHI, &[type_id, id, ..]) => {
+        for instruction in call.body(block) {
+            match (instruction.op, instruction.operands) {
+                (Op::Phi, &[type_id, id, ..]) => {
                     let first = *call.phi_cells.get(&id)?;
-                    let numbers =
-                        self.path.memory.get(first..first + self.module.size(type_id)?)?;
+                    let numbers = self
+                        .path
+                        .memory
+                        .get(first..first + self.module.types.flat_length(type_id)?)?;
                     self.values.insert(id, Value::Numbers { type_id, numbers: numbers.into() });
                 }
-                (op::BRANCH..=op::UNREACHABLE, _) => {
+                (op, _) if (Op::Branch..=Op::Unreachable).contains(&op) => {
                     return self.leave(call, block, instruction, cells);
                 }
                 _ => self.execute(instruction)?,
@@ -118,21 +128,22 @@ impl<'a> Walker<'a> {
         last: Instruction<'_>,
         cells: usize,
     ) -> Option<()> {
-        match (last.opcode, last.operands) {
-            (op::BRANCH, &[label]) => self.branch(call, block, label, self.path.clone()),
-            (op::BRANCH_CONDITIONAL, &[test, taken, other, ..]) => {
+        match (last.op, last.operands) {
+            (Op::Branch, &[label]) => self.branch(call, block, label, self.path.clone()),
+            (Op::BranchConditional, &[test, taken, other, ..]) => {
                 let test = self.scalar(test)?;
                 let opposite = self.graph.apply(Not, [test]);
-                let (mut first, second) = (self.path_if(test), self.path_if(opposite));
+                let mut if_true = self.path_if(test);
+                let if_false = self.path_if(opposite);
                 if let Some(open) = &mut call.open_loop
                     && call.blocks.get(&other) == Some(&open.blocks.end)
                 {
-                    open.note_test(test, self.path.condition, &mut first);
+                    open.note_test(test, self.path.condition, &mut if_true);
                 }
-                self.branch(call, block, taken, first)?;
-                self.branch(call, block, other, second)
+                self.branch(call, block, taken, if_true)?;
+                self.branch(call, block, other, if_false)
             }
-            (op::SWITCH, &[selector, default, ref cases @ ..]) => {
+            (Op::Switch, &[selector, default, ref cases @ ..]) => {
                 let selector = self.scalar(selector)?;
                 let mut is_any = FALSE;
                 for &[value, label] in cases.as_chunks().0 {
@@ -146,7 +157,7 @@ impl<'a> Walker<'a> {
                 let path = self.path_if(is_none);
                 self.branch(call, block, default, path)
             }
-            (op::RETURN | op::RETURN_VALUE, result) => {
+            (Op::Return | Op::ReturnValue, result) => {
                 let mut path = self.path.clone();
                 path.memory.truncate(cells);
                 for &id in result {
@@ -154,7 +165,7 @@ impl<'a> Walker<'a> {
                 }
                 self.wait_at(call, RETURNED, path)
             }
-            (op::KILL | op::UNREACHABLE, _) => Some(()),
+            (Op::Kill | Op::Unreachable, _) => Some(()),
             _ => None,
         }
     }
@@ -175,9 +186,9 @@ impl<'a> Walker<'a> {
             return Some(());
         }
         let to = *call.blocks.get(&label)?;
-        for phi in call.function.blocks[to].iter().filter(|it| it.opcode == op::PHI) {
+        for phi in call.body(to).filter(|it| it.op == Op::Phi) {
             let (&[_, id], sources) = phi.operands.split_first_chunk()?;
-            let is_ours = |[_, parent]: &&[u32; 2]| *parent == call.function.labels[from];
+            let is_ours = |[_, parent]: &&[u32; 2]| *parent == call.function.blocks[from].label;
             let numbers = self.numbers(sources.as_chunks().0.iter().find(is_ours)?[0])?;
             let first = *call.phi_cells.get(&id)?;
             path.memory.get_mut(first..first + numbers.len())?.copy_from_slice(&numbers);
@@ -199,7 +210,7 @@ impl<'a> Walker<'a> {
     }
 
     fn merged(&mut self, earlier: Option<Path>, mut path: Path) -> Option<Path> {
-        self.spend(path.memory.len() / 128)?;
+        self.spend(path.memory.len() / CELLS_PER_WORK)?;
         let Some(earlier) = earlier else { return Some(path) };
         (earlier.memory.len() == path.memory.len()).then_some(())?;
         for (cell, &other) in path.memory.iter_mut().zip(&earlier.memory) {

@@ -118,7 +118,8 @@ pub(super) fn hermite(t: Range) -> Range {
 }
 
 pub(super) fn smoothstep(from: Range, to: Range, x: Range) -> Range {
-    let (along, width) = (x - from, to - from);
+    let along = x - from;
+    let width = to - from;
     // Dividing by zero gives an infinity, which the clamp mends, unless it divides a zero.
     if width.has_zero() && along.is_bounded() && width.is_bounded() {
         return hermite(Range::UNIT).or_nan(along.has_zero());

@@ -45,8 +45,12 @@ pub(super) struct Graph {
 
 impl Graph {
     pub fn new() -> Self {
-        let (known, lengths) = Default::default();
-        let mut graph = Self { nodes: Vec::new(), line: Line::default(), known, lengths };
+        let mut graph = Self {
+            nodes: Vec::new(),
+            line: Line::default(),
+            known: HashMap::new(),
+            lengths: HashMap::new(),
+        };
         graph.number(0.0);
         graph.number(1.0);
         graph
@@ -57,7 +61,7 @@ impl Graph {
     }
 
     pub fn number(&mut self, value: f64) -> Id {
-        // The sum makes both zeros one.
+        // Adding zero turns -0 into 0, so that both share a node.
         self.shared(Expression::Number((value + 0.0).to_bits()))
     }
 
@@ -156,7 +160,8 @@ impl Graph {
         if is_opposite(taken, other) {
             return Some(TRUE);
         }
-        let (taken, other) = (self.operands(taken, And)?, self.operands(other, And)?);
+        let taken = self.operands(taken, And)?;
+        let other = self.operands(other, And)?;
         (taken[0] == other[0] && is_opposite(taken[1], other[1])).then_some(taken[0])
     }
 

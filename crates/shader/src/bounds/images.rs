@@ -1,20 +1,22 @@
 //! Samples: what a texture gives, and where the screen is read.
 
+use spirv::{ImageOperands, Op};
+
 use super::{
-    codes::op,
     graph::{Id, ONE, ZERO},
     operation::Operation::{Equal, OrIfNan, Select},
     program::{Block, Input},
     stages::ReadKind,
     walker::{Value, Walker},
 };
-use crate::bindings::{self, Content, DECLARED_SAMPLERS, SET, TABLE, ViewBlock};
+use crate::bindings::{self, Content, SET, TABLE, ViewBlock};
 
-/// The bit among a sample's options that gives its level.
-const LOD_OPTION: u32 = 2;
+/// The options of a sample that gives its level, and nothing else.
+const LOD_OPTION: u32 = ImageOperands::LOD.bits();
 
+/// What is at a binding, or an image that was combined with a sampler.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Resource {
+pub(super) enum Descriptor {
     Image(Image, Sampler),
     Sampler(Sampler),
 }
@@ -44,15 +46,14 @@ pub(super) struct Read {
     pub level: Id,
 }
 
-impl Resource {
+impl Descriptor {
     pub fn at(set: u32, binding: u32) -> Self {
         let image = |image| Self::Image(image, Sampler::None);
-        if let Some(slot) = bindings::texture_slot(set, binding) {
+        if let Some(slot) = bindings::texture_slot(binding).filter(|_| set == SET) {
             return image(Image::Slot(slot as u8));
         }
-        let row = TABLE.iter().find(|row| (SET, row.number) == (set, binding));
-        let is_color =
-            DECLARED_SAMPLERS.iter().any(|it| it.number == binding && it.sampling.is_color);
+        let row = TABLE.iter().find(|row| set == SET && row.number == binding);
+        let is_color = bindings::declared_sampling(binding).is_some_and(|it| it.is_color);
         match (binding, row.map(|row| row.content)) {
             (bindings::BLURRED, _) => image(Image::Filtered(ReadKind::Blurred)),
             (bindings::LEVELS, _) => image(Image::Filtered(ReadKind::Level)),
@@ -69,33 +70,28 @@ impl Resource {
 }
 
 impl Walker<'_> {
-    fn resource(&self, id: u32) -> Option<Resource> {
+    fn descriptor(&self, id: u32) -> Option<Descriptor> {
         match self.values.get(&id)? {
-            Value::Resource(resource) => Some(*resource),
+            Value::Descriptor(descriptor) => Some(*descriptor),
             _ => None,
         }
     }
 
     pub fn sampled_image(&self, image: u32, sampler: u32) -> Option<Value> {
-        match (self.resource(image)?, self.resource(sampler)?) {
-            (Resource::Image(image, _), Resource::Sampler(sampler)) => {
-                Some(Value::Resource(Resource::Image(image, sampler)))
+        match (self.descriptor(image)?, self.descriptor(sampler)?) {
+            (Descriptor::Image(image, _), Descriptor::Sampler(sampler)) => {
+                Some(Value::Descriptor(Descriptor::Image(image, sampler)))
             }
             _ => None,
         }
     }
 
     /// The numbers of the result, of which there are none where it is unknown.
-    pub fn image_instruction(
-        &mut self,
-        opcode: u32,
-        operands: &[u32],
-        size: usize,
-    ) -> Option<Vec<Id>> {
-        let (&source, operands) = operands.split_first()?;
-        let Resource::Image(image, sampler) = self.resource(source)? else { return None };
-        Some(match (opcode, image) {
-            (op::IMAGE_QUERY_SIZE_LOD, Image::Slot(slot)) => {
+    pub fn image_instruction(&mut self, op: Op, operands: &[u32], size: usize) -> Option<Vec<Id>> {
+        let (&image, operands) = operands.split_first()?;
+        let Descriptor::Image(image, sampler) = self.descriptor(image)? else { return None };
+        Some(match (op, image) {
+            (Op::ImageQuerySizeLod, Image::Slot(slot)) => {
                 let level = self.scalar(*operands.first()?)?;
                 let is_top = self.graph.apply(Equal, [level, ZERO]);
                 let along = |axis| {
@@ -105,26 +101,28 @@ impl Walker<'_> {
                 };
                 [0, 1].map(along).to_vec()
             }
-            (op::IMAGE_QUERY_LEVELS, _) => {
+            (Op::ImageQueryLevels, _) => {
                 let most = self.graph.number(u32::BITS.into());
                 vec![self.graph.between(ONE, most)]
             }
-            (op::IMAGE_QUERY_SIZE_LOD..=op::IMAGE_QUERY_LOD, _) => Vec::new(),
-            (op::IMAGE_SAMPLE_IMPLICIT_LOD | op::IMAGE_SAMPLE_EXPLICIT_LOD, Image::Slot(slot)) => {
-                self.texel(slot, sampler == Sampler::Color)
+            (Op::ImageQuerySizeLod | Op::ImageQuerySize | Op::ImageQueryLod, _) => Vec::new(),
+            (Op::ImageSampleImplicitLod | Op::ImageSampleExplicitLod, Image::Slot(slot)) => {
+                self.texel(slot, sampler)
             }
             // Beyond the edge it may give zero.
-            (op::IMAGE_FETCH, Image::Slot(slot)) => {
-                self.texel(slot, true).into_iter().map(|it| self.graph.between(it, ZERO)).collect()
-            }
+            (Op::ImageFetch, Image::Slot(slot)) => self
+                .texel(slot, Sampler::Color)
+                .into_iter()
+                .map(|it| self.graph.between(it, ZERO))
+                .collect(),
             (_, Image::Slot(_)) => Vec::new(),
             (_, Image::Filtered(kind)) => {
                 let [x, y, level] = [(); 3].map(|()| self.graph.unknown());
                 self.read(kind, [x, y], level)
             }
             (_, Image::Screen | Image::Depth) => {
-                let pixel = match (opcode, sampler, operands) {
-                    (op::IMAGE_SAMPLE_EXPLICIT_LOD, Sampler::InPixels, &[at, LOD_OPTION, _]) => {
+                let pixel = match (op, sampler, operands) {
+                    (Op::ImageSampleExplicitLod, Sampler::InPixels, &[at, LOD_OPTION, _]) => {
                         *self.numbers(at)?.first_chunk()?
                     }
                     _ => [(); 2].map(|()| self.graph.unknown()),
@@ -135,7 +133,8 @@ impl Walker<'_> {
         })
     }
 
-    fn texel(&mut self, slot: u8, is_color: bool) -> Vec<Id> {
+    fn texel(&mut self, slot: u8, sampler: Sampler) -> Vec<Id> {
+        let is_color = sampler == Sampler::Color;
         let sample = |channel| {
             let range = self.graph.input(Input::Texel { slot, channel, is_color });
             self.graph.like(range)
@@ -160,7 +159,7 @@ impl Walker<'_> {
     /// The result of one of the library's functions whose code says less than its name does.
     /// In a module with no names their code is walked like any other, which gives wider bounds.
     pub fn library_call(&mut self, function: u32, arguments: &[Value]) -> Option<Vec<Id>> {
-        let name = self.module.names.get(&function)?.as_str();
+        let name = self.module.annotations.name(function);
         let mut argument = |at: usize| match arguments.get(at)? {
             Value::Pointer(pointer) => self.load(pointer),
             _ => None,
@@ -176,7 +175,8 @@ impl Walker<'_> {
                 self.read(ReadKind::Blurred, pixel, ZERO)
             }
             "ashfx_screen_level(vf2;f1;" => {
-                let (pixel, level) = (argument(0)?, *argument(1)?.first()?);
+                let pixel = argument(0)?;
+                let level = *argument(1)?.first()?;
                 let pixel = self.or_own_pixel(&pixel)?;
                 self.read(ReadKind::Level, pixel, level)
             }

@@ -4,7 +4,6 @@
 use std::{collections::BTreeMap, ops::Range};
 
 use super::{
-    codes::op,
     flow::Call,
     graph::{FALSE, Id, TRUE},
     operation::Operation::*,
@@ -22,6 +21,13 @@ pub(super) struct OpenLoop {
     test: Option<Id>,
     /// Cells whose range is narrower after that test.
     narrowed: Vec<Narrowed>,
+}
+
+#[derive(PartialEq)]
+enum Trip {
+    /// It starts the loop afresh, and forgets what earlier trips found.
+    First,
+    Next,
 }
 
 struct Narrowed {
@@ -66,29 +72,29 @@ impl<'a> Walker<'a> {
         // A block within the loop that is reached from outside would be walked in every trip.
         call.waiting.range(blocks.clone()).next().is_none().then_some(())?;
         let outer = call.open_loop.take();
-        let (waiting, reads) = (call.waiting.clone(), self.reads.len());
-        let mut trip = |walker: &mut Self, path: Path, narrowed, is_first: bool| {
-            if is_first {
+        let waiting = call.waiting.clone();
+        let reads = self.reads.len();
+        let mut trip = |walker: &mut Self, path: Path, narrowed, kind: Trip| {
+            if kind == Trip::First {
                 call.waiting.clone_from(&waiting);
                 walker.reads.truncate(reads);
             }
-            let (blocks, condition) = (blocks.clone(), path.condition);
             let Range { start, end } = blocks;
-            call.open_loop = Some(OpenLoop { blocks, next: None, condition, test: None, narrowed });
+            let condition = path.condition;
+            call.open_loop =
+                Some(OpenLoop { blocks: start..end, next: None, condition, test: None, narrowed });
             walker.walk_block(call, start, path, cells)?;
             walker.walk_blocks(call, end, cells)?;
             call.open_loop.take()
         };
 
-        let first_line = body.iter().flatten().find_map(|it| match (it.opcode, it.operands) {
-            (op::LINE, &[file, number, _]) => self.module.line(file, number),
-            _ => None,
-        });
+        let first_line = self.module.body(body).find_map(|it| self.line_of(it));
         let line = first_line.unwrap_or(self.graph.line);
         let mut next = Some(entry.clone());
         for count in 0..self.max_unrolled {
             let Some(path) = next.take() else { break };
-            let made = trip(self, path, Vec::new(), count == 0)?;
+            let kind = if count == 0 { Trip::First } else { Trip::Next };
+            let made = trip(self, path, Vec::new(), kind)?;
             next = made.next;
             if made.test.is_some_and(|test| test != TRUE) {
                 break;
@@ -97,21 +103,21 @@ impl<'a> Walker<'a> {
         if next.is_some() {
             let mut top = entry.clone();
             let probe = loop {
-                let probe = trip(self, top.clone(), Vec::new(), true)?;
+                let probe = trip(self, top.clone(), Vec::new(), Trip::First)?;
                 self.graph.line = line;
                 if !self.forget_changes(&entry, &mut top, probe.next.as_ref()) {
                     break probe;
                 }
             };
             let narrowed = self.sum_up(&entry, &mut top, &probe);
-            trip(self, top, narrowed, true)?;
+            trip(self, top, narrowed, Trip::First)?;
         }
         call.open_loop = outer;
 
         // Optimised code may use a loop's results after it, which would be those of the last trip alone.
-        for instruction in body.iter().flatten() {
+        for instruction in self.module.body(body) {
             if let [type_id, id, ..] = *instruction.operands
-                && self.module.types.contains_key(&type_id)
+                && self.module.types.flat_length(type_id).is_some()
                 && let Some(Value::Numbers { numbers, .. }) = self.values.remove(&id)
             {
                 let numbers = self.unknowns(numbers.len()).into();

@@ -1,17 +1,18 @@
 //! Variables, uniform blocks, and the pointers into them.
 
+use spirv::{BuiltIn, Decoration, StorageClass};
+
 use super::{
-    codes::{built_in, decoration},
     graph::{FALSE, Id, TRUE},
-    images::Resource,
-    module::{Form, Module},
+    images::Descriptor,
     operation::Operation::{And, Equal, Merge, Or, Round, Select, Wrap},
-    program::{Block, Input, Varying},
+    program::{Block, Component, Input},
     walker::{Value, Walker},
 };
-use crate::{bindings, spirv::storage};
-
-const WORD: usize = size_of::<u32>();
+use crate::{
+    bindings,
+    module::{Form, Module, NUMBER_BYTES, Scalar, Strides, Subject},
+};
 
 #[derive(Clone)]
 pub(super) struct Pointer {
@@ -33,8 +34,7 @@ struct Choice {
 #[derive(Clone, Copy)]
 struct Layout {
     type_id: u32,
-    column_stride: usize,
-    component_stride: usize,
+    strides: Strides,
 }
 
 /// One number that a vertex stage gives.
@@ -47,35 +47,37 @@ pub(super) struct Output {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum OutputKind {
     Position(usize),
-    Varying(Varying),
+    Varying(Component),
 }
 
 impl Layout {
     fn of(type_id: u32) -> Self {
-        Self { type_id, column_stride: 0, component_stride: WORD }
+        Self { type_id, strides: Strides { column: 0, row: NUMBER_BYTES } }
     }
 
     /// One part of it in a block, and that part's offset in bytes.
-    fn part(self, module: &Module<'_>, index: usize) -> Option<(Self, usize)> {
-        let (type_id, _) = module.part(self.type_id, index)?;
-        if let Form::Struct(_) = module.form(self.type_id)? {
-            let of =
-                |kind| module.member_decoration(self.type_id, index, kind).map(|it| it as usize);
-            let stride = of(decoration::MATRIX_STRIDE).unwrap_or(0);
-            let (column_stride, component_stride) =
-                if of(decoration::ROW_MAJOR).is_some() { (WORD, stride) } else { (stride, WORD) };
-            return Some((
-                Self { type_id, column_stride, component_stride },
-                of(decoration::OFFSET)?,
-            ));
+    fn part(self, module: &Module, index: usize) -> Option<(Self, usize)> {
+        let Module { annotations, types, .. } = module;
+        let (type_id, _) = types.part(self.type_id, index)?;
+        if let Form::Struct { .. } = types.form(self.type_id)? {
+            let member = Subject::member(self.type_id, index);
+            let offset = annotations.decoration(member, Decoration::Offset)?;
+            let strides = Strides::of_member(member, annotations);
+            return Some((Self { type_id, strides }, offset as usize));
         }
-        let stride = match module.decoration(self.type_id, decoration::ARRAY_STRIDE) {
-            Some(stride) => stride as usize,
-            None if module.size(type_id)? > 1 => self.column_stride,
-            None => self.component_stride,
+        let stride = match annotations.decoration(self.type_id, Decoration::ArrayStride) {
+            Some(stride) => stride,
+            None if types.flat_length(type_id)? > 1 => self.strides.column,
+            None => self.strides.row,
         };
-        Some((Self { type_id, ..self }, index * stride))
+        Some((Self { type_id, ..self }, index * stride as usize))
     }
+}
+
+/// The location of a variable that has it to itself.
+fn own_location(module: &Module, id: u32) -> Option<u32> {
+    let is_shared = module.annotations.decoration(id, Decoration::Component).is_some();
+    module.annotations.decoration(id, Decoration::Location).filter(|_| !is_shared)
 }
 
 impl Walker<'_> {
@@ -86,31 +88,32 @@ impl Walker<'_> {
         class: u32,
         initial: Option<u32>,
     ) -> Option<Value> {
-        let &Form::Pointer(type_id) = self.module.form(pointer)? else { return None };
-        let binding = self.module.decoration(id, decoration::BINDING);
+        let type_id = self.module.types.pointee(pointer)?;
+        let class = StorageClass::from_u32(class);
+        let binding = self.module.annotations.decoration(id, Decoration::Binding);
         let block = match (class, binding) {
-            (storage::PUSH_CONSTANT, _) => Some(Block::Parameters),
-            (storage::UNIFORM, Some(bindings::VIEW_BLOCK)) => Some(Block::View),
-            (storage::UNIFORM, Some(bindings::DRAW_BLOCK)) => Some(Block::Draw),
+            (Some(StorageClass::PushConstant), _) => Some(Block::Parameters),
+            (Some(StorageClass::Uniform), Some(bindings::VIEW_BLOCK)) => Some(Block::View),
+            (Some(StorageClass::Uniform), Some(bindings::DRAW_BLOCK)) => Some(Block::Draw),
             (_, Some(binding)) => {
-                let set = self.module.decoration(id, decoration::DESCRIPTOR_SET)?;
-                return Some(Value::Resource(Resource::at(set, binding)));
+                let set = self.module.annotations.decoration(id, Decoration::DescriptorSet)?;
+                return Some(Value::Descriptor(Descriptor::at(set, binding)));
             }
             _ => None,
         };
         let mut offset = 0;
         if block.is_none() {
             offset = self.path.memory.len();
-            let size = self.module.size(type_id)?;
+            let size = self.module.types.flat_length(type_id)?;
             let numbers = match initial {
                 Some(initial) => self.numbers(initial)?.to_vec(),
-                None if class == storage::INPUT => {
+                None if class == Some(StorageClass::Input) => {
                     (0..size).map(|at| self.input(id, type_id, at)).collect()
                 }
                 None => self.unknowns(size),
             };
             self.path.memory.extend(numbers);
-            if class == storage::OUTPUT {
+            if class == Some(StorageClass::Output) {
                 self.add_outputs(id, type_id, offset)?;
             }
         }
@@ -119,15 +122,14 @@ impl Walker<'_> {
     }
 
     fn input(&mut self, id: u32, type_id: u32, index: usize) -> Id {
-        let input =
-            match (self.module.decoration(id, decoration::BUILT_IN), self.module.location(id)) {
-                (Some(built_in::FRAG_COORD), _) => Input::FragCoord(index as u8),
-                (Some(built_in::VERTEX_INDEX), _) => Input::VertexIndex,
-                (None, Some(location)) => Input::Varying(Varying { location, index: index as u32 }),
-                _ => return self.graph.unknown(),
-            };
+        let input = match (self.module.annotations.built_in(id), own_location(self.module, id)) {
+            (Some(BuiltIn::FragCoord), _) => Input::FragCoord(index as u8),
+            (Some(BuiltIn::VertexIndex), _) => Input::VertexIndex,
+            (None, Some(location)) => Input::Varying(Component { location, index: index as u32 }),
+            _ => return self.graph.unknown(),
+        };
         let input = self.graph.input(input);
-        if !self.module.is_integer(type_id) {
+        if !self.module.types.is_integer(type_id) {
             return input;
         }
         // The range of a varying has a margin, and that of an integer must have whole ends.
@@ -137,14 +139,14 @@ impl Walker<'_> {
 
     fn add_outputs(&mut self, id: u32, type_id: u32, first: usize) -> Option<()> {
         let module = self.module;
-        let is_position = |decorated| decorated == Some(built_in::POSITION);
-        let is_member = is_position(module.member_decoration(type_id, 0, decoration::BUILT_IN));
-        for index in 0..module.size(type_id)? {
-            let kind = match module.location(id) {
-                Some(location) => OutputKind::Varying(Varying { location, index: index as u32 }),
-                None if is_member || is_position(module.decoration(id, decoration::BUILT_IN)) => {
-                    OutputKind::Position(index)
-                }
+        // GLSL declares `gl_Position` as the first member of a block.
+        let is_position = [Subject::member(type_id, 0), id.into()]
+            .into_iter()
+            .any(|subject| module.annotations.built_in(subject) == Some(BuiltIn::Position));
+        for index in 0..module.types.flat_length(type_id)? {
+            let kind = match own_location(module, id) {
+                Some(location) => OutputKind::Varying(Component { location, index: index as u32 }),
+                None if is_position => OutputKind::Position(index),
                 None => break,
             };
             self.outputs.push(Output { kind, cell: first + index });
@@ -156,20 +158,23 @@ impl Walker<'_> {
         let Value::Pointer(mut pointer) = self.values.get(&base)?.clone() else { return None };
         for &index in indices {
             let index = self.scalar(index)?;
-            let count = match self.module.form(pointer.layout.type_id)? {
-                Form::Repeated { count, .. } => *count,
-                Form::Struct(members) => members.len(),
+            self.module.types.flat_length(pointer.layout.type_id)?;
+            let count = match self.module.types.form(pointer.layout.type_id)? {
+                Form::Repeated { count, .. } => *count as usize,
+                Form::Struct { members, .. } => members.len(),
                 _ => return None,
             };
             // An index out of bounds is not valid in Vulkan, so it is one of these.
             let fixed = self.graph.as_number(index).map(|it| (it as usize).min(count.max(1) - 1));
-            let (whole, outer) = (pointer.layout, std::mem::take(&mut pointer.choices));
+            let whole = pointer.layout;
+            let outer = std::mem::take(&mut pointer.choices);
             for at in fixed.map_or(0..count, |at| at..at + 1) {
                 self.spend(outer.len())?;
                 let (layout, offset) = match pointer.block {
                     Some(_) => whole.part(self.module, at)?,
                     None => {
-                        self.module.part(whole.type_id, at).map(|it| (Layout::of(it.0), it.1))?
+                        let (part, first) = self.module.types.part(whole.type_id, at)?;
+                        (Layout::of(part), first)
                     }
                 };
                 let number = self.graph.number(at as f64);
@@ -186,8 +191,9 @@ impl Walker<'_> {
     }
 
     pub fn load(&mut self, pointer: &Pointer) -> Option<Vec<Id>> {
-        let size = self.module.size(pointer.layout.type_id)?;
-        let (mut loaded, mut so_far) = (Vec::new(), FALSE);
+        let size = self.module.types.flat_length(pointer.layout.type_id)?;
+        let mut loaded = Vec::new();
+        let mut so_far = FALSE;
         for &Choice { condition, offset } in &pointer.choices {
             let mut numbers = Vec::new();
             match pointer.block {
@@ -211,9 +217,11 @@ impl Walker<'_> {
         into: &mut Vec<Id>,
     ) -> Option<()> {
         self.spend(1)?;
-        match self.module.form(layout.type_id)? {
-            Form::Float => into.push(self.graph.input(Input::Float(block, offset as u32))),
-            Form::Integer => into.push(self.graph.input(Input::Integer(block, offset as u32))),
+        match self.module.types.form(layout.type_id)? {
+            Form::Scalar(Scalar::Float) => {
+                into.push(self.graph.input(Input::Float(block, offset as u32)))
+            }
+            Form::Scalar(_) => into.push(self.graph.input(Input::Integer(block, offset as u32))),
             _ => {
                 for (part, at) in (0..).map_while(|index| layout.part(self.module, index)) {
                     self.load_from(block, part, offset + at, into)?;

@@ -5,7 +5,6 @@
 //! coordinates is kept as a `Program`, and each draw runs it on ranges of numbers.
 
 mod arithmetic;
-mod codes;
 mod extended;
 mod flow;
 mod functions;
@@ -13,13 +12,12 @@ mod graph;
 mod images;
 mod loops;
 mod memory;
-mod module;
 mod operation;
 mod program;
 mod range;
 mod stages;
 mod walker;
 
-pub use program::{Block, Input, Line, Varying};
+pub use program::{Block, Component, Input, Line, Program, Register};
 pub use range::Range;
-pub use stages::{FragmentBounds, LazyBounds, ReadKind, VertexBounds};
+pub use stages::{FragmentBounds, LazyBounds, ReadKind, ScreenRead, VertexBounds};

@@ -5,7 +5,7 @@ use super::{
     range::{ROUNDING, Range},
 };
 
-const TWO_TO_32: f64 = (1u64 << 32) as f64;
+const TWO_TO_32: f64 = u32::MAX as f64 + 1.0;
 
 /// Each has up to four operands, in the order of GLSL where it has the same operation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

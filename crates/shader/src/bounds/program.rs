@@ -9,39 +9,55 @@ use super::{
 /// What a draw tells a program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Input {
-    /// At an offset in bytes.
+    /// A float in a block, at an offset in bytes.
     Float(Block, u32),
+    /// The same for an integer or a boolean.
     Integer(Block, u32),
     /// Along an axis of `gl_FragCoord`.
     FragCoord(u8),
+    /// `gl_VertexIndex`.
     VertexIndex,
     /// A varying of the fragment stage, or an attribute of the vertex stage.
-    Varying(Varying),
+    Varying(Component),
     /// Any channel of the screen.
     Screen,
+    /// A sample of a texture.
     Texel {
+        /// The texture's slot.
         slot: u8,
+        /// From 0 for red to 3 for alpha.
         channel: u8,
+        /// Whether it may be premultiplied.
         is_color: bool,
     },
+    /// A side of a texture, in texels.
     TextureSize {
+        /// The texture's slot.
         slot: u8,
+        /// 0 for the width, and 1 for the height.
         axis: u8,
     },
 }
 
+/// Values that are the same for a whole draw.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Block {
+    /// A [`ViewBlock`](crate::bindings::ViewBlock).
     View,
+    /// A [`DrawBlock`](crate::bindings::DrawBlock).
     Draw,
+    /// The shader's own.
     Parameters,
+    /// The specialization [`Constants`](crate::bindings::Constants).
     Constants,
 }
 
 /// One number of the variable at a location.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Varying {
+pub struct Component {
+    /// The variable's location.
     pub location: u32,
+    /// Which of its numbers.
     pub index: u32,
 }
 
@@ -61,6 +77,8 @@ struct Step {
     operands: [u32; 4],
 }
 
+/// A list of scalar operations.
+///
 /// Its registers hold the fixed ranges, then the inputs, then the result of each step.
 #[derive(Default)]
 pub struct Program {
@@ -84,7 +102,8 @@ impl Program {
             }
         }
         let mut needed: Vec<_> =
-            graph.nodes.iter().enumerate().filter(|it| is_needed[it.0]).collect();
+            graph.nodes.iter().enumerate().filter(|&(at, _)| is_needed[at]).collect();
+        // Fixed ranges come first, then inputs, then steps.
         needed.sort_by_key(|(_, node)| {
             (node.fixed.is_none(), matches!(node.expression, Expression::Apply(..)))
         });
@@ -119,6 +138,11 @@ impl Program {
         registers.clear();
         registers.extend_from_slice(&self.fixed);
         registers.extend(self.inputs.iter().map(|&it| input(it)));
+        self.run_steps(registers);
+    }
+
+    /// Not generic, so that it is compiled here, where the operations can be inlined into it.
+    fn run_steps(&self, registers: &mut Vec<Range>) {
         for Step { operation, operands } in &self.steps {
             let result = operation.apply(|at| registers[operands[at] as usize]);
             registers.push(result);

@@ -1,42 +1,53 @@
 //! What is kept of the analysis of each stage.
 
-use std::{collections::HashMap, sync::OnceLock};
+use std::{
+    collections::HashMap,
+    sync::{Arc, OnceLock},
+};
 
 use super::{
-    images::Resource,
+    images::Descriptor,
     memory::OutputKind,
-    module::Module,
-    program::{Input, Line, Program, Register, Varying},
+    program::{Component, Input, Line, Program, Register},
     walker::Walker,
 };
-use crate::reflect::Interface;
+use crate::{ParsedStage, module::Module};
 
 /// The most trips of a loop that are written out. If that makes too much, none are.
 const MAX_UNROLLED: usize = 65;
 /// A longer program is worth trading for wider bounds.
 const MANY_STEPS: usize = 2000;
 
+/// Which copy of the screen a sample reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum ReadKind {
     /// The screen as it is, or depth.
     Sharp,
+    /// The blurred screen.
     Blurred,
+    /// One of its mip levels.
     Level,
 }
 
 /// One sample of the screen.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub struct ScreenRead {
+    /// What it reads.
     pub kind: ReadKind,
+    /// Whether the shader gets to it.
     pub condition: Register,
+    /// Where it reads.
     pub pixel: [Register; 2],
+    /// Its mip level.
     pub level: Register,
 }
 
 /// Where a fragment stage reads the screen.
 #[derive(Default)]
 pub struct FragmentBounds {
+    /// Works out the registers of `reads`.
     pub program: Program,
+    /// Each distinct sample once.
     pub reads: Vec<ScreenRead>,
     /// Where the analysis gave up, if it did. The stage may then read anything.
     pub given_up_at: Option<Line>,
@@ -47,39 +58,41 @@ pub struct FragmentBounds {
 #[derive(Default)]
 pub struct LazyBounds {
     /// `None` if it has no use of the screen.
-    words: Option<Vec<u32>>,
+    module: Option<Arc<Module>>,
     bounds: OnceLock<FragmentBounds>,
 }
 
 impl LazyBounds {
-    pub fn of(words: &[u32], interface: &Interface) -> Self {
-        let mut used = interface.resources.iter().filter(|it| it.is_used);
-        let uses_screen = used.any(|it| Resource::at(it.set, it.binding).is_of_screen());
-        Self { words: uses_screen.then(|| words.into()), bounds: OnceLock::new() }
+    /// It analyses nothing yet.
+    pub fn of(fragment: &ParsedStage) -> Self {
+        let mut used = fragment.resources.iter().filter(|it| it.is_used);
+        let uses_screen = used.any(|it| Descriptor::at(it.set, it.binding).is_of_screen());
+        Self { module: uses_screen.then(|| fragment.module.clone()), bounds: OnceLock::new() }
     }
 
+    /// The first call runs the analysis.
+    #[inline]
     pub fn get(&self) -> &FragmentBounds {
         self.bounds
-            .get_or_init(|| self.words.as_deref().map(FragmentBounds::of).unwrap_or_default())
+            .get_or_init(|| self.module.as_deref().map(FragmentBounds::of).unwrap_or_default())
     }
 }
 
 impl FragmentBounds {
-    fn of(words: &[u32]) -> Self {
-        let Some(module) = Module::read(words) else { return Self::given_up(Line::default()) };
-        let mut bounds = Self::walk(&module, MAX_UNROLLED);
+    fn of(module: &Module) -> Self {
+        let mut bounds = Self::walk(module, MAX_UNROLLED);
         if bounds.given_up_at.is_some() || bounds.program.steps() + bounds.reads.len() > MANY_STEPS
         {
-            bounds = Self::walk(&module, 0);
+            bounds = Self::walk(module, 0);
         }
-        Self { files: module.files, ..bounds }
+        Self { files: module.user_files.clone(), ..bounds }
     }
 
     fn given_up(line: Line) -> Self {
         Self { given_up_at: Some(line), ..Self::default() }
     }
 
-    fn walk(module: &Module<'_>, max_unrolled: usize) -> Self {
+    fn walk(module: &Module, max_unrolled: usize) -> Self {
         let mut walker = Walker::new(module, max_unrolled);
         if walker.run_main().is_none() {
             return Self::given_up(walker.graph.line);
@@ -99,6 +112,8 @@ impl FragmentBounds {
         Self { program, reads, ..Self::default() }
     }
 
+    /// Whether any draw with it can read the screen.
+    #[inline]
     pub fn may_read(&self) -> bool {
         self.given_up_at.is_some() || !self.reads.is_empty()
     }
@@ -111,25 +126,29 @@ impl FragmentBounds {
 
 /// Where a vertex stage puts a vertex, and what it tells the fragment stage.
 pub struct VertexBounds {
+    /// Works out the registers below, for one vertex.
     pub program: Program,
+    /// Its `gl_Position`.
     pub position: [Register; 4],
     /// Only those that have a say in where the screen is read.
-    pub varyings: Vec<(Varying, Register)>,
+    pub varyings: Vec<(Component, Register)>,
 }
 
 impl VertexBounds {
-    pub fn of(words: &[u32], fragment: &FragmentBounds) -> Option<Self> {
-        let module = Module::read(words)?;
-        let unrolled = Self::walk(&module, fragment, MAX_UNROLLED);
+    /// `None` where the analysis gives up.
+    pub fn of(vertex: &ParsedStage, fragment: &FragmentBounds) -> Option<Self> {
+        let module = &*vertex.module;
+        let unrolled = Self::walk(module, fragment, MAX_UNROLLED);
         unrolled
             .filter(|it| it.program.steps() <= MANY_STEPS)
-            .or_else(|| Self::walk(&module, fragment, 0))
+            .or_else(|| Self::walk(module, fragment, 0))
     }
 
-    fn walk(module: &Module<'_>, fragment: &FragmentBounds, max_unrolled: usize) -> Option<Self> {
+    fn walk(module: &Module, fragment: &FragmentBounds, max_unrolled: usize) -> Option<Self> {
         let mut walker = Walker::new(module, max_unrolled);
         walker.run_main()?;
-        let (mut position, mut varyings) = (Vec::new(), Vec::new());
+        let mut position = Vec::new();
+        let mut varyings = Vec::new();
         for output in &walker.outputs {
             let id = *walker.path.memory.get(output.cell)?;
             match output.kind {
@@ -140,7 +159,7 @@ impl VertexBounds {
                 _ => {}
             }
         }
-        let results = position.iter().copied().chain(varyings.iter().map(|it| it.1));
+        let results = position.iter().copied().chain(varyings.iter().map(|&(_, id)| id));
         let (program, register) = Program::slice(&walker.graph, &results.collect::<Vec<_>>());
         Some(Self {
             program,

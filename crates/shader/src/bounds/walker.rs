@@ -5,24 +5,29 @@
 
 use std::{collections::HashMap, rc::Rc};
 
+use spirv::{Decoration, Op};
+
 use super::{
-    codes::{decoration, op},
     graph::{FALSE, Graph, Id, ONE, TRUE, ZERO},
-    images::{Read, Resource},
+    images::{Descriptor, Read},
     memory::{Output, Pointer},
-    module::{Form, Module},
-    program::{Block, Input},
+    program::{Block, Input, Line},
 };
-use crate::{bindings::Constants, spirv::Instruction};
+use crate::{
+    bindings::Constants,
+    module::{Form, Instruction, Module, Scalar, UNKNOWN},
+};
 
 /// What one walk may cost, in instructions, copied numbers and nodes.
 const MAX_WORK: usize = 400_000;
+/// Copying this many numbers costs as much as one instruction.
+const NUMBERS_PER_WORK: usize = 16;
 
 #[derive(Clone)]
 pub(super) enum Value {
     Numbers { type_id: u32, numbers: Rc<[Id]> },
     Pointer(Pointer),
-    Resource(Resource),
+    Descriptor(Descriptor),
 }
 
 /// What holds on one way through the shader.
@@ -35,7 +40,7 @@ pub(super) struct Path {
 }
 
 pub(super) struct Walker<'a> {
-    pub module: &'a Module<'a>,
+    pub module: &'a Module,
     pub graph: Graph,
     pub path: Path,
     pub values: HashMap<u32, Value>,
@@ -49,7 +54,7 @@ pub(super) struct Walker<'a> {
 }
 
 impl<'a> Walker<'a> {
-    pub fn new(module: &'a Module<'a>, max_unrolled: usize) -> Self {
+    pub fn new(module: &'a Module, max_unrolled: usize) -> Self {
         Self {
             module,
             graph: Graph::new(),
@@ -64,8 +69,17 @@ impl<'a> Walker<'a> {
     }
 
     pub fn run_main(&mut self) -> Option<()> {
-        self.module.globals.iter().try_for_each(|&global| self.execute(global))?;
-        self.call(self.module.main, Vec::new()).map(drop)
+        let module = self.module;
+        module.globals.iter().try_for_each(|&index| self.execute(module.instruction(index)))?;
+        self.call(module.main.as_ref()?.function, Vec::new()).map(drop)
+    }
+
+    /// The line that an instruction names, if it is an `OpLine` in one of the user's files.
+    pub fn line_of(&self, instruction: Instruction<'_>) -> Option<Line> {
+        let (Op::Line, &[file, number, _]) = (instruction.op, instruction.operands) else {
+            return None;
+        };
+        self.module.user_files.contains_key(&file).then_some(Line { file, number })
     }
 
     pub fn spend(&mut self, work: usize) -> Option<()> {
@@ -96,16 +110,16 @@ impl<'a> Walker<'a> {
     }
 
     /// Any instruction but those that end a block.
-    pub fn execute(&mut self, Instruction { opcode, operands }: Instruction<'_>) -> Option<()> {
+    pub fn execute(&mut self, instruction: Instruction<'_>) -> Option<()> {
         self.spend(1)?;
-        match (opcode, operands) {
-            (op::NOP | op::NO_LINE | op::SELECTION_MERGE | op::LOOP_MERGE, _) => {}
-            (op::LINE, &[file, number, _]) => {
-                self.graph.line = self.module.line(file, number).unwrap_or(self.graph.line);
+        match (instruction.op, instruction.operands) {
+            (Op::Nop | Op::NoLine | Op::SelectionMerge | Op::LoopMerge, _) => {}
+            (Op::Line, [_, _, _]) => {
+                self.graph.line = self.line_of(instruction).unwrap_or(self.graph.line)
             }
-            (op::STORE, &[pointer, value, ..]) => self.store(pointer, &self.numbers(value)?)?,
-            (_, &[type_id, id, ref rest @ ..]) => {
-                let value = self.value(opcode, type_id, id, rest)?;
+            (Op::Store, &[pointer, value, ..]) => self.store(pointer, &self.numbers(value)?)?,
+            (op, &[type_id, id, ref rest @ ..]) => {
+                let value = self.value(op, type_id, id, rest)?;
                 self.values.insert(id, value);
             }
             _ => return None,
@@ -113,22 +127,22 @@ impl<'a> Walker<'a> {
         Some(())
     }
 
-    fn value(&mut self, opcode: u32, type_id: u32, id: u32, operands: &[u32]) -> Option<Value> {
-        let size = self.module.size(type_id)?;
-        let mut numbers = match (opcode, operands) {
-            (op::VARIABLE, &[class, ref initial @ ..]) => {
+    fn value(&mut self, op: Op, type_id: u32, id: u32, operands: &[u32]) -> Option<Value> {
+        let size = self.module.types.flat_length(type_id)?;
+        let mut numbers = match (op, operands) {
+            (Op::Variable, &[class, ref initial @ ..]) => {
                 return self.variable(type_id, id, class, initial.first().copied());
             }
-            (op::ACCESS_CHAIN | op::IN_BOUNDS_ACCESS_CHAIN, [base, indices @ ..]) => {
+            (Op::AccessChain | Op::InBoundsAccessChain, [base, indices @ ..]) => {
                 return self.access(*base, indices).map(Value::Pointer);
             }
-            (op::COPY_OBJECT | op::IMAGE, [source]) => return self.values.get(source).cloned(),
-            (op::SAMPLED_IMAGE, &[image, sampler]) => return self.sampled_image(image, sampler),
-            (op::LOAD, [source, ..]) => match self.values.get(source)?.clone() {
+            (Op::CopyObject | Op::Image, [source]) => return self.values.get(source).cloned(),
+            (Op::SampledImage, &[image, sampler]) => return self.sampled_image(image, sampler),
+            (Op::Load, [source, ..]) => match self.values.get(source)?.clone() {
                 Value::Pointer(pointer) => self.load(&pointer)?,
-                resource => return Some(resource),
+                descriptor => return Some(descriptor),
             },
-            (op::FUNCTION_CALL, [function, arguments @ ..]) => {
+            (Op::FunctionCall, [function, arguments @ ..]) => {
                 let arguments = arguments.iter().map(|it| self.values.get(it).cloned());
                 let arguments = arguments.collect::<Option<Vec<_>>>()?;
                 match self.library_call(*function, &arguments) {
@@ -136,40 +150,44 @@ impl<'a> Walker<'a> {
                     None => self.call(*function, arguments)?.unwrap_or_else(|| vec![ZERO; size]),
                 }
             }
-            (op::CONSTANT_TRUE..=op::SPEC_CONSTANT, _) if opcode != op::CONSTANT_COMPOSITE => {
-                vec![self.constant(opcode, type_id, id, operands)?; size]
+            _ if (Op::ConstantTrue..=Op::SpecConstant).contains(&op)
+                && op != Op::ConstantComposite =>
+            {
+                vec![self.constant(op, type_id, id, operands)?; size]
             }
-            (op::SPEC_CONSTANT_OP, [opcode, rest @ ..]) if *opcode > op::VARIABLE => {
-                return self.value(*opcode, type_id, id, rest);
+            (Op::SpecConstantOp, [inner, rest @ ..]) if *inner > Op::Variable as u32 => {
+                return self.value(Op::from_u32(*inner).unwrap_or(UNKNOWN), type_id, id, rest);
             }
-            (op::IMAGE_SAMPLE_IMPLICIT_LOD..=op::IMAGE_QUERY_LEVELS, _) => {
-                self.image_instruction(opcode, operands, size)?
+            _ if (Op::ImageSampleImplicitLod..=Op::ImageQueryLevels).contains(&op) => {
+                self.image_instruction(op, operands, size)?
             }
-            (op::EXT_INST, [set, instruction, rest @ ..]) if *set == self.module.glsl => {
-                self.extended(*instruction, rest, size)?
+            (Op::ExtInst, [set, function, rest @ ..])
+                if Some(*set) == self.module.glsl_functions =>
+            {
+                self.extended(*function, rest, size)?
             }
-            _ if matches!(self.module.form(type_id)?, Form::Pointer(_)) => return None,
-            _ => self.arithmetic(opcode, type_id, operands, size).unwrap_or_default(),
+            _ if matches!(self.module.types.form(type_id)?, Form::Pointer(_)) => return None,
+            _ => self.arithmetic(op, type_id, operands, size).unwrap_or_default(),
         };
         if numbers.len() != size {
             numbers = self.unknowns(size);
         }
-        self.spend(size / 16)?;
+        self.spend(size / NUMBERS_PER_WORK)?;
         Some(Value::Numbers { type_id, numbers: numbers.into() })
     }
 
-    fn constant(&mut self, opcode: u32, type_id: u32, id: u32, operands: &[u32]) -> Option<Id> {
-        let number = self.module.decoration(id, decoration::SPEC_ID);
+    fn constant(&mut self, op: Op, type_id: u32, id: u32, operands: &[u32]) -> Option<Id> {
+        let number = self.module.annotations.decoration(id, Decoration::SpecId);
         if let Some(entry) = Constants::ENTRIES.iter().find(|it| Some(it.constant_id) == number) {
-            return Some(self.graph.input(match self.module.form(type_id)? {
-                Form::Float => Input::Float(Block::Constants, entry.offset),
+            return Some(self.graph.input(match self.module.types.form(type_id)? {
+                Form::Scalar(Scalar::Float) => Input::Float(Block::Constants, entry.offset),
                 _ => Input::Integer(Block::Constants, entry.offset),
             }));
         }
-        Some(match (opcode, operands) {
-            (op::CONSTANT_TRUE | op::SPEC_CONSTANT_TRUE, _) => ONE,
-            (op::CONSTANT_FALSE | op::SPEC_CONSTANT_FALSE | op::CONSTANT_NULL, _) => FALSE,
-            (_, &[bits]) if self.module.is_integer(type_id) => {
+        Some(match (op, operands) {
+            (Op::ConstantTrue | Op::SpecConstantTrue, _) => ONE,
+            (Op::ConstantFalse | Op::SpecConstantFalse | Op::ConstantNull, _) => FALSE,
+            (_, &[bits]) if self.module.types.is_integer(type_id) => {
                 self.graph.number(bits.cast_signed().into())
             }
             (_, &[bits]) => self.graph.number(f32::from_bits(bits).into()),
