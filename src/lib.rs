@@ -68,7 +68,6 @@ mod hot_reload;
 pub mod scene;
 mod tweens;
 
-use ashfx_shader as shader;
 pub use ashfx_shader::Blend;
 pub use builtin::*;
 pub use camera::Camera;

@@ -1,5 +1,6 @@
 //! A sprite or a mesh that dissolves into a shimmer.
 
+use ashfx_shader::Blend;
 use glam::{Mat4, Vec2, Vec3, Vec4};
 
 use super::art::{Picture, Sampled};
@@ -17,7 +18,6 @@ use crate::{
     geometry::{Quad, Rect},
     handle::{MeshId, ShaderId},
     resources::ShaderDesc,
-    shader::Blend,
 };
 
 parameters! {

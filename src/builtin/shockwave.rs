@@ -2,6 +2,7 @@
 
 use std::f32::consts::{FRAC_PI_4, SQRT_2};
 
+use ashfx_shader::Blend;
 use glam::{Vec2, Vec3};
 
 use super::support::{add_shader, texture_info};
@@ -14,7 +15,6 @@ use crate::{
     handle::ShaderId,
     limits::MAX_COORDINATE,
     resources::ShaderDesc,
-    shader::Blend,
 };
 
 parameters! {

@@ -1,5 +1,6 @@
 //! A textured quad.
 
+use ashfx_shader::Blend;
 use glam::{Vec2, Vec4};
 
 use super::art::{Picture, Sampled};
@@ -11,7 +12,6 @@ use crate::{
     geometry::{Quad, Rect},
     handle::ShaderId,
     resources::ShaderDesc,
-    shader::Blend,
 };
 
 parameters! {

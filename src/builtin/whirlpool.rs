@@ -1,5 +1,6 @@
 //! A water plane with a funnel.
 
+use ashfx_shader::Blend;
 use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::{
@@ -18,7 +19,6 @@ use crate::{
     handle::{ShaderId, TextureId},
     limits::MAX_CELLS,
     resources::ShaderDesc,
-    shader::Blend,
 };
 
 parameters! {

@@ -1,5 +1,6 @@
 //! The library's own scratch passes, of which blurs and mip levels are made.
 
+use ashfx_shader::link::Delivery;
 use bytemuck::Zeroable;
 use glam::{IVec2, UVec2, Vec2};
 
@@ -11,7 +12,6 @@ use crate::{
     geometry::Area,
     handle::Key,
     resources::{FilterBlock, SubTexels},
-    shader::link::Delivery,
 };
 
 /// The screen, a scratch image or a part of one.

@@ -1,6 +1,6 @@
 //! What a draw list keeps of the analysis of its draws' reads.
 
-use crate::shader::{
+use ashfx_shader::{
     bindings::ViewBlock,
     bounds::{Component, Line, Range},
 };

@@ -1,5 +1,6 @@
 //! What a draw on the target touches.
 
+use ashfx_shader::Blend;
 use slotmap::Key as _;
 
 use crate::{
@@ -7,7 +8,6 @@ use crate::{
     handle::Key,
     limits::MAX_VARIANTS,
     resources::{Shader, TargetDesc},
-    shader::Blend,
 };
 
 /// All that decides a draw's wave.

@@ -1,5 +1,9 @@
 //! Runs a shader's [bounds](ashfx_shader::bounds) on the values of one draw.
 
+use ashfx_shader::{
+    bindings::{Constants, DrawBlock, ViewBlock},
+    bounds::{Block, Component, FragmentBounds, Input, Line, Range, ReadKind, VertexBounds},
+};
 use glam::{DVec2, UVec2, Vec2};
 
 use super::{
@@ -14,10 +18,6 @@ use crate::{
     handle::Key,
     limits::MAX_TEXTURES,
     resources::{Encoding, Shader, TextureInfo},
-    shader::{
-        bindings::{Constants, DrawBlock, ViewBlock},
-        bounds::{Block, Component, FragmentBounds, Input, Line, Range, ReadKind, VertexBounds},
-    },
 };
 
 /// In pixels, how far the rasteriser may move a vertex.

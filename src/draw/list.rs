@@ -2,6 +2,8 @@
 
 use std::{fmt, ops::Range};
 
+use ashfx_shader::{bindings::BLOCK_ALIGNMENT, link::Delivery};
+
 use super::{
     Footprint, InputImage, Instance, Raster, findings::Inference, inputs::Input,
     instance::QuadInstance, scratch_list::ScratchList,
@@ -9,7 +11,6 @@ use super::{
 use crate::{
     handle::Key,
     resources::{Canvases, Copier, Image, Resources, Side},
-    shader::{bindings::BLOCK_ALIGNMENT, link::Delivery},
 };
 
 #[derive(Clone, Copy)]

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use ashfx_shader::bindings::{BLURRED_SLOT, DrawBlock, LEVELS_SLOT};
 use glam::{UVec2, Vec2, Vec4};
 
 use super::{
@@ -14,7 +15,6 @@ use crate::{
     handle::Key,
     limits::{MAX_DRAWS, MAX_SIGMA, MAX_STEPS},
     resources::{Image, Shader, Side},
-    shader::bindings::{BLURRED_SLOT, DrawBlock, LEVELS_SLOT},
 };
 
 impl Painter<'_> {

@@ -3,6 +3,8 @@
 //! They are listed from the last to the first, because what a pass must draw follows from what
 //! later ones read.
 
+use ashfx_shader::bindings::{BLURRED_SLOT, LEVELS_SLOT};
+
 use super::{
     Draw, DrawList, InputImage, Painter, Raster, Reads,
     filter::{Filters, Plane},
@@ -16,7 +18,6 @@ use crate::{
     error::{Result, check_count},
     geometry::Area,
     limits::{MAX_DRAWS, MAX_SCRATCH_PASSES},
-    shader::bindings::{BLURRED_SLOT, LEVELS_SLOT},
 };
 
 /// What the passes that are listed so far read.

@@ -1,5 +1,6 @@
 //! What holds for a whole recording.
 
+use ashfx_shader::bindings::ViewBlock;
 use glam::{IVec2, Mat4, UVec2, Vec2};
 
 use super::HostStates;
@@ -8,7 +9,6 @@ use crate::{
     geometry::Area,
     handle::Key,
     resources::{SubTexels, TargetDesc},
-    shader::bindings::ViewBlock,
     transform::ViewTransform,
 };
 

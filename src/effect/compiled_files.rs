@@ -2,8 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use ashfx_shader::read_source;
+
 use super::{ShaderEffect, ShaderRequest};
-use crate::{handle::ShaderId, shader::read_source};
+use crate::handle::ShaderId;
 
 /// A file as the compiler read it.
 pub(crate) struct SourceFile {

@@ -1,5 +1,6 @@
 //! The one loader of users' shaders, and the instance that it gives.
 
+use ashfx_shader::{Stages, pragmas::Pragmas};
 use glam::{Mat4, Vec2, Vec3, Vec4};
 
 use super::{
@@ -17,7 +18,6 @@ use crate::{
     geometry::{Quad, Rect},
     handle::{MeshId, ShaderId, TextureId},
     resources::ShaderDesc,
-    shader::{Stages, pragmas::Pragmas},
 };
 
 parameters! {

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use ashfx_shader::bindings::ViewBlock;
 use glam::IVec2;
 
 use super::{
@@ -11,7 +12,6 @@ use crate::{
     draw::{ImageState, ScratchKind},
     geometry::Area,
     resources::{Image, ImageSpec},
-    shader::bindings::ViewBlock,
 };
 
 /// Its memory is kept from frame to frame.

@@ -2,6 +2,8 @@
 
 use std::any::TypeId;
 
+use ashfx_shader::pragmas::Pragmas;
+
 use super::Renderer;
 use crate::{
     builtin,
@@ -12,7 +14,6 @@ use crate::{
     error::Result,
     handle::{ShaderId, TextureId},
     resources::{ShaderDesc, TextureDesc},
-    shader::pragmas::Pragmas,
 };
 
 /// Effects by name.

@@ -1,12 +1,10 @@
 //! The shaders that the planner copies colour and depth with.
 
 use ash::vk;
+use ashfx_shader::{Blend, link::Delivery};
 
 use super::{Encoding, LazyPool, Shader, Surface, TargetDesc, words};
-use crate::{
-    handle::Key,
-    shader::{Blend, link::Delivery},
-};
+use crate::handle::Key;
 
 pub(crate) const DEPTH_COPY_FORMAT: vk::Format = vk::Format::R32_SFLOAT;
 

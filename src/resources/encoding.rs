@@ -1,9 +1,8 @@
 //! What the values that shaders read from an image, and write to it, stand for.
 
 use ash::vk;
+use ashfx_shader::bindings::Constants;
 use glam::Vec3;
-
-use crate::shader::bindings::Constants;
 
 use super::format;
 use crate::color::{REFERENCE_WHITE_NITS, decode, nits_to_hdr10};

@@ -1,6 +1,7 @@
 //! What a scene has besides its script: the picture behind it, its clock and its cameras.
 
 use ash::vk;
+use ashfx_shader::Blend;
 use glam::UVec2;
 
 use super::{
@@ -18,7 +19,6 @@ use crate::{
     limits::MAX_IMAGE_SIZE,
     renderer::View,
     resources::ShaderDesc,
-    shader::Blend,
 };
 
 /// The size of a scene with neither `size` nor `background`.

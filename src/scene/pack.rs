@@ -36,7 +36,7 @@ impl Scene {
 fn compile(request: &ShaderRequest) -> crate::error::Result<CompiledShader> {
     let mut shader = crate::hot_reload::stages::compile(request, &mut |_, _| ())?;
     for code in [&mut shader.stages.fragment].into_iter().chain(&mut shader.stages.vertex) {
-        if let Some(stripped) = crate::shader::without_source(code) {
+        if let Some(stripped) = ashfx_shader::without_source(code) {
             *code = stripped;
         }
     }

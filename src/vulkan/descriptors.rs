@@ -7,12 +7,14 @@ use std::{
 };
 
 use ash::vk::{self, Handle};
+use ashfx_shader::bindings::{
+    ALL_SLOTS, Content, DrawBlock, MAX_SAMPLERS, Sampling, TABLE, ViewBlock,
+};
 
 use super::{context::Owned, factory::Factory};
 use crate::{
     error::{Error, Result},
     limits::MAX_PARAMETER_BYTES,
-    shader::bindings::{ALL_SLOTS, Content, DrawBlock, MAX_SAMPLERS, Sampling, TABLE, ViewBlock},
 };
 
 /// The fewest sets that are made at once.

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use ash::vk;
+use ashfx_shader::Blend;
 use slotmap::SecondaryMap;
 
 use super::{
@@ -16,7 +17,6 @@ use crate::{
     error::Result,
     handle::Key,
     resources::{Role, Shader, Surface, unsupported},
-    shader::Blend,
 };
 
 pub(super) struct Factory {

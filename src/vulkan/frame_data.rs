@@ -1,6 +1,7 @@
 //! What one recording writes for the GPU to read: a buffer, and descriptor sets.
 
 use ash::vk::{self, BufferUsageFlags as Usage};
+use ashfx_shader::bindings::{BLOCK_ALIGNMENT, ViewBlock};
 use bytemuck::{bytes_of, cast_slice};
 
 use super::{
@@ -9,13 +10,7 @@ use super::{
     factory::Factory,
     timing::Queries,
 };
-use crate::{
-    draw::DrawList,
-    error::Result,
-    limits::MAX_PARAMETER_BYTES,
-    plan::Schedule,
-    shader::bindings::{BLOCK_ALIGNMENT, ViewBlock},
-};
+use crate::{draw::DrawList, error::Result, limits::MAX_PARAMETER_BYTES, plan::Schedule};
 
 pub(super) const LEAST_BUFFER_SIZE: usize = 16 << 10;
 const VIEW_BLOCK_STRIDE: usize = size_of::<ViewBlock>().next_multiple_of(BLOCK_ALIGNMENT);

@@ -3,13 +3,10 @@
 use std::sync::Arc;
 
 use ash::vk::{self, SamplerAddressMode as Address};
+use ashfx_shader::bindings::{BOTH_STAGES, Content, Sampling, TABLE};
 
 use super::context::{Context, Owned};
-use crate::{
-    error::Result,
-    limits::MAX_PUSH_BYTES,
-    shader::bindings::{BOTH_STAGES, Content, Sampling, TABLE},
-};
+use crate::{error::Result, limits::MAX_PUSH_BYTES};
 
 pub(super) struct Layout {
     pub pipeline: Owned<vk::PipelineLayout>,

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use ash::vk::{self, BlendFactor as Factor, ColorComponentFlags as Channels};
+use ashfx_shader::{Blend, Epilogue, bindings::Constants};
 
 use super::{
     context::{Context, Owned},
@@ -12,7 +13,6 @@ use crate::{
     draw::{Cull, Instance, Raster},
     error::{Error, Result},
     resources::{Encoding, Shader, Surface, TargetDesc, VertexLayout, location, words},
-    shader::{Blend, Epilogue, bindings::Constants},
 };
 
 /// All that a pipeline depends on besides its shader.

@@ -3,6 +3,10 @@
 use std::fmt::Display;
 
 use ash::vk;
+use ashfx_shader::{
+    bindings::{BOTH_STAGES, SET},
+    link::Delivery,
+};
 use glam::IVec2;
 use slotmap::SecondaryMap;
 
@@ -21,10 +25,6 @@ use crate::{
     limits::MAX_PUSH_BYTES,
     plan::{Load, Op, Pass, PassRole, Schedule, Scope, Transition},
     resources::Resources,
-    shader::{
-        bindings::{BOTH_STAGES, SET},
-        link::Delivery,
-    },
 };
 
 const MAGENTA: vk::ClearColorValue = vk::ClearColorValue { float32: [1.0, 0.0, 1.0, 1.0] };

@@ -37,8 +37,7 @@ fn each_module_uses_only_those_of_earlier_groups() {
     let root = fs::read_to_string(repository("src/lib.rs")).unwrap();
     let declared =
         |line: &str| Some(line.trim_start_matches("pub ").strip_prefix("mod ")?.replace(';', ""));
-    // The shader crate goes by this name.
-    let mut earlier = vec!["shader".to_owned()];
+    let mut earlier: Vec<String> = Vec::new();
     for group in root.split("\n\n") {
         let modules: Vec<_> = group.lines().filter_map(declared).collect();
         for module in &modules {

@@ -54,7 +54,8 @@ fn is_space(it: char) -> bool {
 pub(super) fn tokens(mut rest: &str, mut place: Place) -> Result<Vec<Token>> {
     let mut tokens: Vec<Token> = Vec::new();
     let mut comments = Comments::default();
-    let (mut starts_line, mut follows_space) = (true, true);
+    let mut starts_line = true;
+    let mut follows_space = true;
     let mut first_of_line = 0;
     while let Some(first) = rest.chars().next() {
         let length = if is_space(first) {
@@ -78,7 +79,8 @@ pub(super) fn tokens(mut rest: &str, mut place: Place) -> Result<Vec<Token>> {
                 token.comment = comments.take(place.line);
             }
             tokens.push(Token { starts_line, follows_space, ..token });
-            (starts_line, follows_space) = (false, false);
+            starts_line = false;
+            follows_space = false;
             rest = &rest[length..];
             continue;
         };

@@ -129,7 +129,9 @@ impl Macros {
         pending: &mut Vec<Pending>,
     ) -> Result<Vec<Vec<Token>>> {
         self.next(pending);
-        let (mut arguments, mut argument, mut open) = (Vec::new(), Vec::new(), 0);
+        let mut arguments = Vec::new();
+        let mut argument = Vec::new();
+        let mut open = 0;
         loop {
             let Some(token) = self.next(pending) else {
                 return name.place.refuse(format!("`{}(` has no `)`", name.text));
@@ -151,7 +153,8 @@ impl Macros {
             arguments.push(argument);
         }
         if arguments.len() != expected {
-            let (text, given) = (&name.text, arguments.len());
+            let text = &name.text;
+            let given = arguments.len();
             return name.place.refuse(format!("`{text}` takes {expected} arguments, not {given}"));
         }
         Ok(arguments)

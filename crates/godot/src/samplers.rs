@@ -10,8 +10,9 @@ pub(super) const SPRITE: &str = "TEXTURE";
 pub(super) const FLAT_NORMAL: &str = "vec4(0.5, 0.5, 1.0, 1.0)";
 const WHITE: &str = "vec4(1.0)";
 
+/// What a sampler reads.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub(super) enum Source {
+pub(super) enum Image {
     /// With the texture's name in GLSL.
     Slot(Rc<str>),
     Screen,
@@ -22,7 +23,7 @@ pub(super) enum Source {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct Sampler {
-    pub source: Source,
+    pub image: Image,
     pub is_nearest: bool,
     pub repeats: bool,
     /// Only the screen's are read.
@@ -76,7 +77,7 @@ pub(super) fn takes_level(function: &str) -> bool {
 
 impl Sampler {
     pub fn sprite() -> Self {
-        Self { source: Source::Slot(SPRITE.into()), ..Self::default() }
+        Self { image: Image::Slot(SPRITE.into()), ..Self::default() }
     }
 
     pub fn built_in(name: &str, version: Version) -> Option<Self> {
@@ -85,7 +86,7 @@ impl Sampler {
             ("NORMAL_TEXTURE", _) => Self { unset: Some(FLAT_NORMAL), ..Self::default() },
             ("SPECULAR_SHININESS_TEXTURE", Version::Four) => Self::default(),
             ("SCREEN_TEXTURE", Version::Three) => {
-                Self { source: Source::Screen, has_mips: true, ..Self::default() }
+                Self { image: Image::Screen, has_mips: true, ..Self::default() }
             }
             _ => return None,
         })
@@ -93,13 +94,13 @@ impl Sampler {
 
     /// Whether the stage has what `function` needs. A vertex stage has no textures.
     pub fn allows(&self, function: &str, stage: Stage) -> bool {
-        let has_known_size = !matches!(&self.source, Source::Slot(name) if &**name != SPRITE);
+        let has_known_size = !matches!(&self.image, Image::Slot(name) if &**name != SPRITE);
         stage == Stage::Fragment || (function == "textureSize" && has_known_size)
     }
 
     /// Every form of `function` for this sampler, called `glsl_name`, on one line.
     pub fn define(&self, function: &str, glsl_name: &str, version: Version) -> String {
-        let has_levels = self.source == Source::Screen && self.has_mips;
+        let has_levels = self.image == Image::Screen && self.has_mips;
         let level = match version {
             Version::Three => "ashfx_level_of_3_(float(lod))",
             _ => "float(lod)",
@@ -113,8 +114,8 @@ impl Sampler {
                 "1 + findMSB(int(max(ashfx_size().x, ashfx_size().y)))".into()
             }
             "LEVELS" => "1".into(),
-            "INSIDE" => match &self.source {
-                Source::Slot(name) => format!("ashfx_is_empty_({name}) || uv == fract(uv)"),
+            "INSIDE" => match &self.image {
+                Image::Slot(name) => format!("ashfx_is_empty_({name}) || uv == fract(uv)"),
                 _ => "true".into(),
             },
             other => other.into(),
@@ -140,27 +141,27 @@ impl Sampler {
     fn size(&self, version: Version) -> String {
         // That of the texture which Godot binds where none is set.
         let unset = if version == Version::Three { "vec2(8.0)" } else { "vec2(4.0)" };
-        match &self.source {
-            Source::Slot(name) if &**name == SPRITE => "ashfx_first_texture_size_()".into(),
-            Source::Slot(name) => {
+        match &self.image {
+            Image::Slot(name) if &**name == SPRITE => "ashfx_first_texture_size_()".into(),
+            Image::Slot(name) => {
                 let size = format!("textureSize(sampler2D({name}, {}), 0)", self.library_sampler());
                 format!("(ashfx_is_empty_({name}) ? {unset} : vec2({size}))")
             }
-            Source::Screen => "ashfx_size()".into(),
-            Source::Nothing => unset.into(),
+            Image::Screen => "ashfx_size()".into(),
+            Image::Nothing => unset.into(),
         }
     }
 
     fn read(&self, level: Option<&str>, version: Version) -> String {
-        match &self.source {
-            Source::Slot(name) => {
+        match &self.image {
+            Image::Slot(name) => {
                 let read =
                     format!("textureLod(sampler2D({name}, {}), uv, 0.0)", self.library_sampler());
                 let or_unset = |unset| format!("(ashfx_is_empty_({name}) ? {unset} : {read})");
                 self.unset.map_or(read.clone(), or_unset)
             }
-            Source::Screen => self.read_screen(level, version),
-            Source::Nothing => self.unset.unwrap_or(WHITE).into(),
+            Image::Screen => self.read_screen(level, version),
+            Image::Nothing => self.unset.unwrap_or(WHITE).into(),
         }
     }
 

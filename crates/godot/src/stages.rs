@@ -127,7 +127,8 @@ impl Engine<'_> {
     /// A whole stage. `main` follows the statements that give the built-in variables their values.
     fn stage(&self, stage: Stage, code: &Code<'_>, head: &str, main: &str) -> String {
         let always: &[_] = if stage == Stage::Vertex { &["VERTEX", "UV"] } else { &["COLOR"] };
-        let (mut declarations, mut starts) = (String::new(), String::new());
+        let mut declarations = String::new();
+        let mut starts = String::new();
         for it in builtins::VARIABLES {
             let is_used = always.contains(&it.name) || code.used.contains(it.name);
             if is_used && it.is_in(self.version, stage) {
@@ -135,7 +136,8 @@ impl Engine<'_> {
                 starts += &format!("    {} = {};\n", it.name, it.start);
             }
         }
-        let (block, text) = (code.uniforms.block(), &code.text);
+        let block = code.uniforms.block();
+        let text = &code.text;
         format!(
             "#version 450\n#extension GL_GOOGLE_cpp_style_line_directive : require{GENERATED}\
             {head}{block}{declarations}{text}{GENERATED}void main() {{\n{starts}{main}}}\n"

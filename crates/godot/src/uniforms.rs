@@ -9,7 +9,7 @@ use super::{
     builtins,
     constant::Value,
     names::{Meaning, Names, Shape, mangled},
-    samplers::{FLAT_NORMAL, SPRITE, Sampler, Source},
+    samplers::{FLAT_NORMAL, Image, SPRITE, Sampler},
     source::{Result, Sources},
     syntax::{Length, Numeric, Scalar, Uniform, UniformHint, Variable},
 };
@@ -119,10 +119,10 @@ impl<'a> Uniforms<'a> {
             return name.place.refuse(format!("the texture `{name}` cannot have a default"));
         }
         let mut sampler =
-            Sampler { source: Source::Slot(hint.name.as_str().into()), ..Sampler::default() };
+            Sampler { image: Image::Slot(hint.name.as_str().into()), ..Sampler::default() };
         for UniformHint { name, .. } in &uniform.hints {
             match &*name.text {
-                "hint_screen_texture" => sampler.source = Source::Screen,
+                "hint_screen_texture" => sampler.image = Image::Screen,
                 "repeat_enable" => sampler.repeats = true,
                 "hint_black" | "hint_black_albedo" | "hint_default_black" => {
                     sampler.unset = Some("vec4(0.0, 0.0, 0.0, 1.0)");
@@ -139,7 +139,7 @@ impl<'a> Uniforms<'a> {
                 }
             }
         }
-        if sampler.source == Source::Screen {
+        if sampler.image == Image::Screen {
             return Ok(sampler);
         }
         if self.slots.len() >= MAX_TEXTURES as usize {

@@ -44,8 +44,8 @@ pub(crate) fn find(text: &str) -> Vec<Directive> {
         };
         let mut marks = ["\\\r\n", "\\\n", "\r\n"].iter().chain(comment_marks).copied();
         let mark = marks.find(|mark| rest.starts_with(mark));
-        let piece;
-        (piece, rest) = rest.split_at(mark.map_or(letter.len_utf8(), str::len));
+        let piece = mark.unwrap_or(&rest[..letter.len_utf8()]);
+        rest = &rest[piece.len()..];
         line += usize::from(piece.ends_with(['\n', '\r']));
         match (within, piece) {
             (_, "\\\r\n" | "\\\n") => {}

@@ -59,5 +59,6 @@ pub use {
     varyings::{Varying, check_fed},
 };
 
-#[cfg(all(test, feature = "link", feature = "compile"))]
+#[cfg(test)]
+#[cfg(all(feature = "link", feature = "compile"))]
 mod tests;

@@ -8,6 +8,7 @@ mod water;
 mod wetness;
 
 use ash::vk;
+use ashfx_shader::Blend;
 use glam::{Vec2, Vec3, Vec4};
 
 pub use brush::Brush;
@@ -25,7 +26,6 @@ use crate::{
     handle::{CanvasId, ShaderId},
     limits::{MAX_BRUSHES, MAX_CANVAS_SIZE},
     resources::ShaderDesc,
-    shader::Blend,
 };
 use {batch::StepShaders, brush::Stroke, water::WaterShaders, wetness::Wetness};
 

@@ -1,5 +1,6 @@
 //! Shows a trail as water: soft, bright inside, foaming and refracting.
 
+use ashfx_shader::Blend;
 use glam::{Vec2, Vec3};
 
 use super::{State, Trail};
@@ -11,7 +12,6 @@ use crate::{
     geometry::Rect,
     handle::ShaderId,
     resources::ShaderDesc,
-    shader::Blend,
 };
 
 /// The texels of fall after which the streaks repeat. `trail_water.frag` has it too.

@@ -1,6 +1,10 @@
 //! The layout of version 1: which fields each record has, in which order. `read.rs` and
 //! `write.rs` have those of the whole file and of a layer, which need a renderer's handles.
 
+use ashfx_shader::{
+    Blend, Stages,
+    pragmas::{BLENDS, Hint, Pragmas},
+};
 use glam::{UVec2, Vec2};
 
 use super::{
@@ -17,10 +21,6 @@ use crate::{
     easing::Easing,
     effect::{BrushPath, BrushPoint, CompiledShader},
     error::Result,
-    shader::{
-        Blend, Stages,
-        pragmas::{BLENDS, Hint, Pragmas},
-    },
 };
 
 /// How a layer names its effect.

@@ -29,7 +29,8 @@ impl Writer<'_> {
     }
 
     fn resolve<'e>(&mut self, callee: &Type, arguments: &'e [Expression]) -> Result<Call<'e>> {
-        let (name, text) = (&callee.name, &*callee.name.text);
+        let name = &callee.name;
+        let text = &*callee.name.text;
         let plain =
             |callee| Call { callee, arguments: arguments.iter().collect(), is_negated: false };
         let is_struct = matches!(self.names.find(text), Some(Meaning::Struct { .. }));

@@ -251,7 +251,8 @@ impl<'a> Writer<'a> {
             _ => self.names.shape(result, None)?.glsl(),
         };
         self.names.open_scope();
-        let (mut declared, mut outputs) = (Vec::new(), Vec::new());
+        let mut declared = Vec::new();
+        let mut outputs = Vec::new();
         for (Parameter { direction, variable }, sampler) in parameters.iter().zip(samplers) {
             if let Some(sampler) = sampler {
                 self.names.declare(&variable.name, Meaning::Sampler(sampler.clone()))?;

@@ -151,9 +151,10 @@ impl Parser {
         Ok(length.map_or(Length::Implied, |it| Length::Given(it.into())))
     }
 
-    /// How far ahead what follows a name and its brackets is.
+    /// How many tokens the next name takes, with the brackets after it.
     pub(super) fn past_type(&self) -> usize {
-        let (mut ahead, mut open) = (1, 0);
+        let mut ahead = 1;
+        let mut open = 0;
         loop {
             let token = self.peek(ahead);
             if token.kind == Kind::End || (open == 0 && (ahead > 1 || !token.is("["))) {

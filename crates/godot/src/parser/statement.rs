@@ -46,13 +46,15 @@ impl Parser {
         let place = self.advance().place;
         self.expect("(")?;
         let start = Statement { place, action: self.declare_or_evaluate()?.into() };
-        let (condition, step) = (self.optional(";")?, self.optional(")")?);
+        let condition = self.optional(";")?;
+        let step = self.optional(")")?;
         Ok(Action::For { start, condition, step, body: self.statement()? })
     }
 
     fn while_loop(&mut self) -> Result<Action> {
         if self.accept("do") {
-            let (body, condition) = (self.statement()?, self.after_keyword("while")?);
+            let body = self.statement()?;
+            let condition = self.after_keyword("while")?;
             self.accept(";");
             return Ok(Action::DoWhile { body, condition });
         }

@@ -64,7 +64,8 @@ fn a_chain_of_includes_ends() {
 
 #[test]
 fn the_deepest_code_that_is_allowed_compiles() {
-    let (depth, chain) = (MAX_NESTING as usize - 4, MAX_CHAIN as usize - 4);
+    let depth = MAX_NESTING as usize - 4;
+    let chain = MAX_CHAIN as usize - 4;
     let sum = format!("COLOR.r = TIME{};", " + 1.0".repeat(chain));
     let branches = "if (TIME > 1.0) ".repeat(depth) + &sum;
     let calls = format!("COLOR.g = {}TIME{};", "sin(".repeat(depth), ")".repeat(depth));

@@ -146,7 +146,9 @@ impl Walker<'_> {
     fn read(&mut self, kind: ReadKind, pixel: [Id; 2], level: Id) -> Vec<Id> {
         let condition = self.path.condition;
         let is_covered = self.reads.last().is_some_and(|it| {
-            (it.kind, it.pixel, it.level) == (kind, pixel, level)
+            it.kind == kind
+                && it.pixel == pixel
+                && it.level == level
                 && self.graph.implies(condition, it.condition)
         });
         if !is_covered {

@@ -125,12 +125,12 @@ impl Types {
     }
 
     pub fn numeric(&self, id: u32) -> Option<Numeric> {
-        let unwrap = |id, kind| match self.repeated(id, kind) {
+        let elements = |id, kind| match self.repeated(id, kind) {
             Some((element, count)) => (2..=4).contains(&count).then_some((element, count)),
             None => Some((id, 1)),
         };
-        let (column, columns) = unwrap(id, Repetition::Matrix)?;
-        let (number, rows) = unwrap(column, Repetition::Vector)?;
+        let (column, columns) = elements(id, Repetition::Matrix)?;
+        let (number, rows) = elements(column, Repetition::Vector)?;
         match self.form(number)? {
             &Form::Scalar(scalar) if columns == 1 || scalar == Scalar::Float => {
                 Some(Numeric { scalar, rows, columns })
