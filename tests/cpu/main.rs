@@ -13,6 +13,7 @@ mod misuse;
 mod modules;
 mod on_demand;
 mod player;
+mod public_names;
 mod released_parameters;
 mod scenes;
 mod scripts;
