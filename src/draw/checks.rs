@@ -9,11 +9,21 @@ use crate::{
 };
 
 impl Painter<'_> {
-    /// Checks all of a draw but its shape, so that a mistake shows even while it is off screen.
-    /// It comes after this many scratch `passes`.
     #[inline(always)]
-    pub(super) fn check(&self, draw: &Draw<'_>, surface: Surface, passes: usize) -> Result<Key> {
-        let key = self.resources.shaders.key(draw.shader.0, "shader")?;
+    pub(super) fn shader_key(&self, draw: &Draw<'_>) -> Result<Key> {
+        self.resources.shaders.key(draw.shader.0, "shader")
+    }
+
+    /// Checks all of a draw but its shape, so that a mistake shows even while it is off screen.
+    /// `key` is its shader's, and it comes after this many scratch `passes`.
+    #[inline(always)]
+    pub(super) fn check(
+        &self,
+        draw: &Draw<'_>,
+        key: Key,
+        surface: Surface,
+        passes: usize,
+    ) -> Result<()> {
         let shader = &self.resources.shaders[key];
         if shader.surface != surface {
             return Err(Error::mismatch(
@@ -58,8 +68,7 @@ impl Painter<'_> {
             self.check_filters(draw, key)?;
         }
         draw.art.map_or(Ok(()), Art::check)?;
-        check_finite("uv", draw.uv.is_finite())?;
-        Ok(key)
+        check_finite("uv", draw.uv.is_finite())
     }
 
     /// Checks that a draw declares the blur and the levels that its shader reads.

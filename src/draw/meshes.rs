@@ -7,7 +7,7 @@ use crate::{
     camera::project_box,
     error::{Error, Result, check_finite},
     geometry::Area,
-    handle::{MeshId, ShaderId},
+    handle::{Key, MeshId},
     resources::Mesh,
 };
 
@@ -29,12 +29,12 @@ impl Painter<'_> {
         &mut self,
         mesh: MeshId,
         model: Mat4,
-        shader: ShaderId,
+        shader: Key,
     ) -> Result<Option<Placed>> {
         let mesh = self.resources.meshes.key(mesh.0, "mesh")?;
         let to_clip = self.camera()? * model;
         check_finite("model", to_clip.is_finite())?;
-        let shader = &self.resources.shaders[self.resources.shaders.key(shader.0, "shader")?];
+        let shader = &self.resources.shaders[shader];
         let Mesh { bounds: [min, max], has_normals } = self.resources.meshes[mesh];
         if shader.reads_normals && !has_normals {
             return Err(Error::mismatch(&shader.name, "reads normals, but the mesh has none"));

@@ -28,7 +28,8 @@ impl Painter<'_> {
     pub fn draw_with_passes(&mut self, passes: &[Draw<'_>], draw: Draw<'_>) -> Result<()> {
         check_count("passes", passes.len(), MAX_SCRATCH_PASSES)?;
         for (index, pass) in passes.iter().enumerate() {
-            let shader = self.check(pass, Surface::Scratch, index)?;
+            let shader = self.shader_key(pass)?;
+            self.check(pass, shader, Surface::Scratch, index)?;
             if pass.reads_depth || pass.is_in_3d() {
                 let name = &self.resources.shaders[shader].name;
                 let reason = "is in a scratch pass, which must be flat and not read depth";
@@ -42,6 +43,7 @@ impl Painter<'_> {
     #[inline(always)]
     fn draw_on_target(&mut self, passes: &[Draw<'_>], mut draw: Draw<'_>) -> Result<()> {
         let size = self.view.size;
+        let shader = self.shader_key(&draw)?;
         let surface = match draw.shape {
             Shape::Mesh(..) => Surface::Meshes,
             Shape::Strips { .. } => Surface::Strips,
@@ -54,7 +56,7 @@ impl Painter<'_> {
                 if model.determinant() < 0.0 {
                     raster.cull = raster.cull.mirrored();
                 }
-                self.place_mesh(mesh, model, draw.shader)?
+                self.place_mesh(mesh, model, shader)?
             }
             Shape::Strips { count, vertices, bounds } => {
                 check_finite("bounds", bounds[0].is_finite() && bounds[1].is_finite())?;
@@ -74,15 +76,13 @@ impl Painter<'_> {
                     && (self.view.target.depth.is_some() || self.list.first_depth_draw.is_some());
                 raster = if may_be_hidden { Raster::BILLBOARD } else { Raster::FLAT };
                 let transform = self.view.transform_of(&draw);
-                let shader =
-                    &self.resources.shaders[self.resources.shaders.key(draw.shader.0, "shader")?];
-                match shader.has_own_quad_stage {
+                match self.resources.shaders[shader].has_own_quad_stage {
                     true => flat::place_movable(self.list, &draw, transform, size, depth)?,
                     false => flat::place(self.list, &draw, transform, size, depth)?,
                 }
             }
         };
-        let shader = self.check(&draw, surface, passes.len())?;
+        self.check(&draw, shader, surface, passes.len())?;
         self.list.was_given_3d |= surface.is_3d();
         let Some(mut placed) = placed else { return Ok(()) };
         self.map_lengths(&mut draw, shader);

@@ -61,7 +61,7 @@ impl Painter<'_> {
                 area,
             });
             if let Some(placed) = placed {
-                let shader = self.resources.shaders.key(pass.shader.0, "shader")?;
+                let shader = self.shader_key(pass)?;
                 let mut pass = *pass;
                 self.map_lengths(&mut pass, shader);
                 self.add_draw(&pass, shader, &placed, Raster::FLAT, Area::of_size(self.view.size))?;

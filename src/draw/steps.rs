@@ -31,7 +31,8 @@ impl Painter<'_> {
         let desc = self.resources.canvases.pool[key].desc;
         let first = self.list.draws.len() as u32;
         for draw in draws {
-            let shader = self.check(&draw, Surface::Canvas(desc.format), 0)?;
+            let shader = self.shader_key(&draw)?;
+            self.check(&draw, shader, Surface::Canvas(desc.format), 0)?;
             if draw.reads != Reads::Nothing || draw.is_in_3d() {
                 let name = &self.resources.shaders[shader].name;
                 return Err(Error::mismatch(

@@ -1,6 +1,6 @@
 //! A pool whose values may be made when they are first needed.
 
-use std::{cell::LazyCell, ops::Index};
+use std::{cell::LazyCell, hint::cold_path, ops::Index};
 
 use crate::{
     error::Result,
@@ -42,7 +42,7 @@ impl<T> LazyPool<T> {
     }
 
     /// Checks a handle that was given as `parameter`, and makes its value.
-    #[inline]
+    #[inline(always)]
     pub fn key(&self, bits: u64, parameter: &'static str) -> Result<Key> {
         let key = self.0.key(bits, parameter)?;
         made(&self.0[key])?;
@@ -67,9 +67,12 @@ impl<T> LazyPool<T> {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn made<T>(value: &Lazy<T>) -> Result<&T> {
-    LazyCell::force(value).as_ref().map_err(Clone::clone)
+    LazyCell::force(value).as_ref().map_err(|error| {
+        cold_path();
+        error.clone()
+    })
 }
 
 /// For a key that `key` or `make_all` has accepted, or that of one of the library's own shaders.
