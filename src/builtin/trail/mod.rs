@@ -2,7 +2,7 @@
 
 mod batch;
 mod brush;
-mod placement;
+mod canvas_rect;
 mod steps;
 mod water;
 mod wetness;

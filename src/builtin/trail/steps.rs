@@ -7,7 +7,7 @@ use super::{
     Brush, RectPath, State, Trail,
     batch::{Batch, Dab, Paint},
     brush::share_between,
-    placement::Placement,
+    canvas_rect::CanvasRect,
 };
 use crate::{draw::Painter, error::Result, geometry::Area, handle::TextureId, limits::MAX_BRUSHES};
 
@@ -27,17 +27,17 @@ impl Trail<'_> {
         let mut batch = Batch::new(size, paint);
         let mut dabs = [Dab::zeroed(); MAX_BRUSHES as usize];
         for time in due.map(|step| step as f64 * self.fall_interval) {
-            let placement = match path {
+            let canvas_rect = match path {
                 Some(rect_at) => rect_at(time).into(),
                 None => {
                     let share = share_between(state.time.unwrap_or(now), now, time);
-                    Placement::from(state.rect).towards(self.rect.into(), share)
+                    CanvasRect::from(state.rect).towards(self.rect.into(), share)
                 }
             };
             let mut count = 0;
             for (stroke, brush) in state.strokes.iter_mut().zip(self.all_brushes()) {
                 let Some((position, radius)) = stroke.dab(brush, now, time) else { continue };
-                let Some(center) = placement.texel_at(position, size) else { continue };
+                let Some(center) = canvas_rect.texel_at(position, size) else { continue };
                 let dab = Dab { center, radius: radius.unwrap_or(self.brush_radius) };
                 if dab.radius > 0.0 && !Area::touched_by(&dab.bounds(), size).is_empty() {
                     dabs[count] = dab;

@@ -6,18 +6,18 @@ use crate::geometry::Rect;
 
 /// A `Rect` in `f64`, so that interpolating it adds no noise.
 #[derive(Clone, Copy)]
-pub(super) struct Placement {
+pub(super) struct CanvasRect {
     corner: DVec2,
     size: DVec2,
 }
 
-impl From<Rect> for Placement {
+impl From<Rect> for CanvasRect {
     fn from(rect: Rect) -> Self {
         Self { corner: rect.min().as_dvec2(), size: rect.size.as_dvec2() }
     }
 }
 
-impl Placement {
+impl CanvasRect {
     pub fn towards(self, next: Self, share: f64) -> Self {
         Self {
             corner: self.corner + (next.corner - self.corner) * share,
