@@ -168,8 +168,11 @@ fn figure(uv: Vec2) -> Vec4 {
 fn panels(uv: Vec2) -> Vec4 {
     let cell = (uv * 4.0).as_uvec2();
     let within = (uv * 4.0).fract();
-    let paint =
-        if (cell.x + cell.y) % 2 == 0 { vec3(0.93, 0.42, 0.2) } else { vec3(0.9, 0.91, 0.95) };
+    let paint = if (cell.x + cell.y).is_multiple_of(2) {
+        vec3(0.93, 0.42, 0.2)
+    } else {
+        vec3(0.9, 0.91, 0.95)
+    };
     let from_edge = 0.5 - (within - 0.5).abs().max_element();
     let shade =
         (1.0 - 0.22 * within.y - 0.08 * lattice(cell, 3)) * (0.15 + from_edge * 14.0).min(1.0);
