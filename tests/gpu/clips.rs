@@ -188,11 +188,18 @@ fn a_steady_frame_allocates_nothing_and_unloading_gives_all_back() {
             let memory = rig.fx.memory();
             (memory.textures, memory.canvases, memory.buffers)
         };
-        let before = held(&mut rig);
-
         let bytes = fs::read(repository("tests/data/clips/every-key.v1.ashfx")).unwrap();
         // SAFETY: this project packed it.
-        let clip = unsafe { Clip::from_bytes(&mut rig.fx, &bytes) }.unwrap();
+        let load = |rig: &mut Rig| unsafe { Clip::from_bytes(&mut rig.fx, &bytes) }.unwrap();
+        // The stock textures that it uses are made by its first playback, and stay.
+        let earlier = load(&mut rig);
+        player.fire_clip(0.0, &earlier, Place::at(MIDDLE)).unwrap();
+        (0..20).for_each(|tick| _ = rig.draw(f64::from(tick) / 10.0, &[&player]));
+        player.cancel_all();
+        earlier.unload(&mut rig.fx);
+        let before = held(&mut rig);
+
+        let clip = load(&mut rig);
         let fired = [(); 3].map(|()| player.fire_clip(0.0, &clip, Place::at(MIDDLE)).unwrap());
         let mut second = |from: u32| {
             for tick in from..from + 20 {
