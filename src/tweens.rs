@@ -68,22 +68,20 @@ impl Player {
     pub fn fade_cloak(
         &mut self,
         now: f64,
-        mut cloak: Cloak,
+        cloak: Cloak,
         progress: f32,
         tween: Tween,
     ) -> Result<PlaybackId> {
         cloak.check()?;
         check_range("progress", progress, 0.0, 1.0)?;
-        cloak.threshold = None;
         let ends = [cloak.progress, progress];
         self.fire_tween(now, &FADE, &cloak, ends, tween).map(Option::unwrap_or_default)
     }
 
     /// Replaces all but the progress of a fading cloak, so that it can follow its wearer. Returns
     /// whether there is such a fade.
-    pub fn update_cloak(&mut self, playback: PlaybackId, mut cloak: Cloak) -> Result<bool> {
+    pub fn update_cloak(&mut self, playback: PlaybackId, cloak: Cloak) -> Result<bool> {
         cloak.check()?;
-        cloak.threshold = None;
         Ok(self.replace_tween_effect(playback, &cloak))
     }
 }

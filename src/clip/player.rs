@@ -227,8 +227,8 @@ impl Player {
         id: PlaybackId,
         effect: &impl Definition,
     ) -> bool {
-        match self.state_mut().playlist.get_mut(id) {
-            Some((_, Playback { arguments: Arguments::Effect(old), .. })) => old.replace(effect),
+        match self.state_mut().playlist.playback_mut(id) {
+            Some(Playback { arguments: Arguments::Effect(old), .. }) => old.replace(effect),
             _ => false,
         }
     }

@@ -116,6 +116,10 @@ impl Playlist {
     }
 
     #[inline]
+    pub fn playback_mut(&mut self, id: PlaybackId) -> Option<&mut Playback> {
+        self.key(id).map(|key| &mut self.entries[key].playback)
+    }
+
     pub fn get_mut(&mut self, id: PlaybackId) -> Option<(&Clip, &mut Playback)> {
         let key = self.key(id)?;
         let entry = &mut self.entries[key];

@@ -25,6 +25,8 @@ pub(super) struct Timeline {
     values: PosedInstance,
     tracks: Vec<Track>,
     textures: Vec<TextureInput>,
+    /// The parameters of a playback's own effect that would override a track, and so are unset.
+    unset: Vec<usize>,
     during: [f64; 2],
     pub space: Space,
     /// The parameter that follows the clip's origin.
@@ -65,6 +67,7 @@ impl Timeline {
             values: layer.values.clone(),
             tracks: Vec::new(),
             textures: Vec::new(),
+            unset: Vec::new(),
             during: layer.during().unwrap_or([0.0, script.head.duration]),
             space: Space::Screen,
             free_focus: free_focus.map(|name| layer.instance().find(name)).transpose()?,
@@ -74,6 +77,13 @@ impl Timeline {
         };
         for (name, setting) in &layer.settings {
             this.add_track(name, setting, script, inputs)?;
+        }
+        for (name, role) in roles.iter() {
+            if let ParameterRole::Overrides(other) = role
+                && let Some(Setting::Ramp(_)) = layer.setting(other)
+            {
+                this.unset.push(layer.instance().find(name)?);
+            }
         }
         this.mark_hazards(layer, &script.head)?;
         this.rect_track = roles.find(ParameterRole::Rect).and_then(|name| this.fixed_track(name));
@@ -269,6 +279,7 @@ impl Timeline {
     fn animate(&mut self, moment: &Moment<'_>, value: &mut Vec<f64>) -> Result<()> {
         if let Arguments::Effect(effect) = moment.arguments {
             effect.copy_into(&mut self.values.instance);
+            self.unset.iter().try_for_each(|&index| self.values.instance.reset_at(index))?;
         }
         for track in &self.tracks {
             track.evaluate(moment, &self.values.instance, value);

@@ -10,7 +10,7 @@ use super::{
     fields::{self, Fields},
     instance::Values,
     roles::DeclaredRole,
-    shader_program::{SPRITE_TEXTURE, ShaderValues},
+    shader_program::{SPRITE_TEXTURE, ShaderValues, SlotTextures},
 };
 use crate::{
     draw::{Art, Cull, Effect, Painter, Reads, Shape},
@@ -179,9 +179,14 @@ impl ShaderEffect {
         index.checked_sub(self.own_parameters().len())
     }
 
-    fn stand_in_for(&self, own: &Parameter) -> StockTexture {
-        let is_picture = self.is_sprite(own) || own.name == "sprite";
-        if is_picture { StockTexture::Figure } else { StockTexture::Noise }
+    fn textures_or_stand_ins(&self, painter: &Painter<'_>) -> SlotTextures {
+        let mut textures = self.own.textures;
+        for (own, slot) in self.own.program.texture_slots() {
+            let is_picture = self.is_sprite(own) || own.name == "sprite";
+            let stand_in = if is_picture { StockTexture::Figure } else { StockTexture::Noise };
+            textures[slot].get_or_insert_with(|| painter.stock_texture(stand_in));
+        }
+        textures
     }
 }
 
@@ -240,13 +245,9 @@ impl Effect for ShaderEffect {
             }
             None => options.shape(),
         };
-        let mut textures = self.own.textures;
-        if self.has_stand_ins {
-            for (own, slot) in self.own.program.texture_slots() {
-                textures[slot].get_or_insert_with(|| painter.stock_texture(self.stand_in_for(own)));
-            }
-        }
-        let draw = self.own.draw(shape, options.reads(), &textures);
+        let with_stand_ins = self.has_stand_ins.then(|| self.textures_or_stand_ins(painter));
+        let textures = with_stand_ins.as_ref().unwrap_or(&self.own.textures);
+        let draw = self.own.draw(shape, options.reads(), textures);
         let draw = draw.depth_write(options.depth_write).cull(options.cull);
         let draw = options.blur.map_or(draw, |sigma| draw.blur(sigma));
         let draw = options.levels.map_or(draw, |highest| draw.levels(highest));

@@ -203,7 +203,7 @@ fn apply_hint(parameter: &mut Parameter, hint: &Hint) -> Result<(), String> {
 }
 
 /// What each texture slot of a shader holds.
-type SlotTextures = [Option<TextureId>; MAX_TEXTURES as usize];
+pub(super) type SlotTextures = [Option<TextureId>; MAX_TEXTURES as usize];
 
 /// The values of a program's parameters, as its shader takes them.
 #[derive(Clone, Debug)]
@@ -255,6 +255,7 @@ impl ShaderValues {
     }
 
     /// Gives a sprite shader's draw its variant, and UVs that run over the cell of the sheet.
+    #[inline]
     pub fn fit_to_sprite<'a>(
         &self,
         draw: Draw<'a>,
@@ -277,6 +278,7 @@ impl ShaderValues {
     }
 
     /// The draw of these values over `shape`.
+    #[inline]
     pub fn draw<'a>(&'a self, shape: Shape<'a>, reads: Reads, textures: &SlotTextures) -> Draw<'a> {
         let reads_depth = self.program.reads_depth;
         // Depth is copied only where the screen is read.
@@ -284,10 +286,13 @@ impl ShaderValues {
         let draw = Draw::new(self.program.shader, shape).reads(reads).reads_depth(reads_depth);
         // A sprite shader declares no levels, so it may read any.
         let draw = if self.program.is_sprite_shader { draw.levels(f32::MAX) } else { draw };
-        let textures = (0..).zip(*textures).filter_map(|(slot, it)| Some((slot, it?)));
-        textures
-            .fold(draw, |draw, (slot, texture)| draw.texture(slot, texture))
-            .push_bytes(bytemuck::cast_slice(&self.block))
+        let mut draw = draw.push_bytes(bytemuck::cast_slice(&self.block));
+        for (slot, texture) in (0..).zip(textures) {
+            if let Some(texture) = texture {
+                draw = draw.texture(slot, *texture);
+            }
+        }
+        draw
     }
 }
 

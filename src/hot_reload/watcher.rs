@@ -45,10 +45,6 @@ impl Stamp {
     }
 }
 
-// So that it has them on every system: on macOS, notify's watcher holds a thread's handle.
-impl std::panic::UnwindSafe for FileWatcher {}
-impl std::panic::RefUnwindSafe for FileWatcher {}
-
 impl FileWatcher {
     /// A watcher of nothing yet.
     pub fn new() -> Result<Self> {

@@ -70,12 +70,11 @@ pub(super) fn read_input(
             return Err(node.require("range")?.must_be("[min, max], in order"));
         }
     }
-    if let Some(node) = default.map(|node| node.named(name)) {
-        if let Setting::Value(value) = input.default.insert(context.read_plain_value(node, &form)?)
-        {
-            node.blame(form.accepts.check(name, value))?;
-            script.layers.iter_mut().for_each(|layer| layer.show_default(name, value));
-        }
+    if let Some(node) = default.map(|node| node.named(name))
+        && let Setting::Value(value) = input.default.insert(context.read_plain_value(node, &form)?)
+    {
+        node.blame(form.accepts.check(name, value))?;
+        script.layers.iter_mut().for_each(|layer| layer.show_default(name, value));
     }
     script.inputs.push(input);
     Ok(())

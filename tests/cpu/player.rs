@@ -76,6 +76,16 @@ fn a_held_cloak_stays_and_follows_its_wearer() {
 }
 
 #[test]
+fn a_fade_moves_a_cloak_that_has_a_threshold() {
+    let (mut planner, mut player) = (Planner::new(), Player::new());
+    let gone = Cloak::new(MIDDLE, MIDDLE).progress(0.0).threshold(2.0);
+    let fade = player.fade_cloak(0.0, gone, 1.0, Tween::new(1.0)).unwrap();
+    assert_eq!(planner.plan(0.0, &player).unwrap().copied_pixels, 0, "it starts intact");
+    assert!(player.update_cloak(fade, gone).unwrap());
+    assert_eq!(planner.plan(0.0, &player).unwrap().copied_pixels, 0);
+}
+
+#[test]
 fn bad_input_is_refused_when_fired_not_when_drawn() {
     let (mut planner, mut player, wave) =
         (Planner::new(), Player::new(), Shockwave::new(MIDDLE, 9.0));
