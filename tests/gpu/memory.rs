@@ -204,6 +204,8 @@ fn buffers_sets_and_lists_shrink_a_while_after_a_spike() {
             });
             Spy::calls(&["vkCreateDescriptorPool"]) - pools
         };
+        // The first sprite makes its shader, which stays.
+        spike(&mut rig, 1);
         let before = calm(&mut rig, 6);
         assert_eq!(spike(&mut rig, 3000), 2);
         let soon = calm(&mut rig, 8);
