@@ -44,7 +44,7 @@ pub(crate) use self::{
     shader_program::ShaderProgram,
     stock::{NOISE_SIZE, StockTextures, noise_texels},
 };
-#[cfg(any(feature = "scene", feature = "hot-reload"))]
+#[cfg(any(feature = "scene", feature = "godot"))]
 pub use request::GodotVersion;
 #[cfg(any(feature = "scene", feature = "hot-reload"))]
 pub(crate) use request::ShaderRequest;
