@@ -60,7 +60,8 @@ fn share_or_compile(
     }
 
     let mut sources = Vec::new();
-    let compiled = stages::compile(request, &mut |file, text| {
+    let compiler = renderer.compiler.get_or_insert_with(stages::compiler);
+    let compiled = stages::compile(compiler, request, &mut |file, text| {
         add_file(file.into());
         let outside_folder = || std::path::absolute(file).unwrap_or_else(|_| file.into());
         let path = file.strip_prefix(folder).map_or_else(|_| outside_folder(), Into::into);

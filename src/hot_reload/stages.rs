@@ -12,12 +12,17 @@ use crate::{
 /// The name and text of each file in `shaders-glsl/include`.
 const INCLUDES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/includes.rs"));
 
+/// One that has the library's includes.
+pub(crate) fn compiler() -> Compiler {
+    Compiler::new(INCLUDES)
+}
+
 /// `on_read` sees the path and text of each file that is read.
 pub(crate) fn compile(
+    compiler: &Compiler,
     request: &ShaderRequest,
     on_read: &mut dyn FnMut(&Path, &str),
 ) -> Result<CompiledShader> {
-    let compiler = Compiler::new(INCLUDES);
     let path = &request.path;
     let stages = match request.godot_version() {
         None => compiler.compile_stages(path, request.vertex.as_deref(), on_read),
@@ -27,7 +32,7 @@ pub(crate) fn compile(
                 crate::effect::GodotVersion::Three => ashfx_godot::Version::Three,
                 crate::effect::GodotVersion::Four => ashfx_godot::Version::Four,
             };
-            ashfx_godot::compile(&compiler, path, version, on_read)
+            ashfx_godot::compile(compiler, path, version, on_read)
         }
         #[cfg(not(feature = "godot"))]
         Some(_) => Err(format!(

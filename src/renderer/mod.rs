@@ -38,6 +38,9 @@ pub struct Renderer {
     catalog: Catalog,
     #[cfg(feature = "hot-reload")]
     pub(crate) compiled_files: crate::effect::compiled_files::CompiledFiles,
+    /// From the first shader file on, since setting one up takes longer than a small shader does.
+    #[cfg(feature = "hot-reload")]
+    pub(crate) compiler: Option<ashfx_shader::Compiler>,
     /// The clock of the current frame, if there is one.
     time: Option<f64>,
     /// Where the canvas journal stood after this frame's last recording, if it has one.
@@ -79,6 +82,8 @@ impl Renderer {
             catalog: Catalog::default(),
             #[cfg(feature = "hot-reload")]
             compiled_files: Default::default(),
+            #[cfg(feature = "hot-reload")]
+            compiler: None,
             time: None,
             recorded: None,
             list_demand: Demand::default(),

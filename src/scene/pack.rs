@@ -24,26 +24,35 @@ impl Scene {
             images.push((file, file.decode().map_err(unreadable)?));
         }
         let textures = images.iter().map(|(file, image)| file.packed(image)).collect();
-        let shaders =
-            script.shaders().iter().copied().map(compile).collect::<crate::error::Result<_>>();
+        let shaders = compile(script.shaders());
         let bytes = shaders.and_then(|shaders| script.finish(textures, shaders));
         bytes.map_err(|cause| document.blame(cause))
     }
 }
 
-/// Without its source, which would name this machine's folders.
+/// Without their source, which would name this machine's folders.
 #[cfg(feature = "hot-reload")]
-fn compile(request: &ShaderRequest) -> crate::error::Result<CompiledShader> {
-    let mut shader = crate::hot_reload::stages::compile(request, &mut |_, _| ())?;
-    for code in [&mut shader.stages.fragment].into_iter().chain(&mut shader.stages.vertex) {
-        if let Some(stripped) = ashfx_shader::without_source(code) {
-            *code = stripped;
+fn compile(requests: &[&ShaderRequest]) -> crate::error::Result<Vec<CompiledShader>> {
+    use crate::hot_reload::stages;
+
+    let compiler = stages::compiler();
+    let mut shaders = Vec::new();
+    for request in requests {
+        let mut shader = stages::compile(&compiler, request, &mut |_, _| ())?;
+        for code in [&mut shader.stages.fragment].into_iter().chain(&mut shader.stages.vertex) {
+            if let Some(stripped) = ashfx_shader::without_source(code) {
+                *code = stripped;
+            }
         }
+        shaders.push(shader);
     }
-    Ok(shader)
+    Ok(shaders)
 }
 
 #[cfg(not(feature = "hot-reload"))]
-fn compile(_: &ShaderRequest) -> crate::error::Result<CompiledShader> {
+fn compile(requests: &[&ShaderRequest]) -> crate::error::Result<Vec<CompiledShader>> {
+    if requests.is_empty() {
+        return Ok(Vec::new());
+    }
     Err(crate::error::Error::invalid("shader", "compiled, which needs the feature `hot-reload`"))
 }

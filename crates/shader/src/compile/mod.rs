@@ -34,8 +34,12 @@ pub enum DebugInfo {
 }
 
 /// Compiles GLSL. Each error is a log whose messages name their file and line.
+///
+/// Keep one for many shaders. The first sets up the tables of GLSL's built-in functions, which takes
+/// far longer than a small shader does, and they go with the last `Compiler`.
 pub struct Compiler {
     library: Vec<LibraryInclude>,
+    shaderc: shaderc::Result<shaderc::Compiler>,
 }
 
 impl Compiler {
@@ -45,7 +49,7 @@ impl Compiler {
         let library = includes
             .iter()
             .map(|&(name, text)| LibraryInclude { name: name.into(), text: text.into() });
-        Self { library: library.collect() }
+        Self { library: library.collect(), shaderc: shaderc::Compiler::new() }
     }
 
     /// The same, with the `.glsl` files in a folder.
@@ -58,7 +62,7 @@ impl Compiler {
                 library.push(LibraryInclude { name, text: fs::read_to_string(entry.path())? });
             }
         }
-        Ok(Self { library })
+        Ok(Self { library, shaderc: shaderc::Compiler::new() })
     }
 
     /// Compiles a shader's files, with their source embedded, and reads their pragmas. `on_read`
@@ -150,7 +154,8 @@ impl Compiler {
         });
 
         let name = path.display().to_string();
-        let output = job.run(&source, &name, &mut options);
+        let shaderc = self.shaderc.as_ref().map_err(|error| format!("{name}: {error}"))?;
+        let output = job.run(shaderc, &source, &name, &mut options);
         if let Some(cause) = includes.borrow_mut().runaway.take() {
             return Err(format!("{name}: {cause}"));
         }
@@ -173,11 +178,11 @@ enum Job {
 impl Job {
     fn run(
         self,
+        shaderc: &shaderc::Compiler,
         source: &str,
         name: &str,
         options: &mut CompileOptions<'_>,
     ) -> shaderc::Result<CompilationArtifact> {
-        let shaderc = shaderc::Compiler::new()?;
         let Self::Compile(stage, debug_info) = self else {
             return shaderc.preprocess(source, name, "main", Some(options));
         };
