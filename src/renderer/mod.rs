@@ -41,6 +41,8 @@ pub struct Renderer {
     /// From the first shader file on, since setting one up takes longer than a small shader does.
     #[cfg(feature = "hot-reload")]
     pub(crate) compiler: Option<ashfx_shader::Compiler>,
+    #[cfg(feature = "scene")]
+    pub(crate) trusts_packed_clips: bool,
     /// The clock of the current frame, if there is one.
     time: Option<f64>,
     /// Where the canvas journal stood after this frame's last recording, if it has one.
@@ -84,6 +86,8 @@ impl Renderer {
             compiled_files: Default::default(),
             #[cfg(feature = "hot-reload")]
             compiler: None,
+            #[cfg(feature = "scene")]
+            trusts_packed_clips: false,
             time: None,
             recorded: None,
             list_demand: Demand::default(),
@@ -141,6 +145,7 @@ impl Renderer {
         // Only now, so that abandoning after an error cannot take back the frame before.
         check_time("time", time)?;
         self.time = Some(time);
+        self.resources.shown_flashes.begin_frame(time);
         let view = view.into().resolve(&self.resources, time)?;
         Ok(Frame::new(self, view))
     }

@@ -13,6 +13,7 @@ mod lazy_pool;
 mod leases;
 mod mesh;
 mod shader;
+mod shown_flashes;
 mod sub_texels;
 mod target;
 pub(crate) mod texels;
@@ -31,6 +32,7 @@ pub use mesh::MeshDesc;
 pub(crate) use mesh::{ATTRIBUTES, Buffers, Mesh, MeshContents, VertexLayout};
 pub use shader::ShaderDesc;
 pub(crate) use shader::{Code, Shader, Surface, words};
+pub(crate) use shown_flashes::{FLASH_WINDOW, ShownFlashes};
 pub(crate) use sub_texels::SubTexels;
 pub use target::{DepthDesc, TargetDesc};
 pub(crate) use texture::{Pixels, TextureContents};
@@ -52,6 +54,7 @@ pub(crate) struct Resources {
     pub assets: assets::Assets,
     pub copiers: Copiers,
     pub sub_texels: SubTexels,
+    pub shown_flashes: ShownFlashes,
 }
 
 impl Default for Resources {
@@ -69,6 +72,7 @@ impl Default for Resources {
             shaders,
             assets: assets::Assets::default(),
             sub_texels: SubTexels::FINEST,
+            shown_flashes: ShownFlashes::default(),
         }
     }
 }

@@ -122,11 +122,29 @@ impl Clip {
     }
 }
 
+impl Renderer {
+    /// Whether a [`Scene`](super::Scene) may be a packed clip, or name one. It needs the feature
+    /// `scene`. Default: false, since no check can make the SPIR-V in such a file safe for a driver.
+    ///
+    /// # Safety
+    ///
+    /// While it is on, each packed clip that a scene loads or reloads is one that
+    /// [`Clip::from_bytes`] may be given.
+    pub unsafe fn trust_packed_clips(&mut self, trusts: bool) {
+        self.trusts_packed_clips = trusts;
+    }
+}
+
 /// Packed or not.
 pub(super) fn load_clip_file(renderer: &mut Renderer, path: &Path) -> Result<ClipFile> {
     if toml_file::is_packed(path) {
+        if !renderer.trusts_packed_clips {
+            let cause = "a packed clip holds SPIR-V that cannot be checked: name its TOML file, \
+                or allow it with the unsafe `Renderer::trust_packed_clips`";
+            return Err(SceneError::new(path, None, cause));
+        }
         let bytes = toml_file::read_bytes(path, MAX_PACKED_BYTES)?;
-        // SAFETY: a file that the host names is trusted, as its shaders are.
+        // SAFETY: the promise of whoever called `trust_packed_clips`.
         let clip = unsafe { Clip::from_bytes(renderer, &bytes) };
         let clip = clip.map_err(|cause| SceneError::new(path, None, cause))?;
         return Ok(ClipFile { clip, paths: vec![path.into()] });

@@ -39,8 +39,8 @@ impl Scene {
     /// A `.frag`, `.gdshader` or `.shader` file gives a scene that shows that shader. A clip, packed
     /// or not, gives one that fires it in its middle at time 0.
     ///
-    /// The SPIR-V of a packed clip is trusted, as in [`Clip::from_bytes`], so do not load scenes
-    /// from strangers.
+    /// A packed clip, or a scene that names one, is refused without
+    /// [`Renderer::trust_packed_clips`].
     pub fn load(renderer: &mut Renderer, path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         if let Some(scene) = preview::scene_for_packed(path).filter(|_| toml_file::is_packed(path))

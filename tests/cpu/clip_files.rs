@@ -186,3 +186,31 @@ fn no_mutation_of_a_packed_clip_panics_or_passes_the_checksum() {
         assert!(0 < loaded && loaded < rounds, "{loaded} of {rounds}");
     }
 }
+
+#[test]
+fn no_safe_call_loads_a_packed_clip() {
+    let (fx, folder) = (&mut Renderer::without_device().unwrap(), tempfile::tempdir().unwrap());
+    let at = |name: &str| folder.path().join(name);
+    let packed = Scene::load(fx, repository(EVERY_KEY)).unwrap().pack().unwrap();
+    std::fs::write(at("hit.ashfx"), &packed).unwrap();
+    std::fs::write(at("hit.toml"), "version = 1\nduration = 1").unwrap();
+    let naming = |fx: &mut Renderer, name: &str| {
+        let camera = "camera = { eye = [0, 0, 5], look_at = [0, 0, 0] }";
+        let text = format!("version = 1\n{camera}\n[[effect]]\nkind = 'clip'\nclip = '{name}'");
+        Scene::parse(fx, &text, at("scene.toml"))
+    };
+    let mut scene = naming(fx, "hit.toml").unwrap();
+    std::fs::write(at("hit.toml"), &packed).unwrap();
+    let refusals = [
+        Scene::load(fx, at("hit.ashfx")).unwrap_err().to_string(),
+        naming(fx, "hit.ashfx").unwrap_err().to_string(),
+        naming(fx, "hit.toml").unwrap_err().to_string(),
+        scene.reload_shaders(fx).unwrap_err().to_string(),
+    ];
+    assert!(refusals.iter().all(|it| it.contains("trust_packed_clips")), "{refusals:?}");
+
+    // SAFETY: this test packed it.
+    unsafe { fx.trust_packed_clips(true) };
+    naming(fx, "hit.ashfx").unwrap();
+    scene.reload_shaders(fx).unwrap();
+}

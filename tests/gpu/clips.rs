@@ -53,6 +53,8 @@ size = [70, 70]
 
 fn parse(rig: &mut Rig, text: &str) -> Scene {
     let text = format!("version = 1\nsize = [160, 96]\n{text}");
+    // SAFETY: this project packed the clips in that folder.
+    unsafe { rig.fx.trust_packed_clips(true) };
     Scene::parse(&mut rig.fx, &text, repository("tests/data/clips/typed.toml")).unwrap()
 }
 

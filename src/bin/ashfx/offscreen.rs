@@ -16,6 +16,8 @@ pub const SOURCE_USAGE: vk::ImageUsageFlags = vk::ImageUsageFlags::from_raw(
 );
 
 pub fn load_scene(renderer: &mut Renderer, path: &Path, options: &FrameOptions) -> Result<Scene> {
+    // SAFETY: the user named the file, and vouches for it as for a program.
+    unsafe { renderer.trust_packed_clips(true) };
     let mut scene = Scene::load(renderer, path)?;
     if let Some(time) = options.time {
         scene.set_time(time)?;

@@ -17,7 +17,10 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { clip, output }: &Arguments) -> Result<()> {
-    let scene = Scene::load(&mut Renderer::without_device()?, clip)?;
+    let mut renderer = Renderer::without_device()?;
+    // SAFETY: it has no driver to give a shader to.
+    unsafe { renderer.trust_packed_clips(true) };
+    let scene = Scene::load(&mut renderer, clip)?;
     let real_output = output.canonicalize().ok();
     let is_input =
         real_output.is_some() && scene.files().any(|it| it.canonicalize().ok() == real_output);
