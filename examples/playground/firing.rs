@@ -7,6 +7,8 @@ use ashfx::{Clip, Parameter, Place, PlaybackId, Player, glam::Vec2, scene::Scene
 
 /// A shorter clip rests before it starts again, so that one lap can be told from the next.
 const SHORTEST_LAP: f64 = 1.0;
+/// These seconds before a lap began, a renderer knows of no flash.
+const SETBACK: f64 = 2.0;
 /// Those of a clip that loops or holds never end by themselves.
 const MOST_CLICKS: usize = 32;
 
@@ -45,9 +47,11 @@ impl Firing {
 
     /// Plays the clip as it is now, from the same starts. It is needed after an edit or a scrub.
     pub fn refresh(&mut self, scene: &Scene) -> Result<()> {
-        // A new player, or the flash limit would count each step of a drag.
+        // A new player, and a clock that has gone back, or the flash limit would count each step of a drag.
         (self.clip, self.player) = (scene.clip()?, Player::new());
+        let setback = scene.time() + SETBACK;
         for shot in std::iter::once(&mut self.middle).chain(&mut self.clicks) {
+            shot.start -= setback;
             shot.playback = self.player.fire_clip(shot.start, &self.clip, shot.place)?;
         }
         Ok(())

@@ -1,5 +1,6 @@
 //! Values that change with a scene's or a clip's clock.
 
+use super::rounding::{allowance, within_loop};
 use crate::{
     easing::Easing,
     effect::{Parameter, ParameterKind},
@@ -69,13 +70,8 @@ impl Keyframes {
 
     /// The numbers of the value at `time`.
     pub(crate) fn at(&self, time: f64, kind: ParameterKind) -> impl Iterator<Item = f64> {
-        let (first, last) = (self.keys[0].0, self.keys[self.keys.len() - 1].0);
-        let time = if self.loops && last > first {
-            first + (time - first).rem_euclid(last - first)
-        } else {
-            time
-        };
-        let next = self.keys.partition_point(|(at, _)| *at <= time);
+        let time = self.on_key_if_close(self.time_in_loop(time));
+        let next = self.count_until(time);
         let (start, from) = &self.keys[next.saturating_sub(1)];
         let (end, to) = &self.keys[next.min(self.keys.len() - 1)];
         let easing = if kind == ParameterKind::Toggle { Easing::Step } else { self.easing };
@@ -84,6 +80,27 @@ impl Keyframes {
             let between = (from + (to - from) * share).clamp(from.min(to), from.max(to));
             if kind == ParameterKind::Whole { between.round() } else { between }
         })
+    }
+
+    fn time_in_loop(&self, time: f64) -> f64 {
+        let (first, last) = (self.keys[0].0, self.keys[self.keys.len() - 1].0);
+        if self.loops && last > first {
+            first + within_loop(time - first, last - first)
+        } else {
+            time
+        }
+    }
+
+    /// The next key's time, if only rounding keeps `time` short of it.
+    fn on_key_if_close(&self, time: f64) -> f64 {
+        let next = self.count_until(time);
+        let Some(&(key, _)) = self.keys.get(next) else { return time };
+        let span = next.checked_sub(1).map_or(f64::INFINITY, |before| key - self.keys[before].0);
+        if key - time <= allowance(span) { key } else { time }
+    }
+
+    fn count_until(&self, time: f64) -> usize {
+        self.keys.partition_point(|(at, _)| *at <= time)
     }
 }
 

@@ -177,10 +177,13 @@ impl Clip {
             .iter()
             .flat_map(|timeline| timeline.flashing_tracks().map(move |track| (timeline, track)));
         let mut brightness = Brightness::default();
-        for (number, (timeline, track)) in tracks.enumerate() {
+        let mut first_number = 0;
+        for (timeline, track) in tracks {
             if timeline.shows_at(moment.time, head.duration) {
-                brightness.add(number, timeline.brightness(track, &moment, value));
+                timeline.evaluate(track, &moment, value);
+                brightness.add(first_number, value);
             }
+            first_number += track.accepts.numbers();
         }
         Some(brightness)
     }
@@ -199,7 +202,7 @@ impl Clip {
         let moment = &Moment { time, arguments: &playback.arguments, modes, is_flash_refused };
         let mut state = self.state();
         let State { timelines, value, .. } = state.as_mut().ok_or(UNLOADED)?;
-        let age = painter.time() - playback.start;
+        let age = (painter.time() - playback.start).max(0.0);
         let place = || PlacedView::new(painter, playback.place, age, head.pixels_per_unit as f32);
         let view = head.is_placed.then(place).transpose()?;
         for (number, (timeline, layer)) in timelines.iter_mut().zip(layers).enumerate() {

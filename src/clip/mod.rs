@@ -15,6 +15,7 @@ mod player;
 mod playlist;
 mod pose;
 mod registered;
+mod rounding;
 mod script;
 mod solids;
 mod timeline;

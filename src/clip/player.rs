@@ -177,7 +177,8 @@ impl Player {
     }
 
     /// The most manga hits and flashes of clips that show in any one second, in whatever order
-    /// they are fired; 0 drops them all. A clip plays on without a flash that is dropped. Default: 3.
+    /// they are fired; 0 drops them all. Those of the renderer's other players count too. A clip
+    /// plays on without a flash that is dropped. Default: 3.
     pub fn set_flash_limit(&mut self, hits_per_second: u32) {
         self.flash_limit = hits_per_second;
     }
@@ -257,7 +258,7 @@ impl Player {
 impl Effect for Player {
     fn draw(&self, painter: &mut Painter<'_>) -> Result<()> {
         let State { playlist, failures } = &mut *self.state();
-        playlist.advance(painter.time(), self.flash_limit);
+        playlist.advance(painter.time(), self.flash_limit, &mut painter.resources.shown_flashes);
         failures.clear();
         let beneath = playlist.iter().filter(|(_, clip, _)| !clip.is_on_top());
         let on_top = playlist.iter().filter(|(_, clip, _)| clip.is_on_top());

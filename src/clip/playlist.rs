@@ -8,6 +8,7 @@ use crate::{
     error::{Result, check_count, check_time},
     handle::{Key, PlaybackId, Pool},
     limits::MAX_DRAWS,
+    resources::ShownFlashes,
 };
 
 /// Room for this many playbacks, and their clips, is made at once.
@@ -150,19 +151,24 @@ impl Playlist {
     }
 
     /// Takes note that a frame is drawn at `clock`, and forgets what earlier frames saw end.
-    pub fn advance(&mut self, clock: f64, flash_limit: u32) {
+    pub fn advance(&mut self, clock: f64, flash_limit: u32, screen: &mut ShownFlashes) {
         let may_forget = std::mem::take(&mut self.has_fired_since_draw);
+        self.flashes.learn_from(screen);
         self.order.retain(|&key| {
             let Some(entry) = self.entries.values.get_mut(key) else { return false };
             let was_over = entry.seen == Seen::Over;
             entry.seen = entry.seen_after(clock, &self.clips[entry.clip]);
+            let mut is_forgotten = may_forget && was_over && entry.seen == Seen::Over;
             if entry.seen == Seen::Shown
                 && let Some(expected) = entry.reserved_flash.take()
             {
                 self.flashes.remove(expected);
-                self.flashes.add(clock);
+                if self.flashes.still_has_room(clock, flash_limit) {
+                    self.flashes.add(clock);
+                } else {
+                    is_forgotten = true;
+                }
             }
-            let is_forgotten = may_forget && was_over && entry.seen == Seen::Over;
             if is_forgotten {
                 self.clips.release(entry.clip);
                 self.entries.values.remove(key);
@@ -181,6 +187,7 @@ impl Playlist {
             }
         }
         self.flashes.advance(clock);
+        self.flashes.report_to(screen);
         self.clock = Some(clock);
     }
 

@@ -1,6 +1,9 @@
 //! The one document. A clip's TOML, its packed file, a scene and code all come to this.
 
-use super::layer::{Layer, Setting};
+use super::{
+    layer::{Layer, Setting},
+    rounding::{allowance, within_loop},
+};
 use crate::{
     error::{Error, Result, check_range},
     handle::TextureId,
@@ -151,11 +154,13 @@ impl Head {
 
     /// The time of its keyframes, `age` seconds after it was fired. `None` while it does not play.
     pub fn time_at(&self, age: f64) -> Option<f64> {
+        // A tween's age is a share of its duration, and has no keys to land on.
+        let allowance = if self.is_placed { allowance(self.duration) } else { 0.0 };
         match self.ending {
-            _ if age < 0.0 => None,
-            _ if age < self.duration => Some(age),
+            _ if age < -allowance => None,
+            _ if age < self.duration - allowance => Some(age.max(0.0)),
             Ending::Stop => None,
-            Ending::Loop => Some(age % self.duration),
+            Ending::Loop => Some(within_loop(age, self.duration)),
             Ending::Hold => Some(self.duration),
         }
     }

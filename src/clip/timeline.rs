@@ -9,6 +9,7 @@ use super::{
     layer::{Layer, Setting},
     place::{PlacedView, Space},
     pose::{PosedInstance, Slot},
+    rounding::allowance,
     script::{Ending, Head, Script},
     track::{Curve, Hazard, Moment, Track},
 };
@@ -212,6 +213,7 @@ impl Timeline {
     /// Whether it is drawn at `time` in a clip of `duration`. A clip that holds keeps its last look.
     pub fn shows_at(&self, time: f64, duration: f64) -> bool {
         let [start, end] = self.during;
+        let time = time + allowance(end - start);
         start <= time && (time < end || (end >= duration && start < end))
     }
 
@@ -232,10 +234,9 @@ impl Timeline {
         self.tracks.iter().filter(|track| track.counts_as_flash())
     }
 
-    /// How bright one of its tracks is. `value` is only for its memory.
-    pub fn brightness(&self, track: &Track, moment: &Moment<'_>, value: &mut Vec<f64>) -> f32 {
+    /// Puts the numbers of one of its tracks in `value`.
+    pub fn evaluate(&self, track: &Track, moment: &Moment<'_>, value: &mut Vec<f64>) {
         track.evaluate(moment, &self.values.instance, value);
-        value.iter().map(|number| number.abs() as f32).sum()
     }
 
     /// `value` is only for its memory.

@@ -21,7 +21,7 @@ pub enum ParameterRole {
     Diameter,
     /// A point as a share of the viewport. It follows a clip's origin, unless the clip sets it.
     Focus,
-    /// Each time it begins to rise is a flash. With no flashes it is 0.
+    /// Each time that one of its numbers begins to grow is a flash. With no flashes it is 0.
     Flash,
     /// How much of a hit shows, which is drawn over other playbacks. It counts as a
     /// [`Flash`](Self::Flash) does, but with no flashes it swells gently and fades.

@@ -6,7 +6,7 @@ use ashfx::{
     scene::Scene,
 };
 
-use crate::Planner;
+use crate::{Planner, REST};
 
 const MIDDLE: Vec2 = Vec2::new(320.0, 180.0);
 /// An effect that covers exactly its shape.
@@ -190,4 +190,114 @@ fn an_unloaded_clip_fails_by_name_and_the_others_play_on() {
     assert_eq!(player.failures()[0].playback, fired[0]);
     let error = player.fire_clip(0.0, &gone, Place::default()).unwrap_err();
     assert!(error.to_string().contains("`clip` handle was removed"), "{error}");
+}
+
+/// Four cells, as bars of 10 to 40 pixels, whose keys are `fps` to the second and typed with `decimals`.
+fn flipbook(fps: f64, decimals: usize, loops: bool) -> String {
+    let key = |cell: u8| {
+        format!("[{:.decimals$}, [0, 0, {}, 9]]", f64::from(cell) / fps, 10 * (cell % 4 + 1))
+    };
+    let keys = [0, 1, 2, 3, 4].map(key).join(", ");
+    format!("{BAR}rect = {{ keys = [{keys}], easing = 'step', loop = {loops} }}")
+}
+
+#[test]
+fn keys_that_step_land_on_their_own_frames() {
+    let mut planner = Planner::new();
+    for (fps, decimals, frames) in [(10.0, 1, 400), (25.0, 2, 400), (30.0, 4, 8), (24.0, 12, 400)] {
+        let lap = format!("{:.decimals$}", 4.0 / fps);
+        let by_keys = format!("duration = 999\n{}", flipbook(fps, decimals, true));
+        let by_clip = format!("duration = {lap}\nloop = true\n{}", flipbook(fps, decimals, false));
+        for (text, start) in [(&by_keys, 0.0), (&by_clip, 0.0), (&by_keys, 7.3), (&by_clip, 1e6)] {
+            let mut player = Player::new();
+            player.fire_clip(start, &clip(&mut planner, text), Place::default()).unwrap();
+            for frame in 0..frames {
+                let seen = widths(&mut planner, &player, start + f64::from(frame) / fps);
+                assert_eq!(seen, [10 * (frame % 4 + 1)], "frame {frame} from {start} of {text}");
+            }
+        }
+    }
+}
+
+#[test]
+fn layers_and_clips_begin_and_end_on_their_own_frames() {
+    let (mut planner, mut player) = (Planner::new(), Player::new());
+    let layer = |tenth: i32| {
+        format!("{BAR}rect = [0, 0, {}, 9]\nduring = [0.{tenth}, 0.{}]\n", tenth + 1, tenth + 1)
+    };
+    let text = format!("duration = 0.7\n{}", (0..7).map(layer).collect::<String>());
+    let clip = clip(&mut planner, &text);
+    for lap in 0..20 {
+        player.fire_clip(0.7 * f64::from(lap), &clip, Place::default()).unwrap();
+    }
+    for frame in 0..140 {
+        assert_eq!(widths(&mut planner, &player, f64::from(frame) / 10.0), [frame % 7 + 1]);
+    }
+}
+
+#[test]
+fn a_change_of_colour_or_of_sign_is_a_flash() {
+    let mut planner = Planner::new();
+    let strobe = |one: &str, other: &str| {
+        format!("{{ keys = [[0, {one}], [0.05, {other}]], easing = 'step' }}\n")
+    };
+    let blur = "[[effect]]\nkind = 'blur'\nsigma = 0\n";
+    let colours =
+        format!("{blur}flashes = ['tint']\ntint = {}", strobe("[1, 0, 0, 1]", "[0, 0, 1, 1]"));
+    // The numbers of the last share their places with those of the first.
+    let many = format!("{blur}tint = [0, 0, 0, 0]\nflashes = ['tint']\n").repeat(4) + &colours;
+    let turn = strobe("20", "-20");
+    let signs = format!("{BAR}size = [9, 9]\nflashes = ['tint', 'rotation']\nrotation = {turn}");
+    for layers in [colours, many, signs] {
+        let clip = clip(&mut planner, &format!("duration = 0.1\nloop = true\n{layers}"));
+        let mut player = Player::new();
+        player.fire_clip(0.0, &clip, Place::at(MIDDLE)).unwrap();
+        let halves = (0..40).map(|half| widths(&mut planner, &player, f64::from(half) / 20.0));
+        assert_eq!(halves.filter(|drawn| !drawn.is_empty()).count(), 6, "{layers}");
+    }
+}
+
+#[test]
+fn the_flash_limit_holds_for_all_the_players_of_a_screen() {
+    let mut planner = Planner::new();
+    let manga = "[[effect]]\nkind = 'manga'\nimpact = { keys = [[0, 1], [0.01, 0]] }";
+    let hit = clip(&mut planner, &format!("duration = 0.01\n{manga}"));
+    for (is_tween, draws_of_each_frame) in [(true, 1), (false, 1), (true, 3), (false, 3)] {
+        let mut players = vec![Player::new(); 4];
+        let mut shown = Vec::new();
+        for tick in 0..300 {
+            let (now, player) = (tick as f64 / 60.0, &mut players[tick / 2 % 4]);
+            if tick % 2 == 0 && is_tween {
+                player.fire_manga(now, Manga::new(1.0), Tween::new(0.01)).unwrap();
+            } else if tick % 2 == 0 {
+                player.fire_clip(now, &hit, Place::default()).unwrap();
+            }
+            // A hit stop holds the clock.
+            let mut draw = || {
+                let mut frame = planner.fx.begin_frame(planner.target, now).unwrap();
+                players.iter().for_each(|player| frame.draw(player).unwrap());
+                frame.plan(REST, REST).unwrap().draws
+            };
+            let draws = draw();
+            assert!((1..draws_of_each_frame).all(|_| draw() == draws));
+            shown.extend((0..draws).map(|_| tick));
+        }
+        assert_eq!(shown.len(), 15, "{shown:?}");
+        assert!(shown.windows(4).all(|four| four[3] - four[0] >= 60), "{shown:?}");
+    }
+}
+
+#[test]
+fn hits_of_one_frame_share_the_limit_and_a_frame_that_is_drawn_afresh_has_it_all() {
+    let mut planner = Planner::new();
+    for _ in 0..5 {
+        let mut frame = planner.fx.begin_frame(planner.target, 2.0).unwrap();
+        for mut player in vec![Player::new(); 4] {
+            for _ in 0..2 {
+                player.fire_manga(2.0, Manga::new(1.0), Tween::new(0.5)).unwrap();
+            }
+            frame.draw(&player).unwrap();
+        }
+        assert_eq!(frame.plan(REST, REST).unwrap().draws, 3);
+    }
 }
