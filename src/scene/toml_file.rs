@@ -18,6 +18,9 @@ use crate::{
     limits::MAX_SCENE_BYTES,
 };
 
+const BACKSLASH_ADVICE: &str =
+    "between double quotes a backslash begins an escape, so put a path in single quotes";
+
 /// It stops one byte past `limit`, which is enough to refuse the file.
 pub(super) fn read_bytes(path: &Path, limit: u32) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
@@ -70,8 +73,13 @@ impl<'a> TomlFile<'a> {
             let line =
                 fault.start.map(|start| line_starts.partition_point(|&at| at as usize <= start));
             let shown = line.and_then(|line| text.lines().nth(line - 1)).unwrap_or_default();
+            let has_backslash = shown.contains('\\');
             let shown: String = shown.trim().chars().take(60).collect();
-            SceneError::new(path, line, format!("not valid TOML: {}, at {shown:?}", fault.cause))
+            let mut cause = format!("not valid TOML: {}, at {shown:?}", fault.cause);
+            if has_backslash {
+                cause = format!("{cause}; {BACKSLASH_ADVICE}");
+            }
+            SceneError::new(path, line, cause)
         })?;
         Ok(Self { path, line_starts, tree })
     }
@@ -171,8 +179,17 @@ impl<'a> Node<'a> {
         })
     }
 
+    /// Its folders may be parted as on Windows, unless a file has backslashes in its very name.
     pub fn path(&self) -> Result<PathBuf> {
-        Ok(self.file.path.parent().unwrap_or(Path::new("")).join(self.text()?))
+        let (folder, text) = (self.file.path.parent().unwrap_or(Path::new("")), self.text()?);
+        let as_typed = folder.join(text);
+        if as_typed.exists() {
+            Ok(as_typed)
+        } else if text.contains(char::is_control) {
+            Err(self.error(format!("`{}` is {text:?}: {BACKSLASH_ADVICE}", self.key)))
+        } else {
+            Ok(folder.join(text.replace('\\', "/")))
+        }
     }
 
     pub fn toggle(&self) -> Result<bool> {

@@ -208,3 +208,23 @@ fn a_texture_may_be_a_table_which_survives_saving() {
         "{refusal}"
     );
 }
+
+#[test]
+fn a_path_may_be_written_with_backslashes() {
+    let (fx, folder) = (&mut Renderer::without_device().unwrap(), tempfile::tempdir().unwrap());
+    let at = |name: &str| folder.path().join(name);
+    std::fs::create_dir(at("art")).unwrap();
+    image::RgbImage::new(3, 2).save(at("art/noise.png")).unwrap();
+    let hit = "version = 1\nduration = 1\n[[effect]]\nkind = 'sprite'\nsize = [9, 9]\n";
+    std::fs::write(at("art/hit.toml"), format!(r"{hit}sprite = '..\art\noise.png'")).unwrap();
+    let mut load = |keys: &str| Scene::parse(fx, &format!("version = 1\n{keys}"), at("a.toml"));
+
+    for path in [r"'art\noise.png'", r#""art\\noise.png""#, r"{ path = '.\art\noise.png' }"] {
+        assert_eq!(load(&format!("background = {path}")).unwrap().size().to_array(), [3, 2]);
+    }
+    load(r"effect = [{ kind = 'clip', clip = 'art\hit.toml' }]").unwrap();
+    for path in [r#""art\noise.png""#, r#""art\hero.png""#] {
+        let message = load(&format!("background = {path}")).unwrap_err().to_string();
+        assert!(message.contains("line 2") && message.contains("single quotes"), "{message}");
+    }
+}
