@@ -1,4 +1,5 @@
-//! The open scene, kept up to date with its files. After an error the last good one stays.
+//! The open scene, kept up to date with its files. After an error the last good one stays, and
+//! unsaved edits always do.
 
 use std::{
     path::{Path, PathBuf},
@@ -9,7 +10,7 @@ use anyhow::Result;
 use ashfx::{FileWatcher, Renderer};
 use host::Gpu;
 
-use crate::{draft::Draft, stage::Stage};
+use crate::{draft::Draft, edits::Edits, stage::Stage};
 
 const SHADER_ENDINGS: [&str; 5] = ["frag", "vert", "glsl", "gdshader", "shader"];
 
@@ -19,27 +20,39 @@ pub struct Document {
     pub error: Option<String>,
     /// Whether that is more than a shader, so that only loading it all again can mend it.
     is_behind: bool,
+    edits: Edits,
     watcher: FileWatcher,
     gpu: Rc<Gpu>,
 }
 
 impl Document {
     pub fn new(gpu: &Rc<Gpu>, fx: &mut Renderer, path: &Path) -> Result<Self> {
-        let (watcher, stage) = (FileWatcher::new()?, Stage::open(gpu, fx, path)?);
-        let mut this = Self { stage, error: None, is_behind: false, watcher, gpu: gpu.clone() };
+        let (watcher, mut stage) = (FileWatcher::new()?, Stage::open(gpu, fx, path)?);
+        let (edits, gpu) = (Edits::new(&mut stage.scene), gpu.clone());
+        let mut this = Self { stage, error: None, is_behind: false, edits, watcher, gpu };
         this.conclude(Ok(()));
         Ok(this)
     }
 
+    /// It shows the file as it is, without any edits.
     pub fn open(&mut self, fx: &mut Renderer, path: &Path) -> Result<()> {
         let stage = Stage::open(&self.gpu, fx, path)?;
-        let closed = std::mem::replace(&mut self.stage, stage).close(&self.gpu, fx);
-        self.is_behind = false;
+        let closed = self.replace_stage(stage, fx);
+        self.edits = Edits::new(&mut self.stage.scene);
         self.conclude(closed);
         Ok(())
     }
 
-    pub fn reload_saved_files(&mut self, fx: &mut Renderer) {
+    pub fn save(&mut self, fx: &mut Renderer, path: &Path) -> Result<()> {
+        self.stage.save(fx, path)?;
+        if path.canonicalize().ok() == self.stage.path.canonicalize().ok() {
+            self.edits = Edits::new(&mut self.stage.scene);
+        }
+        Ok(())
+    }
+
+    /// Returns what became of unsaved edits, if there were any.
+    pub fn reload_saved_files(&mut self, fx: &mut Renderer) -> Option<String> {
         let mut saved = self.watcher.changed();
         // The watcher still has the files of scenes that were open before.
         saved.retain(|path| self.stage.scene.files().any(|file| file == path));
@@ -48,31 +61,38 @@ impl Document {
             saved.retain(|path| Some(path.as_path()) != self.stage.scene.files().next());
         }
         if saved.is_empty() {
-            return;
+            return None;
         }
         let is_shader = |path: &PathBuf| {
             path.extension().is_some_and(|it| SHADER_ENDINGS.iter().any(|ending| it == *ending))
         };
+        self.edits.note(&mut self.stage.scene);
         let result = if saved.iter().all(is_shader) && !self.is_behind {
-            // This keeps what the sliders have set.
-            let reloaded = self.stage.scene.reload_shaders(fx).map_err(Into::into);
-            reloaded.and(self.stage.refresh())
+            self.stage.scene.reload_shaders(fx).map_err(Into::into)
         } else {
             self.is_behind = true;
             self.reopen(fx)
         };
-        self.conclude(result);
+        let notice = self.edits.restore(&mut self.stage.scene).filter(|_| result.is_ok());
+        let refreshed = self.stage.refresh();
+        self.conclude(result.and(refreshed));
+        notice
     }
 
     /// It keeps the time, and the arguments of a clip.
     fn reopen(&mut self, fx: &mut Renderer) -> Result<()> {
-        let (path, time) = (self.stage.path.clone(), self.stage.scene.time());
-        let arguments = self.stage.firing.as_ref().map(|firing| firing.arguments.clone());
-        self.open(fx, &path)?;
-        if let Some((firing, arguments)) = self.stage.firing.as_mut().zip(arguments) {
-            firing.arguments = arguments;
+        let mut stage = Stage::open(&self.gpu, fx, &self.stage.path)?;
+        self.edits.follow_file(&mut stage.scene);
+        if let Some((new, old)) = stage.firing.as_mut().zip(self.stage.firing.as_ref()) {
+            new.arguments.clone_from(&old.arguments);
         }
-        Ok(self.stage.scene.set_time(time)?)
+        let timed = stage.scene.set_time(self.stage.scene.time());
+        self.replace_stage(stage, fx).and(timed.map_err(Into::into))
+    }
+
+    fn replace_stage(&mut self, stage: Stage, fx: &mut Renderer) -> Result<()> {
+        self.is_behind = false;
+        std::mem::replace(&mut self.stage, stage).close(&self.gpu, fx)
     }
 
     fn conclude(&mut self, result: Result<()>) {

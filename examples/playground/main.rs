@@ -4,6 +4,7 @@
 mod captures;
 mod document;
 mod draft;
+mod edits;
 mod firing;
 mod panels;
 mod patch;
@@ -87,6 +88,8 @@ impl Playground {
         save_path: String,
         is_paused: bool,
     ) -> Result<Self> {
+        // SAFETY: it opens only the files that its user names, who vouches for them as for a program.
+        unsafe { fx.trust_packed_clips(true) };
         Ok(Self {
             open_path: scene.display().to_string(),
             document: Document::new(gpu, fx, &scene)?,
@@ -140,7 +143,7 @@ impl Playground {
             "" => self.default_save_path(),
             typed => typed.into(),
         };
-        match self.document.stage.save(fx, &path) {
+        match self.document.save(fx, &path) {
             Ok(()) => self.notify(format!("Saved {}", path.display())),
             Err(error) => self.notify(format!("Not saved: {error:#}")),
         }
@@ -192,7 +195,9 @@ impl Example for Playground {
     ];
 
     fn interface(&mut self, ui: &mut egui::Ui, fx: &mut Renderer, input: &Input) {
-        self.document.reload_saved_files(fx);
+        if let Some(notice) = self.document.reload_saved_files(fx) {
+            self.notify(notice);
+        }
         self.announce_captures();
         // Asked before the bar too, because Enter ends typing in the frame of its last letters.
         let was_typing = ui.egui_wants_keyboard_input();

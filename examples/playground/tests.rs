@@ -2,12 +2,13 @@
 
 use std::{fs, ops::Range, path::Path};
 
+use ashfx::{Keyframes, Parameters, Renderer, scene::Scene};
 use toml::{
     Spanned, Value,
     de::{DeTable, DeValue},
 };
 
-use crate::{patch, track::Track};
+use crate::{edits::Edits, patch, track::Track};
 
 /// Changes `text`, which says what `before` does, to say what `after` does.
 fn patched(text: &str, before: &str, after: &str) -> String {
@@ -131,4 +132,48 @@ fn keys_stay_in_order_and_one_time_has_one_key() {
         track.shift(1, wanted);
         assert_eq!(track.keys[1].0, reached);
     }
+}
+
+/// A scene of shockwaves, each with its x and its other keys.
+fn waves(waves: &[(u32, &str)]) -> Scene {
+    let wave = |(x, keys): &(u32, &str)| {
+        format!("[[effect]]\nkind = 'shockwave'\nsize = [9, 9]\ncenter = [{x}, 0]\n{keys}\n")
+    };
+    let text = format!("version = 1\n[view]\n{}", waves.iter().map(wave).collect::<String>());
+    Scene::parse(&mut Renderer::without_device().unwrap(), &text, "a.toml").unwrap()
+}
+
+/// As the playground reloads. Returns the new scene's strengths.
+fn reload(edits: &mut Edits, scene: &mut Scene, file: &[(u32, &str)]) -> Vec<f64> {
+    edits.note(scene);
+    *scene = waves(file);
+    edits.follow_file(scene);
+    edits.restore(scene);
+    scene.layers().iter().map(|layer| layer.get("strength").unwrap()[0]).collect()
+}
+
+#[test]
+fn unsaved_edits_follow_their_effect_through_changes_of_the_file() {
+    let (full, half) = ("strength = 1", "strength = 0.5");
+    let scene = &mut waves(&[(1, full), (2, full)]);
+    let edits = &mut Edits::new(scene);
+    let growth = Keyframes::new([(0.0, [0.1]), (1.0, [0.7])]);
+    scene.layers_mut()[1].set("strength", &[0.25]).unwrap();
+    scene.layers_mut()[1].set_keyframes("radius", growth.clone()).unwrap();
+    scene.layers_mut()[0].set_enabled(false);
+    scene.view_mut().unwrap().set("scale", &[2.0]).unwrap();
+
+    assert_eq!(reload(edits, scene, &[(1, full), (2, full)]), [1.0, 0.25]);
+    assert_eq!(reload(edits, scene, &[(1, half), (2, half)]), [0.5, 0.25], "both changed it");
+    assert_eq!(reload(edits, scene, &[(3, half), (1, half), (2, half)]), [0.5, 0.5, 0.25]);
+    assert_eq!(reload(edits, scene, &[(3, half), (1, half)]), [0.5, 0.5], "it is gone");
+    assert_eq!(reload(edits, scene, &[(2, half), (3, half), (1, half)]), [0.25, 0.5, 0.5]);
+    assert_eq!(scene.layers()[0].keyframes("radius"), Some(&growth));
+    let enabled: Vec<_> = scene.layers().iter().map(|layer| layer.is_enabled()).collect();
+    assert_eq!(enabled, [true, true, false]);
+    assert_eq!(scene.view_mut().unwrap().get("scale").unwrap(), [2.0]);
+
+    // Once the file has had the value, it is the file's to change.
+    reload(edits, scene, &[(2, "strength = 0.25")]);
+    assert_eq!(reload(edits, scene, &[(2, full)]), [1.0]);
 }

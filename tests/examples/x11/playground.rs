@@ -112,6 +112,12 @@ fn a_broken_shader_is_reported_while_the_last_good_one_draws_and_edits_are_saved
         paint(screen) == [0, level, 0] && !shows_error(screen)
     });
 
+    // The edit outlives a change of the scene's own file too.
+    save(&display, "scene.toml", &SCENE.replace("[20, 200, 80, 80]", "[20, 200, 120, 80]"));
+    program.wait_to_see("wider paint", |screen| {
+        scene_in(screen).get_pixel(120, 240).0 == [0, level, 0]
+    });
+
     // Scrub along the time slider.
     let before = scene_in(&display.screen());
     program.send("mousemove 130 513 mousedown 1");
