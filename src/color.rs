@@ -6,7 +6,11 @@ use glam::{Mat3, Vec3};
 pub(crate) const REFERENCE_WHITE_NITS: f32 = 203.0;
 
 pub(crate) fn decode(encoded: Vec3) -> Vec3 {
-    encoded.map(|c| if c <= 0.04045 { c / 12.92 } else { ((c + 0.055) / 1.055).powf(2.4) })
+    encoded.map(decode_channel)
+}
+
+pub(crate) fn decode_channel(encoded: f32) -> f32 {
+    if encoded <= 0.04045 { encoded / 12.92 } else { ((encoded + 0.055) / 1.055).powf(2.4) }
 }
 
 /// From linear light with BT.709 primaries to PQ with BT.2020's.

@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec4};
 
 use crate::{
-    draw::{Art, Shape},
+    draw::{Art, Painter},
     error::{Error, Result},
     geometry::Rect,
     resources::TextureInfo,
@@ -12,8 +12,11 @@ use crate::{
 /// How a shader samples its picture, as `ashfx_sprite.glsl` numbers the ways. Each is a variant.
 #[derive(Clone, Copy)]
 pub(super) enum Sampled {
-    WholeUpload,
-    CellOfUpload,
+    /// One sample, for a whole picture that is premultiplied and in the values that the target
+    /// filters, and that shrinks alike along both axes.
+    Even,
+    /// Such a picture, but a cell of it, or one that may be squashed.
+    Footprint,
     AnyTexture,
 }
 
@@ -45,17 +48,20 @@ impl Picture {
         }
     }
 
-    /// The cheapest way that is right on `shape`.
-    pub fn sampled_on(&self, shape: &Shape<'_>) -> Sampled {
-        // A flat shape mirrors the texture coordinate itself.
-        let shader_mirrors = matches!(shape, Shape::Mesh(..)) && (self.flip_x || self.flip_y);
-        if self.texture.is_linear || !self.texture.is_premultiplied {
-            Sampled::AnyTexture
-        } else if self.cell.is_some() || shader_mirrors {
-            Sampled::CellOfUpload
-        } else {
-            Sampled::WholeUpload
+    /// The cheapest way that is right on a flat shape of so many `pixels`, or else on a mesh.
+    pub fn sampled(&self, painter: &Painter<'_>, pixels: Option<Vec2>) -> Sampled {
+        /// Up to this ratio, one sample loses no sharpness that shows.
+        const NEARLY_EVEN: f32 = 1.02;
+        let encoding = painter.view.encoding;
+        let is_like_target = self.texture.is_linear_on(encoding) == encoding.mixes_light();
+        if !is_like_target || !self.texture.is_premultiplied {
+            return Sampled::AnyTexture;
         }
+        let is_even = self.texture.size.zip(pixels).is_some_and(|(texels, pixels)| {
+            let shrink = (texels.as_vec2() / pixels).max(Vec2::ONE);
+            shrink.max_element() <= NEARLY_EVEN * shrink.min_element()
+        });
+        if is_even && self.cell.is_none() { Sampled::Even } else { Sampled::Footprint }
     }
 
     /// The part of a quad, `pixels` in size, where it may show.

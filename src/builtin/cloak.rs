@@ -307,7 +307,7 @@ impl Effect for Cloak {
             let look = if shimmers || self.edge_glow > 0.0 {
                 GLOWS
             } else {
-                picture.sampled_on(&shape) as u32
+                picture.sampled(painter, self.mesh.is_none().then(|| quad.size())) as u32
             };
             let shader = if is_intact { pair.intact } else { pair.see_through };
             (shader, look + if guards_depth { DEPTH_GUARD } else { 0 })

@@ -86,11 +86,12 @@ impl Effect for Sprite {
             modulate: self.modulate,
         };
         picture.check_cell()?;
-        let parts = [picture.visible_part(self.size * painter.transform().scale())];
+        let pixels = self.size * painter.transform().scale();
+        let parts = [picture.visible_part(pixels)];
         let is_opaque = info.min.w == 1.0 && self.modulate.w == 1.0;
         let shader = if is_opaque { shaders.opaque } else { shaders.blended };
-        let shape = Shape::Parts(quad, &parts);
-        let draw = Draw::new(shader, shape).variant(picture.sampled_on(&shape) as u32);
+        let variant = picture.sampled(painter, Some(pixels)) as u32;
+        let draw = Draw::new(shader, Shape::Parts(quad, &parts)).variant(variant);
         painter.draw(draw.texture(0, texture).art(&picture.art()))
     }
 }

@@ -98,7 +98,8 @@ impl Painter<'_> {
 
     /// The block that `add_draw` will give the draw.
     fn block_ahead_of(&mut self, draw: &Draw<'_>, shader: Key, placed: &Placed) -> DrawBlock {
-        let &Shader { texture_slots, reads_quad_size, .. } = &self.resources.shaders[shader];
+        let &Shader { texture_slots, reads_quad_size, surface, .. } =
+            &self.resources.shaders[shader];
         let first = self.list.inputs.len();
         for (slot, handle) in draw.slots.iter().filter(|&(slot, _)| slot < texture_slots) {
             let texture = match handle {
@@ -110,7 +111,7 @@ impl Painter<'_> {
             self.list.inputs.push(SlotInput { slot, image });
         }
         let quad_size = if reads_quad_size { placed.quad_size } else { Vec2::ZERO };
-        let block = self.draw_block(draw, first as u32, quad_size);
+        let block = self.draw_block(draw, surface, first as u32, quad_size);
         self.list.inputs.truncate(first);
         block
     }
@@ -294,7 +295,11 @@ fn texel_range(texture: &TextureInfo, channel: usize, is_color: bool) -> Option<
     // Filters, and the making of mip levels, may round to 8 bits.
     const FILTERING: f64 = 1.0 / 255.0;
     let premultiplier = if is_color && channel < 3 { texture.min.w } else { 1.0 };
-    let min = texture.min[channel] * premultiplier;
+    let mut min = texture.min[channel] * premultiplier;
+    if is_color && channel < 3 && texture.has_color_forms {
+        // It may sample as linear light, which is never above its encoded value.
+        min = crate::color::decode_channel(min);
+    }
     let range = Range::new(min.into(), texture.max[channel].into());
     texture.is_normalized.then(|| range.grown(FILTERING).clamped(0.0, 1.0))
 }

@@ -14,7 +14,7 @@ use crate::{
     geometry::Area,
     handle::Key,
     limits::{MAX_DRAWS, MAX_SIGMA, MAX_STEPS},
-    resources::{Image, Shader, Side},
+    resources::{Image, Shader, Side, Surface},
 };
 
 impl Painter<'_> {
@@ -56,7 +56,7 @@ impl Painter<'_> {
         let block = match reads_draw_block {
             true => {
                 let quad_size = if reads_quad_size { placed.quad_size } else { Vec2::ZERO };
-                self.list.add_block(&self.draw_block(draw, first_input, quad_size))
+                self.list.add_block(&self.draw_block(draw, surface, first_input, quad_size))
             }
             false => 0,
         };
@@ -79,6 +79,7 @@ impl Painter<'_> {
     pub(super) fn draw_block(
         &self,
         draw: &Draw<'_>,
+        surface: Surface,
         first_input: u32,
         quad_size: Vec2,
     ) -> DrawBlock {
@@ -115,7 +116,8 @@ impl Painter<'_> {
                 block.first_texture_size =
                     texture.size.map_or(quad_size.max(Vec2::ONE), |size| size.as_vec2());
             }
-            block.linear_slots |= bit_if(texture.is_linear);
+            block.linear_slots |=
+                bit_if(texture.is_linear_on(surface.encoding(self.view.encoding)));
             block.straight_slots |= bit_if(!texture.is_premultiplied);
             block.nearest_slots |= bit_if(texture.is_nearest);
         }

@@ -43,6 +43,11 @@ impl Encoding {
         matches!(self, Self::Linear | Self::Float)
     }
 
+    /// Whether art is filtered and blended in linear light on it, and not in encoded values.
+    pub fn mixes_light(self) -> bool {
+        self != Self::Srgb
+    }
+
     /// The white level that holds in a view which asks for `level`.
     pub fn white_level(self, level: f32) -> f32 {
         match self {

@@ -18,6 +18,7 @@ mod sub_texels;
 mod target;
 pub(crate) mod texels;
 mod texture;
+mod texture_forms;
 mod vertex_stage;
 
 pub use canvas::CanvasDesc;
@@ -37,6 +38,7 @@ pub(crate) use sub_texels::SubTexels;
 pub use target::{DepthDesc, TargetDesc};
 pub(crate) use texture::{Pixels, TextureContents};
 pub use texture::{TextureDesc, TextureInfo, TextureRole};
+pub(crate) use texture_forms::{GivenPicture, KeptPicture, TextureForm, TextureForms};
 pub(crate) use vertex_stage::location;
 
 use crate::handle::{Key, Pool};

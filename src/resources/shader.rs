@@ -11,7 +11,7 @@ use ashfx_shader::{
     link::{self, Delivery},
 };
 
-use super::{Role, format, location, unsupported, vertex_stage::WORLD_NORMAL};
+use super::{Encoding, Role, format, location, unsupported, vertex_stage::WORLD_NORMAL};
 use crate::{
     error::{Error, Result, check_range},
     limits::{MAX_PARAMETER_BYTES, MAX_VARIANTS},
@@ -32,6 +32,15 @@ pub(crate) enum Surface {
 impl Surface {
     pub fn is_3d(self) -> bool {
         matches!(self, Self::Meshes | Self::Strips)
+    }
+
+    /// What a shader for it draws in, in a recording on a target in `target`.
+    #[inline]
+    pub fn encoding(self, target: Encoding) -> Encoding {
+        match self {
+            Self::Canvas(format) => Encoding::without_white_level(format),
+            _ => target,
+        }
     }
 }
 
@@ -349,12 +358,12 @@ pub(crate) struct Shader {
 impl Shader {
     /// Whether it reads its own pixel and replaces it, where the hardware would blend in other values.
     #[inline]
-    pub fn blends_itself_in(&self, encoding: super::Encoding) -> bool {
-        self.blends_encoded && (encoding.is_linear() || encoding == super::Encoding::Pq)
+    pub fn blends_itself_in(&self, encoding: Encoding) -> bool {
+        self.blends_encoded && (encoding.is_linear() || encoding == Encoding::Pq)
     }
 
     /// How its output is written on a target.
-    pub fn blend_on(&self, encoding: super::Encoding, is_premultiplied: bool) -> Blend {
+    pub fn blend_on(&self, encoding: Encoding, is_premultiplied: bool) -> Blend {
         if self.blends_itself_in(encoding) {
             Blend::Replace
         } else if is_premultiplied {

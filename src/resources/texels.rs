@@ -3,6 +3,11 @@
 use bytemuck::Pod;
 use glam::UVec2;
 
+use crate::{
+    color::decode_channel,
+    error::{Error, Result},
+};
+
 /// 8 or 16 bits.
 pub(crate) trait Channel: Pod + Ord + Into<u32> {
     const MAX: u32;
@@ -27,7 +32,79 @@ impl Channel for u16 {
     }
 }
 
-pub(crate) fn premultiply<C: Channel>(texels: &mut [[C; 4]]) {
+/// An empty list with room for `count` texels, or an error where memory is short.
+pub(crate) fn with_room_for<T>(count: usize) -> Result<Vec<T>> {
+    let mut texels = Vec::new();
+    let short = Error::from_vulkan("allocating a texture's pixels");
+    texels
+        .try_reserve_exact(count)
+        .map_err(|_| short(ash::vk::Result::ERROR_OUT_OF_HOST_MEMORY))?;
+    Ok(texels)
+}
+
+/// Every level of a picture, premultiplied and averaged in the encoded values that it has.
+pub(crate) fn encoded_levels<C: Channel>(
+    given: &[[C; 4]],
+    size: UVec2,
+    is_premultiplied: bool,
+) -> Result<Vec<[C; 4]>> {
+    let mut texels = with_room_for(texels_in_all_levels(size))?;
+    texels.extend_from_slice(given);
+    if !is_premultiplied {
+        premultiply(&mut texels);
+    }
+    add_levels(&mut texels, size);
+    Ok(texels)
+}
+
+/// Every level of an sRGB-encoded picture as linear light, premultiplied and averaged there.
+pub(crate) fn linear_levels<C: Channel>(
+    given: &[[C; 4]],
+    size: UVec2,
+    is_premultiplied: bool,
+) -> Result<Vec<[u16; 4]>> {
+    let light: Vec<_> = (0..=C::MAX).map(|value| light_of(value as f32 / C::MAX as f32)).collect();
+    let mut texels = with_room_for(texels_in_all_levels(size))?;
+    texels.extend(given.iter().map(|&[red, green, blue, alpha]| {
+        let alpha: u32 = alpha.into();
+        let decoded = |channel: C| {
+            let mut straight = channel.into();
+            if is_premultiplied {
+                straight = ((straight * C::MAX + alpha / 2) / alpha.max(1)).min(C::MAX);
+            }
+            light[straight as usize]
+        };
+        let wide_alpha = u16::narrow(alpha * (<u16 as Channel>::MAX / C::MAX));
+        [decoded(red), decoded(green), decoded(blue), wide_alpha]
+    }));
+    premultiply(&mut texels);
+    add_levels(&mut texels, size);
+    Ok(texels)
+}
+
+/// Linear light as an 8-bit sRGB format stores it.
+pub(crate) fn to_srgb_bytes(linear: &[[u16; 4]]) -> Result<Vec<[u8; 4]>> {
+    // Each byte takes the light up to halfway to the next one.
+    let mut byte_of_light = Vec::new();
+    for byte in 0..=u8::MAX {
+        let last = light_of((f32::from(byte) + 0.5) / 255.0);
+        byte_of_light.resize(usize::from(last) + 1, byte);
+    }
+    let encoded = |light: u16| byte_of_light[usize::from(light)];
+    let mut texels = with_room_for(linear.len())?;
+    texels.extend(linear.iter().map(|&[red, green, blue, alpha]| {
+        let narrow_alpha = u8::narrow((u32::from(alpha) + 128) / 257);
+        [encoded(red), encoded(green), encoded(blue), narrow_alpha]
+    }));
+    Ok(texels)
+}
+
+/// The linear light of an encoded value, in 16 bits. It stops at white.
+fn light_of(encoded: f32) -> u16 {
+    (decode_channel(encoded) * f32::from(u16::MAX)).round() as u16
+}
+
+fn premultiply<C: Channel>(texels: &mut [[C; 4]]) {
     for [red, green, blue, alpha] in texels {
         let alpha: u32 = (*alpha).into();
         if alpha < C::MAX {
@@ -43,9 +120,12 @@ pub(crate) fn level_sizes(size: UVec2) -> impl Iterator<Item = UVec2> + Clone {
     (0..=size.max_element().ilog2()).map(move |level| (size >> level).max(UVec2::ONE))
 }
 
+fn texels_in_all_levels(size: UVec2) -> usize {
+    level_sizes(size).map(|size| size.element_product() as usize).sum()
+}
+
 /// Appends the other levels to the top one.
-pub(crate) fn add_levels<C: Channel>(texels: &mut Vec<[C; 4]>, size: UVec2) {
-    texels.reserve(texels.len() / 2);
+fn add_levels<C: Channel>(texels: &mut Vec<[C; 4]>, size: UVec2) {
     let mut start = 0;
     for (from, to) in level_sizes(size).zip(level_sizes(size).skip(1)) {
         let columns: Vec<_> = (0..to.x).map(|x| Span::new(x, from.x, to.x)).collect();
@@ -111,6 +191,23 @@ mod tests {
         let mut texels = [250u8, 0, 100, 0, 250].map(|value| [value; 4]).to_vec();
         add_levels(&mut texels, UVec2::new(5, 1));
         assert_eq!(texels[5..], [[120; 4]; 3]);
+    }
+
+    #[test]
+    fn every_byte_comes_back_from_linear_light() {
+        let given: Vec<_> = (0..=255).map(|value| [value, value, value, 255]).collect();
+        let linear = linear_levels(&given, UVec2::splat(16), false).unwrap();
+        assert_eq!(to_srgb_bytes(&linear).unwrap()[..256], given);
+    }
+
+    #[test]
+    fn light_is_weighed_by_alpha_however_it_was_given() {
+        let straight = [[255u8, 0, 0, 255], [0, 255, 0, 51]];
+        let premultiplied = [[255u8, 0, 0, 255], [0, 51, 0, 51]];
+        for (given, is_premultiplied) in [(straight, false), (premultiplied, true)] {
+            let levels = linear_levels(&given, UVec2::new(2, 1), is_premultiplied).unwrap();
+            assert_eq!(levels[2], [32768, 6554, 0, 39321]);
+        }
     }
 
     #[test]

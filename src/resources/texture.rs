@@ -3,7 +3,7 @@
 use ash::vk;
 use glam::{UVec2, Vec4};
 
-use super::{Role, coverage, format, texels::Channel, unsupported};
+use super::{Encoding, Role, coverage, format, texels::Channel, unsupported};
 use crate::{
     error::{Error, Result, check_range},
     geometry::Rect,
@@ -135,6 +135,7 @@ impl<'a> TextureDesc<'a> {
         let mut info = self.inspect_contents()?;
         let is_converted = info.size.is_some() && self.role != Some(TextureRole::Data);
         info.is_premultiplied = self.is_premultiplied || is_converted;
+        info.has_color_forms = is_converted;
         info.is_nearest = self.is_nearest;
         info.repeats = self.repeats;
         if self.role == Some(TextureRole::Color) && info.min.w < 1.0 {
@@ -198,7 +199,7 @@ pub struct TextureInfo {
     pub mask_part: Rect,
     /// Outside this ring about the centre, in half-sizes, red and green are 0.
     pub mask_radii: [f32; 2],
-    /// Whether it samples as linear light, as sRGB and float formats do.
+    /// Whether its values are linear light, as those of a lent sRGB or float view are.
     pub is_linear: bool,
     /// Its size in texels. `None` for a view of the host's.
     pub size: Option<UVec2>,
@@ -206,6 +207,8 @@ pub struct TextureInfo {
     pub is_premultiplied: bool,
     /// Whether `min` and `max` are sure to hold, which they are not for floats or signed numbers.
     pub(crate) is_normalized: bool,
+    /// Whether the library makes its mip levels, in the values that each target filters.
+    pub(crate) has_color_forms: bool,
     pub(crate) is_nearest: bool,
     pub(crate) repeats: Option<bool>,
 }
@@ -221,7 +224,14 @@ impl TextureInfo {
         size: None,
         is_normalized: true,
         is_premultiplied: false,
+        has_color_forms: false,
         is_nearest: false,
         repeats: None,
     };
+
+    /// Whether, as colour on an image in `encoding`, it samples as linear light.
+    #[inline]
+    pub(crate) fn is_linear_on(&self, encoding: Encoding) -> bool {
+        self.is_linear || (self.has_color_forms && encoding.mixes_light())
+    }
 }

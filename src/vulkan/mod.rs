@@ -55,7 +55,9 @@ use crate::{
     handle::Key,
     limits::MAX_FRAMES_IN_FLIGHT,
     plan::{Op, Schedule},
-    resources::{CanvasDesc, MeshDesc, Resources, Shader, SubTexels, TargetDesc, TextureDesc},
+    resources::{
+        CanvasDesc, MeshDesc, Resources, Shader, SubTexels, TargetDesc, TextureDesc, TextureForm,
+    },
 };
 
 /// Its maps have the keys of the pools in `Resources`.
@@ -226,7 +228,11 @@ impl Backend {
     /// As for `Renderer::add_target`.
     pub unsafe fn add_target(&mut self, key: Key, desc: &TargetDesc) -> Result<()> {
         // SAFETY: the caller vouches for the images.
-        unsafe { self.images.add_target(&mut self.factory, key, desc) }
+        unsafe { self.images.add_target(&mut self.factory, key, desc) }?;
+        if desc.has(vk::ImageUsageFlags::COLOR_ATTACHMENT) {
+            self.textures.likely_color = TextureForm::color_on(desc.encoding());
+        }
+        Ok(())
     }
 
     pub fn remove_target(&mut self, key: Key) {

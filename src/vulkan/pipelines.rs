@@ -49,10 +49,7 @@ impl PipelineKey {
             raster,
             reversed_z: target.reversed_z && raster.tests_depth,
             is_premultiplied: target.is_premultiplied && is_on_target,
-            encoding: match shader.surface {
-                Surface::Canvas(format) => Encoding::without_white_level(format),
-                _ => target.encoding(),
-            },
+            encoding: shader.surface.encoding(target.encoding()),
             vertex_layout,
         }
     }

@@ -17,7 +17,8 @@ use crate::{
         transients,
     },
     resources::{
-        Copier, CopyTo, Image, ImageSpec, Resources, SCRATCH_FORMAT, Surface, VertexLayout,
+        Copier, CopyTo, Image, ImageSpec, Resources, SCRATCH_FORMAT, Surface, TextureForm,
+        VertexLayout,
     },
 };
 
@@ -66,8 +67,13 @@ impl Backend {
             self.factory.passes.get(PassKey { load: Load::Clear, ..keeping })?;
         }
 
+        self.textures.prepare(&self.factory, TextureForm::Data)?;
         for id in resources.shaders.keys() {
             let shader = &resources.shaders[id];
+            if shader.samplers.iter().any(|it| it.sampling.is_color) {
+                let color = TextureForm::color_on(shader.surface.encoding(view.encoding));
+                self.textures.prepare(&self.factory, color)?;
+            }
             let flat_on = |attachments| (attachments, Raster::FLAT);
             let uses: Vec<_> = match shader.surface {
                 Surface::Quads => {

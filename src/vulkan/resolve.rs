@@ -5,14 +5,14 @@ use std::ops::Range;
 use ash::vk;
 
 use super::{
-    Backend, descriptors::SetContents, images::Images, passes::PassKey, pipelines::PipelineKey,
-    textures::Textures,
+    Backend, descriptors::SetContents, factory::Factory, images::Images, passes::PassKey,
+    pipelines::PipelineKey, textures::Textures,
 };
 use crate::{
     draw::{DrawList, Geometry, InputImage, ResolvedView},
     error::Result,
     plan::{PlannedDraw, Schedule},
-    resources::{Image, Resources, VertexLayout},
+    resources::{Image, Resources, TextureForm, VertexLayout},
 };
 
 #[derive(Default)]
@@ -76,7 +76,9 @@ impl Backend {
                     vertex_layout,
                     draw.raster,
                 );
-                let contents = set_contents(planned, list, resources, images, textures);
+                let color = TextureForm::color_on(shader.surface.encoding(view.encoding));
+                let contents =
+                    set_contents(planned, list, resources, images, textures, factory, color)?;
                 resolved.draws.push(ResolvedDraw {
                     draw: planned.draw as usize,
                     scissor: planned.scissor.to_vk(pass.viewport.min),
@@ -94,15 +96,18 @@ impl Backend {
 }
 
 /// A shader may mention a copy that was never made, and Vulkan would still want an image there in
-/// the right layout. So every binding gets one.
+/// the right layout. So every binding gets one. Textures that are sampled as colour take the form
+/// `color`.
 #[inline]
 fn set_contents(
     planned: &PlannedDraw,
     list: &DrawList,
     resources: &Resources,
     images: &Images,
-    textures: &Textures,
-) -> SetContents {
+    textures: &mut Textures,
+    factory: &Factory,
+    color: TextureForm,
+) -> Result<SetContents> {
     let copy = |image: Option<Image>| {
         image.map_or(&textures.magenta, |image| &images[image]).sampled_view()
     };
@@ -126,16 +131,16 @@ fn set_contents(
             }
         };
         let info = &resources.textures[key];
-        let texture = &textures.registered[key];
-        *view = texture.as_data;
+        let mut form = TextureForm::Data;
         let samplers = contents.samplers.iter_mut().zip(uses);
         for (sampler, _) in samplers.filter(|(_, used)| used.slot == Some(input.slot)) {
             sampler.is_nearest |= info.is_nearest;
             sampler.repeats = info.repeats.unwrap_or(sampler.repeats);
             if sampler.is_color {
-                *view = texture.as_color;
+                form = color;
             }
         }
+        *view = textures.view(factory, key, form)?;
     }
-    contents
+    Ok(contents)
 }

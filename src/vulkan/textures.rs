@@ -17,17 +17,38 @@ use crate::{
     geometry::extent,
     handle::Key,
     resources::{
-        ImageSpec, Pixels, Purpose, Role, TextureContents, TextureDesc, TextureRole,
-        texels::{Channel, add_levels, level_sizes, premultiply},
-        unsupported,
+        GivenPicture, ImageSpec, KeptPicture, Pixels, Purpose, Role, TextureContents, TextureDesc,
+        TextureForm, TextureForms, texels::level_sizes, unsupported,
     },
 };
 
 pub(super) struct Texture {
-    pub as_data: vk::ImageView,
-    pub as_color: vk::ImageView,
-    /// None for a view of the host's, and one where it serves both roles.
-    _images: Vec<DeviceImage>,
+    forms: TextureForms,
+    /// For each form, its view once it has one.
+    views: [Option<vk::ImageView>; TextureForm::ALL.len()],
+    /// None for a view of the host's.
+    images: Vec<DeviceImage>,
+    /// Until every form has been made.
+    picture: Option<KeptPicture>,
+}
+
+impl Texture {
+    fn new(forms: TextureForms) -> Self {
+        Self { forms, views: [None; _], images: Vec::new(), picture: None }
+    }
+
+    #[inline]
+    fn view(&self, wanted: TextureForm) -> Option<vk::ImageView> {
+        self.views[self.forms.serving(wanted) as usize]
+    }
+
+    fn has_every_form(&self) -> bool {
+        TextureForm::ALL.into_iter().all(|form| self.view(form).is_some())
+    }
+
+    fn set_image(&mut self, form: TextureForm, image: DeviceImage) -> vk::ImageView {
+        *self.views[form as usize].insert(self.images.push_mut(image).sampled_view())
+    }
 }
 
 struct Upload {
@@ -47,43 +68,96 @@ pub(super) struct Textures {
     pub magenta: DeviceImage,
     /// What an empty slot holds.
     pub white: DeviceImage,
+    /// What the target that was added last samples as colour.
+    pub likely_color: TextureForm,
     /// Kept until their frame can no longer be abandoned.
     uploads: Vec<Tracked<Upload>>,
 }
 
 impl Textures {
     pub fn new(factory: &Factory) -> Result<Self> {
-        let (magenta, magenta_upload) =
-            stage(factory, "undeclared read", UVec2::ONE, &[[255u8, 0, 255, 255]])?;
-        let (white, white_upload) = stage(factory, "empty slot", UVec2::ONE, &[[255u8; 4]])?;
+        let plain = |name, color: [u8; 4]| {
+            stage(factory, name, UVec2::ONE, vk::Format::R8G8B8A8_UNORM, Pixels::Rgba8(&color))
+        };
+        let (magenta, magenta_upload) = plain("undeclared read", [255, 0, 255, 255])?;
+        let (white, white_upload) = plain("empty slot", [255; 4])?;
         let uploads = vec![magenta_upload, white_upload];
-        Ok(Self { registered: SecondaryMap::new(), magenta, white, uploads })
+        let likely_color = TextureForm::EncodedColor;
+        Ok(Self { registered: SecondaryMap::new(), magenta, white, likely_color, uploads })
     }
 
+    /// Makes the form of its colour that is likely to be drawn, and that of its data. Any other
+    /// waits for its first use.
     pub fn add(&mut self, factory: &Factory, key: Key, desc: &TextureDesc<'_>) -> Result<()> {
-        let staged = match desc.contents {
-            TextureContents::Pixels(size, Pixels::Rgba8(pixels)) => {
-                stage_roles(factory, desc, size, pixels)?
-            }
-            TextureContents::Pixels(size, Pixels::Rgba16(pixels)) => {
-                stage_roles(factory, desc, size, pixels)?
-            }
+        let color = self.likely_color;
+        let (size, pixels) = match desc.contents {
+            TextureContents::Pixels(size, pixels) => (size, pixels),
             TextureContents::View(view, format) => {
                 check_filtered(factory, format)?;
-                let texture = Texture { as_data: view, as_color: view, _images: Vec::new() };
+                let texture =
+                    Texture { views: [Some(view); _], ..Texture::new(TextureForms::OF_VIEW) };
                 self.registered.insert(key, factory.garbage.track(texture));
                 return Ok(());
             }
         };
-        let mut images = Vec::new();
-        for (image, upload) in staged {
-            self.uploads.push_mut(upload).texture = Some(key);
-            images.push(image);
+        let picture =
+            GivenPicture { name: desc.name, size, pixels, is_premultiplied: desc.is_premultiplied };
+        let forms = TextureForms::of(desc, pixels);
+        let mut texture = Texture::new(forms);
+        let mut uploads = Vec::new();
+        for form in [TextureForm::Data, color] {
+            // Data that has no image of its own is not worth a second form of the colour.
+            let is_due = form == color || forms.serving(form) == form;
+            if is_due && texture.view(form).is_none() {
+                let (image, upload) = stage_form(factory, key, &picture, forms.serving(form))?;
+                texture.set_image(forms.serving(form), image);
+                uploads.push(upload);
+            }
         }
-        let [as_data, as_color] = [0, images.len() - 1].map(|index| images[index].sampled_view());
-        self.registered
-            .insert(key, factory.garbage.track(Texture { as_data, as_color, _images: images }));
+        if !texture.has_every_form() {
+            texture.picture = Some(picture.keep()?);
+        }
+        self.uploads.append(&mut uploads);
+        self.registered.insert(key, factory.garbage.track(texture));
         Ok(())
+    }
+
+    /// The view of a texture that serves as `wanted`, which is made on first use.
+    #[inline]
+    pub fn view(
+        &mut self,
+        factory: &Factory,
+        key: Key,
+        wanted: TextureForm,
+    ) -> Result<vk::ImageView> {
+        self.registered[key].view(wanted).map_or_else(|| self.make_form(factory, key, wanted), Ok)
+    }
+
+    #[cold]
+    fn make_form(
+        &mut self,
+        factory: &Factory,
+        key: Key,
+        wanted: TextureForm,
+    ) -> Result<vk::ImageView> {
+        let texture = &mut *self.registered[key];
+        let form = texture.forms.serving(wanted);
+        let picture = texture.picture.as_ref().expect("it is kept until every form is made");
+        let (image, upload) = stage_form(factory, key, &picture.given(), form)?;
+        self.uploads.push(upload);
+        let view = texture.set_image(form, image);
+        if texture.has_every_form() {
+            texture.picture = None;
+        }
+        Ok(view)
+    }
+
+    /// Gives every texture the form `wanted`, unless its role rules that use out.
+    pub fn prepare(&mut self, factory: &Factory, wanted: TextureForm) -> Result<()> {
+        let may_be_used = |it: &Texture| wanted != TextureForm::Data || it.forms.is_for_data();
+        let textures = self.registered.iter().filter(|(_, it)| may_be_used(it));
+        let keys: Vec<_> = textures.map(|(key, _)| key).collect();
+        keys.into_iter().try_for_each(|key| self.view(factory, key, wanted).map(drop))
     }
 
     pub fn remove(&mut self, garbage: &mut Garbage, key: Key) {
@@ -167,41 +241,34 @@ impl Textures {
 
 type Staged = (DeviceImage, Tracked<Upload>);
 
-/// The image for data and then that for colour, or one that serves both.
-fn stage_roles<C: Channel>(
+fn stage_form(
     factory: &Factory,
-    desc: &TextureDesc<'_>,
-    size: UVec2,
-    channels: &[C],
-) -> Result<Vec<Staged>> {
-    let given: &[[C; 4]] = channels.as_chunks().0;
-    if desc.role == Some(TextureRole::Data) {
-        return Ok(vec![stage(factory, desc.name, size, given)?]);
-    }
-    let mut color = given.to_vec();
-    if !desc.is_premultiplied {
-        premultiply(&mut color);
-    }
-    let mut staged = Vec::new();
-    if desc.role.is_none() && color != given {
-        staged.push(stage(factory, &format!("{} as data", desc.name), size, given)?);
-    }
-    add_levels(&mut color, size);
-    staged.push(stage(factory, desc.name, size, &color)?);
-    Ok(staged)
+    texture: Key,
+    picture: &GivenPicture<'_>,
+    form: TextureForm,
+) -> Result<Staged> {
+    let name = match form {
+        TextureForm::Data => &format!("{} as data", picture.name),
+        TextureForm::EncodedColor => picture.name,
+        TextureForm::LinearColor => &format!("{} in linear light", picture.name),
+    };
+    let (image, mut upload) = picture
+        .with_texels(form, |format, texels| stage(factory, name, picture.size, format, texels))?;
+    upload.texture = Some(texture);
+    Ok((image, upload))
 }
 
 /// `texels` are the top level, or all the levels.
-fn stage<C: Channel>(
+fn stage(
     factory: &Factory,
     name: &str,
     size: UVec2,
-    texels: &[[C; 4]],
+    format: vk::Format,
+    texels: Pixels<'_>,
 ) -> Result<Staged> {
-    let format = if size_of::<C>() == 1 {
-        vk::Format::R8G8B8A8_UNORM
-    } else {
-        vk::Format::R16G16B16A16_UNORM
+    let (bytes, texel_bytes) = match texels {
+        Pixels::Rgba8(channels) => (channels, size_of::<[u8; 4]>() as u64),
+        Pixels::Rgba16(channels) => (bytemuck::cast_slice(channels), size_of::<[u16; 4]>() as u64),
     };
     check_filtered(factory, format)?;
     let spec = ImageSpec {
@@ -212,14 +279,13 @@ fn stage<C: Channel>(
         samples: vk::SampleCountFlags::TYPE_1,
         usage: vk::ImageUsageFlags::TRANSFER_DST,
     };
-    let has_levels = texels.len() > size.element_product() as usize;
+    let has_levels = bytes.len() as u64 > u64::from(size.element_product()) * texel_bytes;
     let levels = if has_levels { level_sizes(size).count() as u32 } else { 1 };
     let image = DeviceImage::with_levels(&factory.context, &spec, levels)?;
     let name = &format!("upload of {name}");
     let usage = vk::BufferUsageFlags::TRANSFER_SRC;
-    let mut staging = Buffer::new(&factory.context, name, size_of_val(texels), usage)?;
-    staging.write(0, bytemuck::cast_slice(texels));
-    let texel_bytes = size_of::<[C; 4]>() as u64;
+    let mut staging = Buffer::new(&factory.context, name, bytes.len(), usage)?;
+    staging.write(0, bytes);
     let upload =
         Upload { staging, texel_bytes, to: image.layer, size, texture: None, is_recorded: false };
     Ok((image, factory.garbage.track(upload)))

@@ -27,7 +27,7 @@ fn case(gpu: &Rc<Gpu>, name: &str) -> Picture {
 }
 
 /// A user's shader that shows `picture` as colour.
-fn own_sprite(rig: &mut Rig, picture: TextureId, size: Vec2) -> GlslEffect {
+pub fn own_sprite(rig: &mut Rig, picture: TextureId, size: Vec2) -> GlslEffect {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("own.frag");
     let body = "#pragma ashfx blend over\nASHFX_TEXTURE(4, picture);\n\

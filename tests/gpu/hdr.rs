@@ -6,7 +6,7 @@ use ashfx::{
     Brush, BrushPoint, CanvasDesc, Cloak, Effect, Error, GlslEffect, Manga, Rect, Shockwave,
     Sprite, Trail, View,
     ash::vk::Format,
-    glam::{UVec2, Vec2, Vec3, Vec4, vec2},
+    glam::{Mat3, UVec2, Vec2, Vec3, Vec4, vec2},
 };
 use ashfx_host::{Gpu, pq_to_nits};
 use bytemuck::{cast_slice, pod_read_unaligned};
@@ -23,7 +23,7 @@ const MIDDLE: Vec2 = vec2(80.0, 48.0);
 const PIXELS: usize = (SIZE.x * SIZE.y) as usize;
 
 /// A target in `DEEP` is HDR10.
-fn rig(gpu: &Rc<Gpu>, format: Format, white_level: f32) -> Rig {
+pub fn rig(gpu: &Rc<Gpu>, format: Format, white_level: f32) -> Rig {
     let mut rig = Rig::of(gpu, renderer(gpu, 1), versatile(image_info(format, SIZE)));
     rig.retarget(|target| target.hdr10(format == DEEP));
     rig.view = rig.view.white_level(white_level);
@@ -54,6 +54,24 @@ fn stored(rig: &Rig) -> Vec<Vec4> {
 /// In BT.2020.
 fn nits(rig: &Rig) -> Vec<Vec3> {
     stored(rig).iter().map(|pixel| pixel.truncate().map(pq_to_nits)).collect()
+}
+
+/// The picture as an sRGB screen with the same white would show it.
+pub fn seen(rig: &Rig, white_level: f32) -> Picture {
+    if rig.image.info.format != DEEP {
+        return rig.read_with_white(white_level);
+    }
+    let to_bt709 = Mat3::from_cols_array(&[
+        1.660_491, -0.124_55, -0.018_151, -0.587_641, 1.1329, -0.100_579, -0.072_85, -0.008_349,
+        1.118_73,
+    ]);
+    let encode = |it: f32| (12.92 * it).min(1.055 * it.max(0.003_130_8).powf(1.0 / 2.4) - 0.055);
+    let pixel = |(nits, stored): (Vec3, Vec4)| {
+        let color = (to_bt709 * nits / (203.0 * white_level)).map(encode).extend(stored.w);
+        color.to_array().map(|it| (255.0 * it).round() as u8)
+    };
+    let pixels = nits(rig).into_iter().zip(stored(rig)).map(pixel).collect();
+    Picture { size: rig.image.size(), pixels }
 }
 
 fn shader(rig: &mut Rig, blend: &str, body: &str) -> GlslEffect {

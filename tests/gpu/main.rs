@@ -29,6 +29,7 @@ mod promises;
 mod reference;
 mod release;
 mod shader_faults;
+mod sharpness;
 mod sources;
 mod steps;
 mod sub_texels;

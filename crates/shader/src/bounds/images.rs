@@ -182,6 +182,9 @@ impl Walker<'_> {
                 let pixel = self.or_own_pixel(&pixel)?;
                 self.read(ReadKind::Level, pixel, level)
             }
+            "ashfx_mean_of_taps_(vf4;vf4;" => {
+                argument(1)?.into_iter().map(|tap| self.graph.like(tap)).collect()
+            }
             "ashfx_noise(vf2;" => {
                 // It gives a NaN for a place that is not finite, as a fraction does.
                 let place = argument(0)?;
