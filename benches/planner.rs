@@ -3,7 +3,7 @@
 #![allow(missing_docs, reason = "criterion's macros make a public function")]
 
 use ashfx::{
-    Clip, GlslEffect, ImageState, Place, Player, Quad, Reads, Renderer, Shockwave, TargetDesc,
+    Clip, GlslEffect, ImageState, Place, Player, Quad, Renderer, Shockwave, TargetDesc,
     ash::vk,
     glam::{Vec2, vec2},
 };
@@ -70,25 +70,22 @@ fn planner(criterion: &mut Criterion) {
         });
     });
 
-    // The difference between the two is the cost of working out where a shader reads.
+    // Nearly all of this is the cost of working out where a shader reads.
     let mut group = criterion.benchmark_group("godot wave");
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/bench/wave.gdshader");
     let mut wave = GlslEffect::load(&mut renderer, path).expect("a shader");
     wave.set_levels(0.0);
     group.throughput(Throughput::Elements(1_000));
-    for (name, reads) in [("inferred", Reads::Inferred), ("declared", Reads::Within(12.0))] {
-        wave.set_reads(reads);
-        group.bench_function(name, |bencher| {
-            bencher.iter(|| {
-                let mut frame = renderer.begin_frame(target, 0.0).expect("a frame");
-                for center in (0..1_000).map(|index| spot(index) * vec2(1920.0, 1080.0)) {
-                    wave.set_quad(Some(Quad::new(center, Vec2::splat(24.0))));
-                    frame.draw(&wave).expect("a valid wave");
-                }
-                frame.plan(ImageState::COLOR_ATTACHMENT, ImageState::PRESENT).expect("a plan")
-            });
+    group.bench_function("inferred", |bencher| {
+        bencher.iter(|| {
+            let mut frame = renderer.begin_frame(target, 0.0).expect("a frame");
+            for center in (0..1_000).map(|index| spot(index) * vec2(1920.0, 1080.0)) {
+                wave.set_quad(Some(Quad::new(center, Vec2::splat(24.0))));
+                frame.draw(&wave).expect("a valid wave");
+            }
+            frame.plan(ImageState::COLOR_ATTACHMENT, ImageState::PRESENT).expect("a plan")
         });
-    }
+    });
 }
 
 criterion_group!(benches, planner);

@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use ashfx::{
-    Easing, GlslEffect, Parameters, Player, Quad, Reads, Shockwave, Tween,
+    Easing, GlslEffect, Parameters, Player, Quad, Shockwave, Tween,
     glam::{Vec2, vec2, vec3},
 };
 use host::{Controls, Example, Frame, Setup};
@@ -31,8 +31,7 @@ struct Barrage {
 impl Barrage {
     fn new(setup: Setup<'_>) -> Result<Self> {
         let path = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/fireball.frag");
-        let mut fireball = GlslEffect::load(setup.fx, path)?;
-        fireball.set_reads(Reads::Nothing);
+        let fireball = GlslEffect::load(setup.fx, path)?;
         Ok(Self {
             player: Player::new(),
             fireball,

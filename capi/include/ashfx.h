@@ -864,7 +864,8 @@ typedef struct {
     const void *vertex;
     // Its size in bytes.
     size_t vertex_size;
-    // How far that stage may move a vertex out of a mesh's bounds, in the model's units.
+    // How far that stage may move a vertex out of a mesh's bounds, in the model's units. It counts
+    // only where the library can work out no bound. With 0, such a draw may cover the whole viewport.
     double displacement;
 } AshfxShaderDesc;
 

@@ -87,7 +87,8 @@ pub struct AshfxShaderDesc {
     vertex: *const c_void,
     /// Its size in bytes.
     vertex_size: usize,
-    /// How far that stage may move a vertex out of a mesh's bounds, in the model's units.
+    /// How far that stage may move a vertex out of a mesh's bounds, in the model's units. It counts
+    /// only where the library can work out no bound. With 0, such a draw may cover the whole viewport.
     displacement: f64,
 }
 
@@ -106,8 +107,9 @@ impl AshfxShaderDesc {
         let vertex = unsafe { array(self.vertex.cast(), self.vertex_size, "vertex") }?;
         let desc = ShaderDesc::new(name, fragment)
             .push_size(self.push_size as usize)
-            .displacement(self.displacement as f32)
             .variants(self.variants.max(1));
+        let is_stated = self.displacement != 0.0;
+        let desc = if is_stated { desc.displacement(self.displacement as f32) } else { desc };
         let shader_for = choice(self.shader_for, "shader_for")?;
         let has_right_stages = match shader_for {
             AshfxShaderFor::Strips => !vertex.is_empty(),

@@ -1,5 +1,5 @@
 #version 450
-// Hot air that rises through a quad. Draw it with a `reach` of at least `strength`.
+// Hot air that rises through a quad.
 #include "ashfx.glsl"
 
 #pragma ashfx param strength default 8 range 0 16 // The greatest push, in pixels.

@@ -55,13 +55,13 @@ impl Painter<'_> {
         }
         let may_read = match draw.reads {
             Reads::Nothing => false,
-            Reads::Inferred => shader.bounds.get().may_read() || draw.slots.has_scratch(),
+            _ if draw.infers_reads() => shader.bounds.get().may_read() || draw.slots.has_scratch(),
             _ => true,
         };
         let reads_screen =
             may_read || shader.reads_filtered() || shader.blends_itself_in(self.view.encoding);
-        if reads_screen && !self.view.has_readable_screen() {
-            self.view.target.require("target", ash::vk::ImageUsageFlags::TRANSFER_SRC)?;
+        if reads_screen {
+            self.check_screen()?;
         }
         check_reads(draw.reads)?;
         if draw.blur.is_some() || draw.levels.is_some() || shader.reads_filtered() {
@@ -69,6 +69,15 @@ impl Painter<'_> {
         }
         draw.art.map_or(Ok(()), Art::check)?;
         check_finite("uv", draw.uv.is_finite())
+    }
+
+    /// For a draw that reads the screen.
+    #[inline(always)]
+    pub(super) fn check_screen(&self) -> Result<()> {
+        match self.view.has_readable_screen() {
+            true => Ok(()),
+            false => self.view.target.require("target", ash::vk::ImageUsageFlags::TRANSFER_SRC),
+        }
     }
 
     /// Checks that a draw declares the blur and the levels that its shader reads.

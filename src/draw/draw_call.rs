@@ -19,6 +19,8 @@ pub struct Draw<'a> {
     pub(super) push: &'a [u8],
     pub(super) slots: Slots,
     pub(super) reads: Reads,
+    /// Whether `reads` counts only where the analysis finds no bound.
+    pub(super) is_fallback: bool,
     pub(super) reads_depth: bool,
     pub(super) blur: Option<f32>,
     pub(super) levels: Option<f32>,
@@ -41,6 +43,7 @@ impl<'a> Draw<'a> {
             push: &[],
             slots: Slots::default(),
             reads: Reads::Nothing,
+            is_fallback: false,
             reads_depth: false,
             blur: None,
             levels: None,
@@ -108,7 +111,7 @@ impl<'a> Draw<'a> {
     /// Where the shader reads the screen, be it sharp, blurred or at a level, and scratch images.
     /// With [`Reads::Nothing`] it may still read all but the sharp screen at its own pixel.
     pub fn reads(self, reads: Reads) -> Self {
-        Self { reads, ..self }
+        Self { reads, is_fallback: false, ..self }
     }
 
     /// Whether the shader also reads depth there, as `ashfx_is_in_front` does. It needs
@@ -150,6 +153,16 @@ impl<'a> Draw<'a> {
 }
 
 impl Draw<'_> {
+    /// Has its reads inferred, and takes `stated` only for a coordinate that has no bound.
+    pub(crate) fn reads_inferred_or(self, stated: Reads) -> Self {
+        Self { reads: stated, is_fallback: stated != Reads::Everything, ..self }
+    }
+
+    #[inline(always)]
+    pub(super) fn infers_reads(&self) -> bool {
+        self.is_fallback || matches!(self.reads, Reads::Inferred)
+    }
+
     pub(super) fn is_in_3d(&self) -> bool {
         self.position.is_some() || matches!(self.shape, Shape::Mesh(..) | Shape::Strips { .. })
     }

@@ -2,8 +2,10 @@
 
 use ashfx_shader::{
     bindings::ViewBlock,
-    bounds::{Component, Line, Range},
+    bounds::{Line, Range},
 };
+
+use super::varyings::Varying;
 
 /// What the analysis keeps in a draw list.
 #[derive(Default)]
@@ -13,10 +15,10 @@ pub(crate) struct Inference {
     /// It is the same for all draws in a view, and takes a while to make.
     pub(super) view: Option<ViewBlock>,
     pub(super) registers: Vec<Range>,
-    pub(super) varyings: Vec<(Component, Range)>,
+    pub(super) varyings: Vec<Varying>,
 }
 
-/// What the analysis made of a draw with `Reads::Inferred`.
+/// What the analysis made of a draw whose reads are inferred.
 #[derive(Clone, Copy)]
 pub(crate) struct Finding {
     /// Into `DrawList::draws`.

@@ -12,16 +12,17 @@ use super::{
     flat::Placed,
     inputs::Input as SlotInput,
     instance::QuadInstance,
+    moved_meshes::MovedMesh,
+    reads::span,
+    varyings::{self, SNAPPING, Varying},
 };
 use crate::{
+    error::Result,
     geometry::{Area, Rect},
     handle::Key,
     limits::MAX_TEXTURES,
     resources::{Encoding, Shader, TextureInfo},
 };
-
-/// In pixels, how far the rasteriser may move a vertex.
-const SNAPPING: f32 = 1.0 / 16.0;
 
 /// In pixels. Further out, a sampler's fixed-point coordinates may wrap round, as on lavapipe.
 const SAMPLER_RANGE: f64 = 32768.0;
@@ -45,10 +46,15 @@ struct Uniforms<'a> {
 }
 
 impl Painter<'_> {
-    /// Narrows the area of a shape that its vertex stage moves, and replaces `Reads::Inferred`
-    /// with what the draw reads. Returns false if it covers no pixel. Its lengths are in pixels.
+    /// Narrows the area of a shape that its vertex stage moves, and replaces reads that are to be inferred
+    /// with those found. Returns false if it covers no pixel. Its lengths are in pixels.
     #[inline(never)]
-    pub(super) fn infer(&mut self, draw: &mut Draw<'_>, shader: Key, placed: &mut Placed) -> bool {
+    pub(super) fn infer(
+        &mut self,
+        draw: &mut Draw<'_>,
+        shader: Key,
+        placed: &mut Placed,
+    ) -> Result<bool> {
         let draw_block = self.block_ahead_of(draw, shader, placed);
         let view = self.view;
         let shader = &self.resources.shaders[shader];
@@ -71,29 +77,73 @@ impl Painter<'_> {
             };
         }
 
+        let bounds = draw.infers_reads().then(|| shader.bounds.get());
+        let has_helpers =
+            bounds.is_some_and(|it| it.takes_derivatives || shader.differentiates_reads);
+        // With several samples, a pixel is shaded at its centre even if that is outside the shape.
+        let is_multisampled = view.target.is_multisampled();
+        let beyond = f64::from(u8::from(has_helpers) + u8::from(is_multisampled));
+        let instances = &self.list.instances;
+        let quad = |index: u32| -> QuadInstance { bytemuck::cast(instances[index as usize]) };
         inference.varyings.clear();
-        if let Geometry::Rectangles { first, .. } | Geometry::Ring { instance: first } =
-            placed.geometry
-        {
-            let quad: QuadInstance = bytemuck::cast(self.list.instances[first as usize]);
-            if let Some(vertex) = &shader.vertex_bounds {
-                placed.area = inference.run_vertices(vertex, &uniforms, &quad);
-            } else if !shader.has_own_quad_stage {
-                inference.varyings.extend(uv_ranges(&quad, placed.quad_size, view));
+        match placed.geometry {
+            Geometry::Mesh { mesh, instance } if shader.has_own_mesh_stage => {
+                let [to_clip, model] =
+                    [instance, instance + 1].map(|at| bytemuck::cast(instances[at as usize]));
+                let moved = MovedMesh { mesh: &self.resources.meshes[mesh], to_clip, model };
+                placed.area =
+                    moved.area(shader, view, &mut inference.registers, |it| uniforms.range(it));
             }
+            Geometry::Rectangles { first, .. } if shader.has_own_quad_stage => {
+                if let Some(vertex) = &shader.vertex_bounds {
+                    placed.area = inference.run_vertices(vertex, &uniforms, &quad(first), beyond);
+                }
+            }
+            Geometry::Rectangles { first, count } if has_helpers => {
+                let rectangles = (first..first + count).map(quad);
+                inference.varyings.extend(varyings::extended_uv(rectangles, view.size, beyond));
+            }
+            // A ring's triangles may be slivers, beyond which a varying has no bound.
+            Geometry::Rectangles { first, .. } | Geometry::Ring { instance: first }
+                if !has_helpers =>
+            {
+                let uv = varyings::plain_uv(&quad(first), placed.quad_size, is_multisampled);
+                inference.varyings.extend(uv);
+            }
+            _ => {}
         }
         if placed.area.is_empty() {
-            return false;
+            if let Geometry::Mesh { instance: first, .. } | Geometry::Rectangles { first, .. } =
+                placed.geometry
+            {
+                self.list.instances.truncate(first as usize);
+            }
+            return Ok(false);
         }
-        if draw.reads == Reads::Inferred {
-            let found = inference.run_fragment(shader.bounds.get(), &uniforms, placed.area);
+        let Some(bounds) = bounds else { return Ok(true) };
+
+        let is_level = placed.quad_size != Vec2::ZERO && !shader.has_own_quad_stage;
+        let shaded = Shaded {
+            area: placed.area,
+            margin: has_helpers.into(),
+            depth: if is_level || beyond == 0.0 { Range::UNIT } else { Range::ANY },
+            stated: span(draw.reads, placed.area).map(|[min, max]| {
+                [0, 1].map(|axis| Range::new(min[axis].into(), max[axis].into()))
+            }),
+        };
+        let found = match draw.slots.has_scratch() {
             // Its reads of scratch images are not followed.
-            let found = if draw.slots.has_scratch() { Found::all(Line::default()) } else { found };
-            let index = self.list.draws.len() as u32;
-            inference.findings.push(Finding { draw: index, unbounded_at: found.unbounded_at });
-            found.narrow(draw, view.size);
+            true => Found::all(Line::default(), &shaded),
+            false => inference.run_fragment(bounds, &uniforms, &shaded),
+        };
+        found.narrow(draw, view.size);
+        if draw.reads != Reads::Nothing {
+            self.check_screen()?;
         }
-        true
+        let finding =
+            Finding { draw: self.list.draws.len() as u32, unbounded_at: found.unbounded_at };
+        self.list.inference.findings.push(finding);
+        Ok(true)
     }
 
     /// The block that `add_draw` will give the draw.
@@ -117,34 +167,34 @@ impl Painter<'_> {
     }
 }
 
-/// What `quad.vert` makes of `ashfx_uv`.
-fn uv_ranges(quad: &QuadInstance, size: Vec2, view: &ResolvedView) -> [(Component, Range); 2] {
-    // With several samples, a pixel is shaded at its centre even if that is outside the quad.
-    let beyond = if view.target.is_multisampled() { 1.0 } else { SNAPPING } / size;
-    let ring = if quad.is_ring > 0.0 { (quad.extent[0].y - 0.5).max(0.0) } else { 0.0 };
-    [0, 1].map(|axis| {
-        let start = f64::from(quad.uv_corner[axis]);
-        let length = f64::from(quad.uv_size[axis]);
-        let range = Range::between(start, start + length);
-        let margin = length.abs() * f64::from(beyond[axis] + ring) + 1e-5 * range.magnitude();
-        (Component { location: 0, index: axis as u32 }, range.grown(margin))
-    })
+/// The pixels that a fragment stage runs for.
+struct Shaded {
+    area: Area,
+    /// How many pixels round that are helpers whose values count.
+    margin: f64,
+    /// The z of `gl_FragCoord`. Outside a sloping triangle it may pass its limits.
+    depth: Range,
+    /// Along each axis, where the effect says that it reads. It stands in for a lack of bounds.
+    stated: Option<[Range; 2]>,
 }
 
 impl Inference {
-    /// Notes the ranges of the varyings, and gives the pixels that the quad may cover.
+    /// Notes the varyings up to `beyond` pixels outside the quad, and gives the pixels that the quad may cover.
     fn run_vertices(
         &mut self,
         vertex: &VertexBounds,
         uniforms: &Uniforms<'_>,
         quad: &QuadInstance,
+        beyond: f64,
     ) -> Area {
         let attributes: &[f32; 16] = bytemuck::cast_ref(quad);
-        let mut clip = [Range::NONE; 2];
-        self.varyings.extend(vertex.varyings.iter().map(|&(varying, _)| (varying, Range::NONE)));
-        for corner in 0..4 {
+        let size = uniforms.view.size;
+        let mut corners = [[Range::ANY; 2]; 4];
+        let mut all_w = Range::NONE;
+        self.varyings.extend(vertex.varyings.iter().map(|&(varying, _)| Varying::new(varying)));
+        for (corner, clip) in corners.iter_mut().enumerate() {
             vertex.program.run(&mut self.registers, |input| match input {
-                Input::VertexIndex => Range::exactly(corner),
+                Input::VertexIndex => Range::exactly(corner as u32),
                 Input::Varying(Component { location, index }) => {
                     let number = attributes.get((4 * location + index) as usize);
                     number.map_or(Range::ANY, |&it| Range::of_float(it))
@@ -152,21 +202,23 @@ impl Inference {
                 _ => uniforms.range(input),
             });
             let [x, y, _, w] = vertex.position.map(|register| self.registers[register]);
-            for (all, along) in clip.iter_mut().zip([x, y]) {
-                *all = all.union(if w.min > 0.0 { along / w } else { Range::ANY });
-            }
-            for ((_, all), &(_, register)) in self.varyings.iter_mut().zip(&vertex.varyings) {
-                *all = all.union(self.registers[register]);
+            *clip = [x, y].map(|along| if w.min > 0.0 { along / w } else { Range::ANY });
+            all_w = all_w.union(w);
+            for (varying, &(_, register)) in self.varyings.iter_mut().zip(&vertex.varyings) {
+                varying.at_corners[corner] = self.registers[register];
             }
         }
-        for (_, range) in &mut self.varyings {
-            *range = range.interpolated();
-        }
-        // At a centre outside a thin triangle, a varying may be far beyond its corners' values.
-        if uniforms.view.target.is_multisampled() {
+        if beyond == 0.0 {
+            self.varyings.iter_mut().for_each(Varying::add_inside);
+        } else if all_w.single().is_some() {
+            let corners = corners.map(|clip| varyings::in_pixels(clip, size));
+            self.varyings.iter_mut().for_each(|it| it.add_around(&corners, beyond));
+        } else {
+            // In perspective, a varying outside its triangle may be anything.
             self.varyings.clear();
         }
-        let size = uniforms.view.size;
+        let clip =
+            [0, 1].map(|axis| corners.iter().fold(Range::NONE, |all, it| all.union(it[axis])));
         if clip.iter().any(|it| it.may_be_nan) {
             return Area::of_size(size);
         }
@@ -180,21 +232,22 @@ impl Inference {
         &mut self,
         bounds: &FragmentBounds,
         uniforms: &Uniforms<'_>,
-        writes: Area,
+        shaded: &Shaded,
     ) -> Found {
         if let Some(line) = bounds.given_up_at {
-            return Found::all(line);
+            return Found::all(line, shaded);
         }
-        let corner = (writes.min + uniforms.view.origin).as_dvec2() + 0.5;
-        let far_corner = corner + writes.size().as_dvec2() - 1.0;
+        let corner = (shaded.area.min + uniforms.view.origin).as_dvec2() + 0.5;
+        let far_corner = corner + shaded.area.size().as_dvec2() - 1.0;
+        let varying = |wanted| self.varyings.iter().find(|it| it.component == wanted);
         bounds.program.run(&mut self.registers, |input| match input {
             Input::FragCoord(axis @ (0 | 1)) => {
-                Range::new(corner[axis.into()], far_corner[axis.into()])
+                Range::new(corner[axis.into()], far_corner[axis.into()]).grown(shaded.margin)
             }
-            Input::FragCoord(2) => Range::UNIT,
-            Input::Varying(wanted) => {
-                let found = self.varyings.iter().find(|&&(component, _)| component == wanted);
-                found.map_or(Range::ANY, |&(_, range)| range)
+            Input::FragCoord(2) => shaded.depth,
+            Input::Varying(component) => varying(component).map_or(Range::ANY, |it| it.values),
+            Input::Slope { component, axis } => {
+                varying(component).map_or(Range::ANY, |it| it.slopes[usize::from(axis)])
             }
             _ => uniforms.range(input),
         });
@@ -202,10 +255,13 @@ impl Inference {
         let registers = &self.registers[..];
         let mut found = Found::NOTHING;
         for read in bounds.reads.iter().filter(|it| registers[it.condition].may_be_true()) {
-            for (all, register) in found.pixels.iter_mut().zip(read.pixel) {
+            for (axis, register) in read.pixel.into_iter().enumerate() {
                 let range = registers[register];
-                let is_anywhere = range.may_be_nan || range.min < -SAMPLER_RANGE;
-                *all = all.union(if is_anywhere { Range::ANY } else { range });
+                found.pixels[axis] = found.pixels[axis].union(match shaded.stated {
+                    Some(stated) if !range.is_bounded() => stated[axis],
+                    _ if range.may_be_nan || range.min < -SAMPLER_RANGE => Range::ANY,
+                    _ => range,
+                });
                 if !range.is_bounded() && found.unbounded_at.is_none() {
                     found.unbounded_at = Some(bounds.program.blame(registers, register));
                 }
@@ -233,9 +289,10 @@ impl Found {
         unbounded_at: None,
     };
 
-    fn all(line: Line) -> Self {
+    fn all(line: Line, shaded: &Shaded) -> Self {
         let highest_level = f64::INFINITY;
-        Self { pixels: [Range::ANY; 2], is_blurred: true, highest_level, unbounded_at: Some(line) }
+        let pixels = shaded.stated.unwrap_or([Range::ANY; 2]);
+        Self { pixels, is_blurred: true, highest_level, unbounded_at: Some(line) }
     }
 
     /// Makes the draw declare this, and no filter that it does not read.
@@ -285,7 +342,9 @@ impl Uniforms<'_> {
                 }
                 _ => Range::new(1.0, i32::MAX.into()),
             }),
-            Input::FragCoord(_) | Input::VertexIndex | Input::Varying(_) => None,
+            Input::FragCoord(_) | Input::VertexIndex | Input::Varying(_) | Input::Slope { .. } => {
+                None
+            }
         };
         known.unwrap_or(Range::ANY)
     }

@@ -18,12 +18,16 @@ use crate::{
 };
 
 impl Painter<'_> {
-    /// Turns the reads and the blur of a draw that has been checked into pixels.
+    /// Turns the reads and the blur of a draw that has been checked into pixels, its helpers' too.
     #[inline(always)]
     pub(super) fn map_lengths(&self, draw: &mut Draw<'_>, shader: Key) {
+        let shader = &self.resources.shaders[shader];
         if let Some(transform) = self.view.transform_of(draw) {
-            draw.reads = reads::in_pixels(draw.reads, transform, &self.resources.shaders[shader]);
+            draw.reads = reads::in_pixels(draw.reads, transform, shader);
             draw.blur = draw.blur.map(|sigma| (sigma * transform.scale()).min(MAX_SIGMA));
+        }
+        if shader.differentiates_reads {
+            draw.reads = reads::with_helpers(draw.reads);
         }
     }
 

@@ -17,6 +17,7 @@ mod levels;
 mod list;
 mod listing;
 mod meshes;
+mod moved_meshes;
 mod nested;
 mod on_target;
 mod painter;
@@ -26,6 +27,7 @@ mod scratch;
 mod scratch_list;
 mod shape;
 mod steps;
+mod varyings;
 mod view;
 
 pub use art::Art;

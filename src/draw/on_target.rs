@@ -1,8 +1,9 @@
 //! Draws on the target: where each lands, and what it reads.
 
 use super::{
-    Cover, Draw, Footprint, Geometry, Group, Painter, Raster, Reads, Shape,
+    Cover, Draw, Footprint, Geometry, Group, Painter, Raster, Shape,
     flat::{self, Placed},
+    meshes::project,
     reads::read_area,
 };
 use crate::{
@@ -60,8 +61,8 @@ impl Painter<'_> {
             }
             Shape::Strips { count, vertices, bounds } => {
                 check_finite("bounds", bounds[0].is_finite() && bounds[1].is_finite())?;
-                let area =
-                    self.project(&self.camera()?, bounds).filter(|_| count > 0 && vertices > 2);
+                let area = project(self.view, &self.camera()?, bounds)
+                    .filter(|_| count > 0 && vertices > 2);
                 area.map(|area| Placed::in_3d(Geometry::Strips { vertices, count }, area))
             }
             _ => {
@@ -86,9 +87,10 @@ impl Painter<'_> {
         self.list.was_given_3d |= surface.is_3d();
         let Some(mut placed) = placed else { return Ok(()) };
         self.map_lengths(&mut draw, shader);
-        let is_analysed = matches!(draw.reads, Reads::Inferred)
-            || self.resources.shaders[shader].has_own_quad_stage;
-        if is_analysed && !self.infer(&mut draw, shader, &mut placed) {
+        let program = &self.resources.shaders[shader];
+        let is_analysed =
+            draw.infers_reads() || program.has_own_quad_stage || program.has_own_mesh_stage;
+        if is_analysed && !self.infer(&mut draw, shader, &mut placed)? {
             return Ok(());
         }
         let writes = placed.area;

@@ -9,7 +9,8 @@ use crate::{
     transform::ViewTransform,
 };
 
-/// Where a draw may read the screen. The library adds the texels that filtering touches.
+/// Where a draw may read the screen. The library adds the texels that filtering touches, and what
+/// a derivative of the result reads for the pixels just outside the shape.
 ///
 /// Only this much is copied. [`CopyMode::ShowReach`](crate::CopyMode) shows reads beyond it.
 ///
@@ -49,15 +50,36 @@ pub(super) fn check_reads(reads: Reads) -> Result<()> {
 
 #[inline(always)]
 pub(super) fn read_area(reads: Reads, writes: Area, size: UVec2) -> Area {
+    match (reads, span(reads, writes)) {
+        (_, Some([min, max])) => Area::sampled_by(min, max, size),
+        (Reads::Nothing, None) => Area::NONE,
+        (_, None) => Area::of_size(size),
+    }
+}
+
+/// The least and the greatest place that a draw over `writes` samples, if `reads` names any.
+#[inline(always)]
+pub(super) fn span(reads: Reads, writes: Area) -> Option<[Vec2; 2]> {
     let offset = |min: Vec2, max: Vec2| {
-        Area::sampled_by(writes.min.as_vec2() + 0.5 + min, writes.max.as_vec2() - 0.5 + max, size)
+        Some([writes.min.as_vec2() + 0.5 + min, writes.max.as_vec2() - 0.5 + max])
     };
     match reads {
-        Reads::Nothing => Area::NONE,
         Reads::Within(reach) => offset(Vec2::splat(-reach), Vec2::splat(reach)),
         Reads::Offsets(one, other) => offset(one.min(other), one.max(other)),
-        Reads::Rect(rect) => Area::sampled_by(rect.min(), rect.max(), size),
-        Reads::Everything | Reads::Inferred => Area::of_size(size),
+        Reads::Rect(rect) => Some([rect.min(), rect.max()]),
+        Reads::Nothing | Reads::Everything | Reads::Inferred => None,
+    }
+}
+
+/// `reads` with those of the helper pixels, which lie up to a pixel outside the shape.
+#[cold]
+pub(super) fn with_helpers(reads: Reads) -> Reads {
+    match reads {
+        Reads::Within(reach) => Reads::Within(reach + 1.0),
+        Reads::Offsets(one, other) => Reads::Offsets(one.min(other) - 1.0, one.max(other) + 1.0),
+        // A helper's varyings go past their ends, and nothing tells how far that takes it.
+        Reads::Rect(_) => Reads::Inferred,
+        Reads::Nothing | Reads::Everything | Reads::Inferred => reads,
     }
 }
 

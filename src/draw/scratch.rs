@@ -76,7 +76,9 @@ impl Painter<'_> {
     fn add_reads(&mut self, read: &mut ReadAreas, draw: &Draw<'_>, writes: Area, consumer: u32) {
         let size = self.view.size;
         read.screen = read.screen.union(&read_area(draw.reads, writes, size));
-        let reads = if draw.reads == Reads::Nothing { Reads::Within(0.0) } else { draw.reads };
+        let shader = self.list.draws.last().map(|record| &self.resources.shaders[record.shader]);
+        let helpers = if shader.is_some_and(|it| it.differentiates_reads) { 1.0 } else { 0.0 };
+        let reads = if draw.reads == Reads::Nothing { Reads::Within(helpers) } else { draw.reads };
         let sampled = read_area(reads, writes, size);
 
         let list: &mut DrawList = self.list;

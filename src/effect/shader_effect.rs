@@ -27,7 +27,7 @@ parameters! {
         center: Vec2 = Vec2::ZERO, Accepts::POSITION_2D;
         /// The quad's clockwise turn.
         rotation: f32 = 0.0, Accepts::ANGLE;
-        /// Whether it reads the screen at all.
+        /// Off, it may draw on a target that cannot be read. A read that the library finds still counts.
         reads_screen: bool = true, Accepts::TOGGLE;
         /// Mirrors `ashfx_uv` left to right.
         flip_x: bool = false, Accepts::TOGGLE;
@@ -49,7 +49,7 @@ parameters! {
         size: Vec2, Accepts::SIZE;
         /// A rectangle to cover in place of the quad, in pixels.
         rect: Rect, Accepts::RECT;
-        /// How far from a pixel it reads, in pixels. Without it, the library works that out.
+        /// How far from a pixel it reads, in pixels, where the library can work out no bound.
         reach: f32, Accepts::positive(ParameterKind::Number).slider(0.0, 100.0);
         /// The standard deviation of `ashfx_screen_blurred`, in the units of its shape.
         blur: f32, Accepts::SIGMA;

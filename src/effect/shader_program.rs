@@ -41,6 +41,8 @@ pub(crate) struct ShaderProgram {
     destinations: Vec<Destination>,
     block_size: usize,
     reads_depth: bool,
+    /// Whether it samples the screen or its depth in any way.
+    may_read: bool,
 }
 
 impl ShaderProgram {
@@ -89,6 +91,9 @@ impl ShaderProgram {
             destinations: Vec::new(),
             block_size,
             reads_depth: fragment.uses(bindings::DEPTH),
+            may_read: [bindings::SCREEN, bindings::DEPTH, bindings::BLURRED, bindings::LEVELS]
+                .into_iter()
+                .any(|binding| fragment.uses(binding)),
         };
         program.declare_all(&block.members, &fragment.resources, &pragmas.hints)?;
         Ok(Arc::new(program))
@@ -277,13 +282,14 @@ impl ShaderValues {
         Ok(draw)
     }
 
-    /// The draw of these values over `shape`.
+    /// The draw of these values over `shape`. `reads` counts only where no bound can be worked out.
     #[inline]
     pub fn draw<'a>(&'a self, shape: Shape<'a>, reads: Reads, textures: &SlotTextures) -> Draw<'a> {
         let reads_depth = self.program.reads_depth;
-        // Depth is copied only where the screen is read.
-        let reads = if reads_depth && reads == Reads::Nothing { Reads::Everything } else { reads };
-        let draw = Draw::new(self.program.shader, shape).reads(reads).reads_depth(reads_depth);
+        let draw = Draw::new(self.program.shader, shape).reads_depth(reads_depth);
+        // A shader with no read in it needs no analysis to bear out that it reads nothing.
+        let is_borne_out = reads == Reads::Nothing && !self.program.may_read;
+        let draw = if is_borne_out { draw } else { draw.reads_inferred_or(reads) };
         // A sprite shader declares no levels, so it may read any.
         let draw = if self.program.is_sprite_shader { draw.levels(f32::MAX) } else { draw };
         let mut draw = draw.push_bytes(bytemuck::cast_slice(&self.block));

@@ -101,7 +101,8 @@ impl GlslEffect {
         self.change_options(|old| *old = ShaderOptions { cell, flip_x, flip_y, modulate, ..*old });
     }
 
-    /// Where it reads the screen.
+    /// Where it reads the screen. The library still works that out, and takes `reads` only for a
+    /// coordinate that has no bound. [`Reads::Everything`] always counts.
     pub fn set_reads(&mut self, reads: Reads) {
         self.change_options(|options| options.reads = Some(reads));
     }

@@ -56,7 +56,8 @@ pub struct Command<'a> {
 pub struct InferredReads<'a> {
     /// What is copied for it, from the viewport's top left. `None` if it reads nothing.
     pub area: Option<vk::Rect2D>,
-    /// False if a coordinate may be anything, so that `area` runs to the viewport's edge.
+    /// False if a coordinate may be anything, so that `area` runs to the viewport's edge, or as far
+    /// as the effect's `reach`.
     pub is_bounded: bool,
     /// The file and line where that coordinate lost its bounds, if the SPIR-V has debug information.
     pub defeated_at: Option<(&'a str, u32)>,
@@ -78,7 +79,8 @@ impl Command<'_> {
         self.areas.iter().map(|area| area.to_vk(IVec2::ZERO))
     }
 
-    /// For a draw with [`Reads::Inferred`](crate::Reads::Inferred), what it was found to read.
+    /// For a shader effect, or a draw with [`Reads::Inferred`](crate::Reads::Inferred), what it
+    /// was found to read.
     pub fn inferred_reads(&self) -> Option<InferredReads<'_>> {
         let draw = self.draw?.draw;
         let findings = &self.list.inference.findings;

@@ -52,14 +52,15 @@ pub(crate) struct VertexLayout {
 pub(crate) struct Mesh {
     pub bounds: [Vec3; 2],
     pub has_normals: bool,
+    /// Infinite where they are floats in the host's buffer.
+    pub uv_bounds: [Vec2; 2],
+    pub normal_bounds: [Vec3; 2],
 }
 
 impl<'a> MeshDesc<'a> {
     /// A mesh that the library copies into a buffer of its own.
     pub fn new(positions: &'a [Vec3], uvs: &'a [Vec2], indices: &'a [u32]) -> Self {
-        let bounds = positions
-            .iter()
-            .fold([Vec3::INFINITY, Vec3::NEG_INFINITY], |[min, max], &p| [min.min(p), max.max(p)]);
+        let bounds = box_round(positions.iter().copied());
         Self { contents: MeshContents::Data { positions, uvs, indices }, normals: None, bounds }
     }
 
@@ -191,7 +192,34 @@ impl<'a> MeshDesc<'a> {
         if min.cmpgt(max).any() {
             return Err(Error::invalid("bounds", "a box whose min is not above its max"));
         }
-        Ok(Mesh { bounds: self.bounds, has_normals })
+        let [uv_bounds, normal_bounds] = match self.contents {
+            MeshContents::Data { uvs, .. } => [
+                box_round(uvs.iter().map(|uv| uv.extend(0.0))),
+                box_round(self.normals.unwrap_or(&[Vec3::ZERO]).iter().copied()),
+            ],
+            MeshContents::Buffers(buffers) => {
+                [UVS, NORMALS].map(|at| box_of_format(buffers.layout.formats[at]))
+            }
+        };
+        let uv_bounds = uv_bounds.map(Vec3::truncate);
+        Ok(Mesh { bounds: self.bounds, has_normals, uv_bounds, normal_bounds })
+    }
+}
+
+fn box_round(points: impl Iterator<Item = Vec3>) -> [Vec3; 2] {
+    points.fold([Vec3::INFINITY, Vec3::NEG_INFINITY], |[min, max], p| [min.min(p), max.max(p)])
+}
+
+/// What an attribute in `format` can hold.
+fn box_of_format(format: vk::Format) -> [Vec3; 2] {
+    use vk::Format as F;
+    match format {
+        F::R16G16_UNORM => [Vec3::ZERO, Vec3::ONE],
+        F::R16G16_SNORM
+        | F::R16G16B16A16_SNORM
+        | F::R8G8B8A8_SNORM
+        | F::A2B10G10R10_SNORM_PACK32 => [Vec3::NEG_ONE, Vec3::ONE],
+        _ => [Vec3::NEG_INFINITY, Vec3::INFINITY],
     }
 }
 

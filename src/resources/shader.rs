@@ -6,7 +6,7 @@ use ash::vk;
 use ashfx_shader::{
     Blend, Epilogue, ParsedStage, SamplerUse, Stage, Varying,
     bindings::{self, DrawBlock, ViewBlock},
-    bounds::{LazyBounds, VertexBounds},
+    bounds::{FragmentBounds, LazyBounds, VertexBounds, differentiates_reads},
     check_fed,
     link::{self, Delivery},
 };
@@ -71,7 +71,7 @@ pub struct ShaderDesc<'a> {
     pub(crate) name: &'a str,
     pub(crate) fragment: Code<'a>,
     pub(crate) vertex: Option<Code<'a>>,
-    displacement: f32,
+    displacement: Option<f32>,
     pub(crate) surface: Surface,
     blend: Option<Blend>,
     premultiplied_blend: Option<Blend>,
@@ -90,7 +90,7 @@ impl<'a> ShaderDesc<'a> {
             name,
             fragment: Code::Bytes(fragment),
             vertex: None,
-            displacement: 0.0,
+            displacement: None,
             surface: Surface::Quads,
             blend: None,
             premultiplied_blend: None,
@@ -142,9 +142,10 @@ impl<'a> ShaderDesc<'a> {
     }
 
     /// How far its vertex stage may move a vertex out of a mesh's bounds, in the model's units.
-    /// What goes further may be cut off. Default: 0.
+    /// It counts only where the library can work out no bound. Without it, such a draw may cover
+    /// the whole viewport.
     pub const fn displacement(self, displacement: f32) -> Self {
-        Self { displacement, ..self }
+        Self { displacement: Some(displacement), ..self }
     }
 
     /// Makes it a shader for [`Shape::Strips`](crate::Shape::Strips). `vertex` has no inputs and no
@@ -172,7 +173,7 @@ impl<'a> ShaderDesc<'a> {
     }
 
     pub(crate) fn inspect(&self) -> Result<Shader> {
-        check_range("displacement", self.displacement, 0.0, f32::MAX)?;
+        check_range("displacement", self.displacement.unwrap_or(0.0), 0.0, f32::MAX)?;
         check_range("variants", self.variants, 1, MAX_VARIANTS)?;
         let default_blend = match self.surface {
             Surface::Canvas(format) if !format::is_canvas(format) => {
@@ -201,6 +202,15 @@ impl<'a> ShaderDesc<'a> {
             bounds.get();
         }
         let has_own_quad_stage = self.surface == Surface::Quads && self.vertex.is_some();
+        let has_own_mesh_stage = self.surface == Surface::Meshes && self.vertex.is_some();
+        let vertex_bounds = if has_own_quad_stage {
+            VertexBounds::of(&vertex, bounds.get())
+        } else if has_own_mesh_stage {
+            // A mesh's varyings are not followed.
+            VertexBounds::of(&vertex, &FragmentBounds::default())
+        } else {
+            None
+        };
         let slots = fragment.resources.iter().filter_map(|it| it.texture_slot());
         Ok(Shader {
             name: self.name.into(),
@@ -222,9 +232,9 @@ impl<'a> ShaderDesc<'a> {
             reads_normals: self.reads_normals(&vertex, &fragment),
             blends_encoded: self.blends_encoded,
             has_own_quad_stage,
-            vertex_bounds: has_own_quad_stage
-                .then(|| VertexBounds::of(&vertex, bounds.get()))
-                .flatten(),
+            has_own_mesh_stage,
+            vertex_bounds,
+            differentiates_reads: differentiates_reads(&fragment),
             bounds,
             displacement: self.displacement,
             surface: self.surface,
@@ -320,8 +330,8 @@ pub(crate) struct Shader {
     /// The locations of the attributes that its vertex stage declares.
     pub vertex_locations: Vec<u32>,
     pub reads_normals: bool,
-    /// What it adds to each side of a mesh's bounds.
-    pub displacement: f32,
+    /// What it adds to each side of a mesh's bounds, where `vertex_bounds` gives none.
+    pub displacement: Option<f32>,
     pub surface: Surface,
     pub blend: Blend,
     pub premultiplied_blend: Blend,
@@ -337,9 +347,13 @@ pub(crate) struct Shader {
     pub blends_encoded: bool,
     /// Whether it is for flat shapes, and its vertex stage may move them.
     pub has_own_quad_stage: bool,
-    /// Of such a stage, unless the analysis gave up.
+    /// The same for meshes.
+    pub has_own_mesh_stage: bool,
+    /// Of either stage, unless the analysis gave up.
     pub vertex_bounds: Option<VertexBounds>,
     pub bounds: LazyBounds,
+    /// Whether what it reads for the helper pixels round its shape can show.
+    pub differentiates_reads: bool,
     pub reads_blurred: bool,
     pub reads_levels: bool,
     pub reads_quad_size: bool,

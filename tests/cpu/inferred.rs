@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use ashfx::{GlslEffect, Parameters, Quad, Stats, glam::vec2, scene::Scene};
+use ashfx::{GlslEffect, Parameters, Quad, Reads, Stats, glam::vec2, scene::Scene};
 
 use crate::{Planner, REST, repository, target_desc};
 
@@ -18,6 +18,10 @@ struct Found {
 
 /// Plans `body`, which begins on line 5, over 100 by 60 pixels at (200, 100).
 fn plan(body: &str, amount: f64) -> Found {
+    plan_stating(Reads::Inferred, body, amount)
+}
+
+fn plan_stating(reads: Reads, body: &str, amount: f64) -> Found {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("a.frag");
     let text = format!(
@@ -31,6 +35,7 @@ fn plan(body: &str, amount: f64) -> Found {
     effect.set("k", &[amount]).unwrap();
     effect.set_quad(Some(Quad::new(vec2(250.0, 130.0), vec2(100.0, 60.0))));
     effect.set_levels(8.0);
+    effect.set_reads(reads);
     let stats = planner.plan(0.0, &effect).unwrap();
     let draw = planner.fx.commands().find(|it| it.inferred_reads().is_some()).unwrap();
     let reads = draw.inferred_reads().unwrap();
@@ -44,7 +49,6 @@ fn plan(body: &str, amount: f64) -> Found {
 
 #[test]
 fn typical_shaders_read_their_quad_and_their_offset() {
-    // How far each goes left, up, right and down when `k` is 4.
     let cases = [
         ("", [0, 0, 0, 0]),
         ("p = ashfx_screen_uv() * ashfx_size();", [0, 0, 0, 0]),
@@ -63,11 +67,91 @@ fn typical_shaders_read_their_quad_and_their_offset() {
         ("for (float i = 0.0; i < k; i++) p.y += 2.0;", [0, 0, 0, 8]),
         ("float by[3] = float[](1.0, 7.0, 90.0); p.x += by[int(k) - 3];", [-7, 0, 7, 0]),
     ];
-    for (change, [left, up, right, down]) in cases {
+    assert_offsets(&cases);
+}
+
+/// Each case changes `p`, and has how far that goes left, up, right and down when `k` is 4.
+fn assert_offsets(cases: &[(&str, [i32; 4])]) {
+    let found = cases.iter().map(|&(change, _)| {
         let found = plan(&format!("{change} sum += ashfx_screen(p);"), 4.0);
-        let expected = [OWN[0] - left, OWN[1] - up, OWN[2] + right, OWN[3] + down];
-        assert_eq!((found.edges, found.defeated_at), (Some(expected), None), "{change}");
+        assert_eq!(found.defeated_at, None, "{change}");
+        let [left, top, right, bottom] = found.edges.unwrap();
+        (change, [OWN[0] - left, OWN[1] - top, right - OWN[2], bottom - OWN[3]])
+    });
+    assert_eq!(found.collect::<Vec<_>>(), cases);
+}
+
+#[test]
+fn only_a_read_that_a_derivative_depends_on_is_made_for_helper_pixels() {
+    assert_offsets(&[
+        ("sum = dFdx(ashfx_screen(p));", [1, 1, 1, 1]),
+        ("for (int i = 0; i < int(k); i++) sum = fwidth(sum) + ashfx_screen(p);", [1, 1, 1, 1]),
+        ("sum = vec4(fwidth(ashfx_screen(p).r > 0.5 ? p.x : 0.0));", [1, 1, 1, 1]),
+        ("sum = ashfx_screen(p); sum *= fwidth(length(ashfx_pixel() - c));", [0, 0, 0, 0]),
+    ]);
+}
+
+#[test]
+fn a_derivative_is_bounded_by_how_fast_its_operand_changes() {
+    // The ranges take in the helper pixels, which adds one on each side.
+    assert_offsets(&[
+        ("p += k * dFdx(p);", [-3, 1, 5, 1]),
+        ("p += k * dFdy(2.0 * p + 7.0);", [1, -7, 1, 9]),
+        ("p.x += 100.0 * k * dFdx(ashfx_uv.x);", [-3, 1, 5, 1]),
+        ("p.x += k * dFdx(length(p - c));", [5, 1, 5, 1]),
+        ("p.x += k * fwidth(step(0.5, ashfx_uv.x));", [1, 1, 9, 1]),
+    ]);
+}
+
+#[test]
+fn a_sine_is_trusted_only_within_half_a_turn() {
+    assert_offsets(&[
+        ("p.x += 20.0 * sin(k - 4.0);", [0, 0, 0, 0]),
+        ("p.x += 20.0 * cos(k - 1.0);", [19, 0, -20, 0]),
+        ("p.x += 20.0 * sin(k);", [20, 0, 20, 0]),
+        ("p.x += 20.0 * cos(-k);", [20, 0, 20, 0]),
+    ]);
+    assert!(plan("p.x += tan(k); sum = ashfx_screen(p);", 4.0).defeated_at.is_some());
+}
+
+#[test]
+fn relaxed_precision_may_round_flush_and_overflow() {
+    // In 16 bits, each rounding near 4000 may be off by 4, and 0.00004 may be 0.
+    assert_offsets(&[
+        ("mediump float far = k * 1000.25; p.x += far - 4001.0;", [12, 0, 12, 0]),
+        ("mediump float tiny = k * 1e-5; float all = tiny; p.x += 1e5 * all;", [0, 0, 6, 0]),
+        (
+            "mediump float turn = k - 4.0; turn = sin(turn); p.x += 256.0 * float(turn);",
+            [2, 0, 2, 0],
+        ),
+        ("for (mediump int i = 0; i < 3; i++) p.y += k;", [0, -12, 0, 12]),
+    ]);
+    for overflow in [
+        "mediump float big = k * 5000.0; p.x += big * 1e-4;",
+        "mediump vec2 way = 50.0 * (p - c); p += normalize(way);",
+        "mediump int count = int(k) * 9000; p.x += float(count / 9000);",
+    ] {
+        let edges = plan(&format!("{overflow} sum = ashfx_screen(p);"), 4.0).edges.unwrap();
+        assert_eq!([edges[0], edges[2]], [0, 640], "{overflow}");
     }
+}
+
+#[test]
+fn an_index_out_of_range_gives_the_first_or_the_last_entry() {
+    assert_offsets(&[
+        ("float by[3] = float[](-9.0, 0.0, 7.0); p.x += by[int(k) - 9];", [9, 0, -9, 0]),
+        ("float by[3] = float[](-9.0, 0.0, 7.0); p.x += by[int(k) + 9];", [-7, 0, 7, 0]),
+        ("float by[2] = float[](0.0, 0.0); by[int(k)] = 7.0; p.x += by[1];", [-7, 0, 7, 0]),
+        ("vec2 by = vec2(0); by[-int(k)] = 7.0; p += by;", [-7, 0, 7, 0]),
+    ]);
+}
+
+#[test]
+fn what_an_effect_states_counts_only_along_an_axis_with_no_bound() {
+    let body = "p += vec2(20.0, uintBitsToFloat(uint(k))); sum = ashfx_screen(p);";
+    let edges = |reads| plan_stating(reads, body, 4.0).edges;
+    assert_eq!(edges(Reads::Within(3.0)), Some([219, 96, 321, 164]));
+    assert_eq!(edges(Reads::Nothing), Some([219, 0, 321, 360]));
 }
 
 #[test]

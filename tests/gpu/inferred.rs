@@ -68,6 +68,10 @@ const STATEMENTS: &[&str] = &[
     "switch (n) { case 1: p.x += 9.0; case 2: p.y -= X; break; default: p.x -= Y; }",
     "{ vec2 by[2] = vec2[](vec2(X), vec2(-7, 3)); by[n & 1].y = Y; p += by[int(p.x) & 1]; }",
     "sum += ashfx_screen_level(p + X, min(Y, 2.0));",
+    "sum += fwidth(ashfx_screen(p + X)) * Y;",
+    "p += 9.0 * vec2(dFdx(X), dFdy(Y));",
+    "p += 9.0 * vec2(fwidth(X * ashfx_uv.y), dFdx(mix(p.y, Y, ashfx_uv.x)) / 9.0);",
+    "{ mediump float rough = X; mediump vec2 by = vec2(rough * a, Y); p += by * rough; }",
 ];
 
 fn filled(forms: &'static [&str], part: BoxedStrategy<String>) -> impl Strategy<Value = String> {

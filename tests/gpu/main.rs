@@ -30,6 +30,7 @@ mod reference;
 mod release;
 mod shader_faults;
 mod sharpness;
+mod sound_reads;
 mod sources;
 mod steps;
 mod sub_texels;

@@ -19,22 +19,23 @@ fn shader(body: &str) -> String {
 }
 
 #[test]
-fn a_read_beyond_the_declared_reach_shows_in_magenta() {
+fn a_read_with_no_bound_beyond_the_reach_shows_in_magenta() {
     on_gpu(|gpu| {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("shift.frag");
-        fs::write(
-            &path,
-            shader("void main() { ashfx_color = ashfx_screen(ashfx_pixel() + vec2(10, 0)); }"),
-        )
-        .unwrap();
+        // The analysis does not follow a float through its bits.
+        let body = "void main() {
+            float ten = uintBitsToFloat(floatBitsToUint(10.0 * ashfx_scale()));
+            ashfx_color = ashfx_screen(ashfx_pixel() + vec2(ten, 0));
+        }";
+        fs::write(&path, shader(body)).unwrap();
         let mut rig = Rig::new(gpu);
         rig.fx.set_copy_mode(CopyMode::ShowReach);
         let mut shift = GlslEffect::load(&mut rig.fx, path).unwrap();
         shift.set_quad(Some(Quad::new(vec2(60.0, 48.0), Vec2::splat(40.0))));
         // One texel more than the reach is copied, for the filter.
         for (reads, columns) in
-            [(Reads::Within(10.0), 0), (Reads::Within(4.0), 5), (Reads::Nothing, 40)]
+            [(Reads::Within(10.0), 0), (Reads::Within(4.0), 5), (Reads::Nothing, 0)]
         {
             shift.set_reads(reads);
             let drawn = rig.picture(&Picture::busy(SIZE), 0.0, &[&shift]);

@@ -195,7 +195,9 @@ fn shaders_read_only_what_is_copied_whether_or_not_they_map_their_lengths() {
             ("vec2(39, 21) + 20.0 * ashfx_uv", &shifted[2..]),
         ] {
             let folder = tempfile::tempdir().unwrap();
-            let mut effect = shader(&mut rig, folder.path(), &format!("ashfx_screen({place})"));
+            // The analysis does not follow a float through its bits, so what is stated counts.
+            let color = format!("ashfx_screen(uintBitsToFloat(floatBitsToUint({place})))");
+            let mut effect = shader(&mut rig, folder.path(), &color);
             effect.set_quad(Some(Quad::new(Vec2::splat(40.0), Vec2::splat(20.0))));
             for (scale, rotation) in [(0.4, 0.0), (2.0, 0.0), (1.0, 0.8), (0.5, 3.0)] {
                 let turned = transform(scale, rotation, Vec2::ZERO);

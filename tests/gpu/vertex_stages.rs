@@ -3,8 +3,8 @@
 use std::{fs, rc::Rc};
 
 use ashfx::{
-    Camera, Draw, Effect, Error, MeshDesc, MeshId, Painter, Renderer, Result, ShaderDesc, ShaderId,
-    Shape,
+    Camera, CommandKind, Draw, Effect, Error, MeshDesc, MeshId, Painter, Renderer, Result,
+    ShaderDesc, ShaderId, Shape,
     ash::vk::{self, Format},
     bytemuck::cast_slice,
     glam::{Mat4, Vec3, vec3},
@@ -125,7 +125,7 @@ fn only_a_shader_that_reads_normals_needs_them() {
 }
 
 #[test]
-fn a_vertex_stage_displaces_within_its_bounds_and_passes_its_own_values() {
+fn a_vertex_stage_displaces_past_its_bounds_and_passes_its_own_values() {
     let vertex = "layout(location = 1) flat out int kind;
         layout(location = 2) out vec2 pair[2];
         void main() {
@@ -147,7 +147,48 @@ fn a_vertex_stage_displaces_within_its_bounds_and_passes_its_own_values() {
             rig.picture(&Picture::plain(SIZE, BLUE), 0.0, &[&swollen]).count(|pixel| pixel == RED)
         };
         assert_eq!(covered(0.25), 120 * 72);
-        assert!(covered(0.0) < 90 * 60, "what is not declared is cut off");
+        assert_eq!(covered(0.0), 120 * 72, "a bound that is worked out wins");
+    });
+}
+
+#[test]
+fn a_moved_mesh_is_bounded_by_analysis_or_its_displacement_or_the_viewport() {
+    const SWELL: &str = "vec4(ashfx_position + 0.25 * ashfx_normal, 1)";
+    const OPAQUE: &str =
+        "vec4(ashfx_position + uintBitsToFloat(floatBitsToUint(0.25 * ashfx_normal)), 1)";
+    const MVP: &str = "ashfx_model_view_projection";
+    let whole = SIZE.element_product();
+    on_gpu(|gpu| {
+        let mut rig = rig(gpu);
+        let mesh = square_with_normals(&mut rig.fx, &corners().map(|it| 2.0 * it)).unwrap();
+        // The red pixels, and those of the draw's bounds.
+        let mut draw = |position: &str, displacement: Option<f32>, x: f32| {
+            let vertex = format!("void main() {{ ashfx_uv = vec2(0); gl_Position = {position}; }}");
+            let red = "void main() { ashfx_color = vec4(1, 0, 0, 1); }";
+            let shader = add(&mut rig.fx, Some(&vertex), red, |desc| {
+                displacement.map_or(desc, |it| desc.displacement(it))
+            });
+            let moved = OnMesh(shader.unwrap(), mesh, Mat4::from_translation(Vec3::X * x));
+            let drawn = rig.picture(&Picture::plain(SIZE, BLUE), 0.0, &[&moved]);
+            let draws = rig.fx.commands().filter(|it| it.kind() == CommandKind::Draw);
+            let bounds = draws.filter_map(|it| it.areas().next()).map(|it| it.extent);
+            (drawn.count(|pixel| pixel == RED), bounds.map(|it| it.width * it.height).sum::<u32>())
+        };
+        for position in [
+            format!("{MVP} * {SWELL}"),
+            format!("ashfx_view.view_projection * (ashfx_model * {SWELL})"),
+            format!("2.0 * ({MVP} * {SWELL})"),
+        ] {
+            for displacement in [None, Some(0.01), Some(9.0)] {
+                let (red, bounds) = draw(&position, displacement, 0.0);
+                assert!(red == 120 * 72 && bounds <= 124 * 76, "{position}: {red}, {bounds}");
+            }
+            assert_eq!(draw(&position, None, 1.625).0, 10 * 72, "only what swells is in view");
+            assert_eq!(draw(&position, None, 3.0), (0, 0), "{position}");
+        }
+        let opaque = format!("{MVP} * {OPAQUE}");
+        assert_eq!(draw(&opaque, None, 0.0), (120 * 72, whole));
+        assert_eq!(draw(&opaque, Some(0.25), 0.0), (120 * 72, 122 * 74));
     });
 }
 

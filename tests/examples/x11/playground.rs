@@ -161,11 +161,10 @@ fn keys_show_the_copies_and_reads_beyond_reach_and_run_the_clock() {
     program.wait_to_see("the second wave's copy", |screen| outlines(screen) > 400);
     program.send("key w");
 
-    save(
-        &display,
-        "paint.frag",
-        &shader("paint.level * ashfx_screen(ashfx_pixel() - vec2(0, 100)).rgb"),
-    );
+    // The reach counts only for a read that has no bound.
+    let up = "uintBitsToFloat(floatBitsToUint(100.0 * paint.level))";
+    let color = format!("ashfx_screen(ashfx_pixel() - vec2(0, {up})).rgb");
+    save(&display, "paint.frag", &shader(&color));
     program.send("key r");
     let paused = program
         .wait_to_see("magenta", |screen| paint(screen) == [255, 0, 255] && outlines(screen) == 0);

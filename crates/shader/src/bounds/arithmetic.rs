@@ -65,7 +65,15 @@ impl Walker<'_> {
                 let rows = rows(&a, columns);
                 let pairs =
                     right.chunks(columns).flat_map(|it| rows.iter().map(move |row| (row, it)));
-                pairs.map(|(row, column)| self.graph.dot(row, column)).collect()
+                let product: Vec<_> =
+                    pairs.map(|(row, column)| self.graph.dot(row, column)).collect();
+                if let (Ok(result), Ok(matrix), Ok(point)) =
+                    (product[..].try_into(), a[..].try_into(), right[..].try_into())
+                    && !self.graph.is_relaxed
+                {
+                    self.products.insert(result, (matrix, point));
+                }
+                product
             }
             _ => self.each_component(operands, size, |graph, it| component(graph, op, it))?,
         })
@@ -155,6 +163,15 @@ fn component(graph: &mut Graph, op: Op, [a, b, c]: [Id; 3]) -> Option<Id> {
         Op::BitwiseOr => graph.apply(BitOr, [a, b]),
         Op::BitwiseXor => graph.apply(BitXor, [a, b]),
         Op::BitwiseAnd => graph.apply(BitAnd, [a, b]),
+
+        _ if (Op::DPdx..=Op::FwidthCoarse).contains(&op) => {
+            // Its operand and its result are relaxed, but not the steps that bound it.
+            let is_relaxed = std::mem::take(&mut graph.is_relaxed);
+            let value = if is_relaxed { graph.apply(Relax, [a]) } else { a };
+            let derivative = graph.derivative(op, value);
+            graph.is_relaxed = is_relaxed;
+            derivative
+        }
 
         Op::Select => graph.apply(Select, [a, b, c]),
         Op::LogicalOr => graph.apply(Or, [a, b]),

@@ -106,10 +106,11 @@ impl<'a> Walker<'a> {
             match (instruction.op, instruction.operands) {
                 (Op::Phi, &[type_id, id, ..]) => {
                     let first = *call.phi_cells.get(&id)?;
-                    let numbers = self
-                        .path
-                        .memory
-                        .get(first..first + self.module.types.flat_length(type_id)?)?;
+                    let cells = first..first + self.module.types.flat_length(type_id)?;
+                    let mut numbers = self.path.memory.get(cells)?.to_vec();
+                    if self.is_relaxed(id) {
+                        self.relax(&mut numbers, type_id);
+                    }
                     self.values.insert(id, Value::Numbers { type_id, numbers: numbers.into() });
                 }
                 (op, _) if (Op::Branch..=Op::Unreachable).contains(&op) => {

@@ -4,8 +4,14 @@ use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
 use super::range::{ROUNDING, Range};
 
-/// The absolute error of a sine, an angle or a logarithm.
-const APPROXIMATION: f64 = 1.0 / 1024.0;
+/// The absolute error of a sine or a cosine: twice what Vulkan allows.
+pub(super) const SINE_ERROR: f64 = 1.0 / 1024.0;
+/// Of an inverse function, or `tanh`. Vulkan allows `atan` 4096 last places, which at π is half this.
+const ANGLE_ERROR: f64 = 1.0 / 512.0;
+/// Of a logarithm near 1: four times what Vulkan allows.
+const LOGARITHM_ERROR: f64 = 1.0 / 524_288.0;
+/// With a larger exponent, the error of a logarithm can leave nothing of a power.
+const LARGEST_EXPONENT: f64 = 1e6;
 /// The relative error of a root or a power.
 const POWER_ERROR: f64 = 1e-4;
 const SIGNED_UNIT: Range = Range::new(-1.0, 1.0);
@@ -31,40 +37,46 @@ pub(super) fn modulo(x: Range, period: Range) -> Range {
 }
 
 pub(super) fn sin(x: Range) -> Range {
-    if !x.is_bounded() || x.max - x.min >= TAU {
-        return SIGNED_UNIT.grown(APPROXIMATION).or_nan(!x.is_bounded());
-    }
-    let x = x.grown(2.0 * ROUNDING * x.magnitude());
-    let passes = |angle: f64| ((x.min - angle) / TAU).ceil() * TAU + angle <= x.max;
-    let ends = Range::between(x.min.sin(), x.max.sin());
-    let min = if passes(-FRAC_PI_2) { -1.0 } else { ends.min };
-    Range::new(min, if passes(FRAC_PI_2) { 1.0 } else { ends.max }).grown(APPROXIMATION)
+    wave(x, 0.0)
 }
 
 pub(super) fn cos(x: Range) -> Range {
-    sin(x.plus(Range::exactly(FRAC_PI_2)))
+    wave(x, FRAC_PI_2)
+}
+
+/// The sine of `x + phase`. Vulkan promises no precision beyond half a turn either way, so there it
+/// may be any value that a sine has.
+fn wave(x: Range, phase: f64) -> Range {
+    if x.magnitude() > PI || x.may_be_nan {
+        return SIGNED_UNIT.grown(SINE_ERROR).or_nan(!x.is_bounded());
+    }
+    let x = x.plus(Range::exactly(phase));
+    let passes = |angle: f64| ((x.min - angle) / TAU).ceil() * TAU + angle <= x.max;
+    let ends = Range::between(x.min.sin(), x.max.sin());
+    let min = if passes(-FRAC_PI_2) { -1.0 } else { ends.min };
+    Range::new(min, if passes(FRAC_PI_2) { 1.0 } else { ends.max }).grown(SINE_ERROR)
 }
 
 pub(super) fn asin(x: Range) -> Range {
     match x.magnitude() <= 1.0 && !x.may_be_nan {
-        true => x.map(f64::asin).grown(APPROXIMATION),
-        false => Range::new(-FRAC_PI_2, FRAC_PI_2).grown(APPROXIMATION).or_nan(true),
+        true => x.map(f64::asin).grown(ANGLE_ERROR),
+        false => Range::new(-FRAC_PI_2, FRAC_PI_2).grown(ANGLE_ERROR).or_nan(true),
     }
 }
 
 pub(super) fn atan2(y: Range, x: Range) -> Range {
     let is_defined = x.is_bounded() && y.is_bounded() && !(x.has_zero() && y.has_zero());
     if !is_defined || (x.min <= 0.0 && y.has_zero()) {
-        return Range::new(-PI, PI).grown(APPROXIMATION).or_nan(!is_defined);
+        return Range::new(-PI, PI).grown(ANGLE_ERROR).or_nan(!is_defined);
     }
     let along = |y: f64| Range::between(y.atan2(x.min), y.atan2(x.max));
-    along(y.min).union(along(y.max)).grown(APPROXIMATION)
+    along(y.min).union(along(y.max)).grown(ANGLE_ERROR)
 }
 
 pub(super) fn tanh(x: Range) -> Range {
     // As a quotient of powers, it may overflow.
     let is_defined = x.magnitude() < 40.0 && !x.may_be_nan;
-    if is_defined { x.map(f64::tanh) } else { SIGNED_UNIT.or_nan(true) }.grown(APPROXIMATION)
+    if is_defined { x.map(f64::tanh) } else { SIGNED_UNIT.or_nan(true) }.grown(ANGLE_ERROR)
 }
 
 pub(super) fn sqrt(x: Range) -> Range {
@@ -82,11 +94,12 @@ pub(super) fn log2(x: Range) -> Range {
     if x.min < 0.0 || x.may_be_nan {
         return Range::ANY;
     }
-    x.map(f64::log2).with_error(ROUNDING).grown(APPROXIMATION)
+    x.map(f64::log2).with_error(ROUNDING).grown(LOGARITHM_ERROR)
 }
 
 pub(super) fn pow(x: Range, y: Range) -> Range {
-    if x.may_be_nan || !y.is_bounded() || (x.has_zero() && y.min <= 0.0) {
+    let is_modest = y.magnitude() <= LARGEST_EXPONENT && !y.may_be_nan;
+    if x.may_be_nan || !is_modest || (x.has_zero() && y.min <= 0.0) {
         return Range::ANY;
     }
     let of_size = |x: Range| {
@@ -137,4 +150,14 @@ pub(super) fn direction(component: Range, divisor: Range, extra: Range) -> Range
     let limit = 1.0 + 4.0 * ROUNDING;
     let side = |is_reached: bool| if is_reached { limit } else { 0.0 };
     quotient.clamped(-side(component.min < 0.0), side(component.max > 0.0))
+}
+
+/// The difference between two values in the range `value`. `estimate` leaves out their last rounding.
+pub(super) fn change(value: Range, estimate: Range) -> Range {
+    if !value.is_bounded() {
+        return Range::ANY;
+    }
+    let width = value.max - value.min;
+    let estimate = if estimate.may_be_nan { Range::new(-width, width) } else { estimate };
+    estimate.grown(ROUNDING * value.magnitude()).clamped(-width, width).with_error(ROUNDING)
 }

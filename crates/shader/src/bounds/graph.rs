@@ -1,6 +1,6 @@
 //! A shader's values as a graph of scalar operations, in which equal expressions are one node.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::{
     operation::Operation::{self, *},
@@ -30,6 +30,8 @@ pub(super) struct Node {
     pub expression: Expression,
     /// Its range, where no input has a say in it.
     pub fixed: Option<Range>,
+    /// Whether it may differ between the pixels of a draw.
+    pub varies: bool,
     pub line: Line,
 }
 
@@ -38,9 +40,15 @@ pub(super) struct Graph {
     pub nodes: Vec<Node>,
     /// Where new nodes come from.
     pub line: Line,
+    /// Whether the instruction that is being walked has relaxed precision.
+    pub is_relaxed: bool,
     known: HashMap<Expression, Id>,
     /// The components of each node that is a vector's length.
-    lengths: HashMap<Id, Vec<Id>>,
+    pub lengths: HashMap<Id, Vec<Id>>,
+    /// The varyings that are interpolated at the centre of each pixel.
+    pub smooth: HashSet<Id>,
+    /// How much a node changes along an axis, where a derivative has asked.
+    pub changes: HashMap<(Id, u8), Id>,
 }
 
 impl Graph {
@@ -48,8 +56,11 @@ impl Graph {
         let mut graph = Self {
             nodes: Vec::new(),
             line: Line::default(),
+            is_relaxed: false,
             known: HashMap::new(),
             lengths: HashMap::new(),
+            smooth: HashSet::new(),
+            changes: HashMap::new(),
         };
         graph.number(0.0);
         graph.number(1.0);
@@ -96,6 +107,11 @@ impl Graph {
 
     pub fn apply<const N: usize>(&mut self, operation: Operation, given: [Id; N]) -> Id {
         let operands = std::array::from_fn(|at| given.get(at).copied().unwrap_or(ZERO));
+        if std::mem::take(&mut self.is_relaxed) {
+            let id = self.apply_relaxed(operation, operands);
+            self.is_relaxed = true;
+            return id;
+        }
         if let Some(simpler) = self.simplify(operation, operands) {
             return simpler;
         }
@@ -113,6 +129,19 @@ impl Graph {
         self.apply(Multiply, [id, factor])
     }
 
+    /// `id`, give or take a `share` of the size of `scale`.
+    pub fn with_error(&mut self, id: Id, scale: Id, share: f64) -> Id {
+        let share = self.number(share);
+        self.apply(Inexact, [id, scale, share])
+    }
+
+    /// The most that any term of a `mix` comes to, whichever way a GPU works it out.
+    pub fn size_of_mix(&mut self, operands: [Id; 3]) -> Id {
+        let [from, to, share] = operands.map(|it| self.apply(Abs, [it]));
+        let factors = [[from, to], [ONE, share]].map(|terms| self.apply(Add, terms));
+        self.apply(Multiply, factors)
+    }
+
     pub fn dot(&mut self, one: &[Id], other: &[Id]) -> Id {
         one.iter().zip(other).fold(ZERO, |sum, (&a, &b)| {
             let product = self.apply(Multiply, [a, b]);
@@ -123,7 +152,10 @@ impl Graph {
     pub fn length(&mut self, vector: &[Id]) -> Id {
         let square = self.dot(vector, vector);
         let length = self.apply(Sqrt, [square]);
-        self.lengths.insert(length, vector.to_vec());
+        // A relaxed length may be far shorter than its components.
+        if !self.is_relaxed {
+            self.lengths.insert(length, vector.to_vec());
+        }
         length
     }
 
@@ -144,6 +176,7 @@ impl Graph {
             (Select, ..) if b == c => b,
             (Merge, FALSE, _) => d,
             (Merge, ..) if b == d || c == FALSE => b,
+            (Relax, ..) => self.operands(a, Relax).map(|_| a)?,
             (Not | Negate, ..) => self.operands(a, operation)?[0],
             (Multiply, ..) if a == b => self.apply(Square, [a]),
             (Divide, ..) => self.direction(a, b).or_else(|| self.scaled_direction(a, b))?,
@@ -234,7 +267,15 @@ impl Graph {
                 }
             }
         };
-        self.nodes.push(Node { expression, fixed, line });
+        let varies = match expression {
+            Expression::Number(_) => false,
+            Expression::Input(input) => {
+                !matches!(input, Input::Float(..) | Input::Integer(..) | Input::TextureSize { .. })
+            }
+            Expression::Apply(Unknown | Like | Union, _) => true,
+            Expression::Apply(_, operands) => operands.iter().any(|&id| self.node(id).varies),
+        };
+        self.nodes.push(Node { expression, fixed, varies, line });
         Id(self.nodes.len() as u32 - 1)
     }
 }

@@ -162,6 +162,10 @@ impl Walker<'_> {
     /// In a module with no names their code is walked like any other, which gives wider bounds.
     pub fn library_call(&mut self, function: u32, arguments: &[Value]) -> Option<Vec<Id>> {
         let name = self.module.annotations.name(function);
+        // After `precision mediump float`, their own arithmetic is too rough to be taken on trust.
+        if self.is_relaxed(function) && !name.starts_with("ashfx_or_own_pixel_(") {
+            return None;
+        }
         let mut argument = |at: usize| match arguments.get(at)? {
             Value::Pointer(pointer) => self.load(pointer),
             _ => None,
@@ -191,6 +195,13 @@ impl Walker<'_> {
                 let [x, y] = place.first_chunk()?.map(|it| self.graph.scale(it, 0.0));
                 let zero = self.graph.between(x, y);
                 vec![self.graph.between(zero, ONE)]
+            }
+            "ashfx_normal_to_world(vf3;" => {
+                let normal = argument(0)?;
+                let zero = self.graph.dot(&normal, &[ZERO; 3]);
+                let [least, most] = [-1.001, 1.001].map(|end| self.graph.number(end));
+                let side = self.graph.between(least, most);
+                (0..3).map(|_| self.graph.between(zero, side)).collect()
             }
             _ => return None,
         })

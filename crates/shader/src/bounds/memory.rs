@@ -3,9 +3,9 @@
 use spirv::{BuiltIn, Decoration, StorageClass};
 
 use super::{
-    graph::{FALSE, Id, TRUE},
+    graph::{FALSE, Id, TRUE, ZERO},
     images::Descriptor,
-    operation::Operation::{And, Equal, Merge, Or, Round, Select, Wrap},
+    operation::Operation::{And, Equal, Max, Merge, Min, Or, Round, Select, Wrap},
     program::{Block, Component, Input},
     walker::{Value, Walker},
 };
@@ -19,6 +19,8 @@ pub(super) struct Pointer {
     /// `None` for the path's memory.
     block: Option<Block>,
     layout: Layout,
+    /// Whether it leads into a variable or a member of relaxed precision.
+    is_relaxed: bool,
     /// An index that is not a constant makes one for each element.
     choices: Vec<Choice>,
 }
@@ -118,7 +120,8 @@ impl Walker<'_> {
             }
         }
         let choices = vec![Choice { condition: TRUE, offset }];
-        Some(Value::Pointer(Pointer { block, layout: Layout::of(type_id), choices }))
+        let is_relaxed = self.is_relaxed(id);
+        Some(Value::Pointer(Pointer { block, layout: Layout::of(type_id), is_relaxed, choices }))
     }
 
     fn input(&mut self, id: u32, type_id: u32, index: usize) -> Id {
@@ -130,6 +133,10 @@ impl Walker<'_> {
         };
         let input = self.graph.input(input);
         if !self.module.types.is_integer(type_id) {
+            let has = |&kind| self.module.annotations.decoration(id, kind).is_some();
+            if ![Decoration::Flat, Decoration::Centroid].iter().any(has) {
+                self.graph.smooth.insert(input);
+            }
             return input;
         }
         // The range of a varying has a margin, and that of an integer must have whole ends.
@@ -157,15 +164,14 @@ impl Walker<'_> {
     pub fn access(&mut self, base: u32, indices: &[u32]) -> Option<Pointer> {
         let Value::Pointer(mut pointer) = self.values.get(&base)?.clone() else { return None };
         for &index in indices {
-            let index = self.scalar(index)?;
             self.module.types.flat_length(pointer.layout.type_id)?;
             let count = match self.module.types.form(pointer.layout.type_id)? {
                 Form::Repeated { count, .. } => *count as usize,
                 Form::Struct { members, .. } => members.len(),
                 _ => return None,
             };
-            // An index out of bounds is not valid in Vulkan, so it is one of these.
-            let fixed = self.graph.as_number(index).map(|it| (it as usize).min(count.max(1) - 1));
+            let index = self.clamped_index(index, count)?;
+            let fixed = self.graph.as_number(index).map(|it| it as usize);
             let whole = pointer.layout;
             let outer = std::mem::take(&mut pointer.choices);
             for at in fixed.map_or(0..count, |at| at..at + 1) {
@@ -181,6 +187,7 @@ impl Walker<'_> {
                 let is_it =
                     if fixed.is_some() { TRUE } else { self.graph.apply(Equal, [index, number]) };
                 pointer.layout = layout;
+                pointer.is_relaxed |= self.is_relaxed(Subject::member(whole.type_id, at));
                 pointer.choices.extend(outer.iter().map(|choice| Choice {
                     condition: self.graph.apply(And, [choice.condition, is_it]),
                     offset: choice.offset + offset,
@@ -188,6 +195,13 @@ impl Walker<'_> {
             }
         }
         Some(pointer)
+    }
+
+    /// An index into `count` elements, as linking clamps it.
+    fn clamped_index(&mut self, id: u32, count: usize) -> Option<Id> {
+        let last = self.graph.number(count.saturating_sub(1) as f64);
+        let raised = self.graph.apply(Max, [self.scalar(id)?, ZERO]);
+        Some(self.graph.apply(Min, [raised, last]))
     }
 
     pub fn load(&mut self, pointer: &Pointer) -> Option<Vec<Id>> {
@@ -205,6 +219,9 @@ impl Walker<'_> {
             }
             loaded = numbers;
             so_far = self.graph.apply(Or, [so_far, condition]);
+        }
+        if pointer.is_relaxed {
+            self.relax(&mut loaded, pointer.layout.type_id);
         }
         Some(loaded)
     }
@@ -232,13 +249,18 @@ impl Walker<'_> {
     }
 
     pub fn store(&mut self, pointer: u32, numbers: &[Id]) -> Option<()> {
-        let Value::Pointer(Pointer { block: None, choices, .. }) = self.values.get(&pointer)?
+        let Value::Pointer(pointer @ Pointer { block: None, .. }) =
+            self.values.get(&pointer)?.clone()
         else {
             return None;
         };
-        for &Choice { condition, offset } in choices {
+        let mut numbers = numbers.to_vec();
+        if pointer.is_relaxed {
+            self.relax(&mut numbers, pointer.layout.type_id);
+        }
+        for Choice { condition, offset } in pointer.choices {
             let cells = self.path.memory.get_mut(offset..offset + numbers.len())?;
-            for (cell, &number) in cells.iter_mut().zip(numbers) {
+            for (cell, &number) in cells.iter_mut().zip(&numbers) {
                 *cell = self.graph.apply(Select, [condition, number, *cell]);
             }
         }

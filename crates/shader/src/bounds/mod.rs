@@ -5,19 +5,23 @@
 //! coordinates is kept as a `Program`, and each draw runs it on ranges of numbers.
 
 mod arithmetic;
+mod derivatives;
 mod extended;
 mod flow;
 mod functions;
 mod graph;
+mod helpers;
 mod images;
 mod loops;
 mod memory;
 mod operation;
 mod program;
 mod range;
+mod relaxed;
 mod stages;
 mod walker;
 
+pub use helpers::differentiates_reads;
 pub use program::{Block, Component, Input, Line, Program, Register};
 pub use range::Range;
-pub use stages::{FragmentBounds, LazyBounds, ReadKind, ScreenRead, VertexBounds};
+pub use stages::{FragmentBounds, LazyBounds, Projection, ReadKind, ScreenRead, VertexBounds};

@@ -21,6 +21,12 @@ pub(super) enum Operation {
     Merge,
     /// The first, or the second in place of a NaN.
     OrIfNan,
+    /// A value, with an error of up to the size of the second operand times the third.
+    Inexact,
+    /// A value at relaxed precision.
+    Relax,
+    /// How much a value differs at the next pixel, given an estimate of that.
+    Change,
 
     Add,
     Negate,
@@ -94,6 +100,9 @@ impl Operation {
             Self::Merge => either(a.may_be_true(), b, operand(2).may_be_true(), operand(3)),
             Self::OrIfNan if a.may_be_nan => Range { may_be_nan: false, ..a }.union(b),
             Self::OrIfNan => a,
+            Self::Inexact => a.grown(b.magnitude() * operand(2).max).or_nan(b.may_be_nan),
+            Self::Relax => a.relaxed(),
+            Self::Change => functions::change(a, b),
 
             Self::Add => a + b,
             Self::Negate => -a,

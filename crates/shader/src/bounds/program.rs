@@ -19,6 +19,13 @@ pub enum Input {
     VertexIndex,
     /// A varying of the fragment stage, or an attribute of the vertex stage.
     Varying(Component),
+    /// How much a varying rises from one pixel to the next.
+    Slope {
+        /// The varying.
+        component: Component,
+        /// 0 across, and 1 down.
+        axis: u8,
+    },
     /// Any channel of the screen.
     Screen,
     /// A sample of a texture.
@@ -131,6 +138,10 @@ impl Program {
 
     pub(super) fn takes(&self, input: Input) -> bool {
         self.inputs.contains(&input)
+    }
+
+    pub(super) fn has(&self, operation: Operation) -> bool {
+        self.steps.iter().any(|it| it.operation == operation)
     }
 
     /// Fills `registers`, whose memory is kept from one run to the next.

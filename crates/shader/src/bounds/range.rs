@@ -7,6 +7,10 @@ pub(super) const ROUNDING: f64 = 4.0 * f32::EPSILON as f64;
 /// A GPU may flush anything smaller to zero.
 const SMALLEST: f64 = f32::MIN_POSITIVE as f64;
 const LARGEST: f64 = f32::MAX as f64;
+/// The relative error of a number of relaxed precision.
+pub(super) const RELAXED_ROUNDING: f64 = 1.0 / 1024.0;
+/// Such a number may overflow from here on, and be flushed to zero below the inverse of this.
+const RELAXED_LIMIT: f64 = 16384.0;
 
 /// The values that a float, an integer or a boolean may have. The ends may be infinite.
 ///
@@ -92,9 +96,31 @@ impl Range {
         if is_whole { self } else { self.grown(margin) }
     }
 
+    /// What a fragment stage may get as the derivative of a varying with this slope and these values.
+    #[inline]
+    pub fn as_slope_of(self, values: Self) -> Self {
+        self.grown(self.magnitude() / 256.0 + 32.0 * ROUNDING * values.magnitude())
+    }
+
+    /// What it may be at relaxed precision. Small whole ends stay exact, and large ends stay whole.
+    pub(super) fn relaxed(self) -> Self {
+        let up = |end: f64| {
+            let raised = end + end.abs() * RELAXED_ROUNDING;
+            match end.abs() {
+                size if size * RELAXED_ROUNDING > 1.0 => raised.ceil(),
+                _ if end == end.floor() => end,
+                size if size * RELAXED_LIMIT >= 1.0 => raised,
+                _ if end > 0.0 => RELAXED_LIMIT.recip(),
+                _ => 0.0,
+            }
+        };
+        let range = Self { min: -up(-self.min), max: up(self.max), ..self };
+        if range.magnitude() < RELAXED_LIMIT { range } else { Self::ANY }
+    }
+
     /// Its one value, if it has no other.
     #[inline]
-    pub(super) fn single(self) -> Option<f64> {
+    pub fn single(self) -> Option<f64> {
         (self.min == self.max && !self.may_be_nan).then_some(self.min)
     }
 
@@ -104,8 +130,9 @@ impl Range {
         !self.is_infinite() && !self.may_be_nan
     }
 
+    /// Whether an end is infinite.
     #[inline]
-    pub(super) fn is_infinite(self) -> bool {
+    pub fn is_infinite(self) -> bool {
         self.magnitude() == f64::INFINITY
     }
 

@@ -8,6 +8,7 @@ use std::{
 use super::{
     images::Descriptor,
     memory::OutputKind,
+    operation::Operation,
     program::{Component, Input, Line, Program, Register},
     walker::Walker,
 };
@@ -51,6 +52,9 @@ pub struct FragmentBounds {
     pub reads: Vec<ScreenRead>,
     /// Where the analysis gave up, if it did. The stage may then read anything.
     pub given_up_at: Option<Line>,
+    /// Whether a derivative has a say in where it reads. The program's inputs must then hold the
+    /// helper pixels round the shape too.
+    pub takes_derivatives: bool,
     files: HashMap<u32, String>,
 }
 
@@ -109,7 +113,8 @@ impl FragmentBounds {
         let mut reads: Vec<_> = reads.collect();
         reads.sort();
         reads.dedup();
-        Self { program, reads, ..Self::default() }
+        let takes_derivatives = program.has(Operation::Change);
+        Self { program, reads, takes_derivatives, ..Self::default() }
     }
 
     /// Whether any draw with it can read the screen.
@@ -124,12 +129,22 @@ impl FragmentBounds {
     }
 }
 
+/// The two factors of a position that is a matrix times a point.
+pub struct Projection {
+    /// Column by column.
+    pub matrix: [Register; 16],
+    /// With its w.
+    pub point: [Register; 4],
+}
+
 /// Where a vertex stage puts a vertex, and what it tells the fragment stage.
 pub struct VertexBounds {
     /// Works out the registers below, for one vertex.
     pub program: Program,
     /// Its `gl_Position`.
     pub position: [Register; 4],
+    /// What that is the product of, if it is one.
+    pub projection: Option<Projection>,
     /// Only those that have a say in where the screen is read.
     pub varyings: Vec<(Component, Register)>,
 }
@@ -159,11 +174,19 @@ impl VertexBounds {
                 _ => {}
             }
         }
-        let results = position.iter().copied().chain(varyings.iter().map(|&(_, id)| id));
-        let (program, register) = Program::slice(&walker.graph, &results.collect::<Vec<_>>());
+        let position = *position.first_chunk()?;
+        let factors = walker.products.get(&position);
+        let mut results = position.to_vec();
+        results.extend(varyings.iter().map(|&(_, id)| id));
+        results.extend(factors.iter().flat_map(|(matrix, point)| matrix.iter().chain(point)));
+        let (program, register) = Program::slice(&walker.graph, &results);
         Some(Self {
             program,
-            position: position.first_chunk()?.map(&register),
+            position: position.map(&register),
+            projection: factors.map(|(matrix, point)| Projection {
+                matrix: matrix.map(&register),
+                point: point.map(&register),
+            }),
             varyings: varyings.into_iter().map(|(varying, id)| (varying, register(id))).collect(),
         })
     }

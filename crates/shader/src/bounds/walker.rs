@@ -46,6 +46,8 @@ pub(super) struct Walker<'a> {
     pub values: HashMap<u32, Value>,
     pub reads: Vec<Read>,
     pub outputs: Vec<Output>,
+    /// The matrix and the point of each `mat4 * vec4`, by its result.
+    pub products: HashMap<[Id; 4], ([Id; 16], [Id; 4])>,
     /// A loop with more trips is summed up, and not written out.
     pub max_unrolled: usize,
     /// How many calls and loops are open.
@@ -62,6 +64,7 @@ impl<'a> Walker<'a> {
             values: HashMap::new(),
             reads: Vec::new(),
             outputs: Vec::new(),
+            products: HashMap::new(),
             max_unrolled,
             depth: 0,
             work: 0,
@@ -129,6 +132,7 @@ impl<'a> Walker<'a> {
 
     fn value(&mut self, op: Op, type_id: u32, id: u32, operands: &[u32]) -> Option<Value> {
         let size = self.module.types.flat_length(type_id)?;
+        let is_relaxed = self.is_relaxed(id);
         let mut numbers = match (op, operands) {
             (Op::Variable, &[class, ref initial @ ..]) => {
                 return self.variable(type_id, id, class, initial.first().copied());
@@ -164,13 +168,18 @@ impl<'a> Walker<'a> {
             (Op::ExtInst, [set, function, rest @ ..])
                 if Some(*set) == self.module.glsl_functions =>
             {
-                self.extended(*function, rest, size)?
+                self.at_precision(is_relaxed, |walker| walker.extended(*function, rest, size))?
             }
             _ if matches!(self.module.types.form(type_id)?, Form::Pointer(_)) => return None,
-            _ => self.arithmetic(op, type_id, operands, size).unwrap_or_default(),
+            _ => self
+                .at_precision(is_relaxed, |walker| walker.arithmetic(op, type_id, operands, size))
+                .unwrap_or_default(),
         };
         if numbers.len() != size {
             numbers = self.unknowns(size);
+        }
+        if is_relaxed {
+            self.relax(&mut numbers, type_id);
         }
         self.spend(size / NUMBERS_PER_WORK)?;
         Some(Value::Numbers { type_id, numbers: numbers.into() })
