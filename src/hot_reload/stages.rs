@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use ashfx_shader::Compiler;
+use ashfx_shader::{Compiler, Stages, check_size};
 
 use crate::{
     effect::{CompiledShader, ShaderRequest},
@@ -44,6 +44,20 @@ pub(crate) fn compile(
         name: path.file_name().unwrap_or_default().to_string_lossy().into(),
         is_for_meshes: request.is_for_meshes,
         has_stand_ins: request.has_stand_ins,
-        stages: stages.map_err(|log| Error::ShaderSource { log })?,
+        stages: stages
+            .and_then(|it| within_limits(it, request))
+            .map_err(|log| Error::ShaderSource { log })?,
     })
+}
+
+/// Only the SPIR-V has the exact size of each type, and tells which overload a call means.
+fn within_limits(stages: Stages, request: &ShaderRequest) -> std::result::Result<Stages, String> {
+    let check = |spirv, path: &Path| {
+        check_size(spirv).map_err(|cause| format!("{}: {cause}", path.display()))
+    };
+    check(&stages.fragment, &request.path)?;
+    if let Some(vertex) = &stages.vertex {
+        check(vertex, request.vertex.as_deref().unwrap_or(&request.path))?;
+    }
+    Ok(stages)
 }

@@ -80,6 +80,8 @@ pub struct ShaderDesc<'a> {
     pub(crate) blends_encoded: bool,
     /// Whether its draws will infer their reads. It is then analysed when added, not in a frame.
     pub(crate) infers_reads: bool,
+    /// Whether no parameter can take an index or a fetch out of range, so that it needs no clamp.
+    pub(crate) indexes_in_range: bool,
 }
 
 impl<'a> ShaderDesc<'a> {
@@ -98,6 +100,7 @@ impl<'a> ShaderDesc<'a> {
             variants: 1,
             blends_encoded: false,
             infers_reads: false,
+            indexes_in_range: false,
         }
     }
 
@@ -105,7 +108,7 @@ impl<'a> ShaderDesc<'a> {
     ///
     /// It must be the size of the shader's block, which may be padded to a multiple of 16. A
     /// block may have [1 KiB](crate::limits::MAX_PARAMETER_BYTES): past the 128 bytes that every
-    /// device can push, the library moves it to a buffer.
+    /// device can push, or if it is indexed per pixel or vertex, the library moves it to a buffer.
     pub const fn push_size(self, push_size: usize) -> Self {
         Self { push_size, ..self }
     }
@@ -117,8 +120,8 @@ impl<'a> ShaderDesc<'a> {
     }
 
     /// The blend on a [premultiplied](crate::TargetDesc::premultiplied) target. Default: the same,
-    /// except that [`Blend::ReplaceColor`] becomes [`Blend::Replace`] unless the shader's alpha is a
-    /// literal, as in `vec4(color, 1.0)`.
+    /// except that [`Blend::ReplaceColor`] becomes [`Blend::Replace`] unless the shader's alpha is
+    /// always the same literal at the end of a colour, as in `vec4(color, 1.0)`.
     pub const fn premultiplied_blend(self, blend: Blend) -> Self {
         Self { premultiplied_blend: Some(blend), ..self }
     }
@@ -186,11 +189,11 @@ impl<'a> ShaderDesc<'a> {
         let vertex = self.vertex_stage(&fragment)?;
         let block_size = fragment.parameters.size.max(vertex.parameters.size);
         self.check_push_size(block_size)?;
-        let delivery = Delivery::of_block(block_size);
+        let delivery = Delivery::of([&vertex, &fragment]);
         let linked = link::fragment(&fragment, delivery).map_err(|reason| self.mismatch(reason))?;
 
         let blend = self.blend.unwrap_or(default_blend);
-        let moves_alpha = blend == Blend::ReplaceColor && !fragment.has_literal_alpha();
+        let moves_alpha = blend == Blend::ReplaceColor && fragment.has_own_alpha();
         let usual_premultiplied = if moves_alpha { Blend::Replace } else { blend };
         let stages = [&vertex, &fragment];
         let reads = |binding, offsets: &RangeInclusive<usize>| {
@@ -288,7 +291,10 @@ impl<'a> ShaderDesc<'a> {
 
     /// Reads `code`, and checks that the device and the pipeline layout can run it as `stage`.
     fn checked_stage(&self, code: Code<'a>, stage: Stage) -> Result<Cow<'a, ParsedStage>> {
-        let parsed = code.parse(self.name)?;
+        let mut parsed = code.parse(self.name)?;
+        if self.indexes_in_range {
+            parsed.to_mut().indexes_in_range = true;
+        }
         if !parsed.fits_vulkan_1_1() {
             return Err(self.mismatch("needs more than core Vulkan 1.1, with no optional feature"));
         }

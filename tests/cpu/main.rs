@@ -18,6 +18,8 @@ mod released_parameters;
 mod scenes;
 mod scripts;
 mod shipped_spirv;
+mod source_limits;
+mod source_text;
 mod tiles;
 
 use std::path::{Path, PathBuf};

@@ -38,8 +38,9 @@ fn distortions_move_alpha_with_colour_only_on_a_premultiplied_target() {
         assert_eq!(alphas(&rig.picture(&bars(), 1.0, &[&wave, &own])), alphas(&bars()));
 
         rig.retarget(|target| target.premultiplied(true));
-        let effects: [&dyn Effect; 5] =
-            [&wave, &wave.sprite(half_clear), &cloak, &cloak.sprite(half_clear), &own];
+        let apart = shader(&mut rig, "vec4(moved.rgb, 1.0); ashfx_color.a = moved.a");
+        let effects: [&dyn Effect; 6] =
+            [&wave, &wave.sprite(half_clear), &cloak, &cloak.sprite(half_clear), &own, &apart];
         for (index, effect) in effects.into_iter().enumerate() {
             let drawn = rig.picture(&bars(), 1.0, &[effect]);
             assert_eq!(

@@ -18,6 +18,7 @@ mod godot;
 mod hdr;
 mod host;
 mod in_flight;
+mod indices;
 mod inferred;
 mod large_effects;
 mod looks;

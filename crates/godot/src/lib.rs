@@ -8,9 +8,7 @@ mod builtins;
 mod constant;
 mod emit;
 mod explain;
-mod lexer;
 mod limits;
-mod macros;
 mod names;
 mod parser;
 mod preprocessor;
@@ -24,7 +22,11 @@ mod uniforms;
 
 use std::path::Path;
 
-use ashfx_shader::{Compiler, Stage, Stages, pragmas::Pragmas};
+use ashfx_shader::{
+    Compiler, Stage, Stages,
+    pragmas::Pragmas,
+    text::{lexer, macros},
+};
 
 use self::source::Sources;
 

@@ -73,6 +73,8 @@ pub(super) enum Meaning {
     Sampler(Sampler),
     Struct {
         numbers: usize,
+        /// 1, unless it holds other structs.
+        depth: u32,
     },
 }
 
@@ -139,7 +141,7 @@ impl Names {
         let name = &of.name;
         let each = match (Numeric::named(&name.text), self.find(&name.text)) {
             (Some(numeric), _) => numeric.numbers(),
-            (_, Some(Meaning::Struct { numbers })) => *numbers,
+            (_, Some(Meaning::Struct { numbers, .. })) => *numbers,
             _ if &*name.text == "sampler2D" => {
                 return name.place.refuse("a `sampler2D` can only be a uniform or an argument");
             }

@@ -14,6 +14,14 @@ use super::{
 };
 use crate::limits::{MAX_FILES, MAX_NESTING};
 
+/// Godot's own, as its Forward+ renderer sets them.
+const PREDEFINED: [(&str, &str); 4] = [
+    ("RENDERER_COMPATIBILITY", "0"),
+    ("RENDERER_MOBILE", "1"),
+    ("RENDERER_FORWARD_PLUS", "2"),
+    ("CURRENT_RENDERER", "2"),
+];
+
 /// An `#if` whose `#endif` is still to come.
 struct Condition {
     place: Place,
@@ -38,8 +46,13 @@ pub(super) fn run(
     on_read: &mut dyn FnMut(&Path, &str),
 ) -> Result<Vec<Token>> {
     let included = sources.files[0].path.canonicalize().into_iter().collect();
-    let mut preprocessor =
-        Preprocessor { sources, on_read, macros: Macros::new(), included, output: Vec::new() };
+    let mut preprocessor = Preprocessor {
+        sources,
+        on_read,
+        macros: Macros::new(&PREDEFINED),
+        included,
+        output: Vec::new(),
+    };
     preprocessor.file(0)?;
     Ok(preprocessor.output)
 }

@@ -1,39 +1,11 @@
 //! The files of one shader, places in them, and what is wrong at a place.
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 use ashfx_shader::read_source;
+pub(super) use ashfx_shader::text::{Fault, Place, Result};
 
-use crate::limits::MAX_BYTES;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Place {
-    /// An index into `Sources::files`.
-    pub file: usize,
-    pub line: u32,
-}
-
-/// Why a shader is refused.
-#[derive(Debug)]
-pub(super) struct Fault {
-    pub place: Place,
-    pub cause: String,
-}
-
-pub(super) type Result<T> = std::result::Result<T, Fault>;
-
-impl Place {
-    pub fn fault(self, cause: impl Into<String>) -> Fault {
-        Fault { place: self, cause: cause.into() }
-    }
-
-    pub fn refuse<T>(self, cause: impl Into<String>) -> Result<T> {
-        Err(self.fault(cause))
-    }
-}
+use crate::limits::MAX_SOURCE_BYTES;
 
 #[derive(Debug)]
 pub(super) struct File {
@@ -63,20 +35,15 @@ impl Sources {
         path: &Path,
         on_read: &mut dyn FnMut(&Path, &str),
     ) -> std::result::Result<usize, String> {
-        let name = path.display();
-        let about = fs::metadata(path).map_err(|error| format!("{name}: {error}"))?;
-        if !about.is_file() {
-            return Err(format!("{name}: not a file"));
-        }
-        let so_far: u64 = self.files.iter().map(|file| file.text.len() as u64).sum();
-        if about.len().saturating_add(so_far) > MAX_BYTES.into() {
-            return Err(format!(
-                "{name}: a shader and its includes may have at most {MAX_BYTES} bytes"
-            ));
-        }
         let text = read_source(path)?;
         on_read(path, &text);
-        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        let so_far: usize = self.files.iter().map(|file| file.text.len()).sum();
+        if so_far + text.len() > MAX_SOURCE_BYTES as usize {
+            let name = path.display();
+            return Err(format!(
+                "{name}: a shader and its includes may have at most {MAX_SOURCE_BYTES} bytes"
+            ));
+        }
         self.files.push(File { path: path.into(), text });
         Ok(self.files.len() - 1)
     }

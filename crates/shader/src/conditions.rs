@@ -14,7 +14,7 @@ pub(super) enum Truth {
 }
 
 impl Truth {
-    fn not(self) -> Self {
+    pub fn not(self) -> Self {
         match self {
             Self::No => Self::Yes,
             Self::Unknown => Self::Unknown,
@@ -29,14 +29,57 @@ struct Open {
     has_taken_a_branch: Truth,
 }
 
+/// The `#if`s round a line, the outermost first, each with whether its present branch is compiled.
+#[derive(Default)]
+pub(super) struct Branches(Vec<(Open, Truth)>);
+
+impl Branches {
+    pub fn is_kept(&self) -> Truth {
+        self.0.last().map_or(Truth::Yes, |(_, is_kept)| *is_kept)
+    }
+
+    /// At an `#if`.
+    pub fn open(&mut self, condition: Truth) {
+        let open = Open { is_itself_kept: self.is_kept(), has_taken_a_branch: Truth::No };
+        self.0.push((open, Truth::No));
+        self.take_next(condition);
+    }
+
+    /// At an `#elif` or an `#else`.
+    pub fn take_next(&mut self, condition: Truth) {
+        if let Some((open, is_kept)) = self.0.last_mut() {
+            *is_kept = condition.min(open.is_itself_kept).min(open.has_taken_a_branch.not());
+            open.has_taken_a_branch = condition.max(open.has_taken_a_branch);
+        }
+    }
+
+    /// At an `#endif`.
+    pub fn close(&mut self) {
+        self.0.pop();
+    }
+
+    #[cfg(feature = "compile")]
+    pub fn depth(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Whether no later branch of the innermost can be compiled.
+    #[cfg(feature = "compile")]
+    pub fn is_decided(&self) -> bool {
+        let is_decided =
+            |it: &Open| it.is_itself_kept.min(it.has_taken_a_branch.not()) == Truth::No;
+        self.0.last().is_none_or(|(open, _)| is_decided(open))
+    }
+}
+
 /// For each directive, whether the lines after it are compiled.
 pub(super) fn kept(directives: &[Directive]) -> Vec<Truth> {
-    let mut open: Vec<Open> = Vec::new();
+    let mut branches = Branches::default();
     let mut defined: HashMap<&str, Truth> = HashMap::new();
-    let mut is_kept = Truth::Yes;
     let mut all = Vec::new();
     for (index, directive) in directives.iter().enumerate() {
         let words = directive.words();
+        let is_kept = branches.is_kept();
         let is_defined = |name: &str| defined.get(name).copied().unwrap_or(Truth::Unknown);
         let is_guard = |name: &str| {
             index == 0 && directives.get(1).is_some_and(|next| next.words() == ["define", name])
@@ -52,22 +95,14 @@ pub(super) fn kept(directives: &[Directive]) -> Vec<Truth> {
         // As in `#if(A)`, the keyword may touch what follows.
         let keyword = words.first().and_then(|it| it.split(|c: char| !c.is_alphabetic()).next());
         match (keyword.unwrap_or_default(), words.get(1)) {
-            ("if" | "ifdef" | "ifndef", _) => {
-                open.push(Open { is_itself_kept: is_kept, has_taken_a_branch: condition });
-                is_kept = is_kept.min(condition);
-            }
-            ("elif" | "else", _) => {
-                if let Some(Open { is_itself_kept, has_taken_a_branch }) = open.last_mut() {
-                    is_kept = condition.min(*is_itself_kept).min(has_taken_a_branch.not());
-                    *has_taken_a_branch = condition.max(*has_taken_a_branch);
-                }
-            }
-            ("endif", _) => is_kept = open.pop().map_or(Truth::Yes, |it| it.is_itself_kept),
+            ("if" | "ifdef" | "ifndef", _) => branches.open(condition),
+            ("elif" | "else", _) => branches.take_next(condition),
+            ("endif", _) => branches.close(),
             ("define", Some(name)) => _ = defined.insert(name, is_defined(name).max(is_kept)),
             ("undef", Some(name)) => _ = defined.insert(name, is_defined(name).min(is_kept.not())),
             _ => {}
         }
-        all.push(is_kept);
+        all.push(branches.is_kept());
     }
     all
 }

@@ -5,7 +5,7 @@
 //! | Feature | Gives |
 //! |---|---|
 //! | `link` (default) | `ParsedStage`, the one reading of a SPIR-V module, which `link` fits to the table of `bindings` and `bounds` analyses |
-//! | `compile` | `Compiler`, from GLSL to SPIR-V and [`pragmas`]. It links shaderc |
+//! | `compile` | `Compiler`, from GLSL to SPIR-V and [`pragmas`], and `text`, which Godot's language shares. It links shaderc |
 
 mod blend;
 mod conditions;
@@ -20,14 +20,25 @@ pub use stage::{Stage, Stages};
 #[cfg(feature = "compile")]
 mod compile;
 #[cfg(feature = "compile")]
-pub use compile::{Compiler, DebugInfo, read_source};
+pub mod text;
+#[cfg(feature = "compile")]
+pub use {
+    compile::{Compiler, DebugInfo},
+    text::read_source,
+};
 
 #[cfg(feature = "link")]
 pub mod bindings;
 #[cfg(feature = "link")]
 pub mod bounds;
 #[cfg(feature = "link")]
+mod clamp;
+#[cfg(feature = "link")]
+mod divergence;
+#[cfg(feature = "link")]
 mod epilogue;
+#[cfg(feature = "link")]
+mod indices;
 #[cfg(feature = "link")]
 pub mod link;
 #[cfg(feature = "link")]
@@ -43,6 +54,8 @@ mod resource;
 #[cfg(feature = "link")]
 mod samplers;
 #[cfg(feature = "link")]
+mod size;
+#[cfg(feature = "link")]
 mod strip;
 #[cfg(feature = "link")]
 mod varyings;
@@ -55,6 +68,7 @@ pub use {
     reflect::ParsedStage,
     resource::Resource,
     samplers::SamplerUse,
+    size::check_size,
     strip::without_source,
     varyings::{Varying, check_fed},
 };

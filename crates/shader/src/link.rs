@@ -5,6 +5,7 @@ use spirv::{Decoration, Op, StorageClass};
 use crate::{
     ParsedStage,
     bindings::{SET, SPILLED_PARAMETERS},
+    clamp::clamp,
     epilogue::Epilogue,
     limits::MAX_PUSH_BYTES,
     module::{Module, Rewrite, VERSION_1_3},
@@ -22,9 +23,13 @@ pub enum Delivery {
 }
 
 impl Delivery {
-    /// For a block of `size` bytes.
-    pub fn of_block(size: u32) -> Self {
-        if size <= MAX_PUSH_BYTES { Self::PushConstants } else { Self::Spilled }
+    /// For the stages of one shader. Push constants hold only a small block, and Vulkan lets only
+    /// a value that is the same for the whole draw index them.
+    pub fn of(stages: [&ParsedStage; 2]) -> Self {
+        let needs_buffer = |stage: &ParsedStage| {
+            stage.parameters.size > MAX_PUSH_BYTES || stage.indexes_parameters_freely
+        };
+        if stages.into_iter().any(needs_buffer) { Self::Spilled } else { Self::PushConstants }
     }
 }
 
@@ -38,21 +43,23 @@ pub struct LinkedFragment {
     pub epilogue: Option<Epilogue>,
 }
 
-/// The SPIR-V of a vertex stage, with its parameters where `delivery` puts them.
+/// The SPIR-V of a vertex stage, with its parameters where `delivery` puts them and its indices
+/// clamped.
 pub fn vertex(stage: &ParsedStage, delivery: Delivery) -> Vec<u32> {
-    deliver_parameters(stage, delivery).words()
+    link_either_stage(stage, delivery).words()
 }
 
 /// The same for a fragment stage, whose textures also get samplers of their own. An error ends a
 /// sentence that begins with the shader's name.
 pub fn fragment(stage: &ParsedStage, delivery: Delivery) -> Result<LinkedFragment, &'static str> {
-    let mut rewrite = deliver_parameters(stage, delivery);
+    let mut rewrite = link_either_stage(stage, delivery);
     let samplers = samplers::split(stage, &mut rewrite)?;
     Ok(LinkedFragment { words: rewrite.words(), samplers, epilogue: Epilogue::new(stage, rewrite) })
 }
 
-fn deliver_parameters(stage: &ParsedStage, delivery: Delivery) -> Rewrite {
+fn link_either_stage(stage: &ParsedStage, delivery: Delivery) -> Rewrite {
     let mut rewrite = Rewrite::new(&stage.module);
+    clamp(stage, &mut rewrite);
     if delivery == Delivery::Spilled {
         spill(&stage.module, &mut rewrite);
     }

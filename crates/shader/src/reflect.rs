@@ -12,7 +12,9 @@ use spirv::{Capability, Decoration, Op, StorageClass};
 use crate::{
     Stage,
     bindings::SET,
-    module::{Form, Module, Subject, VERSION_1_3, Variable, text},
+    divergence,
+    indices::{self, DynamicIndex},
+    module::{Form, Module, Subject, VERSION_1_3, Values, Variable, text},
     output,
     parameters::ParameterBlock,
     resource::{Resource, ResourceKind},
@@ -46,6 +48,11 @@ pub struct ParsedStage {
     pub inputs: Vec<Varying>,
     /// Its outputs that are not built in.
     pub outputs: Vec<Varying>,
+    /// Set it to vouch that each index and `texelFetch` is in range. Linking then adds no clamp.
+    pub indexes_in_range: bool,
+    pub(crate) dynamic_indices: Vec<DynamicIndex>,
+    /// Whether an index into its parameters may differ between its pixels or vertices.
+    pub(crate) indexes_parameters_freely: bool,
 }
 
 impl ParsedStage {
@@ -64,7 +71,16 @@ impl ParsedStage {
             let accesses = accesses.get(&variable.id).map_or(&[][..], Vec::as_slice);
             resource(&module, variable, used.contains(&variable.id), accesses)
         });
+        let values = Values::of(&module);
+        let dynamic_indices = indices::find(&module, &values);
         Some(Self {
+            indexes_in_range: false,
+            indexes_parameters_freely: divergence::reaches_parameter_index(
+                &module,
+                &values,
+                &dynamic_indices,
+            ),
+            dynamic_indices,
             parameters: parameters.unwrap_or_default(),
             resources: resources.collect(),
             inputs: varyings(StorageClass::Input),
@@ -104,10 +120,10 @@ impl ParsedStage {
         reads.any(|read| read.is_none_or(|offset| offsets.contains(&(offset as usize))))
     }
 
-    /// Whether every store to its output ends in a literal, as `vec4(color, 1.0)` does. Such a
-    /// shader has no alpha of its own to give.
-    pub fn has_literal_alpha(&self) -> bool {
-        output::has_literal_alpha(&self.module)
+    /// Whether it has an alpha of its own to give. It has none if it writes alpha only as the end of
+    /// a whole colour, and always as the same literal, as `vec4(color, 1.0)` does.
+    pub fn has_own_alpha(&self) -> bool {
+        output::has_own_alpha(&self.module)
     }
 
     /// Whether it can leave a pixel or a sample that it is drawn on unwritten.

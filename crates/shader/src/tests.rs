@@ -258,3 +258,112 @@ fn no_damaged_word_causes_a_panic() {
     }
     assert!((ROUNDS / 4..ROUNDS).contains(&parsed), "{parsed} were parsed");
 }
+
+const INDEXED: &str =
+    "layout(push_constant) uniform P { float a[4]; mat2 m; vec4 v; int i; uint u; } p;
+    int twice(int x) { return 2 * x; }
+    void give(out int x) { x = int(ashfx_uv.x); }
+    float entry(int at) { return p.a[at]; }
+    int shared_index; void raise() { shared_index++; }";
+
+#[test]
+fn only_a_block_that_may_be_indexed_per_pixel_leaves_the_push_constants() {
+    let _tables = Compiler::new(&[]);
+    let delivery = |code: &str| {
+        let main =
+            format!("void main() {{ float x = 0.0; int k = 0; {code}; ashfx_color = vec4(x); }}");
+        let stage = compile(&format!("{INDEXED} {main}"));
+        let delivery = Delivery::of([&stage, &stage]);
+        assert_valid(&link::fragment(&stage, delivery).unwrap().words);
+        delivery
+    };
+    for code in [
+        "x = p.a[2] * ashfx_uv.x",
+        "x = p.a[twice(p.i)] * p.v[p.u] + entry(p.i) * ashfx_uv.x",
+        "for (int n = 0; n < p.i; n++) x += p.a[n] * ashfx_screen(ashfx_pixel()).r",
+        "float own[2] = float[](p.a[0], p.a[p.i]); x = own[int(ashfx_uv.x)]",
+    ] {
+        assert_eq!(delivery(code), Delivery::PushConstants, "{code}");
+    }
+    for code in [
+        "x = p.a[int(gl_FragCoord.x)]",
+        "x = p.m[int(ashfx_uv.x)].y",
+        "x = p.v[twice(int(ashfx_uv.x))]",
+        "x = entry(int(ashfx_screen(ashfx_pixel()).r))",
+        "give(k); x = p.a[k]",
+        "if (ashfx_uv.x > 0.5) k = 1; x = p.a[k]",
+        "if (ashfx_uv.x > 0.5) raise(); x = p.a[shared_index]",
+        "while (float(k) < ashfx_uv.x) k++; x = p.a[k]",
+        "ivec2 pair = ivec2(0); pair[int(ashfx_uv.x)] = 1; x = p.a[pair.y]",
+        "frexp(ashfx_uv.x, k); x = p.a[k]",
+    ] {
+        assert_eq!(delivery(code), Delivery::Spilled, "{code}");
+    }
+}
+
+#[test]
+fn every_dynamic_index_and_fetch_is_clamped() {
+    let stage = compile(&format!(
+        "{INDEXED} ASHFX_TEXTURE(0, t); float sized[ashfx_variant + 2u];
+        void main() {{
+            sized[1] = (p.v * 2.0)[p.i] + p.m[p.i][p.u] + p.a[ashfx_variant] + p.a[3];
+            ashfx_color = texelFetchOffset(sampler2D(t, ashfx_clamp_sampler), ivec2(p.i), p.i, ivec2(1))
+                + texelFetch(sampler2D(t, ashfx_clamp_sampler), ivec2(p.i), 0) + sized[p.i]
+                + ashfx_screen(ashfx_pixel());
+        }}"
+    ));
+    assert_eq!(stage.dynamic_indices.len(), 6);
+    let linked = link::fragment(&stage, Delivery::Spilled).unwrap();
+    assert_valid(&linked.epilogue.unwrap().carry_alpha().unwrap());
+    let linked = parse(&linked.words).unwrap();
+    let values = crate::module::Values::of(&linked.module);
+    let texels = linked.module.all(Op::ImageFetch).map(|it| it.operands[3]);
+    let used = linked.dynamic_indices.iter().map(|it| it.id).chain(texels);
+    let sources: Vec<_> = used.map(|id| values.source(id).unwrap().op).collect();
+    assert_eq!(sources, [[Op::ExtInst; 6].as_slice(), &[Op::ISub, Op::ExtInst]].concat());
+}
+
+#[test]
+fn an_index_that_is_constant_or_vouched_for_pays_nothing() {
+    let is_unchanged = |stage: &ParsedStage| {
+        link::vertex(stage, Delivery::PushConstants) == Rewrite::new(&stage.module).words()
+    };
+    let reading =
+        |entry| compile(&format!("{INDEXED} void main() {{ ashfx_color = vec4({entry}); }}"));
+    assert!(is_unchanged(&reading("p.a[3] + p.m[1][1]")));
+    let dynamic = reading("p.a[p.i]");
+    assert!(!is_unchanged(&dynamic));
+    assert!(is_unchanged(&ParsedStage { indexes_in_range: true, ..dynamic }));
+}
+
+#[test]
+fn alpha_is_a_shaders_own_unless_it_is_one_literal_at_the_end_of_a_colour() {
+    let _tables = Compiler::new(&[]);
+    let has_own_alpha = |code: &str| {
+        let helpers = "void fade() { ashfx_color.a *= 0.5; } void give(out float a) { a = 0.5; }";
+        let code = code.replace("OPAQUE", "ashfx_color = vec4(ashfx_uv, 0.0, 1.0)");
+        compile(&format!("{helpers} void main() {{ {code}; }}")).has_own_alpha()
+    };
+    for code in [
+        "OPAQUE",
+        "OPAQUE; ashfx_color.g = ashfx_color.a",
+        "OPAQUE; if (ashfx_uv.x > 0.5) ashfx_color = vec4(1.0)",
+        "OPAQUE; gl_FragDepth = ashfx_uv.x",
+    ] {
+        assert!(!has_own_alpha(code), "{code}");
+    }
+    for code in [
+        "ashfx_color = ashfx_uv.xyxy",
+        "OPAQUE; ashfx_color.a = ashfx_uv.x",
+        "OPAQUE; ashfx_color[3] = 0.0",
+        "OPAQUE; ashfx_color.ga = ashfx_uv",
+        "OPAQUE; ashfx_color[int(ashfx_uv.x)] = 0.0",
+        "OPAQUE; ashfx_color *= 0.5",
+        "OPAQUE; fade()",
+        "OPAQUE; give(ashfx_color.a)",
+        "OPAQUE; modf(ashfx_uv.x, ashfx_color.a)",
+        "OPAQUE; if (ashfx_uv.x > 0.5) ashfx_color = vec4(0.0)",
+    ] {
+        assert!(has_own_alpha(code), "{code}");
+    }
+}

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use super::{Code, Varying, Writer};
 use crate::{
+    limits::MAX_NESTING,
     names::{Meaning, check_numbers, mangled, mangled_field, zero_of_struct},
     source::Result,
     syntax::{Global, Name, Variable},
@@ -63,11 +64,19 @@ impl<'a> Writer<'a> {
             return name.place.refuse(format!("the struct `{name}` has no fields"));
         }
         let numbers = check_numbers(name, shapes.iter().map(|it| it.numbers).sum())?;
+        let depths = shapes.iter().filter_map(|it| match self.names.find(&it.base)? {
+            Meaning::Struct { depth, .. } => Some(*depth),
+            _ => None,
+        });
+        let depth = 1 + depths.max().unwrap_or(0);
+        if depth > MAX_NESTING {
+            return name.place.refuse(format!("structs nest over {MAX_NESTING} deep at `{name}`"));
+        }
         self.spend(numbers, name.place)?;
         let zeros = shapes.iter().map(|it| it.zero()).collect::<Vec<_>>().join(", ");
         let zero = zero_of_struct(&name.text);
         self.put(&format!("}}; const {glsl_name} {zero} = {glsl_name}({zeros}); "));
-        self.names.declare(name, Meaning::Struct { numbers })
+        self.names.declare(name, Meaning::Struct { numbers, depth })
     }
 
     /// A global or local variable. One with no value starts at zero.

@@ -6,7 +6,7 @@ mod global;
 mod statement;
 
 use std::{
-    collections::{BTreeMap, HashMap, HashSet},
+    collections::{BTreeMap, BTreeSet, HashMap, HashSet},
     rc::Rc,
 };
 
@@ -21,7 +21,7 @@ use super::{
 };
 use crate::{
     Version,
-    limits::{MAX_OPERATIONS, MAX_OVERLOADS},
+    limits::{MAX_CALL_PAIRS, MAX_NESTING, MAX_OPERATIONS, MAX_OVERLOADS},
 };
 
 /// The functions that the engine calls.
@@ -110,6 +110,7 @@ pub(super) fn write<'a>(
             entry.insert(writer.function(copy, &samplers)?);
         }
     }
+    check_calls(shader, &bodies)?;
     check_inlined_size(shader, &bodies)?;
     code.text += &writer.texture_functions.text;
     code.text.extend(bodies.values().map(|body| body.text.as_str()));
@@ -126,6 +127,28 @@ pub(super) fn check_helpers(shader: &Shader, sources: &Sources, version: Version
             let samplers = written.parameters.iter().map(sampler).collect();
             writer.function(FunctionCopy { function, number: 0 }, &samplers)?;
         }
+    }
+    Ok(())
+}
+
+/// The GLSL compiler compares each call with each, and drivers recurse as deep as calls nest.
+fn check_calls(shader: &Shader, bodies: &BTreeMap<FunctionCopy, Body>) -> Result<()> {
+    let mut depths: BTreeMap<FunctionCopy, u32> = BTreeMap::new();
+    let mut pairs = 0;
+    for (copy, body) in bodies {
+        let name = &shader.functions[copy.function].name;
+        let callees: BTreeSet<_> = body.calls.iter().collect();
+        let below = callees.iter().copied().flatten().filter_map(|it| depths.get(it)).max();
+        let depth = below.map_or(0, |below| below + 1);
+        if depth > MAX_NESTING {
+            return name.place.refuse(format!("calls nest over {MAX_NESTING} deep from `{name}`"));
+        }
+        pairs += callees.len();
+        if pairs > MAX_CALL_PAIRS as usize {
+            let cause = format!("over {MAX_CALL_PAIRS} pairs of functions call one another");
+            return name.place.refuse(cause);
+        }
+        depths.insert(*copy, depth);
     }
     Ok(())
 }

@@ -5,7 +5,7 @@ mod expression;
 mod statement;
 
 use super::{
-    lexer::{Kind, Token},
+    lexer::{Kind, Token, refuse_strays},
     source::{Place, Result},
     syntax::{Expression, Name, Shader},
 };
@@ -59,12 +59,7 @@ pub(super) fn condition(tokens: Vec<Token>, place: Place) -> Result<Expression> 
 
 impl Parser {
     fn new(mut tokens: Vec<Token>, start: Place) -> Result<Self> {
-        if let Some(stray) = tokens.iter().find(|it| it.kind == Kind::Stray) {
-            let code = stray.text.chars().next().map_or(0, u32::from);
-            let cause =
-                format!("unexpected character `{}` (U+{code:04X})", stray.text.escape_debug());
-            return stray.place.refuse(cause);
-        }
+        refuse_strays(&tokens)?;
         tokens.push(Token::new(Kind::End, "", tokens.last().map_or(start, |it| it.place)));
         Ok(Self { tokens, next: 0, depth: 0 })
     }

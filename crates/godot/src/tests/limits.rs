@@ -1,6 +1,6 @@
 //! What is past a limit is refused, and what is just within it overflows no stack.
 
-use ashfx_shader::limits::{MAX_PARAMETER_BYTES, MAX_TEXTURES};
+use ashfx_shader::limits::{MAX_NAME, MAX_PARAMETER_BYTES, MAX_TEXTURES, MAX_TOKENS};
 
 use super::{build, build_files, refusal};
 use crate::{Version::Four, limits::*};
@@ -20,8 +20,16 @@ fn input_past_a_limit_is_refused_with_that_limit() {
     let macro_chain = numbered(200, |n| format!("#define M{n} M{}\n", n - 1));
     let doubling_calls = numbered(40, |n| format!("void f{n}() {{ f{0}(); f{0}(); }}", n - 1));
     let doubling_structs = numbered(40, |n| format!("struct S{n} {{ S{} a, b; }};", n - 1));
+    let call_chain = numbered(200, |n| format!("void f{n}() {{ f{}(); }}", n - 1));
+    let struct_chain = numbered(200, |n| format!("struct S{n} {{ S{} a; }};", n - 1));
+    let calls = |letter| numbered(100, |n| format!("{letter}{n}();"));
+    let callees = numbered(100, |n| format!("void f{n}() {{}}"));
+    let callers = numbered(100, |n| format!("void g{n}() {{ {} }}", calls('f')));
     let cases = [
-        (" ".repeat(MAX_BYTES as usize), MAX_BYTES),
+        (format!("void f0() {{}} {call_chain} {}", fragment("f200();")), MAX_NESTING),
+        (format!("struct S0 {{ int a; }}; {struct_chain}"), MAX_NESTING),
+        (callees + &callers + &fragment(&calls('g')), MAX_CALL_PAIRS),
+        (" ".repeat(MAX_SOURCE_BYTES as usize), MAX_SOURCE_BYTES),
         (many("a"), MAX_NAME),
         (doubling_macros + "M40", MAX_TOKENS),
         (macro_chain + "M200", MAX_NESTING),

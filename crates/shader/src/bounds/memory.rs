@@ -5,7 +5,7 @@ use spirv::{BuiltIn, Decoration, StorageClass};
 use super::{
     graph::{FALSE, Id, TRUE, ZERO},
     images::Descriptor,
-    operation::Operation::{And, Equal, Max, Merge, Min, Or, Round, Select, Wrap},
+    operation::Operation::{And, Equal, Less, Max, Merge, Min, Or, Round, Select, Wrap},
     program::{Block, Component, Input},
     walker::{Value, Walker},
 };
@@ -200,8 +200,15 @@ impl Walker<'_> {
     /// An index into `count` elements, as linking clamps it.
     fn clamped_index(&mut self, id: u32, count: usize) -> Option<Id> {
         let last = self.graph.number(count.saturating_sub(1) as f64);
-        let raised = self.graph.apply(Max, [self.scalar(id)?, ZERO]);
-        Some(self.graph.apply(Min, [raised, last]))
+        let index = self.scalar(id)?;
+        let raised = self.graph.apply(Max, [index, ZERO]);
+        let within = self.graph.apply(Min, [raised, last]);
+        if !matches!(self.module.types.form(self.type_of(id)?)?, Form::Scalar(Scalar::Unsigned)) {
+            return Some(within);
+        }
+        // Here a `uint` of 2³¹ or more is a negative number.
+        let is_huge = self.graph.apply(Less, [index, ZERO]);
+        Some(self.graph.apply(Select, [is_huge, last, within]))
     }
 
     pub fn load(&mut self, pointer: &Pointer) -> Option<Vec<Id>> {

@@ -2,54 +2,36 @@
 
 use std::{
     collections::HashSet,
-    fs,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
-use shaderc::ResolvedInclude;
+use super::files::{File, Files};
+use crate::limits::{MAX_INCLUDE_DEPTH, MAX_INCLUDED_BYTES, MAX_INCLUDES};
 
-use crate::directives;
-
-const MAX_DEPTH: usize = 32;
-/// Headers that each include the next one twice double the work at every level.
-const MAX_INCLUDES: usize = 10_000;
-
-/// A file that any shader can include by its name.
-pub(super) struct LibraryInclude {
+pub(super) struct Included {
+    /// As messages give it.
     pub name: String,
-    pub text: String,
+    pub file: Arc<File>,
 }
 
-/// A file's text, as the compiler takes it. An error names the file.
-pub fn read_source(path: &Path) -> Result<String, String> {
-    let text = fs::read_to_string(path).map_err(|error| format!("{}: {error}", path.display()))?;
-    Ok(text.trim_start_matches('\u{feff}').replace('\0', " "))
-}
-
-/// The files of one run of the compiler.
-pub(super) struct Includes<'a, F> {
-    library: &'a [LibraryInclude],
-    /// Is given each file's text, and returns what the compiler is to see.
-    filter: F,
+/// One pass over a shader and what it includes.
+pub(super) struct Includes<'a, 'f> {
+    files: &'a mut Files<'f>,
     /// The files that are being read, the outermost first.
     open: Vec<PathBuf>,
     /// Those that said `#pragma once`.
     read_once: HashSet<PathBuf>,
-    count: usize,
+    count: u32,
+    bytes: usize,
     /// Why it gave up. The compiler goes on after an error, so later includes are left empty.
     pub runaway: Option<String>,
 }
 
-impl<'a, F: FnMut(&Path, String) -> String> Includes<'a, F> {
-    pub fn new(library: &'a [LibraryInclude], filter: F) -> Self {
-        Self {
-            library,
-            filter,
-            open: Vec::new(),
-            read_once: HashSet::new(),
-            count: 0,
-            runaway: None,
-        }
+impl<'a, 'f> Includes<'a, 'f> {
+    pub fn new(files: &'a mut Files<'f>) -> Self {
+        let (open, read_once) = Default::default();
+        Self { files, open, read_once, count: 0, bytes: 0, runaway: None }
     }
 
     pub fn resolve(
@@ -57,37 +39,41 @@ impl<'a, F: FnMut(&Path, String) -> String> Includes<'a, F> {
         name: &str,
         includer: &str,
         depth: usize,
-    ) -> Result<ResolvedInclude, String> {
-        if let Some(include) = self.library.iter().find(|include| include.name == name) {
-            return Ok(ResolvedInclude {
-                resolved_name: name.into(),
-                content: include.text.clone(),
-            });
+    ) -> Result<Included, String> {
+        if let Some(file) = self.files.library.get(name).cloned() {
+            return Ok(Included { name: name.into(), file: self.counted(file) });
         }
-        let path = Path::new(includer).with_file_name(name);
-        let content = self.enter(&path, depth)?;
-        Ok(ResolvedInclude { resolved_name: path.display().to_string(), content })
+        // A path that was written on Windows.
+        self.enter(&Path::new(includer).with_file_name(name.replace('\\', "/")), depth)
     }
 
-    /// The text of a file that is `depth` includes away from the shader's own.
-    pub fn enter(&mut self, path: &Path, depth: usize) -> Result<String, String> {
+    /// A file that is `depth` includes away from the shader's own.
+    pub fn enter(&mut self, path: &Path, depth: usize) -> Result<Included, String> {
+        let name = path.display().to_string();
         let real = path.canonicalize().unwrap_or_else(|_| path.into());
         if self.runaway.is_some() || self.read_once.contains(&real) {
-            return Ok("\n".into());
+            return Ok(Included { name, file: self.counted(empty()) });
         }
         self.open.truncate(depth);
         self.open.push(real.clone());
-        self.count += 1;
-        // Only depth proves a cycle, because a header with a guard may well be entered again.
-        if depth > MAX_DEPTH || self.count > MAX_INCLUDES {
-            self.runaway = Some(self.explain_runaway());
-            return Ok("\n".into());
-        }
-        let text = read_source(path)?;
-        if directives::find(&text).iter().any(|it| it.words() == ["pragma", "once"]) {
+        let file = self.files.get(path, &real)?;
+        if file.is_read_once {
             self.read_once.insert(real);
         }
-        Ok((self.filter)(path, text))
+        Ok(Included { name, file: self.counted(file) })
+    }
+
+    fn counted(&mut self, file: Arc<File>) -> Arc<File> {
+        self.count += 1;
+        self.bytes += file.text.len();
+        // Only depth proves a cycle, because a header with a guard may well be entered again.
+        let is_runaway = self.open.len() > MAX_INCLUDE_DEPTH as usize + 1
+            || self.count > MAX_INCLUDES
+            || self.bytes > MAX_INCLUDED_BYTES as usize;
+        if is_runaway && self.runaway.is_none() {
+            self.runaway = Some(self.explain_runaway());
+        }
+        if self.runaway.is_some() { empty() } else { file }
     }
 
     fn explain_runaway(&self) -> String {
@@ -96,7 +82,10 @@ impl<'a, F: FnMut(&Path, String) -> String> Includes<'a, F> {
             Some(&self.open[start..=end])
         });
         let Some(cycle) = cycle else {
-            return format!("includes nest deeper than {MAX_DEPTH}, or number over {MAX_INCLUDES}");
+            return format!(
+                "includes nest over {MAX_INCLUDE_DEPTH} deep, number over {MAX_INCLUDES} or bring \
+                in over {MAX_INCLUDED_BYTES} bytes"
+            );
         };
         let names: Vec<_> = cycle
             .iter()
@@ -104,4 +93,8 @@ impl<'a, F: FnMut(&Path, String) -> String> Includes<'a, F> {
             .collect();
         format!("the includes form a cycle: {}; add `#pragma once`", names.join(" -> "))
     }
+}
+
+fn empty() -> Arc<File> {
+    File::verbatim("\n")
 }

@@ -1,28 +1,30 @@
 //! GLSL to SPIR-V. The library's own shaders and a user's are compiled the same way.
 
+mod files;
 mod includes;
+mod precheck;
 
 use std::{
     cell::RefCell,
-    collections::HashSet,
+    collections::{BTreeSet, HashMap},
     fs, io,
-    path::{Path, PathBuf},
+    path::Path,
+    sync::Arc,
 };
 
-pub use includes::read_source;
-use shaderc::{CompilationArtifact, CompileOptions, EnvVersion, ShaderKind, TargetEnv};
-
-use self::includes::{Includes, LibraryInclude};
-use crate::{
-    Stage, Stages,
-    directives::{self, Directive},
-    pragmas::{Pragmas, is_pragma},
+use shaderc::{
+    CompilationArtifact, CompileOptions, EnvVersion, ResolvedInclude, ShaderKind, TargetEnv,
 };
 
-/// What the compiler says of a `#pragma once`, which `Includes` has honoured.
-const ONCE_WARNING: &str = "'#pragma once' : not implemented";
-/// With a number after it, a word that stands before each pragma to show whether it is compiled.
-const MARKER: &str = "ashfx_pragma_marker_";
+use self::{
+    files::{File, Files},
+    includes::{Included, Includes},
+};
+use crate::{Stage, Stages, directives::Directive, pragmas::Pragmas};
+
+/// With a number after it, the name of an include that stands in for a pragma. The preprocessor asks
+/// for it only if it keeps that line.
+const MARKER: &str = "ashfx pragma ";
 
 /// What SPIR-V says of its source.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,7 +40,7 @@ pub enum DebugInfo {
 /// Keep one for many shaders. The first sets up the tables of GLSL's built-in functions, which takes
 /// far longer than a small shader does, and they go with the last `Compiler`.
 pub struct Compiler {
-    library: Vec<LibraryInclude>,
+    library: HashMap<String, Arc<File>>,
     shaderc: shaderc::Result<shaderc::Compiler>,
 }
 
@@ -46,20 +48,18 @@ impl Compiler {
     /// `includes` are the names and texts of the files that any shader can `#include`. They hide
     /// files of the same names beside the shader.
     pub fn new(includes: &[(&str, &str)]) -> Self {
-        let library = includes
-            .iter()
-            .map(|&(name, text)| LibraryInclude { name: name.into(), text: text.into() });
+        let library = includes.iter().map(|&(name, text)| (name.into(), File::verbatim(text)));
         Self { library: library.collect(), shaderc: shaderc::Compiler::new() }
     }
 
     /// The same, with the `.glsl` files in a folder.
     pub fn with_includes_in(folder: &Path) -> io::Result<Self> {
-        let mut library = Vec::new();
+        let mut library = HashMap::new();
         for entry in folder.read_dir()? {
             let entry = entry?;
             let name = entry.file_name().display().to_string();
             if name.ends_with(".glsl") {
-                library.push(LibraryInclude { name, text: fs::read_to_string(entry.path())? });
+                library.insert(name, File::verbatim(&fs::read_to_string(entry.path())?));
             }
         }
         Ok(Self { library, shaderc: shaderc::Compiler::new() })
@@ -73,13 +73,16 @@ impl Compiler {
         vertex_path: Option<&Path>,
         on_read: &mut dyn FnMut(&Path, &str),
     ) -> Result<Stages, String> {
-        let mut compile = |path| self.compile_file(path, DebugInfo::Source, on_read);
-        let fragment = compile(fragment_path)?;
-        let vertex = vertex_path.map(compile).transpose()?;
-        let mut pragmas = self.pragmas(fragment_path)?;
-        if let Some(path) = vertex_path {
-            pragmas.fill_from(self.pragmas(path)?);
-        }
+        let mut compile = |path| {
+            let mut files = Files::new(&self.library, on_read);
+            let spirv = self.compile_from(&mut files, path, DebugInfo::Source)?;
+            Ok::<_, String>((spirv, self.pragmas(&mut files, path)?))
+        };
+        let (fragment, mut pragmas) = compile(fragment_path)?;
+        let vertex = vertex_path.map(compile).transpose()?.map(|(vertex, its_pragmas)| {
+            pragmas.fill_from(its_pragmas);
+            vertex
+        });
         Ok(Stages { fragment, vertex, pragmas })
     }
 
@@ -90,83 +93,109 @@ impl Compiler {
         debug_info: DebugInfo,
         on_read: &mut dyn FnMut(&Path, &str),
     ) -> Result<Vec<u8>, String> {
+        self.compile_from(&mut Files::new(&self.library, on_read), path, debug_info)
+    }
+
+    /// Compiles GLSL that was generated from the file at `path`, with its source embedded. Whatever
+    /// generated it must have kept it within the [limits](crate::limits).
+    pub fn compile_text(&self, path: &Path, text: &str, stage: Stage) -> Result<Vec<u8>, String> {
+        let mut ignore = |_: &Path, _: &str| {};
+        let mut files = Files::new(&self.library, &mut ignore);
+        let own = Included { name: path.display().to_string(), file: File::verbatim(text) };
+        self.compile(Includes::new(&mut files), own, stage, DebugInfo::Source)
+    }
+
+    fn compile_from(
+        &self,
+        files: &mut Files<'_>,
+        path: &Path,
+        debug_info: DebugInfo,
+    ) -> Result<Vec<u8>, String> {
+        precheck::check(files, path)?;
         let is_vertex = path.extension().is_some_and(|extension| extension == "vert");
         let stage = if is_vertex { Stage::Vertex } else { Stage::Fragment };
-        let report = |path: &Path, text: String| {
-            on_read(path, &text);
-            text
-        };
-        let spirv = self.run(path, None, report, Job::Compile(stage, debug_info))?;
-        Ok(spirv.as_binary_u8().to_vec())
+        let mut includes = Includes::new(files);
+        let own = includes.enter(path, 0)?;
+        self.compile(includes, own, stage, debug_info)
     }
 
-    /// Compiles GLSL that was generated from the file at `path`, with its source embedded.
-    pub fn compile_text(&self, path: &Path, text: &str, stage: Stage) -> Result<Vec<u8>, String> {
-        let job = Job::Compile(stage, DebugInfo::Source);
-        Ok(self.run(path, Some(text), |_, text| text, job)?.as_binary_u8().to_vec())
+    fn compile(
+        &self,
+        includes: Includes<'_, '_>,
+        own: Included,
+        stage: Stage,
+        debug_info: DebugInfo,
+    ) -> Result<Vec<u8>, String> {
+        let includes = RefCell::new(includes);
+        let job = Job::Compile(stage, debug_info);
+        let spirv = self.run(job, &own.name, &own.file.text, |name, includer, depth| {
+            let Included { name, file } = includes.borrow_mut().resolve(name, includer, depth)?;
+            Ok(ResolvedInclude { resolved_name: name, content: file.text.clone() })
+        });
+        match includes.into_inner().runaway {
+            Some(cause) => Err(format!("{}: {cause}", own.name)),
+            None => Ok(spirv?.as_binary_u8().to_vec()),
+        }
     }
 
-    /// The pragmas of a file and its includes that the preprocessor keeps.
-    fn pragmas(&self, path: &Path) -> Result<Pragmas, String> {
-        let mut written: Vec<(PathBuf, Directive)> = Vec::new();
-        let mark_pragmas = |path: &Path, text: String| {
-            let mut marked = String::new();
-            let mut copied = 0;
-            for pragma in directives::find(&text).into_iter().filter(is_pragma) {
-                marked += &format!("{} {MARKER}{}\n", &text[copied..pragma.start], written.len());
-                copied = pragma.start;
-                written.push((path.into(), pragma));
-            }
-            marked + &text[copied..]
-        };
-        let output = self.run(path, None, mark_pragmas, Job::Preprocess)?.as_text();
-        let numbers = output.split_whitespace().filter_map(|word| word.strip_prefix(MARKER));
-        let kept: HashSet<usize> = numbers.filter_map(|number| number.parse().ok()).collect();
-
+    /// The pragmas that the preprocessor keeps, of a file that has compiled and of its includes.
+    fn pragmas(&self, files: &mut Files<'_>, path: &Path) -> Result<Pragmas, String> {
         let mut pragmas = Pragmas::default();
-        for (number, (path, pragma)) in written.iter().enumerate() {
-            if kept.contains(&number) {
-                pragmas.add(path, pragma)?;
+        if !files.have_pragmas() {
+            return Ok(pragmas);
+        }
+        let includes = RefCell::new(Includes::new(files));
+        let (written, kept) = (RefCell::new(Vec::new()), RefCell::new(BTreeSet::<usize>::new()));
+        let own = includes.borrow_mut().enter(path, 0)?;
+        let text = with_markers(&own, &mut written.borrow_mut());
+        self.run(Job::Preprocess, &own.name, &text, |name, includer, depth| {
+            if let Some(number) = name.strip_prefix(MARKER).and_then(|it| it.parse().ok()) {
+                kept.borrow_mut().insert(number);
+                return Ok(ResolvedInclude { resolved_name: name.into(), content: "\n".into() });
             }
+            let included = includes.borrow_mut().resolve(name, includer, depth)?;
+            let content = with_markers(&included, &mut written.borrow_mut());
+            Ok(ResolvedInclude { resolved_name: included.name, content })
+        })?;
+        let written = written.into_inner();
+        for (name, pragma) in kept.into_inner().into_iter().filter_map(|it| written.get(it)) {
+            pragmas.add(name.as_ref(), pragma)?;
         }
         Ok(pragmas)
     }
 
-    /// `text` stands in for the file's own. `filter` may rewrite each file that is read.
+    /// `include` takes the name that is written, that of the including file, and the depth.
     fn run(
         &self,
-        path: &Path,
-        text: Option<&str>,
-        filter: impl FnMut(&Path, String) -> String,
         job: Job,
+        name: &str,
+        text: &str,
+        include: impl Fn(&str, &str, usize) -> Result<ResolvedInclude, String>,
     ) -> Result<CompilationArtifact, String> {
-        let includes = RefCell::new(Includes::new(&self.library, filter));
-        let source = match text {
-            Some(text) => text.into(),
-            None => includes.borrow_mut().enter(path, 0)?,
-        };
-
         // The optimiser stays off: it would strip the names that a capture shows, and drivers optimise.
         let mut options = CompileOptions::new().map_err(|error| error.to_string())?;
         options.set_target_env(TargetEnv::Vulkan, EnvVersion::Vulkan1_1 as u32);
-        options.set_include_callback(|name, _, includer, depth| {
-            includes.borrow_mut().resolve(name, includer, depth)
-        });
+        options.set_include_callback(|name, _, includer, depth| include(name, includer, depth));
 
-        let name = path.display().to_string();
         let shaderc = self.shaderc.as_ref().map_err(|error| format!("{name}: {error}"))?;
-        let output = job.run(shaderc, &source, &name, &mut options);
-        if let Some(cause) = includes.borrow_mut().runaway.take() {
-            return Err(format!("{name}: {cause}"));
-        }
-        output.map_err(|error| match error {
-            shaderc::Error::CompilationError(_, log) => {
-                let lines = log.trim_end().lines().filter(|line| !line.contains(ONCE_WARNING));
-                lines.collect::<Vec<_>>().join("\n")
-            }
+        job.run(shaderc, text, name, &mut options).map_err(|error| match error {
+            shaderc::Error::CompilationError(_, log) => log.trim_end().into(),
             other => format!("{name}: {other}"),
         })
     }
+}
+
+/// A file's text with a [`MARKER`] for each pragma, which it adds to `written` with the file's name.
+fn with_markers(included: &Included, written: &mut Vec<(String, Directive)>) -> String {
+    let File { text, pragmas, .. } = &*included.file;
+    let mut marked = String::new();
+    let mut copied = 0;
+    for (at, pragma) in pragmas {
+        marked += &format!("{}#include \"{MARKER}{}\"\n", &text[copied..*at], written.len());
+        copied = *at;
+        written.push((included.name.clone(), pragma.clone()));
+    }
+    marked + &text[copied..]
 }
 
 /// What shaderc is to do with a text.

@@ -7,6 +7,7 @@ mod annotations;
 mod instruction;
 mod rewrite;
 mod types;
+mod values;
 
 use std::{
     collections::{BTreeMap, HashMap, HashSet},
@@ -23,6 +24,7 @@ pub(crate) use self::{
     instruction::{Instruction, UNKNOWN, text, text_operands},
     rewrite::Rewrite,
     types::{Form, NUMBER_BYTES, Numeric, Strides, Types},
+    values::Values,
 };
 use crate::Stage;
 

@@ -52,10 +52,8 @@ impl Rewrite {
 
     /// Gives one operand of an instruction another value.
     pub fn set_operand(&mut self, index: usize, operand: usize, value: u32) {
-        let instruction = self.module.instruction(index);
-        let mut operands = instruction.operands.to_vec();
-        operands[operand] = value;
-        self.replacements.insert(index, encode(instruction.op, &operands).collect());
+        let original = &self.module.words[self.module.spans[index].words.clone()];
+        self.replacements.entry(index).or_insert_with(|| original.to_vec())[1 + operand] = value;
     }
 
     pub fn remove(&mut self, index: usize) {

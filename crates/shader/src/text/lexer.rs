@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use super::source::{Place, Result};
-use crate::limits::MAX_NAME;
+use super::{Place, Result};
+use crate::{directives::is_space, limits::MAX_NAME};
 
 /// The longest come first.
 const SYMBOLS: [&str; 47] = [
@@ -12,46 +12,63 @@ const SYMBOLS: [&str; 47] = [
     "&", "|", "^", "?", ":", ";", ",", ".", "(", ")", "[", "]", "{", "}", "#",
 ];
 
+/// What a token is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub enum Kind {
+    /// A name or a keyword.
     Word,
+    /// What begins as a number, whether it is one or not.
     Number,
+    /// An operator, a bracket or other punctuation.
     Symbol,
     /// With its quotes.
     Quoted,
     /// A character that the language lacks. It is an error only where an `#if` keeps it.
     Stray,
+    /// What a parser puts after the last.
     End,
 }
 
+/// A word, a number or a symbol.
 #[derive(Clone, Debug)]
-pub(super) struct Token {
+pub struct Token {
+    /// What it is.
     pub kind: Kind,
+    /// As it is written.
     pub text: Rc<str>,
+    /// Where it is, or where the macro that made it is used.
     pub place: Place,
+    /// Whether it is the first of its line.
     pub starts_line: bool,
+    /// Whether a space or a comment comes before it.
     pub follows_space: bool,
     /// The comment that describes the line which this token starts.
     pub comment: Option<Rc<str>>,
 }
 
 impl Token {
+    /// One in the middle of a line.
     pub fn new(kind: Kind, text: &str, place: Place) -> Self {
         let text = text.into();
         Self { kind, text, place, starts_line: false, follows_space: true, comment: None }
     }
 
+    /// Whether it is written so.
     pub fn is(&self, text: &str) -> bool {
         &*self.text == text
     }
 }
 
-/// Web pages bring non-breaking and zero-width spaces with them.
-fn is_space(it: char) -> bool {
-    it.is_whitespace() || matches!(it, '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{2060}')
+/// Refuses the first character that the language lacks.
+pub fn refuse_strays(tokens: &[Token]) -> Result<()> {
+    let Some(stray) = tokens.iter().find(|it| it.kind == Kind::Stray) else { return Ok(()) };
+    let code = stray.text.chars().next().map_or(0, u32::from);
+    let shown = stray.text.escape_debug();
+    stray.place.refuse(format!("unexpected character `{shown}` (U+{code:04X})"))
 }
 
-pub(super) fn tokens(mut rest: &str, mut place: Place) -> Result<Vec<Token>> {
+/// The tokens of a text that begins at `place`.
+pub fn tokens(mut rest: &str, mut place: Place) -> Result<Vec<Token>> {
     let mut tokens: Vec<Token> = Vec::new();
     let mut comments = Comments::default();
     let mut starts_line = true;
@@ -124,7 +141,7 @@ fn measure(text: &str, first: char) -> (Kind, usize) {
         let end = text[1..].find(['"', '\n']).filter(|end| bytes[end + 1] == b'"');
         return end.map_or((Kind::Stray, 1), |end| (Kind::Quoted, end + 2));
     }
-    match SYMBOLS.iter().find(|symbol| text.starts_with(**symbol)) {
+    match SYMBOLS.iter().find(|it| it.as_bytes()[0] == bytes[0] && text.starts_with(**it)) {
         Some(symbol) => (Kind::Symbol, symbol.len()),
         None => (Kind::Stray, first.len_utf8()),
     }

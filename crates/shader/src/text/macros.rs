@@ -3,18 +3,10 @@
 use std::{collections::HashMap, rc::Rc};
 
 use super::{
+    Place, Result,
     lexer::{self, Kind, Token},
-    source::{Place, Result},
 };
 use crate::limits::{MAX_NESTING, MAX_TOKENS};
-
-/// Godot's own, as its Forward+ renderer sets them.
-const PREDEFINED: [(&str, &str); 4] = [
-    ("RENDERER_COMPATIBILITY", "0"),
-    ("RENDERER_MOBILE", "1"),
-    ("RENDERER_FORWARD_PLUS", "2"),
-    ("CURRENT_RENDERER", "2"),
-];
 
 struct Macro {
     /// `None` where it is used without parentheses.
@@ -29,7 +21,8 @@ enum Pending {
     EndOfMacro,
 }
 
-pub(super) struct Macros {
+/// The macros that are defined so far.
+pub struct Macros {
     defined: HashMap<Rc<str>, Rc<Macro>>,
     /// Those that are being expanded, the outermost first.
     active: Vec<Rc<str>>,
@@ -37,18 +30,25 @@ pub(super) struct Macros {
 }
 
 impl Macros {
-    pub fn new() -> Self {
-        let define = |(name, value): (&str, &str)| {
+    /// Each of `predefined` is a name and a number.
+    pub fn new(predefined: &[(&str, &str)]) -> Self {
+        let define = |&(name, value): &(&str, &str)| {
             let body = vec![Token::new(Kind::Number, value, Place::default())];
             (name.into(), Rc::new(Macro { parameters: None, body }))
         };
-        Self { defined: PREDEFINED.map(define).into(), active: Vec::new(), tokens_handled: 0 }
+        Self {
+            defined: predefined.iter().map(define).collect(),
+            active: Vec::new(),
+            tokens_handled: 0,
+        }
     }
 
+    /// Whether one has that name.
     pub fn has(&self, name: &str) -> bool {
         self.defined.contains_key(name)
     }
 
+    /// As `#undef` does.
     pub fn remove(&mut self, name: &str) {
         self.defined.remove(name);
     }
@@ -72,6 +72,7 @@ impl Macros {
         Ok(())
     }
 
+    /// All calls share one limit on the tokens that they handle.
     pub fn expand(&mut self, tokens: Vec<Token>) -> Result<Vec<Token>> {
         self.expand_at(tokens, 0)
     }
