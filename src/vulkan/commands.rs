@@ -3,11 +3,12 @@
 use std::{ffi::CStr, fmt::Display, io::Write};
 
 use ash::{ext::debug_utils, vk};
-use glam::IVec2;
+use glam::{IVec2, UVec2};
 
 use super::{
     context::Context,
     image::{DeviceImage, ImageLayer},
+    quirks::Quirks,
 };
 use crate::{draw::ImageState, geometry::Area};
 
@@ -27,6 +28,7 @@ pub(super) struct Commands<'a> {
     pub device: &'a ash::Device,
     pub buffer: vk::CommandBuffer,
     debug_utils: Option<&'a debug_utils::Device>,
+    quirks: Quirks,
     label: &'a mut Vec<u8>,
 }
 
@@ -45,7 +47,8 @@ impl<'a> Commands<'a> {
         buffer: vk::CommandBuffer,
         label: &'a mut Vec<u8>,
     ) -> Self {
-        Self { device: &context.device, buffer, debug_utils: context.debug_utils.as_ref(), label }
+        let Context { device, debug_utils, quirks, .. } = context;
+        Self { device, buffer, debug_utils: debug_utils.as_ref(), quirks: *quirks, label }
     }
 
     #[inline]
@@ -114,6 +117,16 @@ impl<'a> Commands<'a> {
         regions: &[Area],
     ) {
         let is_multisampled = from.samples != vk::SampleCountFlags::TYPE_1;
+        let halves;
+        let mut regions = regions;
+        if is_multisampled
+            && self.quirks.resolves_whole_images_differently
+            && regions == [Area::of_size(from.size)]
+            && from.size.max_element() > 1
+        {
+            halves = halves_of(from.size);
+            regions = &halves;
+        }
         let (from, to) = (from.layer, to.layer);
         let at = |corner: IVec2| vk::Offset3D { x: corner.x, y: corner.y, z: 0 };
         let copies = regions.iter().map(|region| vk::ImageCopy {
@@ -190,6 +203,14 @@ impl<'a> Commands<'a> {
             self.device.cmd_set_viewport(self.buffer, 0, &[viewport]);
         }
     }
+}
+
+/// An image of more than one pixel, cut across its longer side.
+fn halves_of(size: UVec2) -> [Area; 2] {
+    let whole = Area::of_size(size);
+    let axis = if size.x > size.y { IVec2::X } else { IVec2::Y };
+    let cut = axis * (whole.max / 2);
+    [Area { max: whole.max - cut, ..whole }, Area { min: axis * whole.max - cut, ..whole }]
 }
 
 fn in_batches<T: Copy + Default>(items: impl Iterator<Item = T>, mut flush: impl FnMut(&[T])) {

@@ -8,7 +8,7 @@ use std::{
 
 use ash::{ext::debug_utils, prelude::VkResult, vk};
 
-use super::{RendererDesc, allocator::GpuAllocator, memory::Heap};
+use super::{RendererDesc, allocator::GpuAllocator, memory::Heap, quirks::Quirks};
 use crate::error::{Error, Result};
 
 /// Its handles are valid for as long as it lives: see `Renderer::new`.
@@ -17,6 +17,7 @@ pub(super) struct Context {
     pub physical_device: vk::PhysicalDevice,
     pub device: ash::Device,
     pub limits: vk::PhysicalDeviceLimits,
+    pub quirks: Quirks,
     pub debug_utils: Option<debug_utils::Device>,
     pub pipeline_cache: vk::PipelineCache,
     pub heap: Mutex<Heap>,
@@ -54,11 +55,20 @@ impl Context {
             physical_device,
             device: device.clone(),
             limits: properties.limits,
+            quirks: Quirks::of(&properties),
             debug_utils: desc.debug_utils.then(|| debug_utils::Device::new(instance, device)),
             pipeline_cache: desc.pipeline_cache,
             heap: Mutex::new(Heap::new(allocator)),
             images_made: AtomicU64::new(0),
         }))
+    }
+
+    /// Nanoseconds in a tick of a timestamp. MoltenVK measures it anew each time that it is asked,
+    /// on any GPU but Apple's, so the one in `limits` goes stale.
+    pub fn timestamp_period(&self) -> f32 {
+        // SAFETY: the instance and the physical device are valid.
+        let now = unsafe { self.instance.get_physical_device_properties(self.physical_device) };
+        now.limits.timestamp_period
     }
 
     /// What the device can do with `format`.

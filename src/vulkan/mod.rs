@@ -19,6 +19,7 @@ mod meshes;
 mod passes;
 mod pipelines;
 mod prepare;
+mod quirks;
 mod recorder;
 mod resolve;
 mod textures;

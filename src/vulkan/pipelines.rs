@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use ash::vk::{self, BlendFactor as Factor, ColorComponentFlags as Channels};
-use ashfx_shader::{Blend, Epilogue, bindings::Constants};
+use ashfx_shader::{Blend, Epilogue, bindings::Constants, with_opaque_uniforms};
 
 use super::{
     context::{Context, Owned},
@@ -171,7 +171,8 @@ impl Pipelines {
 }
 
 fn module(context: &Arc<Context>, code: &[u32], name: &str) -> Result<Owned<vk::ShaderModule>> {
-    let info = vk::ShaderModuleCreateInfo::default().code(code);
+    let opaque = context.quirks.inlines_uniforms.then(|| with_opaque_uniforms(code)).flatten();
+    let info = vk::ShaderModuleCreateInfo::default().code(opaque.as_deref().unwrap_or(code));
     // SAFETY: the code is the library's, or the host vouched for it in `add_shader`.
     context.own(unsafe { context.device.create_shader_module(&info, None) }, name)
 }

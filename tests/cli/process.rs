@@ -3,6 +3,7 @@
 use std::{
     fs,
     os::unix::process::{CommandExt, ExitStatusExt},
+    path::Path,
     process::Command,
     thread,
     time::Duration,
@@ -55,6 +56,34 @@ fn a_malformed_scene_of_16_mb_is_refused_within_a_gigabyte() {
             })
         };
         assert!(fails(&mut command).contains("unknown key `x`"));
+    }
+}
+
+/// The most memory that rendering takes, in KiB.
+fn peak_memory(scene: &Path, frames: u32) -> i64 {
+    let folder = tempfile::tempdir().unwrap();
+    let mut command = ashfx("render", scene);
+    command.arg("-o").arg(folder.path().join("%d.png")).args(["--frames", &frames.to_string()]);
+    // Compiling must take as much memory in one run as in the next.
+    let child = command.env("MESA_SHADER_CACHE_DISABLE", "true").spawn().unwrap().id() as i32;
+    let mut status = 0;
+    // SAFETY: `rusage` is plain numbers, and nothing else waits for this child.
+    let usage = unsafe {
+        let mut usage = std::mem::zeroed();
+        assert_eq!(libc::wait4(child, &mut status, 0, &mut usage), child);
+        usage
+    };
+    assert_eq!(status, 0);
+    usage.ru_maxrss
+}
+
+/// Mesa 22.3 would compile each of these for its uniforms in every frame, and keep every copy.
+#[test]
+fn memory_is_flat_under_shaders_that_branch_on_uniforms() {
+    for name in ["cloak", "smear"] {
+        let scene = data(&format!("cases/lavapipe-leak/{name}.toml"));
+        let (few, many) = (peak_memory(&scene, 2), peak_memory(&scene, 60));
+        assert!(many < few + 20_000, "{name}: {few} KiB, then {many}");
     }
 }
 

@@ -311,6 +311,29 @@ fn effects_that_hang_off_every_edge_show_no_poison() {
     });
 }
 
+/// SwiftShader has two ways to resolve, and takes one only for a whole image.
+#[test]
+fn a_resolved_pixel_does_not_depend_on_its_region() {
+    on_gpu(|gpu| {
+        let info = image_info(Format::R8G8B8A8_UNORM, SIZE).samples(SampleCountFlags::TYPE_4);
+        let mut rig = Rig::of(gpu, renderer(gpu, 1), info);
+        let (middle, busy) = (0.5 * SIZE.as_vec2(), texture(&mut rig.fx, &Picture::busy(SIZE)));
+        let [planned, every_draw] = [CopyMode::Planned, CopyMode::EveryDraw].map(|mode| {
+            rig.fx.set_copy_mode(mode);
+            rig.frame(0.0, |frame| {
+                frame.draw(&Sprite::new(middle, SIZE.as_vec2()).sprite(busy)).unwrap();
+                for turn in [0.3, 0.9, 1.4, 2.0, 2.7] {
+                    let needle = Sprite::new(middle, vec2(90.0, 2.5)).rotation(turn);
+                    frame.draw(&needle.sprite(busy)).unwrap();
+                }
+                frame.draw(&Shockwave::new(middle, 60.0).strength(0.3)).unwrap();
+            });
+            rig.read()
+        });
+        assert_eq!(planned.differences(&every_draw, 0), 0);
+    });
+}
+
 #[test]
 fn each_effect_sees_all_that_came_before_it() {
     on_gpu(|gpu| {

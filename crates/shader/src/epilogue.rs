@@ -4,7 +4,7 @@ use spirv::{BuiltIn, Decoration, GlslStd450Op, ImageOperands, Op, StorageClass};
 
 use crate::{
     ParsedStage, bindings,
-    module::{GLSL_FUNCTIONS, Module, Numeric, Rewrite, Scalar, text_operands},
+    module::{GLSL_FUNCTIONS, Module, Numeric, Rewrite, Scalar, Writer, text_operands},
 };
 
 /// SPIR-V allows no more ids than this, which leaves room for new ones in a `u32`.
@@ -109,35 +109,6 @@ impl Epilogue {
             code.rewrite.insert_before(index, Op::Store, &[self.output.variable, changed]);
         }
         code.rewrite.words()
-    }
-}
-
-/// Adds instructions at one place in a module.
-struct Writer {
-    rewrite: Rewrite,
-    /// The index of the instruction that they go before.
-    before: usize,
-}
-
-impl Writer {
-    /// Adds an instruction that has a result, and returns its id.
-    fn add(&mut self, op: Op, result_type: u32, operands: &[u32]) -> u32 {
-        let id = self.rewrite.new_id();
-        self.rewrite.insert_before(self.before, op, &[&[result_type, id], operands].concat());
-        id
-    }
-
-    /// The module's own type, since SPIR-V forbids a second, or else a new one.
-    fn type_id(&mut self, op: Op, operands: &[u32]) -> u32 {
-        let own = self.rewrite.module().all(op).find_map(|it| match it.operands {
-            [id, rest @ ..] if rest == operands => Some(*id),
-            _ => None,
-        });
-        own.unwrap_or_else(|| {
-            let id = self.rewrite.new_id();
-            self.rewrite.insert_before(self.before, op, &[&[id], operands].concat());
-            id
-        })
     }
 }
 

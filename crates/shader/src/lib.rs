@@ -44,6 +44,8 @@ pub mod link;
 #[cfg(feature = "link")]
 mod module;
 #[cfg(feature = "link")]
+mod opaque_uniforms;
+#[cfg(feature = "link")]
 mod output;
 #[cfg(feature = "link")]
 mod parameters;
@@ -64,6 +66,7 @@ mod varyings;
 pub use {
     epilogue::Epilogue,
     module::Scalar,
+    opaque_uniforms::with_opaque_uniforms,
     parameters::{Member, Numbers, ParameterBlock},
     reflect::ParsedStage,
     resource::Resource,

@@ -367,3 +367,20 @@ fn alpha_is_a_shaders_own_unless_it_is_one_literal_at_the_end_of_a_colour() {
         assert!(has_own_alpha(code), "{code}");
     }
 }
+
+#[test]
+fn opaque_uniforms_are_valid_for_every_kind_of_load() {
+    let stage = compile(
+        "struct Light { vec3 way; float powers[2]; };
+        layout(push_constant) uniform P { mat3x2 turn; Light lights[2]; int index; bool is_on; };
+        void main() {
+            Light light = lights[index];
+            if (is_on) ashfx_color = vec4(turn * light.way, light.powers[1], ashfx_time());
+        }",
+    );
+    let linked = link::fragment(&stage, Delivery::PushConstants).unwrap().words;
+    let opaque = crate::with_opaque_uniforms(&linked).unwrap();
+    assert_valid(&opaque);
+    let selects = |words| parse(words).unwrap().module.all(Op::Select).count();
+    assert!(selects(&opaque) >= selects(&linked) + 9);
+}

@@ -8,6 +8,7 @@ mod instruction;
 mod rewrite;
 mod types;
 mod values;
+mod writer;
 
 use std::{
     collections::{BTreeMap, HashMap, HashSet},
@@ -25,6 +26,7 @@ pub(crate) use self::{
     rewrite::Rewrite,
     types::{Form, NUMBER_BYTES, Numeric, Strides, Types},
     values::Values,
+    writer::Writer,
 };
 use crate::Stage;
 
