@@ -179,7 +179,7 @@ struct MeasuredSpan {
 
 /// The times of the latest finished frame.
 pub(super) struct Timer {
-    counter: Counter,
+    valid_bits: u32,
     spans: Vec<MeasuredSpan>,
     labels: String,
     ticks: Vec<u64>,
@@ -196,11 +196,8 @@ impl Timer {
         if family.timestamp_valid_bits == 0 {
             return Err(Error::UnsupportedDevice { what: "timestamps on this queue family" });
         }
-        let counter = Counter {
-            valid_bits: family.timestamp_valid_bits.min(64),
-            nanoseconds_per_tick: context.limits.timestamp_period.into(),
-        };
-        Ok(Self { counter, spans: Vec::new(), labels: String::new(), ticks: Vec::new() })
+        let valid_bits = family.timestamp_valid_bits.min(64);
+        Ok(Self { valid_bits, spans: Vec::new(), labels: String::new(), ticks: Vec::new() })
     }
 
     /// Reads the recordings of a frame that has finished.
@@ -211,6 +208,8 @@ impl Timer {
     ) -> Result<()> {
         self.spans.clear();
         self.labels.clear();
+        let nanoseconds_per_tick = context.timestamp_period().into();
+        let counter = Counter { valid_bits: self.valid_bits, nanoseconds_per_tick };
         for (recording, queries) in (0..).zip(recordings) {
             let Some(pool) = queries.pool().filter(|_| queries.written > 0) else { continue };
             self.ticks.resize(queries.written as usize, 0);
@@ -227,7 +226,7 @@ impl Timer {
             for span in &queries.spans {
                 let [start, end] = span.queries.map(|query| self.ticks[query as usize]);
                 let label = span.label.start + shift..span.label.end + shift;
-                let duration = self.counter.between(start, end);
+                let duration = counter.between(start, end);
                 // Effects take turns with their steps, and each still gets one timing.
                 if span.kind == TimingKind::Steps
                     && let Some(earlier) = self.spans[first..]

@@ -16,7 +16,9 @@ use ashfx::{
 use support::{
     COLOR, GpuExt, ImageExt, Picture, REST, RGBA8, Rig, SIZE,
     busy::{Busy, camera},
-    image_info, on_gpu, on_modern_gpu, rect, renderer, run, validated,
+    image_info, on_gpu, on_modern_gpu, rect, renderer, run,
+    spy::{Spy, watched_device, watched_instance},
+    validated,
 };
 
 fn busy_picture(rig: &mut Rig) -> Picture {
@@ -232,5 +234,25 @@ fn timings_arrive_as_many_frames_late_as_are_in_flight() {
         assert!(total(TimingKind::Wave) > Duration::ZERO);
         rig.fx.disable_timing();
         assert_eq!(rig.fx.timings().count(), 0);
+    });
+}
+
+#[test]
+fn timings_follow_a_timestamp_period_that_changes() {
+    on_gpu(|gpu| {
+        let (device, instance) = (watched_device(gpu), watched_instance(gpu));
+        let desc = ashfx::RendererDesc::new(&instance, gpu.physical.handle, &device, 1);
+        // SAFETY: the device outlives the renderer, and each frame is waited for.
+        let fx = unsafe { Renderer::new(desc) }.unwrap();
+        let mut rig = Rig::of(gpu, fx, image_info(RGBA8, SIZE));
+        rig.fx.enable_timing(gpu.queue_family).unwrap();
+        let manga = Manga::new(1.0);
+        rig.draw(0.0, &[&manga]);
+        for period in [0, 1_000_003, 0, 999_983] {
+            Spy::with(|spy| spy.timestamp_period = Some(period as f32));
+            rig.draw(0.0, &[&manga]);
+            let total: u128 = rig.fx.timings().map(|timing| timing.duration.as_nanos()).sum();
+            assert!(total.is_multiple_of(period) && total >= period, "{total} ns at {period}");
+        }
     });
 }

@@ -54,6 +54,8 @@ pub struct Spy {
     pub fallible_calls: u64,
     /// Those from this one on return the error.
     pub fail: Option<(std::ops::Range<u64>, vk::Result)>,
+    /// What a `watched_instance` gives as its devices' `timestampPeriod`.
+    pub timestamp_period: Option<f32>,
 }
 
 impl Spy {
@@ -164,4 +166,37 @@ pub fn watched_device(gpu: &Gpu) -> ash::Device {
     };
     // SAFETY: each function is the device's own, or passes its arguments on to that.
     unsafe { ash::Device::load_with(load, gpu.device.handle()) }
+}
+
+/// The instance with a function table that heeds `Spy::timestamp_period`. Call it after `watched_device`.
+pub fn watched_instance(gpu: &Gpu) -> ash::Instance {
+    const NAME: &str = "vkGetPhysicalDeviceProperties";
+
+    /// # Safety
+    ///
+    /// As for the Vulkan function.
+    unsafe extern "system" fn properties(
+        device: vk::PhysicalDevice,
+        out: *mut vk::PhysicalDeviceProperties,
+    ) {
+        let real = Spy::enter(NAME, false).unwrap();
+        // SAFETY: this is the signature of the real function, and its caller's arguments.
+        let limits = unsafe {
+            transmute::<usize, vk::PFN_vkGetPhysicalDeviceProperties>(real)(device, out);
+            &mut (*out).limits
+        };
+        limits.timestamp_period =
+            Spy::with(|spy| spy.timestamp_period).unwrap_or(limits.timestamp_period);
+    }
+
+    let real = &gpu.instance.raw;
+    let mut table = real.fp_v1_0().clone();
+    Spy::with(|spy| spy.watched.push((NAME, table.get_physical_device_properties as usize, 0)));
+    table.get_physical_device_properties = properties;
+    ash::Instance::from_parts_1_3(
+        real.handle(),
+        table,
+        real.fp_v1_1().clone(),
+        real.fp_v1_3().clone(),
+    )
 }

@@ -46,6 +46,11 @@ impl Stopwatch {
         // The counter wraps at its number of valid bits.
         let largest_tick = u64::MAX >> (u64::BITS - self.valid_bits);
         let elapsed = end.wrapping_sub(start) & largest_tick;
-        Ok(elapsed as f64 * f64::from(self.gpu.physical.properties.limits.timestamp_period) / 1e6)
+        // MoltenVK's period drifts, so it is read for each measurement.
+        // SAFETY: the instance and the physical device are alive.
+        let now = unsafe {
+            self.gpu.instance.raw.get_physical_device_properties(self.gpu.physical.handle)
+        };
+        Ok(elapsed as f64 * f64::from(now.limits.timestamp_period) / 1e6)
     }
 }
