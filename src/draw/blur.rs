@@ -17,6 +17,9 @@ const TENT_VARIANCE: f32 = 0.75;
 const BOX_VARIANCE: f32 = 0.25;
 const BILINEAR_VARIANCE: f32 = 1.0 / 6.0;
 
+/// A blur with a sigma under this needs every pixel.
+const NARROW: f32 = 4.0;
+
 /// The texels of the viewport, halved some number of times.
 #[derive(Clone, Copy)]
 pub(super) struct TexelGrid {
@@ -68,10 +71,10 @@ impl Gaussian {
         self.grid_with(1.25)
     }
 
-    /// The coarsest on which sigma is at least this many texels. A narrow blur needs every pixel.
+    /// The coarsest on which sigma is at least this many texels.
     fn grid_with(self, texels: f32) -> TexelGrid {
         TexelGrid {
-            halvings: if self.sigma < 4.0 { 0 } else { ((self.sigma / texels) as u32).ilog2() },
+            halvings: if self.sigma < NARROW { 0 } else { ((self.sigma / texels) as u32).ilog2() },
         }
     }
 
@@ -111,17 +114,21 @@ impl Gaussian {
         let viewport = filters.screen.size;
         let coarsest = self.coarsest();
         let fine = self.result_grid();
-        let image = |filters: &mut Filters<'_>, grid: TexelGrid| match grid.halvings {
-            0 => filters.screen,
-            _ => filters.new_image(grid.size(viewport)),
+        let first_pass = filters.list.scratch.passes.len();
+        // The passes take turns with two images.
+        let (screen, other) = (filters.screen, filters.list.scratch.new_image());
+        let before = |to: Plane, grid: TexelGrid| {
+            Plane::whole(if to.image == result { other } else { result }, grid.size(viewport))
         };
+        let screen_or_before =
+            |to: Plane, grid: TexelGrid| if grid.halvings == 0 { screen } else { before(to, grid) };
         let mut to = Plane::whole(result, fine.size(viewport));
         let [first, last] = centers(sampled).map(|it| it * fine.scale() + fine.border() as f32);
         let mut area = Area::sampled_by(first, last, to.size);
 
         for grid in self.doubled_grids() {
             let coarser = TexelGrid { halvings: grid.halvings + 1 };
-            let from = image(filters, coarser);
+            let from = before(to, coarser);
             let doubling = grid.reading(coarser, Filter::new(from, to, Kernel::Bilinear));
             area = filters.add(&doubling, area);
             to = from;
@@ -130,8 +137,8 @@ impl Gaussian {
         let sigma = self.remaining_sigma();
         let count = if sigma < 2.5 { 3 } else { 6 };
         let sides = &taps(sigma, count)[..count];
-        let rows = filters.new_image(to.size);
-        let sharp = image(filters, coarsest);
+        let rows = before(to, coarsest);
+        let sharp = screen_or_before(rows, coarsest);
         for (from, direction) in [(rows, Vec2::Y), (sharp, Vec2::X)] {
             let line = Filter::new(from, to, Kernel::Line { direction, sides });
             area = filters.add(&line, area);
@@ -139,13 +146,25 @@ impl Gaussian {
         }
 
         for grid in (1..=coarsest.halvings).rev().map(|halvings| TexelGrid { halvings }) {
-            let from = image(filters, grid.finer());
+            let from = screen_or_before(to, grid.finer());
             let kernel = if self.averages_into(grid) { Kernel::Bilinear } else { Kernel::Tent };
             let halving = grid.reading(grid.finer(), Filter::new(from, to, kernel));
             area = filters.add(&halving, area);
             to = from;
         }
+        let room = self.room(viewport);
+        filters.list.scratch.passes[first_pass..].iter_mut().for_each(|pass| pass.room = room);
         area
+    }
+
+    /// The size of image that serves this blur at any lower resolution too. Sigma falls with the
+    /// resolution, and from `NARROW` down the images are as large as the viewport then is.
+    fn room(self, viewport: UVec2) -> UVec2 {
+        if self.sigma < NARROW {
+            return viewport;
+        }
+        let once_narrow = (viewport.as_vec2() * (NARROW / self.sigma)).ceil().as_uvec2();
+        once_narrow.max(TexelGrid { halvings: 1 }.size(viewport))
     }
 }
 

@@ -107,10 +107,6 @@ pub(super) struct Filters<'a> {
 }
 
 impl Filters<'_> {
-    pub fn new_image(&mut self, size: UVec2) -> Plane {
-        Plane::whole(self.list.scratch.new_image(), size)
-    }
-
     /// Lists a pass that draws `area`, and returns what it reads of its image.
     pub fn add(&mut self, filter: &Filter<'_>, area: Area) -> Area {
         let &Filter { from, to, scale, offset, kernel, inset } = filter;
@@ -151,6 +147,7 @@ impl Filters<'_> {
             screen: Some(from.image),
             image: to.image,
             size: to.image_size,
+            room: to.image_size,
             area: Area { min: area.min + to.origin, max: area.max + to.origin },
         });
         list.draws.push(record);

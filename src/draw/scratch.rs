@@ -58,6 +58,7 @@ impl Painter<'_> {
                 screen: is_screen_read.then_some(InputImage::Screen),
                 image: InputImage::Scratch(index as u32),
                 size,
+                room: size,
                 area,
             });
             if let Some(placed) = placed {

@@ -24,6 +24,8 @@ pub(crate) struct ScratchPass {
     /// The `InputImage::Scratch` that it draws on, and that image's size.
     pub image: InputImage,
     pub size: UVec2,
+    /// The least size of the transient behind that image.
+    pub room: UVec2,
     pub area: Area,
 }
 

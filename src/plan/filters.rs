@@ -46,7 +46,7 @@ impl Schedule {
             let pass = list.scratch.passes[index];
             let color = match self.find(pass.image, screen) {
                 Some(image) => image,
-                None => self.lend(pass.image, pass.size, mode),
+                None => self.lend(pass.image, pass.room, mode),
             };
             let first = self.draws.len();
             if let Some(draw) = pass.draw {
@@ -86,14 +86,17 @@ impl Schedule {
         }
     }
 
-    /// A transient of `size` that an earlier wave has finished with, or else a new one.
+    /// The first scratch transient that this draw has not taken, made at least `size`. Which one that
+    /// is does not depend on sizes, so none of them grows when the resolution falls.
     fn lend(&mut self, scratch: InputImage, size: UVec2, mode: CopyMode) -> Image {
-        let spec = transients::scratch(size);
-        let alike = (0..).zip(&self.transients).filter(|(_, it)| **it == spec);
-        let spare = alike
-            .map(|(index, _)| Image::Transient(index))
-            .find(|&image| self.loans.iter().all(|loan| loan.image != image));
-        let image = spare.unwrap_or_else(|| self.add_transient(spec));
+        let all = (0..).zip(&mut self.transients);
+        let image = match all.filter(|(_, it)| transients::is_scratch(it)).nth(self.loans.len()) {
+            Some((index, spec)) => {
+                spec.size = spec.size.max(size);
+                Image::Transient(index)
+            }
+            None => self.add_transient(transients::scratch(size)),
+        };
         self.loans.push(Loan { scratch, image });
         self.assume(image, ImageState::DISCARDED);
         if mode == CopyMode::ShowReach {

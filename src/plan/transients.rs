@@ -50,6 +50,10 @@ pub(super) fn scratch(size: UVec2) -> ImageSpec<'static> {
     }
 }
 
+pub(crate) fn is_scratch(spec: &ImageSpec<'_>) -> bool {
+    *spec == scratch(spec.size)
+}
+
 /// For a target that has none. A device that lacks the format gives its next best.
 pub(crate) fn depth_buffer(target: &TargetDesc) -> ImageSpec<'static> {
     ImageSpec {
@@ -68,4 +72,9 @@ pub(crate) fn largest_for(target: &TargetDesc) -> impl Iterator<Item = ImageSpec
     let working_image = (!target.is_readable()).then(|| working_image(target));
     let copies = [screen_copy(target, target.size), depth_copy(target.size)];
     copies.into_iter().chain(depth_buffer).chain(working_image)
+}
+
+/// Every kind of image that a plan on `target` may ask for.
+pub(crate) fn kinds_for(target: &TargetDesc) -> impl Iterator<Item = ImageSpec<'static>> {
+    largest_for(target).chain([working_image(target), scratch(target.size)])
 }

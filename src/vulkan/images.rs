@@ -97,7 +97,7 @@ impl Images {
     pub fn remove_target(&mut self, garbage: &mut Garbage, key: Key) {
         // A render graph adds its targets anew for each frame, and will want the same transients.
         if self.added_in.remove(key).is_some_and(|added| garbage.frame() - added > 1) {
-            self.transients.orphan(self.targets[key].size);
+            self.transients.orphan(self.targets[key].size, garbage.frame());
         }
         garbage.retire(self.targets.remove(key));
         if let Some(depth) = self.depths.remove(key) {

@@ -17,6 +17,9 @@ use crate::{
     resources::{ImageSpec, Purpose, TargetDesc},
 };
 
+/// A host is taken to divide the sides of its target by this at most, when it lowers its resolution.
+const LOWEST_RESOLUTION: u64 = 8;
+
 struct Entry {
     /// As it was asked for, but with the size that it has.
     spec: ImageSpec<'static>,
@@ -90,7 +93,8 @@ impl TransientPool {
             .filter_map(|(index, it)| Some((index, it.grown(spec.size, target_size, longest)?)))
             .max_by_key(|&(index, _)| pixels(self.entries[index].spec.size.min(spec.size)));
         let Some((index, size)) = grown else {
-            self.entries.push(Entry::new(factory, *spec)?);
+            let size = with_margin(spec, target_size);
+            self.entries.push(Entry::new(factory, ImageSpec { size, ..*spec })?);
             return Ok(self.entries.len() - 1);
         };
         let peak = self.entries[index].peak;
@@ -112,10 +116,14 @@ impl TransientPool {
         self.entries.iter_mut().map(|entry| &mut entry.image)
     }
 
-    /// Lets the next `trim` take what targets of this size needed, if no other target does.
-    pub fn orphan(&mut self, target_size: UVec2) {
+    /// Lets the next `trim` take what targets of this size needed, unless another target can use it.
+    /// That one then has a full while to show that it does.
+    pub fn orphan(&mut self, target_size: UVec2, frame: u64) {
         for entry in &mut self.entries {
-            entry.is_orphan |= entry.target_size == target_size;
+            if entry.target_size == target_size && !entry.is_orphan {
+                entry.is_orphan = true;
+                entry.needed_in = frame;
+            }
         }
     }
 
@@ -136,7 +144,7 @@ impl TransientPool {
             if frame - entry.needed_in >= idle_frames {
                 entry.is_oversized || !sizes.any(|size| size == entry.target_size)
             } else {
-                entry.is_orphan && !sizes.any(|size| 2 * pixels(size) >= pixels(entry.spec.size))
+                entry.is_orphan && !targets.clone().any(|target| entry.passes_to(target))
             }
         };
         for entry in self.entries.extract_if(.., is_spare) {
@@ -147,6 +155,14 @@ impl TransientPool {
 
 fn pixels(size: UVec2) -> u64 {
     u64::from(size.x) * u64::from(size.y)
+}
+
+/// What a blur asks for follows the viewport's shape, which wavers as a host rounds its sides.
+fn with_margin(spec: &ImageSpec<'_>, target_size: UVec2) -> UVec2 {
+    match plan::transients::is_scratch(spec) {
+        true => (spec.size + spec.size / 32 + 1).min(target_size).max(spec.size),
+        false => spec.size,
+    }
 }
 
 /// Whether they differ in size at most.
@@ -190,6 +206,12 @@ impl Entry {
         } else if self.needed_in != garbage.frame() {
             self.is_oversized |= target_size == self.target_size;
         }
+    }
+
+    /// Whether `target` may be its own target at a lower resolution, or is larger.
+    fn passes_to(&self, target: &TargetDesc) -> bool {
+        LOWEST_RESOLUTION.pow(2) * pixels(target.size) >= pixels(self.target_size)
+            && plan::transients::kinds_for(target).any(|spec| is_alike(&spec, &self.spec))
     }
 
     /// A size that serves both its uses so far and `needed`, with room to grow if that is possible.

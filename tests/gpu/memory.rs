@@ -3,7 +3,8 @@
 use std::rc::Rc;
 
 use ashfx::{
-    CanvasDesc, Cloak, Manga, Renderer, Shockwave, Sprite, View,
+    Blur, CanvasDesc, Cloak, Effect, Manga, Quad, Renderer, Shape, Shockwave, Sprite, View,
+    ViewTransform,
     glam::{UVec2, Vec2, uvec2},
 };
 use ashfx_host::{Gpu, Image};
@@ -14,6 +15,8 @@ use support::{
     spy::{Spy, heap_bytes, watched_device},
     texture,
 };
+
+use crate::filtered::Filtered;
 
 /// Enough frames for what a spike took to be given back.
 const A_WHILE: u32 = 250;
@@ -81,6 +84,66 @@ fn dynamic_resolution_settles_on_one_set_of_images() {
         assert_eq!(cycle(), 0);
         let memory = rig.fx.memory();
         assert_eq!((memory.screen_copies, memory.depth), (bytes(full), 2 * bytes(full)));
+    });
+}
+
+const FULL: UVec2 = uvec2(256, 144);
+
+/// Lowers the resolution at once and step by step, and raises it again. `resize` sets the rig's view.
+fn assert_resolution_is_free(gpu: &Rc<Gpu>, mut resize: impl FnMut(&mut Rig, UVec2)) {
+    let mut rig = watched_rig(gpu, FULL);
+    let (busy, filtered) = (Busy::new(&mut rig.fx).unwrap(), Filtered::new(&mut rig.fx));
+    let quad = Quad::new(Vec2::splat(30.0), Vec2::splat(24.0));
+    let blur = |sigma| Blur::new(sigma).center(Vec2::splat(30.0)).size(Vec2::splat(24.0));
+    let blurs = [3.0, 4.0, 4.6, 6.0, 8.0, 9.0, 20.0].map(blur);
+    let levels = filtered.levels(Shape::Quad(quad), 0.0, 3.0);
+    let (passes, manga) = (filtered.passes(quad, Vec2::ONE, 5.0), Manga::new(0.5));
+    let mut scenes: Vec<Vec<&dyn Effect>> = blurs.iter().map(|it| vec![it as _]).collect();
+    scenes.push(vec![&levels, &blurs[3], &blurs[6]]);
+    scenes.push(vec![&blurs[2], &passes, &levels, &manga, &manga]);
+
+    for (index, effects) in scenes.iter().enumerate() {
+        let mut show = |rig: &mut Rig, percent: u32| {
+            let size = FULL * percent / 100;
+            resize(rig, size);
+            let zoom = ViewTransform::IDENTITY.with_scale(size.y as f32 / FULL.y as f32);
+            rig.view = rig.view.camera(camera()).transform(zoom);
+            rig.frame(0.0, |frame| {
+                if index == scenes.len() - 1 {
+                    busy.draw(frame).unwrap();
+                }
+                effects.iter().for_each(|effect| frame.draw(*effect).unwrap());
+            });
+            // So that a target has a long life.
+            rest(rig, 2);
+            (images_made(), rig.fx.memory().screen_copies)
+        };
+        let at_first = show(&mut rig, 100);
+        for percent in [25, 100, 99, 93, 86, 79, 66, 58, 49, 44, 33, 19, 50, 75, 100] {
+            assert_eq!(show(&mut rig, percent), at_first, "scene {index} at {percent}%");
+        }
+        // SAFETY: each frame was waited for.
+        unsafe { rig.fx.reclaim_memory() };
+    }
+}
+
+#[test]
+fn a_smaller_viewport_allocates_nothing() {
+    on_gpu(|gpu| {
+        assert_resolution_is_free(gpu, |rig, size| {
+            rig.view = View::new(rig.target).viewport(rect(0, 0, size.x, size.y));
+        });
+    });
+}
+
+#[test]
+fn a_smaller_target_allocates_nothing() {
+    on_gpu(|gpu| {
+        assert_resolution_is_free(gpu, |rig, size| {
+            let old = std::mem::replace(&mut rig.image, image(gpu, image_info(RGBA8, size)));
+            rig.retarget(|target| target);
+            drop(old);
+        });
     });
 }
 
