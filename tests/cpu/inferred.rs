@@ -141,6 +141,7 @@ fn an_index_out_of_range_gives_the_first_or_the_last_entry() {
     assert_offsets(&[
         ("float by[3] = float[](-9.0, 0.0, 7.0); p.x += by[int(k) - 9];", [9, 0, -9, 0]),
         ("float by[3] = float[](-9.0, 0.0, 7.0); p.x += by[int(k) + 9];", [-7, 0, 7, 0]),
+        ("float by[3] = float[](-9.0, 0.0, 7.0); p.x += by[uint(k) - 9u];", [-7, 0, 7, 0]),
         ("float by[2] = float[](0.0, 0.0); by[int(k)] = 7.0; p.x += by[1];", [-7, 0, 7, 0]),
         ("vec2 by = vec2(0); by[-int(k)] = 7.0; p += by;", [-7, 0, 7, 0]),
     ]);

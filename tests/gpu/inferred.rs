@@ -72,6 +72,7 @@ const STATEMENTS: &[&str] = &[
     "p += 9.0 * vec2(dFdx(X), dFdy(Y));",
     "p += 9.0 * vec2(fwidth(X * ashfx_uv.y), dFdx(mix(p.y, Y, ashfx_uv.x)) / 9.0);",
     "{ mediump float rough = X; mediump vec2 by = vec2(rough * a, Y); p += by * rough; }",
+    "p.x += float[](-9.0, 0.0, 14.0)[int(X * 3.0) - n]; p.y += vec3(8, 0, -7)[uint(n - 2)];",
 ];
 
 fn filled(forms: &'static [&str], part: BoxedStrategy<String>) -> impl Strategy<Value = String> {

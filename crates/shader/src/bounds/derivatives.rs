@@ -69,7 +69,14 @@ impl Graph {
             _ => None,
         };
         let estimate = estimate.unwrap_or_else(|| self.unknown());
-        self.apply(Change, [id, estimate])
+        let rounding = match self.node(id).expression {
+            Expression::Apply(Negate | Abs | Min | Max | Select | Merge, _) => 0.0,
+            // These are correctly rounded, so each of the two values is within one last place.
+            Expression::Apply(Add | Multiply | Square, _) => 2.0 * f64::from(f32::EPSILON),
+            _ => ROUNDING,
+        };
+        let rounding = self.number(rounding);
+        self.apply(Change, [id, estimate, rounding])
     }
 
     /// The change of `id`, but for the rounding of its last operation.

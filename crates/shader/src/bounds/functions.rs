@@ -152,12 +152,13 @@ pub(super) fn direction(component: Range, divisor: Range, extra: Range) -> Range
     quotient.clamped(-side(component.min < 0.0), side(component.max > 0.0))
 }
 
-/// The difference between two values in the range `value`. `estimate` leaves out their last rounding.
-pub(super) fn change(value: Range, estimate: Range) -> Range {
+/// The difference between two values in the range `value`. `estimate` leaves out their last
+/// `rounding`, which is a share of their size.
+pub(super) fn change(value: Range, estimate: Range, rounding: f64) -> Range {
     if !value.is_bounded() {
         return Range::ANY;
     }
     let width = value.max - value.min;
     let estimate = if estimate.may_be_nan { Range::new(-width, width) } else { estimate };
-    estimate.grown(ROUNDING * value.magnitude()).clamped(-width, width).with_error(ROUNDING)
+    estimate.grown(rounding * value.magnitude()).clamped(-width, width).with_error(ROUNDING)
 }

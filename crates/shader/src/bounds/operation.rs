@@ -25,7 +25,7 @@ pub(super) enum Operation {
     Inexact,
     /// A value at relaxed precision.
     Relax,
-    /// How much a value differs at the next pixel, given an estimate of that.
+    /// How much a value differs at the next pixel, given an estimate of that and its relative error.
     Change,
 
     Add,
@@ -102,7 +102,7 @@ impl Operation {
             Self::OrIfNan => a,
             Self::Inexact => a.grown(b.magnitude() * operand(2).max).or_nan(b.may_be_nan),
             Self::Relax => a.relaxed(),
-            Self::Change => functions::change(a, b),
+            Self::Change => functions::change(a, b, operand(2).max),
 
             Self::Add => a + b,
             Self::Negate => -a,
