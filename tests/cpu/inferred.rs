@@ -100,6 +100,8 @@ fn a_derivative_is_bounded_by_how_fast_its_operand_changes() {
         ("p.x += 100.0 * k * dFdx(ashfx_uv.x);", [-3, 1, 5, 1]),
         ("p.x += k * dFdx(length(p - c));", [5, 1, 5, 1]),
         ("p.x += k * fwidth(step(0.5, ashfx_uv.x));", [1, 1, 9, 1]),
+        // This is a NaN, which reads at its own pixel.
+        ("p.x += 9.0 + dFdx(1.0 / (k - 4.0));", [0, 0, 9, 0]),
     ]);
 }
 

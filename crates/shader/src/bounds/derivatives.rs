@@ -35,6 +35,10 @@ impl Graph {
 
     /// The value at the next pixel along `axis`, less that at this one.
     fn change(&mut self, value: Id, axis: u8) -> Id {
+        if !self.node(value).varies {
+            // It is zero, or a NaN where the value is not finite.
+            return self.scale(value, 0.0);
+        }
         // A chain of operands can be too long for the stack, so they are listed, then done in order.
         let mut missing = BTreeSet::new();
         let mut to_visit = vec![value];
