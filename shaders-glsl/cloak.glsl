@@ -28,14 +28,16 @@ layout(push_constant) uniform Cloak {
     // The least and greatest of the ramp below: what the declared reach was worked out from.
     vec2 ramp_min;
     vec2 ramp_max;
-    // In pixels, where the ramp is 1.
-    vec2 bend_unit;
+    // In pixels, where the ramp's x is 1, and its y.
+    vec2 bend_x;
+    vec2 bend_y;
     // In a sprite's uv. On a mesh, in the sine of the angle between the normal and the view.
     vec2 shimmer_reach;
     // distortion_strength / 0.9
     float ramp_gain;
     float noise_scale;
-    uint refraction_only;
+    // It draws only what has dissolved or, without SEE_THROUGH, only what is left.
+    uint is_one_part;
     float edge_glow;
     float shimmer;
 } cloak;
@@ -51,7 +53,7 @@ vec2 distortion() {
 // `opacity` becomes 0 where the pixel is best left as it is.
 vec4 behind(inout float opacity) {
     vec2 k = ease(clamp(distortion() * cloak.ramp_gain - 0.1 / 0.9, cloak.ramp_min, cloak.ramp_max));
-    vec2 pixel = ashfx_pixel() + k * cloak.bend_unit;
+    vec2 pixel = ashfx_pixel() + (k.x * cloak.bend_x + k.y * cloak.bend_y);
     if (DEPTH_GUARD) {
         if (ashfx_touches_foreground(pixel)) {
             pixel = ashfx_pixel();
@@ -119,7 +121,9 @@ void main() {
     vec4 color = vec4(dissolve.is_edge && !is_soft ? cloak.edge_color : texel.rgb, 1.0);
     if (SEE_THROUGH) {
         if (dissolve.is_gone) color = behind(texel.a);
-        else if (cloak.refraction_only != 0u) discard;
+        else if (cloak.is_one_part != 0u) discard;
+    } else if (dissolve.is_gone && cloak.is_one_part != 0u) {
+        discard;
     }
     if (GLOWS) {
         if (dissolve.is_gone && nearness > 0.0) color = shimmering(color, nearness);

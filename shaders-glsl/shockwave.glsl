@@ -21,6 +21,8 @@ layout(push_constant) uniform Shockwave {
     float ramp;
     float radius;
     float inverse_width;
+    // The cosine and sine of the turn of the axes that `gain` and a mask are along.
+    vec2 turn;
 } wave;
 
 ASHFX_TEXTURE(0, mask);
@@ -85,7 +87,8 @@ void main() {
     if (max(weight.x, weight.y) * alpha <= 0.0) discard;
 
     vec2 pixel = ashfx_pixel();
-    vec2 push = ease(weight * wave.ramp) * wave.gain * (pixel - wave.center);
+    mat2 turn = mat2(wave.turn, -wave.turn.y, wave.turn.x);
+    vec2 push = turn * (ease(weight * wave.ramp) * wave.gain * ((pixel - wave.center) * turn));
     if (DEPTH_GUARD) {
         if (ashfx_touches_foreground(pixel - push)) {
             // A rim goes on, unpushed, right up to what is in front.

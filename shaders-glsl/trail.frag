@@ -4,8 +4,8 @@
 layout(push_constant) uniform Trail {
     // In the target's colour space.
     vec4 color;
-    // The canvas is at (point - corner) * scale. Interpolation would pick texels differently from
-    // band to band where a pixel's centre lies on a texel's border.
+    // The canvas's corner in pixels, and its share in a unit of the world. Interpolation would pick
+    // texels differently from band to band where a pixel's centre lies on a texel's border.
     vec2 corner;
     vec2 scale;
 } trail;
@@ -13,6 +13,7 @@ layout(push_constant) uniform Trail {
 ASHFX_TEXTURE(0, canvas);
 
 void main() {
-    if (ashfx_nearest(canvas, (ashfx_world() - trail.corner) * trail.scale).r < 0.5) discard;
+    vec2 from_corner = ashfx_along_(ashfx_view.inverse_world_x_axis, ashfx_pixel() - trail.corner);
+    if (ashfx_nearest(canvas, from_corner * trail.scale).r < 0.5) discard;
     ashfx_color = trail.color;
 }

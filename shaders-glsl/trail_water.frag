@@ -11,7 +11,7 @@ layout(push_constant) uniform TrailWater {
     float core;
     vec3 foam_color;
     float foam;
-    // A point is at the texel (point - corner) * scale.
+    // The canvas's corner in pixels, and its texels in a unit of the world.
     vec2 corner;
     vec2 scale;
     vec2 size;
@@ -63,7 +63,7 @@ float streaks(vec2 texel, float width, float rows, float speed) {
 vec4 over(vec4 under, vec3 top, float opacity) { return mix(under, vec4(top, 1.0), opacity); }
 
 void main() {
-    vec2 texel = (ashfx_world() - trail.corner) * trail.scale;
+    vec2 texel = ashfx_along_(ashfx_view.inverse_world_x_axis, ashfx_pixel() - trail.corner) * trail.scale;
     // The edges sway, in waves so wide that they do not squeeze the fade.
     float sway = 3.0 * streaks(texel, 16.0 + 8.0 * trail.softness, 6.0, 1.0) - 1.5;
     vec2 swayed = texel + vec2(trail.softness * sway, 0.0);

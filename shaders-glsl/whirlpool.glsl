@@ -1,6 +1,29 @@
 // Shared by the whirlpool's two stages.
 #include "ashfx_whirlpool.glsl"
 
+#ifdef WHIRLPOOL_SHADED
+// These mirror src/builtin/whirlpool_neighbours.rs.
+const uint MOST_NEIGHBOURS = 8u;
+
+struct Surface {
+    vec2 near_corner;
+    vec2 far_corner;
+    vec2 center;
+    float level;
+    float depth;
+    float inverse_radius;
+    float wave_scroll;
+    float cells;
+    float padding;
+};
+
+struct Neighbour {
+    // A row vector times this is in the neighbour's world.
+    mat3x4 from_local;
+    Surface surface;
+};
+#endif
+
 layout(push_constant) uniform Whirlpool {
     // Linear light.
     vec3 water_color;
@@ -36,5 +59,11 @@ layout(push_constant) uniform Whirlpool {
     vec3 foam_color;
     // How many pixels away it may read depth.
     float reach;
+    // From clip space to the world about the plane's middle.
+    mat4 to_local;
+    // The earlier planes that a probe for a shore can land on. There may be more than are listed.
+    Neighbour neighbours[MOST_NEIGHBOURS];
+    uint neighbour_count;
+    uint padding[3];
 #endif
 } pool;

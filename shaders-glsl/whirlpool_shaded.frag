@@ -3,6 +3,9 @@
 #define WHIRLPOOL_SHADED
 #include "ashfx.glsl"
 #include "whirlpool_pattern.glsl"
+#include "whirlpool_neighbours.glsl"
+
+const bool HAS_NEIGHBOURS = ashfx_variant != 0u;
 
 // The water at one pixel. A slope is the rise in y for a unit of x and of z.
 struct Water {
@@ -83,7 +86,11 @@ float shore_nearness(Water water) {
         float sunk = own_distance + dot(offset, water.ray) - ashfx_scene_distance(ashfx_pixel() + pixels);
         // What is far in front only hides the probe.
         sunk /= pool.shore_foam;
-        solid += smoothstep(-0.8, 0.0, sunk) * (1.0 - smoothstep(1.0, 2.5, sunk));
+        float weight = smoothstep(-0.8, 0.0, sunk) * (1.0 - smoothstep(1.0, 2.5, sunk));
+        if (HAS_NEIGHBOURS) {
+            if (weight > 0.0 && is_water(ashfx_pixel() + pixels)) weight = 0.0;
+        }
+        solid += weight;
         along = GOLDEN_TURN * along;
     }
     return 0.92 * sqrt(saturate(solid * (1.3 / float(PROBES))));

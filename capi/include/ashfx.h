@@ -743,12 +743,17 @@ typedef struct {
     // On an HDR10 one it counts in 203 nits, and white stops at 1000 nits. Others ignore it.
     double white_level;
     // The 2D camera: a point `p` of a flat effect is at the viewport's pixel
-    // `offset + rotate(rotation) * scale * p`. Default: 1.
+    // `offset + rotate(rotation) * scale * (p - pivot)`. Default: 1.
     float scale;
     // Its clockwise turn, in radians.
     float rotation;
-    // The pixel that its world's origin is at.
+    // The pixel that its pivot is at.
     AshfxVec2 offset;
+    // Says that there is a 2D camera even while all its numbers are the defaults. Set it if yours
+    // can pass through those: under a camera, a shockwave's push and a cloak's bend follow their size.
+    VkBool32 has_2d_camera;
+    // The point of the world that the camera looks at, and zooms and turns about. Move it by this.
+    double pivot[2];
 } AshfxView;
 
 // The description of one parameter. Its pointers are valid as long as its instance or clip is.

@@ -57,15 +57,20 @@ pub struct AshfxView {
     /// On an HDR10 one it counts in 203 nits, and white stops at 1000 nits. Others ignore it.
     white_level: f64,
     /// The 2D camera: a point `p` of a flat effect is at the viewport's pixel
-    /// `offset + rotate(rotation) * scale * p`. Default: 1.
+    /// `offset + rotate(rotation) * scale * (p - pivot)`. Default: 1.
     scale: f32,
     /// Its clockwise turn, in radians.
     rotation: f32,
-    /// The pixel that its world's origin is at.
+    /// The pixel that its pivot is at.
     offset: AshfxVec2,
+    /// Says that there is a 2D camera even while all its numbers are the defaults. Set it if yours
+    /// can pass through those: under a camera, a shockwave's push and a cloak's bend follow their size.
+    has_2d_camera: Bool32,
+    /// The point of the world that the camera looks at, and zooms and turns about. Move it by this.
+    pivot: [f64; 2],
 }
 
-growable!(AshfxView ends with offset);
+growable!(AshfxView ends with offset, pivot);
 
 impl Default for AshfxView {
     fn default() -> Self {
@@ -88,6 +93,8 @@ impl Default for AshfxView {
             scale: 1.0,
             rotation: 0.0,
             offset: AshfxVec2::default(),
+            has_2d_camera: Bool32::default(),
+            pivot: [0.0; 2],
         }
     }
 }
@@ -122,7 +129,9 @@ unsafe fn read_view(view: *const AshfxView) -> Outcome<View> {
             view.screen_copy(copy, given.screen_copy_entry.into(), given.screen_copy_exit.into());
     }
     let transform = ViewTransform::IDENTITY.with_scale(given.scale).with_rotation(given.rotation);
-    Ok(view.transform(transform.with_offset(given.offset.into())))
+    let transform = transform.with_offset(given.offset.into()).with_pivot(given.pivot.into());
+    let has_2d_camera = given.has_2d_camera.get() || transform != ViewTransform::IDENTITY;
+    Ok(if has_2d_camera { view.transform(transform) } else { view })
 }
 
 /// Adds an effect to the open recording.

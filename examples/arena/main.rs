@@ -185,8 +185,6 @@ impl Example for Arena {
             .tint(vec3(0.0, 0.05, 0.08))
             .distortion_strength(0.45)
             .distortion_speed(vec2(0.12, 0.2))
-            .relative(true)
-            .depth_write(false)
             .cull(Cull::Back);
 
         let blast = Blast::at(input.time);

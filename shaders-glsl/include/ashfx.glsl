@@ -31,7 +31,7 @@ vec2 ashfx_pixel() { return gl_FragCoord.xy - ashfx_view.origin; }
 
 // The point of the 2D camera's world at this pixel's centre.
 vec2 ashfx_world() {
-    return ashfx_along_(ashfx_view.inverse_world_x_axis, ashfx_pixel() - ashfx_view.world_origin);
+    return ashfx_view.anchor_ + ashfx_along_(ashfx_view.inverse_world_x_axis, ashfx_pixel() - ashfx_view.anchor_pixel_);
 }
 
 // `ashfx_pixel()` as a share of the viewport.

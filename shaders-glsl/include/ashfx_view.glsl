@@ -25,6 +25,9 @@ layout(set = 0, binding = 0) uniform AshfxView {
     mat4 from_eye;
     // The centre of the last pixel, less the smallest step that this device's samplers tell apart.
     vec2 last_tap_;
+    // A point of the 2D world near the viewport, and its pixel. A far origin's pixel is too coarse.
+    vec2 anchor_;
+    vec2 anchor_pixel_;
     vec2 end_padding_;
 } ashfx_view;
 
@@ -83,7 +86,9 @@ vec2 ashfx_along_(vec2 x_axis, vec2 v) { return v.x * x_axis + v.y * vec2(-x_axi
 vec2 ashfx_offset_to_pixels(vec2 offset) { return ashfx_along_(ashfx_view.world_x_axis, offset); }
 
 // Where a point of the world is in the viewport.
-vec2 ashfx_pixel_at(vec2 point) { return ashfx_view.world_origin + ashfx_offset_to_pixels(point); }
+vec2 ashfx_pixel_at(vec2 point) {
+    return ashfx_view.anchor_pixel_ + ashfx_offset_to_pixels(point - ashfx_view.anchor_);
+}
 
 // The host's clock modulo 3600 seconds.
 float ashfx_time() { return ashfx_view.time; }

@@ -1,11 +1,11 @@
 //! A sprite or a mesh that dissolves into a shimmer.
 
 use ashfx_shader::Blend;
-use glam::{Mat4, Vec2, Vec3, Vec4};
+use glam::{Mat2, Mat4, Vec2, Vec3, Vec4};
 
 use super::art::{Picture, Sampled};
 use super::cloak_pace::{even_threshold, threshold};
-use super::support::{add_shader, phase, texture_info};
+use super::support::{add_shader, phase, screen_unit, texture_info};
 use crate::{
     draw::{Cull, Draw, Effect, Painter, Reads, Shape},
     easing::ease,
@@ -53,9 +53,7 @@ parameters! {
         flip_y: bool = false, Accepts::TOGGLE;
         /// A colour with opacity, which multiplies the picture.
         modulate: Vec4 = Vec4::ONE, Accepts::RGBA;
-        /// Measures the bend against its own size on screen, and not the viewport's.
-        relative: bool = false, Accepts::TOGGLE;
-        /// Whether a mesh writes depth.
+        /// Whether what is left of a mesh writes depth. What has dissolved never does.
         depth_write: bool = true, Accepts::TOGGLE;
         /// Which of a mesh's faces are left out. As a number: 0 none, 1 back, 2 front.
         cull: Cull = Cull::None, Accepts::CULL;
@@ -73,6 +71,8 @@ parameters! {
         threshold: f32, Accepts::any(Number).slider(0.0, 1.0);
         /// The part of a sprite sheet to show, in texels.
         cell: Rect, Accepts::CELL;
+        /// Measures the bend against its own size on screen. If unset, it is on in the 3D world and under a 2D camera.
+        relative: bool, Accepts::TOGGLE;
     }
     textures {
         /// The picture, or a mesh's base texture. Without one it is a figure, or panels.
@@ -147,13 +147,24 @@ push_block! {
         distortion_scroll: Vec2,
         ramp_min: Vec2,
         ramp_max: Vec2,
-        bend_unit: Vec2,
+        bend_x: Vec2,
+        bend_y: Vec2,
         shimmer_reach: Vec2,
         ramp_gain: f32,
         noise_scale: f32,
-        refraction_only: u32,
+        is_one_part: u32,
         edge_glow: f32,
         shimmer: f32,
+    }
+}
+
+impl Push {
+    /// Where it reads with a ramp from `least` up.
+    fn reads_from(&self, least: Vec2) -> Reads {
+        let [least, most] = [least, self.ramp_max].map(|ramp| ramp.map(ease));
+        let [x0, x1] = [least.x, most.x].map(|share| self.bend_x * share);
+        let [y0, y1] = [least.y, most.y].map(|share| self.bend_y * share);
+        Reads::Offsets(x0.min(x1) + y0.min(y1), x0.max(x1) + y0.max(y1))
     }
 }
 
@@ -174,7 +185,7 @@ pub struct Shaders {
     shimmering_mesh: ShaderId,
 }
 
-/// One shader for before any of it has dissolved, and one for after.
+/// One shader for what is left of it, and one that can also draw what has dissolved.
 #[derive(Clone, Copy)]
 struct ShaderPair {
     intact: ShaderId,
@@ -198,14 +209,14 @@ impl Definition for Cloak {
         };
         let intact = desc(spirv!("cloak_intact.frag"));
         let see_through = desc(spirv!("cloak.frag")).premultiplied_blend(Blend::Replace);
-        let guarded = see_through.variants(2 * DEPTH_GUARD);
+        let see_through = see_through.variants(2 * DEPTH_GUARD);
         let flat = ShaderPair {
             intact: add_shader(loader, intact),
             see_through: add_shader(loader, see_through),
         };
         let mesh = ShaderPair {
             intact: add_shader(loader, intact.for_meshes()),
-            see_through: add_shader(loader, guarded.for_meshes()),
+            see_through: add_shader(loader, see_through.for_meshes()),
         };
         let shimmering = desc(spirv!("cloak_shimmer.frag")).premultiplied_blend(Blend::Replace);
         let shimmering_mesh = add_shader(loader, shimmering.variants(2).for_meshes());
@@ -242,11 +253,17 @@ impl Effect for Cloak {
         // The bend is not a length of the 2D camera's world, so the draw is in pixels.
         let quad =
             painter.transform().quad(Quad::new(self.center, self.size).rotation(self.rotation));
-        let bend_size = match self.mesh {
-            _ if !self.relative => painter.size(),
-            Some((mesh, model)) => Vec2::splat(painter.size_on_screen(mesh, model)?),
-            None => quad.size(),
+        let is_in_3d = self.mesh.is_some() || painter.is_in_world();
+        let bend_axes = match (screen_unit(painter, self.relative, is_in_3d), self.mesh) {
+            (Some(unit), _) => Mat2::from_diagonal(unit),
+            (None, Some((mesh, model))) => Mat2::IDENTITY * painter.size_on_screen(mesh, model)?,
+            (None, None) => quad.axes(),
         };
+        let dissolve_info = texture_info(painter, dissolve, "dissolve_noise")?;
+        let is_intact = threshold <= dissolve_info.min.x;
+        let has_part_left = threshold <= dissolve_info.max.x.max(0.0) && !self.refraction_only;
+        // One draw writes depth for all of its pixels or for none.
+        let is_split = self.mesh.is_some() && self.depth_write && !is_intact && has_part_left;
         let shimmer_reach = match self.mesh {
             // The square root keeps it in sight on thin limbs.
             Some(_) => Vec2::splat(self.shimmer_width.sqrt()),
@@ -256,7 +273,8 @@ impl Effect for Cloak {
             }
         };
         let push = Push {
-            bend_unit: bend_size * Vec2::new(1.0, -1.0),
+            bend_x: bend_axes.x_axis,
+            bend_y: -bend_axes.y_axis,
             edge_color: painter.target_color(self.edge_color),
             edge_width: self.edge_width,
             tint: self.tint,
@@ -267,22 +285,20 @@ impl Effect for Cloak {
             ramp_max: ramp(bend.max),
             ramp_gain,
             noise_scale: self.noise_scale,
-            refraction_only: self.refraction_only.into(),
+            is_one_part: (self.refraction_only || is_split).into(),
             edge_glow: self.edge_glow,
             shimmer: self.shimmer,
             shimmer_reach,
         };
 
-        let offset = |ramp: Vec2| ramp.map(ease) * push.bend_unit;
-        let is_intact = threshold <= texture_info(painter, dissolve, "dissolve_noise")?.min.x;
-        let guards_depth = !is_intact && self.mesh.is_some() && painter.has_readable_depth();
+        let guards_depth = !is_intact && is_in_3d && painter.has_readable_depth();
         let reads = if is_intact {
             Reads::Nothing
         } else if guards_depth || painter.is_premultiplied() {
             // It reads its own pixel too: where something is in the way, or to blend with it.
-            Reads::Offsets(Vec2::ZERO, offset(push.ramp_max))
+            push.reads_from(Vec2::ZERO)
         } else {
-            Reads::Offsets(offset(push.ramp_min), offset(push.ramp_max))
+            push.reads_from(push.ramp_min)
         };
 
         let picture = Picture {
@@ -300,31 +316,37 @@ impl Effect for Cloak {
         let shape =
             self.mesh.map_or(Shape::Parts(quad, &parts), |(mesh, model)| Shape::Mesh(mesh, model));
         let pair = if self.mesh.is_some() { shaders.mesh } else { shaders.flat };
-        let shimmers = self.shimmer > 0.0 && !is_intact;
-        let (shader, variant) = if shimmers && self.mesh.is_some() {
-            (shaders.shimmering_mesh, guards_depth.into())
-        } else {
-            let look = if shimmers || self.edge_glow > 0.0 {
-                GLOWS
-            } else {
-                picture.sampled(painter, self.mesh.is_none().then(|| quad.size())) as u32
-            };
-            let shader = if is_intact { pair.intact } else { pair.see_through };
-            (shader, look + if guards_depth { DEPTH_GUARD } else { 0 })
+        let is_opaque = sprite_info.min.w >= 1.0 && self.modulate.w >= 1.0;
+        let cull = match self.mesh {
+            // With no depth from its near side, its far side would show through that.
+            Some((mesh, model)) if self.cull == Cull::None && !is_intact && is_opaque => {
+                painter.hidden_faces(mesh, model)?
+            }
+            _ => self.cull,
         };
-        painter.draw(
-            Draw::new(shader, shape)
-                .push(&push)
-                .variant(variant)
-                .texture(0, sprite)
-                .texture(1, dissolve)
-                .texture(2, distortion)
-                .art(&picture.art())
-                .in_pixels()
-                .depth_write(self.depth_write)
-                .cull(self.cull)
-                .reads(reads)
-                .reads_depth(guards_depth),
-        )
+        let art = picture.art();
+        let draw = |shader| {
+            let draw = Draw::new(shader, shape).push(&push).art(&art).in_pixels().cull(cull);
+            draw.texture(0, sprite).texture(1, dissolve).texture(2, distortion)
+        };
+        let look = match self.edge_glow > 0.0 {
+            true => GLOWS,
+            false => picture.sampled(painter, self.mesh.is_none().then(|| quad.size())) as u32,
+        };
+        if !is_intact {
+            let guard = if guards_depth { DEPTH_GUARD } else { 0 };
+            let dissolved = match (self.shimmer > 0.0, self.mesh) {
+                (true, Some(_)) => draw(shaders.shimmering_mesh).variant(guards_depth.into()),
+                (true, None) => draw(pair.see_through).variant(GLOWS + guard),
+                (false, _) => draw(pair.see_through).variant(look + guard),
+            };
+            let dissolved = dissolved.depth_write(false).back_faces_first();
+            painter.draw(dissolved.reads(reads).reads_depth(guards_depth))?;
+        }
+        // It comes second, so that the dissolved part does not refract it.
+        if is_intact || is_split {
+            painter.draw(draw(pair.intact).variant(look).depth_write(self.depth_write))?;
+        }
+        Ok(())
     }
 }

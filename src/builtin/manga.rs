@@ -179,9 +179,7 @@ impl Effect for Manga {
         let reads = Rect::from_corners(source(min), source(max)).grown(reach + margin);
         let Assets { shader, marks } = painter.assets::<Self>()?;
         let draw = match self.rect.filter(|_| transform.is_turned()) {
-            Some(rect) => {
-                Draw::new(shader, Shape::Quad(transform.quad(rect.into()))).variant(TURNED)
-            }
+            Some(rect) => Draw::new(shader, Shape::Quad(transform.rect(rect))).variant(TURNED),
             None => Draw::new(shader, Shape::Quad(drawn.into())).uv(Rect::from_corners(min, max)),
         };
         let has_pen =

@@ -15,6 +15,7 @@ mod shockwave;
 mod sprite;
 mod trail;
 mod whirlpool;
+mod whirlpool_neighbours;
 mod whirlpool_noise;
 mod whirlpool_surface;
 

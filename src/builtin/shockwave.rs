@@ -5,7 +5,7 @@ use std::f32::consts::{FRAC_PI_4, SQRT_2};
 use ashfx_shader::Blend;
 use glam::{Vec2, Vec3};
 
-use super::support::{add_shader, texture_info};
+use super::support::{add_shader, screen_unit, texture_info};
 use crate::{
     draw::{Draw, Effect, Painter, Reads, Shape},
     easing::ease,
@@ -46,7 +46,7 @@ parameters! {
     optional {
         /// A place in the world, where it faces the camera. It takes the place of `center` and `size`.
         position: Vec3, Accepts::POSITION_3D;
-        /// Measures the push against its own size on screen. If unset, it is on in the world.
+        /// Measures the push against its own size on screen. If unset, it is on in the 3D world and under a 2D camera.
         relative: bool, Accepts::TOGGLE;
     }
     textures {
@@ -95,6 +95,7 @@ push_block! {
         ramp: f32,
         radius: f32,
         inverse_width: f32,
+        turn: Vec2,
     }
 }
 
@@ -166,9 +167,13 @@ impl Effect for Shockwave {
         }
         let viewport = painter.size();
         let is_in_world = self.position.is_some() || painter.is_in_world();
-        let is_relative = self.relative.unwrap_or(is_in_world);
-        let unit = if is_relative { size } else { viewport };
+        let (unit, turn) = match screen_unit(painter, self.relative, is_in_world) {
+            Some(unit) => (unit, Vec2::X),
+            None => (size, quad.turn),
+        };
         let unit = if self.isotropic { Vec2::splat(unit.y) } else { unit };
+        // A push that is alike along both axes needs no turning.
+        let turn = if unit.x == unit.y && mask.is_none() { Vec2::X } else { turn };
         let gain = 2.0 * unit / size.length();
         if strength == 0.0 || inner >= outer.min(SQRT_2) || !gain.is_finite() {
             return Ok(());
@@ -183,17 +188,14 @@ impl Effect for Shockwave {
             (Shape::Parts(quad, &parts), quad.part_bounds(&part))
         };
 
-        // A pixel reads on the line to the centre, and past it where the push is strong.
         let ramp = strength / 5.0;
         let peak = mask.map_or(Vec2::ONE, |mask| Vec2::new(mask.max.x, mask.max.y));
         let least_scale = 1.0 - (peak * ramp).map(ease) * gain;
         let drawn = bounds.grown(1.0).intersection(&Rect::from_corners(Vec2::ZERO, viewport));
-        let pulled = [drawn.min(), drawn.max()]
-            .map(|corner| (center + (corner - center) * least_scale).clamp(Vec2::ZERO, viewport));
-        let reads = Rect::from_corners(
-            drawn.min().min(pulled[0]).min(pulled[1]),
-            drawn.max().max(pulled[0]).max(pulled[1]),
-        );
+        let reads = match turn == Vec2::X {
+            true => pulled_bounds(drawn, center, least_scale, viewport),
+            false => turned_pulled_bounds(drawn, center, least_scale, turn, viewport),
+        };
 
         let inverse_width = self.width.max(1e-9).recip();
         let push = Push {
@@ -205,6 +207,7 @@ impl Effect for Shockwave {
             ramp,
             radius: self.radius,
             inverse_width,
+            turn,
         };
         let shaders = painter.assets::<Self>()?;
         let mut draw = match self.sprite.zip(sprite) {
@@ -231,4 +234,36 @@ impl Effect for Shockwave {
         let uv = Rect::around(Vec2::splat(0.5), Vec2::splat(0.5 * growth));
         painter.draw(draw.uv(uv).push(&push).in_pixels().reads(Reads::Rect(reads)))
     }
+}
+
+/// Where the pixels of `drawn` read. Each is pulled towards `center`, or past it, until
+/// `least_scale` of its offset is left along each axis.
+#[inline]
+fn pulled_bounds(drawn: Rect, center: Vec2, least_scale: Vec2, viewport: Vec2) -> Rect {
+    let pulled = [drawn.min(), drawn.max()]
+        .map(|corner| (center + (corner - center) * least_scale).clamp(Vec2::ZERO, viewport));
+    Rect::from_corners(
+        drawn.min().min(pulled[0]).min(pulled[1]),
+        drawn.max().max(pulled[0]).max(pulled[1]),
+    )
+}
+
+/// The same along axes that are turned by the cosine and sine in `turn`.
+fn turned_pulled_bounds(
+    drawn: Rect,
+    center: Vec2,
+    least_scale: Vec2,
+    turn: Vec2,
+    viewport: Vec2,
+) -> Rect {
+    let corners = |min: Vec2, max: Vec2| [min, max, min.with_x(max.x), max.with_x(min.x)];
+    let (mut min, mut max) = (drawn.min(), drawn.max());
+    for corner in corners(drawn.min(), drawn.max()) {
+        let offset = turn.with_y(-turn.y).rotate(corner - center);
+        for scale in corners(least_scale, Vec2::ONE) {
+            let pulled = (center + turn.rotate(offset * scale)).clamp(Vec2::ZERO, viewport);
+            (min, max) = (min.min(pulled), max.max(pulled));
+        }
+    }
+    Rect::from_corners(min, max)
 }

@@ -1,5 +1,7 @@
 //! What several of the built-in effects do alike.
 
+use glam::Vec2;
+
 use crate::{
     draw::Painter,
     effect::Loader,
@@ -44,6 +46,24 @@ pub(super) fn texture_info(
         Error::InvalidHandle { .. } => Error::invalid_handle(parameter),
         other => other,
     })
+}
+
+/// The pixels that a push or a bend is a share of, unless that is the effect's own size on screen.
+/// `relative` is its parameter.
+#[inline]
+pub(super) fn screen_unit(
+    painter: &Painter<'_>,
+    relative: Option<bool>,
+    is_in_3d: bool,
+) -> Option<Vec2> {
+    match relative {
+        Some(true) => None,
+        Some(false) => Some(painter.size()),
+        // A world's unit may be a pixel or a metre, so the viewport is no measure there.
+        None if is_in_3d || painter.has_2d_camera() => None,
+        // With no camera, this scale is a clip's.
+        None => Some(painter.size() * painter.transform().scale()),
+    }
 }
 
 /// Where in its turn something is that makes `rate` turns a second.

@@ -1,10 +1,12 @@
 //! A water plane with a funnel.
 
 use ashfx_shader::Blend;
+use bytemuck::Zeroable;
 use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::{
     support::{add_shader, phase, texture_info},
+    whirlpool_neighbours::{Neighbours, Surface},
     whirlpool_noise,
 };
 use crate::{
@@ -122,10 +124,32 @@ struct ShadedPush {
     shore_foam: f32,
     foam_color: Vec3,
     reach: f32,
+    neighbours: Neighbours,
+}
+
+impl Push {
+    fn surface(&self) -> Surface {
+        let Self { near_corner, far_corner, center, level, depth, .. } = *self;
+        let Self { inverse_radius, wave_scroll, cells, .. } = *self;
+        let padding = 0.0;
+        Surface {
+            near_corner,
+            far_corner,
+            center,
+            level,
+            depth,
+            inverse_radius,
+            wave_scroll,
+            cells,
+            padding,
+        }
+    }
 }
 
 /// How far away shore foam looks for a shore at most, as a share of the viewport's height.
 const SHORE_REACH: f32 = 0.125;
+/// The same in the world, in widths of the foam: one to a probe, and 2.5 on along its ray.
+const SHORE_WIDTHS: f32 = 3.5;
 
 const OPEN_WATER: u32 = 0;
 const FUNNEL: u32 = 1;
@@ -149,7 +173,7 @@ impl Definition for Whirlpool {
             desc.push_size(size).blend(Blend::Replace)
         };
         let banded = desc(spirv!("whirlpool.frag"), size_of::<Push>()).variants(2);
-        let shaded = desc(spirv!("whirlpool_shaded.frag"), size_of::<ShadedPush>());
+        let shaded = desc(spirv!("whirlpool_shaded.frag"), size_of::<ShadedPush>()).variants(2);
         Ok(Assets {
             banded: add_shader(loader, banded),
             shaded: add_shader(loader, shaded),
@@ -242,6 +266,13 @@ impl Effect for Whirlpool {
         };
 
         let has_shore = self.shore_foam > 0.0 && painter.has_readable_depth();
+        let neighbours = match has_shore {
+            true => Some(push.surface().neighbours(painter, SHORE_WIDTHS * self.shore_foam)?),
+            false => None,
+        };
+        if self.depth_write {
+            push.surface().leave_note(painter)?;
+        }
         if has_shore || self.sun != Vec3::ZERO {
             let push = ShadedPush {
                 water: push,
@@ -253,11 +284,14 @@ impl Effect for Whirlpool {
                 shore_foam: if has_shore { self.shore_foam } else { 0.0 },
                 foam_color: decode(self.foam_color),
                 reach: SHORE_REACH * painter.size().y,
+                neighbours: neighbours.unwrap_or_else(Neighbours::zeroed),
             };
             let reads = if has_shore { Reads::Within(push.reach) } else { Reads::Nothing };
             // In one draw, or each block would take the one before it for a shore.
             let all = Block { first: UVec2::ZERO, end: UVec2::splat(self.cells), variant: FUNNEL };
-            let draw = draw(assets.shaded, all).push(&push).in_pixels();
+            let has_neighbours = push.neighbours.count > 0;
+            let draw =
+                draw(assets.shaded, all).push(&push).variant(has_neighbours.into()).in_pixels();
             return painter.draw(draw.reads(reads).reads_depth(has_shore));
         }
         for block in blocks(self.cells, (self.center - push.near_corner) / cell, radius / cell) {

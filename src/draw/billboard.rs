@@ -26,12 +26,9 @@ impl Billboard {
     fn new(camera: &Mat4, reversed_z: bool, viewport: Vec2, position: Vec3) -> Option<Self> {
         let clip = *camera * position.extend(1.0);
         let near_plane = if reversed_z { camera.row(3) - camera.row(2) } else { camera.row(2) };
-        // An off-centre or jittered projection leans its y towards the line of sight.
-        let ahead = camera.row(3).xyz().normalize_or_zero();
-        let up = camera.row(1).xyz().reject_from_normalized(ahead);
         let billboard = Self {
             center: (clip.xy() / clip.w + 1.0) * 0.5 * viewport,
-            pixels_per_unit: 0.5 * viewport.y * up.length() / clip.w,
+            pixels_per_unit: pixels_per_unit(camera, viewport, clip.w),
             clearance: near_plane.dot(position.extend(1.0)) / near_plane.xyz().length(),
             depth: clip.z / clip.w,
         };
@@ -54,6 +51,14 @@ impl Billboard {
     }
 }
 
+/// At a point whose w in clip space is given.
+fn pixels_per_unit(camera: &Mat4, viewport: Vec2, w: f32) -> f32 {
+    // An off-centre or jittered projection leans its y towards the line of sight.
+    let ahead = camera.row(3).xyz().normalize_or_zero();
+    let up = camera.row(1).xyz().reject_from_normalized(ahead);
+    0.5 * viewport.y * up.length() / w
+}
+
 impl Painter<'_> {
     /// Where `position` is on screen. `None` if it is not between the near and the far plane.
     pub fn billboard(&self, position: Vec3) -> Result<Option<Billboard>> {
@@ -68,10 +73,11 @@ impl Painter<'_> {
         check_finite("model", model.is_finite())?;
         let stretch = Vec3::from([model.x_axis, model.y_axis, model.z_axis].map(Vec4::length));
         let longest = ((max - min) * stretch).max_element();
-        let middle = self.billboard(model.transform_point3(min.midpoint(max)))?;
-        Ok(middle
-            .map_or(f32::MAX, |it| it.pixels_per_unit * longest)
-            .min(self.size().max_element()))
+        let camera = self.camera()?;
+        let w = camera.row(3).dot(model.transform_point3(min.midpoint(max)).extend(1.0));
+        let size =
+            if w > 0.0 { pixels_per_unit(&camera, self.size(), w) * longest } else { f32::MAX };
+        Ok(size.min(self.size().max_element()))
     }
 
     /// Gives a flat draw the depth of the world's origin. It fades within a unit of the camera.

@@ -31,6 +31,7 @@ pub struct Draw<'a> {
     pub(super) near_fade: f32,
     pub(super) depth_write: bool,
     pub(super) cull: Cull,
+    pub(super) has_back_faces_first: bool,
     pub(super) is_in_pixels: bool,
 }
 
@@ -57,6 +58,7 @@ impl<'a> Draw<'a> {
             near_fade: 1.0,
             depth_write: true,
             cull: Cull::None,
+            has_back_faces_first: false,
             is_in_pixels: false,
         }
     }
@@ -133,6 +135,12 @@ impl<'a> Draw<'a> {
     /// Which faces of a mesh or of strips are left out. Default: none.
     pub fn cull(self, cull: Cull) -> Self {
         Self { cull, ..self }
+    }
+
+    /// Draws all the back faces of a two-sided mesh before its front faces, so that with no depth
+    /// writes its near side still ends on top. Both read the screen as it was before the draw.
+    pub fn back_faces_first(self) -> Self {
+        Self { has_back_faces_first: true, ..self }
     }
 
     /// The standard deviation of the Gaussian of `ashfx_screen_blurred`, in the units of its shape.

@@ -6,7 +6,7 @@ use ashfx_shader::{bindings::BLOCK_ALIGNMENT, link::Delivery};
 
 use super::{
     Footprint, InputImage, Instance, Raster, findings::Inference, inputs::Input,
-    instance::QuadInstance, scratch_list::ScratchList,
+    instance::QuadInstance, notes::Note, scratch_list::ScratchList,
 };
 use crate::{
     handle::Key,
@@ -21,6 +21,7 @@ pub(crate) enum Geometry {
     Strips { vertices: u32, count: u32 },
 }
 
+#[derive(Clone)]
 pub(crate) struct DrawRecord {
     pub shader: Key,
     pub variant: u32,
@@ -72,6 +73,8 @@ pub(crate) struct DrawList {
     /// The host's names, one after another, and where each effect's ends.
     names: String,
     name_ends: Vec<usize>,
+    /// They are kept from one recording of a frame to the next.
+    pub notes: Vec<Note>,
     /// Whether there was a mesh or strips, even if they did not show.
     pub was_given_3d: bool,
     /// The first of `draws` that needs depth attached.
@@ -89,6 +92,7 @@ pub(crate) struct Lengths {
     instances: usize,
     push_bytes: usize,
     spilled_bytes: usize,
+    notes: usize,
 }
 
 impl DrawList {
@@ -96,7 +100,8 @@ impl DrawList {
     pub(super) const WHOLE_VIEWPORT: Geometry = Geometry::Rectangles { first: 0, count: 1 };
 
     pub fn clear(&mut self) {
-        self.truncate(Lengths::default());
+        self.notes.retain(Note::outlasts_recording);
+        self.truncate(Lengths { notes: self.notes.len(), ..Lengths::default() });
         self.scratch.clear();
         self.inference.clear();
         self.may_sample_images = false;
@@ -117,6 +122,7 @@ impl DrawList {
             instances: self.instances.len(),
             push_bytes: self.push_bytes.len(),
             spilled_bytes: self.spilled_bytes.len(),
+            notes: self.notes.len(),
         }
     }
 
@@ -131,6 +137,7 @@ impl DrawList {
         self.instances.truncate(mark.instances);
         self.push_bytes.truncate(mark.push_bytes);
         self.spilled_bytes.truncate(mark.spilled_bytes);
+        self.notes.truncate(mark.notes);
         self.first_depth_draw = self.first_depth_draw.filter(|&first| first < mark.draws);
     }
 
@@ -161,6 +168,14 @@ impl DrawList {
             Some(last) if self.spilled_bytes[last..].starts_with(bytes) => last as u32,
             _ => self.add_parameters(bytes, Delivery::Spilled),
         }
+    }
+
+    /// Repeats the last draw, for the faces that it left out.
+    #[cold]
+    pub(super) fn add_other_side(&mut self) {
+        let mut other = self.draws[self.draws.len() - 1].clone();
+        other.raster.cull = other.raster.cull.mirrored();
+        self.draws.push(other);
     }
 
     /// Adds a draw of the planner's own, over the whole viewport and with `image` in slot 0.

@@ -2,22 +2,47 @@
 
 use glam::{Mat4, Vec3};
 
-use super::{Geometry, Instance, Painter, ResolvedView, flat::Placed};
+use super::{Cull, Geometry, Instance, Painter, ResolvedView, flat::Placed};
 use crate::{
     camera::project_box,
     error::{Error, Result, check_finite},
     geometry::Area,
     handle::{Key, MeshId},
-    resources::Mesh,
+    resources::{Mesh, Outside},
 };
 
 impl Painter<'_> {
+    /// The camera's matrix. In a clip it starts from the clip's own world.
+    pub fn view_projection(&self) -> Result<Mat4> {
+        self.camera()
+    }
+
+    /// The faces of a mesh that lie behind its others, wherever they are on screen. Those are known
+    /// for a closed mesh from [`MeshDesc::new`](crate::MeshDesc::new) that is seen from outside.
+    pub fn hidden_faces(&self, mesh: MeshId, model: Mat4) -> Result<Cull> {
+        let mesh = &self.resources.meshes[self.resources.meshes.key(mesh.0, "mesh")?];
+        let (camera, reversed_z) = (self.camera()?, self.view.target.reversed_z);
+        let near_plane = if reversed_z { camera.row(3) - camera.row(2) } else { camera.row(2) };
+        let near_plane = model.transpose() * near_plane;
+        let [min, max] = mesh.bounds;
+        let nearest = Vec3::select(near_plane.truncate().cmplt(Vec3::ZERO), max, min);
+        let is_seen_whole = near_plane.dot(nearest.extend(1.0)) > 0.0;
+        let Some(outside) = mesh.outside.filter(|_| is_seen_whole) else { return Ok(Cull::None) };
+        let shows_fronts = (outside == Outside::Anticlockwise) == self.is_right_handed()?;
+        Ok(if shows_fronts { Cull::Back } else { Cull::Front })
+    }
+
     pub(super) fn camera(&self) -> Result<Mat4> {
         let camera = self.view.camera.ok_or(Error::MissingCamera)?;
         if self.view.target.depth.is_some() && self.view.depth_states.is_none() {
             return Err(Error::MissingDepthStates);
         }
         Ok(camera)
+    }
+
+    /// Otherwise the camera turns each triangle over. Reversed Z only seems to.
+    pub(super) fn is_right_handed(&self) -> Result<bool> {
+        Ok((self.camera()?.as_dmat4().determinant() > 0.0) != self.view.target.reversed_z)
     }
 
     pub(super) fn place_mesh(

@@ -19,6 +19,7 @@ mod listing;
 mod meshes;
 mod moved_meshes;
 mod nested;
+mod notes;
 mod on_target;
 mod painter;
 mod raster;

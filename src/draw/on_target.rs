@@ -1,7 +1,7 @@
 //! Draws on the target: where each lands, and what it reads.
 
 use super::{
-    Cover, Draw, Footprint, Geometry, Group, Painter, Raster, Shape,
+    Cover, Cull, Draw, Footprint, Geometry, Group, Painter, Raster, Shape,
     flat::{self, Placed},
     meshes::project,
     reads::read_area,
@@ -52,8 +52,13 @@ impl Painter<'_> {
         };
         let mut raster =
             Raster { writes_depth: draw.depth_write, cull: draw.cull, ..Raster::BILLBOARD };
+        let mut has_second_side = false;
         let placed = match draw.shape {
             Shape::Mesh(mesh, model) => {
+                if draw.has_back_faces_first && draw.cull == Cull::None {
+                    has_second_side = true;
+                    raster.cull = if self.is_right_handed()? { Cull::Front } else { Cull::Back };
+                }
                 if model.determinant() < 0.0 {
                     raster.cull = raster.cull.mirrored();
                 }
@@ -97,6 +102,9 @@ impl Painter<'_> {
 
         let index = self.list.draws.len();
         self.add_draw(&draw, shader, &placed, raster, self.view.viewport())?;
+        if has_second_side {
+            self.list.add_other_side();
+        }
         if raster.tests_depth || (draw.reads_depth && self.view.target.depth.is_none()) {
             self.list.first_depth_draw.get_or_insert(index);
         }
@@ -116,6 +124,7 @@ impl Painter<'_> {
             cover,
             has_depth_attached: raster.tests_depth,
             draw: index as u32,
+            has_second_side,
             writes,
             reads,
             reads_depth: draw.reads_depth && !reads.is_empty(),

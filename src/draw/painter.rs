@@ -62,6 +62,12 @@ impl Painter<'_> {
         self.view.transform.unwrap_or(ViewTransform::IDENTITY)
     }
 
+    /// Whether the view was [given](crate::View::transform) a 2D camera, so that flat shapes are in
+    /// the units of a world. A clip's place alone is none.
+    pub fn has_2d_camera(&self) -> bool {
+        self.view.has_2d_camera
+    }
+
     /// An sRGB-encoded colour as the target takes it, like `ashfx_from_encoded`.
     pub fn target_color(&self, encoded: Vec3) -> Vec3 {
         self.view.encoding.color(encoded, self.view.white_level)

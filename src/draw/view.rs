@@ -35,6 +35,8 @@ pub(crate) struct ResolvedView {
     pub screen_copy: Option<LentImage>,
     /// `None` where the world is the viewport's pixels.
     pub transform: Option<ViewTransform>,
+    /// Whether the host gave one, even if it changes nothing in this frame.
+    pub has_2d_camera: bool,
     /// Whether its clock and its cameras are not the recording's, but a [`Nest`](super::Nest)'s.
     pub is_nested: bool,
     pub is_in_world: bool,
@@ -58,6 +60,7 @@ impl ResolvedView {
     pub fn block(&self, viewport: Area) -> ViewBlock {
         let size = viewport.size().as_vec2();
         let transform = self.transform.unwrap_or_default();
+        let anchor = transform.anchor();
         ViewBlock {
             view_projection: self.camera.unwrap_or(Mat4::IDENTITY),
             origin: viewport.min.as_vec2(),
@@ -71,13 +74,15 @@ impl ResolvedView {
             padding: 0.0,
             world_x_axis: transform.x_axis(),
             inverse_world_x_axis: transform.inverse_x_axis(),
-            world_origin: transform.offset(),
+            world_origin: transform.to_pixel(Vec2::ZERO),
             scale: transform.scale(),
             rotation: transform.rotation(),
             from_eye: self
                 .camera
                 .map_or(Mat4::IDENTITY, |camera| from_eye(&camera, self.target.reversed_z)),
             last_tap: self.sub_texels.last_tap(viewport.size()),
+            anchor,
+            anchor_pixel: transform.to_pixel(anchor),
             end_padding: Vec2::ZERO,
         }
     }

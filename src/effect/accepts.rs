@@ -147,7 +147,15 @@ impl Accepts {
         if self.kind == ParameterKind::Angle { number.to_radians() } else { number }
     }
 
-    /// The inverse of `stored`.
+    /// The inverse of `stored`, for an `f64`. An angle is rid of the noise of its two conversions.
+    pub(crate) fn shown_in_full(&self, stored: f64) -> f64 {
+        match self.kind {
+            ParameterKind::Angle => (stored.to_degrees() * 1e12).round() / 1e12,
+            _ => stored,
+        }
+    }
+
+    /// The same for a narrower field.
     pub(crate) fn shown(&self, stored: f64) -> f64 {
         let is_angle = self.kind == ParameterKind::Angle;
         as_typed(if is_angle { (stored as f32).to_degrees().into() } else { stored })

@@ -137,6 +137,7 @@ pub struct Row {
     name: &'static str,
     about: &'static str,
     accepts: Accepts,
+    is_f64: bool,
 }
 
 impl Row {
@@ -148,12 +149,13 @@ impl Row {
     ) -> Self {
         let components = accepts.kind.components();
         assert!(T::COUNT.is_multiple_of(components), "the field's type is not of this kind");
-        Self { name, about, accepts: Accepts { count: T::COUNT / components, ..accepts } }
+        let accepts = Accepts { count: T::COUNT / components, ..accepts };
+        Self { name, about, accepts, is_f64: size_of::<T>() == T::COUNT * size_of::<f64>() }
     }
 
     /// For a texture.
     pub const fn texture(name: &'static str, about: &'static str) -> Self {
-        Self { name, about, accepts: Accepts::TEXTURE }
+        Self { name, about, accepts: Accepts::TEXTURE, is_f64: false }
     }
 }
 
@@ -236,10 +238,11 @@ fn find<T: Fields>(name: &str) -> Result<usize> {
 }
 
 pub(crate) fn load<T: Fields>(effect: &T, index: usize) -> Option<Vec<f64>> {
-    let accepts =
-        &T::ROWS.get(index).filter(|row| row.accepts.kind != ParameterKind::Texture)?.accepts;
+    let Row { accepts, is_f64, .. } =
+        T::ROWS.get(index).filter(|row| row.accepts.kind != ParameterKind::Texture)?;
     let field = effect.field(index)?;
-    (0..accepts.numbers()).map(|number| Some(accepts.shown(field.load(number)?))).collect()
+    let shown = if *is_f64 { Accepts::shown_in_full } else { Accepts::shown };
+    (0..accepts.numbers()).map(|number| Some(shown(accepts, field.load(number)?))).collect()
 }
 
 /// `value` has been checked.

@@ -218,12 +218,18 @@ impl Builder<'_> {
             self.add_picture_copy();
         }
         self.picture = self.drawn_on;
-        self.out.add_draws(footprints(self.list, entries).map(|it| PlannedDraw {
-            draw: it.draw,
-            scissor: it.writes,
-            screen: Some(screen).filter(|_| !it.reads.is_empty()),
-            depth: self.depth_copy.filter(|_| it.reads_depth),
-        }));
+        for footprint in footprints(self.list, entries) {
+            let planned = |draw| PlannedDraw {
+                draw,
+                scissor: footprint.writes,
+                screen: Some(screen).filter(|_| !footprint.reads.is_empty()),
+                depth: self.depth_copy.filter(|_| footprint.reads_depth),
+            };
+            self.out.draws.push(planned(footprint.draw));
+            if footprint.has_second_side {
+                self.out.draws.push(planned(footprint.draw + 1));
+            }
+        }
         let draws = first_draw..self.out.draws.len();
         let depth_store = summary.has_depth_attached.then(|| match &self.own_depth {
             Some(own) if own.last_wave <= entries[0].wave() => Store::Discard,

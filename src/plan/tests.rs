@@ -22,6 +22,7 @@ fn draws() -> impl Strategy<Value = Vec<Footprint>> {
     let draw =
         (area(), prop::option::of(area()), 0..3u16).prop_map(|(writes, reads, group)| Footprint {
             draw: 0,
+            has_second_side: false,
             writes,
             reads: reads.unwrap_or(Area::NONE),
             reads_depth: false,
@@ -37,6 +38,7 @@ fn draws() -> impl Strategy<Value = Vec<Footprint>> {
 fn footprint(writes: Area, reads: Area) -> Footprint {
     Footprint {
         draw: 0,
+        has_second_side: false,
         writes,
         reads,
         reads_depth: false,
@@ -155,6 +157,7 @@ proptest! {
 fn draws_that_do_not_meet_are_gathered_by_pipeline() {
     let draw = |i: i32| Footprint {
         draw: 0,
+        has_second_side: false,
         writes: Area { min: IVec2::new(32 * i, 0), max: IVec2::new(32 * i + 8, 8) },
         reads: Area::NONE,
         reads_depth: false,

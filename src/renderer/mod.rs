@@ -128,6 +128,7 @@ impl Renderer {
     pub fn begin_frame(&mut self, view: impl Into<View>, time: f64) -> Result<Frame<'_>> {
         self.drop_unrecorded();
         self.time = None;
+        self.list.notes.clear();
         self.measure_list();
         self.list_demand.next_frame();
         if self.list_demand.is_far_below(self.longest_list, SHORT_LIST) {

@@ -6,9 +6,8 @@ use glam::{IVec2, UVec2};
 use crate::{
     camera::Camera,
     draw::{HostStates, ImageState, LentImage, ResolvedView},
-    error::{Error, Result, check_finite, check_range, check_white_level},
+    error::{Error, Result, check_finite, check_white_level},
     handle::TargetId,
-    limits::{MAX_OFFSET, MAX_SCALE},
     resources::{Resources, TargetDesc},
     transform::ViewTransform,
 };
@@ -24,7 +23,7 @@ pub struct View {
     source: Option<(TargetId, HostStates)>,
     screen_copy: Option<(TargetId, HostStates)>,
     white_level: f32,
-    transform: ViewTransform,
+    transform: Option<ViewTransform>,
 }
 
 impl View {
@@ -38,7 +37,7 @@ impl View {
             source: None,
             screen_copy: None,
             white_level: 1.0,
-            transform: ViewTransform::IDENTITY,
+            transform: None,
         }
     }
 
@@ -54,8 +53,10 @@ impl View {
 
     /// The 2D camera, which maps the positions, sizes and lengths of flat effects to the viewport's
     /// pixels. Default: they are pixels.
+    ///
+    /// Under any camera, even the identity, a shockwave's push and a cloak's bend follow their size.
     pub fn transform(self, transform: ViewTransform) -> Self {
-        Self { transform, ..self }
+        Self { transform: Some(transform), ..self }
     }
 
     /// The states of the host's depth buffer before and after the recording, which 3D effects need
@@ -118,6 +119,7 @@ impl View {
             _ => None,
         };
         check_white_level(self.white_level)?;
+        self.transform.iter().try_for_each(ViewTransform::check)?;
         let mut view = ResolvedView {
             target_key,
             target,
@@ -129,7 +131,8 @@ impl View {
             time,
             white_level: target.encoding().white_level(self.white_level),
             source_white_level: 1.0,
-            transform: checked(self.transform)?,
+            transform: self.transform.filter(|it| *it != ViewTransform::IDENTITY),
+            has_2d_camera: self.transform.is_some(),
             is_nested: false,
             is_in_world: false,
             sub_texels: resources.sub_texels,
@@ -191,16 +194,6 @@ fn check_screen_copy(copy: &TargetDesc, view: &ResolvedView) -> Result<()> {
         copy.require("screen copy", Usage::COLOR_ATTACHMENT)?;
     }
     copy.require("screen copy", Usage::TRANSFER_DST)
-}
-
-/// `None` for a transform that changes nothing.
-fn checked(transform: ViewTransform) -> Result<Option<ViewTransform>> {
-    check_range("scale", transform.scale(), MAX_SCALE.recip(), MAX_SCALE)?;
-    check_finite("rotation", transform.rotation().is_finite())?;
-    for offset in transform.offset().to_array() {
-        check_range("offset", offset, -MAX_OFFSET, MAX_OFFSET)?;
-    }
-    Ok((transform != ViewTransform::IDENTITY).then_some(transform))
 }
 
 impl From<TargetId> for View {

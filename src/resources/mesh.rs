@@ -3,7 +3,7 @@
 use ash::vk;
 use glam::{Vec2, Vec3};
 
-use super::{Role, format::attribute_size, unsupported};
+use super::{Outside, Role, closed_mesh, format::attribute_size, unsupported};
 use crate::error::{Error, Result, check_count, check_finite, check_range};
 
 /// An indexed triangle list, for [`Renderer::add_mesh`](crate::Renderer::add_mesh).
@@ -55,6 +55,8 @@ pub(crate) struct Mesh {
     /// Infinite where they are floats in the host's buffer.
     pub uv_bounds: [Vec2; 2],
     pub normal_bounds: [Vec3; 2],
+    /// Only a closed mesh that was copied has one.
+    pub outside: Option<Outside>,
 }
 
 impl<'a> MeshDesc<'a> {
@@ -192,6 +194,12 @@ impl<'a> MeshDesc<'a> {
         if min.cmpgt(max).any() {
             return Err(Error::invalid("bounds", "a box whose min is not above its max"));
         }
+        let outside = match self.contents {
+            MeshContents::Data { positions, indices, .. } => {
+                closed_mesh::outside(positions, indices, self.bounds)
+            }
+            MeshContents::Buffers(_) => None,
+        };
         let [uv_bounds, normal_bounds] = match self.contents {
             MeshContents::Data { uvs, .. } => [
                 box_round(uvs.iter().map(|uv| uv.extend(0.0))),
@@ -202,7 +210,7 @@ impl<'a> MeshDesc<'a> {
             }
         };
         let uv_bounds = uv_bounds.map(Vec3::truncate);
-        Ok(Mesh { bounds: self.bounds, has_normals, uv_bounds, normal_bounds })
+        Ok(Mesh { bounds: self.bounds, has_normals, uv_bounds, normal_bounds, outside })
     }
 }
 

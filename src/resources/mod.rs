@@ -2,6 +2,7 @@
 
 mod assets;
 mod canvas;
+mod closed_mesh;
 mod copiers;
 mod coverage;
 mod encoding;
@@ -23,6 +24,7 @@ mod vertex_stage;
 
 pub use canvas::CanvasDesc;
 pub(crate) use canvas::Canvases;
+pub(crate) use closed_mesh::Outside;
 pub(crate) use copiers::{Copier, Copiers, CopyTo, DEPTH_COPY_FORMAT};
 pub(crate) use encoding::Encoding;
 pub(crate) use filter::{FilterBlock, SCRATCH_FORMAT};

@@ -129,8 +129,8 @@ impl Backdrop {
         if let Some(viewport) = self.viewport {
             view = view.viewport(viewport);
         }
-        if let Some(layer) = &self.view {
-            view = view.transform(cameras::at::<FlatView>(layer, time).transform());
+        if let Some(transform) = self.view.as_ref().and_then(|it| cameras::transform_at(it, time)) {
+            view = view.transform(transform);
         }
         if self.has_camera {
             let size = self.viewport_size().as_vec2();

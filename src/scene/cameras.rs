@@ -1,7 +1,7 @@
 //! A scene's two cameras. Each is a layer that draws nothing, so it is read, animated, edited and
 //! saved as an effect is.
 
-use glam::{Vec2, Vec3};
+use glam::Vec3;
 
 use crate::{
     camera::Camera,
@@ -38,21 +38,23 @@ parameters! {
     /// The 2D camera.
     pub(super) struct FlatView {
         /// The pixels in a unit of the world.
-        scale: f32 = 1.0, Accepts::number(1.0 / MAX_SCALE, MAX_SCALE).slider(0.25, 4.0);
-        /// The world's clockwise turn about its origin.
-        rotation: f32 = 0.0, Accepts::ANGLE;
-        /// The pixel that the world's origin is at.
-        offset: Vec2 = Vec2::ZERO, OFFSET;
+        scale: f64 = 1.0, Accepts::number(1.0 / MAX_SCALE, MAX_SCALE).slider(0.25, 4.0);
+        /// The world's clockwise turn about the pivot.
+        rotation: f64 = 0.0, Accepts::ANGLE;
+        /// The pixel that the pivot is at.
+        offset: [f64; 2] = [0.0; 2], OFFSET;
+        /// The point of the world that it looks at.
+        pivot: [f64; 2] = [0.0; 2], Accepts::POSITION_2D;
     }
 }
 
-impl FlatView {
-    pub fn transform(&self) -> ViewTransform {
-        ViewTransform::IDENTITY
-            .with_scale(self.scale)
-            .with_rotation(self.rotation)
-            .with_offset(self.offset)
-    }
+/// The 2D camera that `layer` has at `time`. One that never changes anything is none.
+pub(super) fn transform_at(layer: &Layer, time: f64) -> Option<ViewTransform> {
+    let FlatView { scale, rotation, offset, pivot } = at(layer, time);
+    let transform = ViewTransform::new(scale, rotation, offset.into(), pivot.into());
+    let mut names = layer.instance().described().iter().map(|parameter| parameter.name());
+    let moves = names.any(|name| layer.keyframes(name).is_some());
+    (moves || transform != ViewTransform::IDENTITY).then_some(transform)
 }
 
 macro_rules! draws_nothing {

@@ -83,6 +83,8 @@ fn a_playback_is_the_scene_under_a_2d_camera_at_its_own_time() {
         let mut player = Player::new();
         let place = Place::at(vec2(70.0, 50.0)).scale(1.25).rotation(20f32.to_radians());
         player.fire_clip(1000.25, &clip, place).unwrap();
+        // Pushes and bends are measured differently with no camera.
+        rig.view = rig.view.transform(ashfx::ViewTransform::IDENTITY);
         for mode in [CopyMode::Planned, CopyMode::EveryDraw, CopyMode::ShowReach] {
             rig.fx.set_copy_mode(mode);
             assert_eq!(played(&mut rig, &player, 1000.75), expected, "{mode:?}");

@@ -48,14 +48,17 @@ impl Host {
         rig.retarget(|desc| {
             desc.depth(DepthDesc::new(depth.handle, format, usage)).reversed_z(reversed_z)
         });
-        let reverse = Mat4::from_cols(Vec4::X, Vec4::Y, -Vec4::Z, Vec4::Z + Vec4::W);
-        let flip = if reversed_z { reverse } else { Mat4::IDENTITY };
-        rig.view = rig
-            .view
-            .camera(Camera::new(flip * camera().view_projection()))
-            .depth_states(DEPTH, DEPTH);
         let views = [rig.image.view(COLOR).unwrap(), depth.view(aspects).unwrap()];
-        Self { rig, views, depth, aspects, reversed_z }
+        let mut host = Self { rig, views, depth, aspects, reversed_z };
+        host.rig.view = host.rig.view.camera(host.camera()).depth_states(DEPTH, DEPTH);
+        host
+    }
+
+    /// The usual camera, in this host's convention for depth.
+    pub fn camera(&self) -> Camera {
+        let reverse = Mat4::from_cols(Vec4::X, Vec4::Y, -Vec4::Z, Vec4::Z + Vec4::W);
+        let flip = if self.reversed_z { reverse } else { Mat4::IDENTITY };
+        Camera::new(flip * camera().view_projection())
     }
 
     /// Blue at the far plane, with red columns from these x, 10 wide, at these depths in normal Z.
@@ -212,7 +215,12 @@ fn a_flat_mesh_in_the_hosts_buffers_equals_the_2d_cloak() {
         let (mut rig, background) = (Rig::new(gpu), Picture::busy(SIZE));
         let sprite = texture(&mut rig.fx, &Picture::new(SIZE, |x, y| [x as u8, y as u8, 0, 255]));
         let dress = |cloak: Cloak| {
-            cloak.sprite(sprite).progress(0.6).edge_width(0.05).tint(Vec3::splat(0.1))
+            cloak
+                .sprite(sprite)
+                .relative(false)
+                .progress(0.6)
+                .edge_width(0.05)
+                .tint(Vec3::splat(0.1))
         };
         let flat = rig.picture(
             &background,

@@ -323,7 +323,7 @@ fn assert_they_meet(host: &mut Host, progress: f32, even_pace: bool) {
 
     host.draw_material(NONE);
     let ours = channel(&host.draw_cloak(&cloak), 2);
-    assert_eq!(channel(&host.probe_depth(), 0), ours, "it writes depth only where it draws");
+    assert_eq!(host.probe_depth().count(|pixel| pixel[0] > 0), 0, "it writes no depth");
 
     let material = host.draw_material(numbers);
     let theirs = channel(&material, 0);
@@ -347,7 +347,7 @@ fn assert_they_meet(host: &mut Host, progress: f32, even_pace: bool) {
         assert!(after[2] == ours[0] || is_left, "the material hides {ours:?}");
         assert!(after[2] > 0 || after[..3] == before[..3], "{before:?} was drawn over");
     }
-    assert_eq!(channel(&host.probe_depth(), 0), whole, "together they fill the depth buffer");
+    assert_eq!(channel(&host.probe_depth(), 0), theirs, "only the material is in the depth buffer");
 }
 
 #[test]

@@ -66,7 +66,8 @@ fn scale_and_offset_equal_multiplied_numbers() {
         let multiplied = flat_effects(2.0, vec2(12.0, -3.0));
         for (plain, multiplied) in flat_effects(1.0, Vec2::ZERO).iter().zip(multiplied) {
             let zoomed = scene(&mut rig, &format!("[view]\nscale = 2\noffset = [12, -3]\n{plain}"));
-            assert_eq!(zoomed, scene(&mut rig, &multiplied), "{plain}");
+            let under_camera = format!("[view]\noffset = [1, 0]\npivot = [1, 0]\n{multiplied}");
+            assert_eq!(zoomed, scene(&mut rig, &under_camera), "{plain}");
             assert!(zoomed.differences(&Picture::busy(SIZE), 8) > 300, "{plain}");
         }
     });
@@ -90,12 +91,12 @@ fn a_quarter_turn_turns_the_picture() {
         let size = UVec2::splat(144);
         let mut rig = Rig::of(gpu, renderer(gpu, 1), image_info(RGBA8, size));
         let turn = |picture: &Picture| Picture::new(size, |x, y| picture.at(y, size.x - 1 - x));
-        let [sprite, wave, _, _, trail] = flat_effects(2.0, Vec2::ZERO);
+        let [sprite, wave, cloak, _, trail] = flat_effects(2.0, Vec2::ZERO);
         let haze =
             "[[effect]]\nkind = 'shader'\nshader = 'haze.frag'\nrect = [9, 9, 99, 70]\nreach = 8"
                 .into();
         let ramps = Picture::new(size, |x, y| [x as u8, y as u8, (x + y / 2) as u8, 255]);
-        for effect in [sprite, wave, trail, haze] {
+        for effect in [sprite, wave, cloak, trail, haze] {
             let mut draw = |view: &str, background: &Picture| {
                 let text = format!("version = 1\nsize = {size}\n{view}\n{effect}");
                 let path = repository("examples/heat-haze/a.toml");
@@ -105,7 +106,7 @@ fn a_quarter_turn_turns_the_picture() {
                 rig.frame(0.5, |frame| scene.draw(frame).unwrap());
                 rig.read()
             };
-            let upright = draw("", &ramps);
+            let upright = draw("[view]\noffset = [1, 0]\npivot = [1, 0]", &ramps);
             let turned = draw("[view]\nrotation = 90\noffset = [144, 0]", &turn(&ramps));
             assert!(upright.differences(&ramps, 2) > 300, "{effect}");
             // A filter may round the other way.
@@ -277,6 +278,7 @@ fn bad_transforms_are_refused_by_name() {
             ("rotation", transform(1.0, f32::INFINITY, Vec2::ZERO)),
             ("offset", transform(1.0, 0.0, vec2(0.0, f32::NAN))),
             ("offset", transform(1.0, 0.0, vec2(-1e30, 0.0))),
+            ("pivot", ViewTransform::IDENTITY.with_pivot([0.0, f64::NAN].into())),
         ];
         for (name, bad) in scales.into_iter().chain(others) {
             match rig.fx.begin_frame(rig.view.transform(bad), 0.0).unwrap_err() {

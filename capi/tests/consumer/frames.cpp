@@ -38,6 +38,21 @@ TEST(a_view_scales_turns_and_moves_what_is_drawn) {
     CHECK(pixel(picture, 169, 60) == BLACK && pixel(picture, 189, 100) == BLACK);
 }
 
+TEST(a_view_is_exact_far_from_the_origin) {
+    const AshfxTextureId red = stage.plain_texture(RED);
+    stage.view.scale = 1024;
+    stage.view.offset = {100, 50};
+    // Floats are 64 pixels apart there.
+    stage.view.pivot[0] = 900000 - 3.0 / 1024;
+    stage.begin();
+    stage.draw_sprite(red, {900000, 0}, {20.0f / 1024, 20.0f / 1024});
+    const Picture picture = stage.finish();
+    CHECK(pixel(picture, 92, 50) == BLACK && pixel(picture, 93, 50) == RED);
+    CHECK(pixel(picture, 112, 50) == RED && pixel(picture, 113, 50) == BLACK);
+    stage.view.pivot[1] = 1e7;
+    FAILS(ashfx_prepare(stage.fx, &stage.view), OUT_OF_RANGE, "`pivot`");
+}
+
 // Two waves that are far apart, and one that does not show.
 static Picture draw_waves(Stage &stage) {
     const Instance wave(stage.fx, "shockwave");

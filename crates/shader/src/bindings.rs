@@ -234,6 +234,10 @@ pub struct ViewBlock {
     pub from_eye: Mat4,
     /// Where reads of the screen stop.
     pub last_tap: Vec2,
+    /// A point of the 2D world near the viewport. Shaders only use it with one of the two axes.
+    pub anchor: Vec2,
+    /// Where that point is, in pixels.
+    pub anchor_pixel: Vec2,
     /// Zero.
     pub end_padding: Vec2,
 }

@@ -91,6 +91,8 @@ fn the_include_declares_exactly_the_table() {
         ("rotation", offset_of!(ViewBlock, rotation)),
         ("from_eye", offset_of!(ViewBlock, from_eye)),
         ("last_tap_", offset_of!(ViewBlock, last_tap)),
+        ("anchor_", offset_of!(ViewBlock, anchor)),
+        ("anchor_pixel_", offset_of!(ViewBlock, anchor_pixel)),
         ("empty_slots", offset_of!(DrawBlock, empty_slots)),
         ("first_texture_size", offset_of!(DrawBlock, first_texture_size)),
         ("near_fade", offset_of!(DrawBlock, near_fade)),

@@ -222,16 +222,18 @@ impl Trail<'_> {
                 return Ok(());
             }
             state.wetness.parts(&mut state.parts);
-            if painter.transform().is_turned() {
+            let transform = painter.transform();
+            if transform.is_turned() {
                 // Slanted bands of different widths would not meet exactly, and leave pinholes.
                 let all = state.parts.drain(..).reduce(|all, part| all.union(&part));
                 state.parts.extend(all);
             }
             let color = painter.target_color(self.color.truncate()).extend(self.color.w).to_array();
-            let push = Push { color, corner: self.rect.min(), scale: self.rect.size.recip() };
+            let corner = transform.to_pixel(self.rect.min());
+            let push = Push { color, corner, scale: self.rect.size.recip() };
             let shader = if self.color.w == 1.0 { shaders.opaque } else { shaders.blended };
-            let shape = Shape::Parts(self.rect.into(), &state.parts);
-            painter.draw(Draw::new(shader, shape).push(&push).canvas(0, self.canvas))
+            let shape = Shape::Parts(transform.rect(self.rect), &state.parts);
+            painter.draw(Draw::new(shader, shape).push(&push).canvas(0, self.canvas).in_pixels())
         })
     }
 }

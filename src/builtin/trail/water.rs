@@ -77,13 +77,14 @@ impl Trail<'_> {
             None if self.inverted => (Rect::UNIT, Vec2::ONE),
             None => return Ok(()),
         };
+        let transform = painter.transform();
         let push = Push {
             color: painter.target_color(self.color.truncate()).extend(self.color.w).to_array(),
             core_color: painter.target_color(self.core_color),
             core: self.core,
             foam_color: painter.target_color(self.foam_color),
             foam: self.foam,
-            corner: self.rect.min(),
+            corner: transform.to_pixel(self.rect.min()),
             scale: size / self.rect.size,
             size,
             levels,
@@ -93,12 +94,13 @@ impl Trail<'_> {
             refraction: self.refraction,
         };
         let shaders = painter.assets::<Trail<'static>>()?.water;
+        let reach = self.refraction * transform.x_axis().abs().element_sum();
         let (shader, reads) = match self.refraction > 0.0 {
-            true => (shaders.refracting, Reads::Within(self.refraction)),
+            true => (shaders.refracting, Reads::Within(reach)),
             false => (shaders.blended, Reads::Nothing),
         };
         let parts = [part];
-        let draw = Draw::new(shader, Shape::Parts(self.rect.into(), &parts));
+        let draw = Draw::new(shader, Shape::Parts(transform.rect(self.rect), &parts)).in_pixels();
         painter.draw(draw.push(&push).canvas(0, self.canvas).reads(reads))
     }
 }
