@@ -2,7 +2,9 @@
 
 use std::fs;
 
-use ashfx::{GlslEffect, Parameters, Quad, Reads, Stats, glam::vec2, scene::Scene};
+use ashfx::{
+    GlslEffect, Parameters, Quad, Reads, Stats, TargetDesc, ash::vk, glam::vec2, scene::Scene,
+};
 
 use crate::{Planner, REST, repository, target_desc};
 
@@ -158,6 +160,27 @@ fn what_an_effect_states_counts_only_along_an_axis_with_no_bound() {
 }
 
 #[test]
+fn a_shader_said_to_read_nothing_needs_a_readable_target_only_while_it_reads() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.frag");
+    let text = "#version 450\n#include <ashfx.glsl>\nlayout(push_constant) uniform P { float k; };
+        void main() { ashfx_color = k > 0.0 ? ashfx_screen(ashfx_pixel()) : vec4(1); }";
+    fs::write(&path, text).unwrap();
+    let mut planner = Planner::new();
+    let (format, size) = (vk::Format::R8G8B8A8_UNORM, vk::Extent2D { width: 64, height: 64 });
+    let usage = vk::ImageUsageFlags::COLOR_ATTACHMENT;
+    let unreadable = TargetDesc::new(vk::Image::null(), format, size, usage);
+    let target = planner.add_target(unreadable).unwrap();
+    let mut effect = GlslEffect::load(&mut planner.fx, path).unwrap();
+    effect.set_reads(Reads::Nothing);
+    let mut frame = planner.fx.begin_frame(target, 0.0).unwrap();
+    frame.draw(&effect).unwrap();
+    effect.set("k", &[1.0]).unwrap();
+    let error = frame.draw(&effect).unwrap_err();
+    assert!(error.to_string().contains("TRANSFER_SRC"), "{error}");
+}
+
+#[test]
 fn a_read_with_no_bound_names_its_line() {
     for change in ["p /= p - c;", "p = uintBitsToFloat(uvec2(p));", "while (p.x > k) p *= -0.5;"] {
         let found = plan(&format!("p += 1.0;\n{change}\nsum = ashfx_screen(p);"), 4.0);
@@ -180,7 +203,7 @@ fn scattered_waves_in_godots_language_share_passes_and_copies() {
     let scene =
         Scene::load(&mut planner.fx, repository("tests/data/bench/godot-waves.toml")).unwrap();
     let size = scene.size();
-    let desc = target_desc(ashfx::ash::vk::Format::R8G8B8A8_UNORM, size.x, size.y);
+    let desc = target_desc(vk::Format::R8G8B8A8_UNORM, size.x, size.y);
     let target = planner.add_target(desc).unwrap();
     let mut frame = planner.fx.begin_frame(scene.view(target), scene.time()).unwrap();
     scene.draw(&mut frame).unwrap();
