@@ -29,9 +29,9 @@ macro_rules! push_block {
     };
 }
 
-/// Adds one of the library's own shaders, each of which keeps its indices and fetches in range.
+/// Adds one of the library's own shaders, each of which keeps its indices in range and its loops short.
 pub(super) fn add_shader(loader: &mut Loader<'_>, mut desc: ShaderDesc<'static>) -> ShaderId {
-    desc.indexes_in_range = true;
+    desc.guards_itself = true;
     // SAFETY: the built-in effects only pass what `spirv!` gives, which is a compiler's output.
     unsafe { loader.add_shader_on_demand(desc) }
 }

@@ -81,6 +81,26 @@ mod tests {
     use super::*;
 
     #[test]
+    fn one_compiler_serves_every_load_and_reload() {
+        let fx = &mut Renderer::without_device().unwrap();
+        // No compiler that the library makes has this include.
+        let output = "layout(location = 0) out vec4 color;";
+        fx.compiler = Some(ashfx_shader::Compiler::new(&[("ours.glsl", output)]));
+        let folder = tempfile::tempdir().unwrap();
+        for name in ["a.frag", "b.frag"] {
+            let path = folder.path().join(name);
+            let write = |value: u32| {
+                let main = format!("void main() {{ color = vec4({value}); }}");
+                fs::write(&path, format!("#version 450\n#include <ours.glsl>\n{main}")).unwrap();
+            };
+            write(0);
+            let mut file = ShaderFile::load(fx, ShaderRequest::of(&path)).unwrap();
+            write(1);
+            file.reload(fx).unwrap();
+        }
+    }
+
+    #[test]
     fn a_file_compiles_once_for_each_change_however_it_is_spelled() {
         let fx = &mut Renderer::without_device().unwrap();
         let folder = tempfile::tempdir().unwrap();

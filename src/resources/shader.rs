@@ -80,8 +80,8 @@ pub struct ShaderDesc<'a> {
     pub(crate) blends_encoded: bool,
     /// Whether its draws will infer their reads. It is then analysed when added, not in a frame.
     pub(crate) infers_reads: bool,
-    /// Whether no parameter can take an index or a fetch out of range, so that it needs no clamp.
-    pub(crate) indexes_in_range: bool,
+    /// Whether no parameter can take an index or a fetch out of range, or make a loop long.
+    pub(crate) guards_itself: bool,
 }
 
 impl<'a> ShaderDesc<'a> {
@@ -100,7 +100,7 @@ impl<'a> ShaderDesc<'a> {
             variants: 1,
             blends_encoded: false,
             infers_reads: false,
-            indexes_in_range: false,
+            guards_itself: false,
         }
     }
 
@@ -292,8 +292,8 @@ impl<'a> ShaderDesc<'a> {
     /// Reads `code`, and checks that the device and the pipeline layout can run it as `stage`.
     fn checked_stage(&self, code: Code<'a>, stage: Stage) -> Result<Cow<'a, ParsedStage>> {
         let mut parsed = code.parse(self.name)?;
-        if self.indexes_in_range {
-            parsed.to_mut().indexes_in_range = true;
+        if self.guards_itself {
+            parsed.to_mut().guards_itself = true;
         }
         if !parsed.fits_vulkan_1_1() {
             return Err(self.mismatch("needs more than core Vulkan 1.1, with no optional feature"));

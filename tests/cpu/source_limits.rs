@@ -64,6 +64,7 @@ fn glsl_past_a_limit_is_refused_with_that_limit() {
         (main_with(&many("if (x > 0.5) { x++; } else ")), MAX_GLSL_CHAIN),
         (main_with(&many("if (x > 0.5) do x++; while (false); else ")), MAX_GLSL_CHAIN),
         (main_with("const int N = 1 << 10; float a[N][N], b[N][N]; a == b"), MAX_NUMBERS),
+        (main_with("float a[int(1e8)], b[int(1e8)]; a == b"), MAX_NUMBERS),
         (main_with("mat4 a[2000]; x = a[1][1].x"), MAX_NUMBERS),
         (structs(40, "a, b"), MAX_NUMBERS),
         (structs(200, "a"), MAX_NESTING),

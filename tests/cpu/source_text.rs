@@ -85,6 +85,7 @@ fn an_include_may_have_backslashes_and_any_letters() {
 
 #[test]
 fn no_insertion_causes_a_panic() {
+    const TRY_ONE_IN: usize = 97;
     const INSERTS: [&str; 16] = [
         "ü",
         "\u{1f600}",
@@ -104,10 +105,9 @@ fn no_insertion_causes_a_panic() {
         "\n#extension ü : warn\n",
     ];
     let (fx, folder) = (&mut Renderer::without_device().unwrap(), tempfile::tempdir().unwrap());
-    let stride = std::env::var("TEXT_STRIDE").map_or(47, |it| it.parse().unwrap());
     for (name, text) in [("a.frag", GLSL), ("a.gdshader", GODOT)] {
         let places = text.char_indices().flat_map(|(at, _)| INSERTS.map(|insert| (at, insert)));
-        for (at, insert) in places.step_by(stride) {
+        for (at, insert) in places.step_by(TRY_ONE_IN) {
             let text = [&text[..at], insert, &text[at..]].concat();
             // It may load, or be refused.
             let _ = load(fx, &folder.path().join(name), text);

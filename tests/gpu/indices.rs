@@ -1,4 +1,4 @@
-//! Indices that a shader works out: per pixel, and out of range.
+//! Indices that a shader works out, per pixel and out of range, and loops that would not end.
 
 use std::fs;
 
@@ -85,6 +85,28 @@ fn inferred_reads_follow_the_clamp() {
             rig.picture(&Picture::plain(SIZE, [0; 4]), 0.0, &[&effect]);
             effect.set_reads(Reads::Inferred);
             assert_eq!(rig.picture(&busy, 0.0, &[&effect]), right, "{index}");
+        }
+    });
+}
+
+#[test]
+fn the_loops_of_a_pixel_share_a_budget() {
+    on_gpu(|gpu| {
+        let mut rig = Rig::new(gpu);
+        // Every parameter is 0. The second loop would end at once, but for the first.
+        let after =
+            "int trips = 0; while (trips < p.i + 9) trips++; ashfx_color = vec4(trips == 0)";
+        for (endless, red) in [
+            ("", 0),
+            ("while (x < 2.0) x += float(p.i)", 255),
+            ("do while (x < 2.0) x += float(p.i); while (x < 2.0)", 255),
+            ("for (;;) { x += float(p.i); if (x > 2.0) break; }", FIRST),
+        ] {
+            let before = "float x = ashfx_uv.x; ashfx_color = vec4(0.2)";
+            let mut effect = glsl(&mut rig, &format!("{before}; {endless}; {after}"));
+            effect.set_quad(Some(ashfx::Rect::new(0.0, 0.0, 2.0, 2.0).into()));
+            let drawn = rig.picture(&Picture::plain(SIZE, [9; 4]), 0.0, &[&effect]);
+            assert_eq!(drawn.at(1, 1)[0], red, "{endless}");
         }
     });
 }

@@ -13,7 +13,7 @@ use crate::{
 pub(crate) fn clamp(stage: &ParsedStage, rewrite: &mut Rewrite) {
     let module = &*stage.module;
     let fetches: Vec<_> = module.all(Op::ImageFetch).collect();
-    if stage.indexes_in_range || (stage.dynamic_indices.is_empty() && fetches.is_empty()) {
+    if stage.dynamic_indices.is_empty() && fetches.is_empty() {
         return;
     }
     let Some(mut clamper) = Clamper::new(module, rewrite) else { return };
@@ -121,16 +121,10 @@ impl<'a> Clamper<'a> {
     }
 
     fn add(&mut self, op: Op, result_type: u32, operands: &[u32]) -> u32 {
-        self.insert(self.before, op, result_type, operands)
+        self.rewrite.add_before(self.before, op, result_type, operands)
     }
 
     fn constant(&mut self, op: Op, result_type: u32, operands: &[u32]) -> u32 {
-        self.insert(self.declarations_end, op, result_type, operands)
-    }
-
-    fn insert(&mut self, before: usize, op: Op, result_type: u32, operands: &[u32]) -> u32 {
-        let id = self.rewrite.new_id();
-        self.rewrite.insert_before(before, op, &[&[result_type, id], operands].concat());
-        id
+        self.rewrite.add_before(self.declarations_end, op, result_type, operands)
     }
 }

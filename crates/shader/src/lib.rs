@@ -42,6 +42,8 @@ mod indices;
 #[cfg(feature = "link")]
 pub mod link;
 #[cfg(feature = "link")]
+mod loops;
+#[cfg(feature = "link")]
 mod module;
 #[cfg(feature = "link")]
 mod opaque_uniforms;

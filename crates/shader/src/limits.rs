@@ -8,6 +8,9 @@ pub const MAX_PARAMETER_BYTES: u32 = 1024;
 pub const MAX_PUSH_BYTES: u32 = 128;
 /// Red, green or blue in a parameter that is a colour. White is 1, and the rest is room for HDR.
 pub const MAX_COLOR: f32 = 16.0;
+/// Trips that one pixel or vertex makes through all its loops that do not count between constants.
+/// Mesa 22's lavapipe ends loops in its own way after 65,535, so this comes first.
+pub const MAX_LOOP_TRIPS: u32 = 60_000;
 /// Numbers in an array or a struct.
 pub const MAX_NUMBERS: u32 = 16_384;
 /// The depth of a shader's statements and brackets, of its macros, of its calls and of its structs.

@@ -8,6 +8,7 @@ use crate::{
     clamp::clamp,
     epilogue::Epilogue,
     limits::MAX_PUSH_BYTES,
+    loops,
     module::{Module, Rewrite, VERSION_1_3},
     samplers::{self, SamplerUse},
 };
@@ -59,7 +60,10 @@ pub fn fragment(stage: &ParsedStage, delivery: Delivery) -> Result<LinkedFragmen
 
 fn link_either_stage(stage: &ParsedStage, delivery: Delivery) -> Rewrite {
     let mut rewrite = Rewrite::new(&stage.module);
-    clamp(stage, &mut rewrite);
+    if !stage.guards_itself {
+        clamp(stage, &mut rewrite);
+        loops::limit(&stage.module, &mut rewrite);
+    }
     if delivery == Delivery::Spilled {
         spill(&stage.module, &mut rewrite);
     }

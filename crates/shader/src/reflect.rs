@@ -48,8 +48,9 @@ pub struct ParsedStage {
     pub inputs: Vec<Varying>,
     /// Its outputs that are not built in.
     pub outputs: Vec<Varying>,
-    /// Set it to vouch that each index and `texelFetch` is in range. Linking then adds no clamp.
-    pub indexes_in_range: bool,
+    /// Set it to vouch that each index and `texelFetch` is in range, and that each loop is short.
+    /// Linking then adds no guard.
+    pub guards_itself: bool,
     pub(crate) dynamic_indices: Vec<DynamicIndex>,
     /// Whether an index into its parameters may differ between its pixels or vertices.
     pub(crate) indexes_parameters_freely: bool,
@@ -74,7 +75,7 @@ impl ParsedStage {
         let values = Values::of(&module);
         let dynamic_indices = indices::find(&module, &values);
         Some(Self {
-            indexes_in_range: false,
+            guards_itself: false,
             indexes_parameters_freely: divergence::reaches_parameter_index(
                 &module,
                 &values,

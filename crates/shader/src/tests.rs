@@ -335,7 +335,7 @@ fn an_index_that_is_constant_or_vouched_for_pays_nothing() {
     assert!(is_unchanged(&reading("p.a[3] + p.m[1][1]")));
     let dynamic = reading("p.a[p.i]");
     assert!(!is_unchanged(&dynamic));
-    assert!(is_unchanged(&ParsedStage { indexes_in_range: true, ..dynamic }));
+    assert!(is_unchanged(&ParsedStage { guards_itself: true, ..dynamic }));
 }
 
 #[test]
@@ -385,4 +385,44 @@ fn opaque_uniforms_are_valid_for_every_kind_of_load() {
     assert_valid(&opaque);
     let selects = |words| parse(words).unwrap().module.all(Op::Select).count();
     assert!(selects(&opaque) >= selects(&linked) + 9);
+}
+
+#[test]
+fn only_a_loop_that_may_not_end_gets_a_budget() {
+    let _tables = Compiler::new(&[]);
+    let has_budget = |spirv: &[u8]| {
+        let stage = ParsedStage::parse(spirv).unwrap();
+        let words = link::vertex(&stage, Delivery::PushConstants);
+        assert_valid(&words);
+        words != Rewrite::new(&stage.module).words()
+    };
+    let optimized = |spirv: &[u8]| {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        fs::write(&file, spirv).unwrap();
+        let mut optimizer = Command::new("spirv-opt");
+        optimizer.args(["-O", "-o", "-"]).arg(file.path()).output().unwrap().stdout
+    };
+    for (code, may_not_end) in [
+        ("for (int i = 0; i < 9; i++) { x += s; if (x > 4.0) break; }", false),
+        ("for (float t = 1.0; t >= 0.0; t -= 0.1) x += s", false),
+        ("for (int i = 0; i < n; i++) x += s", true),
+        ("for (int i = n; i < 9; i++) x += s", true),
+        ("for (int i = 0; i < 9; i++) { x += s; i -= n; }", true),
+        ("for (int i = 0; i < 9 && x < s; i += n) x += s", true),
+        ("while (x < 2.0) x += s", true),
+        ("do x += s; while (x < 2.0)", true),
+        ("for (;;) { x += s; if (x < 1.0) continue; x *= s; if (x > 2.0) break; }", true),
+        ("x = climb(x)", true),
+    ] {
+        let spirv = compile_with(
+            &format!(
+                "layout(push_constant) uniform P {{ float s; int n; }};
+                float climb(float x) {{ for (;;) {{ x += s; if (x > 2.0) return x; }} }}
+                void main() {{ float x = ashfx_uv.x; {code}; ashfx_color = vec4(x); }}"
+            ),
+            DebugInfo::Source,
+        );
+        assert_eq!(has_budget(&spirv), may_not_end, "{code}");
+        assert_eq!(has_budget(&optimized(&spirv)), may_not_end, "optimized: {code}");
+    }
 }

@@ -46,6 +46,13 @@ impl Rewrite {
         self.insertions.entry(index).or_default().extend(encode(op, operands));
     }
 
+    /// The same for an instruction that has a result, whose id it returns.
+    pub fn add_before(&mut self, index: usize, op: Op, result_type: u32, operands: &[u32]) -> u32 {
+        let id = self.new_id();
+        self.insert_before(index, op, &[&[result_type, id], operands].concat());
+        id
+    }
+
     pub fn insert_after(&mut self, index: usize, op: Op, operands: &[u32]) {
         self.insert_before(index + 1, op, operands);
     }

@@ -6,10 +6,10 @@ use super::{Place, Result};
 use crate::{directives::is_space, limits::MAX_NAME};
 
 /// The longest come first.
-const SYMBOLS: [&str; 47] = [
+const OPERATORS: [&str; 35] = [
     "<<=", ">>=", "==", "!=", "<=", ">=", "&&", "||", "^^", "<<", ">>", "++", "--", "+=", "-=",
-    "*=", "/=", "%=", "&=", "|=", "^=", "##", "+", "-", "*", "/", "%", "<", ">", "=", "!", "~",
-    "&", "|", "^", "?", ":", ";", ",", ".", "(", ")", "[", "]", "{", "}", "#",
+    "*=", "/=", "%=", "&=", "|=", "^=", "##", "+", "-", "*", "/", "%", "<", ">", "=", "!", "&",
+    "|", "^", "#",
 ];
 
 /// What a token is.
@@ -75,12 +75,18 @@ pub fn tokens(mut rest: &str, mut place: Place) -> Result<Vec<Token>> {
     let mut follows_space = true;
     let mut first_of_line = 0;
     while let Some(first) = rest.chars().next() {
-        let length = if is_space(first) {
+        let length = if first == ' ' {
+            rest.len() - rest.trim_start_matches(' ').len()
+        } else if is_space(first) {
             starts_line |= first == '\n';
             first.len_utf8()
-        } else if let Some(length) = continuation(rest) {
+        } else if first == '\\'
+            && let Some(length) = continuation(rest)
+        {
             length
-        } else if let Some(length) = comment_length(rest, place)? {
+        } else if first == '/'
+            && let Some(length) = comment_length(rest, place)?
+        {
             let before = tokens.get_mut(first_of_line).filter(|_| !starts_line);
             comments.add(&rest[..length], place.line, before);
             length
@@ -102,7 +108,9 @@ pub fn tokens(mut rest: &str, mut place: Place) -> Result<Vec<Token>> {
             continue;
         };
         follows_space = true;
-        place.line += rest[..length].matches('\n').count() as u32;
+        if first != ' ' {
+            place.line += rest[..length].matches('\n').count() as u32;
+        }
         rest = &rest[length..];
     }
     Ok(tokens)
@@ -141,7 +149,10 @@ fn measure(text: &str, first: char) -> (Kind, usize) {
         let end = text[1..].find(['"', '\n']).filter(|end| bytes[end + 1] == b'"');
         return end.map_or((Kind::Stray, 1), |end| (Kind::Quoted, end + 2));
     }
-    match SYMBOLS.iter().find(|it| it.as_bytes()[0] == bytes[0] && text.starts_with(**it)) {
+    if matches!(first, '(' | ')' | '[' | ']' | '{' | '}' | ';' | ',' | '.' | '?' | ':' | '~') {
+        return (Kind::Symbol, 1);
+    }
+    match OPERATORS.iter().find(|it| it.as_bytes()[0] == bytes[0] && text.starts_with(**it)) {
         Some(symbol) => (Kind::Symbol, symbol.len()),
         None => (Kind::Stray, first.len_utf8()),
     }

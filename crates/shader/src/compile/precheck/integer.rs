@@ -42,6 +42,14 @@ fn unary<'a>(tokens: &'a [Token], names: Names<'_>) -> Option<(i32, &'a [Token])
     let then = |change: fn(i32) -> i32| unary(rest, names).map(|(it, rest)| (change(it), rest));
     match (first.kind, &*first.text) {
         (Kind::Number, text) => Some((number(text)?, rest)),
+        (Kind::Word, "int" | "uint") => match rest {
+            [_, float, close, rest @ ..] if close.is(")") && float.kind == Kind::Number => {
+                let whole = || float.text.parse::<f64>().ok().map(|it| it as i32);
+                Some((number(&float.text).or_else(whole)?, rest))
+            }
+            [open, ..] if open.is("(") => unary(rest, names),
+            _ => None,
+        },
         (Kind::Word, name) => Some((names(name)?, rest)),
         (_, "+") => unary(rest, names),
         (_, "-") => then(i32::wrapping_neg),
