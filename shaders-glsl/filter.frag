@@ -2,11 +2,13 @@
 // One pass of a blur or of a mip level. Its source is bound in the place of the screen.
 #define ASHFX_READS_AT_NO_NAN_
 #include "ashfx.glsl"
+#include "light.glsl"
 
-// The variants, which are `Kernel::variant` in src/draw/filter.rs.
-const uint BILINEAR = 0u;
-const uint TENT = 1u;
-const uint SHORT_LINE = 2u;
+// The variants, which are `Filter::variant` in src/draw/filter.rs: a kernel, and then a conversion.
+const uint BILINEAR = 0u, TENT = 1u, SHORT_LINE = 2u, LONG_LINE = 3u, TEXEL = 4u;
+const uint KERNEL = ashfx_variant % 5u;
+const bool IS_TO_LIGHT = ashfx_variant / 5u == 1u;
+const bool IS_FROM_LIGHT = ashfx_variant / 5u == 2u;
 
 layout(push_constant) uniform Filter {
     // From this texel to its place in the source.
@@ -22,8 +24,29 @@ layout(push_constant) uniform Filter {
     vec2 taps[6];
 } push;
 
+vec2 inside(vec2 place) { return min(max(place, push.least), push.most); }
+
+// A sampler would mix texels before they are decoded, so they are read one by one.
+vec4 light_at(vec2 texel) {
+    return to_light(textureLod(sampler2D(ashfx_screen_copy, ashfx_pixel_nearest_sampler), inside(texel), 0.0));
+}
+
+// Two texels along a row, or four with the weights of a tent.
+vec4 light_across(vec2 place) {
+    vec4 inner = light_at(place - vec2(0.5, 0.0)) + light_at(place + vec2(0.5, 0.0));
+    if (KERNEL == BILINEAR) return 0.5 * inner;
+    return 0.375 * inner + 0.125 * (light_at(place - vec2(1.5, 0.0)) + light_at(place + vec2(1.5, 0.0)));
+}
+
+// The same for a square of them, about the corner of a texel.
+vec4 halved_light(vec2 place) {
+    vec4 inner = light_across(place - vec2(0.0, 0.5)) + light_across(place + vec2(0.0, 0.5));
+    if (KERNEL == BILINEAR) return 0.5 * inner;
+    return 0.375 * inner + 0.125 * (light_across(place - vec2(0.0, 1.5)) + light_across(place + vec2(0.0, 1.5)));
+}
+
 vec4 tap(vec2 place) {
-    place = min(max(place, push.least), push.most);
+    place = inside(place);
     return textureLod(sampler2D(ashfx_screen_copy, ashfx_pixel_linear_sampler), place, 0.0);
 }
 
@@ -35,19 +58,22 @@ vec4 both_sides(vec2 place, vec2 side) {
 void main() {
     vec2 place = gl_FragCoord.xy * push.scale + push.offset;
     vec4 sum;
-    if (ashfx_variant == BILINEAR) {
+    if (IS_TO_LIGHT) {
+        sum = KERNEL == TEXEL ? light_at(place) : halved_light(place);
+    } else if (KERNEL == BILINEAR) {
         sum = tap(place);
-    } else if (ashfx_variant == TENT) {
+    } else if (KERNEL == TENT) {
         const vec2 across = vec2(0.75, -0.75);
         sum = 0.25 * (tap(place - 0.75) + tap(place + 0.75) + tap(place - across) + tap(place + across));
     } else {
         sum = push.center_weight * tap(place) + both_sides(place, push.taps[0])
             + both_sides(place, push.taps[1]) + both_sides(place, push.taps[2]);
-        if (ashfx_variant != SHORT_LINE) {
+        if (KERNEL == LONG_LINE) {
             sum += both_sides(place, push.taps[3]) + both_sides(place, push.taps[4])
                 + both_sides(place, push.taps[5]);
         }
     }
+    if (IS_FROM_LIGHT) sum = from_light(sum);
     // One pixel that is not finite would otherwise spread through every later pass.
     ashfx_color = ashfx_finite(sum);
 }

@@ -2,7 +2,8 @@
 #ifndef ASHFX_BLUR_GLSL
 #define ASHFX_BLUR_GLSL
 
-layout(set = 0, binding = 11) uniform texture2D ashfx_blurred_copy;
+// Blurred in linear light, and held as the screen is.
+layout(set = 0, binding = 11) uniform texture2D ashfx_blurred_light;
 // Levels 1 and up, side by side.
 layout(set = 0, binding = 12) uniform texture2D ashfx_level_copies;
 
@@ -14,7 +15,7 @@ layout(set = 0, binding = 12) uniform texture2D ashfx_level_copies;
 vec4 ashfx_screen_blurred(vec2 pixel) {
     vec2 inside = min(max(ashfx_or_own_pixel_(pixel), 0.5), ashfx_view.last_tap_);
     vec2 texel = inside * ashfx_draw.blur_scale + ashfx_draw.blur_border;
-    return textureLod(sampler2D(ashfx_blurred_copy, ashfx_pixel_linear_sampler), texel, 0.0);
+    return textureLod(sampler2D(ashfx_blurred_light, ashfx_pixel_linear_sampler), texel, 0.0);
 }
 
 // The sizes and places are those of src/draw/levels.rs.

@@ -4,6 +4,7 @@ use glam::{Vec2, Vec4};
 
 use super::support::{add_shader, texture_info};
 use crate::{
+    color::decode,
     draw::{Draw, Effect, Painter, Reads, Shape},
     effect::{Accepts, Definition, Loader, ParameterRole},
     error::Result,
@@ -84,8 +85,7 @@ impl Effect for Blur {
         }
         let quad = self.rect.map(Quad::from).or(self.size.map(|size| Quad::new(self.center, size)));
         let shape = quad.map_or(Shape::Full, |quad| Shape::Quad(quad.rotation(self.rotation)));
-        let push =
-            Push { tint: painter.target_color(self.tint.truncate()).extend(self.tint.w.min(1.0)) };
+        let push = Push { tint: decode(self.tint.truncate()).extend(self.tint.w.min(1.0)) };
         let mut variant = if is_tinted { TINTED } else { 0 };
         if self.mask.is_some() {
             variant += MASKED;

@@ -3,12 +3,15 @@
 //! The screen is halved until sigma is about two texels, blurred along each axis, and doubled until
 //! a bilinear read of it is smooth. Halving and doubling use soft filters, so that a moving picture
 //! does not shimmer, and the blur leaves out the variance that they add.
+//!
+//! It mixes linear light. Where the screen holds other values, the first pass decodes them and the
+//! last encodes the result, so shaders read it as they read the screen.
 
 use glam::{UVec2, Vec2};
 
 use super::{
     InputImage,
-    filter::{Filter, Filters, Kernel, Plane, Tap, centers},
+    filter::{Conversion, Filter, Filters, Kernel, Plane, Tap, centers},
 };
 use crate::geometry::Area;
 
@@ -86,7 +89,7 @@ impl Gaussian {
 
     /// The first halving has the most texels, and a wide blur hides its being a plain average.
     fn averages_into(self, grid: TexelGrid) -> bool {
-        grid.halvings == 1 && self.sigma >= 8.0
+        grid.halvings == 1 && self.sigma >= 16.0
     }
 
     /// What is left to blur on the coarsest grid, in its texels.
@@ -114,6 +117,12 @@ impl Gaussian {
         let viewport = filters.screen.size;
         let coarsest = self.coarsest();
         let fine = self.result_grid();
+        let (to_light, mut from_light) = match filters.blur_decodes {
+            true => (Conversion::ToLight, Conversion::FromLight),
+            false => (Conversion::None, Conversion::None),
+        };
+        // Only the pass that is listed first, and runs last, converts from light.
+        let mut take_from_light = || std::mem::replace(&mut from_light, Conversion::None);
         let first_pass = filters.list.scratch.passes.len();
         // The passes take turns with two images.
         let (screen, other) = (filters.screen, filters.list.scratch.new_image());
@@ -130,26 +139,35 @@ impl Gaussian {
             let coarser = TexelGrid { halvings: grid.halvings + 1 };
             let from = before(to, coarser);
             let doubling = grid.reading(coarser, Filter::new(from, to, Kernel::Bilinear));
-            area = filters.add(&doubling, area);
+            area = filters.add(&Filter { conversion: take_from_light(), ..doubling }, area);
             to = from;
         }
 
         let sigma = self.remaining_sigma();
-        let count = if sigma < 2.5 { 3 } else { 6 };
+        // The tails must be long: a thousandth of white is 3 of 255 once it is encoded.
+        let count = if sigma < 1.8 { 3 } else { 6 };
         let sides = &taps(sigma, count)[..count];
         let rows = before(to, coarsest);
-        let sharp = screen_or_before(rows, coarsest);
+        // With no halving to decode the screen, a pass of its own does so once for each pixel.
+        let decodes_apart = coarsest.halvings == 0 && filters.blur_decodes;
+        let sharp =
+            if decodes_apart { before(rows, coarsest) } else { screen_or_before(rows, coarsest) };
         for (from, direction) in [(rows, Vec2::Y), (sharp, Vec2::X)] {
             let line = Filter::new(from, to, Kernel::Line { direction, sides });
-            area = filters.add(&line, area);
+            area = filters.add(&Filter { conversion: take_from_light(), ..line }, area);
             to = from;
+        }
+        if decodes_apart {
+            let copy = Filter::new(screen, to, Kernel::Texel);
+            area = filters.add(&Filter { conversion: to_light, ..copy }, area);
         }
 
         for grid in (1..=coarsest.halvings).rev().map(|halvings| TexelGrid { halvings }) {
             let from = screen_or_before(to, grid.finer());
             let kernel = if self.averages_into(grid) { Kernel::Bilinear } else { Kernel::Tent };
             let halving = grid.reading(grid.finer(), Filter::new(from, to, kernel));
-            area = filters.add(&halving, area);
+            let conversion = if grid.halvings == 1 { to_light } else { Conversion::None };
+            area = filters.add(&Filter { conversion, ..halving }, area);
             to = from;
         }
         let room = self.room(viewport);

@@ -40,6 +40,8 @@ impl Plane {
 /// The bilinear taps that make one texel.
 #[derive(Clone, Copy)]
 pub(super) enum Kernel<'a> {
+    /// The texel itself, for a pass that only converts it to light.
+    Texel,
     Bilinear,
     /// Weights of 1, 3, 3, 1 along each axis, for halving.
     Tent,
@@ -56,20 +58,33 @@ pub(super) struct Tap {
     pub weight: f32,
 }
 
+/// What a pass does to colours that are not linear light.
+#[derive(Clone, Copy)]
+pub(super) enum Conversion {
+    None,
+    /// Before they are mixed. The pass halves its source, or its kernel is one texel.
+    ToLight,
+    /// After they are mixed.
+    FromLight,
+}
+
 impl Kernel<'_> {
-    fn variant(&self) -> u32 {
+    const COUNT: u32 = 5;
+
+    fn number(&self) -> u32 {
         match self {
             Self::Bilinear => 0,
             Self::Tent => 1,
             Self::Line { sides: [_, _, _], .. } => 2,
             Self::Line { .. } => 3,
+            Self::Texel => 4,
         }
     }
 
     /// How far its taps are from its centre.
     fn reach(&self) -> Vec2 {
         match *self {
-            Self::Bilinear => Vec2::ZERO,
+            Self::Texel | Self::Bilinear => Vec2::ZERO,
             Self::Tent => Vec2::splat(0.75),
             Self::Line { direction, sides } => {
                 direction * sides.last().map_or(0.0, |tap| tap.distance)
@@ -87,12 +102,25 @@ pub(super) struct Filter<'a> {
     pub kernel: Kernel<'a>,
     /// Taps stay this far inside the edges of `from`.
     pub inset: Vec2,
+    pub conversion: Conversion,
 }
 
 impl<'a> Filter<'a> {
     /// Between planes with the same texels.
     pub fn new(from: Plane, to: Plane, kernel: Kernel<'a>) -> Self {
-        Self { from, to, scale: Vec2::ONE, offset: Vec2::ZERO, kernel, inset: Vec2::splat(0.5) }
+        Self {
+            from,
+            to,
+            scale: Vec2::ONE,
+            offset: Vec2::ZERO,
+            kernel,
+            inset: Vec2::splat(0.5),
+            conversion: Conversion::None,
+        }
+    }
+
+    fn variant(&self) -> u32 {
+        self.kernel.number() + Kernel::COUNT * self.conversion as u32
     }
 }
 
@@ -104,12 +132,14 @@ pub(super) struct Filters<'a> {
     pub consumer: u32,
     pub screen: Plane,
     pub sub_texels: SubTexels,
+    /// Whether a blur must turn the screen into linear light, and its result back.
+    pub blur_decodes: bool,
 }
 
 impl Filters<'_> {
     /// Lists a pass that draws `area`, and returns what it reads of its image.
     pub fn add(&mut self, filter: &Filter<'_>, area: Area) -> Area {
-        let &Filter { from, to, scale, offset, kernel, inset } = filter;
+        let &Filter { from, to, scale, offset, kernel, inset, .. } = filter;
         let least = inset;
         let most = (from.size.as_vec2() - inset).min(from.last_tap(self.sub_texels));
         let origin = from.origin.as_vec2();
@@ -132,7 +162,7 @@ impl Filters<'_> {
         let record = DrawRecord {
             raster: super::Raster::FLAT,
             shader: self.shader,
-            variant: kernel.variant(),
+            variant: filter.variant(),
             geometry: DrawList::WHOLE_VIEWPORT,
             inputs: 0..0,
             parameters: list.add_parameters(bytemuck::bytes_of(&block), Delivery::PushConstants),

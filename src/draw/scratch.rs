@@ -84,6 +84,10 @@ impl Painter<'_> {
 
         let list: &mut DrawList = self.list;
         let inputs = list.draws.last().map_or(0..0, |record| record.inputs.clone());
+        let blurs_stored_values = list
+            .draws
+            .last()
+            .is_some_and(|it| self.resources.shaders[it.shader].blurs_stored_values);
         let screen = Plane::whole(InputImage::Screen, size);
         let mut filters = Filters {
             list,
@@ -91,6 +95,7 @@ impl Painter<'_> {
             consumer,
             screen,
             sub_texels: self.view.sub_texels,
+            blur_decodes: !self.view.encoding.is_linear() && !blurs_stored_values,
         };
         for index in inputs {
             let Input { slot, image } = filters.list.inputs[index as usize];

@@ -61,6 +61,7 @@ impl Copiers {
                     vertex_bounds: None,
                     bounds: Default::default(),
                     reads_blurred: false,
+                    blurs_stored_values: false,
                     reads_levels: false,
                     reads_quad_size: false,
                     reads_distance: false,

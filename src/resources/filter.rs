@@ -10,6 +10,9 @@ use crate::error::Result;
 /// Every device can draw on it and filter it, and it holds any target's values.
 pub(crate) const SCRATCH_FORMAT: vk::Format = vk::Format::R16G16B16A16_SFLOAT;
 
+/// The last is a line of 13 taps that converts from linear light.
+const FILTER_VARIANTS: u32 = 14;
+
 /// The push constants of `filter.frag`, which explains them.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -26,5 +29,5 @@ pub(crate) struct FilterBlock {
 
 pub(super) fn shader() -> Result<Shader> {
     let desc = ShaderDesc::new("filter", spirv!("filter.frag")).for_scratch();
-    desc.push_size(size_of::<FilterBlock>()).variants(4).inspect()
+    desc.push_size(size_of::<FilterBlock>()).variants(FILTER_VARIANTS).inspect()
 }

@@ -228,6 +228,7 @@ impl<'a> ShaderDesc<'a> {
             reads_quad_size: reads(bindings::DRAW_BLOCK, &DrawBlock::QUAD_SIZE),
             reads_draw_block: stages.iter().any(|stage| stage.reads_block(bindings::DRAW_BLOCK)),
             reads_blurred: fragment.uses(bindings::BLURRED),
+            blurs_stored_values: fragment.blurs_stored_values(),
             reads_levels: fragment.uses(bindings::LEVELS),
             premultiplied_blend: self.premultiplied_blend.unwrap_or(usual_premultiplied),
             vertex: Some(link::vertex(&vertex, delivery)),
@@ -361,6 +362,8 @@ pub(crate) struct Shader {
     /// Whether what it reads for the helper pixels round its shape can show.
     pub differentiates_reads: bool,
     pub reads_blurred: bool,
+    /// Whether its blur mixes what the screen holds, even where that is not linear light.
+    pub blurs_stored_values: bool,
     pub reads_levels: bool,
     pub reads_quad_size: bool,
     pub reads_distance: bool,

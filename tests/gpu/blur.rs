@@ -17,7 +17,10 @@ use support::{
     texture,
 };
 
-use crate::filtered::{Filtered, Paint};
+use crate::{
+    filtered::{Filtered, Paint},
+    hdr,
+};
 
 /// A picture at full precision, which is clamped at its edges.
 #[derive(Clone)]
@@ -63,9 +66,21 @@ impl Exact {
         })
     }
 
+    /// Applies `curve` to straight colours from 0 to 1.
+    fn curved(&self, curve: impl Fn(f32) -> f32) -> Self {
+        Self::new(self.size, |place| {
+            let texel = self.at(place);
+            ((texel.truncate() / texel.w.max(1e-6)).map(&curve) * texel.w).extend(texel.w)
+        })
+    }
+
+    /// In linear light.
     fn gaussian(&self, sigma: f32) -> Self {
+        let decode =
+            |it: f32| if it <= 0.04045 { it / 12.92 } else { ((it + 0.055) / 1.055).powf(2.4) };
         let height = |i| (-0.5 * (i as f32 / sigma).powi(2)).exp();
-        self.convolved(&(0..=(4.0 * sigma) as u32 + 1).map(height).collect::<Vec<_>>())
+        let weights: Vec<_> = (0..=(4.0 * sigma) as u32 + 1).map(height).collect();
+        self.curved(decode).convolved(&weights).curved(hdr::encode)
     }
 
     /// The mean and the greatest of each pixel's largest channel difference.
@@ -105,6 +120,41 @@ fn a_blur_is_close_to_a_true_gaussian() {
             let drawn = rig.picture(&background, 0.0, &[&Blur::new(sigma)]);
             let [mean, worst] = Exact::of(&background).gaussian(sigma).errors(&drawn);
             assert!(mean < 2.5 && worst < 8.0, "sigma {sigma}: mean {mean}, worst {worst}");
+        }
+    });
+}
+
+#[test]
+fn a_blur_mixes_the_same_light_on_every_format() {
+    on_gpu(|gpu| {
+        // Red meets green above, and black meets a dark grey below.
+        let colors = [RED, [0, 255, 0, 255], [0, 0, 0, 255], [12, 12, 12, 255]];
+        let quarters = Picture::new(SIZE, |x, y| colors[(x / 80 + y / 48 * 2) as usize]);
+        let formats = [RGBA8, Format::R8G8B8A8_SRGB, hdr::HALF, hdr::DEEP];
+        let mut rigs = formats.map(|format| hdr::rig(gpu, format, 3.0));
+        let pictures = |rigs: &mut [Rig; 4], blur: Blur| {
+            rigs.each_mut().map(|rig| {
+                let art = texture(&mut rig.fx, &quarters);
+                let all = Sprite::new(0.5 * SIZE.as_vec2(), SIZE.as_vec2()).sprite(art);
+                rig.draw(0.0, &[&all, &blur]);
+                hdr::seen(rig, 3.0)
+            })
+        };
+        for sigma in [2.0, 4.0, 8.0] {
+            let expected = Exact::of(&quarters).gaussian(sigma);
+            for (drawn, format) in pictures(&mut rigs, Blur::new(sigma)).iter().zip(formats) {
+                let worst = |x, y| {
+                    let pixel = Vec4::from(drawn.at(x, y).map(f32::from));
+                    (pixel - expected.at(UVec2::new(x, y).as_ivec2())).abs().max_element()
+                };
+                assert!(worst(79, 4).max(worst(80, 4)) < 3.0, "{sigma} on {format:?}");
+                // Eight bits of linear light would have no step between these two.
+                assert!((60..100).all(|x| worst(x, 95) < 1.5), "{sigma} on {format:?}");
+            }
+        }
+        let tinted = pictures(&mut rigs, Blur::new(4.0).tint(vec4(0.2, 0.4, 1.0, 0.5)));
+        for (drawn, format) in tinted.iter().zip(formats) {
+            assert!(drawn.errors(&tinted[1]).max() <= Some(2), "{format:?}");
         }
     });
 }

@@ -16,9 +16,9 @@ use support::{
     renderer, texture, upload,
 };
 
-const HALF: Format = Format::R16G16B16A16_SFLOAT;
+pub const HALF: Format = Format::R16G16B16A16_SFLOAT;
 const FLOAT: Format = Format::R32G32B32A32_SFLOAT;
-const DEEP: Format = Format::R16G16B16A16_UNORM;
+pub const DEEP: Format = Format::R16G16B16A16_UNORM;
 const MIDDLE: Vec2 = vec2(80.0, 48.0);
 const PIXELS: usize = (SIZE.x * SIZE.y) as usize;
 
@@ -56,6 +56,11 @@ fn nits(rig: &Rig) -> Vec<Vec3> {
     stored(rig).iter().map(|pixel| pixel.truncate().map(pq_to_nits)).collect()
 }
 
+/// The sRGB curve.
+pub fn encode(linear: f32) -> f32 {
+    (12.92 * linear).min(1.055 * linear.max(0.003_130_8).powf(1.0 / 2.4) - 0.055)
+}
+
 /// The picture as an sRGB screen with the same white would show it.
 pub fn seen(rig: &Rig, white_level: f32) -> Picture {
     if rig.image.info.format != DEEP {
@@ -65,7 +70,6 @@ pub fn seen(rig: &Rig, white_level: f32) -> Picture {
         1.660_491, -0.124_55, -0.018_151, -0.587_641, 1.1329, -0.100_579, -0.072_85, -0.008_349,
         1.118_73,
     ]);
-    let encode = |it: f32| (12.92 * it).min(1.055 * it.max(0.003_130_8).powf(1.0 / 2.4) - 0.055);
     let pixel = |(nits, stored): (Vec3, Vec4)| {
         let color = (to_bt709 * nits / (203.0 * white_level)).map(encode).extend(stored.w);
         color.to_array().map(|it| (255.0 * it).round() as u8)

@@ -128,7 +128,7 @@ const NAMED: [Binding; 9] = [
     row(4, "ashfx_pixel_nearest_sampler", Content::PixelSampler(Filter::NEAREST)),
     row(SPILLED_PARAMETERS, "", Content::Parameters),
     row(DRAW_BLOCK, "ashfx_draw", Content::Draw),
-    row(BLURRED, "ashfx_blurred_copy", Content::Texture { slot: BLURRED_SLOT as usize }),
+    row(BLURRED, "ashfx_blurred_light", Content::Texture { slot: BLURRED_SLOT as usize }),
     row(LEVELS, "ashfx_level_copies", Content::Texture { slot: LEVELS_SLOT as usize }),
 ];
 

@@ -11,7 +11,7 @@ use spirv::{Capability, Decoration, Op, StorageClass};
 
 use crate::{
     Stage,
-    bindings::SET,
+    bindings::{BLURRED, SET},
     divergence,
     indices::{self, DynamicIndex},
     module::{Form, Module, Subject, VERSION_1_3, Values, Variable, text},
@@ -107,6 +107,12 @@ impl ParsedStage {
     /// Whether `main`, or a function that it can reach, touches what is at `binding`.
     pub fn uses(&self, binding: u32) -> bool {
         self.resources.iter().any(|it| it.is_used && it.is_at(binding))
+    }
+
+    /// Whether it was built with the `ashfx.glsl` of 0.1.0, whose blur mixes the values that the
+    /// screen holds. Packed clips were tuned to that, and must draw as they did.
+    pub fn blurs_stored_values(&self) -> bool {
+        self.resources.iter().any(|it| it.is_at(BLURRED) && it.name == "ashfx_blurred_copy")
     }
 
     /// Whether any of its code reads the block at `binding`, which every module declares.
