@@ -2,6 +2,7 @@
 #define ASHFX_READS_AT_NO_NAN_
 #include "ashfx.glsl"
 #include "ashfx_dissolve.glsl"
+#include "light.glsl"
 #include "math.glsl"
 #include "veil.glsl"
 
@@ -133,7 +134,7 @@ void main() {
     }
     if (SEE_THROUGH && ashfx_premultiplied_target) {
         // Blending cannot make a pixel clearer, so this replaces it.
-        ashfx_color = mix(ashfx_screen_nearest(ashfx_pixel()), color, texel.a);
+        ashfx_color = blend_mix(ashfx_screen_nearest(ashfx_pixel()), color, texel.a);
     } else {
         ashfx_color = vec4(color.rgb, texel.a);
     }

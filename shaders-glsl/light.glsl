@@ -18,3 +18,12 @@ vec4 from_light(vec4 light) {
     float cover = ashfx_linear_target ? 1.0 : cover_of(light);
     return vec4(ashfx_from_linear(light.rgb / cover) * cover, light.a);
 }
+
+// A colour of the target's in the values that draws blend in, and back. Only PQ values are not those.
+vec4 to_blended(vec4 stored) { return ashfx_hdr10_target ? to_light(stored) : stored; }
+vec4 from_blended(vec4 blended) { return ashfx_hdr10_target ? from_light(blended) : blended; }
+
+// `mix` for a shader that does its own blending.
+vec4 blend_mix(vec4 stored, vec4 other, float share) {
+    return from_blended(mix(to_blended(stored), to_blended(other), share));
+}

@@ -1,6 +1,7 @@
 // The shockwave, for a file that defines HAS_SPRITE.
 #define ASHFX_READS_AT_NO_NAN_
 #include "ashfx.glsl"
+#include "light.glsl"
 #include "math.glsl"
 #include "veil.glsl"
 
@@ -103,7 +104,7 @@ void main() {
     }
     if (ashfx_premultiplied_target) {
         // Blending cannot make a pixel clearer, so this replaces it.
-        ashfx_color = HAS_SPRITE ? mix(ashfx_screen_nearest(pixel), pushed, alpha) : pushed;
+        ashfx_color = HAS_SPRITE ? blend_mix(ashfx_screen_nearest(pixel), pushed, alpha) : pushed;
     } else {
         ashfx_color = vec4(pushed.rgb, alpha);
     }

@@ -2,6 +2,7 @@
 // A trail as falling water. Lengths are in texels of its canvas, unless they say otherwise.
 #define ASHFX_READS_AT_NO_NAN_
 #include "ashfx.glsl"
+#include "light.glsl"
 #include "math.glsl"
 
 layout(push_constant) uniform TrailWater {
@@ -62,6 +63,9 @@ float streaks(vec2 texel, float width, float rows, float speed) {
 // `top` over `under`, which is premultiplied as the result is.
 vec4 over(vec4 under, vec3 top, float opacity) { return mix(under, vec4(top, 1.0), opacity); }
 
+vec3 blended(vec3 color) { return to_blended(vec4(color, 1.0)).rgb; }
+vec3 unblended(vec3 color) { return from_blended(vec4(color, 1.0)).rgb; }
+
 void main() {
     vec2 texel = ashfx_along_(ashfx_view.inverse_world_x_axis, ashfx_pixel() - trail.corner) * trail.scale;
     // The edges sway, in waves so wide that they do not squeeze the fade.
@@ -77,28 +81,28 @@ void main() {
     float threads = streaks(texel + vec2(6.0 * ropes, 0.0), 3.0, 8.0, 2.0);
     float drops = streaks(texel + vec2(3.0 * swell, 0.0), 1.7, 48.0, 1.0);
 
-    vec4 water = vec4(trail.color.rgb, 1.0) * trail.color.a;
+    vec4 water = vec4(blended(trail.color.rgb), 1.0) * trail.color.a;
     float shine = smoothstep(0.3, 0.85, 0.3 * swell + 0.42 * ropes + 0.28 * threads);
     // A wide sheet is deep everywhere, so there the core is only in its ropes.
     float least_shine = trail.levels.x > 0.0 ? 0.0 : 0.45;
-    water = over(water, trail.core_color, trail.core * deep * deep * mix(least_shine, 1.0, shine));
+    water = over(water, blended(trail.core_color), trail.core * deep * deep * mix(least_shine, 1.0, shine));
     // Foam gathers at the edges, most where the water lands on something, and runs down in threads.
     float churn = (1.0 - deep) * (0.62 + 0.7 * saturate(-body.y)) + 0.2 * (ropes + swell);
     float froth = trail.foam * (churn + 0.2) - 0.5 * (threads + drops);
     float spray = 0.3 * trail.foam * smoothstep(-0.3, 0.1, froth);
-    water = over(water, trail.foam_color, mix(spray, saturate(4.0 * trail.foam), smoothstep(0.0, 0.35, froth)));
+    water = over(water, blended(trail.foam_color), mix(spray, saturate(4.0 * trail.foam), smoothstep(0.0, 0.35, froth)));
 
     if (trail.refraction == 0.0) {
-        ashfx_color = vec4(water.rgb / max(water.a, 1e-6), water.a * cover);
+        ashfx_color = vec4(unblended(water.rgb / max(water.a, 1e-6)), water.a * cover);
         return;
     }
     vec2 bend = 0.6 * body.xy + vec2(1.5 * (ropes - 0.5) + 0.3 * (threads - 0.5), 0.6 * (swell - ropes));
     vec4 behind = ashfx_screen(ashfx_pixel() + ashfx_offset_to_pixels(trail.refraction * clamp(bend, -1.0, 1.0)));
+    vec4 both = water + to_blended(behind) * (1.0 - water.a);
     if (ashfx_premultiplied_target) {
         // Blending cannot make a pixel clearer, so this replaces it.
-        vec4 stored = ashfx_stored(vec4(water.rgb / max(water.a, 1e-6), water.a));
-        ashfx_color = mix(ashfx_screen_nearest(ashfx_pixel()), stored + behind * (1.0 - water.a), cover);
+        ashfx_color = from_blended(mix(to_blended(ashfx_screen_nearest(ashfx_pixel())), both, cover));
     } else {
-        ashfx_color = vec4(water.rgb + behind.rgb * (1.0 - water.a), cover);
+        ashfx_color = vec4(unblended(both.rgb), cover);
     }
 }

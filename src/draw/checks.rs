@@ -58,8 +58,10 @@ impl Painter<'_> {
             _ if draw.infers_reads() => shader.bounds.get().may_read() || draw.slots.has_scratch(),
             _ => true,
         };
-        let reads_screen =
-            may_read || shader.reads_filtered() || shader.blends_itself_in(self.view.encoding);
+        let reads_screen = may_read
+            || shader.reads_filtered()
+            || shader.blends_itself_in(self.view.encoding)
+            || self.view.blends_apart(shader);
         if reads_screen {
             self.check_screen()?;
         }

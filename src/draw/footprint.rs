@@ -25,6 +25,8 @@ pub(crate) struct Footprint {
     pub tests_depth: bool,
     /// It has scratch passes, or at least an input that the planner must find an image for.
     pub has_scratch: bool,
+    /// It is drawn on the blend image, and then reads all that it writes.
+    pub blends_apart: bool,
     pub group: Group,
     pub cover: Cover,
     /// Its pass has the depth buffer attached. The planner may set this for a flat draw too.

@@ -3,12 +3,14 @@
 use std::{fmt, ops::Range};
 
 use ashfx_shader::{bindings::BLOCK_ALIGNMENT, link::Delivery};
+use glam::UVec2;
 
 use super::{
     Footprint, InputImage, Instance, Raster, findings::Inference, inputs::Input,
     instance::QuadInstance, notes::Note, scratch_list::ScratchList,
 };
 use crate::{
+    geometry::Area,
     handle::Key,
     resources::{Canvases, Copier, Image, Resources, Side},
 };
@@ -196,6 +198,15 @@ impl DrawList {
             effect,
         });
         self.draws.len() as u32 - 1
+    }
+
+    /// Shrinks a draw of the planner's own to `area`, in a viewport of `size`. A scissor is not enough:
+    /// on a multisampled target, Mesa 22.3 lets some samples beyond its edge through.
+    pub fn confine(&mut self, draw: u32, area: Area, size: UVec2) {
+        let extent = [area.min, area.max].map(|corner| corner.as_vec2() / size.as_vec2());
+        let first = self.instances.len() as u32;
+        self.instances.push(QuadInstance { extent, ..QuadInstance::WHOLE_VIEWPORT }.into());
+        self.draws[draw as usize].geometry = Geometry::Rectangles { first, count: 1 };
     }
 
     /// All steps run first, so a draw on the target sees each canvas as the last of them leaves it.

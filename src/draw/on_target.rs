@@ -111,11 +111,12 @@ impl Painter<'_> {
         let program = &self.resources.shaders[shader];
         let has_scratch = draw.slots.has_scratch() || draw.has_filters(program);
         let blends_itself = program.blends_itself_in(self.view.encoding);
+        let blends_apart = self.view.blends_apart(program);
         let mut reads = match has_scratch {
             true => self.add_scratch_passes(passes, &draw, writes)?,
             false => read_area(draw.reads, writes, size),
         };
-        if blends_itself {
+        if blends_itself || blends_apart {
             reads = reads.union(&writes);
         }
         let is_whole = writes == Area::of_size(size) && !raster.tests_depth;
@@ -130,6 +131,7 @@ impl Painter<'_> {
             reads_depth: draw.reads_depth && !reads.is_empty(),
             tests_depth: raster.tests_depth,
             has_scratch,
+            blends_apart,
             group: Group::of_pipeline(shader, draw.variant),
         });
         Ok(())

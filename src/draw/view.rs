@@ -8,7 +8,7 @@ use crate::{
     camera::from_eye,
     geometry::Area,
     handle::Key,
-    resources::{SubTexels, TargetDesc},
+    resources::{Shader, SubTexels, TargetDesc},
     transform::ViewTransform,
 };
 
@@ -102,6 +102,12 @@ impl ResolvedView {
     #[inline(always)]
     pub(super) fn transform_of(&self, draw: &super::Draw<'_>) -> Option<&ViewTransform> {
         self.transform.as_ref().filter(|_| !draw.is_in_pixels)
+    }
+
+    /// Whether draws with `shader` go through the blend image.
+    #[inline]
+    pub fn blends_apart(&self, shader: &Shader) -> bool {
+        shader.blends_apart(self.encoding, self.target.is_premultiplied)
     }
 
     /// The depth of the far plane.

@@ -55,6 +55,7 @@ impl Schedule {
             drawn_on: target,
             working_image: None,
             depth_copy: None,
+            blend_image: None,
             own_depth: None,
         };
         builder.add_own_depth(&waves.entries);
@@ -95,6 +96,7 @@ pub(super) struct Builder<'a> {
     pub screen_copy: Option<Image>,
     pub working_image: Option<Image>,
     pub depth_copy: Option<Image>,
+    pub blend_image: Option<Image>,
     own_depth: Option<OwnDepth>,
 }
 
@@ -113,6 +115,18 @@ struct WaveSummary {
     reads_screen: bool,
     reads_depth: bool,
     has_depth_attached: bool,
+    blends_apart: bool,
+}
+
+/// A pass in the target's viewport.
+pub(super) struct WavePass {
+    pub role: PassRole,
+    pub color: Image,
+    pub area: Area,
+    pub load: Load,
+    pub draws: Range<usize>,
+    /// Without it, the pass has no depth buffer.
+    pub depth_store: Option<Store>,
 }
 
 impl WaveSummary {
@@ -123,12 +137,14 @@ impl WaveSummary {
             reads_screen: false,
             reads_depth: false,
             has_depth_attached: false,
+            blends_apart: false,
         };
         for footprint in footprints {
             wave.writes = wave.writes.union(&footprint.writes);
             wave.reads_screen |= !footprint.reads.is_empty();
             wave.reads_depth |= footprint.reads_depth;
             wave.has_depth_attached |= footprint.has_depth_attached;
+            wave.blends_apart |= footprint.blends_apart;
         }
         wave
     }
@@ -180,6 +196,9 @@ impl Builder<'_> {
         self.out.stats.waves += 1;
         let screen = self.copy_for_wave(entries, &summary);
         self.out.scratch_passes(self.list, self.view, self.mode, entries, screen);
+        if summary.blends_apart {
+            self.blend_pass(entries, screen, summary.has_depth_attached);
+        }
         self.draw_wave(entries, &summary, screen);
         self.out.ops.push(Op::End);
     }
@@ -218,16 +237,11 @@ impl Builder<'_> {
             self.add_picture_copy();
         }
         self.picture = self.drawn_on;
-        for footprint in footprints(self.list, entries) {
-            let planned = |draw| PlannedDraw {
-                draw,
-                scissor: footprint.writes,
-                screen: Some(screen).filter(|_| !footprint.reads.is_empty()),
-                depth: self.depth_copy.filter(|_| footprint.reads_depth),
-            };
-            self.out.draws.push(planned(footprint.draw));
-            if footprint.has_second_side {
-                self.out.draws.push(planned(footprint.draw + 1));
+        for entry in entries {
+            let footprint = &self.list.footprints[entry.footprint()];
+            match footprint.blends_apart {
+                true => self.apply_blend(*footprint, screen),
+                false => self.out.add_target_draw(footprint, screen, self.depth_copy),
             }
         }
         let draws = first_draw..self.out.draws.len();
@@ -235,7 +249,8 @@ impl Builder<'_> {
             Some(own) if own.last_wave <= entries[0].wave() => Store::Discard,
             _ => Store::Keep,
         });
-        self.wave_pass(area, load, draws, depth_store);
+        let (role, color) = (PassRole::Wave, self.drawn_on);
+        self.wave_pass(WavePass { role, color, area, load, draws, depth_store });
         self.out.stats.draws += entries.len() as u32;
     }
 
@@ -261,18 +276,19 @@ impl Builder<'_> {
     /// A pass with no draws, for depth that is read before any pass has cleared it.
     fn clear_own_depth(&mut self) {
         if self.own_depth.as_ref().is_some_and(|own| own.uncleared.is_some()) {
-            self.wave_pass(Area::NONE, Load::Keep, 0..0, Some(Store::Keep));
+            self.wave_pass(WavePass {
+                role: PassRole::Wave,
+                color: self.drawn_on,
+                area: Area::NONE,
+                load: Load::Keep,
+                draws: 0..0,
+                depth_store: Some(Store::Keep),
+            });
         }
     }
 
-    /// Without a `depth_store`, the pass has no depth buffer.
-    fn wave_pass(
-        &mut self,
-        area: Area,
-        load: Load,
-        draws: Range<usize>,
-        depth_store: Option<Store>,
-    ) {
+    pub(super) fn wave_pass(&mut self, pass: WavePass) {
+        let WavePass { role, color, area, load, draws, depth_store } = pass;
         // Only the render area is cleared, so the first pass takes in all later uses of depth too.
         let to_clear = depth_store.and_then(|_| self.own_depth.as_mut()?.uncleared.take());
         let depth = depth_store.map(|store| DepthAttachment {
@@ -281,8 +297,8 @@ impl Builder<'_> {
             store,
         });
         let pass = Pass {
-            role: PassRole::Wave,
-            color: self.drawn_on,
+            role,
+            color,
             load,
             depth,
             viewport: self.view.viewport(),
@@ -306,6 +322,26 @@ pub(super) fn footprints<'a>(
 }
 
 impl Schedule {
+    /// Adds a draw on the target, in a wave with these copies.
+    #[inline]
+    pub(super) fn add_target_draw(
+        &mut self,
+        footprint: &Footprint,
+        screen: Image,
+        depth_copy: Option<Image>,
+    ) {
+        let planned = |draw| PlannedDraw {
+            draw,
+            scissor: footprint.writes,
+            screen: Some(screen).filter(|_| !footprint.reads.is_empty()),
+            depth: depth_copy.filter(|_| footprint.reads_depth),
+        };
+        self.draws.push(planned(footprint.draw));
+        if footprint.has_second_side {
+            self.draws.push(planned(footprint.draw + 1));
+        }
+    }
+
     pub(super) fn add_draws(&mut self, draws: impl Iterator<Item = PlannedDraw>) -> Range<usize> {
         let first = self.draws.len();
         self.draws.extend(draws);

@@ -26,7 +26,7 @@ pub enum CommandKind {
     Copy,
     /// Regions of the depth buffer are copied, by a pass.
     DepthCopy,
-    /// A render pass on the target begins.
+    /// A render pass on the target begins, or on the image that stands in for it where it cannot blend.
     Pass,
     /// A draw on the target.
     Draw,
@@ -144,7 +144,7 @@ impl Schedule {
                 PassRole::ScreenCopy { .. } => CommandKind::Copy,
                 PassRole::DepthCopy { .. } => CommandKind::DepthCopy,
                 PassRole::Scratch { .. } => CommandKind::Scratch,
-                PassRole::Wave => CommandKind::Pass,
+                PassRole::Blend | PassRole::Wave => CommandKind::Pass,
             },
         })
     }
@@ -157,7 +157,7 @@ impl Schedule {
                 PassRole::ScreenCopy { regions } | PassRole::DepthCopy { regions } => {
                     &self.regions[regions.clone()]
                 }
-                PassRole::Wave | PassRole::Scratch { .. } => {
+                PassRole::Blend | PassRole::Wave | PassRole::Scratch { .. } => {
                     slice::from_ref(&self.passes[*pass].area)
                 }
             },
@@ -167,7 +167,7 @@ impl Schedule {
 
     fn draws_on_target(&self, op: &Op) -> &[PlannedDraw] {
         match *op {
-            Op::Pass(pass) if self.passes[pass].role == PassRole::Wave => {
+            Op::Pass(pass) if self.passes[pass].role.has_target_draws() => {
                 &self.draws[self.passes[pass].draws.clone()]
             }
             _ => &[],
@@ -229,6 +229,7 @@ impl fmt::Display for Command<'_> {
                     PassRole::DepthCopy { .. } => {
                         write!(f, "copy {pixels} pixels of depth in {regions} regions")
                     }
+                    PassRole::Blend => write!(f, "pass on the blend image, {}", pass.area),
                     PassRole::Wave => {
                         write!(f, "pass {}{}", pass.area, pass.depth.map_or("", |_| ", with depth"))
                     }

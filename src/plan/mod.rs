@@ -1,6 +1,7 @@
 //! From a draw list to the commands of a recording. No Vulkan calls.
 
 mod barriers;
+mod blends;
 mod builder;
 mod command;
 mod copies;

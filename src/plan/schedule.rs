@@ -128,7 +128,16 @@ pub(crate) enum PassRole {
     DepthCopy {
         regions: Range<usize>,
     },
+    /// Those draws of a wave that blend apart.
+    Blend,
     Wave,
+}
+
+impl PassRole {
+    /// Whether its draws are those that effects gave for the target.
+    pub fn has_target_draws(&self) -> bool {
+        matches!(self, Self::Blend | Self::Wave)
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -3,7 +3,9 @@
 use ash::vk::{self, ImageUsageFlags as Usage, SampleCountFlags as Samples};
 use glam::UVec2;
 
-use crate::resources::{DEPTH_COPY_FORMAT, ImageSpec, Purpose, SCRATCH_FORMAT, TargetDesc};
+use crate::resources::{
+    DEPTH_COPY_FORMAT, Encoding, ImageSpec, Purpose, SCRATCH_FORMAT, TargetDesc,
+};
 
 /// What draws read the screen from. The viewport's top left is at its origin.
 pub(crate) fn screen_copy(target: &TargetDesc, viewport: UVec2) -> ImageSpec<'static> {
@@ -54,6 +56,17 @@ pub(crate) fn is_scratch(spec: &ImageSpec<'_>) -> bool {
     *spec == scratch(spec.size)
 }
 
+/// What draws are blended on where the target's values cannot be. It has the target's pixels and
+/// samples, so that it can share its depth buffer.
+pub(crate) fn blend_image(target: &TargetDesc) -> ImageSpec<'static> {
+    ImageSpec {
+        name: "blend image",
+        samples: target.samples,
+        usage: Usage::COLOR_ATTACHMENT,
+        ..scratch(target.size)
+    }
+}
+
 /// For a target that has none. A device that lacks the format gives its next best.
 pub(crate) fn depth_buffer(target: &TargetDesc) -> ImageSpec<'static> {
     ImageSpec {
@@ -71,10 +84,11 @@ pub(crate) fn largest_for(target: &TargetDesc) -> impl Iterator<Item = ImageSpec
     let depth_buffer = target.depth.is_none().then(|| depth_buffer(target));
     let working_image = (!target.is_readable()).then(|| working_image(target));
     let copies = [screen_copy(target, target.size), depth_copy(target.size)];
-    copies.into_iter().chain(depth_buffer).chain(working_image)
+    let blend_image = (target.encoding() == Encoding::Pq).then(|| blend_image(target));
+    copies.into_iter().chain(depth_buffer).chain(working_image).chain(blend_image)
 }
 
 /// Every kind of image that a plan on `target` may ask for.
 pub(crate) fn kinds_for(target: &TargetDesc) -> impl Iterator<Item = ImageSpec<'static>> {
-    largest_for(target).chain([working_image(target), scratch(target.size)])
+    largest_for(target).chain([working_image(target), blend_image(target), scratch(target.size)])
 }

@@ -61,7 +61,8 @@ impl Waves {
             let needs_copy = !draw.reads.is_empty() && (is_exact || wave == 0);
             let needs_other_pass = is_exact && draw.has_depth_attached != had_depth;
             had_depth = draw.has_depth_attached;
-            wave += u32::from(needs_copy || draw.has_scratch || needs_other_pass);
+            let needs_own_images = draw.has_scratch || draw.blends_apart;
+            wave += u32::from(needs_copy || needs_own_images || needs_other_pass);
             self.entries.push(WaveEntry::new(wave, Group::IN_ORDER, index));
         }
     }

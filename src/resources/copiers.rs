@@ -1,4 +1,4 @@
-//! The shaders that the planner copies colour and depth with.
+//! The shaders that the planner copies colour and depth with, and applies the blend image.
 
 use ash::vk;
 use ashfx_shader::{Blend, link::Delivery};
@@ -12,6 +12,9 @@ pub(crate) const DEPTH_COPY_FORMAT: vk::Format = vk::Format::R32_SFLOAT;
 const TO_ORIGIN: u32 = 1;
 const PREMULTIPLIED: u32 = 2;
 const CONVERSION_STEP: u32 = 4;
+
+/// The variant of `blend.glsl` is its operation, and then the sample count in steps of this.
+const BLEND_SAMPLES_STEP: u32 = 8;
 
 /// One of the shaders, with the value of its `ashfx_variant`.
 #[derive(Clone, Copy)]
@@ -32,6 +35,8 @@ pub(crate) struct Copiers {
     multisampled_color: Key,
     depth: Key,
     multisampled_depth: Key,
+    blend: Key,
+    multisampled_blend: Key,
 }
 
 impl Copiers {
@@ -61,6 +66,7 @@ impl Copiers {
                     vertex_bounds: None,
                     bounds: Default::default(),
                     reads_blurred: false,
+                    makes_its_own_colors: false,
                     blurs_stored_values: false,
                     reads_levels: false,
                     reads_quad_size: false,
@@ -79,6 +85,8 @@ impl Copiers {
             multisampled_color: add("resolve", spirv!("copy_resolve.frag")),
             depth: add("depth copy", spirv!("depth_copy.frag")),
             multisampled_depth: add("depth resolve", spirv!("depth_resolve.frag")),
+            blend: add("blend", spirv!("blend.frag")),
+            multisampled_blend: add("blend", spirv!("blend_resolve.frag")),
         }
     }
 
@@ -102,6 +110,20 @@ impl Copiers {
             variant += PREMULTIPLIED;
         }
         Copier { shader: self.color, variant }
+    }
+
+    /// Applies what a draw with `blend` left on the blend image to the screen.
+    pub fn blend(&self, blend: Blend, samples: vk::SampleCountFlags) -> Copier {
+        let operation = match blend {
+            Blend::OverColor => 1,
+            Blend::Add => 2,
+            Blend::Subtract => 3,
+            Blend::Multiply => 4,
+            _ => 0,
+        };
+        let samples = samples.as_raw();
+        let shader = if samples == 1 { self.blend } else { self.multisampled_blend };
+        Copier { shader, variant: operation + samples * BLEND_SAMPLES_STEP }
     }
 
     /// Its variant is the sample count.

@@ -34,6 +34,10 @@ impl Surface {
         matches!(self, Self::Meshes | Self::Strips)
     }
 
+    pub fn is_target(self) -> bool {
+        self == Self::Quads || self.is_3d()
+    }
+
     /// What a shader for it draws in, in a recording on a target in `target`.
     #[inline]
     pub fn encoding(self, target: Encoding) -> Encoding {
@@ -228,6 +232,7 @@ impl<'a> ShaderDesc<'a> {
             reads_quad_size: reads(bindings::DRAW_BLOCK, &DrawBlock::QUAD_SIZE),
             reads_draw_block: stages.iter().any(|stage| stage.reads_block(bindings::DRAW_BLOCK)),
             reads_blurred: fragment.uses(bindings::BLURRED),
+            makes_its_own_colors: fragment.makes_its_own_colors(),
             blurs_stored_values: fragment.blurs_stored_values(),
             reads_levels: fragment.uses(bindings::LEVELS),
             premultiplied_blend: self.premultiplied_blend.unwrap_or(usual_premultiplied),
@@ -362,6 +367,8 @@ pub(crate) struct Shader {
     /// Whether what it reads for the helper pixels round its shape can show.
     pub differentiates_reads: bool,
     pub reads_blurred: bool,
+    /// Whether it draws the same in any colour space that it is told to.
+    pub makes_its_own_colors: bool,
     /// Whether its blur mixes what the screen holds, even where that is not linear light.
     pub blurs_stored_values: bool,
     pub reads_levels: bool,
@@ -394,6 +401,18 @@ impl Shader {
         } else {
             self.blend
         }
+    }
+
+    /// Whether it is drawn on the blend image, because the hardware would blend wrongly on the target:
+    /// PQ values are not light, and a float does not stop at black.
+    #[inline]
+    pub fn blends_apart(&self, encoding: Encoding, is_premultiplied: bool) -> bool {
+        let is_wrong = match encoding {
+            Encoding::Srgb | Encoding::Linear => return false,
+            Encoding::Float => self.blend_on(encoding, is_premultiplied) == Blend::Subtract,
+            Encoding::Pq => !self.blend_on(encoding, is_premultiplied).replaces_color(),
+        };
+        is_wrong && self.surface.is_target() && self.epilogue.is_some()
     }
 
     /// Whether it reads the screen through a filter.

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use ash::vk;
-use ashfx_shader::Blend;
 use slotmap::SecondaryMap;
 
 use super::{
@@ -42,9 +41,9 @@ impl Factory {
     /// Checks that the device can draw with it.
     pub fn check_shader(&self, shader: &Shader) -> Result<()> {
         if let Surface::Canvas(format) = shader.surface {
-            let needed = match shader.blend {
-                Blend::Replace | Blend::ReplaceColor => vk::FormatFeatureFlags::COLOR_ATTACHMENT,
-                _ => vk::FormatFeatureFlags::COLOR_ATTACHMENT_BLEND,
+            let needed = match shader.blend.replaces_color() {
+                true => vk::FormatFeatureFlags::COLOR_ATTACHMENT,
+                false => vk::FormatFeatureFlags::COLOR_ATTACHMENT_BLEND,
             };
             if !self.context.supports(format, needed) {
                 return Err(unsupported(Role::Canvas, format));

@@ -1,6 +1,7 @@
 //! The Vulkan objects behind what is registered, and the recording of a schedule.
 
 mod allocator;
+mod blending;
 mod buffer;
 mod commands;
 mod context;

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use ash::vk::{self, BlendFactor as Factor, ColorComponentFlags as Channels};
-use ashfx_shader::{Blend, Epilogue, bindings::Constants, with_opaque_uniforms};
+use ash::vk;
+use ashfx_shader::{bindings::Constants, with_opaque_uniforms};
 
 use super::{
+    blending::Blending,
     context::{Context, Owned},
     passes::Attachments,
 };
@@ -23,7 +24,7 @@ pub(super) struct PipelineKey {
     raster: Raster,
     /// False where depth is not tested.
     reversed_z: bool,
-    /// False for what is not drawn on the target or a scratch image.
+    /// False on a canvas.
     is_premultiplied: bool,
     /// The target's, for all but a canvas.
     encoding: Encoding,
@@ -42,13 +43,13 @@ impl PipelineKey {
         vertex_layout: VertexLayout,
         raster: Raster,
     ) -> Self {
-        let is_on_target = !matches!(shader.surface, Surface::Canvas(_) | Surface::Transient);
+        let is_on_canvas = matches!(shader.surface, Surface::Canvas(_));
         Self {
             attachments,
             variant,
             raster,
             reversed_z: target.reversed_z && raster.tests_depth,
-            is_premultiplied: target.is_premultiplied && is_on_target,
+            is_premultiplied: target.is_premultiplied && !is_on_canvas,
             encoding: shader.surface.encoding(target.encoding()),
             vertex_layout,
         }
@@ -83,22 +84,14 @@ impl Pipelines {
             None => module(context, &words(spirv!("quad.vert")), "quad.vert"),
         }
         .map_err(name_shader)?;
-        let blend = match key.raster.carries_alpha {
-            true => Blend::Replace,
-            false => shader.blend_on(key.encoding, key.is_premultiplied),
+        let blending = match key.raster.carries_alpha {
+            true => Blending::carrying_alpha(shader, key.encoding),
+            false => Blending::of(shader, key.encoding, key.is_premultiplied),
         };
-        // PQ is nearly logarithmic: the sum of two whites would be past 10,000 nits. The greater of
-        // the two is never too bright, and at least half of the true sum.
-        let keeps_brighter = blend == Blend::Add && key.encoding == Encoding::Pq;
-        let epilogue = shader.epilogue.as_ref();
-        let changed = match key.raster.carries_alpha {
-            true => epilogue.and_then(Epilogue::carry_alpha),
-            false => epilogue.filter(|_| keeps_brighter).map(Epilogue::fade_by_alpha),
-        };
-        let fragment = changed.as_deref().unwrap_or(&shader.fragment);
+        let fragment = blending.fragment.as_deref().unwrap_or(&shader.fragment);
         let fragment = module(context, fragment, &shader.name).map_err(name_shader)?;
 
-        let constants = key.encoding.constants(key.variant, key.is_premultiplied);
+        let constants = blending.encoding.constants(key.variant, key.is_premultiplied);
         let specialization = vk::SpecializationInfo::default()
             .map_entries(&Constants::ENTRIES)
             .data(bytemuck::bytes_of(&constants));
@@ -142,8 +135,7 @@ impl Pipelines {
                 true => vk::CompareOp::GREATER_OR_EQUAL,
                 false => vk::CompareOp::LESS_OR_EQUAL,
             });
-        let blend = blend_state(blend);
-        let blend = [if keeps_brighter { blend.color_blend_op(vk::BlendOp::MAX) } else { blend }];
+        let blend = [blending.state];
         let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&blend);
         let dynamic = vk::PipelineDynamicStateCreateInfo::default()
             .dynamic_states(&[vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR]);
@@ -215,30 +207,4 @@ fn vertex_input(
         bindings.retain(|binding| attributes.iter().any(|it| it.binding == binding.binding));
     }
     (bindings, attributes)
-}
-
-fn blend_state(blend: Blend) -> vk::PipelineColorBlendAttachmentState {
-    let channels = match blend {
-        Blend::Replace | Blend::Over | Blend::Premultiplied => Channels::RGBA,
-        _ => Channels::R | Channels::G | Channels::B,
-    };
-    let state = vk::PipelineColorBlendAttachmentState::default().color_write_mask(channels);
-    // How much of the output is taken, and how much of what was there stays.
-    let (taken, kept) = match blend {
-        Blend::Over | Blend::OverColor => (Factor::SRC_ALPHA, Factor::ONE_MINUS_SRC_ALPHA),
-        Blend::Add | Blend::Subtract => (Factor::SRC_ALPHA, Factor::ONE),
-        Blend::Multiply => (Factor::DST_COLOR, Factor::ZERO),
-        Blend::Premultiplied => (Factor::ONE, Factor::ONE_MINUS_SRC_ALPHA),
-        // `Replace` and `ReplaceColor`.
-        _ => return state,
-    };
-    let operation =
-        if blend == Blend::Subtract { vk::BlendOp::REVERSE_SUBTRACT } else { vk::BlendOp::ADD };
-    state
-        .blend_enable(true)
-        .color_blend_op(operation)
-        .src_color_blend_factor(taken)
-        .dst_color_blend_factor(kept)
-        .src_alpha_blend_factor(Factor::ONE)
-        .dst_alpha_blend_factor(kept)
 }

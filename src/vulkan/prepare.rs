@@ -74,6 +74,17 @@ impl Backend {
                 let color = TextureForm::color_on(shader.surface.encoding(view.encoding));
                 self.textures.prepare(&self.factory, color)?;
             }
+            let (mut flat, mut deep) = (flat, deep);
+            if view.blends_apart(shader) {
+                let blend = shader.blend_on(view.encoding, view.target.is_premultiplied);
+                let copier = resources.copiers.blend(blend, view.target.samples);
+                for attachments in [flat].into_iter().chain(deep) {
+                    self.prepare_copier(resources, view, attachments, copier)?;
+                }
+                self.prepare_blend_image(view, depth)?;
+                flat.color = SCRATCH_FORMAT;
+                deep = deep.map(|deep| Attachments { color: SCRATCH_FORMAT, ..deep });
+            }
             let flat_on = |attachments| (attachments, Raster::FLAT);
             let uses: Vec<_> = match shader.surface {
                 Surface::Quads => {
@@ -151,6 +162,21 @@ impl Backend {
                     passes.get(PassKey { attachments, load, depth_load, depth_store })?;
                 }
             }
+        }
+        Ok(())
+    }
+
+    fn prepare_blend_image(&mut self, view: &ResolvedView, depth: Option<DepthView>) -> Result<()> {
+        let image = self.prepare_transient(view, transients::blend_image(&view.target))?;
+        let image = &mut self.images[image];
+        let passes = &mut self.factory.passes;
+        for (depth, depth_load) in [(None, Load::Keep), (depth, Load::Keep), (depth, Load::Clear)] {
+            image.framebuffer(passes, depth)?;
+            passes.get(PassKey {
+                load: Load::Clear,
+                depth_load,
+                ..image.attachments(depth).pass()
+            })?;
         }
         Ok(())
     }

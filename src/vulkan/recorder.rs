@@ -23,7 +23,7 @@ use crate::{
     draw::{DrawList, Geometry, Instance, RING_SIDES},
     handle::Key,
     limits::MAX_PUSH_BYTES,
-    plan::{Load, Op, Pass, PassRole, Schedule, Scope, Transition},
+    plan::{Load, Op, Pass, Schedule, Scope, Transition},
     resources::Resources,
 };
 
@@ -171,7 +171,7 @@ impl<'a> Recorder<'a> {
         let viewport = pass.viewport.to_vk(IVec2::ZERO);
         let view_offset = FrameData::view_block_offset(pass.view_block);
         // The draws of other passes are part of a scope round the whole pass.
-        let labels_effects = pass.role == PassRole::Wave;
+        let labels_effects = pass.role.has_target_draws();
         let effect = |draw: &ResolvedDraw| list.draws[draw.draw].effect;
         let draws = &resolved.draws[objects.draws.clone()];
         let depth_stencil = vk::ClearDepthStencilValue { depth: self.far_depth, stencil: 0 };

@@ -172,6 +172,10 @@ fn is_alike(one: &ImageSpec<'_>, other: &ImageSpec<'_>) -> bool {
 
 impl Entry {
     fn new(factory: &Factory, spec: ImageSpec<'static>) -> Result<Self> {
+        let color_counts = factory.context.limits.sampled_image_color_sample_counts;
+        if !spec.is_depth_buffer() && !color_counts.contains(spec.samples) {
+            return Err(Error::UnsupportedSamples { samples: spec.samples });
+        }
         let format = match spec.is_depth_buffer() {
             true => depth_format(&factory.context, &spec)?,
             false => spec.format,

@@ -76,11 +76,9 @@ impl Exact {
 
     /// In linear light.
     fn gaussian(&self, sigma: f32) -> Self {
-        let decode =
-            |it: f32| if it <= 0.04045 { it / 12.92 } else { ((it + 0.055) / 1.055).powf(2.4) };
         let height = |i| (-0.5 * (i as f32 / sigma).powi(2)).exp();
         let weights: Vec<_> = (0..=(4.0 * sigma) as u32 + 1).map(height).collect();
-        self.curved(decode).convolved(&weights).curved(hdr::encode)
+        self.curved(hdr::decode).convolved(&weights).curved(hdr::encode)
     }
 
     /// The mean and the greatest of each pixel's largest channel difference.

@@ -61,6 +61,10 @@ pub fn encode(linear: f32) -> f32 {
     (12.92 * linear).min(1.055 * linear.max(0.003_130_8).powf(1.0 / 2.4) - 0.055)
 }
 
+pub fn decode(encoded: f32) -> f32 {
+    if encoded <= 0.04045 { encoded / 12.92 } else { ((encoded + 0.055) / 1.055).powf(2.4) }
+}
+
 /// The picture as an sRGB screen with the same white would show it.
 pub fn seen(rig: &Rig, white_level: f32) -> Picture {
     if rig.image.info.format != DEEP {
@@ -78,7 +82,7 @@ pub fn seen(rig: &Rig, white_level: f32) -> Picture {
     Picture { size: rig.image.size(), pixels }
 }
 
-fn shader(rig: &mut Rig, blend: &str, body: &str) -> GlslEffect {
+pub fn shader(rig: &mut Rig, blend: &str, body: &str) -> GlslEffect {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("effect.frag");
     let head = format!("#version 450\n#include <ashfx.glsl>\n#pragma ashfx blend {blend}");
@@ -136,7 +140,7 @@ fn a_manga_flash_is_paper_white_in_hdr10() {
 }
 
 #[test]
-fn added_light_fades_with_alpha_and_does_not_pile_up_in_hdr10() {
+fn added_light_fades_with_alpha_and_adds_up_in_hdr10() {
     on_gpu(|gpu| {
         let mut rig = rig(gpu, DEEP, 1.0);
         let body = "ashfx_color = vec4(ashfx_from_linear(vec3(1)), 0);
@@ -145,7 +149,9 @@ fn added_light_fades_with_alpha_and_does_not_pile_up_in_hdr10() {
         let glow = shader(&mut rig, "add", body);
         store(&rig, &[Vec4::new(0.3, 0.3, 0.3, 1.0); PIXELS]);
         rig.draw(0.0, &[&glow, &glow, &glow]);
-        for (pixel, expected) in nits(&rig).iter().zip([10.0, 36.0, 203.0]) {
+        for (pixel, expected) in
+            nits(&rig).iter().zip([10.0, 10.0 + 1.5 * 203.0, 10.0 + 3.0 * 203.0])
+        {
             assert!(pixel.abs_diff_eq(Vec3::splat(expected), 1.5), "{pixel} nits");
         }
     });

@@ -7,6 +7,7 @@
 mod glsl;
 
 mod art;
+mod blends;
 mod blur;
 mod chains;
 mod clear_targets;

@@ -13,13 +13,20 @@ pub enum Blend {
     Over,
     /// Blends colour by the output's alpha and leaves alpha.
     OverColor,
-    /// Adds colour, times the output's alpha, and leaves alpha. HDR10 values cannot be added, so
-    /// there each channel becomes the brighter of the two.
+    /// Adds colour, times the output's alpha, and leaves alpha.
     Add,
-    /// Subtracts colour, times the output's alpha, and leaves alpha.
+    /// Subtracts colour, times the output's alpha, as far as black, and leaves alpha.
     Subtract,
-    /// Multiplies colour by the output's and leaves alpha.
+    /// Multiplies colour by the output's, whose paper white counts as 1, and leaves alpha.
     Multiply,
     /// Blends colour and alpha "over", for an output whose alpha is premultiplied.
     Premultiplied,
+}
+
+impl Blend {
+    /// Whether the result takes nothing from the colour that is there.
+    #[doc(hidden)]
+    pub fn replaces_color(self) -> bool {
+        matches!(self, Self::Replace | Self::ReplaceColor)
+    }
 }

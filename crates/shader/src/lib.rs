@@ -66,7 +66,7 @@ mod varyings;
 
 #[cfg(feature = "link")]
 pub use {
-    epilogue::Epilogue,
+    epilogue::{Epilogue, LightOutput},
     module::Scalar,
     opaque_uniforms::with_opaque_uniforms,
     parameters::{Member, Numbers, ParameterBlock},

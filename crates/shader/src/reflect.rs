@@ -11,7 +11,7 @@ use spirv::{Capability, Decoration, Op, StorageClass};
 
 use crate::{
     Stage,
-    bindings::{BLURRED, SET},
+    bindings::{BLURRED, Content, SCREEN, SET, TABLE},
     divergence,
     indices::{self, DynamicIndex},
     module::{Form, Module, Subject, VERSION_1_3, Values, Variable, text},
@@ -113,6 +113,18 @@ impl ParsedStage {
     /// screen holds. Packed clips were tuned to that, and must draw as they did.
     pub fn blurs_stored_values(&self) -> bool {
         self.resources.iter().any(|it| it.is_at(BLURRED) && it.name == "ashfx_blurred_copy")
+    }
+
+    /// Whether its colours come through `ashfx_from_linear`, and none from the screen or a scratch
+    /// image. It then gives the same picture in whichever colour space it is told that the target has.
+    pub fn makes_its_own_colors(&self) -> bool {
+        let is_conversion =
+            |&id: &u32| self.module.annotations.name(id) == "ashfx_from_linear(vf3;";
+        let mut pixel_samplers =
+            TABLE.iter().filter(|it| matches!(it.content, Content::PixelSampler(_)));
+        self.module.functions.keys().any(is_conversion)
+            && !self.uses(SCREEN)
+            && !pixel_samplers.any(|it| self.uses(it.number))
     }
 
     /// Whether any of its code reads the block at `binding`, which every module declares.

@@ -7,7 +7,7 @@ use ash::vk::DescriptorType as Type;
 use spirv::{Decoration, Op};
 
 use crate::{
-    Compiler, DebugInfo, ParsedStage, Stage,
+    Compiler, DebugInfo, LightOutput, ParsedStage, Stage,
     bindings::{self, Constants, Content, DECLARED_SAMPLERS, DrawBlock, TABLE, ViewBlock},
     bounds::{LazyBounds, VertexBounds},
     limits::MAX_TEXTURES,
@@ -210,7 +210,9 @@ fn each_epilogue_is_valid_on_top_of_the_other_rewrites() {
     let linked = link::fragment(&compile(EVERY_REWRITE), Delivery::Spilled).unwrap();
     let epilogue = linked.epilogue.unwrap();
     let stores = |words: &[u32]| parse(words).unwrap().module.all(Op::Store).count();
-    for changed in [epilogue.fade_by_alpha(), epilogue.carry_alpha().unwrap()] {
+    let outputs = [LightOutput::Kept, LightOutput::Relative, LightOutput::FromHdr10];
+    let lights = outputs.map(|output| epilogue.to_light(output, crate::Blend::Premultiplied));
+    for changed in lights.into_iter().chain([epilogue.carry_alpha().unwrap()]) {
         assert_valid(&changed);
         assert_eq!(stores(&changed), stores(&linked.words) + 2, "one for each return");
     }
@@ -254,7 +256,7 @@ fn no_damaged_word_causes_a_panic() {
         if let Ok(link::LinkedFragment { epilogue: Some(epilogue), .. }) =
             link::fragment(&stage, Delivery::Spilled)
         {
-            epilogue.fade_by_alpha();
+            epilogue.to_light(LightOutput::FromHdr10, crate::Blend::Multiply);
             epilogue.carry_alpha();
         }
     }

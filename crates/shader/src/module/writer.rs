@@ -24,10 +24,13 @@ impl Writer {
             [id, rest @ ..] if rest == operands => Some(*id),
             _ => None,
         });
-        own.unwrap_or_else(|| {
-            let id = self.rewrite.new_id();
-            self.rewrite.insert_before(self.before, op, &[&[id], operands].concat());
-            id
-        })
+        own.unwrap_or_else(|| self.declare(op, operands))
+    }
+
+    /// Adds a type, and returns its id.
+    pub fn declare(&mut self, op: Op, operands: &[u32]) -> u32 {
+        let id = self.rewrite.new_id();
+        self.rewrite.insert_before(self.before, op, &[&[id], operands].concat());
+        id
     }
 }

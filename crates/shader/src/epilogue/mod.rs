@@ -1,10 +1,13 @@
 //! Changes a fragment shader's output just before `main` returns, where blending cannot.
 
-use spirv::{BuiltIn, Decoration, GlslStd450Op, ImageOperands, Op, StorageClass};
+mod light;
 
+use spirv::{BuiltIn, Decoration, ImageOperands, Op, StorageClass};
+
+pub use self::light::LightOutput;
 use crate::{
     ParsedStage, bindings,
-    module::{GLSL_FUNCTIONS, Module, Numeric, Rewrite, Scalar, Writer, text_operands},
+    module::{Module, Numeric, Rewrite, Scalar, Writer},
 };
 
 /// SPIR-V allows no more ids than this, which leaves room for new ones in a `u32`.
@@ -19,6 +22,8 @@ pub struct Epilogue {
     screen: Option<Screen>,
     /// The index of the instruction that imports go before.
     imports_end: usize,
+    /// The same for decorations.
+    first_decoration: usize,
     /// The same for types and constants.
     declarations_end: usize,
     /// The indices of the returns from `main`.
@@ -39,29 +44,9 @@ impl Epilogue {
             output: Output::find(module)?,
             screen: Screen::find(stage),
             imports_end: module.all(Op::MemoryModel).next()?.index,
+            first_decoration: module.all(Op::Decorate).next()?.index,
             declarations_end: module.all(Op::Function).next()?.index,
             returns: returns.map(|it| it.index).collect(),
-        })
-    }
-
-    /// The SPIR-V with its PQ output multiplied by the square root of its alpha, which dims it
-    /// about as much as alpha dims an sRGB-encoded colour. That is for the `MAX` blend, which takes
-    /// no factors.
-    pub fn fade_by_alpha(&self) -> Vec<u32> {
-        const CLAMP: u32 = GlslStd450Op::FClamp as u32;
-        const SQRT: u32 = GlslStd450Op::Sqrt as u32;
-        let Output { vector, float, .. } = self.output;
-        let mut code = self.start();
-        let glsl = code.rewrite.new_id();
-        let import = [vec![glsl], text_operands(GLSL_FUNCTIONS)].concat();
-        code.rewrite.insert_before(self.imports_end, Op::ExtInstImport, &import);
-        let zero = code.add(Op::Constant, float, &[0.0_f32.to_bits()]);
-        let one = code.add(Op::Constant, float, &[1.0_f32.to_bits()]);
-        self.finish(code, |code, color| {
-            let alpha = code.add(Op::CompositeExtract, float, &[color, ALPHA]);
-            let clamped = code.add(Op::ExtInst, float, &[glsl, CLAMP, alpha, zero, one]);
-            let root = code.add(Op::ExtInst, float, &[glsl, SQRT, clamped]);
-            code.add(Op::VectorTimesScalar, vector, &[color, root])
         })
     }
 

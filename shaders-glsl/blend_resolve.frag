@@ -1,0 +1,3 @@
+#version 450
+#define IS_MULTISAMPLED
+#include "blend.glsl"

@@ -1,0 +1,80 @@
+//! How a pipeline's output meets its attachment: the blend state, and the epilogue that goes with it.
+
+use ash::vk::{self, BlendFactor as Factor, ColorComponentFlags as Channels};
+use ashfx_shader::{Blend, Epilogue, LightOutput};
+
+use crate::resources::{Encoding, Shader};
+
+pub(super) struct Blending {
+    pub state: vk::PipelineColorBlendAttachmentState,
+    /// `None` where the shader's own code will do.
+    pub fragment: Option<Vec<u32>>,
+    /// What the shader is told that it draws in.
+    pub encoding: Encoding,
+}
+
+impl Blending {
+    /// For a draw that writes the screen's alpha in place of leaving it.
+    pub fn carrying_alpha(shader: &Shader, encoding: Encoding) -> Self {
+        let fragment = shader.epilogue.as_ref().and_then(Epilogue::carry_alpha);
+        Self { state: state(Blend::Replace), fragment, encoding }
+    }
+
+    pub fn of(shader: &Shader, mut encoding: Encoding, is_premultiplied: bool) -> Self {
+        let blend = shader.blend_on(encoding, is_premultiplied);
+        let is_apart = shader.blends_apart(encoding, is_premultiplied);
+        // Shaders premultiply before they convert or after. Only in linear light are both the same.
+        if is_apart && blend == Blend::Premultiplied && shader.makes_its_own_colors {
+            encoding = Encoding::Float;
+        }
+        let output = match encoding {
+            _ if !shader.surface.is_target() || blend.replaces_color() => None,
+            Encoding::Srgb | Encoding::Linear => None,
+            Encoding::Float if is_apart || blend == Blend::Multiply => Some(LightOutput::Relative),
+            Encoding::Float => Some(LightOutput::Kept),
+            Encoding::Pq => Some(LightOutput::FromHdr10),
+        };
+        let epilogue = shader.epilogue.as_ref().zip(output);
+        let fragment = epilogue.map(|(epilogue, output)| epilogue.to_light(output, blend));
+        Self { state: if is_apart { state_apart(blend) } else { state(blend) }, fragment, encoding }
+    }
+}
+
+/// On the blend image, which starts clear and gathers all that `blend.glsl` will apply.
+fn state_apart(blend: Blend) -> vk::PipelineColorBlendAttachmentState {
+    match blend {
+        Blend::OverColor => state(Blend::Over),
+        Blend::Subtract => state(Blend::Add),
+        // The first triangle stores its colour and an alpha of 1, and later ones multiply that.
+        Blend::Multiply => state(Blend::Over)
+            .src_color_blend_factor(Factor::ONE_MINUS_DST_ALPHA)
+            .dst_color_blend_factor(Factor::SRC_COLOR),
+        _ => state(blend),
+    }
+}
+
+fn state(blend: Blend) -> vk::PipelineColorBlendAttachmentState {
+    let channels = match blend {
+        Blend::Replace | Blend::Over | Blend::Premultiplied => Channels::RGBA,
+        _ => Channels::R | Channels::G | Channels::B,
+    };
+    let state = vk::PipelineColorBlendAttachmentState::default().color_write_mask(channels);
+    // How much of the output is taken, and how much of what was there stays.
+    let (taken, kept) = match blend {
+        Blend::Over | Blend::OverColor => (Factor::SRC_ALPHA, Factor::ONE_MINUS_SRC_ALPHA),
+        Blend::Add | Blend::Subtract => (Factor::SRC_ALPHA, Factor::ONE),
+        Blend::Multiply => (Factor::DST_COLOR, Factor::ZERO),
+        Blend::Premultiplied => (Factor::ONE, Factor::ONE_MINUS_SRC_ALPHA),
+        // `Replace` and `ReplaceColor`.
+        _ => return state,
+    };
+    let operation =
+        if blend == Blend::Subtract { vk::BlendOp::REVERSE_SUBTRACT } else { vk::BlendOp::ADD };
+    state
+        .blend_enable(true)
+        .color_blend_op(operation)
+        .src_color_blend_factor(taken)
+        .dst_color_blend_factor(kept)
+        .src_alpha_blend_factor(Factor::ONE)
+        .dst_alpha_blend_factor(kept)
+}
