@@ -5,7 +5,7 @@ use crate::{
     error::{Error, Result, check_finite, check_range},
     handle::Key,
     limits::{MAX_SIGMA, MAX_TEXTURES},
-    resources::{Shader, Surface},
+    resources::{Role, Shader, Surface, unsupported},
 };
 
 impl Painter<'_> {
@@ -40,9 +40,17 @@ impl Painter<'_> {
         }
         check_range("variant", draw.variant, 0, shader.variants - 1)?;
         check_range("slot", draw.slots.highest, 0, MAX_TEXTURES - 1)?;
-        for (_, handle) in draw.slots.iter() {
+        for (slot, handle) in draw.slots.iter() {
             match handle {
-                Handle::Texture(texture) => self.resources.textures.key(texture.0, "texture")?,
+                Handle::Texture(texture) => {
+                    let key = self.resources.textures.key(texture.0, "texture")?;
+                    match self.resources.textures[key].srgb_format {
+                        Some(format) if shader.data_slots.contains(&slot) => {
+                            return Err(unsupported(Role::DataTexture, format));
+                        }
+                        _ => key,
+                    }
+                }
                 Handle::Canvas(canvas) => self.canvas_key(canvas)?,
                 Handle::Scratch(pass) if (pass as usize) < passes => continue,
                 Handle::Scratch(_) => {

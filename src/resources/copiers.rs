@@ -60,6 +60,7 @@ impl Copiers {
                     can_carry_alpha: false,
                     epilogue: None,
                     samplers: Vec::new(),
+                    data_slots: Vec::new(),
                     reads_draw_block: false,
                     blends_encoded: false,
                     has_own_quad_stage: false,

@@ -12,6 +12,7 @@ pub(crate) enum Role {
     Depth,
     Canvas,
     Texture,
+    DataTexture,
     Position,
     Uv,
     Normal,
@@ -34,6 +35,11 @@ pub(crate) fn unsupported(role: Role, format: F) -> Error {
         Role::Texture => {
             ("texture", "a colour format that can be filtered, such as R8G8B8A8_UNORM")
         }
+        Role::DataTexture => (
+            "data texture",
+            "a UNORM view of the image: noises, masks and the textures of a Godot shader are read \
+            as stored, and an sRGB view would decode them",
+        ),
         Role::Position => ("vertex position", "R32G32B32_SFLOAT or R16G16B16A16_SFLOAT"),
         Role::Normal => ("normal", "R32G32B32_SFLOAT, R16G16B16A16_SNORM or R8G8B8A8_SNORM"),
         Role::Uv => ("texture coordinate", "R32G32_SFLOAT, R16G16_SFLOAT or R16G16_UNORM"),
@@ -103,6 +109,10 @@ pub(super) fn is_linear(format: F) -> bool {
         F::ETC2_R8G8B8_SRGB_BLOCK,
         F::ETC2_R8G8B8A1_SRGB_BLOCK,
         F::ETC2_R8G8B8A8_SRGB_BLOCK,
+        F::PVRTC1_2BPP_SRGB_BLOCK_IMG,
+        F::PVRTC1_4BPP_SRGB_BLOCK_IMG,
+        F::PVRTC2_2BPP_SRGB_BLOCK_IMG,
+        F::PVRTC2_4BPP_SRGB_BLOCK_IMG,
         F::E5B9G9R9_UFLOAT_PACK32,
         F::R16G16B16_SFLOAT,
         F::R32G32B32_SFLOAT,
@@ -114,6 +124,11 @@ pub(super) fn is_linear(format: F) -> bool {
         || FLOAT_TARGETS.contains(&format)
         || others.contains(&format)
         || is_astc_srgb
+}
+
+/// Whether the sampler decodes what an image in `format` stores.
+pub(super) fn is_srgb(format: F) -> bool {
+    is_linear(format) && is_normalized(format)
 }
 
 /// Whether every channel of a colour `format` samples from 0 to 1: it is UNORM or sRGB. A format
@@ -189,6 +204,7 @@ mod tests {
             let name = format!("{format:?}");
             let is_named_so = name.contains("UNORM") || name.contains("SRGB");
             assert_eq!(is_normalized(format), is_named_so, "{name}");
+            assert_eq!(is_srgb(format), name.contains("SRGB"), "{name}");
         }
     }
 }

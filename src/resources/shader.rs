@@ -219,7 +219,14 @@ impl<'a> ShaderDesc<'a> {
             None
         };
         let slots = fragment.resources.iter().filter_map(|it| it.texture_slot());
+        let is_color =
+            |slot| linked.samplers.iter().any(|it| it.slot == Some(slot) && it.sampling.is_color);
+        let data_slots = fragment.resources.iter().filter_map(|texture| {
+            let slot = texture.texture_slot().filter(|&slot| !is_color(slot))?;
+            fragment.reads_color_channels(texture).then_some(slot)
+        });
         Ok(Shader {
+            data_slots: data_slots.collect(),
             name: self.name.into(),
             may_discard: fragment.may_discard(),
             can_carry_alpha: linked.epilogue.as_ref().is_some_and(Epilogue::can_carry_alpha),
@@ -354,6 +361,8 @@ pub(crate) struct Shader {
     pub epilogue: Option<Epilogue>,
     /// In the order of their bindings.
     pub samplers: Vec<SamplerUse>,
+    /// The slots whose red, green or blue it takes as they were stored.
+    pub data_slots: Vec<u32>,
     pub reads_draw_block: bool,
     /// Whether it blends in sRGB-encoded values on every target.
     pub blends_encoded: bool,

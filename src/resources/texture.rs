@@ -71,7 +71,7 @@ impl<'a> TextureDesc<'a> {
     }
 
     /// One of the host's own views. A sprite uses all its mip levels. Noises and masks are data,
-    /// read from the top level, so give them a view that is not sRGB.
+    /// read from the top level, so a draw that would read an sRGB view as one is refused.
     ///
     /// # Safety
     ///
@@ -164,7 +164,13 @@ impl<'a> TextureDesc<'a> {
             TextureContents::View(_, format) if format::depth_aspects(format).is_some() => {
                 Err(unsupported(Role::Texture, format))
             }
+            TextureContents::View(_, format)
+                if format::is_srgb(format) && self.role == Some(TextureRole::Data) =>
+            {
+                Err(unsupported(Role::DataTexture, format))
+            }
             TextureContents::View(_, format) => Ok(TextureInfo {
+                srgb_format: format::is_srgb(format).then_some(format),
                 is_linear: format::is_linear(format),
                 is_normalized: format::is_normalized(format),
                 ..TextureInfo::UNKNOWN
@@ -207,6 +213,8 @@ pub struct TextureInfo {
     pub is_premultiplied: bool,
     /// Whether `min` and `max` are sure to hold, which they are not for floats or signed numbers.
     pub(crate) is_normalized: bool,
+    /// Of a lent view that decodes its texels, and so cannot be data.
+    pub(crate) srgb_format: Option<vk::Format>,
     /// Whether the library makes its mip levels, in the values that each target filters.
     pub(crate) has_color_forms: bool,
     pub(crate) is_nearest: bool,
@@ -224,6 +232,7 @@ impl TextureInfo {
         size: None,
         is_normalized: true,
         is_premultiplied: false,
+        srgb_format: None,
         has_color_forms: false,
         is_nearest: false,
         repeats: None,

@@ -3,8 +3,8 @@
 use std::{fs, rc::Rc};
 
 use ashfx::{
-    Art, Cloak, Effect, GlslEffect, ImageState, Parameters, Quad, Rect, Shockwave, Sprite,
-    TextureDesc, TextureId, TextureRole,
+    Art, Blur, Cloak, Effect, Error, GlslEffect, ImageState, Parameters, Quad, Rect, Shockwave,
+    Sprite, TextureDesc, TextureId, TextureRole,
     ash::vk::{self, ImageUsageFlags as Usage},
     glam::{Mat4, UVec2, Vec2, Vec3, Vec4, vec4},
     scene::Scene,
@@ -265,6 +265,45 @@ fn data_is_unaltered_under_clear_texels_and_takes_its_own_wrap() {
                 [RED, BLUE].map(|color| drawn.count(|it| it == color)),
                 [reds, 160 * 96 - reds]
             );
+        }
+    });
+}
+
+#[test]
+fn an_srgb_view_is_colour_or_alpha_and_is_refused_as_data() {
+    const SRGB: vk::Format = vk::Format::R8G8B8A8_SRGB;
+    on_gpu(|gpu| {
+        let mut rig = Rig::new(gpu);
+        let usage = Usage::SAMPLED | Usage::TRANSFER_DST | Usage::TRANSFER_SRC;
+        let lent = image(gpu, image_info(SRGB, UVec2::ONE).usage(usage));
+        upload(gpu, &lent, &[128, 128, 128, 255], ImageState::SHADER_READ);
+        let view = lent.view(COLOR).unwrap();
+        // SAFETY: the view outlives the frames, and is ready to sample.
+        let desc = unsafe { TextureDesc::view(*view, SRGB) };
+        let is_refusal = |it| matches!(it, Error::UnsupportedFormat { role: "data texture", .. });
+        assert!(is_refusal(rig.fx.add_texture(&desc.only_as(TextureRole::Data)).unwrap_err()));
+        let grey = rig.fx.add_texture(&desc).unwrap();
+
+        let wave = Shockwave::new(MIDDLE, 60.0);
+        let sprite = Sprite::new(MIDDLE, MIDDLE).sprite(grey);
+        let effects: [&dyn Effect; 3] = [&Blur::new(2.0).mask(grey), &wave.sprite(grey), &sprite];
+        let drawn = rig.picture(&Picture::plain(SIZE, BLACK), 0.0, &effects);
+        assert!(drawn.at(80, 48)[0].abs_diff(128) <= 1);
+
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("own.gdshader");
+        let body = "uniform sampler2D tone : source_color, filter_linear_mipmap;
+            void fragment() { COLOR *= texture(tone, UV); }";
+        fs::write(&path, format!("shader_type canvas_item; {body}")).unwrap();
+        let [as_texture, as_uniform] = ["TEXTURE", "tone"].map(|name| {
+            let mut effect = GlslEffect::load(&mut rig.fx, &path).unwrap();
+            effect.set_texture(name, grey).unwrap();
+            effect
+        });
+        let cloak = Cloak::new(MIDDLE, MIDDLE).dissolve_noise(grey);
+        let mut frame = rig.fx.begin_frame(rig.view, 0.0).unwrap();
+        for effect in [&wave.mask(grey) as &dyn Effect, &cloak, &as_texture, &as_uniform] {
+            assert!(is_refusal(frame.draw(effect).unwrap_err()));
         }
     });
 }

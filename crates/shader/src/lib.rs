@@ -32,6 +32,8 @@ pub mod bindings;
 #[cfg(feature = "link")]
 pub mod bounds;
 #[cfg(feature = "link")]
+mod channels;
+#[cfg(feature = "link")]
 mod clamp;
 #[cfg(feature = "link")]
 mod divergence;

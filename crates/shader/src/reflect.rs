@@ -12,7 +12,7 @@ use spirv::{Capability, Decoration, Op, StorageClass};
 use crate::{
     Stage,
     bindings::{BLURRED, Content, SCREEN, SET, TABLE},
-    divergence,
+    channels, divergence,
     indices::{self, DynamicIndex},
     module::{Form, Module, Subject, VERSION_1_3, Values, Variable, text},
     output,
@@ -125,6 +125,11 @@ impl ParsedStage {
         self.module.functions.keys().any(is_conversion)
             && !self.uses(SCREEN)
             && !pixel_samplers.any(|it| self.uses(it.number))
+    }
+
+    /// Whether it may read the red, green or blue of `texture`, which is one of its resources.
+    pub fn reads_color_channels(&self, texture: &Resource) -> bool {
+        texture.is_used && !channels::only_alpha_is_read(&self.module, texture.id)
     }
 
     /// Whether any of its code reads the block at `binding`, which every module declares.
