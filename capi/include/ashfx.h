@@ -1120,7 +1120,8 @@ AshfxResult ashfx_texture_desc_init(AshfxTextureDesc *out, size_t struct_size);
 // # Safety
 //
 // Whenever a recording that draws with a `view` runs, the view is alive, in
-// `SHADER_READ_ONLY_OPTIMAL` and visible to fragment shaders.
+// `SHADER_READ_ONLY_OPTIMAL` and visible to fragment shaders, and to vertex shaders if a Godot
+// shader's `vertex()` samples it.
 AshfxResult ashfx_add_texture(AshfxRenderer *renderer,
                               const AshfxTextureDesc *desc,
                               AshfxTextureId *texture);

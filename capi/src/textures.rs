@@ -119,7 +119,8 @@ pub unsafe extern "C" fn ashfx_texture_desc_init(
 /// # Safety
 ///
 /// Whenever a recording that draws with a `view` runs, the view is alive, in
-/// `SHADER_READ_ONLY_OPTIMAL` and visible to fragment shaders.
+/// `SHADER_READ_ONLY_OPTIMAL` and visible to fragment shaders, and to vertex shaders if a Godot
+/// shader's `vertex()` samples it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ashfx_add_texture(
     renderer: *mut AshfxRenderer,

@@ -70,9 +70,6 @@ vec2 ashfx_size() { return ashfx_view.size; }
 // The size of the draw's quad along its own sides, in pixels. It is 0 for a mesh or strips.
 vec2 ashfx_quad_size() { return ashfx_draw.quad_size; }
 
-// The size in texels of the texture in slot 0. For a lent view it is the quad's, if the shader asks for that.
-vec2 ashfx_first_texture_size_() { return ashfx_draw.first_texture_size; }
-
 // On a billboard, from 1 down to 0 as the camera passes through it. On other shapes 1.
 float ashfx_near_fade() { return ashfx_draw.near_fade; }
 

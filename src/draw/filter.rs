@@ -139,6 +139,11 @@ pub(super) struct Filters<'a> {
 impl Filters<'_> {
     /// Lists a pass that draws `area`, and returns what it reads of its image.
     pub fn add(&mut self, filter: &Filter<'_>, area: Area) -> Area {
+        self.add_with(self.shader, filter.variant(), filter, area)
+    }
+
+    /// The same with another shader that takes a `FilterBlock`.
+    pub fn add_with(&mut self, shader: Key, variant: u32, filter: &Filter<'_>, area: Area) -> Area {
         let &Filter { from, to, scale, offset, kernel, inset, .. } = filter;
         let least = inset;
         let most = (from.size.as_vec2() - inset).min(from.last_tap(self.sub_texels));
@@ -161,8 +166,8 @@ impl Filters<'_> {
         let list = &mut *self.list;
         let record = DrawRecord {
             raster: super::Raster::FLAT,
-            shader: self.shader,
-            variant: filter.variant(),
+            shader,
+            variant,
             geometry: DrawList::WHOLE_VIEWPORT,
             inputs: 0..0,
             parameters: list.add_parameters(bytemuck::bytes_of(&block), Delivery::PushConstants),

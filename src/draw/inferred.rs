@@ -304,8 +304,7 @@ impl Found {
             false => Reads::Rect(Rect::from_corners(min, max)),
         };
         draw.blur = draw.blur.filter(|_| self.is_blurred);
-        // A level that is only reached by the margin for rounding is not worth building.
-        let highest = (self.highest_level - 1e-4).ceil() as f32;
+        let highest = (self.highest_level - super::levels::LEAST_LEVEL).ceil() as f32;
         draw.levels = draw.levels.map(|cap| cap.min(highest)).filter(|&level| level > 0.0);
     }
 }

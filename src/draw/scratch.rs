@@ -10,7 +10,7 @@ use super::{
     filter::{Filters, Plane},
     flat,
     inputs::Input,
-    levels,
+    levels::{self, Recipe},
     reads::read_area,
     scratch_list::{ScratchKind, ScratchPass},
 };
@@ -83,11 +83,9 @@ impl Painter<'_> {
         let sampled = read_area(reads, writes, size);
 
         let list: &mut DrawList = self.list;
-        let inputs = list.draws.last().map_or(0..0, |record| record.inputs.clone());
-        let blurs_stored_values = list
-            .draws
-            .last()
-            .is_some_and(|it| self.resources.shaders[it.shader].blurs_stored_values);
+        let Some(record) = list.draws.last() else { return };
+        let (inputs, draw_shader) = (record.inputs.clone(), record.shader);
+        let blurs_stored_values = self.resources.shaders[draw_shader].blurs_stored_values;
         let screen = Plane::whole(InputImage::Screen, size);
         let mut filters = Filters {
             list,
@@ -104,7 +102,13 @@ impl Painter<'_> {
                 (BLURRED_SLOT, _) => draw.gaussian().add_passes(&mut filters, image, sampled),
                 (LEVELS_SLOT, _) => {
                     let highest = draw.highest_level(size).ceil() as u32;
-                    levels::add_passes(&mut filters, image, highest, sampled).union(&sampled)
+                    let recipe = Recipe {
+                        kind: self.resources.shaders[draw_shader].level_kind,
+                        encoding: self.view.encoding,
+                        godot_shader: self.resources.godot_level_filter,
+                    };
+                    levels::add_passes(&mut filters, recipe, image, highest, sampled)
+                        .union(&sampled)
                 }
                 (_, InputImage::Scratch(pass)) => {
                     let of_image = &mut read.images[pass as usize];

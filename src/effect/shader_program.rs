@@ -79,7 +79,7 @@ impl ShaderProgram {
         desc.infers_reads = true;
         if pragmas.is_sprite_shader {
             desc = desc.variants(RECTANGLE + 1);
-            desc.blends_encoded = true;
+            desc.is_godots = true;
         }
         let mut program = Self {
             is_sprite_shader: pragmas.is_sprite_shader,

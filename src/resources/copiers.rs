@@ -1,7 +1,7 @@
 //! The shaders that the planner copies colour and depth with, and applies the blend image.
 
 use ash::vk;
-use ashfx_shader::{Blend, link::Delivery};
+use ashfx_shader::{Blend, bindings::LevelKind, link::Delivery};
 
 use super::{Encoding, LazyPool, Shader, Surface, TargetDesc, words};
 use crate::handle::Key;
@@ -62,7 +62,7 @@ impl Copiers {
                     samplers: Vec::new(),
                     data_slots: Vec::new(),
                     reads_draw_block: false,
-                    blends_encoded: false,
+                    is_godots: false,
                     has_own_quad_stage: false,
                     vertex_bounds: None,
                     bounds: Default::default(),
@@ -70,6 +70,7 @@ impl Copiers {
                     makes_its_own_colors: false,
                     blurs_stored_values: false,
                     reads_levels: false,
+                    level_kind: LevelKind::Library,
                     reads_quad_size: false,
                     reads_distance: false,
                     reads_transform: false,

@@ -31,3 +31,9 @@ pub(super) fn shader() -> Result<Shader> {
     let desc = ShaderDesc::new("filter", spirv!("filter.frag")).for_scratch();
     desc.push_size(size_of::<FilterBlock>()).variants(FILTER_VARIANTS).inspect()
 }
+
+/// The shader that makes the levels which Godot shaders read.
+pub(super) fn godot_level_shader() -> Result<Shader> {
+    let desc = ShaderDesc::new("filter", spirv!("godot_level.frag")).for_scratch();
+    desc.push_size(size_of::<FilterBlock>()).variants(4).inspect()
+}

@@ -10,6 +10,7 @@ mod filter;
 mod format;
 mod generated;
 mod image;
+mod imported;
 mod lazy_pool;
 mod leases;
 mod mesh;
@@ -55,6 +56,8 @@ pub(crate) struct Resources {
     pub shaders: LazyPool<Shader>,
     /// The shader of blurs and mip levels.
     pub filter: Key,
+    /// That of the levels of Godot shaders.
+    pub godot_level_filter: Key,
     pub assets: assets::Assets,
     pub copiers: Copiers,
     pub sub_texels: SubTexels,
@@ -73,6 +76,7 @@ impl Default for Resources {
             meshes: Pool::default(),
             copiers: Copiers::register(&mut shaders),
             filter: shaders.add_on_demand(filter::shader),
+            godot_level_filter: shaders.add_on_demand(filter::godot_level_shader),
             shaders,
             assets: assets::Assets::default(),
             sub_texels: SubTexels::FINEST,

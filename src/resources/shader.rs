@@ -4,8 +4,8 @@ use std::{borrow::Cow, ops::RangeInclusive};
 
 use ash::vk;
 use ashfx_shader::{
-    Blend, Epilogue, ParsedStage, SamplerUse, Stage, Varying,
-    bindings::{self, DrawBlock, ViewBlock},
+    Blend, Epilogue, ParsedStage, Resource, SamplerUse, Stage, Varying,
+    bindings::{self, DrawBlock, LevelKind, ViewBlock},
     bounds::{FragmentBounds, LazyBounds, VertexBounds, differentiates_reads},
     check_fed,
     link::{self, Delivery},
@@ -81,7 +81,7 @@ pub struct ShaderDesc<'a> {
     premultiplied_blend: Option<Blend>,
     push_size: usize,
     variants: u32,
-    pub(crate) blends_encoded: bool,
+    pub(crate) is_godots: bool,
     /// Whether its draws will infer their reads. It is then analysed when added, not in a frame.
     pub(crate) infers_reads: bool,
     /// Whether no parameter can take an index or a fetch out of range, or make a loop long.
@@ -102,7 +102,7 @@ impl<'a> ShaderDesc<'a> {
             premultiplied_blend: None,
             push_size: 0,
             variants: 1,
-            blends_encoded: false,
+            is_godots: false,
             infers_reads: false,
             guards_itself: false,
         }
@@ -194,7 +194,10 @@ impl<'a> ShaderDesc<'a> {
         let block_size = fragment.parameters.size.max(vertex.parameters.size);
         self.check_push_size(block_size)?;
         let delivery = Delivery::of([&vertex, &fragment]);
-        let linked = link::fragment(&fragment, delivery).map_err(|reason| self.mismatch(reason))?;
+        let mismatch = |reason| self.mismatch(reason);
+        let mut linked = link::fragment(&fragment, delivery).map_err(mismatch)?;
+        let vertex_words =
+            link::vertex(&vertex, delivery, &mut linked.samplers).map_err(mismatch)?;
 
         let blend = self.blend.unwrap_or(default_blend);
         let moves_alpha = blend == Blend::ReplaceColor && fragment.has_own_alpha();
@@ -221,9 +224,11 @@ impl<'a> ShaderDesc<'a> {
         let slots = fragment.resources.iter().filter_map(|it| it.texture_slot());
         let is_color =
             |slot| linked.samplers.iter().any(|it| it.slot == Some(slot) && it.sampling.is_color);
-        let data_slots = fragment.resources.iter().filter_map(|texture| {
+        let resources =
+            stages.iter().flat_map(|stage| stage.resources.iter().map(move |it| (stage, it)));
+        let data_slots = resources.filter_map(|(stage, texture)| {
             let slot = texture.texture_slot().filter(|&slot| !is_color(slot))?;
-            fragment.reads_color_channels(texture).then_some(slot)
+            stage.reads_color_channels(texture).then_some(slot)
         });
         Ok(Shader {
             data_slots: data_slots.collect(),
@@ -242,11 +247,12 @@ impl<'a> ShaderDesc<'a> {
             makes_its_own_colors: fragment.makes_its_own_colors(),
             blurs_stored_values: fragment.blurs_stored_values(),
             reads_levels: fragment.uses(bindings::LEVELS),
+            level_kind: fragment.level_kind(),
             premultiplied_blend: self.premultiplied_blend.unwrap_or(usual_premultiplied),
-            vertex: Some(link::vertex(&vertex, delivery)),
+            vertex: Some(vertex_words),
             vertex_locations: vertex.inputs.iter().flat_map(|it| it.location..it.end()).collect(),
             reads_normals: self.reads_normals(&vertex, &fragment),
-            blends_encoded: self.blends_encoded,
+            is_godots: self.is_godots,
             has_own_quad_stage,
             has_own_mesh_stage,
             vertex_bounds,
@@ -320,7 +326,11 @@ impl<'a> ShaderDesc<'a> {
         if !parsed.outputs.iter().any(Varying::is_first_vector) {
             return Err(self.mismatch("lacks its output at location 0"));
         }
-        match parsed.resources.iter().find(|it| !it.is_provided(stage)) {
+        // No barrier orders a canvas before a vertex stage. A Godot shader is never given one.
+        let has_textures = stage == Stage::Fragment || self.is_godots;
+        let is_provided =
+            |it: &Resource| it.is_provided(stage) && (has_textures || it.texture_slot().is_none());
+        match parsed.resources.iter().find(|it| !is_provided(it)) {
             None => Ok(parsed),
             Some(old) if old.is_slot_in_own_set() && stage == Stage::Fragment => Err(self
                 .mismatch(
@@ -364,8 +374,9 @@ pub(crate) struct Shader {
     /// The slots whose red, green or blue it takes as they were stored.
     pub data_slots: Vec<u32>,
     pub reads_draw_block: bool,
-    /// Whether it blends in sRGB-encoded values on every target.
-    pub blends_encoded: bool,
+    /// Whether it was translated from Godot's language. It then blends in sRGB-encoded values on every
+    /// target, and has its textures as Godot imports them.
+    pub is_godots: bool,
     /// Whether it is for flat shapes, and its vertex stage may move them.
     pub has_own_quad_stage: bool,
     /// The same for meshes.
@@ -381,6 +392,7 @@ pub(crate) struct Shader {
     /// Whether its blur mixes what the screen holds, even where that is not linear light.
     pub blurs_stored_values: bool,
     pub reads_levels: bool,
+    pub level_kind: LevelKind,
     pub reads_quad_size: bool,
     pub reads_distance: bool,
     /// Whether it asks where the 2D camera is. If not, all its lengths are in pixels.
@@ -398,7 +410,7 @@ impl Shader {
     /// Whether it reads its own pixel and replaces it, where the hardware would blend in other values.
     #[inline]
     pub fn blends_itself_in(&self, encoding: Encoding) -> bool {
-        self.blends_encoded && (encoding.is_linear() || encoding == Encoding::Pq)
+        self.is_godots && (encoding.is_linear() || encoding == Encoding::Pq)
     }
 
     /// How its output is written on a target.

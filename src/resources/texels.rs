@@ -120,7 +120,7 @@ pub(crate) fn level_sizes(size: UVec2) -> impl Iterator<Item = UVec2> + Clone {
     (0..=size.max_element().ilog2()).map(move |level| (size >> level).max(UVec2::ONE))
 }
 
-fn texels_in_all_levels(size: UVec2) -> usize {
+pub(crate) fn texels_in_all_levels(size: UVec2) -> usize {
     level_sizes(size).map(|size| size.element_product() as usize).sum()
 }
 

@@ -77,7 +77,8 @@ impl<'a> TextureDesc<'a> {
     ///
     /// `view` must be a 2D, single-sampled view in `format` of an image with `SAMPLED` usage on the
     /// renderer's device. Whenever a recording that draws with the texture runs, the view must be
-    /// alive, in `SHADER_READ_ONLY_OPTIMAL` and visible to fragment shaders.
+    /// alive, in `SHADER_READ_ONLY_OPTIMAL` and visible to fragment shaders, and to vertex shaders
+    /// if a Godot shader's `vertex()` samples it.
     pub unsafe fn view(view: vk::ImageView, format: vk::Format) -> Self {
         Self::new(TextureContents::View(view, format))
     }

@@ -1,10 +1,12 @@
 //! The forms that uploaded pixels take on the device, and which of them serves each use.
 
 use ash::vk;
+use ashfx_shader::bindings::Sampling;
 use glam::UVec2;
 
 use super::{
-    Encoding, Pixels, TextureDesc, TextureRole,
+    Encoding, Pixels, Shader, TextureDesc, TextureRole,
+    imported::{imported_levels, is_clear},
     texels::{Channel, encoded_levels, linear_levels, to_srgb_bytes, with_room_for},
 };
 use crate::error::Result;
@@ -18,10 +20,26 @@ pub(crate) enum TextureForm {
     EncodedColor,
     /// Premultiplied and mipmapped in linear light, which is what it samples as.
     LinearColor,
+    /// As Godot imports them: straight and mipmapped, with colour bled into clear texels.
+    Imported,
+    /// The top level of that. It has no image of its own.
+    ImportedTop,
 }
 
 impl TextureForm {
-    pub const ALL: [Self; 3] = [Self::Data, Self::EncodedColor, Self::LinearColor];
+    pub const ALL: [Self; 5] =
+        [Self::Data, Self::EncodedColor, Self::LinearColor, Self::Imported, Self::ImportedTop];
+
+    /// For a shader that samples in this way, on an image in `encoding`.
+    #[inline]
+    pub fn for_use(shader: &Shader, sampling: Sampling, encoding: Encoding) -> Self {
+        match sampling {
+            Sampling { is_color: true, .. } => Self::color_on(shader.surface.encoding(encoding)),
+            Sampling { has_levels: true, .. } => Self::Imported,
+            _ if shader.is_godots => Self::ImportedTop,
+            _ => Self::Data,
+        }
+    }
 
     /// For sampling as colour, on an image in `encoding`.
     pub fn color_on(encoding: Encoding) -> Self {
@@ -35,11 +53,14 @@ pub(crate) struct TextureForms {
     role: Option<TextureRole>,
     /// Premultiplying changes nothing, so the top level of the encoded colour is the data.
     color_is_data: bool,
+    /// Colour may bleed into some of its texels.
+    has_clear_texels: bool,
 }
 
 impl TextureForms {
     /// A view of the host's has one image for every use.
-    pub const OF_VIEW: Self = Self { role: Some(TextureRole::Data), color_is_data: false };
+    pub const OF_VIEW: Self =
+        Self { role: Some(TextureRole::Data), color_is_data: false, has_clear_texels: false };
 
     pub fn of(desc: &TextureDesc<'_>, pixels: Pixels<'_>) -> Self {
         let color_is_data = desc.is_premultiplied
@@ -47,7 +68,11 @@ impl TextureForms {
                 Pixels::Rgba8(channels) => is_as_if_premultiplied(channels),
                 Pixels::Rgba16(channels) => is_as_if_premultiplied(channels),
             };
-        Self { role: desc.role, color_is_data }
+        let has_clear_texels = match pixels {
+            Pixels::Rgba8(channels) => channels.as_chunks().0.iter().any(is_clear),
+            Pixels::Rgba16(channels) => channels.as_chunks().0.iter().any(is_clear),
+        };
+        Self { role: desc.role, color_is_data, has_clear_texels }
     }
 
     /// The form that stands for `wanted`.
@@ -55,7 +80,11 @@ impl TextureForms {
     pub fn serving(self, wanted: TextureForm) -> TextureForm {
         match (self.role, wanted) {
             (Some(TextureRole::Data), _) => TextureForm::Data,
-            (Some(TextureRole::Color), TextureForm::Data) => TextureForm::EncodedColor,
+            (None, TextureForm::ImportedTop) if self.has_clear_texels => TextureForm::Imported,
+            (_, TextureForm::ImportedTop) => self.serving(TextureForm::Data),
+            (Some(TextureRole::Color), TextureForm::Data | TextureForm::Imported) => {
+                TextureForm::EncodedColor
+            }
             (None, TextureForm::Data) if self.color_is_data => TextureForm::EncodedColor,
             _ => wanted,
         }
@@ -110,6 +139,14 @@ impl GivenPicture<'_> {
             }
             (TextureForm::LinearColor, Pixels::Rgba16(given)) => {
                 let levels = linear_levels(given.as_chunks().0, size, is_premultiplied)?;
+                take(WORDS, Pixels::Rgba16(levels.as_flattened()))
+            }
+            (TextureForm::Imported | TextureForm::ImportedTop, Pixels::Rgba8(given)) => {
+                let levels = imported_levels(given.as_chunks().0, size, is_premultiplied)?;
+                take(BYTES, Pixels::Rgba8(levels.as_flattened()))
+            }
+            (TextureForm::Imported | TextureForm::ImportedTop, Pixels::Rgba16(given)) => {
+                let levels = imported_levels(given.as_chunks().0, size, is_premultiplied)?;
                 take(WORDS, Pixels::Rgba16(levels.as_flattened()))
             }
         }

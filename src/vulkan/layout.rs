@@ -62,6 +62,8 @@ impl Layout {
     }
 
     pub fn texture_sampler(&self, sampling: Sampling) -> vk::Sampler {
+        // Colour differs from data with levels only in its image.
+        let sampling = Sampling { is_color: false, ..sampling };
         let found = self.texture_samplers.iter().position(|(made, _)| *made == sampling);
         self.texture_samplers[found.expect("there is one for each way to sample")].1.handle
     }
@@ -72,19 +74,24 @@ fn texture_samplers(context: &Arc<Context>) -> Result<Vec<(Sampling, Owned<vk::S
         let filter = if sampling.is_nearest { vk::Filter::NEAREST } else { vk::Filter::LINEAR };
         let address = if sampling.repeats { Address::REPEAT } else { Address::CLAMP_TO_EDGE };
         let mut info = sampler_info(filter, address);
-        if sampling.is_color {
+        if sampling.has_levels {
             info = info.mipmap_mode(vk::SamplerMipmapMode::LINEAR).max_lod(vk::LOD_CLAMP_NONE);
         }
-        let role = if sampling.is_color { "colour" } else { "data" };
+        let role = if sampling.has_levels { "mipmap" } else { "data" };
         let name = format!("{role} sampler, {filter:?} {address:?}");
         // SAFETY: the device is valid, and these samplers need no feature.
         Ok((sampling, context.own(unsafe { context.device.create_sampler(&info, None) }, name)?))
     };
     let mut samplers = Vec::new();
-    for is_color in [false, true] {
+    for has_levels in [false, true] {
         for repeats in [false, true] {
             for is_nearest in [false, true] {
-                samplers.push(create(Sampling { is_nearest, repeats, is_color })?);
+                samplers.push(create(Sampling {
+                    is_nearest,
+                    repeats,
+                    is_color: false,
+                    has_levels,
+                })?);
             }
         }
     }

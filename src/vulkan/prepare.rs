@@ -2,6 +2,8 @@
 
 use ash::vk::ImageUsageFlags as Usage;
 
+use ashfx_shader::bindings::LevelKind;
+
 use super::{
     Backend,
     image::DepthView,
@@ -68,11 +70,16 @@ impl Backend {
         }
 
         self.textures.prepare(&self.factory, TextureForm::Data)?;
-        for id in resources.shaders.keys() {
+        let shaders = &resources.shaders;
+        let has_godot_levels =
+            shaders.keys().any(|id| shaders[id].level_kind != LevelKind::Library);
+        for id in
+            shaders.keys().filter(|&id| has_godot_levels || id != resources.godot_level_filter)
+        {
             let shader = &resources.shaders[id];
-            if shader.samplers.iter().any(|it| it.sampling.is_color) {
-                let color = TextureForm::color_on(shader.surface.encoding(view.encoding));
-                self.textures.prepare(&self.factory, color)?;
+            for used in &shader.samplers {
+                let form = TextureForm::for_use(shader, used.sampling, view.encoding);
+                self.textures.prepare(&self.factory, form)?;
             }
             let (mut flat, mut deep) = (flat, deep);
             if view.blends_apart(shader) {

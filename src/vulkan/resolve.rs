@@ -12,7 +12,7 @@ use crate::{
     draw::{DrawList, Geometry, InputImage, ResolvedView},
     error::Result,
     plan::{PlannedDraw, Schedule},
-    resources::{Image, Resources, TextureForm, VertexLayout},
+    resources::{Encoding, Image, Resources, TextureForm, VertexLayout},
 };
 
 #[derive(Default)]
@@ -76,9 +76,15 @@ impl Backend {
                     vertex_layout,
                     draw.raster,
                 );
-                let color = TextureForm::color_on(shader.surface.encoding(view.encoding));
-                let contents =
-                    set_contents(planned, list, resources, images, textures, factory, color)?;
+                let contents = set_contents(
+                    planned,
+                    list,
+                    resources,
+                    images,
+                    textures,
+                    factory,
+                    view.encoding,
+                )?;
                 resolved.draws.push(ResolvedDraw {
                     draw: planned.draw as usize,
                     scissor: planned.scissor.to_vk(pass.viewport.min),
@@ -96,8 +102,7 @@ impl Backend {
 }
 
 /// A shader may mention a copy that was never made, and Vulkan would still want an image there in
-/// the right layout. So every binding gets one. Textures that are sampled as colour take the form
-/// `color`.
+/// the right layout. So every binding gets one. `encoding` is the target's.
 #[inline]
 fn set_contents(
     planned: &PlannedDraw,
@@ -106,7 +111,7 @@ fn set_contents(
     images: &Images,
     textures: &mut Textures,
     factory: &Factory,
-    color: TextureForm,
+    encoding: Encoding,
 ) -> Result<SetContents> {
     let copy = |image: Option<Image>| {
         image.map_or(&textures.magenta, |image| &images[image]).sampled_view()
@@ -118,7 +123,8 @@ fn set_contents(
         samplers: Default::default(),
     };
     let draw = &list.draws[planned.draw as usize];
-    let uses = &resources.shaders[draw.shader].samplers;
+    let shader = &resources.shaders[draw.shader];
+    let uses = &shader.samplers;
     contents.samplers.iter_mut().zip(uses).for_each(|(sampler, used)| *sampler = used.sampling);
     for input in list.inputs_of(draw) {
         let view = &mut contents.textures[input.slot as usize];
@@ -136,9 +142,7 @@ fn set_contents(
         for (sampler, _) in samplers.filter(|(_, used)| used.slot == Some(input.slot)) {
             sampler.is_nearest |= info.is_nearest;
             sampler.repeats = info.repeats.unwrap_or(sampler.repeats);
-            if sampler.is_color {
-                form = color;
-            }
+            form = TextureForm::for_use(shader, *sampler, encoding);
         }
         *view = textures.view(factory, key, form)?;
     }

@@ -154,7 +154,8 @@ impl Textures {
 
     /// Gives every texture the form `wanted`, unless its role rules that use out.
     pub fn prepare(&mut self, factory: &Factory, wanted: TextureForm) -> Result<()> {
-        let may_be_used = |it: &Texture| wanted != TextureForm::Data || it.forms.is_for_data();
+        let is_color = matches!(wanted, TextureForm::EncodedColor | TextureForm::LinearColor);
+        let may_be_used = |it: &Texture| is_color || it.forms.is_for_data();
         let textures = self.registered.iter().filter(|(_, it)| may_be_used(it));
         let keys: Vec<_> = textures.map(|(key, _)| key).collect();
         keys.into_iter().try_for_each(|key| self.view(factory, key, wanted).map(drop))
@@ -202,7 +203,10 @@ impl Textures {
         let new =
             ImageState::new(vk::ImageLayout::UNDEFINED, vk::PipelineStageFlags::TOP_OF_PIPE, none);
         let filled = ImageState::TRANSFER_DST;
-        let ready = ImageState::SHADER_READ;
+        // A Godot shader's `vertex()` may sample them too.
+        let read = ImageState::SHADER_READ;
+        let stages = read.stage() | vk::PipelineStageFlags::VERTEX_SHADER;
+        let ready = ImageState::new(read.layout(), stages, read.access());
         // SAFETY: the images are the library's and new, and the buffers hold all their texels.
         unsafe {
             commands.begin_label("ashfx uploads", Commands::COPY_COLOR);
@@ -251,6 +255,7 @@ fn stage_form(
         TextureForm::Data => &format!("{} as data", picture.name),
         TextureForm::EncodedColor => picture.name,
         TextureForm::LinearColor => &format!("{} in linear light", picture.name),
+        TextureForm::Imported | TextureForm::ImportedTop => &format!("{} for Godot", picture.name),
     };
     let (image, mut upload) = picture
         .with_texels(form, |format, texels| stage(factory, name, picture.size, format, texels))?;

@@ -6,6 +6,7 @@ mod clip_files;
 mod clip_playback;
 mod damaged_files;
 mod glsl;
+mod godot_levels;
 mod hot_reload;
 mod inferred;
 mod instances;

@@ -3,9 +3,10 @@
 use std::{fs, path::PathBuf};
 
 use ashfx::{
-    Art, CopyMode, Effect, GlslEffect, GodotVersion, ParameterKind, Parameters, Quad, Rect,
-    ash::vk::Format,
-    glam::{Vec2, Vec4, vec2},
+    Art, CopyMode, Effect, GlslEffect, GodotVersion, ImageState, ParameterKind, Parameters, Quad,
+    Rect, TextureDesc,
+    ash::vk::{Format, ImageAspectFlags, ImageUsageFlags as Usage},
+    glam::{UVec2, Vec2, Vec4, vec2},
     scene::Scene,
 };
 use support::{
@@ -13,6 +14,8 @@ use support::{
     picture::{BLUE, RED},
     render, renderer, repository, texture,
 };
+
+use crate::hdr;
 
 fn data(name: &str) -> PathBuf {
     repository("tests/data/godot").join(name)
@@ -22,7 +25,7 @@ fn scenes() -> Vec<PathBuf> {
     let files = fs::read_dir(data("")).unwrap().map(|entry| entry.unwrap().path());
     let scenes: Vec<_> =
         files.filter(|path| path.extension().is_some_and(|it| it == "toml")).collect();
-    assert!(scenes.len() >= 11);
+    assert!(scenes.len() >= 30);
     scenes
 }
 
@@ -50,14 +53,96 @@ fn each_shader_draws_what_godot_draws() {
 #[test]
 fn it_blends_and_filters_as_godot_does_on_targets_of_linear_light_too() {
     on_gpu(|gpu| {
-        // Its mip levels are averaged in linear light there.
-        for scene in scenes().into_iter().filter(|scene| !scene.ends_with("frost-4.toml")) {
+        for scene in scenes() {
             for format in [Format::R8G8B8A8_SRGB, Format::R16G16B16A16_SFLOAT] {
                 let share =
                     share_unlike_godot(&render(gpu, &scene, |info| info.format(format)), &scene);
                 assert!(share <= 0.01, "{scene:?} on {format:?}: {share}");
             }
         }
+    });
+}
+
+#[test]
+fn planned_copies_give_the_picture_of_whole_ones() {
+    on_gpu(|gpu| {
+        let mut rig = Rig::new(gpu);
+        for name in ["lens-3", "lens-4", "screen_bias-4", "screen_nearest-4", "screen_repeat-4"] {
+            let scene = Scene::load(&mut rig.fx, data(name).with_extension("toml")).unwrap();
+            let [planned, whole] = [CopyMode::Planned, CopyMode::EveryDraw].map(|mode| {
+                rig.fx.set_copy_mode(mode);
+                rig.scene(&scene)
+            });
+            assert_eq!(planned, whole, "{name}");
+        }
+    });
+}
+
+/// Loads Godot 4 code.
+fn shader(rig: &mut Rig, code: &str) -> GlslEffect {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("effect.gdshader");
+    fs::write(&path, format!("shader_type canvas_item;\n{code}")).unwrap();
+    GlslEffect::load(&mut rig.fx, path).unwrap()
+}
+
+#[test]
+fn it_passes_white_where_the_target_can_and_reads_that_back() {
+    on_gpu(|gpu| {
+        let screen = "uniform sampler2D s : hint_screen_texture, filter_linear_mipmap;";
+        let formats = [Format::R16G16B16A16_SFLOAT, Format::R16G16B16A16_UNORM];
+        for (format, white) in [(formats[0], 1.0), (formats[0], 2.5), (formats[1], 1.5)] {
+            let mut rig = hdr::rig(gpu, format, white);
+            let bright = shader(&mut rig, "void fragment() { COLOR.rgb *= 2.0; }");
+            rig.draw(0.0, &[&bright]);
+            // Half of a white that is four times as bright.
+            let stored = hdr::seen(&rig, 4.0 * white).at(9, 9)[1];
+            assert!(stored.abs_diff(188) <= 1, "{format:?} at {white}: {stored}");
+
+            let body = "COLOR.rgb = 0.25 * textureLod(s, SCREEN_UV, 0.5).rgb;";
+            let dim = shader(&mut rig, &format!("{screen} void fragment() {{ {body} }}"));
+            rig.draw(0.0, &[&dim]);
+            let dimmed = hdr::seen(&rig, white).at(9, 9)[1];
+            assert!(dimmed.abs_diff(128) <= 1, "{format:?} at {white}: {dimmed}");
+        }
+    });
+}
+
+#[test]
+fn pixels_from_code_have_no_fringe() {
+    on_gpu(|gpu| {
+        let mut rig = Rig::new(gpu);
+        let mut effect = shader(&mut rig, "");
+        let half_clear = Picture::new(UVec2::new(2, 1), |x, _| [[255; 4], [0; 4]][x as usize]);
+        effect.set_texture("TEXTURE", texture(&mut rig.fx, &half_clear)).unwrap();
+        let white = Picture::plain(SIZE, [255; 4]);
+        assert_eq!(rig.picture(&white, 0.0, &[&effect]), white);
+    });
+}
+
+#[test]
+fn a_lent_sprite_has_its_own_size() {
+    on_gpu(|gpu| {
+        let mut rig = Rig::new(gpu);
+        let art = Picture::busy(UVec2::new(8, 4));
+        let info = image_info(RGBA8, art.size)
+            .usage(Usage::SAMPLED | Usage::TRANSFER_DST | Usage::TRANSFER_SRC);
+        let image = support::image(gpu, info);
+        support::upload(gpu, &image, art.pixels.as_flattened(), ImageState::SHADER_READ);
+        let view = image.view(ImageAspectFlags::COLOR).unwrap();
+        // SAFETY: the view is ready to be sampled, and outlives the draws.
+        let lent = unsafe { TextureDesc::view(*view, RGBA8) };
+        let textures = [rig.fx.add_texture(&lent).unwrap(), texture(&mut rig.fx, &art)];
+        let code = "void vertex() { VERTEX.x += 2.0 * UV.y; }
+            void fragment() { COLOR = texture(TEXTURE, UV + TEXTURE_PIXEL_SIZE); }";
+        let mut effect = shader(&mut rig, code);
+        effect.set_quad(Some(Quad::new(vec2(60.0, 48.0), vec2(80.0, 40.0))));
+        let [of_lent, of_uploaded] = textures.map(|texture| {
+            effect.set_texture("TEXTURE", texture).unwrap();
+            rig.picture(&Picture::plain(SIZE, BLUE), 0.0, &[&effect])
+        });
+        assert_eq!(of_lent, of_uploaded);
+        assert_ne!(of_lent.at(115, 66), BLUE, "two texels are 20 pixels");
     });
 }
 

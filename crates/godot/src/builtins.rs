@@ -41,12 +41,12 @@ impl Builtin {
     }
 }
 
-/// `stages` gives `VERTEX`, `UV` and `COLOR` what depends on the rest of the shader.
+/// `stages` gives `VERTEX`, `UV`, `COLOR` and `REGION_RECT` what depends on the rest of the shader.
 #[rustfmt::skip]
 pub(super) static VARIABLES: &[Builtin] = &[
     input("float", "TIME", "ashfx_time()"),
     input("bool", "AT_LIGHT_PASS", "false"),
-    input("vec2", "TEXTURE_PIXEL_SIZE", "1.0 / ashfx_first_texture_size_()"),
+    input("vec2", "TEXTURE_PIXEL_SIZE", "1.0 / ashfx_sprite_size_()"),
     input("vec4", "MODULATE", "ashfx_draw.modulate").only(Three),
     output("vec4", "COLOR", "vec4(1.0)").only(Three),
     output("vec4", "COLOR", "ashfx_draw.modulate").only(Four),
@@ -74,7 +74,7 @@ pub(super) static VARIABLES: &[Builtin] = &[
         .within(Fragment).only(Three),
     input("vec2", "SCREEN_PIXEL_SIZE", "ashfx_view.inverse_size").within(Fragment),
     input("vec2", "POINT_COORD", "vec2(0.5)").within(Fragment),
-    input("vec4", "REGION_RECT", "vec4(0.0, 0.0, 1.0, 1.0)").within(Fragment).only(Four),
+    input("vec4", "REGION_RECT", "vec4(0.0)").within(Fragment).only(Four),
     output("vec4", "SPECULAR_SHININESS", "vec4(1.0)").within(Fragment).only(Four),
     output("vec2", "VERTEX", "ashfx_pixel()").within(Fragment).only(Four),
     output("vec2", "SHADOW_VERTEX", "ashfx_pixel()").within(Fragment).only(Four),

@@ -72,6 +72,7 @@ pub(super) enum Meaning {
     Constant(Shape, Option<Value>),
     Sampler(Sampler),
     Struct {
+        fields: Rc<[Shape]>,
         numbers: usize,
         /// 1, unless it holds other structs.
         depth: u32,

@@ -159,7 +159,8 @@ impl Preprocessor<'_> {
         let Some(quoted) = rest.first().filter(|it| it.kind == Kind::Quoted) else {
             return place.refuse("expected a path in quotes after `#include`");
         };
-        let name = quoted.text.trim_matches('"');
+        // Godot takes either slash on every system.
+        let name = &quoted.text.trim_matches('"').replace('\\', "/");
         let path = match name.split_once("://") {
             Some(("res", inside)) => project_folder(&self.sources.files[0].path).join(inside),
             Some(_) => {

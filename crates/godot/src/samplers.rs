@@ -26,43 +26,54 @@ pub(super) struct Sampler {
     pub image: Image,
     pub is_nearest: bool,
     pub repeats: bool,
-    /// Only the screen's are read.
     pub has_mips: bool,
     /// Its colour when it has no texture, if that is not white.
     pub unset: Option<&'static str>,
 }
 
-/// Each form of each function: its name, result, parameters and body. In the bodies, `READ` is the
-/// colour at `uv` and level 0, `LEVEL` that at level `lod`, and `SIZE` the size of level 0.
+/// How a read chooses its mip level.
+#[derive(Clone, Copy)]
+enum Level {
+    Top,
+    /// It is `lod`.
+    Given,
+    /// By the derivatives of `uv`, plus `bias`.
+    Derived,
+    /// By the derivatives `across` and `down`.
+    Gradient,
+}
+
+/// Each form of each function: its name, result, parameters and body. In the bodies, `TOP`, `GIVEN`,
+/// `DERIVED` and `GRADIENT` are the colour at `uv` and that [`Level`]. `SIZE` is that of level 0.
 #[rustfmt::skip]
 const FUNCTIONS: &[[&str; 4]] = &[
-    ["texture", "vec4", "vec2 uv", "return READ;"],
-    ["texture", "vec4", "vec2 uv, float bias", "return READ;"],
-    ["textureLod", "vec4", "vec2 uv, float lod", "return LEVEL;"],
-    ["textureGrad", "vec4", "vec2 uv, vec2 across, vec2 down", "return READ;"],
-    ["textureProj", "vec4", "vec3 p", "vec2 uv = p.xy / p.z; return READ;"],
-    ["textureProj", "vec4", "vec4 p", "vec2 uv = p.xy / p.w; return READ;"],
-    ["textureProj", "vec4", "vec3 p, float bias", "vec2 uv = p.xy / p.z; return READ;"],
-    ["textureProj", "vec4", "vec4 p, float bias", "vec2 uv = p.xy / p.w; return READ;"],
-    ["textureProjLod", "vec4", "vec3 p, float lod", "vec2 uv = p.xy / p.z; return LEVEL;"],
-    ["textureProjLod", "vec4", "vec4 p, float lod", "vec2 uv = p.xy / p.w; return LEVEL;"],
-    ["textureProjGrad", "vec4", "vec3 p, vec2 across, vec2 down", "vec2 uv = p.xy / p.z; return READ;"],
-    ["textureProjGrad", "vec4", "vec4 p, vec2 across, vec2 down", "vec2 uv = p.xy / p.w; return READ;"],
+    ["texture", "vec4", "vec2 uv, float bias", "return DERIVED;"],
+    ["texture", "vec4", "vec2 uv", "return SELF(uv, 0.0);"],
+    ["textureLod", "vec4", "vec2 uv, float lod", "return GIVEN;"],
+    ["textureGrad", "vec4", "vec2 uv, vec2 across, vec2 down", "return GRADIENT;"],
+    ["textureProj", "vec4", "vec3 p, float bias", "vec2 uv = p.xy / p.z; return DERIVED;"],
+    ["textureProj", "vec4", "vec4 p, float bias", "return SELF(p.xyw, bias);"],
+    ["textureProj", "vec4", "vec3 p", "return SELF(p, 0.0);"],
+    ["textureProj", "vec4", "vec4 p", "return SELF(p.xyw, 0.0);"],
+    ["textureProjLod", "vec4", "vec3 p, float lod", "vec2 uv = p.xy / p.z; return GIVEN;"],
+    ["textureProjLod", "vec4", "vec4 p, float lod", "return SELF(p.xyw, lod);"],
+    ["textureProjGrad", "vec4", "vec3 p, vec2 across, vec2 down", "vec2 uv = p.xy / p.z; return GRADIENT;"],
+    ["textureProjGrad", "vec4", "vec4 p, vec2 across, vec2 down", "return SELF(p.xyw, across, down);"],
     ["texelFetch", "vec4", "ivec2 texel, int lod",
-        "vec2 uv = (vec2(texel) + 0.5) * exp2(float(lod)) / SIZE; return INSIDE ? LEVEL : vec4(0.0);"],
+        "vec2 uv = (vec2(texel) + 0.5) / vec2(max(ivec2(SIZE) >> lod, 1)); return INSIDE ? GIVEN : vec4(0.0);"],
     ["textureGather", "vec4", "vec2 p, int channel", GATHER],
     ["textureGather", "vec4", "vec2 p", "return SELF(p, 0);"],
     ["textureSize", "ivec2", "int lod", "return max(ivec2(SIZE) >> lod, 1);"],
     ["textureQueryLevels", "int", "", "return LEVELS;"],
     ["textureQueryLod", "vec2", "vec2 uv",
-        "return vec2(0.0, log2(max(length(dFdx(uv) * SIZE), length(dFdy(uv) * SIZE))));"],
+        "float lod = ashfx_level_for_(ashfx_steps_(uv * SIZE)); return vec2(clamp(lod, 0.0, float(LEVELS - 1)), lod);"],
 ];
 
 const GATHER: &str = "vec2 first = floor(p * SIZE - 0.5), uv; vec4 four; \
-    uv = (first + vec2(0.5, 1.5)) / SIZE; four.x = (READ)[channel]; \
-    uv = (first + vec2(1.5, 1.5)) / SIZE; four.y = (READ)[channel]; \
-    uv = (first + vec2(1.5, 0.5)) / SIZE; four.z = (READ)[channel]; \
-    uv = (first + vec2(0.5, 0.5)) / SIZE; four.w = (READ)[channel]; return four;";
+    uv = (first + vec2(0.5, 1.5)) / SIZE; four.x = (TOP)[channel]; \
+    uv = (first + vec2(1.5, 1.5)) / SIZE; four.y = (TOP)[channel]; \
+    uv = (first + vec2(1.5, 0.5)) / SIZE; four.z = (TOP)[channel]; \
+    uv = (first + vec2(0.5, 0.5)) / SIZE; four.w = (TOP)[channel]; return four;";
 
 pub(super) fn is_function(name: &str) -> bool {
     FUNCTIONS.iter().any(|[known, ..]| *known == name)
@@ -70,9 +81,7 @@ pub(super) fn is_function(name: &str) -> bool {
 
 /// Whether the function's last argument is a mip level.
 pub(super) fn takes_level(function: &str) -> bool {
-    FUNCTIONS.iter().any(|[known, .., body]| {
-        *known == function && body.contains("LEVEL") && !body.contains("LEVELS")
-    })
+    FUNCTIONS.iter().any(|[known, .., body]| *known == function && body.contains("GIVEN"))
 }
 
 impl Sampler {
@@ -92,28 +101,33 @@ impl Sampler {
         })
     }
 
-    /// Whether the stage has what `function` needs. A vertex stage has no textures.
-    pub fn allows(&self, function: &str, stage: Stage) -> bool {
-        let has_known_size = !matches!(&self.image, Image::Slot(name) if &**name != SPRITE);
-        stage == Stage::Fragment || (function == "textureSize" && has_known_size)
+    /// Why a vertex stage cannot call `function`, if it cannot.
+    pub fn lacks_in_vertex(&self, function: &str) -> Option<&'static str> {
+        match function {
+            "textureSize" | "textureQueryLevels" => None,
+            "textureQueryLod" => Some("has no derivatives"),
+            _ => (self.image == Image::Screen).then_some("cannot read the screen"),
+        }
     }
 
     /// Every form of `function` for this sampler, called `glsl_name`, on one line.
-    pub fn define(&self, function: &str, glsl_name: &str, version: Version) -> String {
-        let has_levels = self.image == Image::Screen && self.has_mips;
-        let level = match version {
-            Version::Three => "ashfx_level_of_3_(float(lod))",
-            _ => "float(lod)",
-        };
+    pub fn define(
+        &self,
+        function: &str,
+        glsl_name: &str,
+        version: Version,
+        stage: Stage,
+    ) -> String {
+        let read = |level| self.read(if self.has_mips { level } else { Level::Top }, version);
         let fill = |word: &str| match word {
-            "READ" => self.read(None, version),
-            "LEVEL" => self.read(has_levels.then_some(level), version),
+            "TOP" => read(Level::Top),
+            "GIVEN" => read(Level::Given),
+            "DERIVED" if stage == Stage::Vertex => read(Level::Top),
+            "DERIVED" => read(Level::Derived),
+            "GRADIENT" => read(Level::Gradient),
             "SIZE" => self.size(version),
             "SELF" => glsl_name.into(),
-            "LEVELS" if has_levels => {
-                "1 + findMSB(int(max(ashfx_size().x, ashfx_size().y)))".into()
-            }
-            "LEVELS" => "1".into(),
+            "LEVELS" => self.levels(),
             "INSIDE" => match &self.image {
                 Image::Slot(name) => format!("ashfx_is_empty_({name}) || uv == fract(uv)"),
                 _ => "true".into(),
@@ -129,12 +143,27 @@ impl Sampler {
         FUNCTIONS.iter().filter(|[known, ..]| *known == function).map(form).collect()
     }
 
-    fn library_sampler(&self) -> &'static str {
-        match (self.is_nearest, self.repeats) {
-            (false, false) => "ashfx_clamp_sampler",
-            (false, true) => "ashfx_repeat_sampler",
-            (true, false) => "ashfx_nearest_sampler",
-            (true, true) => "ashfx_nearest_repeat_sampler",
+    /// The texture `name` with the library's sampler for these hints.
+    fn combined(&self, name: &str) -> String {
+        let kind = match (self.is_nearest, self.repeats) {
+            (false, false) => "clamp",
+            (false, true) => "repeat",
+            (true, false) => "nearest",
+            (true, true) => "nearest_repeat",
+        };
+        let levels = if self.has_mips { "_levels" } else { "" };
+        format!("sampler2D({name}, ashfx_{kind}{levels}_sampler)")
+    }
+
+    fn levels(&self) -> String {
+        match &self.image {
+            Image::Slot(name) if self.has_mips => {
+                format!("textureQueryLevels({})", self.combined(name))
+            }
+            Image::Screen if self.has_mips => {
+                "(1 + findMSB(int(max(ashfx_size().x, ashfx_size().y))))".into()
+            }
+            _ => "1".into(),
         }
     }
 
@@ -142,9 +171,9 @@ impl Sampler {
         // That of the texture which Godot binds where none is set.
         let unset = if version == Version::Three { "vec2(8.0)" } else { "vec2(4.0)" };
         match &self.image {
-            Image::Slot(name) if &**name == SPRITE => "ashfx_first_texture_size_()".into(),
+            Image::Slot(name) if &**name == SPRITE => "ashfx_sprite_size_()".into(),
             Image::Slot(name) => {
-                let size = format!("textureSize(sampler2D({name}, {}), 0)", self.library_sampler());
+                let size = format!("textureSize({}, 0)", self.combined(name));
                 format!("(ashfx_is_empty_({name}) ? {unset} : vec2({size}))")
             }
             Image::Screen => "ashfx_size()".into(),
@@ -152,11 +181,16 @@ impl Sampler {
         }
     }
 
-    fn read(&self, level: Option<&str>, version: Version) -> String {
+    fn read(&self, level: Level, version: Version) -> String {
         match &self.image {
             Image::Slot(name) => {
-                let read =
-                    format!("textureLod(sampler2D({name}, {}), uv, 0.0)", self.library_sampler());
+                let texture = self.combined(name);
+                let read = match level {
+                    Level::Top => format!("textureLod({texture}, uv, 0.0)"),
+                    Level::Given => format!("textureLod({texture}, uv, float(lod))"),
+                    Level::Derived => format!("texture({texture}, uv, bias)"),
+                    Level::Gradient => format!("textureGrad({texture}, uv, across, down)"),
+                };
                 let or_unset = |unset| format!("(ashfx_is_empty_({name}) ? {unset} : {read})");
                 self.unset.map_or(read.clone(), or_unset)
             }
@@ -165,22 +199,16 @@ impl Sampler {
         }
     }
 
-    fn read_screen(&self, level: Option<&str>, version: Version) -> String {
-        let uv = match version {
-            Version::Three => "ashfx_upside_down_(uv)",
-            _ if self.repeats => "fract(uv)",
-            _ => "uv",
-        };
+    fn read_screen(&self, level: Level, version: Version) -> String {
+        let uv = if version == Version::Three { "ashfx_upside_down_(uv)" } else { "uv" };
         let pixel = format!("{uv} * ashfx_size()");
-        let sharp = match self.is_nearest {
-            true => format!("ashfx_seen_(ashfx_screen_nearest({pixel}))"),
-            false => format!("ashfx_seen_filtered_({pixel})"),
-        };
+        let hints = format!("{}, {}", self.is_nearest, self.repeats);
+        let at = |level| format!("ashfx_screen_at_level_({pixel}, {level}, {hints})");
         let seen = match level {
-            Some(level) => format!(
-                "({level} > 0.0 ? ashfx_seen_(ashfx_screen_level({pixel}, {level})) : {sharp})"
-            ),
-            None => sharp,
+            Level::Top => format!("ashfx_sharp_screen_({pixel}, {hints})"),
+            Level::Given => at("float(lod)"),
+            Level::Derived => at("ashfx_level_for_(ashfx_screen_steps_(uv * ashfx_size())) + bias"),
+            Level::Gradient => at("ashfx_level_for_(vec4(across, down) * ashfx_size().xyxy)"),
         };
         match version {
             Version::Three => seen,

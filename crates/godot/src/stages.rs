@@ -1,6 +1,6 @@
 //! What the engine does before and after `vertex()` and `fragment()`.
 
-use ashfx_shader::{Blend, Stage, pragmas::Pragmas};
+use ashfx_shader::{Blend, Stage, bindings::LevelKind, pragmas::Pragmas};
 
 use super::{
     builtins,
@@ -54,13 +54,15 @@ pub(super) fn write(shader: &Shader, version: Version, sources: &Sources) -> Res
         return mode.place.refuse(format!("a `canvas_item` shader has no render mode `{mode}`"));
     }
     emit::check_helpers(shader, sources, version)?;
-    let has_vertex = shader.functions.iter().any(|it| &*it.name.text == "vertex");
-    let vertex =
-        has_vertex.then(|| emit::write(shader, sources, version, Stage::Vertex)).transpose()?;
+    let engine = Engine { shader, version };
     let fragment = emit::write(shader, sources, version, Stage::Fragment)?;
+    let needs_vertex = shader.functions.iter().any(|it| &*it.name.text == "vertex")
+        || engine.has_mode("skip_vertex_transform")
+        || fragment.used.contains("REGION_RECT");
+    let vertex =
+        needs_vertex.then(|| emit::write(shader, sources, version, Stage::Vertex)).transpose()?;
     let links = vertex.as_ref().map(|it| links(it, &fragment)).transpose()?.unwrap_or_default();
 
-    let engine = Engine { shader, version };
     let chosen = BLEND_MODES.into_iter().find(|(mode, ..)| engine.has_mode(mode));
     let (_, blend, blended) = chosen.unwrap_or(BLEND_MODES[0]);
     Ok(Glsl {
@@ -75,12 +77,16 @@ pub(super) fn write(shader: &Shader, version: Version, sources: &Sources) -> Res
     })
 }
 
-/// Links the vertex colour, and the varyings that both stages use.
+/// Links the vertex colour, the region, and the varyings that both stages use.
 fn links(vertex: &Code<'_>, fragment: &Code<'_>) -> Result<Links> {
     let mut links = Links::default();
     let mut location = 1;
     if vertex.used.contains("COLOR") {
-        links.add(location, "vec4", "COLOR", "smooth");
+        links.add(location, "vec4", "COLOR", "COLOR", "smooth");
+        location += 1;
+    }
+    if fragment.used.contains("REGION_RECT") {
+        links.add(location, "vec4", "ashfx_region_()", "REGION_RECT", "flat");
         location += 1;
     }
     for Varying { name, shape, is_flat } in &vertex.varyings {
@@ -99,7 +105,8 @@ fn links(vertex: &Code<'_>, fragment: &Code<'_>) -> Result<Links> {
         let interpolation = if *is_flat || of.scalar != Scalar::Float { "flat" } else { "smooth" };
         for index in 0..count {
             let element = shape.length.map(|_| format!("[{index}]")).unwrap_or_default();
-            links.add(location, &shape.base, &(mangled(&name.text) + &element), interpolation);
+            let variable = mangled(&name.text) + &element;
+            links.add(location, &shape.base, &variable, &variable, interpolation);
             location += of.columns;
         }
     }
@@ -107,14 +114,15 @@ fn links(vertex: &Code<'_>, fragment: &Code<'_>) -> Result<Links> {
 }
 
 impl Links {
-    fn add(&mut self, location: usize, of: &str, variable: &str, interpolation: &str) {
+    /// Passes the vertex stage's `value` to the fragment stage's `variable`.
+    fn add(&mut self, location: usize, of: &str, value: &str, variable: &str, interpolation: &str) {
         // No `bool` can pass between stages.
         let passed = of.replace("bool", "int").replace("bvec", "ivec");
         let link = format!("ashfx_link_{location}");
         let layout = format!("layout(location = {location}) {interpolation}");
         self.outputs += &format!("{layout} out {passed} {link};\n");
         self.inputs += &format!("{layout} in {passed} {link};\n");
-        self.writes += &format!("    {link} = {passed}({variable});\n");
+        self.writes += &format!("    {link} = {passed}({value});\n");
         self.reads += &format!("    {variable} = {of}({link});\n");
     }
 }
@@ -124,8 +132,29 @@ impl Engine<'_> {
         self.shader.render_modes.iter().any(|it| &*it.text == mode)
     }
 
+    /// What a stage of every shader starts with.
+    fn head(&self, stage: Stage) -> String {
+        let (number, levels) = match self.version {
+            Version::Three => (3, LevelKind::Godot3),
+            Version::Four => (4, LevelKind::Godot4),
+        };
+        let levels = levels.image_name();
+        let (include, own) = match stage {
+            Stage::Vertex => ("ashfx_quad.glsl", include_str!("vertex.glsl")),
+            Stage::Fragment => (
+                "ashfx_godot.glsl",
+                concat!(include_str!("fragment.glsl"), include_str!("screen.glsl")),
+            ),
+        };
+        let textures = include_str!("textures.glsl");
+        format!(
+            "#include \"{include}\"\n#define ASHFX_VERSION_ {number}\n\
+            #define ASHFX_LEVELS_ {levels}\n{textures}{own}"
+        )
+    }
+
     /// A whole stage. `main` follows the statements that give the built-in variables their values.
-    fn stage(&self, stage: Stage, code: &Code<'_>, head: &str, main: &str) -> String {
+    fn stage(&self, stage: Stage, code: &Code<'_>, links: &str, main: &str) -> String {
         let always: &[_] = if stage == Stage::Vertex { &["VERTEX", "UV"] } else { &["COLOR"] };
         let mut declarations = String::new();
         let mut starts = String::new();
@@ -136,11 +165,14 @@ impl Engine<'_> {
                 starts += &format!("    {} = {};\n", it.name, it.start);
             }
         }
+        let head = self.head(stage);
+        let textures = code.uniforms.textures();
         let block = code.uniforms.block();
         let text = &code.text;
         format!(
             "#version 450\n#extension GL_GOOGLE_cpp_style_line_directive : require{GENERATED}\
-            {head}{block}{declarations}{text}{GENERATED}void main() {{\n{starts}{main}}}\n"
+            {head}{textures}{links}{block}{declarations}{text}{GENERATED}\
+            void main() {{\n{starts}{main}}}\n"
         )
     }
 
@@ -157,10 +189,12 @@ impl Engine<'_> {
         if self.has_mode("world_vertex_coords") || self.has_mode("skip_vertex_transform") {
             main += &format!("    VERTEX = ashfx_apply_(inverse({to_world}), VERTEX);\n");
         }
-        main +=
-            "    gl_Position = ashfx_quad_to_clip(ashfx_to_place_(VERTEX));\n    ashfx_uv = UV;\n";
-        let head = [include_str!("vertex.glsl"), &links.outputs].concat();
-        self.stage(Stage::Vertex, code, &head, &(main + &links.writes))
+        // The size of a lent sprite is not known beforehand, so a needless way through it would
+        // widen the draw's bounds.
+        let is_moved = code.used.contains("VERTEX") || self.has_mode("skip_vertex_transform");
+        let place = if is_moved { "ashfx_to_place_(VERTEX)" } else { "ashfx_corner_()" };
+        main += &format!("    gl_Position = ashfx_quad_to_clip({place});\n    ashfx_uv = UV;\n");
+        self.stage(Stage::Vertex, code, &links.outputs, &(main + &links.writes))
     }
 
     fn fragment(&self, code: &Code<'_>, links: &Links, blended: &str) -> String {
@@ -182,10 +216,9 @@ impl Engine<'_> {
         if blended.contains("below") {
             main += "        vec4 below = ashfx_seen_(ashfx_screen_nearest(ashfx_pixel()));\n";
         }
-        main += &format!("        color = ashfx_to_store_(ashfx_in_range_({blended}));\n    }}\n");
+        main +=
+            &format!("        color = ashfx_from_godot_(ashfx_in_range_({blended}));\n    }}\n");
         main += "    ashfx_color = color;\n";
-        let head =
-            [include_str!("fragment.glsl"), &code.uniforms.textures(), &links.inputs].concat();
-        self.stage(Stage::Fragment, code, &head, &main)
+        self.stage(Stage::Fragment, code, &links.inputs, &main)
     }
 }

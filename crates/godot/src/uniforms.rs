@@ -48,9 +48,10 @@ impl<'a> Uniforms<'a> {
         format!("layout(push_constant) uniform AshfxUniforms {{\n{}}};\n", self.members)
     }
 
+    /// Declares all but the sprite, which every stage has.
     pub fn textures(&self) -> String {
         let declare = |(slot, name)| format!("ASHFX_TEXTURE({slot}, {name});\n");
-        self.slots.iter().enumerate().map(declare).collect()
+        self.slots.iter().enumerate().skip(1).map(declare).collect()
     }
 
     pub fn add(&mut self, uniform: &Uniform, names: &Names) -> Result<Meaning> {

@@ -88,6 +88,30 @@ pub struct Sampling {
     pub repeats: bool,
     /// Colour is premultiplied and mipmapped. Data is as it was given, at level 0.
     pub is_color: bool,
+    /// It may read any mip level. Colour does, and a Godot shader with a mipmap hint.
+    pub has_levels: bool,
+}
+
+/// How the screen's mip levels are made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LevelKind {
+    /// For `ashfx_screen_level`: with Godot 4's kernel and plain edges, of the values that the target holds.
+    Library,
+    /// With Godot 3's kernel, of sRGB-encoded values.
+    Godot3,
+    /// With Godot 4's kernel, of sRGB-encoded values.
+    Godot4,
+}
+
+impl LevelKind {
+    /// A shader asks for a kind by the name that it gives the image at [`LEVELS`].
+    pub const fn image_name(self) -> &'static str {
+        match self {
+            Self::Library => "ashfx_level_copies",
+            Self::Godot3 => "ashfx_godot_3_levels",
+            Self::Godot4 => "ashfx_godot_4_levels",
+        }
+    }
 }
 
 /// A sampler of `ashfx.glsl` that the linker replaces with one for each texture.
@@ -99,7 +123,8 @@ pub(crate) struct DeclaredSampler {
 }
 
 pub(crate) const DECLARED_SAMPLERS: [DeclaredSampler; 5] = {
-    const PLAIN: Sampling = Sampling { is_nearest: false, repeats: false, is_color: false };
+    const PLAIN: Sampling =
+        Sampling { is_nearest: false, repeats: false, is_color: false, has_levels: false };
     const fn row(number: u32, name: &'static str, sampling: Sampling) -> DeclaredSampler {
         DeclaredSampler { number, name, sampling }
     }
@@ -107,7 +132,7 @@ pub(crate) const DECLARED_SAMPLERS: [DeclaredSampler; 5] = {
         row(5, "ashfx_clamp_sampler", PLAIN),
         row(6, "ashfx_repeat_sampler", Sampling { repeats: true, ..PLAIN }),
         row(7, "ashfx_nearest_sampler", Sampling { is_nearest: true, ..PLAIN }),
-        row(9, "ashfx_color_sampler", Sampling { is_color: true, ..PLAIN }),
+        row(9, "ashfx_color_sampler", Sampling { is_color: true, has_levels: true, ..PLAIN }),
         row(
             13,
             "ashfx_nearest_repeat_sampler",
@@ -115,6 +140,10 @@ pub(crate) const DECLARED_SAMPLERS: [DeclaredSampler; 5] = {
         ),
     ]
 };
+
+/// A Godot shader declares four more samplers for data, which have levels: at this binding, plus 1
+/// to repeat, plus 2 for the nearest texel.
+const FIRST_WITH_LEVELS: u32 = 28;
 
 const fn row(number: u32, name: &'static str, content: Content) -> Binding {
     Binding { number, name, content }
@@ -129,7 +158,7 @@ const NAMED: [Binding; 9] = [
     row(SPILLED_PARAMETERS, "", Content::Parameters),
     row(DRAW_BLOCK, "ashfx_draw", Content::Draw),
     row(BLURRED, "ashfx_blurred_light", Content::Texture { slot: BLURRED_SLOT as usize }),
-    row(LEVELS, "ashfx_level_copies", Content::Texture { slot: LEVELS_SLOT as usize }),
+    row(LEVELS, LevelKind::Library.image_name(), Content::Texture { slot: LEVELS_SLOT as usize }),
 ];
 
 /// Every binding of the layout, in the order of their numbers.
@@ -167,7 +196,8 @@ impl Content {
     /// The stages that may use it.
     pub fn stages(self) -> vk::ShaderStageFlags {
         match self {
-            Self::View | Self::Parameters | Self::Draw => BOTH_STAGES,
+            Self::View | Self::Parameters | Self::Draw | Self::TextureSampler { .. } => BOTH_STAGES,
+            Self::Texture { slot } if slot < MAX_TEXTURES as usize => BOTH_STAGES,
             _ => vk::ShaderStageFlags::FRAGMENT,
         }
     }
@@ -191,9 +221,17 @@ pub(crate) fn texture_slot(binding: u32) -> Option<u32> {
     binding.checked_sub(FIRST_TEXTURE).filter(|&slot| slot < MAX_TEXTURES)
 }
 
-/// How the sampler at `binding` samples, if it is one of the [`DECLARED_SAMPLERS`].
+/// How the sampler at `binding` samples, if it is one that a shader may declare for textures.
 pub(crate) fn declared_sampling(binding: u32) -> Option<Sampling> {
-    DECLARED_SAMPLERS.iter().find(|it| it.number == binding).map(|it| it.sampling)
+    match binding.checked_sub(FIRST_WITH_LEVELS) {
+        Some(bits @ 0..4) => Some(Sampling {
+            repeats: bits & 1 != 0,
+            is_nearest: bits & 2 != 0,
+            is_color: false,
+            has_levels: true,
+        }),
+        _ => DECLARED_SAMPLERS.iter().find(|it| it.number == binding).map(|it| it.sampling),
+    }
 }
 
 /// `AshfxView` in `ashfx_view.glsl`. New members go at the end.
@@ -286,7 +324,7 @@ pub struct DrawBlock {
     pub near_fade: f32,
     /// A bit for each slot that has no texture.
     pub empty_slots: u32,
-    /// In texels, of the texture in slot 0.
+    /// In texels, of the texture in slot 0. The Godot shaders of older packed clips read it.
     pub first_texture_size: Vec2,
     /// Zero.
     pub padding: [u32; 2],

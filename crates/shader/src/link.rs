@@ -45,16 +45,23 @@ pub struct LinkedFragment {
 }
 
 /// The SPIR-V of a vertex stage, with its parameters where `delivery` puts them and its indices
-/// clamped.
-pub fn vertex(stage: &ParsedStage, delivery: Delivery) -> Vec<u32> {
-    link_either_stage(stage, delivery).words()
+/// clamped. `samplers` are those of its fragment stage, and gain its own. An error ends a sentence
+/// that begins with the shader's name.
+pub fn vertex(
+    stage: &ParsedStage,
+    delivery: Delivery,
+    samplers: &mut Vec<SamplerUse>,
+) -> Result<Vec<u32>, &'static str> {
+    let mut rewrite = link_either_stage(stage, delivery);
+    samplers::split(stage, &mut rewrite, samplers)?;
+    Ok(rewrite.words())
 }
 
-/// The same for a fragment stage, whose textures also get samplers of their own. An error ends a
-/// sentence that begins with the shader's name.
+/// The same for a fragment stage, which is linked first.
 pub fn fragment(stage: &ParsedStage, delivery: Delivery) -> Result<LinkedFragment, &'static str> {
     let mut rewrite = link_either_stage(stage, delivery);
-    let samplers = samplers::split(stage, &mut rewrite)?;
+    let mut samplers = Vec::new();
+    samplers::split(stage, &mut rewrite, &mut samplers)?;
     Ok(LinkedFragment { words: rewrite.words(), samplers, epilogue: Epilogue::new(stage, rewrite) })
 }
 

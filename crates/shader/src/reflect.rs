@@ -11,7 +11,7 @@ use spirv::{Capability, Decoration, Op, StorageClass};
 
 use crate::{
     Stage,
-    bindings::{BLURRED, Content, SCREEN, SET, TABLE},
+    bindings::{BLURRED, Content, LevelKind, SCREEN, SET, TABLE},
     channels, divergence,
     indices::{self, DynamicIndex},
     module::{Form, Module, Subject, VERSION_1_3, Values, Variable, text},
@@ -130,6 +130,17 @@ impl ParsedStage {
     /// Whether it may read the red, green or blue of `texture`, which is one of its resources.
     pub fn reads_color_channels(&self, texture: &Resource) -> bool {
         texture.is_used && !channels::only_alpha_is_read(&self.module, texture.id)
+    }
+
+    /// Which of the screen's mip levels it reads, if it reads any.
+    pub fn level_kind(&self) -> LevelKind {
+        let is_used = |kind: &LevelKind| {
+            self.resources.iter().any(|it| it.is_used && it.name == kind.image_name())
+        };
+        [LevelKind::Godot3, LevelKind::Godot4]
+            .into_iter()
+            .find(is_used)
+            .unwrap_or(LevelKind::Library)
     }
 
     /// Whether any of its code reads the block at `binding`, which every module declares.

@@ -56,7 +56,7 @@ impl Resource {
     /// Whether the pipeline layout has it, as it is declared, for a shader of `stage`.
     pub fn is_provided(&self, stage: Stage) -> bool {
         if self.sampling().is_some() {
-            return self.kind == ResourceKind::Sampler && stage == Stage::Fragment;
+            return self.kind == ResourceKind::Sampler;
         }
         let stage = match stage {
             Stage::Vertex => vk::ShaderStageFlags::VERTEX,

@@ -38,27 +38,32 @@ struct Sampler {
     pair: Pair,
 }
 
-/// Gives each use a sampler at a binding of its own, and returns the uses in that order.
+/// Gives each use a sampler at a binding of its own. `uses` are in the order of those bindings, and
+/// gain the ones that no earlier stage had.
 pub(crate) fn split(
     stage: &ParsedStage,
     rewrite: &mut Rewrite,
-) -> Result<Vec<SamplerUse>, &'static str> {
+    uses: &mut Vec<SamplerUse>,
+) -> Result<(), &'static str> {
     let module = &*stage.module;
     let origins = Origins::new(stage);
-    let pairs = origins.all_pairs(module);
-    let uses: Vec<_> = pairs.iter().map(|pair| pair.usage).collect();
-    check(&uses)?;
 
     // The declared variable serves its first use, and the others get copies of it.
     let mut originals: Vec<Sampler> = Vec::new();
     let mut copies = Vec::new();
-    for (binding, pair) in (0..).map(bindings::sampler_binding).zip(pairs) {
+    for pair in origins.all_pairs(module) {
+        let index = uses.iter().position(|it| *it == pair.usage).unwrap_or(uses.len());
+        if index == uses.len() {
+            uses.push(pair.usage);
+        }
+        let binding = bindings::sampler_binding(index as u32);
         if originals.iter().any(|it| it.id == pair.declared) {
             copies.push(Sampler { id: rewrite.new_id(), binding, pair });
         } else {
             originals.push(Sampler { id: pair.declared, binding, pair });
         }
     }
+    check(uses)?;
     declare(module, &originals, &copies, rewrite);
 
     for combined in module.all(Op::SampledImage) {
@@ -72,7 +77,7 @@ pub(crate) fn split(
             rewrite.set_operand(combined.index, 3, loaded);
         }
     }
-    Ok(uses)
+    Ok(())
 }
 
 /// Moves the `originals` to their bindings, and declares each of the `copies` after its original.

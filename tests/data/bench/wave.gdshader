@@ -1,6 +1,6 @@
 shader_type canvas_item;
 
-uniform sampler2D screen : hint_screen_texture, filter_linear_mipmap;
+uniform sampler2D screen : hint_screen_texture, filter_linear;
 /** How far the ring has come, in half-sizes. */
 uniform float radius : hint_range(0.0, 1.0) = 0.5;
 uniform float width : hint_range(0.01, 0.5) = 0.25;

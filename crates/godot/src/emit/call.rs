@@ -2,12 +2,14 @@
 
 use std::rc::Rc;
 
+use ashfx_shader::Stage;
+
 use super::{ENTRY_POINTS, FunctionCopy, SamplerArguments, Writer, is_sampler};
 use crate::{
     Version, builtins,
-    names::{Meaning, mangled_function},
-    samplers,
-    source::Result,
+    names::{Meaning, Shape, mangled_function},
+    samplers::{self, Image},
+    source::{Place, Result},
     syntax::{Expression, Form, Length, Name, Numeric, Type},
 };
 
@@ -22,10 +24,50 @@ struct Call<'e> {
 impl Writer<'_> {
     pub(super) fn call(&mut self, callee: &Type, arguments: &[Expression]) -> Result<()> {
         let call = self.resolve(callee, arguments)?;
+        if let Some(Meaning::Struct { fields, .. }) = self.names.find(&callee.name.text)
+            && matches!(callee.length, Length::NoArray)
+        {
+            return self.construct(&call.callee, &fields.clone(), arguments, callee.name.place);
+        }
         self.put(if call.is_negated { "(-" } else { "" });
         self.arguments(&call.callee, call.arguments, callee.name.place)?;
         self.put(if call.is_negated { ")" } else { "" });
         Ok(())
+    }
+
+    /// A struct's constructor, in which a field that is an array may be given a list.
+    fn construct(
+        &mut self,
+        callee: &str,
+        fields: &[Shape],
+        arguments: &[Expression],
+        place: Place,
+    ) -> Result<()> {
+        self.body.text.extend([callee, "("]);
+        for (index, argument) in arguments.iter().enumerate() {
+            self.put(if index > 0 { ", " } else { "" });
+            match fields.get(index) {
+                Some(field) => self.value_for(field, argument)?,
+                None => self.expression(argument)?,
+            }
+        }
+        self.body.go_to(place, self.sources);
+        self.put(")");
+        Ok(())
+    }
+
+    /// The length of the array that `value` gives.
+    pub(super) fn length_of(&self, value: &Expression) -> Option<usize> {
+        match &*value.form {
+            Form::Group(inner) | Form::Choose { then: inner, .. } => self.length_of(inner),
+            Form::Field(_, field) => self.array_fields.get(&field.text)?.length,
+            Form::Call(callee, arguments) if matches!(callee.length, Length::NoArray) => {
+                let functions = self.callable(&callee.name).map(|it| &self.shader.functions[it]);
+                let mut fitting = functions.filter(|it| it.parameters.len() == arguments.len());
+                fitting.find_map(|it| self.names.shape(&it.result, None).ok()?.length)
+            }
+            _ => self.names.length_of(value),
+        }
     }
 
     fn resolve<'e>(&mut self, callee: &Type, arguments: &'e [Expression]) -> Result<Call<'e>> {
@@ -96,13 +138,14 @@ impl Writer<'_> {
         if self.function.is_none() {
             return name.place.refuse(format!("a constant cannot call `{name}`"));
         }
-        if !sampler.allows(&name.text, self.stage) {
-            return name
-                .place
-                .refuse(format!("`{name}` is not supported in `vertex()`, which has no textures"));
+        if self.stage == Stage::Vertex
+            && let Some(lack) = sampler.lacks_in_vertex(&name.text)
+        {
+            return name.place.refuse(format!("`{name}` is in `vertex()`, which {lack}"));
         }
         let level = arguments.last().and_then(|it| self.names.evaluate(it)?.single());
-        if samplers::takes_level(&name.text) && level == Some(0.0) {
+        if samplers::takes_level(&name.text) && level == Some(0.0) && sampler.image == Image::Screen
+        {
             sampler.has_mips = false;
         }
         let known = self.copy_numbers.len();
@@ -112,7 +155,8 @@ impl Writer<'_> {
         let glsl_name = mangled_function(&name.text, number);
         if number == known {
             self.texture_functions.go_to(name.place, self.sources);
-            self.texture_functions.text += &sampler.define(&name.text, &glsl_name, self.version);
+            self.texture_functions.text +=
+                &sampler.define(&name.text, &glsl_name, self.version, self.stage);
         }
         Ok(glsl_name)
     }

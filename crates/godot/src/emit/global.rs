@@ -76,13 +76,13 @@ impl<'a> Writer<'a> {
         let zeros = shapes.iter().map(|it| it.zero()).collect::<Vec<_>>().join(", ");
         let zero = zero_of_struct(&name.text);
         self.put(&format!("}}; const {glsl_name} {zero} = {glsl_name}({zeros}); "));
-        self.names.declare(name, Meaning::Struct { numbers, depth })
+        self.names.declare(name, Meaning::Struct { fields: shapes.into(), numbers, depth })
     }
 
     /// A global or local variable. One with no value starts at zero.
     pub(super) fn declare(&mut self, variable: &Variable) -> Result<()> {
         let Variable { of, name, value, is_constant } = variable;
-        let shape = self.names.shape(of, value.as_ref().and_then(|it| self.names.length_of(it)))?;
+        let shape = self.names.shape(of, value.as_ref().and_then(|it| self.length_of(it)))?;
         self.spend(1, name.place)?;
         let start = self.body.text.len();
         self.put(&format!("{} {} = ", shape.glsl(), mangled(&name.text)));

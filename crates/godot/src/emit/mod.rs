@@ -84,6 +84,8 @@ struct Writer<'a> {
     used: HashSet<Rc<str>>,
     /// The function that is being written.
     function: Option<usize>,
+    /// What that function returns, unless it is `void`.
+    result: Option<Shape>,
     body: Body,
     operations: usize,
     /// Whether the GLSL compiler can work out all that was written since this was set.
@@ -233,6 +235,7 @@ impl<'a> Writer<'a> {
             texture_functions: Body::default(),
             used: HashSet::new(),
             function: None,
+            result: None,
             body: Body::default(),
             operations: 0,
             is_folded: true,
@@ -269,10 +272,11 @@ impl<'a> Writer<'a> {
         let Function { result, name, parameters, body } = &self.shader.functions[copy.function];
         self.function = Some(copy.function);
         self.spend(1 + parameters.len(), name.place)?;
-        let result = match &*result.name.text {
-            "void" => "void".into(),
-            _ => self.names.shape(result, None)?.glsl(),
+        self.result = match &*result.name.text {
+            "void" => None,
+            _ => Some(self.names.shape(result, None)?),
         };
+        let result = self.result.as_ref().map_or("void".into(), Shape::glsl);
         self.names.open_scope();
         let mut declared = Vec::new();
         let mut outputs = Vec::new();

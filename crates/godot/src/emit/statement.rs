@@ -41,6 +41,16 @@ impl Writer<'_> {
         Ok(())
     }
 
+    /// A function that returns an array may return a list.
+    fn give_back(&mut self, value: Option<&Expression>) -> Result<()> {
+        let (Some(value), Some(result)) = (value, self.result.clone()) else {
+            return self.between("return ", value, "; ");
+        };
+        self.put("return ");
+        self.value_for(&result, value)?;
+        self.between("; ", None, "")
+    }
+
     fn statement(&mut self, statement: &Statement) -> Result<()> {
         self.spend(1, statement.place)?;
         match &*statement.action {
@@ -82,7 +92,7 @@ impl Writer<'_> {
             }
             Action::Case(Some(value)) => self.between("case ", Some(value), ": "),
             Action::Case(None) => self.between("default", None, ": "),
-            Action::Return(value) => self.between("return ", value.as_ref(), "; "),
+            Action::Return(value) => self.give_back(value.as_ref()),
             Action::Jump(word) => self.between(word, None, "; "),
         }
     }

@@ -25,7 +25,10 @@ fn mistakes_and_what_cannot_run_are_named() {
         ("void fragment() { texture(SCREEN_TEXTURE, UV); }", "`SCREEN_TEXTURE` is Godot 3's"),
         ("void fragment() { texture_sdf(UV); }", "`texture_sdf` is not supported"),
         ("void fragment() {\n\n", "this `{` has no `}`"),
-        ("void vertex() { texture(TEXTURE, UV); }", "`texture` is not supported in `vertex()`"),
+        (
+            "uniform sampler2D s : hint_screen_texture; void vertex() { texture(s, UV); }",
+            "`texture` is in `vertex()`, which cannot read the screen",
+        ),
         ("void vertex() { UV = SCREEN_UV; }", "`SCREEN_UV` is only in `fragment()`"),
         ("float unused() { return lerp(1.0); }", "unknown function `lerp`"),
         ("float again() { return again(); }", "`again` cannot be called here"),

@@ -81,6 +81,18 @@ fn text_from_windows_or_a_web_page_means_the_same() {
 }
 
 #[test]
+fn an_include_may_have_backslashes() {
+    let shader =
+        "shader_type canvas_item;\n#include \"res://lib\\b.gdshaderinc\"\nuniform int n = C;";
+    let files = [
+        ("a.gdshader", shader),
+        ("lib/b.gdshaderinc", "#include \"..\\lib\\c.gdshaderinc\""),
+        ("lib/c.gdshaderinc", "const int C = 3;"),
+    ];
+    assert_eq!(default(&build_files(&files, Four).unwrap(), "n"), [3.0]);
+}
+
+#[test]
 fn includes_are_found_from_the_project_and_read_once() {
     let shader = "shader_type canvas_item;\n#include \"res://lib/b.gdshaderinc\"\n\
         #include \"../lib/c.gdshaderinc\"\nuniform int n = B + C;";

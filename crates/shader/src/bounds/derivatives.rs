@@ -15,15 +15,32 @@ use super::{
     range::ROUNDING,
 };
 
+/// From one pixel to the next.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Step {
+    /// 0 across, and 1 down.
+    axis: u8,
+    /// It leaves out the GPU's errors, and takes a loop's trips to be in step. That is only for
+    /// choosing mip levels, where a shader keeps to the highest that was built.
+    is_ideal: bool,
+}
+
 impl Graph {
+    /// How `value` would change along `axis` on a GPU that made no errors.
+    pub fn ideal_derivative(&mut self, value: Id, axis: u8) -> Id {
+        let change = self.change(value, Step { axis, is_ideal: true });
+        self.like(change)
+    }
+
     /// The result of an instruction from `DPdx` to `FwidthCoarse`.
     pub fn derivative(&mut self, op: Op, value: Id) -> Id {
+        let steps = [0, 1].map(|axis| Step { axis, is_ideal: false });
         let derivative = match op {
-            Op::DPdx | Op::DPdxFine | Op::DPdxCoarse => self.change(value, 0),
-            Op::DPdy | Op::DPdyFine | Op::DPdyCoarse => self.change(value, 1),
+            Op::DPdx | Op::DPdxFine | Op::DPdxCoarse => self.change(value, steps[0]),
+            Op::DPdy | Op::DPdyFine | Op::DPdyCoarse => self.change(value, steps[1]),
             _ => {
-                let sizes = [0, 1].map(|axis| {
-                    let change = self.change(value, axis);
+                let sizes = steps.map(|step| {
+                    let change = self.change(value, step);
                     self.apply(Abs, [change])
                 });
                 self.apply(Add, sizes)
@@ -33,8 +50,8 @@ impl Graph {
         self.like(derivative)
     }
 
-    /// The value at the next pixel along `axis`, less that at this one.
-    fn change(&mut self, value: Id, axis: u8) -> Id {
+    /// The value at the next pixel after `step`, less that at this one.
+    fn change(&mut self, value: Id, step: Step) -> Id {
         if !self.node(value).varies {
             // It is zero, or a NaN where the value is not finite.
             return self.scale(value, 0.0);
@@ -43,7 +60,7 @@ impl Graph {
         let mut missing = BTreeSet::new();
         let mut to_visit = vec![value];
         while let Some(id) = to_visit.pop() {
-            if self.known_change(id, axis).is_none()
+            if self.known_change(id, step).is_none()
                 && missing.insert(id)
                 && let Expression::Apply(_, operands) = self.node(id).expression
             {
@@ -51,28 +68,34 @@ impl Graph {
             }
         }
         for id in missing {
-            let change = self.new_change(id, axis);
-            self.changes.insert((id, axis), change);
+            let change = self.new_change(id, step);
+            self.changes.insert((id, step), change);
         }
-        self.known_change(value, axis).unwrap_or_else(|| self.unknown())
+        self.known_change(value, step).unwrap_or_else(|| self.unknown())
     }
 
-    fn known_change(&self, id: Id, axis: u8) -> Option<Id> {
-        if self.node(id).varies { self.changes.get(&(id, axis)).copied() } else { Some(ZERO) }
+    fn known_change(&self, id: Id, step: Step) -> Option<Id> {
+        if self.node(id).varies { self.changes.get(&(id, step)).copied() } else { Some(ZERO) }
     }
 
-    fn new_change(&mut self, id: Id, axis: u8) -> Id {
+    fn new_change(&mut self, id: Id, step: Step) -> Id {
         let estimate = match self.node(id).expression {
             Expression::Input(Input::FragCoord(along @ (0 | 1))) => {
-                return if along == axis { ONE } else { ZERO };
+                return if along == step.axis { ONE } else { ZERO };
             }
             Expression::Input(Input::Varying(component)) if self.smooth.contains(&id) => {
-                Some(self.input(Input::Slope { component, axis }))
+                Some(self.input(Input::Slope { component, axis: step.axis }))
             }
-            Expression::Apply(operation, operands) => self.estimate(id, operation, operands, axis),
+            Expression::Apply(operation, operands) if self.is_steady(operation, operands, step) => {
+                return ZERO;
+            }
+            Expression::Apply(operation, operands) => self.estimate(id, operation, operands, step),
             _ => None,
         };
         let estimate = estimate.unwrap_or_else(|| self.unknown());
+        if step.is_ideal {
+            return self.apply(IdealChange, [id, estimate]);
+        }
         let rounding = match self.node(id).expression {
             Expression::Apply(Negate | Abs | Min | Max | Select | Merge, _) => 0.0,
             // These are correctly rounded, so each of the two values is within one last place.
@@ -83,15 +106,27 @@ impl Graph {
         self.apply(Change, [id, estimate, rounding])
     }
 
+    /// Whether an operation gives the same at both ends of an ideal `step`. What is `Like` such a
+    /// value is the counter of a loop.
+    fn is_steady(&self, operation: Operation, operands: [Id; 4], step: Step) -> bool {
+        step.is_ideal
+            && !matches!(operation, Unknown | Union)
+            && operands.iter().all(|&it| self.known_change(it, step) == Some(ZERO))
+    }
+
+    fn with_error_of(&mut self, step: Step, change: Id, scale: Id, share: f64) -> Id {
+        if step.is_ideal { change } else { self.with_error(change, scale, share) }
+    }
+
     /// The change of `id`, but for the rounding of its last operation.
     fn estimate(
         &mut self,
         id: Id,
         operation: Operation,
         [a, b, c, d]: [Id; 4],
-        axis: u8,
+        step: Step,
     ) -> Option<Id> {
-        let [da, db, dc, dd] = [a, b, c, d].map(|it| self.known_change(it, axis));
+        let [da, db, dc, dd] = [a, b, c, d].map(|it| self.known_change(it, step));
         let [da, db, dc, dd] = [da?, db?, dc?, dd?];
         let is_uniform = |id| !self.node(id).varies;
         Some(match operation {
@@ -99,11 +134,11 @@ impl Graph {
             Negate => self.apply(Negate, [da]),
             Multiply => self.weighted([(da, b), (db, a)]),
             Square => self.weighted([(da, a), (da, a)]),
-            Divide => {
+            Divide | Direction if operation == Divide || step.is_ideal => {
                 let negated = self.apply(Negate, [id]);
                 let top = self.weighted([(da, ONE), (db, negated)]);
                 let quotient = self.apply(Divide, [top, b]);
-                self.with_error(quotient, id, ROUNDING)
+                self.with_error_of(step, quotient, id, ROUNDING)
             }
             Min | Max => self.between(da, db),
             Abs => self.either_sign(da),
@@ -113,18 +148,21 @@ impl Graph {
                 let (rest, way) = (self.subtract(ONE, c), self.subtract(b, a));
                 let change = self.weighted([(da, rest), (db, c), (dc, way)]);
                 let size = self.size_of_mix([a, b, c]);
-                self.with_error(change, size, 2.0 * ROUNDING)
+                self.with_error_of(step, change, size, 2.0 * ROUNDING)
             }
             Smoothstep if is_uniform(a) && is_uniform(b) => {
                 let width = self.subtract(b, a);
                 let along = self.apply(Divide, [dc, width]);
                 let steepest = self.scale(along, 1.5);
                 let change = self.between(ZERO, steepest);
-                self.with_error(change, ONE, 8.0 * ROUNDING)
+                self.with_error_of(step, change, ONE, 8.0 * ROUNDING)
             }
+            Like if step.is_ideal && self.operands(a, Accumulate).is_some() => da,
+            Accumulate if step.is_ideal && dc == ZERO => self.apply(Accumulate, [da, db, c]),
+            Sin | Cos if step.is_ideal => self.either_sign(da),
             Sin | Cos => {
                 let change = self.either_sign(da);
-                let change = self.with_error(change, ONE, 2.0 * SINE_ERROR);
+                let change = self.with_error_of(step, change, ONE, 2.0 * SINE_ERROR);
                 // Beyond half a turn, nothing says that a GPU's sine is smooth.
                 let (size, limit) = (self.apply(Abs, [a]), self.number(std::f64::consts::PI));
                 let is_promised = self.apply(LessOrEqual, [size, limit]);
@@ -133,12 +171,12 @@ impl Graph {
             }
             Sqrt => {
                 let vector = self.lengths.get(&id)?.iter();
-                let changes = vector.map(|&it| self.known_change(it, axis));
+                let changes = vector.map(|&it| self.known_change(it, step));
                 let changes = changes.collect::<Option<Vec<_>>>()?;
                 let square = self.dot(&changes, &changes);
                 let most = self.apply(Sqrt, [square]);
                 let change = self.either_sign(most);
-                self.with_error(change, id, 4.0 * ROUNDING)
+                self.with_error_of(step, change, id, 4.0 * ROUNDING)
             }
             _ => return None,
         })

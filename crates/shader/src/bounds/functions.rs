@@ -162,3 +162,9 @@ pub(super) fn change(value: Range, estimate: Range, rounding: f64) -> Range {
     let estimate = if estimate.may_be_nan { Range::new(-width, width) } else { estimate };
     estimate.grown(rounding * value.magnitude()).clamped(-width, width).with_error(ROUNDING)
 }
+
+/// The same with no rounding, and leaving out a NaN, which chooses no mip level.
+pub(super) fn ideal_change(value: Range, estimate: Range) -> Range {
+    let width = if value.is_infinite() { f64::INFINITY } else { value.max - value.min };
+    Range::new(estimate.min, estimate.max).clamped(-width, width)
+}

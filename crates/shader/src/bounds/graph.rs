@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{
+    derivatives::Step,
     operation::Operation::{self, *},
     program::{Input, Line},
     range::Range,
@@ -48,7 +49,7 @@ pub(super) struct Graph {
     /// The varyings that are interpolated at the centre of each pixel.
     pub smooth: HashSet<Id>,
     /// How much a node changes along an axis, where a derivative has asked.
-    pub changes: HashMap<(Id, u8), Id>,
+    pub changes: HashMap<(Id, Step), Id>,
 }
 
 impl Graph {

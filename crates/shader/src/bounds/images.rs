@@ -3,7 +3,7 @@
 use spirv::{ImageOperands, Op};
 
 use super::{
-    graph::{Id, ONE, ZERO},
+    graph::{FALSE, Id, ONE, ZERO},
     operation::Operation::{Equal, OrIfNan, Select},
     program::{Block, Input},
     stages::ReadKind,
@@ -188,6 +188,27 @@ impl Walker<'_> {
             }
             "ashfx_mean_of_taps_(vf4;vf4;" => {
                 argument(1)?.into_iter().map(|tap| self.graph.like(tap)).collect()
+            }
+            "ashfx_screen_steps_(vf2;" => {
+                let pixel = argument(0)?;
+                let steps = [0, 1].map(|axis| pixel.iter().map(move |&it| (it, axis)));
+                steps
+                    .into_iter()
+                    .flatten()
+                    .map(|(it, axis)| self.graph.ideal_derivative(it, axis))
+                    .collect()
+            }
+            "ashfx_upper_levels_(vf2;f1;b1;b1;" => {
+                let pixel = argument(0)?;
+                let level = *argument(1)?.first()?;
+                let repeats = *argument(3)?.first()?;
+                let mut pixel = self.or_own_pixel(&pixel)?;
+                if repeats != FALSE {
+                    // Near an edge it takes in the opposite one.
+                    let far = self.graph.number(f32::MAX.into());
+                    pixel = [(); 2].map(|()| self.graph.between(ZERO, far));
+                }
+                self.read(ReadKind::Level, pixel, level)
             }
             "ashfx_noise(vf2;" => {
                 // It gives a NaN for a place that is not finite, as a fraction does.

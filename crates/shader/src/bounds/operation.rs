@@ -27,6 +27,8 @@ pub(super) enum Operation {
     Relax,
     /// How much a value differs at the next pixel, given an estimate of that and its relative error.
     Change,
+    /// The same with no error, where neither value is a NaN.
+    IdealChange,
 
     Add,
     Negate,
@@ -102,6 +104,7 @@ impl Operation {
             Self::OrIfNan => a,
             Self::Inexact => a.grown(b.magnitude() * operand(2).max).or_nan(b.may_be_nan),
             Self::Relax => a.relaxed(),
+            Self::IdealChange => functions::ideal_change(a, b),
             Self::Change => functions::change(a, b, operand(2).max),
 
             Self::Add => a + b,

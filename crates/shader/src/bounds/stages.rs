@@ -113,7 +113,8 @@ impl FragmentBounds {
         let mut reads: Vec<_> = reads.collect();
         reads.sort();
         reads.dedup();
-        let takes_derivatives = program.has(Operation::Change);
+        let takes_derivatives =
+            program.has(Operation::Change) || program.has(Operation::IdealChange);
         Self { program, reads, takes_derivatives, ..Self::default() }
     }
 

@@ -1,0 +1,1 @@
+shader_type canvas_item;
