@@ -2,11 +2,7 @@
 
 use glam::{DVec2, Vec2};
 
-use crate::{
-    error::{Result, check_finite, check_range},
-    geometry::{Quad, Rect},
-    limits::{MAX_COORDINATE, MAX_OFFSET, MAX_SCALE},
-};
+use crate::geometry::{Quad, Rect};
 
 /// A 2D camera. A point `p` of the world is at the pixel
 /// `offset + rotate(rotation) · scale · (p − pivot)`, which is worked out in `f64`.
@@ -101,16 +97,6 @@ impl ViewTransform {
 
     fn exact_inverse_x_axis(&self) -> DVec2 {
         DVec2::new(self.turn.x, -self.turn.y) / self.scale
-    }
-
-    pub(crate) fn check(&self) -> Result<()> {
-        check_range("scale", self.scale(), MAX_SCALE.recip(), MAX_SCALE)?;
-        check_finite("rotation", self.rotation.is_finite())?;
-        for axis in 0..2 {
-            check_range("offset", self.offset()[axis], -MAX_OFFSET, MAX_OFFSET)?;
-            check_range("pivot", self.pivot.as_vec2()[axis], -MAX_COORDINATE, MAX_COORDINATE)?;
-        }
-        Ok(())
     }
 
     /// The transform that applies `inner`, and then this one.

@@ -5,7 +5,6 @@ use std::any::TypeId;
 use ash::vk;
 use bytemuck::Pod;
 
-use super::{Painter, ResolvedView};
 use crate::geometry::Area;
 
 const CAPACITY: usize = 128;
@@ -17,42 +16,28 @@ pub(crate) struct Note {
 }
 
 /// The part of a depth buffer that a note is about.
-#[derive(PartialEq)]
-struct Subject {
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Subject {
     /// `None` for the library's own.
-    depth: Option<vk::Image>,
-    viewport: Area,
-}
-
-impl Subject {
-    fn of(view: &ResolvedView) -> Self {
-        Self { depth: view.target.depth.map(|depth| depth.image), viewport: view.viewport() }
-    }
+    pub depth: Option<vk::Image>,
+    pub viewport: Area,
 }
 
 impl Note {
-    pub(super) fn outlasts_recording(&self) -> bool {
-        self.subject.depth.is_some()
-    }
-}
-
-impl Painter<'_> {
-    /// Leaves up to 128 bytes for the later effects of this frame that have the same depth buffer
-    /// and viewport. That is how water tells water from a shore.
-    pub fn leave_note<T: Pod>(&mut self, note: &T) {
+    pub(super) fn new<T: Pod>(content: &T, subject: Subject) -> Self {
         const { assert!(size_of::<T>() <= CAPACITY) };
         let mut bytes = [0; CAPACITY];
-        bytes[..size_of::<T>()].copy_from_slice(bytemuck::bytes_of(note));
-        let subject = Subject::of(self.view);
-        self.list.notes.push(Note { of_type: TypeId::of::<T>(), subject, bytes });
+        bytes[..size_of::<T>()].copy_from_slice(bytemuck::bytes_of(content));
+        Self { of_type: TypeId::of::<T>(), subject, bytes }
     }
 
-    /// The notes of this type that earlier effects [left](Self::leave_note), in their order.
-    pub fn notes<T: Pod>(&self) -> impl Iterator<Item = T> {
-        let subject = Subject::of(self.view);
-        let notes = self.list.notes.iter();
-        notes
-            .filter(move |note| note.of_type == TypeId::of::<T>() && note.subject == subject)
-            .map(|note| bytemuck::pod_read_unaligned(&note.bytes[..size_of::<T>()]))
+    /// `None` if it is of another type, or about another depth buffer or viewport.
+    pub(super) fn read<T: Pod>(&self, subject: Subject) -> Option<T> {
+        let is_wanted = self.of_type == TypeId::of::<T>() && self.subject == subject;
+        is_wanted.then(|| bytemuck::pod_read_unaligned(&self.bytes[..size_of::<T>()]))
+    }
+
+    pub(super) fn outlasts_recording(&self) -> bool {
+        self.subject.depth.is_some()
     }
 }

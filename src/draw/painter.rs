@@ -1,8 +1,12 @@
 //! The `Effect` trait, and what its painter tells of the view.
 
+use bytemuck::Pod;
 use glam::{Vec2, Vec3};
 
-use super::{DrawList, ResolvedView};
+use super::{
+    DrawList, ResolvedView,
+    notes::{Note, Subject},
+};
 use crate::{
     error::Result,
     handle::{CanvasId, Key, TextureId},
@@ -90,6 +94,22 @@ impl Painter<'_> {
     /// What is known of a texture's contents.
     pub fn texture_info(&self, texture: TextureId) -> Result<TextureInfo> {
         Ok(self.resources.textures[self.resources.textures.key(texture.0, "texture")?])
+    }
+
+    /// Leaves up to 128 bytes for the later effects of this frame that have the same depth buffer
+    /// and viewport. That is how water tells water from a shore.
+    pub fn leave_note<T: Pod>(&mut self, note: &T) {
+        self.list.notes.push(Note::new(note, self.subject_of_notes()));
+    }
+
+    /// The notes of this type that earlier effects [left](Self::leave_note), in their order.
+    pub fn notes<T: Pod>(&self) -> impl Iterator<Item = T> {
+        self.list.notes.iter().filter_map(|note| note.read(self.subject_of_notes()))
+    }
+
+    fn subject_of_notes(&self) -> Subject {
+        let depth = self.view.target.depth.map(|depth| depth.image);
+        Subject { depth, viewport: self.view.viewport() }
     }
 
     /// Runs `body`. If it fails, its draws and its changes to canvases are taken back.

@@ -6,8 +6,9 @@ use glam::{IVec2, UVec2};
 use crate::{
     camera::Camera,
     draw::{HostStates, ImageState, LentImage, ResolvedView},
-    error::{Error, Result, check_finite, check_white_level},
+    error::{Error, Result, check_finite, check_range, check_white_level},
     handle::TargetId,
+    limits::{MAX_COORDINATE, MAX_OFFSET, MAX_SCALE},
     resources::{Resources, TargetDesc},
     transform::ViewTransform,
 };
@@ -119,7 +120,7 @@ impl View {
             _ => None,
         };
         check_white_level(self.white_level)?;
-        self.transform.iter().try_for_each(ViewTransform::check)?;
+        self.transform.iter().try_for_each(check_transform)?;
         let mut view = ResolvedView {
             target_key,
             target,
@@ -194,6 +195,16 @@ fn check_screen_copy(copy: &TargetDesc, view: &ResolvedView) -> Result<()> {
         copy.require("screen copy", Usage::COLOR_ATTACHMENT)?;
     }
     copy.require("screen copy", Usage::TRANSFER_DST)
+}
+
+fn check_transform(transform: &ViewTransform) -> Result<()> {
+    check_range("scale", transform.scale(), MAX_SCALE.recip(), MAX_SCALE)?;
+    check_finite("rotation", transform.rotation().is_finite())?;
+    for axis in 0..2 {
+        check_range("offset", transform.offset()[axis], -MAX_OFFSET, MAX_OFFSET)?;
+        check_range("pivot", transform.pivot()[axis] as f32, -MAX_COORDINATE, MAX_COORDINATE)?;
+    }
+    Ok(())
 }
 
 impl From<TargetId> for View {
