@@ -330,7 +330,8 @@ fn every_dynamic_index_and_fetch_is_clamped() {
 #[test]
 fn an_index_that_is_constant_or_vouched_for_pays_nothing() {
     let is_unchanged = |stage: &ParsedStage| {
-        link::vertex(stage, Delivery::PushConstants) == Rewrite::new(&stage.module).words()
+        link::vertex(stage, Delivery::PushConstants, &mut Vec::new()).unwrap()
+            == Rewrite::new(&stage.module).words()
     };
     let reading =
         |entry| compile(&format!("{INDEXED} void main() {{ ashfx_color = vec4({entry}); }}"));
@@ -394,7 +395,7 @@ fn only_a_loop_that_may_not_end_gets_a_budget() {
     let _tables = Compiler::new(&[]);
     let has_budget = |spirv: &[u8]| {
         let stage = ParsedStage::parse(spirv).unwrap();
-        let words = link::vertex(&stage, Delivery::PushConstants);
+        let words = link::vertex(&stage, Delivery::PushConstants, &mut Vec::new()).unwrap();
         assert_valid(&words);
         words != Rewrite::new(&stage.module).words()
     };
