@@ -163,7 +163,7 @@ impl Pipelines {
 }
 
 fn module(context: &Arc<Context>, code: &[u32], name: &str) -> Result<Owned<vk::ShaderModule>> {
-    let opaque = context.quirks.inlines_uniforms.then(|| with_opaque_uniforms(code)).flatten();
+    let opaque = context.quirks.mishandles_uniforms.then(|| with_opaque_uniforms(code)).flatten();
     let info = vk::ShaderModuleCreateInfo::default().code(opaque.as_deref().unwrap_or(code));
     // SAFETY: the code is the library's, or the host vouched for it in `add_shader`.
     context.own(unsafe { context.device.create_shader_module(&info, None) }, name)

@@ -7,10 +7,13 @@ const SWIFTSHADER: u32 = 0xc0de;
 
 #[derive(Clone, Copy)]
 pub(super) struct Quirks {
-    /// Older lavapipes compile a shader again with the values of the uniforms that it branches on.
-    /// Where that changes it enough, Mesa 22.3 does so for every draw and never frees the result
-    /// (`update_inline_shader_state`). Mesa 26 does not leak.
-    pub inlines_uniforms: bool,
+    /// Lavapipe has two faulty short cuts for uniforms that it can trace.
+    ///
+    /// - Mesa 22.3 compiles a shader again with the values that it branches on. Where that changes it
+    ///   enough, it does so for every draw and never frees the result (`update_inline_shader_state`).
+    /// - Mesa 26 gives a shader that only passes its parameters on to an 8-bit "linear" rasterizer,
+    ///   which can read them as 0.
+    pub mishandles_uniforms: bool,
     /// SwiftShader resolves a whole 8-bit image by averaging pairs and rounding each up, but a part
     /// of one in floats (`Blitter::fastResolve`). A pixel would depend on the region that it is in.
     pub resolves_whole_images_differently: bool,
@@ -18,11 +21,9 @@ pub(super) struct Quirks {
 
 impl Quirks {
     pub fn of(device: &vk::PhysicalDeviceProperties) -> Self {
-        let is_lavapipe = device.vendor_id == vk::VendorId::MESA.as_raw() as u32
-            && device.device_type == vk::PhysicalDeviceType::CPU;
         Self {
-            // Mesa 22.3 gives its version as 0.0.1.
-            inlines_uniforms: is_lavapipe && vk::api_version_major(device.driver_version) < 26,
+            mishandles_uniforms: device.vendor_id == vk::VendorId::MESA.as_raw() as u32
+                && device.device_type == vk::PhysicalDeviceType::CPU,
             resolves_whole_images_differently: (device.vendor_id, device.device_id)
                 == (GOOGLE, SWIFTSHADER),
         }

@@ -1,4 +1,4 @@
-//! Keeps a driver from compiling a shader again for the values of its uniforms.
+//! Keeps a driver from treating a shader specially for the values of its uniforms.
 //!
 //! Lavapipe looks for conditions and outputs that depend on nothing but uniforms. So each number
 //! that is loaded from a block becomes `gl_SubgroupSize != 0 ? number : 0`. Its search stops at that
