@@ -5,7 +5,7 @@ use crate::{
     error::{Error, Result, check_finite, check_range},
     handle::Key,
     limits::{MAX_SIGMA, MAX_TEXTURES},
-    resources::{Role, Shader, Surface, unsupported},
+    resources::{Encoding, Role, Shader, Surface, unsupported},
 };
 
 impl Painter<'_> {
@@ -37,6 +37,9 @@ impl Painter<'_> {
                 expected: shader.push_size,
                 given: draw.push.len(),
             });
+        }
+        if shader.predates_hdr {
+            self.check_not_hdr(shader)?;
         }
         check_range("variant", draw.variant, 0, shader.variants - 1)?;
         check_range("slot", draw.slots.highest, 0, MAX_TEXTURES - 1)?;
@@ -108,6 +111,17 @@ impl Painter<'_> {
             return Ok(());
         };
         Err(Error::mismatch(&shader.name, reason))
+    }
+
+    #[cold]
+    fn check_not_hdr(&self, shader: &Shader) -> Result<()> {
+        let encoding = shader.surface.encoding(self.view.encoding);
+        if encoding == Encoding::Pq || encoding.white_level(self.view.white_level) != 1.0 {
+            let reason = "was built with an `ashfx.glsl` that has no white level or HDR10; \
+                compile it again against today's";
+            return Err(Error::mismatch(&shader.name, reason));
+        }
+        Ok(())
     }
 
     fn check_depth(&self, reader: &Shader) -> Result<()> {

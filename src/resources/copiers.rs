@@ -68,6 +68,7 @@ impl Copiers {
                     bounds: Default::default(),
                     reads_blurred: false,
                     makes_its_own_colors: false,
+                    predates_hdr: false,
                     blurs_stored_values: false,
                     reads_levels: false,
                     level_kind: LevelKind::Library,

@@ -245,6 +245,7 @@ impl<'a> ShaderDesc<'a> {
             reads_draw_block: stages.iter().any(|stage| stage.reads_block(bindings::DRAW_BLOCK)),
             reads_blurred: fragment.uses(bindings::BLURRED),
             makes_its_own_colors: fragment.makes_its_own_colors(),
+            predates_hdr: fragment.predates_hdr(),
             blurs_stored_values: fragment.blurs_stored_values(),
             reads_levels: fragment.uses(bindings::LEVELS),
             level_kind: fragment.level_kind(),
@@ -389,6 +390,8 @@ pub(crate) struct Shader {
     pub reads_blurred: bool,
     /// Whether it draws the same in any colour space that it is told to.
     pub makes_its_own_colors: bool,
+    /// Whether it takes white to be 1, and HDR10 to be sRGB.
+    pub predates_hdr: bool,
     /// Whether its blur mixes what the screen holds, even where that is not linear light.
     pub blurs_stored_values: bool,
     pub reads_levels: bool,

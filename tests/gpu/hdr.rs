@@ -3,8 +3,8 @@
 use std::{fs, rc::Rc};
 
 use ashfx::{
-    Brush, BrushPoint, CanvasDesc, Cloak, Effect, Error, GlslEffect, Manga, Rect, Shockwave,
-    Sprite, Trail, View,
+    Brush, BrushPoint, CanvasDesc, Cloak, Draw, Effect, Error, GlslEffect, Manga, Painter, Rect,
+    ShaderDesc, Shape, Shockwave, Sprite, Trail, View,
     ash::vk::Format,
     glam::{Mat3, UVec2, Vec2, Vec3, Vec4, vec2},
 };
@@ -15,6 +15,8 @@ use support::{
     ImageExt, Picture, REST, RGBA8, Rig, SIZE, arrangement::versatile, image_info, on_gpu,
     renderer, texture, upload,
 };
+
+use crate::filtered::Paint;
 
 pub const HALF: Format = Format::R16G16B16A16_SFLOAT;
 const FLOAT: Format = Format::R32G32B32A32_SFLOAT;
@@ -228,6 +230,29 @@ fn the_white_of_a_source_becomes_the_target_s() {
             rig.draw(0.0, &[&Shockwave::new(MIDDLE, 90.0).strength(1.0)]);
             assert_eq!(rig.read_with_white(3.0).differences(&expected, 1), 0, "{from:?} to {to:?}");
             rig.fx.remove_target(lent).unwrap();
+        }
+    });
+}
+
+#[test]
+fn spirv_that_knows_no_white_level_is_refused_where_there_is_one() {
+    let code = crate::glsl::fragment(
+        "layout(location = 0) out vec4 color;
+        vec3 ashfx_from_encoded(vec3 encoded) { return encoded; }
+        void main() { color = vec4(ashfx_from_encoded(vec3(1)), 1); }",
+    );
+    on_gpu(|gpu| {
+        for (format, white_level, draws) in
+            [(HALF, 1.0, true), (HALF, 2.0, false), (DEEP, 1.0, false)]
+        {
+            let mut rig = rig(gpu, format, white_level);
+            // SAFETY: the SPIR-V is a compiler's output.
+            let old =
+                unsafe { rig.fx.add_shader(&ShaderDesc::new("old", cast_slice(&code))) }.unwrap();
+            let effect =
+                Paint(|painter: &mut Painter<'_>| painter.draw(Draw::new(old, Shape::Full)));
+            let mut frame = rig.fx.begin_frame(rig.view, 0.0).unwrap();
+            assert_eq!(frame.draw(&effect).is_ok(), draws, "{format:?} at {white_level}");
         }
     });
 }

@@ -167,3 +167,20 @@ fn a_small_cell_is_as_sharp_as_a_texture_of_its_own() {
         }
     });
 }
+
+#[test]
+fn a_read_that_is_moved_by_a_sprite_keeps_its_bound() {
+    on_gpu(|gpu| {
+        let mut rig = Rig::new(gpu);
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("bend.frag");
+        let body = "ASHFX_TEXTURE(0, art);
+            void main() { ashfx_color = ashfx_screen(ashfx_pixel() + 4.0 * ashfx_sprite(art, ashfx_uv).a); }";
+        std::fs::write(&path, format!("#version 450\n#include <ashfx.glsl>\n{body}")).unwrap();
+        let mut bend = GlslEffect::load(&mut rig.fx, path).unwrap();
+        bend.set_texture("art", texture(&mut rig.fx, &checker(64, 1))).unwrap();
+        bend.set_quad(Some(Quad::new(MIDDLE, vec2(20.0, 4.0))));
+        let copied = rig.draw(0.0, &[&bend]).copied_pixels;
+        assert!((1..1000).contains(&copied), "{copied}");
+    });
+}

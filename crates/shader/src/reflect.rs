@@ -143,6 +143,17 @@ impl ParsedStage {
             .unwrap_or(LevelKind::Library)
     }
 
+    /// Whether it converts colours with an `ashfx.glsl` that knew neither white levels nor HDR10.
+    pub fn predates_hdr(&self) -> bool {
+        let module = &self.module;
+        let is_conversion = |&id: &u32| {
+            let name = module.annotations.name(id);
+            name.starts_with("ashfx_from_encoded(") || name.starts_with("ashfx_from_linear(")
+        };
+        let mut names = module.all(Op::Name).filter_map(|it| it.operands.get(1..)).map(text);
+        module.functions.keys().any(is_conversion) && names.all(|it| it != "ashfx_hdr10_target")
+    }
+
     /// Whether any of its code reads the block at `binding`, which every module declares.
     pub fn reads_block(&self, binding: u32) -> bool {
         self.reads_members(binding, &(0..=usize::MAX))
