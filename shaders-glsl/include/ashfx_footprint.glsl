@@ -50,6 +50,11 @@ AshfxFootprint_ ashfx_footprint_(vec2 uv, vec2 size, int levels) {
     // The pixel is an ellipse in the texture. Its axes are the eigenvectors of this symmetric matrix.
     vec2 diagonal = across * across + down * down;
     float skew = across.x * across.y + down.x * down.y;
+    vec2 center = part.xy + uv * part.zw;
+    // Most art is not shrunk, and needs none of the rest.
+    if (max(diagonal.x, diagonal.y) + abs(skew) <= 1.001) {
+        return AshfxFootprint_(center, mat2(0.0), 0.0, ivec2(0), vec2(1.0));
+    }
     float difference = 0.5 * (diagonal.x - diagonal.y);
     // One that is nearly upright or round is upright, so that its taps line up with the texels.
     if (abs(skew) < 0.002 * (diagonal.x + diagonal.y)) skew = 0.0;
@@ -71,7 +76,7 @@ AshfxFootprint_ ashfx_footprint_(vec2 uv, vec2 size, int levels) {
     spacing = exp2(level) * mix(spacing, exp2(beyond) - 1.0, equal(doublings, ivec2(1)));
     mat2 steps = mat2(spacing.x * long_axis, spacing.y * vec2(-long_axis.y, long_axis.x));
     vec2 wide_share = mix(min(beyond - vec2(doublings) + 1.0, 1.0), vec2(1.0), lessThan(doublings, ivec2(2)));
-    return AshfxFootprint_(part.xy + uv * part.zw, steps, level, doublings, wide_share);
+    return AshfxFootprint_(center, steps, level, doublings, wide_share);
 }
 
 // A level with a fraction takes each tap twice.
@@ -99,6 +104,10 @@ vec2 ashfx_in_cell_(vec2 uv, vec2 size, int level, vec2 level_size) {
 }
 
 AshfxTap_ ashfx_tap_(AshfxFootprint_ footprint, int index, vec2 size) {
+    if (footprint.level == 0.0 && footprint.doublings == ivec2(0)) {
+        vec2 uv = footprint.center / size;
+        return AshfxTap_(ashfx_has_cell_() ? ashfx_in_cell_(uv, size, 0, size) : uv, 0.0, size, 1.0);
+    }
     // The bits of the index are its place along each axis, and then whether it is on the coarser level.
     ivec2 counts = ivec2(1) << footprint.doublings;
     ivec2 place = ivec2(index, index >> footprint.doublings.x) & (counts - 1);
