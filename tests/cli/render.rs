@@ -71,6 +71,8 @@ fn images_as_tools_export_them_give_the_clean_result() {
     image.to_rgba16().save(at("château 16.png")).unwrap();
     image.to_rgb8().save(at("no alpha.png")).unwrap();
     image.to_rgb8().save(at("photo.JPG")).unwrap();
+    let other_formats = ["a.TGA", "a.webp", "a.bmp"];
+    other_formats.iter().for_each(|name| image.save(at(name)).unwrap());
     fs::copy(at("photo.JPG"), at("really a jpeg.png")).unwrap();
     let mut encoder = png::Encoder::new(fs::File::create(at("palette.png")).unwrap(), 16, 8);
     encoder.set_color(png::ColorType::Indexed);
@@ -82,8 +84,8 @@ fn images_as_tools_export_them_give_the_clean_result() {
         .unwrap();
 
     let exact = ["grey.png", "grey 16.png", "château 16.png", "no alpha.png", "palette.png"]
-        .map(|name| (name, 0.0));
-    for (name, allowed) in exact.into_iter().chain([("photo.JPG", 1.5), ("really a jpeg.png", 1.5)])
+        .into_iter().chain(other_formats).map(|name| (name, 0.0));
+    for (name, allowed) in exact.chain([("photo.JPG", 1.5), ("really a jpeg.png", 1.5)])
     {
         fs::write(
             at("ma scène.toml"),

@@ -3,7 +3,7 @@
 use std::{fs, io::Cursor};
 
 use ashfx::{Renderer, scene::Scene};
-use image::{ImageFormat, Rgb, RgbImage};
+use image::{DynamicImage, ImageFormat, Rgb, RgbImage};
 
 use crate::repository;
 
@@ -31,6 +31,35 @@ fn an_image_that_is_cut_off_anywhere_is_refused_by_name() {
         }
         load(&bytes).unwrap();
         load(&[&bytes, &b"appended by a camera"[..]].concat()).unwrap();
+    }
+}
+
+#[test]
+fn other_images_that_are_cut_off_are_refused_and_other_formats_are_told_those_that_load() {
+    let (fx, folder) = (&mut Renderer::without_device().unwrap(), tempfile::tempdir().unwrap());
+    let mut load = |name: &str, bytes: &[u8]| {
+        fs::write(folder.path().join(name), bytes).unwrap();
+        let text = format!("version = 1\nbackground = '{name}'");
+        Scene::parse(fx, &text, folder.path().join("a.toml")).map_err(|it| it.to_string())
+    };
+    let image = RgbImage::from_fn(8, 4, |x, y| Rgb([(x * y) as u8, 9 * x as u8, 255]));
+    for name in ["art.tga", "art.webp", "art.bmp", "art.exr"] {
+        let mut image = DynamicImage::from(image.clone());
+        if name.ends_with("exr") {
+            image = image.into_rgb32f().into();
+        }
+        let mut bytes = Vec::new();
+        let format = ImageFormat::from_path(name).unwrap();
+        image.write_to(&mut Cursor::new(&mut bytes), format).unwrap();
+        load(name, &bytes).unwrap();
+        for length in 0..bytes.len() {
+            let message = load(name, &bytes[..length]).unwrap_err();
+            assert!(message.contains(&format!("{name}: ")), "{message}");
+        }
+    }
+    for (name, bytes) in [("a.gif", "GIF89a"), ("a.png", "DDS |"), ("a.psd", "8BPS"), ("a", "<svg")] {
+        let message = load(name, bytes.as_bytes()).unwrap_err();
+        assert!(message.ends_with("PNG, JPEG, TGA, WebP, BMP and EXR"), "{message}");
     }
 }
 
