@@ -13,6 +13,10 @@ pub(crate) fn decode_channel(encoded: f32) -> f32 {
     if encoded <= 0.04045 { encoded / 12.92 } else { ((encoded + 0.055) / 1.055).powf(2.4) }
 }
 
+pub(crate) fn encode_channel(linear: f32) -> f32 {
+    if linear <= 0.003_130_8 { 12.92 * linear } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 }
+}
+
 /// From linear light with BT.709 primaries to PQ with BT.2020's.
 pub(crate) fn nits_to_hdr10(nits: Vec3) -> Vec3 {
     const TO_BT2020: Mat3 = Mat3::from_cols(

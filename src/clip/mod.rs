@@ -28,7 +28,7 @@ pub(crate) use self::{
     flashes::GentleModes,
     keyframes::EASINGS,
     layer::{Cues, Origin, Setting},
-    packed::{MAGIC, PackedTexture, pack},
+    packed::{Channels, MAGIC, PackedTexture, pack},
     playback::Playback,
     registered::Registered,
     script::{Head, Input},

@@ -4,7 +4,7 @@ use bytemuck::Pod;
 use glam::UVec2;
 
 use crate::{
-    color::decode_channel,
+    color::{decode_channel, encode_channel},
     error::{Error, Result},
 };
 
@@ -79,6 +79,19 @@ pub(crate) fn linear_levels<C: Channel>(
     }));
     premultiply(&mut texels);
     add_levels(&mut texels, size);
+    Ok(texels)
+}
+
+/// Premultiplied linear light as sRGB-encoded colour with straight alpha.
+pub(crate) fn encoded_from_light(light: &[[u16; 4]]) -> Result<Vec<[u16; 4]>> {
+    let mut texels = with_room_for(light.len())?;
+    texels.extend(light.iter().map(|&[red, green, blue, alpha]| {
+        let [red, green, blue] = [red, green, blue].map(|channel| {
+            let straight = f32::from(channel) / f32::from(alpha.max(1));
+            (encode_channel(straight) * f32::from(u16::MAX)).round() as u16
+        });
+        [red, green, blue, alpha]
+    }));
     Ok(texels)
 }
 

@@ -5,6 +5,7 @@ use glam::{UVec2, Vec4};
 
 use super::{Encoding, Role, coverage, format, texels::Channel, unsupported};
 use crate::{
+    color::encode_channel,
     error::{Error, Result, check_range},
     geometry::Rect,
     limits::MAX_IMAGE_SIZE,
@@ -20,6 +21,8 @@ pub struct TextureDesc<'a> {
     pub(crate) generator: Option<Generator>,
     pub(crate) role: Option<TextureRole>,
     pub(crate) is_premultiplied: bool,
+    /// Whether its 16-bit pixels are premultiplied linear light where they are taken as colour.
+    pub(crate) holds_light: bool,
     is_nearest: bool,
     repeats: Option<bool>,
 }
@@ -114,6 +117,7 @@ impl<'a> TextureDesc<'a> {
             contents,
             generator: None,
             role: None,
+            holds_light: false,
             is_premultiplied: false,
             is_nearest: false,
             repeats: None,
@@ -137,6 +141,10 @@ impl<'a> TextureDesc<'a> {
         let is_converted = info.size.is_some() && self.role != Some(TextureRole::Data);
         info.is_premultiplied = self.is_premultiplied || is_converted;
         info.has_color_forms = is_converted;
+        if self.holds_light {
+            // As colour it is encoded, which raises it.
+            info.max = info.max.truncate().map(encode_channel).extend(info.max.w).max(info.max);
+        }
         info.is_nearest = self.is_nearest;
         info.repeats = self.repeats;
         if self.role == Some(TextureRole::Color) && info.min.w < 1.0 {

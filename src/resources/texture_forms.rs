@@ -7,7 +7,9 @@ use glam::UVec2;
 use super::{
     Encoding, Pixels, Shader, TextureDesc, TextureRole,
     imported::{imported_levels, is_clear},
-    texels::{Channel, encoded_levels, linear_levels, to_srgb_bytes, with_room_for},
+    texels::{
+        Channel, encoded_from_light, encoded_levels, linear_levels, to_srgb_bytes, with_room_for,
+    },
 };
 use crate::error::Result;
 
@@ -72,7 +74,11 @@ impl TextureForms {
             Pixels::Rgba8(channels) => channels.as_chunks().0.iter().any(is_clear),
             Pixels::Rgba16(channels) => channels.as_chunks().0.iter().any(is_clear),
         };
-        Self { role: desc.role, color_is_data, has_clear_texels }
+        Self {
+            role: desc.role,
+            color_is_data: color_is_data && !desc.holds_light,
+            has_clear_texels,
+        }
     }
 
     /// The form that stands for `wanted`.
@@ -109,6 +115,7 @@ pub(crate) struct GivenPicture<'a> {
     pub size: UVec2,
     pub pixels: Pixels<'a>,
     pub is_premultiplied: bool,
+    pub holds_light: bool,
 }
 
 impl GivenPicture<'_> {
@@ -122,6 +129,13 @@ impl GivenPicture<'_> {
         const WORDS: vk::Format = vk::Format::R16G16B16A16_UNORM;
         let Self { size, is_premultiplied, .. } = *self;
         match (form, self.pixels) {
+            (TextureForm::EncodedColor | TextureForm::LinearColor, Pixels::Rgba16(light))
+                if self.holds_light =>
+            {
+                let encoded = encoded_from_light(light.as_chunks().0)?;
+                let pixels = Pixels::Rgba16(encoded.as_flattened());
+                GivenPicture { pixels, holds_light: false, ..*self }.with_texels(form, take)
+            }
             (TextureForm::Data, Pixels::Rgba8(_)) => take(BYTES, self.pixels),
             (TextureForm::Data, Pixels::Rgba16(_)) => take(WORDS, self.pixels),
             (TextureForm::EncodedColor, Pixels::Rgba8(given)) => {
@@ -162,8 +176,8 @@ impl GivenPicture<'_> {
             Pixels::Rgba8(channels) => KeptPixels::Rgba8(copy(channels)?),
             Pixels::Rgba16(channels) => KeptPixels::Rgba16(copy(channels)?),
         };
-        let Self { name, size, is_premultiplied, .. } = *self;
-        Ok(KeptPicture { name: name.into(), size, pixels, is_premultiplied })
+        let Self { name, size, is_premultiplied, holds_light, .. } = *self;
+        Ok(KeptPicture { name: name.into(), size, pixels, is_premultiplied, holds_light })
     }
 }
 
@@ -172,6 +186,7 @@ pub(crate) struct KeptPicture {
     name: String,
     size: UVec2,
     pixels: KeptPixels,
+    holds_light: bool,
     is_premultiplied: bool,
 }
 
@@ -186,7 +201,7 @@ impl KeptPicture {
             KeptPixels::Rgba8(channels) => Pixels::Rgba8(channels),
             KeptPixels::Rgba16(channels) => Pixels::Rgba16(channels),
         };
-        let Self { size, is_premultiplied, .. } = *self;
-        GivenPicture { name: &self.name, size, pixels, is_premultiplied }
+        let Self { size, is_premultiplied, holds_light, .. } = *self;
+        GivenPicture { name: &self.name, size, pixels, is_premultiplied, holds_light }
     }
 }

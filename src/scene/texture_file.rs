@@ -5,7 +5,7 @@ use std::{error::Error, path::PathBuf};
 use glam::UVec2;
 
 use super::{error::Result, toml_file::Node};
-use crate::clip::PackedTexture;
+use crate::clip::{Channels, PackedTexture};
 
 const FILTERS: [(&str, bool); 2] = [("linear", false), ("nearest", true)];
 
@@ -32,19 +32,23 @@ impl TextureFile {
     pub fn decode(&self) -> std::result::Result<Decoded, Box<dyn Error>> {
         let image = super::images::decode(&self.path)?;
         let size = UVec2::new(image.width(), image.height());
-        let has_16_bits = image.color().bytes_per_pixel() > image.color().channel_count();
-        let pixels = match has_16_bits {
-            true => image.into_rgba16().iter().flat_map(|channel| channel.to_le_bytes()).collect(),
-            false => image.into_rgba8().into_raw(),
+        let channels = match image.color().bytes_per_pixel() / image.color().channel_count() {
+            1 => Channels::Bytes,
+            2 => Channels::Words,
+            _ => Channels::Light,
         };
-        Ok(Decoded { size, has_16_bits, pixels })
+        let pixels = match channels {
+            Channels::Bytes => image.into_rgba8().into_raw(),
+            _ => image.into_rgba16().iter().flat_map(|channel| channel.to_le_bytes()).collect(),
+        };
+        Ok(Decoded { size, channels, pixels })
     }
 
     pub fn packed<'a>(&self, image: &'a Decoded) -> PackedTexture<'a> {
         PackedTexture {
             name: self.path.file_name().unwrap_or_default().to_string_lossy().into(),
             size: image.size,
-            has_16_bits: image.has_16_bits,
+            channels: image.channels,
             is_nearest: self.is_nearest,
             repeats: self.repeats,
             pixels: &image.pixels,
@@ -55,6 +59,6 @@ impl TextureFile {
 /// Its pixels as a packed clip has them.
 pub(super) struct Decoded {
     size: UVec2,
-    has_16_bits: bool,
+    channels: Channels,
     pixels: Vec<u8>,
 }

@@ -100,8 +100,8 @@ impl Textures {
                 return Ok(());
             }
         };
-        let picture =
-            GivenPicture { name: desc.name, size, pixels, is_premultiplied: desc.is_premultiplied };
+        let TextureDesc { name, is_premultiplied, holds_light, .. } = *desc;
+        let picture = GivenPicture { name, size, pixels, is_premultiplied, holds_light };
         let forms = TextureForms::of(desc, pixels);
         let mut texture = Texture::new(forms);
         let mut uploads = Vec::new();

@@ -46,17 +46,36 @@ fn a_malformed_scene_of_16_mb_is_refused_within_a_gigabyte() {
     let scene = folder.path().join("scene.toml");
     for item in ["{a.a.a.a.a=0},", "[[[[0]]]],"] {
         fs::write(&scene, format!("x = [{}]", item.repeat(16_000_000 / item.len()))).unwrap();
-        let mut command = ashfx("plan", &scene);
-        let limit = libc::rlimit { rlim_cur: 1_000_000_000, rlim_max: 1_000_000_000 };
-        // SAFETY: `setrlimit` is one system call, which may be made after a fork.
-        unsafe {
-            command.pre_exec(move || match libc::setrlimit(libc::RLIMIT_DATA, &limit) {
-                0 => Ok(()),
-                _ => Err(std::io::Error::last_os_error()),
-            })
-        };
-        assert!(fails(&mut command).contains("unknown key `x`"));
+        assert!(fails(&mut within_a_gigabyte(ashfx("plan", &scene))).contains("unknown key `x`"));
     }
+}
+
+#[test]
+fn a_picture_too_large_for_the_memory_is_an_error() {
+    let folder = tempfile::tempdir().unwrap();
+    let at = |name: &str| folder.path().join(name);
+    let mut encoder = png::Encoder::new(fs::File::create(at("vast.png")).unwrap(), 16_384, 16_384);
+    encoder.set_depth(png::BitDepth::One);
+    encoder.write_header().unwrap().write_image_data(&vec![0; 16_384 * 16_384 / 8]).unwrap();
+    for keys in ["background = 'vast.png'", "size = [16384, 16384]", "size = [8192, 8192]"] {
+        fs::write(at("scene.toml"), format!("version = 1\n{keys}")).unwrap();
+        let mut command = ashfx("render", &at("scene.toml"));
+        command.arg("-o").arg(at("out.png"));
+        let message = fails(&mut within_a_gigabyte(command));
+        assert!(message.to_lowercase().contains("memory"), "{message}");
+    }
+}
+
+fn within_a_gigabyte(mut command: Command) -> Command {
+    let limit = libc::rlimit { rlim_cur: 1_000_000_000, rlim_max: 1_000_000_000 };
+    // SAFETY: `setrlimit` is one system call, which may be made after a fork.
+    unsafe {
+        command.pre_exec(move || match libc::setrlimit(libc::RLIMIT_DATA, &limit) {
+            0 => Ok(()),
+            _ => Err(std::io::Error::last_os_error()),
+        })
+    };
+    command
 }
 
 /// The most memory that rendering takes, in KiB.

@@ -4,7 +4,7 @@ use std::{fs, io::BufReader, path::Path};
 
 use image::{DynamicImage, Rgba, RgbaImage};
 
-use crate::{data, fails, render, succeeds};
+use crate::{ashfx, data, fails, render, succeeds};
 
 fn open(path: &Path) -> RgbaImage {
     image::open(path).unwrap().into_rgba8()
@@ -84,9 +84,10 @@ fn images_as_tools_export_them_give_the_clean_result() {
         .unwrap();
 
     let exact = ["grey.png", "grey 16.png", "château 16.png", "no alpha.png", "palette.png"]
-        .into_iter().chain(other_formats).map(|name| (name, 0.0));
-    for (name, allowed) in exact.chain([("photo.JPG", 1.5), ("really a jpeg.png", 1.5)])
-    {
+        .into_iter()
+        .chain(other_formats)
+        .map(|name| (name, 0.0));
+    for (name, allowed) in exact.chain([("photo.JPG", 1.5), ("really a jpeg.png", 1.5)]) {
         fs::write(
             at("ma scène.toml"),
             format!("\u{feff}version = 1\r\nbackground = \"{name}\"\r\n"),
@@ -94,6 +95,33 @@ fn images_as_tools_export_them_give_the_clean_result() {
         .unwrap();
         succeeds(&mut render(&at("ma scène.toml"), &at("résultat.png")));
         assert!(mean_error(&open(&at("résultat.png")), &grey) <= allowed, "{name}");
+    }
+}
+
+#[test]
+fn an_exr_is_premultiplied_light_as_a_picture_and_its_own_values_as_data() {
+    let folder = tempfile::tempdir().unwrap();
+    let at = |name: &str| folder.path().join(name);
+    let light = image::Rgba32FImage::from_pixel(4, 4, Rgba([0.1, 0.4, 0.0, 0.4]));
+    light.save(at("light.exr")).unwrap();
+    RgbaImage::from_pixel(8, 4, Rgba([0, 0, 0, 255])).save(at("black.png")).unwrap();
+    let shader = "#version 450\n#include \"ashfx.glsl\"\nASHFX_TEXTURE(0, map);
+        void main() { ashfx_color = vec4(ashfx_clamped(map, ashfx_uv).rgb, 1.0); }";
+    fs::write(at("data.frag"), shader).unwrap();
+    let clip = "version = 1\nduration = 1\neffect = [
+        { kind = 'sprite', sprite = 'light.exr', center = [2, 2], size = [4, 4] },
+        { kind = 'shader', shader = 'data.frag', params.map = 'light.exr', rect = [4, 0, 4, 4] }]";
+    fs::write(at("clip.toml"), clip).unwrap();
+    succeeds(ashfx("pack", &at("clip.toml")).arg("-o").arg(at("clip.ashfx")));
+    for clip in ["clip.toml", "clip.ashfx"] {
+        let effect = format!("effect = [{{ kind = 'clip', clip = '{clip}' }}]");
+        fs::write(at("scene.toml"), format!("version = 1\nbackground = 'black.png'\n{effect}"))
+            .unwrap();
+        succeeds(&mut render(&at("scene.toml"), &at("out.png")));
+        let picture = open(&at("out.png"));
+        // A quarter of the light is encoded as 137, and covers 0.4 of the black.
+        assert_eq!(picture.get_pixel(1, 1).0, [55, 102, 0, 255], "{clip}");
+        assert_eq!(picture.get_pixel(6, 1).0, [26, 102, 0, 255], "{clip}");
     }
 }
 

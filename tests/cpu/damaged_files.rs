@@ -57,7 +57,8 @@ fn other_images_that_are_cut_off_are_refused_and_other_formats_are_told_those_th
             assert!(message.contains(&format!("{name}: ")), "{message}");
         }
     }
-    for (name, bytes) in [("a.gif", "GIF89a"), ("a.png", "DDS |"), ("a.psd", "8BPS"), ("a", "<svg")] {
+    for (name, bytes) in [("a.gif", "GIF89a"), ("a.png", "DDS |"), ("a.psd", "8BPS"), ("a", "<svg")]
+    {
         let message = load(name, bytes.as_bytes()).unwrap_err();
         assert!(message.ends_with("PNG, JPEG, TGA, WebP, BMP and EXR"), "{message}");
     }

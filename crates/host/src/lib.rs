@@ -22,6 +22,8 @@ pub use self::{
     image::{Image, create_view, first_layer},
     instance::{Instance, PhysicalDevice},
     owned::Owned,
-    pixels::{hdr10_to_srgb8, pq_to_nits, straighten, to_srgb8, to_srgb8_with_white},
+    pixels::{
+        bytes_per_pixel, hdr10_to_srgb8, pq_to_nits, straighten, to_srgb8, to_srgb8_with_white,
+    },
     validation::Messages,
 };

@@ -4,6 +4,7 @@ use ash::vk::Format;
 use glam::{Mat3, Vec3, Vec4};
 use half::f16;
 
+/// In an image of one of the formats that a target can have.
 pub fn bytes_per_pixel(format: Format) -> usize {
     match format {
         Format::R32G32B32A32_SFLOAT => 16,

@@ -2,10 +2,10 @@
 
 use std::{path::Path, rc::Rc};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use ash::vk;
 use ashfx::{Frame, ImageState, Renderer, RendererDesc, TargetDesc, TargetId, View, scene::Scene};
-use ashfx_host::{Gpu, Image, hdr10_to_srgb8, straighten, to_srgb8_with_white};
+use ashfx_host::{Gpu, Image, bytes_per_pixel, hdr10_to_srgb8, straighten, to_srgb8_with_white};
 
 use crate::options::{DeviceOptions, Format, FrameOptions};
 
@@ -131,16 +131,27 @@ impl Offscreen {
         }
     }
 
+    /// An allocation that fails in an encoder aborts the program, so this tries one of their size first.
+    fn check_memory(&self) -> Result<()> {
+        let size = self.scene.size();
+        // Two copies as it is read back, and three in 8 bits as it is encoded.
+        let per_pixel = (2 * bytes_per_pixel(self.target.image.info.format)).max(12);
+        let mut trial = Vec::<u8>::new();
+        let reserved = trial.try_reserve_exact(per_pixel * size.element_product() as usize);
+        // Or the compiler may leave the allocation out.
+        std::hint::black_box(trial);
+        reserved.map_err(|_| anyhow!("there is not the memory for a {}x{} picture", size.x, size.y))
+    }
+
     /// Draws the whole frame, and returns it as sRGB RGBA.
     pub fn render(&mut self) -> Result<Vec<u8>> {
         self.draw_background()?;
-        // SAFETY: `run` is recording and submits at once, and the exit state is what `read` needs.
-        let pixels = unsafe {
-            self.gpu
-                .clone()
-                .run(|commands| self.record_effects(commands, ImageState::TRANSFER_SRC))?;
-            self.target.image.read(0)?
-        };
+        let exit = ImageState::TRANSFER_SRC;
+        // SAFETY: `run` is recording, and submits at once.
+        self.gpu.clone().run(|commands| unsafe { self.record_effects(commands, exit) })?;
+        self.check_memory()?;
+        // SAFETY: the exit state is what `read` needs.
+        let pixels = unsafe { self.target.image.read(0) }?;
         let white_level = self.scene.white_level();
         if self.is_hdr10 {
             return Ok(hdr10_to_srgb8(&pixels, white_level, self.scene.is_premultiplied()));

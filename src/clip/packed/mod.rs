@@ -10,4 +10,8 @@ mod texture;
 mod write;
 
 #[cfg(feature = "scene")]
-pub(crate) use self::{header::MAGIC, texture::PackedTexture, write::pack};
+pub(crate) use self::{
+    header::MAGIC,
+    texture::{Channels, PackedTexture},
+    write::pack,
+};

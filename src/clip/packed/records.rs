@@ -9,7 +9,7 @@ use glam::{UVec2, Vec2};
 
 use super::{
     codec::{Field, Reader, UNKNOWN_CHOICE, Writer},
-    texture::PackedTexture,
+    texture::{Channels, PackedTexture},
 };
 use crate::{
     clip::{
@@ -47,7 +47,7 @@ macro_rules! records {
 }
 
 records! {
-    PackedTexture<'a> { name, size, has_16_bits, is_nearest, repeats, pixels }
+    PackedTexture<'a> { name, size, channels, is_nearest, repeats, pixels }
     CompiledShader { name, is_for_meshes, has_stand_ins, stages }
     Pragmas { is_sprite_shader, blend, displacement, hints }
     Hint { name, shown_as, about, is_color, is_toggle, default, range; Hint::default() }
@@ -95,6 +95,7 @@ macro_rules! choices {
 
 choices! {
     Ending: [Ending::Stop, Ending::Loop, Ending::Hold];
+    Channels: [Channels::Bytes, Channels::Words, Channels::Light];
     Easing: EASINGS.map(|(_, easing)| easing);
     Blend: BLENDS.map(|(_, blend)| blend);
     Solid: Solid::NAMES.map(|(_, solid)| solid);

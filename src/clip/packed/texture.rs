@@ -2,15 +2,31 @@
 
 use glam::UVec2;
 
-use crate::{error::Result, handle::TextureId, renderer::Renderer, resources::TextureDesc};
+use crate::{
+    error::Result,
+    handle::TextureId,
+    renderer::Renderer,
+    resources::{TextureDesc, texels::with_room_for},
+};
+
+/// What the channels of a texture's pixels are.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Channels {
+    /// 8 bits, sRGB-encoded where they are colour, with straight alpha.
+    Bytes,
+    /// The same with 16 bits.
+    Words,
+    /// 16 bits, premultiplied linear light where they are colour, as an EXR has it.
+    Light,
+}
 
 pub(crate) struct PackedTexture<'a> {
     pub name: String,
     pub size: UVec2,
-    pub has_16_bits: bool,
+    pub channels: Channels,
     pub is_nearest: bool,
     pub repeats: Option<bool>,
-    /// RGBA with straight alpha, from the top row down. They stay where they were read or decoded.
+    /// RGBA, from the top row down. They stay where they were read or decoded.
     pub pixels: &'a [u8],
 }
 
@@ -20,11 +36,13 @@ impl PackedTexture<'_> {
             let desc = desc.name(&self.name).nearest(self.is_nearest);
             renderer.add_texture(&self.repeats.map_or(desc, |repeats| desc.repeat(repeats)))
         };
-        if self.has_16_bits {
-            let channels = self.pixels.as_chunks().0.iter().copied().map(u16::from_le_bytes);
-            add(TextureDesc::rgba16(self.size, &channels.collect::<Vec<_>>()))
-        } else {
-            add(TextureDesc::rgba8(self.size, self.pixels))
+        if self.channels == Channels::Bytes {
+            return add(TextureDesc::rgba8(self.size, self.pixels));
         }
+        let mut words = with_room_for(self.pixels.len() / 2)?;
+        words.extend(self.pixels.as_chunks().0.iter().copied().map(u16::from_le_bytes));
+        let mut desc = TextureDesc::rgba16(self.size, &words);
+        desc.holds_light = self.channels == Channels::Light;
+        add(desc)
     }
 }
