@@ -30,6 +30,9 @@ macro_rules! push_block {
 }
 
 /// Adds one of the library's own shaders, each of which keeps its indices in range and its loops short.
+///
+/// Only `trail_fall.frag` indexes its push constants, by the number of a loop's trip. Pixels leave
+/// that loop at different times, but all that are in it have the same number, as Vulkan asks.
 pub(super) fn add_shader(loader: &mut Loader<'_>, mut desc: ShaderDesc<'static>) -> ShaderId {
     desc.guards_itself = true;
     // SAFETY: the built-in effects only pass what `spirv!` gives, which is a compiler's output.

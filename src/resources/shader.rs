@@ -84,7 +84,7 @@ pub struct ShaderDesc<'a> {
     pub(crate) is_godots: bool,
     /// Whether its draws will infer their reads. It is then analysed when added, not in a frame.
     pub(crate) infers_reads: bool,
-    /// Whether no parameter can take an index or a fetch out of range, or make a loop long.
+    /// Whether it is vouched for, as [`ParsedStage::guards_itself`] says.
     pub(crate) guards_itself: bool,
 }
 

@@ -28,7 +28,8 @@ impl Delivery {
     /// a value that is the same for the whole draw index them.
     pub fn of(stages: [&ParsedStage; 2]) -> Self {
         let needs_buffer = |stage: &ParsedStage| {
-            stage.parameters.size > MAX_PUSH_BYTES || stage.indexes_parameters_freely
+            stage.parameters.size > MAX_PUSH_BYTES
+                || (stage.indexes_parameters_freely && !stage.guards_itself)
         };
         if stages.into_iter().any(needs_buffer) { Self::Spilled } else { Self::PushConstants }
     }

@@ -48,8 +48,8 @@ pub struct ParsedStage {
     pub inputs: Vec<Varying>,
     /// Its outputs that are not built in.
     pub outputs: Vec<Varying>,
-    /// Set it to vouch that each index and `texelFetch` is in range, and that each loop is short.
-    /// Linking then adds no guard.
+    /// Set it to vouch that each index and `texelFetch` is in range, that each loop is short, and
+    /// that it indexes push constants as Vulkan allows. Linking then adds no guard.
     pub guards_itself: bool,
     pub(crate) dynamic_indices: Vec<DynamicIndex>,
     /// Whether an index into its parameters may differ between its pixels or vertices.

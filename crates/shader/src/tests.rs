@@ -10,7 +10,7 @@ use crate::{
     Compiler, DebugInfo, LightOutput, ParsedStage, Stage,
     bindings::{self, Constants, Content, DECLARED_SAMPLERS, DrawBlock, TABLE, ViewBlock},
     bounds::{LazyBounds, VertexBounds},
-    limits::MAX_TEXTURES,
+    limits::{MAX_PUSH_BYTES, MAX_TEXTURES},
     link::{self, Delivery},
     module::{Module, Rewrite, Subject, text},
     resource::ResourceKind,
@@ -428,4 +428,16 @@ fn only_a_loop_that_may_not_end_gets_a_budget() {
         assert_eq!(has_budget(&spirv), may_not_end, "{code}");
         assert_eq!(has_budget(&optimized(&spirv)), may_not_end, "optimized: {code}");
     }
+}
+
+#[test]
+fn only_one_built_in_shader_vouches_for_an_index_into_push_constants() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shaders-spirv");
+    let indexes_freely = |name: &String| {
+        let stage = ParsedStage::parse(&fs::read(folder.join(name)).unwrap());
+        stage.is_some_and(|it| it.indexes_parameters_freely && it.parameters.size <= MAX_PUSH_BYTES)
+    };
+    let names = folder.read_dir().unwrap().map(|it| it.unwrap().file_name().display().to_string());
+    // `builtin/support.rs` says why it is sound. Any other must index no push constant per pixel.
+    assert_eq!(names.filter(indexes_freely).collect::<Vec<_>>(), ["trail_fall.frag.spv"]);
 }
