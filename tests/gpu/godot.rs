@@ -4,7 +4,7 @@ use std::{fs, path::PathBuf};
 
 use ashfx::{
     Art, CopyMode, Effect, GlslEffect, GodotVersion, ImageState, ParameterKind, Parameters, Quad,
-    Rect, TextureDesc,
+    Rect, TextureDesc, TextureRole,
     ash::vk::{Format, ImageAspectFlags, ImageUsageFlags as Usage},
     glam::{UVec2, Vec2, Vec4, vec2},
     scene::Scene,
@@ -46,6 +46,23 @@ fn each_shader_draws_what_godot_draws() {
             assert!(share_unlike_godot(&backdrop, &scene) > 0.2, "{scene:?} shows too little");
             let share = share_unlike_godot(&render(gpu, &scene, |info| info), &scene);
             assert!(share <= 0.01, "{scene:?}: {share}");
+        }
+    });
+}
+
+#[test]
+fn a_texture_that_is_only_data_is_as_in_a_godot_that_never_imported_it() {
+    on_gpu(|gpu| {
+        for name in ["sway-3.toml", "sway-4.toml"] {
+            let mut fx = renderer(gpu, 1);
+            let mut scene = Scene::load(&mut fx, data(name)).unwrap();
+            let art = Picture::open(&data("sprite.png"));
+            let desc = TextureDesc::rgba8(art.size, art.pixels.as_flattened());
+            let sprite = fx.add_texture(&desc.only_as(TextureRole::Data)).unwrap();
+            scene.layers_mut()[0].set_texture("sprite", sprite).unwrap();
+            let drawn = Rig::of(gpu, fx, image_info(RGBA8, scene.size())).scene(&scene);
+            let share = share_unlike_godot(&drawn, &data("unimported").join(name));
+            assert!(share <= 0.01, "{name}: {share}");
         }
     });
 }

@@ -265,11 +265,11 @@ fn antialiased_lines_are_a_finer_picture_scaled_down() {
 }
 
 /// Each effect with all its looks.
-fn dressed(mesh: MeshId) -> [Box<dyn Effect>; 4] {
+fn dressed(on_mesh: Cloak) -> [Box<dyn Effect>; 4] {
     let glowing = |cloak: Cloak| cloak.edge_width(0.1).edge_glow(4.0).shimmer(1.0).even_pace(true);
     let manga = Manga::new(0.8).rect(Rect::new(100.0, 20.0, 40.0, 50.0)).zoom_strength(0.0);
     [
-        Box::new(glowing(Cloak::on_mesh(mesh, Mat4::IDENTITY))),
+        Box::new(glowing(on_mesh)),
         Box::new(glowing(Cloak::new(vec2(30.0, 50.0), vec2(48.0, 72.0)))),
         Box::new(Shockwave::new(vec2(60.0, 40.0), 70.0).strength(1.0).fringe(1.0).rim(1.0)),
         Box::new(manga.exposure(1.0).antialias(true).halftone(4.0).outline(9.0)),
@@ -282,7 +282,7 @@ fn the_looks_read_only_what_they_declare() {
         let mut rig = Rig::new(gpu);
         let mesh = rounded_square(&mut rig);
         let in_world = Shockwave::in_world(vec3(0.5, 0.0, -1.0), 2.0).strength(1.0).fringe(1.0);
-        let effects = dressed(mesh);
+        let effects = dressed(Cloak::on_mesh(mesh, Mat4::IDENTITY));
         let mut effects: Vec<&dyn Effect> = effects.iter().map(|it| &**it).collect();
         effects.push(&in_world);
         for transform in
@@ -307,7 +307,10 @@ fn the_looks_are_alike_on_every_kind_of_target() {
                 let mut rig = rig_in(gpu, format);
                 rig.view = rig.view.camera(front_camera()).white_level(white);
                 let ground = Sprite::new(MIDDLE, WHOLE).sprite(plain(&mut rig, [90, 70, 120, 255]));
-                dressed(rounded_square(&mut rig)).map(|effect| {
+                // Of one colour, since each format averages shrunken art in its own values.
+                let skin = plain(&mut rig, [200, 120, 60, 255]);
+                let on_mesh = Cloak::on_mesh(rounded_square(&mut rig), Mat4::IDENTITY).sprite(skin);
+                dressed(on_mesh).map(|effect| {
                     rig.draw(0.3, &[&ground, &*effect]);
                     rig.read_with_white(white)
                 })
