@@ -270,7 +270,8 @@ fn dressed(on_mesh: Cloak) -> [Box<dyn Effect>; 4] {
     let manga = Manga::new(0.8).rect(Rect::new(100.0, 20.0, 40.0, 50.0)).zoom_strength(0.0);
     [
         Box::new(glowing(on_mesh)),
-        Box::new(glowing(Cloak::new(vec2(30.0, 50.0), vec2(48.0, 72.0)))),
+        // The figure's own size, so that it is not shrunk.
+        Box::new(glowing(Cloak::new(vec2(30.0, 50.0), vec2(128.0, 192.0)))),
         Box::new(Shockwave::new(vec2(60.0, 40.0), 70.0).strength(1.0).fringe(1.0).rim(1.0)),
         Box::new(manga.exposure(1.0).antialias(true).halftone(4.0).outline(9.0)),
     ]
