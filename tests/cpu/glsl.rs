@@ -140,3 +140,11 @@ fn only_a_shader_that_reaches_depth_is_refused_where_there_is_none() {
     assert_eq!(plan("hidden()"), Err(Error::DepthNotReadable));
     assert_eq!(plan("1"), Ok(1));
 }
+
+#[test]
+fn no_safe_call_takes_spirv_that_is_written_in_glsl() {
+    let lines = "#extension GL_EXT_spirv_intrinsics : require
+        spirv_instruction(id = 129) float sum(int a, vec2 b);";
+    let message = load(lines, &[]).unwrap_err().to_string();
+    assert!(message.contains("`spirv_instruction` writes SPIR-V"), "{message}");
+}

@@ -28,8 +28,28 @@ pub(super) fn check(files: &mut Files<'_>, path: &Path) -> std::result::Result<(
 
 fn measure(tokens: &[Token]) -> Result<()> {
     refuse_strays(tokens)?;
+    refuse_raw_spirv(tokens)?;
     // First, since it bounds the recursion of the others.
     depth::check(tokens)?;
     types::check(tokens)?;
     calls::check(tokens)
+}
+
+/// glslang passes these on unchecked, so its output would no longer be safe for a driver.
+fn refuse_raw_spirv(tokens: &[Token]) -> Result<()> {
+    const KEYWORDS: [&str; 8] = [
+        "spirv_instruction",
+        "spirv_execution_mode",
+        "spirv_execution_mode_id",
+        "spirv_decorate",
+        "spirv_decorate_id",
+        "spirv_decorate_string",
+        "spirv_type",
+        "spirv_storage_class",
+    ];
+    let Some(raw) = tokens.iter().find(|it| KEYWORDS.contains(&&*it.text)) else { return Ok(()) };
+    raw.place.refuse(format!(
+        "`{}` writes SPIR-V that cannot be checked; compile it yourself, for the unsafe `add_shader`",
+        raw.text
+    ))
 }
