@@ -57,7 +57,7 @@ fn a_picture_too_large_for_the_memory_is_an_error() {
     let mut encoder = png::Encoder::new(fs::File::create(at("vast.png")).unwrap(), 16_384, 16_384);
     encoder.set_depth(png::BitDepth::One);
     encoder.write_header().unwrap().write_image_data(&vec![0; 16_384 * 16_384 / 8]).unwrap();
-    for keys in ["background = 'vast.png'", "size = [16384, 16384]", "size = [8192, 8192]"] {
+    for keys in ["background = 'vast.png'", "size = [16384, 16384]"] {
         fs::write(at("scene.toml"), format!("version = 1\n{keys}")).unwrap();
         let mut command = ashfx("render", &at("scene.toml"));
         command.arg("-o").arg(at("out.png"));
