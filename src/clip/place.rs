@@ -131,7 +131,13 @@ impl PlacedView {
         };
         Ok(Self {
             focus,
-            nest: Nest { time: age, transform, model, is_in_world: position.is_some() },
+            nest: Nest {
+                time: age,
+                transform,
+                model,
+                is_in_world: position.is_some(),
+                opacity: 1.0,
+            },
             shows_flat: to_pixels.is_some(),
             shows_world: scale > 0.0,
         })

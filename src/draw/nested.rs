@@ -15,6 +15,8 @@ pub(crate) struct Nest {
     pub model: Option<Mat4>,
     /// Whether its flat draws are at the depth of its 3D origin.
     pub is_in_world: bool,
+    /// From 0 to 1. It fades every draw on the target, whatever its blend.
+    pub opacity: f32,
 }
 
 impl Painter<'_> {
@@ -32,6 +34,7 @@ impl Painter<'_> {
             camera: camera.map(|camera| nest.model.map_or(camera, |model| camera * model)),
             is_nested: true,
             is_in_world: nest.is_in_world,
+            opacity: self.view.opacity * nest.opacity,
             ..*self.view
         };
         self.list.inference.forget_view();

@@ -40,6 +40,8 @@ pub(crate) struct ResolvedView {
     /// Whether its clock and its cameras are not the recording's, but a [`Nest`](super::Nest)'s.
     pub is_nested: bool,
     pub is_in_world: bool,
+    /// 1, unless a [`Nest`](super::Nest) fades its draws.
+    pub opacity: f32,
     pub sub_texels: SubTexels,
 }
 

@@ -136,6 +136,7 @@ impl View {
             has_2d_camera: self.transform.is_some(),
             is_nested: false,
             is_in_world: false,
+            opacity: 1.0,
             sub_texels: resources.sub_texels,
             source: None,
             screen_copy: None,
