@@ -20,9 +20,11 @@ pub(crate) struct Footprint {
     pub writes: Area,
     /// Empty where it does not read the screen.
     pub reads: Area,
-    pub reads_depth: bool,
-    /// Depth is written only within `writes`, so it needs no ordering of its own.
+    /// Empty where it does not sample depth. It need not lie within `reads`.
+    pub depth_reads: Area,
+    /// Depth is tested and written only within `writes`, whose order covers both.
     pub tests_depth: bool,
+    pub writes_depth: bool,
     /// It has scratch passes, or at least an input that the planner must find an image for.
     pub has_scratch: bool,
     /// It is drawn on the blend image, and then reads all that it writes.

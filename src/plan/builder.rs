@@ -142,7 +142,7 @@ impl WaveSummary {
         for footprint in footprints {
             wave.writes = wave.writes.union(&footprint.writes);
             wave.reads_screen |= !footprint.reads.is_empty();
-            wave.reads_depth |= footprint.reads_depth;
+            wave.reads_depth |= !footprint.depth_reads.is_empty();
             wave.has_depth_attached |= footprint.has_depth_attached;
             wave.blends_apart |= footprint.blends_apart;
         }
@@ -163,8 +163,8 @@ impl Builder<'_> {
                 used = used.union(&footprint.writes);
                 last_wave = entry.wave();
             }
-            if footprint.reads_depth {
-                used = used.union(&footprint.reads);
+            if !footprint.depth_reads.is_empty() {
+                used = used.union(&footprint.depth_reads);
                 last_wave = entry.wave();
             }
         }
@@ -334,7 +334,7 @@ impl Schedule {
             draw,
             scissor: footprint.writes,
             screen: Some(screen).filter(|_| !footprint.reads.is_empty()),
-            depth: depth_copy.filter(|_| footprint.reads_depth),
+            depth: depth_copy.filter(|_| !footprint.depth_reads.is_empty()),
         };
         self.draws.push(planned(footprint.draw));
         if footprint.has_second_side {

@@ -51,7 +51,7 @@ impl Builder<'_> {
         }
         let is_sampled = Some(self.picture) == self.out.source
             || (self.picture == self.target && !self.view.target.has(Usage::TRANSFER_SRC));
-        let mut regions = self.regions(entries, |footprint| !footprint.reads.is_empty());
+        let mut regions = self.regions(entries, |footprint| footprint.reads);
         if self.view.target.is_multisampled() && !is_sampled {
             regions = self.joined(regions);
         }
@@ -82,7 +82,7 @@ impl Builder<'_> {
         let copy = *self
             .depth_copy
             .get_or_insert_with(|| self.out.add_transient(transients::depth_copy(self.view.size)));
-        let regions = self.regions(entries, |footprint| footprint.reads_depth);
+        let regions = self.regions(entries, |footprint| footprint.depth_reads);
         let pass = PassCopy {
             role: PassRole::DepthCopy { regions: regions.clone() },
             copier: self.resources.copiers.depth(self.view.target.samples),
@@ -124,14 +124,14 @@ impl Builder<'_> {
         regions.start..self.out.regions.len()
     }
 
-    /// Lists the regions to copy for those draws of a wave that `is_reader` picks.
+    /// Lists the regions to copy for what `reads` gives of each draw of a wave.
     fn regions(
         &mut self,
         entries: &[WaveEntry],
-        is_reader: impl Fn(&&Footprint) -> bool + Clone,
+        reads: impl Fn(&Footprint) -> Area + Clone,
     ) -> Range<usize> {
         let first = self.out.regions.len();
-        let areas = footprints(self.list, entries).filter(is_reader).map(|it| it.reads);
+        let areas = footprints(self.list, entries).map(reads).filter(|area| !area.is_empty());
         match self.mode {
             CopyMode::EveryDraw | CopyMode::Once => {
                 self.out.regions.push(Area::of_size(self.view.size));

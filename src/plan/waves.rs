@@ -39,6 +39,8 @@ impl WaveEntry {
 #[derive(Default)]
 pub(super) struct Waves {
     pub history: History,
+    /// The same for depth, in a recording that samples it.
+    depth_history: History,
     pub entries: Vec<WaveEntry>,
     /// The entries in the order of the draws, and where the next of each wave goes in `entries`.
     unsorted: Vec<WaveEntry>,
@@ -58,7 +60,8 @@ impl Waves {
         let mut wave = 0;
         let mut had_depth = false;
         for (index, draw) in draws.iter().enumerate() {
-            let needs_copy = !draw.reads.is_empty() && (is_exact || wave == 0);
+            let reads = !draw.reads.is_empty() || !draw.depth_reads.is_empty();
+            let needs_copy = reads && (is_exact || wave == 0);
             let needs_other_pass = is_exact && draw.has_depth_attached != had_depth;
             had_depth = draw.has_depth_attached;
             let needs_own_images = draw.has_scratch || draw.blends_apart;
@@ -112,12 +115,19 @@ impl Waves {
         }
         let history = &mut self.history;
         history.reset(size);
+        let is_depth_read = draws.iter().any(|draw| !draw.depth_reads.is_empty());
+        if is_depth_read {
+            self.depth_history.reset(size);
+        }
         // Draws with scratch passes take turns with the same images, so each needs its own wave.
         let mut next_for_scratch = 0;
         for (index, draw) in draws.iter().enumerate() {
             let writes = PackedArea::new(&draw.writes);
             let mut wave = if draw.has_scratch { next_for_scratch } else { 0 };
             let mut group = draw.group;
+            if is_depth_read {
+                wave = earliest_for_depth(&self.depth_history, draw, wave);
+            }
             // Most draws read all that they write, and so come after whatever is beneath them.
             if draw.reads.contains(&draw.writes) {
                 let reads = PackedArea::new(&draw.reads);
@@ -138,10 +148,39 @@ impl Waves {
                 reads.into_iter().for_each(|reads| history.insert(reads, none, wave));
                 history.insert(writes, writes, wave);
             }
+            if is_depth_read {
+                note_depth(&mut self.depth_history, draw, wave);
+            }
             if draw.has_scratch {
                 next_for_scratch = wave + 1;
             }
             self.unsorted.push(WaveEntry::new(wave, group, index));
         }
+    }
+}
+
+/// The earliest wave, from `least` on, that follows the depth which `draw` reads and does not
+/// precede the readers of the depth which it writes.
+fn earliest_for_depth(history: &History, draw: &Footprint, least: u32) -> u32 {
+    let none = PackedArea::NONE;
+    let mut wave = least;
+    if !draw.depth_reads.is_empty() {
+        let reads = PackedArea::new(&draw.depth_reads);
+        wave = history.earliest(Access { reads, writes: none }, &draw.depth_reads, wave);
+    }
+    if draw.writes_depth {
+        let writes = PackedArea::new(&draw.writes);
+        wave = history.earliest(Access { reads: none, writes }, &draw.writes, wave);
+    }
+    wave
+}
+
+fn note_depth(history: &mut History, draw: &Footprint, wave: u32) {
+    if !draw.depth_reads.is_empty() {
+        history.insert(PackedArea::new(&draw.depth_reads), PackedArea::NONE, wave);
+    }
+    if draw.writes_depth {
+        let writes = PackedArea::new(&draw.writes);
+        history.insert(writes, writes, wave);
     }
 }
