@@ -81,6 +81,7 @@ impl Clip {
             check_count("effects", script.layers.len(), MAX_CLIP_EFFECTS)
                 .and(Head::check_duration(head.duration))
                 .and(Head::check_pixels_per_unit(head.pixels_per_unit))
+                .and(Head::check_fade_range(head.range))
                 .map_err(|cause| ScriptError { layer: None, cause })?;
         }
         let mut inputs = Inputs::default();

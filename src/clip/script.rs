@@ -25,6 +25,8 @@ use crate::{
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Script {
+    /// What captures, timings and plans call it. It may be empty.
+    pub(crate) name: String,
     pub(crate) head: Head,
     pub(crate) inputs: Vec<Input>,
     pub(crate) layers: Vec<Layer>,
@@ -39,6 +41,9 @@ pub(crate) struct Head {
     pub is_on_top: Option<bool>,
     /// How many units of its flat effects make one of the 3D world.
     pub pixels_per_unit: f64,
+    /// The distance in the 3D world over which its flashes, shakes and screen layers fade out. It is
+    /// above 0, and may be infinite.
+    pub range: Option<f64>,
     /// Whether its layers see the playback's own clock and origin. Those of a scene or a tween
     /// see the host's.
     pub is_placed: bool,
@@ -70,7 +75,14 @@ pub(crate) struct Input {
 impl Script {
     /// One of `duration` seconds, with no layers yet.
     pub fn new(duration: f64) -> Self {
-        Self { head: Head::new(duration), inputs: Vec::new(), layers: Vec::new() }
+        let head = Head::new(duration);
+        Self { name: String::new(), head, inputs: Vec::new(), layers: Vec::new() }
+    }
+
+    /// What captures, timings and plans call it. Default: `clip`.
+    pub fn name(mut self, name: &str) -> Self {
+        self.name = name.into();
+        self
     }
 
     /// Adds a layer, which is drawn over the earlier ones.
@@ -108,6 +120,13 @@ impl Script {
         self
     }
 
+    /// The distance, in units of the 3D world, over which its flashes, shakes and screen layers fade
+    /// out. It is above 0, and with infinity they never do.
+    pub fn range(mut self, distance: f64) -> Self {
+        self.head.range = Some(distance);
+        self
+    }
+
     /// An edit may have replaced the last use of one.
     #[cfg(feature = "scene")]
     pub(crate) fn inputs_in_use(&self) -> impl Iterator<Item = &Input> {
@@ -139,6 +158,7 @@ impl Head {
             ending: Ending::Stop,
             is_on_top: None,
             pixels_per_unit: Self::DEFAULT_PIXELS_PER_UNIT,
+            range: None,
             is_placed: true,
         }
     }
@@ -150,6 +170,11 @@ impl Head {
 
     pub fn check_pixels_per_unit(pixels: f64) -> Result<()> {
         check_range("pixels_per_unit", pixels as f32, MAX_SCALE.recip(), MAX_SCALE)
+    }
+
+    pub fn check_fade_range(range: Option<f64>) -> Result<()> {
+        let is_valid = range.is_none_or(|range| range > 0.0);
+        if is_valid { Ok(()) } else { Err(Error::invalid("range", "above 0")) }
     }
 
     /// The time of its keyframes, `age` seconds after it was fired. `None` while it does not play.

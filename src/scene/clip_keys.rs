@@ -1,14 +1,21 @@
 //! The keys that only a clip's file has.
 
+use std::{borrow::Cow, path::Path};
+
 use super::{error::Result, parameters::Context, toml_file::Node};
 use crate::{
     clip::{Ending, Head, Input, Layer, Script, Setting},
     effect::{Accepts, Parameter, ParameterKind},
 };
 
-pub(super) const OF_CLIP: [&str; 6] =
-    ["duration", "loop", "hold", "on_top", "pixels_per_unit", "params"];
+pub(super) const OF_CLIP: [&str; 8] =
+    ["name", "duration", "loop", "hold", "on_top", "pixels_per_unit", "range", "params"];
 pub(super) const OF_LAYER: [&str; 3] = ["during", "flashes", "shakes"];
+
+/// The name of a clip that has no `name`. It does not depend on the folder.
+pub(super) fn name_of_file(path: &Path) -> Cow<'_, str> {
+    path.file_stem().unwrap_or_default().to_string_lossy()
+}
 
 pub(super) fn read_head(root: Node<'_>) -> Result<Head> {
     let toggle = |key| root.get(key).map(|node| node.toggle()).transpose();
@@ -26,6 +33,10 @@ pub(super) fn read_head(root: Node<'_>) -> Result<Head> {
     if let Some(node) = root.get("pixels_per_unit") {
         head.pixels_per_unit = node.number("a number")?;
         node.blame(Head::check_pixels_per_unit(head.pixels_per_unit))?;
+    }
+    if let Some(node) = root.get("range") {
+        head.range = Some(node.number_or_infinity("a distance, or `inf`")?);
+        node.blame(Head::check_fade_range(head.range))?;
     }
     head.is_on_top = toggle("on_top")?;
     Ok(head)

@@ -55,7 +55,7 @@ impl Document {
         purpose: Purpose,
     ) -> Result<(Self, Clip)> {
         let mut files = Files::default();
-        let (script, backdrop) = match read_root(renderer, &mut files, file.root(), purpose) {
+        let (script, backdrop) = match read_root(renderer, &mut files, file, purpose) {
             Ok(parts) => parts,
             Err(error) => {
                 files.unload(renderer);
@@ -159,9 +159,10 @@ pub(super) fn load_clip_file(renderer: &mut Renderer, path: &Path) -> Result<Cli
 fn read_root(
     renderer: &mut Renderer,
     files: &mut Files,
-    root: Node<'_>,
+    file: &TomlFile<'_>,
     purpose: Purpose,
 ) -> Result<(Script, Backdrop)> {
+    let root = file.root();
     // A newer file may have keys that are unknown here, and the version is the better message.
     if let Some(version) = root.get("version") {
         check_version(version)?;
@@ -175,6 +176,10 @@ fn read_root(
         let root = root.named("clip");
         root.require("version")?;
         script.head = clip_keys::read_head(root)?;
+        script.name = match root.get("name") {
+            Some(node) => node.text()?.into(),
+            None => clip_keys::name_of_file(file.path).into(),
+        };
     }
     let own_keys: &[_] = if is_clip { &clip_keys::OF_CLIP } else { &SCENE_KEYS };
     root.allow(&[&COMMON_KEYS, own_keys].concat())?;

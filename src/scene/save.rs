@@ -40,7 +40,7 @@ fn write(document: &Document, path: &Path) -> io::Result<()> {
     }
     let folder = &path.with_file_name("").canonicalize()?;
     let mut writer = Writer { text: String::new(), folder, document };
-    writer.document()?;
+    writer.document(&clip_keys::name_of_file(&path))?;
     let mut file = AtomicWriteFile::open(&path)?;
     file.write_all(writer.text.as_bytes())?;
     file.commit()
@@ -108,6 +108,9 @@ impl Writer<'_> {
         if head.pixels_per_unit != Head::DEFAULT_PIXELS_PER_UNIT {
             self.line("pixels_per_unit", head.pixels_per_unit);
         }
+        if let Some(range) = head.range {
+            self.line("range", range);
+        }
     }
 
     fn input(&mut self, Input { name, about, default, range }: &Input) -> io::Result<()> {
@@ -139,10 +142,14 @@ impl Writer<'_> {
         }
     }
 
-    fn document(&mut self) -> io::Result<()> {
+    /// `file_name` is what a clip with no `name` would be called.
+    fn document(&mut self, file_name: &str) -> io::Result<()> {
         let Document { script, backdrop, .. } = self.document;
         self.line("version", VERSION);
         if self.document.is_clip() {
+            if script.name != file_name {
+                self.line("name", script.name.as_str());
+            }
             self.head(&script.head);
         }
         self.backdrop(backdrop)?;

@@ -214,6 +214,13 @@ impl<'a> Node<'a> {
         Ok(number)
     }
 
+    /// The same, or `inf`.
+    pub fn number_or_infinity(&self, expected: &str) -> Result<f64> {
+        let digits = self.file.tree.text(self.value);
+        let is_infinity = self.value.kind == Kind::Float && matches!(digits, "inf" | "+inf");
+        if is_infinity { Ok(f64::INFINITY) } else { self.number(expected) }
+    }
+
     fn number_list(&self, expected: &str) -> Result<Vec<f64>> {
         self.list(expected)?.map(|item| item.number(expected)).collect()
     }

@@ -34,6 +34,10 @@ fn a_bad_clip_gets_its_line_and_the_cause() {
         ("duration = 1\nloop = true\nhold = true", 4, "give `loop` or `hold`, not both"),
         ("duration = 1\nviewport = [0, 0, 1, 1]", 3, "unknown key `viewport`"),
         ("duration = 1\npixels_per_unit = 0", 3, "`pixels_per_unit` is 0"),
+        ("duration = 1\nrange = 0", 3, "`range` must be above 0"),
+        ("duration = 1\nrange = -inf", 3, "`range`"),
+        ("duration = 1\nrange = nan", 3, "`range`"),
+        ("duration = 1\nname = 1", 3, "`name` must be"),
         ("duration = 1\nparams.power = 1", 3, "no effect uses `power`"),
         ("[[effect]]\nkind = 'manga'\nduring = [0, 1]", 4, "unknown key `during`"),
         ("[[effect]]\nkind = 'manga'\nimpact = { param = 'a' }", 4, "unknown key `param`"),
@@ -100,6 +104,21 @@ fn the_same_sources_pack_to_the_same_bytes_from_any_folder_and_after_a_save() {
 }
 
 #[test]
+fn a_range_is_saved_and_packed_even_if_it_is_infinite() {
+    let fx = &mut Renderer::without_device().unwrap();
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let [unset, near, endless] = ["", "range = 12.5", "range = inf"].map(|range| {
+        let scene = parse(fx, &format!("duration = 1\n{range}")).unwrap();
+        let packed = scene.pack().unwrap();
+        scene.save(file.path()).unwrap();
+        assert!(Scene::load(fx, file.path()).unwrap().pack().unwrap() == packed);
+        load(fx, &packed).unwrap();
+        packed
+    });
+    assert!(unset != near && near != endless && endless != unset);
+}
+
+#[test]
 fn edited_keyframes_are_checked_saved_and_keep_their_factor() {
     let fx = &mut Renderer::without_device().unwrap();
     let text = "duration = 1\nparams = { 'a \"b\"' = 0.5, c = 3 }\n[[effect]]\nkind = 'manga'
@@ -136,7 +155,7 @@ fn a_packed_clip_that_is_cut_changed_or_newer_says_which() {
     }
     let changed = |at: usize, to: u8| [&bytes[..at], &[to], &bytes[at + 1..]].concat();
     assert!(matches!(load(fx, b"version = 1"), Err(Error::NotPackedClip)));
-    assert!(matches!(load(fx, &changed(8, 2)), Err(Error::ClipTooNew { version: 2, .. })));
+    assert!(matches!(load(fx, &changed(8, 3)), Err(Error::ClipTooNew { version: 3, .. })));
     assert!(matches!(load(fx, &changed(999, !bytes[999])), Err(Error::ClipDamaged { .. })));
     assert!(matches!(load(fx, &[&bytes[..], &[0]].concat()), Err(Error::ClipDamaged { .. })));
 

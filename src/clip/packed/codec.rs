@@ -48,6 +48,8 @@ pub(super) fn check_items(count: usize) -> Result<()> {
 
 pub(super) struct Reader<'a> {
     rest: &'a [u8],
+    /// That of the file's format.
+    pub version: u32,
     /// In all lists so far. An item takes more room in memory than in the file.
     items: usize,
     /// What the numbers of textures stand for.
@@ -55,8 +57,8 @@ pub(super) struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(bytes: &'a [u8]) -> Self {
-        Self { rest: bytes, items: 0, textures: Vec::new() }
+    pub fn new(bytes: &'a [u8], version: u32) -> Self {
+        Self { rest: bytes, version, items: 0, textures: Vec::new() }
     }
 
     /// Begins a list.
@@ -105,6 +107,19 @@ macro_rules! numbers {
 }
 
 numbers!(u8, u32, f32, f64);
+
+/// A number that may be infinite. Whoever reads it checks it.
+pub(super) struct Unbounded(pub f64);
+
+impl Field<'_> for Unbounded {
+    fn write(&self, writer: &mut Writer) {
+        self.0.write(writer);
+    }
+
+    fn read(reader: &mut Reader<'_>) -> Result<Self> {
+        Ok(Self(f64::from_le_bytes(reader.take_array()?)))
+    }
+}
 
 impl Field<'_> for bool {
     fn write(&self, writer: &mut Writer) {

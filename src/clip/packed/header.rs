@@ -9,7 +9,7 @@ use crate::{
 /// Its line ending and its first byte show a transfer that took the file for text.
 pub(crate) const MAGIC: &[u8; 8] = b"\x89ashfx\r\n";
 /// The newest format, which is the one that is written.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 /// The magic, the version, and the length and the checksum of what follows.
 const HEADER_BYTES: usize = 20;
 
@@ -21,14 +21,15 @@ pub(super) fn with_header(contents: &[u8]) -> Result<Vec<u8>> {
     Ok([MAGIC, numbers.map(u32::to_le_bytes).as_flattened(), contents].concat())
 }
 
-/// What follows the header, if it is as the header says.
-pub(super) fn contents(file: &[u8]) -> Result<&[u8]> {
+/// A reader of what follows the header, if that is as the header says.
+pub(super) fn contents(file: &[u8]) -> Result<Reader<'_>> {
     let cut_off = Error::ClipCutOff { length: file.len() };
     if !MAGIC.starts_with(&file[..file.len().min(MAGIC.len())]) {
         return Err(Error::NotPackedClip);
     }
     let (header, contents) = file.split_at_checked(HEADER_BYTES).ok_or(cut_off.clone())?;
-    let [version, length, checksum] = <[u32; 3]>::read(&mut Reader::new(&header[MAGIC.len()..]))?;
+    let mut numbers = Reader::new(&header[MAGIC.len()..], VERSION);
+    let [version, length, checksum] = <[u32; 3]>::read(&mut numbers)?;
     if version > VERSION {
         return Err(Error::ClipTooNew { version, newest: VERSION });
     }
@@ -38,7 +39,7 @@ pub(super) fn contents(file: &[u8]) -> Result<&[u8]> {
         actual if actual < length as usize => Err(cut_off),
         actual if actual > length as usize => Err(damaged("more bytes follow its end")),
         _ if crc32fast::hash(contents) != checksum => Err(damaged("its checksum does not match")),
-        _ => Ok(contents),
+        _ => Ok(Reader::new(contents, version)),
     }
 }
 

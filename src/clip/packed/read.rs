@@ -3,9 +3,9 @@
 use glam::UVec2;
 
 use super::{
-    codec::{Field, Reader, damaged},
+    codec::{Field, Reader, Unbounded, damaged},
     header,
-    records::Kind,
+    records::{Kind, read_layer_keys},
     texture::PackedTexture,
 };
 use crate::{
@@ -35,7 +35,7 @@ impl Clip {
     /// not a file that was made to do harm.
     pub unsafe fn from_bytes(renderer: &mut Renderer, bytes: &[u8]) -> Result<Self> {
         let mut unpacker = Unpacker {
-            reader: Reader::new(header::contents(bytes)?),
+            reader: header::contents(bytes)?,
             renderer,
             registered: Registered::default(),
             shaders: Vec::new(),
@@ -80,7 +80,13 @@ impl<'a> Unpacker<'a> {
             self.shaders.push(unsafe { self.registered.shader(self.renderer, &shader) }?);
         }
 
-        let mut script = Script { head: self.read()?, inputs: self.read()?, layers: Vec::new() };
+        let mut script = Script::new(0.0);
+        script.head = self.read()?;
+        if self.reader.version >= 2 {
+            script.head.range = self.read::<Option<Unbounded>>()?.map(|range| range.0);
+            script.name = self.read()?;
+        }
+        script.inputs = self.read()?;
         let count = self.reader.count()?;
         check_count("effects", count, MAX_CLIP_EFFECTS)?;
         for _ in 0..count {
@@ -113,6 +119,6 @@ impl<'a> Unpacker<'a> {
         for (name, setting) in self.read::<Vec<(String, Setting)>>()? {
             layer.write(&name, setting)?;
         }
-        Ok(layer)
+        read_layer_keys(&mut layer, &mut self.reader).map(|()| layer)
     }
 }

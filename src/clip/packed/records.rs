@@ -1,4 +1,4 @@
-//! The layout of version 1: which fields each record has, in which order. `read.rs` and
+//! The layout: which fields each record has, in which order. `read.rs` and
 //! `write.rs` have those of the whole file and of a layer, which need a renderer's handles.
 
 use ashfx_shader::{
@@ -14,7 +14,7 @@ use super::{
 use crate::{
     clip::{
         keyframes::{EASINGS, Keyframes},
-        layer::{Cues, Setting},
+        layer::{Cues, Layer, Setting},
         script::{Ending, Head, Input},
         solids::Solid,
     },
@@ -59,6 +59,28 @@ records! {
     Keyframes { keys, easing, loops, times }
     UVec2 { x, y }
     Vec2 { x, y }
+}
+
+/// Fields that end a layer, each with the version that first had it. In an older file it stays as
+/// `Layer::new` left it.
+macro_rules! layer_keys {
+    ($($version:literal: $($field:ident).+,)*) => {
+        #[cfg(feature = "scene")]
+        pub(super) fn write_layer_keys(layer: &Layer, writer: &mut Writer) {
+            $(layer.$($field).+.write(writer);)*
+        }
+
+        pub(super) fn read_layer_keys(layer: &mut Layer, reader: &mut Reader<'_>) -> Result<()> {
+            $(if reader.version >= $version {
+                layer.$($field).+ = Field::read(reader)?;
+            })*
+            Ok(())
+        }
+    };
+}
+
+layer_keys! {
+    2: name,
 }
 
 /// Code is a run of bytes, which do not count as the items of a list do.

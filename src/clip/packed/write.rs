@@ -1,9 +1,9 @@
 //! From a script to a packed clip.
 
 use super::{
-    codec::{Field, Writer, check_items, number_in},
+    codec::{Field, Unbounded, Writer, check_items, number_in},
     header,
-    records::Kind,
+    records::{Kind, write_layer_keys},
     texture::PackedTexture,
 };
 use crate::{
@@ -25,6 +25,8 @@ pub(crate) struct PackedScript<'a> {
 pub(crate) fn pack(script: &Script) -> Result<PackedScript<'_>> {
     let mut packed = PackedScript { writer: Writer::default(), shaders: Vec::new() };
     script.head.write(&mut packed.writer);
+    script.head.range.map(Unbounded).write(&mut packed.writer);
+    script.name.write(&mut packed.writer);
     script.inputs_in_use().cloned().collect::<Vec<_>>().write(&mut packed.writer);
     packed.writer.count(script.layers.len());
     script.layers.iter().try_for_each(|layer| packed.add_layer(layer))?;
@@ -71,6 +73,7 @@ impl<'a> PackedScript<'a> {
         layer.brushes.write(writer);
         Cues { during: layer.during(), ..layer.cues.clone() }.write(writer);
         layer.settings.write(writer);
+        write_layer_keys(layer, writer);
         Ok(())
     }
 }
