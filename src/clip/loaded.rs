@@ -8,6 +8,7 @@ use std::{
 use super::{
     arguments::{Arguments, Inputs},
     flashes::{Brightness, GentleModes},
+    names::ClipNames,
     place::{PlacedView, Space},
     playback::Playback,
     registered::Registered,
@@ -58,6 +59,7 @@ struct State {
     /// Only for its memory.
     value: Vec<f64>,
     registered: Registered,
+    names: ClipNames,
 }
 
 /// Why a script makes no clip.
@@ -103,6 +105,7 @@ impl Clip {
                 timelines,
                 value: Vec::with_capacity(numbers),
                 registered: Registered::default(),
+                names: ClipNames::new(&script),
             })),
             script,
         })))
@@ -122,6 +125,19 @@ impl Clip {
         if let Some(state) = self.state().take() {
             state.registered.remove_from(renderer);
         }
+    }
+
+    /// Changes what captures, timings and plans call it, and all its clones.
+    pub fn set_name(&self, name: &str) {
+        if let Some(state) = &mut *self.state() {
+            state.names.rename(name);
+        }
+    }
+
+    /// Whether its script or its file gave it a name. A packed clip of version 1 has none.
+    #[cfg(feature = "scene")]
+    pub(crate) fn came_with_name(&self) -> bool {
+        !self.0.script.name.is_empty()
     }
 
     /// The seconds until it ends, loops or holds.
@@ -202,18 +218,20 @@ impl Clip {
         let is_flash_refused = playback.flashes.is_refused;
         let moment = &Moment { time, arguments: &playback.arguments, modes, is_flash_refused };
         let mut state = self.state();
-        let State { timelines, value, .. } = state.as_mut().ok_or(UNLOADED)?;
+        let State { timelines, value, names, .. } = state.as_mut().ok_or(UNLOADED)?;
         let age = (painter.time() - playback.start).max(0.0);
         let place = || PlacedView::new(painter, playback.place, age, head.pixels_per_unit as f32);
         let view = head.is_placed.then(place).transpose()?;
-        for (number, (timeline, layer)) in timelines.iter_mut().zip(layers).enumerate() {
-            if timeline.shows_at(time, head.duration) {
-                let view = view.as_ref();
-                let draw = LayerDraw { layer, head, moment, view, playback: id, number };
-                timeline.draw(painter, &draw, value)?;
+        names.in_clip(painter, |painter| {
+            for (number, (timeline, layer)) in timelines.iter_mut().zip(layers).enumerate() {
+                if timeline.shows_at(time, head.duration) {
+                    let view = view.as_ref();
+                    let draw = LayerDraw { layer, head, moment, view, playback: id, number };
+                    painter.named(names.layer(number), |it| timeline.draw(it, &draw, value))?;
+                }
             }
-        }
-        Ok(())
+            Ok(())
+        })
     }
 
     /// Draws one layer in the host's own view, as a scene does, so that it has a name of its own.

@@ -8,6 +8,7 @@ mod given_effect;
 mod keyframes;
 mod layer;
 mod loaded;
+mod names;
 mod packed;
 mod place;
 mod playback;

@@ -173,7 +173,7 @@ impl Filters<'_> {
             parameters: list.add_parameters(bytemuck::bytes_of(&block), Delivery::PushConstants),
             block: 0,
             view_block: None,
-            effect: list.effects(),
+            owner: list.names.current,
         };
         list.scratch.passes.push(ScratchPass {
             kind: ScratchKind::Filter,

@@ -1,12 +1,12 @@
 //! The draws of one recording, as plain data. Its memory is kept from frame to frame.
 
-use std::{fmt, ops::Range};
+use std::ops::Range;
 
 use ashfx_shader::{bindings::BLOCK_ALIGNMENT, link::Delivery};
 use glam::UVec2;
 
 use super::{
-    Footprint, InputImage, Instance, Raster, findings::Inference, inputs::Input,
+    Footprint, InputImage, Instance, Names, Owner, Raster, findings::Inference, inputs::Input,
     instance::QuadInstance, notes::Note, scratch_list::ScratchList,
 };
 use crate::{
@@ -37,7 +37,7 @@ pub(crate) struct DrawRecord {
     pub block: u32,
     /// The same for its `ViewBlock`, unless that is its pass's.
     pub view_block: Option<u32>,
-    pub effect: u32,
+    pub owner: Owner,
 }
 
 /// One pass that redraws a canvas.
@@ -46,7 +46,7 @@ pub(crate) struct Step {
     pub side: Side,
     /// Into `DrawList::draws`.
     pub draws: Range<u32>,
-    pub effect: u32,
+    pub owner: Owner,
 }
 
 impl Step {
@@ -72,9 +72,7 @@ pub(crate) struct DrawList {
     pub push_bytes: Vec<u8>,
     /// Large parameters and other blocks. Each is padded, so that the next can be bound where it starts.
     pub spilled_bytes: Vec<u8>,
-    /// The host's names, one after another, and where each effect's ends.
-    names: String,
-    name_ends: Vec<usize>,
+    pub names: Names,
     /// They are kept from one recording of a frame to the next.
     pub notes: Vec<Note>,
     /// Whether there was a mesh or strips, even if they did not show.
@@ -109,7 +107,6 @@ impl DrawList {
         self.may_sample_images = false;
         self.was_given_3d = false;
         self.names.clear();
-        self.name_ends.clear();
         self.instances.push(QuadInstance::WHOLE_VIEWPORT.into());
     }
 
@@ -182,7 +179,7 @@ impl DrawList {
 
     /// Adds a draw of the planner's own, over the whole viewport and with `image` in slot 0.
     /// Returns its place in `draws`.
-    pub fn add_copy(&mut self, copier: Copier, image: Image, effect: u32) -> u32 {
+    pub fn add_copy(&mut self, copier: Copier, image: Image, owner: Owner) -> u32 {
         let input = self.inputs.len() as u32;
         self.may_sample_images = true;
         self.inputs.push(Input { slot: 0, image: InputImage::Drawn(image) });
@@ -195,7 +192,7 @@ impl DrawList {
             parameters: 0,
             block: 0,
             view_block: None,
-            effect,
+            owner,
         });
         self.draws.len() as u32 - 1
     }
@@ -227,52 +224,9 @@ impl DrawList {
         }
     }
 
-    pub fn effects(&self) -> u32 {
-        self.name_ends.len() as u32
-    }
-
-    /// The effect of a draw that the planner adds for no effect in particular.
-    pub fn no_effect(&self) -> u32 {
-        self.effects()
-    }
-
-    /// Closes the effect whose draws were just added.
-    #[inline]
-    pub fn end_effect(&mut self, name: &str) {
-        if !name.is_empty() {
-            self.names.push_str(name);
-        }
-        self.name_ends.push(self.names.len());
-    }
-
-    /// The host's name for an effect, or `""`.
-    pub fn name(&self, effect: u32) -> &str {
-        let start = effect.checked_sub(1).map_or(0, |before| self.name_ends[before as usize]);
-        self.name_ends.get(effect as usize).map_or("", |&end| &self.names[start..end])
-    }
-
-    /// What captures and timings call a draw.
-    pub fn draw_label<'a>(&'a self, draw: &DrawRecord, resources: &'a Resources) -> Label<'a> {
-        let shader = resources.shaders.get(draw.shader);
-        self.label(shader.map_or("removed shader", |shader| &shader.name), draw.effect)
-    }
-
-    pub fn label<'a>(&'a self, what: &'a str, effect: u32) -> Label<'a> {
-        Label { what, name: self.name(effect) }
-    }
-}
-
-pub(crate) struct Label<'a> {
-    what: &'a str,
-    name: &'a str,
-}
-
-impl fmt::Display for Label<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.name.is_empty() {
-            f.write_str(self.what)
-        } else {
-            write!(f, "{}: {}", self.what, self.name)
-        }
+    /// The name of a draw's shader.
+    pub fn shader_name<'a>(&self, draw: u32, resources: &'a Resources) -> &'a str {
+        let shader = resources.shaders.get(self.draws[draw as usize].shader);
+        shader.map_or("removed shader", |shader| &shader.name)
     }
 }

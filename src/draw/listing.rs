@@ -73,7 +73,7 @@ impl Painter<'_> {
             geometry: placed.geometry,
             inputs: first_input..self.list.inputs.len() as u32,
             parameters: self.list.add_parameters(draw.push, delivery),
-            effect: self.list.effects(),
+            owner: self.list.names.current,
         };
         self.list.draws.push(record);
         Ok(())
@@ -172,7 +172,7 @@ impl Painter<'_> {
     pub(super) fn add_step(&mut self, canvas: Key, draws: Range<u32>) -> Result<Side> {
         check_count("steps", self.list.steps.len() + 1, MAX_STEPS)?;
         let side = self.resources.canvases.change(canvas, self.canvas_mark).flip();
-        self.list.steps.push(Step { canvas, side, draws, effect: self.list.effects() });
+        self.list.steps.push(Step { canvas, side, draws, owner: self.list.names.current });
         Ok(side)
     }
 }

@@ -43,7 +43,7 @@ impl Builder<'_> {
         let shader = &self.resources.shaders[drawn.shader];
         let blend = shader.blend_on(self.view.encoding, target.is_premultiplied);
         let copier = self.resources.copiers.blend(blend, target.samples);
-        let draw = self.list.add_copy(copier, image, drawn.effect);
+        let draw = self.list.add_copy(copier, image, drawn.owner);
         let scissor = footprint.writes;
         self.list.confine(draw, scissor, self.view.size);
         self.out.draws.push(PlannedDraw { draw, scissor, screen: Some(screen), depth: None });

@@ -7,7 +7,7 @@ use super::{
     route, transients, waves::WaveEntry,
 };
 use crate::{
-    draw::{DrawList, Footprint, HostStates, ImageState, InputImage, ResolvedView},
+    draw::{DrawList, Footprint, HostStates, ImageState, InputImage, Owner, ResolvedView},
     geometry::Area,
     resources::{CopyTo, Image, ImageSpec, Resources, TargetDesc},
 };
@@ -258,7 +258,7 @@ impl Builder<'_> {
     fn add_picture_copy(&mut self) {
         let copiers = &self.resources.copiers;
         let copier = copiers.color(self.picture_desc(), &self.view.target, CopyTo::SamePlace);
-        let draw = self.list.add_copy(copier, self.picture, self.list.no_effect());
+        let draw = self.list.add_copy(copier, self.picture, Owner::NOBODY);
         let scissor = Area::of_size(self.view.size);
         self.out.draws.push(PlannedDraw { draw, scissor, screen: None, depth: None });
     }

@@ -1,13 +1,16 @@
 //! A recording as the host can inspect it.
 
-use std::{fmt, slice};
+use std::{
+    fmt::{self, Write},
+    slice,
+};
 
 use ash::vk;
 use glam::IVec2;
 
 use super::{Op, PassRole, PlannedDraw, Schedule, Scope};
 use crate::{
-    draw::{DrawList, ScratchKind},
+    draw::{DrawList, Owner, ScratchKind},
     geometry::Area,
     resources::{Image, Resources, Side},
 };
@@ -72,6 +75,23 @@ impl Command<'_> {
     /// The wave that it is part of, from 0.
     pub fn wave(&self) -> Option<u32> {
         self.wave
+    }
+
+    /// The names that a draw, a step or a scratch pass is under, from the outermost in: the host's
+    /// for the call, if it gave one, and then its clip's and its layer's.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.list.names.path(self.owner())
+    }
+
+    fn owner(&self) -> Owner {
+        match (self.draw, self.op) {
+            (Some(planned), _) => self.list.draws[planned.draw as usize].owner,
+            (None, Op::Pass(pass)) => match self.schedule.passes[*pass].role {
+                PassRole::Step { owner } | PassRole::Scratch { owner, .. } => owner,
+                _ => Owner::NOBODY,
+            },
+            _ => Owner::NOBODY,
+        }
     }
 
     /// A copy's regions, a pass's render area or a draw's bounds, from the viewport's top left.
@@ -190,12 +210,31 @@ impl Schedule {
     }
 }
 
+/// Escapes the control characters of names, so that they neither break a line nor steer a terminal.
+struct OneLine<W>(W);
+
+impl<W: Write> Write for OneLine<W> {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        text.chars().try_for_each(|letter| match letter.is_control() {
+            true => write!(self.0, "{}", letter.escape_debug()),
+            false => self.0.write_char(letter),
+        })
+    }
+}
+
 impl fmt::Display for Command<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { schedule, list, resources, .. } = *self;
+        let (f, names) = (&mut OneLine(f), &list.names);
         if let Some(planned) = self.draw {
-            let label = list.draw_label(&list.draws[planned.draw as usize], resources);
-            return write!(f, "draw {label}, {}", planned.scissor);
+            let (shader, owner) = (list.shader_name(planned.draw, resources), self.owner());
+            let label = names.draw_label(shader, owner);
+            // A tween's only name is mostly that of its shader.
+            match names.is_part(owner) && !self.names().eq([shader]) {
+                true => write!(f, "draw {shader} in {label}")?,
+                false => write!(f, "draw {label}")?,
+            }
+            return write!(f, ", {}", planned.scissor);
         }
         let pixels: u64 = self.areas.iter().map(Area::pixels).sum();
         let regions = self.areas.len();
@@ -215,16 +254,16 @@ impl fmt::Display for Command<'_> {
             Op::Pass(pass) => {
                 let pass = &schedule.passes[*pass];
                 match pass.role {
-                    PassRole::Step { effect } => {
-                        write!(f, "{}, {} draws", list.label("step", effect), pass.draws.len())
+                    PassRole::Step { owner } => {
+                        write!(f, "{}, {} draws", names.label("step", owner), pass.draws.len())
                     }
                     PassRole::ScreenCopy { .. } => {
                         write!(f, "copy {pixels} pixels in {regions} regions, by a pass")
                     }
-                    PassRole::Scratch { kind, effect } => {
+                    PassRole::Scratch { kind, owner } => {
                         let what =
                             if kind == ScratchKind::Filter { "filter" } else { "scratch pass" };
-                        write!(f, "{}, {}", list.label(what, effect), pass.area)
+                        write!(f, "{}, {}", names.label(what, owner), pass.area)
                     }
                     PassRole::DepthCopy { .. } => {
                         write!(f, "copy {pixels} pixels of depth in {regions} regions")

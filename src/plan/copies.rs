@@ -12,7 +12,7 @@ use super::{
     waves::WaveEntry,
 };
 use crate::{
-    draw::{Footprint, ImageState},
+    draw::{Footprint, ImageState, Owner},
     geometry::Area,
     resources::{Copier, CopyTo, Image},
 };
@@ -95,7 +95,7 @@ impl Builder<'_> {
     }
 
     fn copy_by_pass(&mut self, copy: PassCopy, regions: Range<usize>) {
-        let draw = self.list.add_copy(copy.copier, copy.from, self.list.no_effect());
+        let draw = self.list.add_copy(copy.copier, copy.from, Owner::NOBODY);
         let first = self.out.draws.len();
         let mut area = Area::NONE;
         for &scissor in &self.out.regions[regions] {

@@ -34,14 +34,14 @@ impl Schedule {
         }
         let mut footprints = entries.iter().map(|entry| list.footprints[entry.footprint()]);
         let Some(consumer) = footprints.find(|it| it.has_scratch).map(|it| it.draw) else { return };
-        let effect = list.draws[consumer as usize].effect;
+        let owner = list.draws[consumer as usize].owner;
         let block = view.block(Area::of_size(view.size));
         if self.view_blocks.last() != Some(&block) {
             self.view_blocks.push(block);
         }
 
         self.loans.clear();
-        self.ops.push(Op::Begin(Scope::Scratch { effect }));
+        self.ops.push(Op::Begin(Scope::Scratch { owner }));
         for index in list.scratch.of(consumer) {
             let pass = list.scratch.passes[index];
             let color = match self.find(pass.image, screen) {
@@ -55,7 +55,7 @@ impl Schedule {
                 self.draws.push(PlannedDraw { draw, scissor: pass.area, screen, depth: None });
             }
             let pass = Pass {
-                role: PassRole::Scratch { kind: pass.kind, effect },
+                role: PassRole::Scratch { kind: pass.kind, owner },
                 color,
                 load: if pass.kind == ScratchKind::Filter { Load::Discard } else { Load::Clear },
                 depth: None,

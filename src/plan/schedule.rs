@@ -9,7 +9,7 @@ use super::{
     Stats, barriers::Tracker, filters::Loan, regions::Regions, steps::Rounds, waves::Waves,
 };
 use crate::{
-    draw::{ImageState, ScratchKind},
+    draw::{ImageState, Owner, ScratchKind},
     geometry::Area,
     resources::{Image, ImageSpec},
 };
@@ -76,15 +76,15 @@ pub(crate) enum Op {
 /// A labelled and timed part of a recording.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Scope {
-    /// Canvas steps of one effect. Effects take turns, so one may have several such scopes.
+    /// Canvas steps of one effect or layer. They take turns, so one may have several such scopes.
     Steps {
-        effect: u32,
+        owner: Owner,
     },
     Wave(u32),
     Copy,
     /// All the scratch passes of one draw.
     Scratch {
-        effect: u32,
+        owner: Owner,
     },
 }
 
@@ -114,11 +114,11 @@ pub(crate) struct Pass {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum PassRole {
     Step {
-        effect: u32,
+        owner: Owner,
     },
     Scratch {
         kind: ScratchKind,
-        effect: u32,
+        owner: Owner,
     },
     /// Its regions are in `Schedule::regions`.
     ScreenCopy {

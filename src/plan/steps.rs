@@ -84,10 +84,10 @@ impl Builder<'_> {
                 self.out.need(image, ImageState::COLOR_ATTACHMENT);
             }
             for ordered in batch {
-                let effect = self.list.steps[ordered.step].effect;
-                if scope != Some(effect) {
-                    self.out.ops.extend(scope.replace(effect).map(|_| Op::End));
-                    self.out.ops.push(Op::Begin(Scope::Steps { effect }));
+                let owner = self.list.steps[ordered.step].owner;
+                if scope != Some(owner) {
+                    self.out.ops.extend(scope.replace(owner).map(|_| Op::End));
+                    self.out.ops.push(Op::Begin(Scope::Steps { owner }));
                 }
                 // Only the first finds anything to flush.
                 self.out.flush();
@@ -109,7 +109,7 @@ impl Builder<'_> {
         }
         let planned = |draw| PlannedDraw { draw, scissor: whole, screen: None, depth: None };
         let pass = Pass {
-            role: PassRole::Step { effect: step.effect },
+            role: PassRole::Step { owner: step.owner },
             color: step.image(),
             load: Load::Clear,
             depth: None,

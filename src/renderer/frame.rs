@@ -35,11 +35,12 @@ impl<'a> Frame<'a> {
     /// The same, with a name for captures and timings.
     pub fn draw_named(&mut self, name: &str, effect: &(impl Effect + ?Sized)) -> Result<()> {
         let Renderer { resources, list, .. } = self.renderer;
-        check_count("draws", list.effects() as usize + 1, MAX_DRAWS)?;
+        check_count("draws", list.names.calls() + 1, MAX_DRAWS)?;
         let footprints = list.footprints.len();
+        let call = list.names.begin_call(name);
         let mut painter = Painter { resources, list, view: &self.view, canvas_mark: 0 };
-        painter.all_or_nothing(|painter| effect.draw(painter))?;
-        list.end_effect(name);
+        let drawn = painter.all_or_nothing(|painter| effect.draw(painter));
+        drawn.inspect_err(|_| list.names.take_back(call))?;
         self.culled += u32::from(list.footprints.len() == footprints);
         Ok(())
     }

@@ -205,7 +205,7 @@ impl Renderer {
     fn measure_list(&mut self) {
         let list = &self.list;
         let length = list.draws.len() + list.instances.len() + list.steps.len();
-        let length = length + list.effects() as usize;
+        let length = length + list.names.owners();
         self.list_demand.note(length);
         self.longest_list = self.longest_list.max(length);
     }

@@ -147,6 +147,9 @@ pub(super) fn load_clip_file(renderer: &mut Renderer, path: &Path) -> Result<Cli
         // SAFETY: the promise of whoever called `trust_packed_clips`.
         let clip = unsafe { Clip::from_bytes(renderer, &bytes) };
         let clip = clip.map_err(|cause| SceneError::new(path, None, cause))?;
+        if !clip.came_with_name() {
+            clip.set_name(&clip_keys::name_of_file(path));
+        }
         return Ok(ClipFile { clip, paths: vec![path.into()] });
     }
     let bytes = toml_file::read_file(path)?;

@@ -51,6 +51,10 @@ impl<'a> Commands<'a> {
         Self { device, buffer, debug_utils: debug_utils.as_ref(), quirks: *quirks, label }
     }
 
+    pub fn has_labels(&self) -> bool {
+        self.debug_utils.is_some()
+    }
+
     #[inline]
     pub fn begin_label(&mut self, text: impl Display, color: [f32; 4]) {
         let Some(debug_utils) = self.debug_utils else { return };

@@ -52,7 +52,7 @@ use self::{
     timing::Timer,
 };
 use crate::{
-    draw::{DrawList, Geometry, InputImage, ResolvedView},
+    draw::{DrawList, Geometry, InputImage, Owner, ResolvedView},
     error::{Result, check_range},
     handle::Key,
     limits::MAX_FRAMES_IN_FLIGHT,
@@ -189,6 +189,7 @@ impl Backend {
                 resolved,
                 data,
                 bound: Default::default(),
+                entered: Owner::NOBODY,
             };
             recorder.run().end_label();
         }

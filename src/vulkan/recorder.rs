@@ -20,7 +20,7 @@ use super::{
     resolve::{Resolved, ResolvedDraw, ResolvedPass},
 };
 use crate::{
-    draw::{DrawList, Geometry, Instance, RING_SIDES},
+    draw::{DrawList, Geometry, Instance, Owner, RING_SIDES},
     handle::Key,
     limits::MAX_PUSH_BYTES,
     plan::{Load, Op, Pass, Schedule, Scope, Transition},
@@ -68,6 +68,8 @@ pub(super) struct Recorder<'a> {
     pub resolved: &'a Resolved,
     pub data: &'a mut FrameData,
     pub bound: Bound,
+    /// The innermost owner whose label is open.
+    pub entered: Owner,
 }
 
 impl<'a> Recorder<'a> {
@@ -77,7 +79,7 @@ impl<'a> Recorder<'a> {
     ///
     /// See the type. No pass is open, and the host's images will be in their entry states.
     pub unsafe fn run(mut self) -> Commands<'a> {
-        let Self { list, schedule, images, resolved, .. } = self;
+        let Self { schedule, images, resolved, .. } = self;
         let Commands { device, buffer, .. } = self.commands;
         // SAFETY: the schedule puts each image in the layout that the next command needs.
         unsafe {
@@ -95,21 +97,11 @@ impl<'a> Recorder<'a> {
             }
             for op in &schedule.ops {
                 match op {
-                    Op::Begin(Scope::Steps { effect }) => {
-                        self.begin(TimingKind::Steps, Some(*effect), list.label("steps", *effect));
+                    Op::Begin(scope) => self.begin_scope(*scope),
+                    Op::End => {
+                        self.end();
+                        self.enter(Owner::NOBODY);
                     }
-                    Op::Begin(Scope::Wave(wave)) => {
-                        self.begin(TimingKind::Wave, None, format_args!("wave {wave}"));
-                    }
-                    Op::Begin(Scope::Copy) => self.begin(TimingKind::Copy, None, "copy"),
-                    Op::Begin(Scope::Scratch { effect }) => {
-                        self.begin(
-                            TimingKind::Effect,
-                            Some(*effect),
-                            list.label("scratch passes", *effect),
-                        );
-                    }
-                    Op::End => self.end(),
                     Op::Barrier(range) => {
                         self.commands
                             .barrier(barriers(&schedule.transitions[range.clone()], images));
@@ -134,21 +126,113 @@ impl<'a> Recorder<'a> {
         self.commands
     }
 
-    /// Opens a labelled and timed scope.
+    /// # Safety
+    ///
+    /// See the type.
+    unsafe fn begin_scope(&mut self, scope: Scope) {
+        // SAFETY: the caller's promise.
+        unsafe {
+            match scope {
+                Scope::Wave(wave) => {
+                    let label = format_args!("wave {wave}");
+                    self.begin(TimingKind::Wave, Owner::NOBODY, label, label);
+                }
+                Scope::Copy => self.begin(TimingKind::Copy, Owner::NOBODY, "copy", "copy"),
+                Scope::Steps { owner } => self.begin_passes(TimingKind::Steps, owner, "steps"),
+                Scope::Scratch { owner } => {
+                    self.begin_passes(TimingKind::Effect, owner, "scratch passes");
+                }
+            }
+        }
+    }
+
+    /// Opens the scope of the passes that an effect needs before it is drawn.
     ///
     /// # Safety
     ///
     /// See the type.
-    unsafe fn begin(&mut self, kind: TimingKind, effect: Option<u32>, label: impl Display) {
+    unsafe fn begin_passes(&mut self, kind: TimingKind, owner: Owner, what: &str) {
+        let names = &self.list.names;
+        let label = names.label(what, owner);
+        // SAFETY: the caller's promise.
+        unsafe {
+            if names.is_part(owner) {
+                self.enter(owner);
+                self.begin(kind, owner, what, label);
+            } else {
+                self.begin(kind, owner, label, label);
+            }
+        }
+    }
+
+    /// Opens the scope of the draws in a row that have the same owner as `first`.
+    ///
+    /// # Safety
+    ///
+    /// See the type. The scope of the draws before them is closed.
+    unsafe fn begin_draws(&mut self, first: usize) {
+        let Self { list, resources, .. } = *self;
+        let (names, owner) = (&list.names, list.draws[first].owner);
+        let kind = if owner == Owner::NOBODY { TimingKind::Copy } else { TimingKind::Effect };
+        let label = names.draw_label(list.shader_name(first as u32, resources), owner);
+        // SAFETY: the caller's promises.
+        unsafe {
+            self.enter(names.outer(owner));
+            match names.is_part(owner) {
+                true => self.begin(kind, owner, names.name(owner), label),
+                false => self.begin(kind, owner, label, label),
+            }
+        }
+    }
+
+    /// Closes and opens labels, until those of `owner` and of all that it is within are open. They
+    /// are not timed, so that no time is counted twice.
+    ///
+    /// # Safety
+    ///
+    /// See the type. No other label is open inside those that this opened.
+    unsafe fn enter(&mut self, owner: Owner) {
+        let names = &self.list.names;
+        // An owner comes after all that it is within.
+        while self.entered > owner {
+            if !names.name(self.entered).is_empty() {
+                // SAFETY: this opened it, and the caller's promise.
+                unsafe { self.commands.end_label() }
+            }
+            self.entered = names.outer(self.entered);
+        }
+        if self.entered < owner {
+            // SAFETY: the caller's promises.
+            unsafe { self.enter(names.outer(owner)) }
+            if !names.name(owner).is_empty() {
+                self.commands.begin_label(names.name(owner), Commands::DRAW_COLOR);
+            }
+            self.entered = owner;
+        }
+    }
+
+    /// Opens a labelled and timed scope. `in_full` has the names of the labels round it too.
+    ///
+    /// # Safety
+    ///
+    /// See the type.
+    unsafe fn begin(
+        &mut self,
+        kind: TimingKind,
+        owner: Owner,
+        label: impl Display,
+        in_full: impl Display,
+    ) {
         let color = match kind {
             TimingKind::Steps => Commands::STEP_COLOR,
             TimingKind::Wave => Commands::WAVE_COLOR,
             TimingKind::Copy => Commands::COPY_COLOR,
             TimingKind::Effect => Commands::DRAW_COLOR,
         };
-        self.commands.begin_label(&label, color);
+        self.commands.begin_label(label, color);
+        let names = &self.list.names;
         // SAFETY: two queries were reserved for each scope.
-        unsafe { self.data.queries.begin(&self.commands, kind, effect, &label) }
+        unsafe { self.data.queries.begin(&self.commands, kind, names, owner, in_full) }
     }
 
     /// # Safety
@@ -166,13 +250,14 @@ impl<'a> Recorder<'a> {
     ///
     /// See the type.
     unsafe fn pass(&mut self, pass: &Pass, objects: &ResolvedPass) {
-        let Self { list, resources, resolved, .. } = *self;
+        let Self { list, resolved, .. } = *self;
         let area = pass.area.to_vk(pass.viewport.min);
         let viewport = pass.viewport.to_vk(IVec2::ZERO);
         let view_offset = FrameData::view_block_offset(pass.view_block);
         // The draws of other passes are part of a scope round the whole pass.
-        let labels_effects = pass.role.has_target_draws();
-        let effect = |draw: &ResolvedDraw| list.draws[draw.draw].effect;
+        let has_scopes = pass.role.has_target_draws()
+            && (self.commands.has_labels() || self.data.queries.is_timing());
+        let owner = |draw: &ResolvedDraw| list.draws[draw.draw].owner;
         let draws = &resolved.draws[objects.draws.clone()];
         let depth_stencil = vk::ClearDepthStencilValue { depth: self.far_depth, stencil: 0 };
         let clear = [vk::ClearValue::default(), vk::ClearValue { depth_stencil }];
@@ -185,19 +270,15 @@ impl<'a> Recorder<'a> {
         unsafe {
             let &ResolvedPass { render_pass, framebuffer, .. } = objects;
             self.commands.begin_pass(render_pass, framebuffer, area, viewport, clear);
-            for run in draws.chunk_by(|one, other| effect(one) == effect(other)) {
-                if labels_effects {
-                    let first = &list.draws[run[0].draw];
-                    let label = list.draw_label(first, resources);
-                    match first.effect == list.no_effect() {
-                        true => self.begin(TimingKind::Copy, None, label),
-                        false => self.begin(TimingKind::Effect, Some(first.effect), label),
-                    }
-                }
-                run.iter().for_each(|draw| self.draw(draw, view_offset));
-                if labels_effects {
+            if has_scopes {
+                for run in draws.chunk_by(|one, other| owner(one) == owner(other)) {
+                    self.begin_draws(run[0].draw);
+                    run.iter().for_each(|draw| self.draw(draw, view_offset));
                     self.end();
                 }
+                self.enter(Owner::NOBODY);
+            } else {
+                draws.iter().for_each(|draw| self.draw(draw, view_offset));
             }
             self.commands.device.cmd_end_render_pass(self.commands.buffer);
         }

@@ -13,19 +13,22 @@ use super::{
     commands::Commands,
     context::{Context, Owned},
 };
-use crate::error::{Error, Result};
+use crate::{
+    draw::{Names, Owner},
+    error::{Error, Result},
+};
 
 /// What a [`Timing`] covers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum TimingKind {
-    /// All the canvas steps of one effect.
+    /// All the canvas steps of one effect, or of one layer of a playback.
     Steps,
     /// One wave. The timings of its copy and its draws follow it, and are part of it.
     Wave,
     /// The copies of a wave.
     Copy,
-    /// One effect's draws within a wave.
+    /// One effect's draws within a wave. Each layer of a playback has a timing of its own.
     Effect,
 }
 
@@ -38,12 +41,14 @@ pub enum TimingKind {
 pub struct Timing<'a> {
     /// What it covers.
     pub kind: TimingKind,
-    /// Its label, as in a capture.
+    /// Its label, as in a capture. That of a layer has all its names: `world / explosion / smoke`.
     pub label: &'a str,
     /// The number of its recording in the frame, from 0, among those that drew anything.
     pub recording: u32,
     /// For steps and draws, the number of their effect in the recording, from 0.
     pub effect: Option<u32>,
+    /// For those of a playback, the number of their layer in its clip, from 0.
+    pub layer: Option<u32>,
     /// How long it took.
     pub duration: Duration,
 }
@@ -53,7 +58,9 @@ struct QuerySpan {
     kind: TimingKind,
     /// Into `labels`.
     label: Range<usize>,
+    owner: Owner,
     effect: Option<u32>,
+    layer: Option<u32>,
     /// The queries at its start and end.
     queries: [u32; 2],
 }
@@ -92,8 +99,12 @@ impl Queries {
         Ok(())
     }
 
+    pub fn is_timing(&self) -> bool {
+        self.reserved > 0
+    }
+
     fn pool(&self) -> Option<vk::QueryPool> {
-        self.pool.as_ref().filter(|_| self.reserved > 0).map(|pool| pool.handle)
+        self.pool.as_ref().filter(|_| self.is_timing()).map(|pool| pool.handle)
     }
 
     /// # Safety
@@ -114,7 +125,8 @@ impl Queries {
         &mut self,
         commands: &Commands<'_>,
         kind: TimingKind,
-        effect: Option<u32>,
+        names: &Names,
+        owner: Owner,
         label: impl Display,
     ) {
         // SAFETY: the caller's promises.
@@ -126,7 +138,9 @@ impl Queries {
         self.spans.push(QuerySpan {
             kind,
             label: start..self.labels.len(),
-            effect,
+            owner,
+            effect: names.effect(owner),
+            layer: names.layer(owner),
             queries: [query; 2],
         });
     }
@@ -231,7 +245,7 @@ impl Timer {
                 if span.kind == TimingKind::Steps
                     && let Some(earlier) = self.spans[first..]
                         .iter_mut()
-                        .find(|it| (it.span.kind, it.span.effect) == (span.kind, span.effect))
+                        .find(|it| (it.span.kind, it.span.owner) == (span.kind, span.owner))
                 {
                     earlier.duration += duration;
                 } else {
@@ -249,6 +263,7 @@ impl Timer {
             label: &self.labels[span.label.clone()],
             recording,
             effect: span.effect,
+            layer: span.layer,
             duration,
         })
     }

@@ -129,7 +129,7 @@ fn a_clip_that_code_builds_is_that_of_its_file() {
     let mut glass = Layer::new(planner.fx.instance("blur").unwrap());
     glass.set("rect", &[0.0, 0.0, 9.0, 9.0]).and(glass.set_during(1.0, 2.0)).unwrap();
     glass.set_shakes(&["sigma"]);
-    let script = Script::new(2.0).ending(Ending::Loop).layer(ring).layer(glass);
+    let script = Script::new(2.0).name("typed").ending(Ending::Loop).layer(ring).layer(glass);
     let of_code = Clip::new(script.parameter("girth", &[0.5]).parameter("at", &[30.0, 0.0]));
     let of_code = of_code.unwrap();
 
