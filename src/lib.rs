@@ -1,5 +1,5 @@
 //! Effects recorded into your own Vulkan command buffer: [`Shockwave`], [`Cloak`], [`Manga`],
-//! [`Whirlpool`], [`Trail`], [`Blur`], [`Sprite`] and any [`Effect`] of your own.
+//! [`Whirlpool`], [`Trail`], [`Blur`], [`Shake`], [`Sprite`] and any [`Effect`] of your own.
 //!
 //! Each draw sees all that was drawn before it, and only the pixels that draws can read are copied.
 //!

@@ -11,6 +11,7 @@ mod manga;
 mod manga_marks;
 #[cfg(test)]
 mod manual;
+mod shake;
 mod shockwave;
 mod sprite;
 mod trail;
@@ -23,6 +24,7 @@ pub use self::{
     blur::Blur,
     cloak::{Cloak, Dissolve},
     manga::Manga,
+    shake::Shake,
     shockwave::Shockwave,
     sprite::Sprite,
     trail::{Brush, Trail},
@@ -42,4 +44,5 @@ pub(crate) const ALL: &[fn(&mut Loader<'_>) -> Result<CatalogEntry>] = &[
     CatalogEntry::load::<Whirlpool>,
     CatalogEntry::load::<Trail>,
     CatalogEntry::load::<Blur>,
+    CatalogEntry::load::<Shake>,
 ];

@@ -135,6 +135,7 @@ impl PlacedView {
                 time: age,
                 transform,
                 model,
+                clip_pixels_per_unit: position.map(|_| pixels_per_unit),
                 is_in_world: position.is_some(),
                 opacity: 1.0,
             },

@@ -52,7 +52,7 @@ impl Billboard {
 }
 
 /// At a point whose w in clip space is given.
-fn pixels_per_unit(camera: &Mat4, viewport: Vec2, w: f32) -> f32 {
+pub(super) fn pixels_per_unit(camera: &Mat4, viewport: Vec2, w: f32) -> f32 {
     // An off-centre or jittered projection leans its y towards the line of sight.
     let ahead = camera.row(3).xyz().normalize_or_zero();
     let up = camera.row(1).xyz().reject_from_normalized(ahead);

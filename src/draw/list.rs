@@ -7,11 +7,13 @@ use glam::UVec2;
 
 use super::{
     Footprint, InputImage, Instance, Names, Owner, Raster, findings::Inference, inputs::Input,
-    instance::QuadInstance, notes::Note, scratch_list::ScratchList,
+    instance::QuadInstance, notes::Note, scratch_list::ScratchList, shakes::Shakes,
 };
 use crate::{
+    error::{Result, check_count},
     geometry::Area,
     handle::Key,
+    limits::MAX_DRAWS,
     resources::{Canvases, Copier, Image, Resources, Side},
 };
 
@@ -65,6 +67,7 @@ pub(crate) struct DrawList {
     pub steps: Vec<Step>,
     pub scratch: ScratchList,
     pub inference: Inference,
+    pub shakes: Shakes,
     pub inputs: Vec<Input>,
     /// False where all inputs are textures, which lets the planner skip them.
     pub may_sample_images: bool,
@@ -88,6 +91,7 @@ pub(crate) struct Lengths {
     footprints: usize,
     steps: usize,
     scratch_passes: usize,
+    shakes: Shakes,
     inputs: usize,
     instances: usize,
     push_bytes: usize,
@@ -117,6 +121,7 @@ impl DrawList {
             footprints: self.footprints.len(),
             steps: self.steps.len(),
             scratch_passes: self.scratch.passes.len(),
+            shakes: self.shakes,
             inputs: self.inputs.len(),
             instances: self.instances.len(),
             push_bytes: self.push_bytes.len(),
@@ -132,12 +137,30 @@ impl DrawList {
         let findings = &mut self.inference.findings;
         findings.truncate(findings.partition_point(|it| (it.draw as usize) < mark.draws));
         self.scratch.passes.truncate(mark.scratch_passes);
+        self.shakes = mark.shakes;
         self.inputs.truncate(mark.inputs);
         self.instances.truncate(mark.instances);
         self.push_bytes.truncate(mark.push_bytes);
         self.spilled_bytes.truncate(mark.spilled_bytes);
         self.notes.truncate(mark.notes);
         self.first_depth_draw = self.first_depth_draw.filter(|&first| first < mark.draws);
+    }
+
+    /// Checks that `more` draws fit. The shakes' is listed last, so its room is kept.
+    #[inline(always)]
+    pub(super) fn check_room_for(&self, more: usize) -> Result<()> {
+        let kept = usize::from(self.shakes.needs_draw());
+        check_count("draws", self.draws.len() + kept + more, MAX_DRAWS)
+    }
+
+    /// `None` for a draw that is not on the target.
+    pub fn footprint_of(&self, draw: u32) -> Option<&Footprint> {
+        // They are in the order of their draws, but for that of the shakes.
+        let (before, rest) = self.footprints.split_at(self.shakes.place);
+        let (at, after) = rest.split_at(rest.len().min(1));
+        [before, at, after]
+            .into_iter()
+            .find_map(|sorted| sorted.get(sorted.binary_search_by_key(&draw, |it| it.draw).ok()?))
     }
 
     #[inline]

@@ -13,7 +13,7 @@ use crate::{
     error::{Result, check_count},
     geometry::Area,
     handle::Key,
-    limits::{MAX_DRAWS, MAX_SIGMA, MAX_STEPS},
+    limits::{MAX_SIGMA, MAX_STEPS},
     resources::{Image, Shader, Side, Surface},
 };
 
@@ -41,7 +41,7 @@ impl Painter<'_> {
         raster: Raster,
         picture: Area,
     ) -> Result<()> {
-        check_count("draws", self.list.draws.len() + 1, MAX_DRAWS)?;
+        self.list.check_room_for(1)?;
         let program = &self.resources.shaders[shader];
         let &Shader { texture_slots, delivery, reads_draw_block, reads_quad_size, .. } = program;
         let surface = program.surface;

@@ -27,6 +27,8 @@ mod raster;
 mod reads;
 mod scratch;
 mod scratch_list;
+mod shakes;
+mod shaking;
 mod shape;
 mod steps;
 mod varyings;

@@ -13,6 +13,8 @@ pub(crate) struct Nest {
     pub transform: ViewTransform,
     /// From its 3D world to the outer one's.
     pub model: Option<Mat4>,
+    /// Its pixels in a unit of its 3D world, if it stands in the outer one.
+    pub clip_pixels_per_unit: Option<f32>,
     /// Whether its flat draws are at the depth of its 3D origin.
     pub is_in_world: bool,
     /// From 0 to 1. It fades every draw on the target, whatever its blend.
@@ -32,6 +34,7 @@ impl Painter<'_> {
             time: nest.time,
             transform: Some(nest.transform).filter(|it| *it != ViewTransform::IDENTITY),
             camera: camera.map(|camera| nest.model.map_or(camera, |model| camera * model)),
+            clip_pixels_per_unit: nest.clip_pixels_per_unit,
             is_nested: true,
             is_in_world: nest.is_in_world,
             opacity: self.view.opacity * nest.opacity,

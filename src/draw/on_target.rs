@@ -135,6 +135,10 @@ impl Painter<'_> {
             blends_apart,
             group: Group::of_pipeline(shader, draw.variant),
         });
+        // A shake moves colour but not depth, so it must come after this.
+        if draw.is_in_3d() || draw.reads_depth {
+            self.list.shakes.place = self.list.footprints.len();
+        }
         Ok(())
     }
 

@@ -14,11 +14,7 @@ use super::{
     reads::read_area,
     scratch_list::{ScratchKind, ScratchPass},
 };
-use crate::{
-    error::{Result, check_count},
-    geometry::Area,
-    limits::{MAX_DRAWS, MAX_SCRATCH_PASSES},
-};
+use crate::{error::Result, geometry::Area, limits::MAX_SCRATCH_PASSES};
 
 /// What the passes that are listed so far read.
 struct ReadAreas {
@@ -69,7 +65,7 @@ impl Painter<'_> {
                 self.add_reads(&mut read, &pass, placed.area.intersection(&area), consumer);
             }
         }
-        check_count("draws", self.list.draws.len(), MAX_DRAWS)?;
+        self.list.check_room_for(0)?;
         Ok(read.screen)
     }
 

@@ -25,6 +25,8 @@ pub(crate) struct ResolvedView {
     pub origin: IVec2,
     pub size: UVec2,
     pub camera: Option<Mat4>,
+    /// That of a [`Nest`](super::Nest).
+    pub clip_pixels_per_unit: Option<f32>,
     pub depth_states: Option<HostStates>,
     pub time: f64,
     /// 1 unless the target is float or HDR10.

@@ -104,9 +104,8 @@ impl Command<'_> {
     pub fn inferred_reads(&self) -> Option<InferredReads<'_>> {
         let draw = self.draw?.draw;
         let findings = &self.list.inference.findings;
-        let footprints = &self.list.footprints;
         let finding = findings[findings.binary_search_by_key(&draw, |it| it.draw).ok()?];
-        let reads = footprints[footprints.binary_search_by_key(&draw, |it| it.draw).ok()?].reads;
+        let reads = self.list.footprint_of(draw)?.reads;
         let shader = self.resources.shaders.get(self.list.draws[draw as usize].shader);
         Some(InferredReads {
             area: (!reads.is_empty()).then(|| reads.to_vk(IVec2::ZERO)),

@@ -1,6 +1,7 @@
 //! One recording: its draws, and the commands that come of them.
 
 use ash::vk;
+use glam::Vec2;
 
 use super::Renderer;
 use crate::{
@@ -41,8 +42,21 @@ impl<'a> Frame<'a> {
         let mut painter = Painter { resources, list, view: &self.view, canvas_mark: 0 };
         let drawn = painter.all_or_nothing(|painter| effect.draw(painter));
         drawn.inspect_err(|_| list.names.take_back(call))?;
-        self.culled += u32::from(list.footprints.len() == footprints);
+        let shook = list.shakes.owner >= call;
+        self.culled += u32::from(list.footprints.len() == footprints && !shook);
         Ok(())
+    }
+
+    /// Takes the sum of the [shakes](Painter::shake) so far, with its cap, so that they cost no pass.
+    ///
+    /// It is how far the picture should move, in pixels, with x right and y down. Add it to the
+    /// [offset](crate::ViewTransform::with_offset) of a 2D camera. For a 3D one, multiply its matrix
+    /// from the left by a translation of `2 * shake / size`, where `size` is the viewport's.
+    ///
+    /// Move your cameras in the next frame or, to have it in this one, draw what shakes into a
+    /// `Frame` that you then drop. Take the shakes of the frame that you record as well.
+    pub fn take_shake(&mut self) -> Vec2 {
+        self.painter().take_shake()
     }
 
     /// The frame's clock, in seconds.
@@ -87,8 +101,14 @@ impl<'a> Frame<'a> {
         self.schedule(HostStates { entry, exit })
     }
 
+    fn painter(&mut self) -> Painter<'_> {
+        let Renderer { resources, list, .. } = self.renderer;
+        Painter { resources, list, view: &self.view, canvas_mark: 0 }
+    }
+
     fn schedule(&mut self, states: HostStates) -> Result<Stats> {
         states.check("target", self.view.target.usage)?;
+        self.painter().apply_shake()?;
         let Renderer { resources, list, schedule, copy_mode, .. } = self.renderer;
         schedule.build(list, resources, &self.view, states, *copy_mode);
         Ok(Stats { culled: self.culled, ..schedule.stats })

@@ -134,6 +134,7 @@ impl View {
             source_white_level: 1.0,
             transform: self.transform.filter(|it| *it != ViewTransform::IDENTITY),
             has_2d_camera: self.transform.is_some(),
+            clip_pixels_per_unit: None,
             is_nested: false,
             is_in_world: false,
             opacity: 1.0,

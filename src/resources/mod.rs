@@ -15,6 +15,7 @@ mod lazy_pool;
 mod leases;
 mod mesh;
 mod shader;
+mod shake;
 mod shown_flashes;
 mod sub_texels;
 mod target;
@@ -58,6 +59,8 @@ pub(crate) struct Resources {
     pub filter: Key,
     /// That of the levels of Godot shaders.
     pub godot_level_filter: Key,
+    /// That of the one draw for all shakes.
+    pub shake: Key,
     pub assets: assets::Assets,
     pub copiers: Copiers,
     pub sub_texels: SubTexels,
@@ -77,6 +80,7 @@ impl Default for Resources {
             copiers: Copiers::register(&mut shaders),
             filter: shaders.add_on_demand(filter::shader),
             godot_level_filter: shaders.add_on_demand(filter::godot_level_shader),
+            shake: shaders.add_on_demand(shake::shader),
             shaders,
             assets: assets::Assets::default(),
             sub_texels: SubTexels::FINEST,
