@@ -3,9 +3,10 @@
 #![allow(missing_docs, reason = "criterion's macros make a public function")]
 
 use ashfx::{
-    Clip, GlslEffect, ImageState, Place, Player, Quad, Renderer, Shockwave, TargetDesc,
+    Camera, Clip, GlslEffect, ImageState, Place, Player, Quad, Renderer, Shockwave, TargetDesc,
+    View,
     ash::vk,
-    glam::{Vec2, vec2},
+    glam::{Vec2, Vec3, vec2, vec3},
 };
 use criterion::{BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
 
@@ -67,6 +68,28 @@ fn planner(criterion: &mut Criterion) {
             frame.draw(&player).expect("a player");
             let stats = frame.plan(ImageState::COLOR_ATTACHMENT, ImageState::PRESENT);
             assert!(stats.expect("a plan").draws > 2_900);
+        });
+    });
+
+    // One in a hundred is before the camera. The others are all round it, out of its sight.
+    let mut player = Player::new();
+    for index in 0..10_000 {
+        let Vec2 { x, y } = spot(index);
+        let (angle, distance) = match index % 100 {
+            0 => (0.8 * x - 0.4, 10.0 + 30.0 * y),
+            _ => (1.2 + 3.8 * x, 10.0 + 190.0 * y),
+        };
+        let position = vec3(distance * angle.sin(), 0.0, -distance * angle.cos());
+        let place = Place::in_world(position.with_y(0.6 * distance * (spot(7 * index).y - 0.5)));
+        player.fire_clip(-f64::from(index) / 1e4, &clip, place).expect("a playback");
+    }
+    let view = View::new(target).camera(Camera::look_at(Vec3::ZERO, Vec3::NEG_Z, 0.9, 16.0 / 9.0));
+    criterion.bench_function("world/100 of 10000", |bencher| {
+        bencher.iter(|| {
+            let mut frame = renderer.begin_frame(view, 0.0).expect("a frame");
+            frame.draw(&player).expect("a player");
+            let stats = frame.plan(ImageState::COLOR_ATTACHMENT, ImageState::PRESENT);
+            assert!((280..=300).contains(&stats.expect("a plan").draws));
         });
     });
 

@@ -42,6 +42,7 @@ pub mod limits;
 
 mod camera;
 mod error;
+mod sphere;
 mod transform;
 
 mod handle;
@@ -71,7 +72,9 @@ mod tweens;
 pub use ashfx_shader::Blend;
 pub use builtin::*;
 pub use camera::Camera;
-pub use clip::{Clip, Ending, Keyframes, Layer, Place, PlaybackFailure, Player, Script, Tween};
+pub use clip::{
+    Clip, Ending, Keyframes, Layer, Part, Place, PlaybackFailure, Player, Script, Sighting, Tween,
+};
 pub use draw::{Art, Billboard, Cull, Draw, Effect, ImageState, Painter, Reads, Shape};
 pub use easing::Easing;
 #[cfg(feature = "godot")]
@@ -92,6 +95,7 @@ pub use renderer::{Frame, Renderer, View};
 pub use resources::{
     CanvasDesc, DepthDesc, MeshDesc, ShaderDesc, TargetDesc, TextureDesc, TextureInfo, TextureRole,
 };
+pub use sphere::Sphere;
 pub use transform::ViewTransform;
 pub use vulkan::{
     MemoryAllocator, MemoryBlock, MemoryReport, MemoryRequest, RendererDesc, Timing, TimingKind,

@@ -11,6 +11,7 @@ use crate::{
     geometry::{Quad, Rect},
     handle::ShaderId,
     resources::ShaderDesc,
+    sphere::Sphere,
 };
 
 parameters! {
@@ -72,6 +73,10 @@ impl Definition for Blur {
     fn load(loader: &mut Loader<'_>) -> Result<Shaders> {
         let desc = ShaderDesc::new("blur", spirv!("blur.frag"));
         Ok(Shaders { glass: add_shader(loader, desc.push_size(size_of::<Push>()).variants(4)) })
+    }
+
+    fn bounds(&self, _: &Painter<'_>) -> Option<Sphere> {
+        self.rect.map(Sphere::of_rect).or(self.size.map(|size| Sphere::of_quad(self.center, size)))
     }
 }
 

@@ -18,6 +18,7 @@ use crate::{
     geometry::{Quad, Rect},
     handle::{MeshId, ShaderId},
     resources::ShaderDesc,
+    sphere::Sphere,
 };
 
 parameters! {
@@ -230,6 +231,13 @@ impl Definition for Cloak {
     fn set_mesh(&mut self, mesh: MeshId, model: Mat4) -> Result<()> {
         self.mesh = Some((mesh, model));
         Ok(())
+    }
+
+    fn bounds(&self, painter: &Painter<'_>) -> Option<Sphere> {
+        match self.mesh {
+            Some((mesh, model)) => painter.mesh_bounds(mesh, model).ok(),
+            None => Some(Sphere::of_quad(self.center, self.size)),
+        }
     }
 }
 

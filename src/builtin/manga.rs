@@ -15,6 +15,7 @@ use crate::{
     geometry::Rect,
     handle::{ShaderId, TextureId},
     resources::ShaderDesc,
+    sphere::Sphere,
 };
 
 parameters! {
@@ -124,6 +125,10 @@ impl Definition for Manga {
             shader: add_shader(loader, desc.variants(3)),
             marks: manga_marks::add_table(loader)?,
         })
+    }
+
+    fn bounds(&self, _: &Painter<'_>) -> Option<Sphere> {
+        self.rect.map(Sphere::of_rect)
     }
 }
 

@@ -15,6 +15,7 @@ use crate::{
     handle::ShaderId,
     limits::MAX_COORDINATE,
     resources::ShaderDesc,
+    sphere::Sphere,
 };
 
 parameters! {
@@ -140,6 +141,17 @@ impl Definition for Shockwave {
 
     fn needs(&self) -> Needs {
         Needs::default().camera(self.position.is_some())
+    }
+
+    fn bounds(&self, _: &Painter<'_>) -> Option<Sphere> {
+        // A ring is round, and may reach past its quad. A mask may fill the corners.
+        let half_sizes = if self.mask.is_some() { SQRT_2 } else { self.radius + self.width };
+        Some(match self.position {
+            Some(position) => Sphere::new(position, 0.5 * self.diameter * half_sizes),
+            None => {
+                Sphere::new(self.center.extend(0.0), 0.5 * self.size.max_element() * half_sizes)
+            }
+        })
     }
 }
 

@@ -12,6 +12,7 @@ use crate::{
     geometry::{Quad, Rect},
     handle::ShaderId,
     resources::ShaderDesc,
+    sphere::Sphere,
 };
 
 parameters! {
@@ -68,6 +69,10 @@ impl Definition for Sprite {
             opaque: add_shader(loader, desc.blend(Blend::Replace)),
             blended: add_shader(loader, desc.blend(Blend::Over)),
         })
+    }
+
+    fn bounds(&self, _: &Painter<'_>) -> Option<Sphere> {
+        Some(Sphere::of_quad(self.center, self.size))
     }
 }
 

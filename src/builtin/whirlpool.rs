@@ -21,6 +21,7 @@ use crate::{
     handle::{ShaderId, TextureId},
     limits::MAX_CELLS,
     resources::ShaderDesc,
+    sphere::Sphere,
 };
 
 parameters! {
@@ -182,7 +183,12 @@ impl Definition for Whirlpool {
     }
 
     fn needs(&self) -> Needs {
-        Needs::default().camera(true)
+        Needs::default().camera(true).drawn_first(self.depth_write)
+    }
+
+    fn bounds(&self, _: &Painter<'_>) -> Option<Sphere> {
+        let half = (0.5 * self.extent).extend(self.depth.abs() + WAVE_HEIGHT);
+        Some(Sphere::new(self.origin, half.length()))
     }
 }
 

@@ -35,7 +35,7 @@ impl Arguments {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct ParameterValues {
     pub(super) numbers: [f32; MAX_CLIP_NUMBERS as usize],
     pub(super) textures: [Option<TextureId>; MAX_CLIP_TEXTURES as usize],

@@ -6,15 +6,19 @@ use std::{
 };
 
 use super::{
-    arguments::{Arguments, Inputs},
+    arguments::{Arguments, Inputs, ParameterValues},
+    extent::Extent,
     flashes::{Brightness, GentleModes},
     names::ClipNames,
     place::{PlacedView, Space},
     playback::Playback,
     registered::Registered,
     script::{Head, Script},
+    sight::Sight,
+    stage::Stage,
     timeline::{LayerDraw, Timeline},
     track::Moment,
+    viewpoint::Viewpoint,
 };
 use crate::{
     draw::Painter,
@@ -46,7 +50,8 @@ pub struct Clip(Arc<Shared>);
 struct Shared {
     script: Arc<Script>,
     inputs: Inputs,
-    is_on_top: bool,
+    /// The number of the first layer that is on top even in the world, if it is on top at all.
+    first_on_top: Option<usize>,
     needs_camera: bool,
     has_flashes: bool,
     /// `None` once it is unloaded.
@@ -60,7 +65,22 @@ struct State {
     value: Vec<f64>,
     registered: Registered,
     names: ClipNames,
+    /// That of the latest arguments, which most playbacks share.
+    latest_extent: Option<(ParameterValues, Extent)>,
 }
+
+/// One stage of one playback, as a frame draws it.
+#[derive(Clone, Copy)]
+pub(crate) struct Turn {
+    /// It tells the playback from every other, in this frame and the next.
+    pub id: u64,
+    pub stage: Stage,
+    pub sight: Sight,
+    pub modes: GentleModes,
+}
+
+/// A screen layer that fades by its own flashes or shakes also becomes clear, below this strength.
+const LAST_OF_RANGE: f32 = 0.25;
 
 /// Why a script makes no clip.
 pub(crate) struct ScriptError {
@@ -98,7 +118,10 @@ impl Clip {
         let numbers = timelines.iter().map(Timeline::most_numbers).max().unwrap_or(0);
         Ok(Self(Arc::new(Shared {
             inputs,
-            is_on_top: head.is_on_top.unwrap_or(shown().any(Timeline::has_hit)),
+            first_on_top: match head.is_on_top {
+                Some(is_on_top) => is_on_top.then_some(0),
+                None => timelines.iter().position(|it| it.ever_shows() && it.has_hit()),
+            },
             needs_camera: shown().any(|timeline| timeline.space == Space::World),
             has_flashes: shown().any(|timeline| timeline.flashing_tracks().next().is_some()),
             state: Mutex::new(Some(State {
@@ -106,6 +129,7 @@ impl Clip {
                 value: Vec::with_capacity(numbers),
                 registered: Registered::default(),
                 names: ClipNames::new(&script),
+                latest_extent: None,
             })),
             script,
         })))
@@ -172,10 +196,6 @@ impl Clip {
         Arc::as_ptr(&self.0).addr()
     }
 
-    pub(super) fn is_on_top(&self) -> bool {
-        self.0.is_on_top
-    }
-
     pub(super) fn has_flashes(&self) -> bool {
         self.0.has_flashes
     }
@@ -205,33 +225,133 @@ impl Clip {
         Some(brightness)
     }
 
-    /// `id` tells the playback from every other, in this frame and the next.
+    /// What a view makes of a playback. `None` if it is culled, or does not play at this time.
+    #[inline]
+    pub(crate) fn sight(
+        &self,
+        playback: &mut Playback,
+        painter: &Painter<'_>,
+        viewpoint: Option<&Viewpoint>,
+    ) -> Option<Sight> {
+        playback.time_at(painter.time(), self.head())?;
+        Sight::of(&self.extent(playback, painter), &playback.place, self.head(), viewpoint)
+    }
+
+    #[inline]
+    pub(super) fn extent(&self, playback: &mut Playback, painter: &Painter<'_>) -> Extent {
+        *playback.extent.get_or_insert_with(|| self.measure(&playback.arguments, painter))
+    }
+
+    #[inline(never)]
+    fn measure(&self, arguments: &Arguments, painter: &Painter<'_>) -> Extent {
+        let mut extent = Extent::default();
+        let mut state = self.state();
+        let Some(State { timelines, value, latest_extent, .. }) = state.as_mut() else {
+            // It needs a turn, to fail in.
+            extent.stages_in_world.add(Stage::Screen);
+            extent.stages_elsewhere.add(Stage::Screen);
+            return extent;
+        };
+        if let (Arguments::Parameters(values), Some((known, extent))) = (arguments, &latest_extent)
+            && values == known
+        {
+            return *extent;
+        }
+        let head = self.head();
+        for (number, timeline) in timelines.iter_mut().enumerate().filter(|(_, it)| it.ever_shows())
+        {
+            let bounds = timeline.bounds(painter, arguments, value);
+            // Each playback of a tween brings its own effect, which may be in the world.
+            let is_given_3d = !head.is_placed && timeline.instance().needs().camera;
+            let space = if is_given_3d { Space::World } else { timeline.space };
+            extent.add(space, bounds, head.pixels_per_unit as f32);
+            extent.stages_in_world.add(self.stage_of(number, timeline, space, true));
+            extent.stages_elsewhere.add(self.stage_of(number, timeline, space, false));
+        }
+        if let Arguments::Parameters(values) = arguments {
+            *latest_extent = Some((*values, extent));
+        }
+        extent
+    }
+
+    /// `is_in_world` is about the playback's place.
+    fn stage_of(
+        &self,
+        number: usize,
+        timeline: &Timeline,
+        space: Space,
+        is_in_world: bool,
+    ) -> Stage {
+        let is_3d = space == Space::World || (space == Space::Flat && is_in_world);
+        match self.0.first_on_top {
+            Some(first) if number >= first || !is_3d => Stage::Top,
+            _ if !is_3d => Stage::Screen,
+            _ if timeline.is_drawn_first => Stage::Opaque,
+            _ => Stage::World,
+        }
+    }
+
+    /// Draws those layers of a playback that are in the stage of `turn`.
     pub(crate) fn draw(
         &self,
         painter: &mut Painter<'_>,
         playback: &Playback,
-        id: u64,
-        modes: GentleModes,
+        turn: &Turn,
     ) -> Result<()> {
         let Script { head, layers, .. } = &*self.0.script;
         let Some(time) = playback.time_at(painter.time(), head) else { return Ok(()) };
-        let is_flash_refused = playback.flashes.is_refused;
-        let moment = &Moment { time, arguments: &playback.arguments, modes, is_flash_refused };
+        let Turn { id, stage, sight, modes } = *turn;
+        let is_in_world = playback.place.position().is_some();
         let mut state = self.state();
         let State { timelines, value, names, .. } = state.as_mut().ok_or(UNLOADED)?;
         let age = (painter.time() - playback.start).max(0.0);
-        let place = || PlacedView::new(painter, playback.place, age, head.pixels_per_unit as f32);
-        let view = head.is_placed.then(place).transpose()?;
+        let mut view = None;
         names.in_clip(painter, |painter| {
             for (number, (timeline, layer)) in timelines.iter_mut().zip(layers).enumerate() {
-                if timeline.shows_at(time, head.duration) {
-                    let view = view.as_ref();
-                    let draw = LayerDraw { layer, head, moment, view, playback: id, number };
-                    painter.named(names.layer(number), |it| timeline.draw(it, &draw, value))?;
+                // A tween has one layer, and so one turn.
+                let is_due = !head.is_placed
+                    || self.stage_of(number, timeline, timeline.space, is_in_world) == stage;
+                let (strength, opacity) = match timeline.space {
+                    Space::Screen if timeline.has_hazard() => {
+                        (sight.strength, (sight.strength / LAST_OF_RANGE).min(1.0))
+                    }
+                    Space::Screen => (1.0, sight.strength),
+                    Space::Flat | Space::World => (sight.nearness, 1.0),
+                };
+                if !is_due || opacity == 0.0 || !timeline.shows_at(time, head.duration) {
+                    continue;
                 }
+                if head.is_placed && view.is_none() {
+                    let pixels_per_unit = head.pixels_per_unit as f32;
+                    view = Some(PlacedView::new(painter, playback.place, age, pixels_per_unit)?);
+                }
+                let (arguments, is_flash_refused) =
+                    (&playback.arguments, playback.flashes.is_refused);
+                let moment = &Moment { time, arguments, modes, is_flash_refused, strength };
+                let view = view.as_ref();
+                let draw = LayerDraw { layer, head, moment, view, playback: id, number, opacity };
+                painter.named(names.layer(number), |it| timeline.draw(it, &draw, value))?;
             }
             Ok(())
         })
+    }
+
+    /// Shows `take` the values of a scene's layer at `time`, if they are a `V`.
+    #[cfg(feature = "scene")]
+    pub(crate) fn with_layer_at<V: crate::effect::Values>(
+        &self,
+        number: usize,
+        time: f64,
+        take: impl FnOnce(&V),
+    ) -> Result<()> {
+        let mut state = self.state();
+        let State { timelines, value, .. } = state.as_mut().ok_or(UNLOADED)?;
+        let timeline = &mut timelines[number];
+        timeline.animate(&Moment::as_authored(time, &self.default_arguments()), value)?;
+        if let Some(values) = timeline.instance().values_as() {
+            take(values);
+        }
+        Ok(())
     }
 
     /// Draws one layer in the host's own view, as a scene does, so that it has a name of its own.
@@ -249,7 +369,7 @@ impl Clip {
         let State { timelines, value, .. } = state.as_mut().ok_or(UNLOADED)?;
         let layer = &layers[number];
         // Only borrowing a canvas needs the playback, and a scene's layers have their own.
-        let draw = LayerDraw { layer, head, moment, view: None, playback: 0, number };
+        let draw = LayerDraw { layer, head, moment, view: None, playback: 0, number, opacity: 1.0 };
         timelines[number].draw(painter, &draw, value)
     }
 

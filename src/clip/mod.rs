@@ -3,25 +3,32 @@
 
 mod arguments;
 mod clip_table;
+mod extent;
 mod flashes;
 mod given_effect;
 mod keyframes;
 mod layer;
+mod lineup;
 mod loaded;
 mod names;
 mod packed;
+mod part;
 mod place;
 mod playback;
 mod player;
+mod playing;
 mod playlist;
 mod pose;
 mod registered;
 mod rounding;
 mod script;
+mod sight;
 mod solids;
+mod stage;
 mod timeline;
 mod track;
 mod tween;
+mod viewpoint;
 
 #[cfg(feature = "scene")]
 pub(crate) use self::{
@@ -29,18 +36,24 @@ pub(crate) use self::{
     flashes::GentleModes,
     keyframes::EASINGS,
     layer::{Cues, Origin, Setting},
+    lineup::Lineup,
+    loaded::Turn,
     packed::{Channels, MAGIC, PackedTexture, pack},
     playback::Playback,
     registered::Registered,
     script::{Head, Input},
     solids::Solid,
+    stage::Stage,
+    viewpoint::Viewpoint,
 };
 pub use self::{
     keyframes::Keyframes,
     layer::Layer,
     loaded::Clip,
+    part::{Part, Sighting},
     place::Place,
-    player::{PlaybackFailure, Player},
+    player::Player,
+    playing::PlaybackFailure,
     script::{Ending, Script},
     tween::Tween,
 };

@@ -52,6 +52,21 @@ impl Place {
         Self { shape: self.shape.with_rotation(radians), ..self }
     }
 
+    /// Its origin, if that is in the 3D world.
+    #[inline]
+    pub(super) fn position(&self) -> Option<Vec3> {
+        match self.origin {
+            Origin::World(position) => Some(position),
+            _ => None,
+        }
+    }
+
+    /// What `scale` was given.
+    #[inline]
+    pub(super) fn size(&self) -> f32 {
+        self.shape.scale()
+    }
+
     pub(super) fn check(&self) -> Result<()> {
         check_range("scale", self.shape.scale(), 0.0, MAX_SCALE)?;
         check_finite("rotation", self.shape.rotation().is_finite())?;

@@ -4,36 +4,28 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::{
     arguments::{Arguments, Inputs, ParameterValues},
-    flashes::GentleModes,
     given_effect::GivenEffect,
     loaded::Clip,
+    part::{Part, Sighting},
     place::Place,
     playback::Playback,
-    playlist::Playlist,
+    playing::{PlaybackFailure, Playing, Rules},
     tween::{Tween, TweenRecipe, TweenShape},
 };
 use crate::{
     draw::{Effect, Painter},
     effect::Definition,
-    error::{Error, Result, check_range},
+    error::{Result, check_range},
     handle::{Key, PlaybackId, TextureId},
     limits::MAX_TIME,
+    renderer::Frame,
 };
 
-/// A playback that could not be drawn, from [`Player::failures`].
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct PlaybackFailure {
-    /// Which one.
-    pub playback: PlaybackId,
-    /// Why.
-    pub error: Error,
-}
-
 /// Plays [`Clip`]s and single effects by the host's clock. It is an [`Effect`]: draw it once in
-/// every frame.
+/// every frame, or draw each of its [parts](Self::part).
 ///
-/// Playbacks are drawn in the order they were fired, but hits and clips that are `on_top` last.
+/// What is in the 3D world is drawn first, from far to near, and is culled where it is out of view.
+/// The rest follows in the order it was fired, but hits and clips that are `on_top` last.
 /// Firing never removes a playback: one is forgotten only after a frame was drawn past its end, or
 /// more than a second before the start of one that had shown. Firing, updating and cancelling take
 /// constant time on average.
@@ -55,9 +47,9 @@ pub struct PlaybackFailure {
 /// ```
 #[derive(Debug)]
 pub struct Player {
-    state: Mutex<State>,
-    flash_limit: u32,
-    modes: GentleModes,
+    /// Drawing changes it, though it only borrows the player.
+    state: Mutex<Playing>,
+    rules: Rules,
     tween_clips: Vec<TweenClip>,
 }
 
@@ -68,13 +60,6 @@ struct TweenClip {
     shape: TweenShape,
     /// In the playlist's clips, where it stays.
     key: Key,
-}
-
-/// What drawing changes, though it only borrows the player.
-#[derive(Clone, Debug)]
-struct State {
-    playlist: Playlist,
-    failures: Vec<PlaybackFailure>,
 }
 
 impl Clone for Player {
@@ -93,20 +78,14 @@ impl Default for Player {
 impl Player {
     /// A player with nothing playing, which allows three flashes a second.
     pub fn new() -> Self {
-        let state = State { playlist: Playlist::new(), failures: Vec::new() };
-        Self {
-            state: Mutex::new(state),
-            flash_limit: 3,
-            modes: GentleModes::default(),
-            tween_clips: Vec::new(),
-        }
+        Self { state: Mutex::new(Playing::new()), rules: Rules::DEFAULT, tween_clips: Vec::new() }
     }
 
     /// Fires a clip at `now`, with its parameters at their defaults. One that loops or holds plays
     /// until it is [cancelled](Self::cancel).
     pub fn fire_clip(&mut self, now: f64, clip: &Clip, place: Place) -> Result<PlaybackId> {
         clip.check_loaded().and(place.check())?;
-        let flash_limit = self.flash_limit;
+        let flash_limit = self.rules.flash_limit;
         let playlist = &mut self.state_mut().playlist;
         let key = playlist.clips.hold(clip);
         let playback = Playback::new(now, place, clip.default_arguments());
@@ -159,11 +138,28 @@ impl Player {
         found.is_some_and(|(clip, playback)| playback.time_at(now, clip.head()).is_some())
     }
 
-    /// The playbacks that were left out when the player was last drawn, because a texture was
+    /// The playbacks that were left out of the latest frame that drew the player, because a texture was
     /// removed, for instance, or the view had no camera. Each is tried again in every frame until
     /// it ends or is cancelled.
     pub fn failures(&mut self) -> &[PlaybackFailure] {
         &self.state_mut().failures
+    }
+
+    /// A part of what it plays, to draw between the host's own passes. Draw each layer once in a
+    /// frame: [`Part::World`] and [`Part::Screen`], for instance.
+    pub fn part(&self, part: Part) -> impl Effect + '_ {
+        PlayerPart { player: self, part }
+    }
+
+    /// Where a playback is for the camera of `frame`. `None` if it is not playing, has nothing in
+    /// the 3D world, or the view has no camera.
+    pub fn sighting(&self, frame: &mut Frame<'_>, playback: PlaybackId) -> Option<Sighting> {
+        self.state().sightings(&frame.painter(), Some(playback)).next()
+    }
+
+    /// Replaces the contents of `list` with the world's playbacks that are in view, from far to near.
+    pub fn sightings(&self, frame: &mut Frame<'_>, list: &mut Vec<Sighting>) {
+        self.state().list_in_view(&frame.painter(), list);
     }
 
     /// Stops a playback, unless it has ended.
@@ -180,19 +176,19 @@ impl Player {
     /// they are fired; 0 drops them all. Those of the renderer's other players count too. A clip
     /// plays on without a flash that is dropped. Default: 3.
     pub fn set_flash_limit(&mut self, hits_per_second: u32) {
-        self.flash_limit = hits_per_second;
+        self.rules.flash_limit = hits_per_second;
     }
 
     /// With this on, a manga hit has no white flash and does not cut in: it swells to a third of
     /// its impact, and fades. That holds in clips too, whose `flashes` stay at 0. Default: off.
     pub fn set_no_flash(&mut self, no_flash: bool) {
-        self.modes.no_flash = no_flash;
+        self.rules.modes.no_flash = no_flash;
     }
 
     /// With this on, a manga hit neither shakes nor zooms, and a clip's `shakes` stay at 0.
     /// Default: off.
     pub fn set_no_shake(&mut self, no_shake: bool) {
-        self.modes.no_shake = no_shake;
+        self.rules.modes.no_shake = no_shake;
     }
 
     /// `effect` has been checked, and is that of `recipe`. A tween that flashes may be dropped, and
@@ -217,7 +213,7 @@ impl Player {
         let mut playback = Playback::new(now, Place::default(), arguments);
         // Negative zero would turn time round.
         playback.stretch = tween.duration.abs();
-        let flash_limit = self.flash_limit;
+        let flash_limit = self.rules.flash_limit;
         self.state_mut().playlist.fire(clip, playback, flash_limit)
     }
 
@@ -228,8 +224,8 @@ impl Player {
         id: PlaybackId,
         effect: &impl Definition,
     ) -> bool {
-        match self.state_mut().playlist.playback_mut(id) {
-            Some(Playback { arguments: Arguments::Effect(old), .. }) => old.replace(effect),
+        match self.state_mut().playlist.playback_mut(id).map(Playback::arguments_mut) {
+            Some(Arguments::Effect(old)) => old.replace(effect),
             _ => false,
         }
     }
@@ -243,32 +239,33 @@ impl Player {
 
     fn parameter_values(&mut self, id: PlaybackId) -> Option<(&Inputs, &mut ParameterValues)> {
         let (clip, playback) = self.state_mut().playlist.get_mut(id)?;
-        Some((clip.inputs(), playback.arguments.parameters_mut()?))
+        Some((clip.inputs(), playback.arguments_mut().parameters_mut()?))
     }
 
-    fn state(&self) -> MutexGuard<'_, State> {
+    fn state(&self) -> MutexGuard<'_, Playing> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn state_mut(&mut self) -> &mut State {
+    fn state_mut(&mut self) -> &mut Playing {
         self.state.get_mut().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 impl Effect for Player {
     fn draw(&self, painter: &mut Painter<'_>) -> Result<()> {
-        let State { playlist, failures } = &mut *self.state();
-        playlist.advance(painter.time(), self.flash_limit, &mut painter.resources.shown_flashes);
-        failures.clear();
-        let beneath = playlist.iter().filter(|(_, clip, _)| !clip.is_on_top());
-        let on_top = playlist.iter().filter(|(_, clip, _)| clip.is_on_top());
-        for (id, clip, playback) in beneath.chain(on_top) {
-            let drawn =
-                painter.all_or_nothing(|painter| clip.draw(painter, playback, id.0, self.modes));
-            if let Err(error) = drawn {
-                failures.push(PlaybackFailure { playback: id, error });
-            }
-        }
+        self.part(Part::All).draw(painter)
+    }
+}
+
+struct PlayerPart<'a> {
+    player: &'a Player,
+    part: Part,
+}
+
+impl Effect for PlayerPart<'_> {
+    fn draw(&self, painter: &mut Painter<'_>) -> Result<()> {
+        self.part.check()?;
+        self.player.state().draw(painter, self.part, self.player.rules);
         Ok(())
     }
 }

@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// Room for this many playbacks, and their clips, is made at once.
-const USUAL_COUNT: usize = 32;
+pub(super) const USUAL_COUNT: usize = 32;
 
 /// A clock that goes back to more than these seconds before a playback has restarted. Less is
 /// jitter, or a networked game's rollback.
@@ -63,6 +63,8 @@ pub(super) struct Playlist {
     flashes: Flashes,
     /// The time of the latest frame that was drawn.
     clock: Option<f64>,
+    /// Its number in its renderer.
+    frame: u64,
     /// What is over is kept until something is fired, so that an editor can scrub back over it.
     has_fired_since_draw: bool,
 }
@@ -77,6 +79,7 @@ impl Playlist {
             order: Vec::with_capacity(2 * USUAL_COUNT),
             flashes: Flashes::new(),
             clock: None,
+            frame: 0,
             has_fired_since_draw: false,
         }
     }
@@ -127,11 +130,23 @@ impl Playlist {
         Some((&self.clips[entry.clip], &mut entry.playback))
     }
 
-    /// In the order of firing.
-    pub fn iter(&self) -> impl Iterator<Item = (PlaybackId, &Clip, &Playback)> {
-        self.order.iter().filter_map(|&key| {
-            let entry = self.entries.values.get(key)?;
-            Some((PlaybackId(self.entries.bits(key)), &self.clips[entry.clip], &entry.playback))
+    pub fn count(&self) -> usize {
+        self.entries.values.len()
+    }
+
+    /// Those that `sight` finds, in the order of firing. With `only`, it is given no other.
+    pub fn sights<'a, S>(
+        &'a mut self,
+        only: Option<PlaybackId>,
+        mut sight: impl FnMut(&Clip, &mut Playback) -> Option<S> + 'a,
+    ) -> impl Iterator<Item = (PlaybackId, S)> + 'a {
+        let only = only.map(|id| self.key(id));
+        let Self { entries, clips, order, .. } = self;
+        let all = if only.is_none() { &order[..] } else { &[] };
+        all.iter().copied().chain(only.flatten()).filter_map(move |key| {
+            let entry = entries.values.get_mut(key)?;
+            let found = sight(&clips[entry.clip], &mut entry.playback)?;
+            Some((PlaybackId(entries.bits(key)), found))
         })
     }
 
@@ -150,10 +165,15 @@ impl Playlist {
         }
     }
 
-    /// Takes note that a frame is drawn at `clock`, and forgets what earlier frames saw end.
-    pub fn advance(&mut self, clock: f64, flash_limit: u32, screen: &mut ShownFlashes) {
-        let may_forget = std::mem::take(&mut self.has_fired_since_draw);
+    /// Takes note that `frame` is drawn at `clock`, and forgets what earlier frames saw end. A frame
+    /// that is drawn in parts counts once.
+    pub fn advance(&mut self, frame: u64, clock: f64, flash_limit: u32, screen: &ShownFlashes) {
         self.flashes.learn_from(screen);
+        let may_forget = std::mem::take(&mut self.has_fired_since_draw);
+        if !may_forget && (self.frame, self.clock) == (frame, Some(clock)) {
+            return;
+        }
+        (self.frame, self.clock) = (frame, Some(clock));
         self.order.retain(|&key| {
             let Some(entry) = self.entries.values.get_mut(key) else { return false };
             let was_over = entry.seen == Seen::Over;
@@ -175,8 +195,19 @@ impl Playlist {
             }
             !is_forgotten
         });
-        // Only now, as the hits that were given room when they were fired come first.
-        for &key in &self.order {
+    }
+
+    /// Counts the flashes of the playbacks that are `felt`, and reports all to the screen. It follows
+    /// `advance`, as the hits that were given room when they were fired come first.
+    pub fn count_flashes(
+        &mut self,
+        felt: impl Iterator<Item = PlaybackId>,
+        clock: f64,
+        flash_limit: u32,
+        screen: &mut ShownFlashes,
+    ) {
+        for id in felt {
+            let Some(key) = self.key(id) else { continue };
             let Entry { playback, clip, .. } = &mut self.entries[key];
             let clip = &self.clips[*clip];
             if clip.has_flashes()
@@ -188,7 +219,6 @@ impl Playlist {
         }
         self.flashes.advance(clock);
         self.flashes.report_to(screen);
-        self.clock = Some(clock);
     }
 
     fn key(&self, id: PlaybackId) -> Option<Key> {

@@ -1,7 +1,7 @@
 //! A layer that is ready to draw, with the tracks that drive it. All playbacks of a clip draw
 //! through the one instance.
 
-use glam::UVec2;
+use glam::{UVec2, Vec3};
 
 use super::{
     arguments::{Arguments, Inputs, Usage},
@@ -11,14 +11,15 @@ use super::{
     pose::{PosedInstance, Slot},
     rounding::allowance,
     script::{Ending, Head, Script},
-    track::{Curve, Hazard, Moment, Track},
+    track::{Curve, Extreme, Hazard, Moment, Track},
 };
 use crate::{
-    draw::Painter,
-    effect::{ParameterKind, ParameterRole, Past},
+    draw::{Nest, Painter},
+    effect::{EffectInstance, ParameterKind, ParameterRole, Past},
     error::{Error, Result},
     geometry::Rect,
     resources::CanvasDesc,
+    sphere::Sphere,
 };
 
 #[derive(Debug)]
@@ -30,6 +31,7 @@ pub(super) struct Timeline {
     unset: Vec<usize>,
     during: [f64; 2],
     pub space: Space,
+    pub is_drawn_first: bool,
     /// The parameter that follows the clip's origin.
     free_focus: Option<usize>,
     /// The track of its rectangle, where that is the same in every playback.
@@ -57,6 +59,7 @@ pub(super) struct LayerDraw<'a> {
     pub playback: u64,
     /// The layer's place in its script.
     pub number: usize,
+    pub opacity: f32,
 }
 
 impl Timeline {
@@ -71,6 +74,7 @@ impl Timeline {
             unset: Vec::new(),
             during: layer.during().unwrap_or([0.0, script.head.duration]),
             space: Space::Screen,
+            is_drawn_first: false,
             free_focus: free_focus.map(|name| layer.instance().find(name)).transpose()?,
             rect_track: None,
             // A scene has given its layers canvases of their own.
@@ -93,6 +97,7 @@ impl Timeline {
         let defaults = Arguments::Parameters(inputs.defaults);
         this.animate(&Moment::as_authored(0.0, &defaults), &mut Vec::new())?;
         let extents = [ParameterRole::Size, ParameterRole::Rect].map(|role| roles.find(role));
+        this.is_drawn_first = this.values.instance.needs().drawn_first;
         if this.values.instance.needs().camera {
             this.space = Space::World;
         } else if extents.into_iter().flatten().any(|name| this.value_of(name).is_some()) {
@@ -230,6 +235,54 @@ impl Timeline {
         self.tracks.iter().any(|track| matches!(track.hazard, Some(Hazard::Hit { .. })))
     }
 
+    /// Whether some parameter of it flashes or shakes, and so fades with distance.
+    pub fn has_hazard(&self) -> bool {
+        self.tracks.iter().any(|track| track.hazard.is_some())
+    }
+
+    /// With the values that it was last given.
+    pub fn instance(&self) -> &EffectInstance {
+        &self.values.instance
+    }
+
+    /// A sphere that holds all that it draws at any time. `value` is only for its memory.
+    pub fn bounds(
+        &mut self,
+        painter: &Painter<'_>,
+        arguments: &Arguments,
+        value: &mut Vec<f64>,
+    ) -> Sphere {
+        if let Arguments::Effect(effect) = arguments {
+            effect.copy_into(&mut self.values.instance);
+            return self.present_bounds(painter);
+        }
+        self.set_textures(arguments).ok();
+        let extremes = [Extreme::Least, Extreme::Greatest, Extreme::FurthestFromZero];
+        let [least, greatest, largest] = extremes.map(|extreme| {
+            for track in &self.tracks {
+                track.evaluate_extreme(extreme, arguments, value);
+                self.values.store(track.slot, value);
+            }
+            // Drawing it reports these mistakes.
+            self.values.apply_pose().ok();
+            self.present_bounds(painter)
+        });
+        let drift = 0.5 * least.center.distance(greatest.center);
+        Sphere::new(least.center.midpoint(greatest.center), largest.radius + drift)
+    }
+
+    fn present_bounds(&self, painter: &Painter<'_>) -> Sphere {
+        let instance = self.instance();
+        let told = instance.values().bounds(painter);
+        told.filter(|it| it.center.is_finite() && it.radius >= 0.0).unwrap_or_else(|| {
+            let position = instance.roles().find(ParameterRole::Position);
+            let field =
+                position.and_then(|name| instance.values().field(instance.find(name).ok()?));
+            let along = |axis| field.and_then(|it| it.load(axis)).unwrap_or(0.0) as f32;
+            Sphere::new(Vec3::from([0, 1, 2].map(along)), f32::INFINITY)
+        })
+    }
+
     pub fn flashing_tracks(&self) -> impl Iterator<Item = &Track> {
         self.tracks.iter().filter(|track| track.counts_as_flash())
     }
@@ -247,17 +300,13 @@ impl Timeline {
         value: &mut Vec<f64>,
     ) -> Result<()> {
         let nest = draw.view.and_then(|view| view.nest(self.space));
+        let nest = nest.map(|nest| Nest { opacity: nest.opacity * draw.opacity, ..nest });
         if draw.view.is_some() && nest.is_none() {
             return Ok(());
         }
         self.animate(draw.moment, value)?;
+        self.set_textures(draw.moment.arguments)?;
         let instance = &mut self.values.instance;
-        for input in &self.textures {
-            match draw.moment.arguments.parameters().textures[input.argument] {
-                Some(texture) => instance.set_texture_at(input.parameter, texture)?,
-                None => instance.reset_at(input.parameter)?,
-            }
-        }
         if let Some((index, view)) = self.free_focus.zip(draw.view) {
             instance.store(index, &view.focus.as_dvec2().to_array());
         }
@@ -275,9 +324,20 @@ impl Timeline {
         }
     }
 
+    #[inline]
+    fn set_textures(&mut self, arguments: &Arguments) -> Result<()> {
+        let instance = &mut self.values.instance;
+        self.textures.iter().try_for_each(|input| {
+            match arguments.parameters().textures[input.argument] {
+                Some(texture) => instance.set_texture_at(input.parameter, texture),
+                None => instance.reset_at(input.parameter),
+            }
+        })
+    }
+
     /// Gives the instance its values at `moment`.
     #[inline]
-    fn animate(&mut self, moment: &Moment<'_>, value: &mut Vec<f64>) -> Result<()> {
+    pub fn animate(&mut self, moment: &Moment<'_>, value: &mut Vec<f64>) -> Result<()> {
         if let Arguments::Effect(effect) = moment.arguments {
             effect.copy_into(&mut self.values.instance);
             self.unset.iter().try_for_each(|&index| self.values.instance.reset_at(index))?;

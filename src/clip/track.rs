@@ -44,11 +44,38 @@ pub(super) struct Moment<'a> {
     pub modes: GentleModes,
     /// Whether the flash limit refused the playback's latest flash.
     pub is_flash_refused: bool,
+    /// What distance leaves of flashes and shakes.
+    pub strength: f32,
 }
 
 impl<'a> Moment<'a> {
     pub fn as_authored(time: f64, arguments: &'a Arguments) -> Self {
-        Self { time, arguments, modes: GentleModes::default(), is_flash_refused: false }
+        Self {
+            time,
+            arguments,
+            modes: GentleModes::default(),
+            is_flash_refused: false,
+            strength: 1.0,
+        }
+    }
+}
+
+/// One end of the values that a number takes.
+#[derive(Clone, Copy)]
+pub(super) enum Extreme {
+    Least,
+    Greatest,
+    FurthestFromZero,
+}
+
+impl Extreme {
+    fn of(self, one: f64, other: f64) -> f64 {
+        match self {
+            Self::Least => one.min(other),
+            Self::Greatest => one.max(other),
+            Self::FurthestFromZero if other.abs() > one.abs() => other,
+            Self::FurthestFromZero => one,
+        }
     }
 }
 
@@ -68,7 +95,7 @@ impl Track {
     /// Puts in `value` what is to be drawn, or nothing if the value in `instance` stays.
     #[inline]
     pub fn evaluate(&self, moment: &Moment<'_>, instance: &EffectInstance, value: &mut Vec<f64>) {
-        let Moment { time, arguments, modes, is_flash_refused } = *moment;
+        let Moment { time, arguments, modes, is_flash_refused, strength } = *moment;
         let is_off = match self.hazard {
             None => false,
             Some(Hazard::Flash) => is_flash_refused || modes.no_flash,
@@ -86,6 +113,33 @@ impl Track {
             }
             _ => self.add_numbers(time, arguments, instance, value),
         }
+        // A hit's brightness already fades with the hit.
+        if strength < 1.0 && self.hazard.is_some_and(|it| it != Hazard::HitBrightness) {
+            for (index, number) in value.iter_mut().enumerate() {
+                *number = self.accepts.nearest(index, *number * f64::from(strength));
+            }
+        }
+    }
+
+    /// Puts in `value` one extreme of each number over all time, or nothing for a tween, whose
+    /// numbers stay within those that it was given.
+    pub fn evaluate_extreme(&self, extreme: Extreme, arguments: &Arguments, value: &mut Vec<f64>) {
+        value.clear();
+        let given = |place: &Range<usize>, index: usize| {
+            f64::from(arguments.parameters().numbers[place.start + index % place.len()])
+        };
+        value.extend((0..self.accepts.numbers()).filter_map(|index| {
+            let authored = match &self.curve {
+                Curve::Argument(place) => given(place, index),
+                Curve::Keyframes { keyframes, factor } => {
+                    let factor = factor.as_ref().map_or(1.0, |place| given(place, index));
+                    let numbers = keyframes.keys.iter().map(|(_, key)| key[index] * factor);
+                    self.accepts.nearest(index, numbers.reduce(|one, next| extreme.of(one, next))?)
+                }
+                Curve::Ramp(_) | Curve::AsGiven => return None,
+            };
+            Some(if self.hazard.is_some() { extreme.of(authored, 0.0) } else { authored })
+        }));
     }
 
     /// Adds to `value` what was authored for `time`.

@@ -9,12 +9,23 @@ use crate::{
     geometry::Area,
     handle::{Key, MeshId},
     resources::{Mesh, Outside},
+    sphere::Sphere,
 };
 
 impl Painter<'_> {
     /// The camera's matrix. In a clip it starts from the clip's own world.
     pub fn view_projection(&self) -> Result<Mat4> {
         self.camera()
+    }
+
+    /// A sphere that holds a mesh's box, where `model` puts it.
+    pub fn mesh_bounds(&self, mesh: MeshId, model: Mat4) -> Result<Sphere> {
+        let [min, max] = self.resources.meshes[self.resources.meshes.key(mesh.0, "mesh")?].bounds;
+        check_finite("model", model.is_finite())?;
+        let half = 0.5 * (max - min);
+        let corners = [half, half.with_x(-half.x), half.with_y(-half.y), half.with_z(-half.z)];
+        let radii = corners.map(|corner| model.transform_vector3(corner).length());
+        Ok(Sphere::new(model.transform_point3(min + half), radii.into_iter().fold(0.0, f32::max)))
     }
 
     /// The faces of a mesh that lie behind its others, wherever they are on screen. Those are known

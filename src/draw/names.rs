@@ -90,6 +90,11 @@ impl Names {
         self.calls.len()
     }
 
+    #[cfg(feature = "scene")]
+    pub fn next_owner(&self) -> Owner {
+        Owner(self.entries.len() as u32 + 1)
+    }
+
     /// Adds a call of the host's, which owns what is listed next.
     #[inline]
     pub fn begin_call(&mut self, name: &str) -> Owner {

@@ -11,6 +11,7 @@ use crate::{
     error::{Error, Result},
     handle::{CanvasId, MeshId, ShaderId, TextureId},
     resources::{ShaderDesc, TextureDesc},
+    sphere::Sphere,
 };
 
 /// Completes a struct from [`parameters!`](crate::parameters) as an effect that can be
@@ -36,6 +37,16 @@ pub trait Definition: Effect + Fields + Copy + Debug + Send + Sync + 'static {
     /// What it needs with its present values. Default: nothing.
     fn needs(&self) -> Needs {
         Needs::default()
+    }
+
+    /// A sphere that holds all that it draws with its present values: in the 3D world if it needs a
+    /// camera, and else in its own pixels, with a z of 0. Default: `None`, and a playback that has it
+    /// is then never culled as a whole.
+    ///
+    /// A clip asks only with the ends of each number's range. So the middle must move one way as a
+    /// number grows, and the radius must not shrink as a number moves away from 0.
+    fn bounds(&self, _painter: &Painter<'_>) -> Option<Sphere> {
+        None
     }
 
     /// Takes the mesh to draw on, if it [accepts one](Needs::accepts_mesh).
@@ -71,6 +82,8 @@ pub struct Needs {
     pub accepts_mesh: bool,
     /// A scene or a clip can give it [brushes](Past::brushes).
     pub brushes: bool,
+    /// It is opaque and writes depth, so a player draws it before the rest of the world.
+    pub drawn_first: bool,
 }
 
 impl Needs {
@@ -92,6 +105,11 @@ impl Needs {
     /// Sets whether a scene or a clip can give it brushes.
     pub fn brushes(self, brushes: bool) -> Self {
         Self { brushes, ..self }
+    }
+
+    /// Sets whether a player draws it before the rest of the world.
+    pub fn drawn_first(self, drawn_first: bool) -> Self {
+        Self { drawn_first, ..self }
     }
 }
 

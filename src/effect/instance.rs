@@ -15,6 +15,7 @@ use crate::{
     draw::{Effect, Painter},
     error::{Error, Result},
     handle::{CanvasId, MeshId, TextureId},
+    sphere::Sphere,
 };
 
 /// Before the name of a shader's or a clip's own parameter, so that it cannot clash with one that
@@ -29,6 +30,10 @@ pub(crate) trait Values: Effect + Any + Debug + Send + Sync {
     fn reset(&mut self, index: usize);
     fn needs(&self) -> Needs;
     fn boxed_clone(&self) -> Box<dyn Values>;
+
+    fn bounds(&self, _painter: &Painter<'_>) -> Option<Sphere> {
+        None
+    }
 
     fn set_mesh(&mut self, _mesh: MeshId, _model: Mat4) -> Result<()> {
         Err(takes_no("mesh"))
@@ -67,6 +72,10 @@ impl<E: Definition> Values for E {
 
     fn needs(&self) -> Needs {
         Definition::needs(self)
+    }
+
+    fn bounds(&self, painter: &Painter<'_>) -> Option<Sphere> {
+        Definition::bounds(self, painter)
     }
 
     fn set_mesh(&mut self, mesh: MeshId, model: Mat4) -> Result<()> {

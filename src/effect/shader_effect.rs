@@ -18,6 +18,7 @@ use crate::{
     geometry::{Quad, Rect},
     handle::{MeshId, ShaderId, TextureId},
     resources::ShaderDesc,
+    sphere::Sphere,
 };
 
 parameters! {
@@ -220,6 +221,22 @@ impl Values for ShaderEffect {
         let is_for_meshes = self.own.program.is_for_meshes;
         let is_billboard = matches!(self.options.shape(), Shape::Billboard(..));
         Needs::default().camera(is_for_meshes || is_billboard).accepts_mesh(is_for_meshes)
+    }
+
+    fn bounds(&self, painter: &Painter<'_>) -> Option<Sphere> {
+        let shaders = &painter.resources.shaders;
+        let shader = shaders.get(shaders.key(self.shader().0, "shader").ok()?)?;
+        let bounds = match (self.mesh, self.options.shape()) {
+            (Some((mesh, model)), _) => painter.mesh_bounds(mesh, model).ok()?,
+            (None, Shape::Quad(quad)) => Sphere::of_quad(quad.center, quad.size),
+            (None, Shape::Billboard(position, quad)) => {
+                Sphere::new(position, Sphere::of_quad(quad.center, quad.size).reach())
+            }
+            _ => return None,
+        };
+        // Its own vertex stage may move it anywhere.
+        let is_moved = shader.has_own_quad_stage || shader.has_own_mesh_stage;
+        Some(if is_moved { Sphere::new(bounds.center, f32::INFINITY) } else { bounds })
     }
 
     fn set_mesh(&mut self, mesh: MeshId, model: Mat4) -> Result<()> {

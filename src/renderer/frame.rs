@@ -59,6 +59,28 @@ impl<'a> Frame<'a> {
         self.painter().take_shake()
     }
 
+    /// To ask it about the view. Draws must go through `draw_named`.
+    pub(crate) fn painter(&mut self) -> Painter<'_> {
+        let Renderer { resources, list, .. } = self.renderer;
+        Painter { resources, list, view: &self.view, canvas_mark: 0 }
+    }
+
+    /// Draws `count` effects at once. `body` begins a call for each, and tells how many needed no draw.
+    #[cfg(feature = "scene")]
+    pub(crate) fn draw_several(
+        &mut self,
+        count: usize,
+        body: impl FnOnce(&mut Painter<'_>) -> Result<u32>,
+    ) -> Result<()> {
+        check_count("draws", self.renderer.list.names.calls() + count, MAX_DRAWS)?;
+        let first_call = self.renderer.list.names.next_owner();
+        let mut culled = 0;
+        let drawn = self.painter().all_or_nothing(|painter| body(painter).map(|it| culled = it));
+        drawn.inspect_err(|_| self.renderer.list.names.take_back(first_call))?;
+        self.culled += culled;
+        Ok(())
+    }
+
     /// The frame's clock, in seconds.
     pub fn time(&self) -> f64 {
         self.view.time

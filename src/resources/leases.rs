@@ -82,6 +82,11 @@ impl Leases {
         }
     }
 
+    /// How many frames have begun.
+    pub fn frame(&self) -> u64 {
+        self.frame
+    }
+
     pub fn next_frame(&mut self) {
         self.frame += 1;
     }

@@ -5,7 +5,9 @@ use std::hash::{BuildHasher, RandomState};
 use glam::{Vec2, Vec3};
 
 use crate::{
-    clip::{Arguments, Clip, GentleModes, ParameterValues, Place, Playback},
+    clip::{
+        Arguments, Clip, GentleModes, ParameterValues, Place, Playback, Stage, Turn, Viewpoint,
+    },
     draw::{Effect, Painter},
     effect::{
         Accepts, EffectInstance, Needs, OWN_PREFIX, Parameter, ParameterRole, Values,
@@ -68,6 +70,17 @@ impl ClipLayer {
         Self { firing: self.firing.center(center), ..self }
     }
 
+    pub fn clip(&self) -> &Clip {
+        &self.clip
+    }
+
+    pub fn playback(&self) -> Playback {
+        let Firing { start, scale, rotation, center, position } = self.firing;
+        let place = position.map(Place::in_world).or(center.map(Place::at)).unwrap_or_default();
+        let place = place.scale(scale).rotation(rotation);
+        Playback::new(start, place, Arguments::Parameters(self.values))
+    }
+
     /// A parameter's index in `Firing`, unless it is the clip's own.
     fn firing_index(&self, index: usize) -> Option<usize> {
         index.checked_sub(self.clip.parameters().len())
@@ -109,12 +122,16 @@ impl Values for ClipLayer {
     }
 }
 
+/// By itself, as when a clip's file is shown.
 impl Effect for ClipLayer {
     fn draw(&self, painter: &mut Painter<'_>) -> Result<()> {
-        let Firing { start, scale, rotation, center, position } = self.firing;
-        let place = position.map(Place::in_world).or(center.map(Place::at)).unwrap_or_default();
-        let place = place.scale(scale).rotation(rotation);
-        let playback = Playback::new(start, place, Arguments::Parameters(self.values));
-        self.clip.draw(painter, &playback, self.playback_id, GentleModes::default())
+        let (mut playback, viewpoint) = (self.playback(), Viewpoint::of(painter));
+        let Some(sight) = self.clip.sight(&mut playback, painter, viewpoint.as_ref()) else {
+            return Ok(());
+        };
+        Stage::ALL.into_iter().try_for_each(|stage| {
+            let turn = Turn { id: self.playback_id, stage, sight, modes: GentleModes::default() };
+            self.clip.draw(painter, &playback, &turn)
+        })
     }
 }

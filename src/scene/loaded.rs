@@ -1,14 +1,16 @@
 //! A scene that is ready to draw and to edit.
 
 use std::{
+    ops::Range,
     path::Path,
-    sync::{Arc, OnceLock},
+    sync::{Arc, Mutex, OnceLock, PoisonError},
 };
 
 use glam::UVec2;
 
 use super::{
     clip_layer::{ClipLayer, new_playback_id},
+    clip_run::ClipRun,
     document::{Document, Purpose},
     error::{Result, SceneError},
     preview,
@@ -31,6 +33,7 @@ pub struct Scene {
     clip: OnceLock<Result<Clip>>,
     /// That of the one playback which shows a clip's file.
     playback_id: u64,
+    clip_run: Mutex<ClipRun>,
 }
 
 impl Scene {
@@ -58,7 +61,8 @@ impl Scene {
     pub fn parse(renderer: &mut Renderer, text: &str, path: impl AsRef<Path>) -> Result<Self> {
         let file = TomlFile::new(path.as_ref(), text)?;
         let (document, clip) = Document::read(renderer, &file, Purpose::Show)?;
-        Ok(Self { document, clip: Ok(clip).into(), playback_id: new_playback_id() })
+        let (playback_id, clip_run) = (new_playback_id(), Mutex::new(ClipRun::new()));
+        Ok(Self { document, clip: Ok(clip).into(), playback_id, clip_run })
     }
 
     /// Removes all that it registered.
@@ -185,7 +189,7 @@ impl Scene {
         &self.document.backdrop.background
     }
 
-    /// Draws its effects, without the background.
+    /// Draws its effects, without the background. Consecutive clips are ordered as by a player.
     pub fn draw(&self, frame: &mut Frame<'_>) -> Result<()> {
         let clip = self.clip.get_or_init(|| self.document.new_clip());
         let clip = clip.as_ref().map_err(Clone::clone)?;
@@ -193,12 +197,37 @@ impl Scene {
             let playback = ClipLayer::new(clip, self.playback_id).at(0.5 * self.size().as_vec2());
             return frame.draw(&playback).map_err(|cause| self.document.blame(cause));
         }
-        for (number, layer) in self.layers().iter().enumerate().filter(|(_, it)| it.is_enabled()) {
-            let drawn =
-                frame.draw_named(layer.name(), &OneLayer { clip, number, time: self.time() });
-            drawn.map_err(|cause| self.document.blame_layer(layer, cause))?;
+        let layers = self.layers();
+        let is_clip = |layer: &Layer| layer.instance().values_as::<ClipLayer>().is_some();
+        let mut number = 0;
+        while let Some(layer) = layers.get(number) {
+            if !layer.is_enabled() {
+                number += 1;
+            } else if is_clip(layer) {
+                let rest = layers[number..].iter();
+                let run = rest.take_while(|it| is_clip(it) || !it.is_enabled()).count();
+                self.draw_clips(frame, clip, number..number + run)?;
+                number += run;
+            } else {
+                let one = OneLayer { clip, number, time: self.time() };
+                let drawn = frame.draw_named(layer.name(), &one);
+                drawn.map_err(|cause| self.document.blame_layer(layer, cause))?;
+                number += 1;
+            }
         }
         Ok(())
+    }
+
+    fn draw_clips(&self, frame: &mut Frame<'_>, clip: &Clip, numbers: Range<usize>) -> Result<()> {
+        let mut run = self.clip_run.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut blamed = numbers.start;
+        let drawn = frame.draw_several(numbers.len(), |painter| {
+            run.draw(painter, (clip, self.layers()), numbers, self.time()).map_err(|error| {
+                blamed = error.number;
+                error.cause
+            })
+        });
+        drawn.map_err(|cause| self.document.blame_layer(&self.layers()[blamed], cause))
     }
 
     pub(super) fn document(&self) -> &Document {

@@ -10,9 +10,9 @@ use crate::{Planner, REST};
 
 const MIDDLE: Vec2 = Vec2::new(320.0, 180.0);
 /// An effect that covers exactly its shape.
-const BAR: &str = "[[effect]]\nkind = 'blur'\nsigma = 0\ntint = [1, 0, 0, 1]\n";
+pub const BAR: &str = "[[effect]]\nkind = 'blur'\nsigma = 0\ntint = [1, 0, 0, 1]\n";
 
-fn clip(planner: &mut Planner, text: &str) -> Clip {
+pub fn clip(planner: &mut Planner, text: &str) -> Clip {
     Scene::parse(&mut planner.fx, &format!("version = 1\n{text}"), "typed.toml")
         .unwrap()
         .clip()
@@ -20,7 +20,7 @@ fn clip(planner: &mut Planner, text: &str) -> Clip {
 }
 
 /// The x, y, width and height of each draw of the latest plan.
-fn areas(planner: &Planner) -> Vec<[i32; 4]> {
+pub fn areas(planner: &Planner) -> Vec<[i32; 4]> {
     let draws = planner.fx.commands().filter(|command| command.kind() == CommandKind::Draw);
     let areas = draws.map(|it| it.areas().next().unwrap());
     areas
@@ -80,13 +80,13 @@ fn a_playback_is_moved_and_set_by_itself() {
 }
 
 #[test]
-fn in_the_world_flat_effects_shrink_with_distance_and_the_screen_stays_covered() {
+fn in_the_world_flat_effects_shrink_with_distance_and_a_clip_behind_the_camera_is_culled() {
     let (mut planner, mut player) = (Planner::new(), Player::new());
     let text = format!("duration = 9\npixels_per_unit = 50\n{BAR}size = [100, 100]\n{BAR}");
     let clip = clip(&mut planner, &text);
     let fired = player.fire_clip(0.0, &clip, Place::in_world(Vec3::ZERO)).unwrap();
     // Two units, where the screen's 360 pixels span 2 tan(0.5) at a distance of 1.
-    for (z, expected) in [(0.0, vec![66, 640]), (5.0, vec![132, 640]), (20.0, vec![640])] {
+    for (z, expected) in [(0.0, vec![66, 640]), (5.0, vec![132, 640]), (20.0, vec![])] {
         player.move_clip(fired, Place::in_world(z * Vec3::Z)).unwrap();
         planner.plan_in_world(1.0, &player).unwrap();
         assert_eq!(areas(&planner).iter().map(|area| area[2]).collect::<Vec<_>>(), expected);

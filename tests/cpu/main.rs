@@ -22,6 +22,7 @@ mod shipped_spirv;
 mod source_limits;
 mod source_text;
 mod tiles;
+mod world_player;
 
 use std::path::{Path, PathBuf};
 

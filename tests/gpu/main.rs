@@ -48,3 +48,4 @@ mod vertex_stages;
 mod water_looks;
 mod whirlpool_surface;
 mod world;
+mod world_player;

@@ -26,6 +26,7 @@ use crate::{
     handle::{CanvasId, ShaderId},
     limits::{MAX_BRUSHES, MAX_CANVAS_SIZE},
     resources::ShaderDesc,
+    sphere::Sphere,
 };
 use {batch::StepShaders, brush::Stroke, water::WaterShaders, wetness::Wetness};
 
@@ -157,6 +158,10 @@ impl Definition for Trail<'static> {
         }
         let count = past.brushes.len().min(brushes.len());
         self.brushes(&brushes[..count]).draw_along(painter, past.rect_at)
+    }
+
+    fn bounds(&self, _: &Painter<'_>) -> Option<Sphere> {
+        Some(Sphere::of_rect(self.rect))
     }
 }
 

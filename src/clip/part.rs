@@ -1,0 +1,79 @@
+//! Drawing a part of what a player plays, and asking where its playbacks are.
+
+use super::{sight::Sight, stage::Stage};
+use crate::{
+    error::{Error, Result},
+    handle::PlaybackId,
+    sphere::Sphere,
+};
+
+/// Which of a player's layers [`Player::part`](crate::Player::part) draws.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Part {
+    /// The world, and then the screen.
+    All,
+    /// What is in the 3D world, from far to near.
+    World,
+    /// All else: what is flat or covers the screen, and then what is on top. Its view needs the
+    /// camera too, if any playback is in the world.
+    Screen,
+    /// The world's playbacks whose [distance](Sighting::distance) is at least `near` and less than
+    /// `far`. Opaque layers, such as water, are in the part whose `far` is infinite.
+    Distances {
+        /// The least distance.
+        near: f32,
+        /// The distance at which the part ends.
+        far: f32,
+    },
+    /// What one playback has in the world. [`Screen`](Self::Screen) has the rest of it.
+    WorldOf(PlaybackId),
+    /// All of one playback.
+    Playback(PlaybackId),
+}
+
+impl Part {
+    pub(super) fn check(self) -> Result<()> {
+        match self {
+            Self::Distances { near, far } if near.is_nan() || far.is_nan() || near > far => {
+                Err(Error::invalid("near", "a number that is at most `far`"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn only_playback(self) -> Option<PlaybackId> {
+        match self {
+            Self::WorldOf(playback) | Self::Playback(playback) => Some(playback),
+            _ => None,
+        }
+    }
+
+    pub(super) fn has(self, stage: Stage, sight: &Sight) -> bool {
+        match self {
+            Self::All | Self::Playback(_) => true,
+            Self::World | Self::WorldOf(_) => stage.is_of_world(),
+            Self::Screen => !stage.is_of_world(),
+            Self::Distances { near, far } => match sight.distance.filter(|_| stage == Stage::World)
+            {
+                Some(distance) => (near..far).contains(&distance),
+                None => stage.is_of_world() && near < far && far == f32::INFINITY,
+            },
+        }
+    }
+}
+
+/// Where a playback is in the 3D world, from [`Player::sighting`](crate::Player::sighting).
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Sighting {
+    /// Which one.
+    pub playback: PlaybackId,
+    /// From the eye to the middle of its bounds, which is what the player sorts by. For an
+    /// orthographic camera it is from the near plane.
+    pub distance: f32,
+    /// They hold all that it draws in the world, from its start to its end.
+    pub bounds: Sphere,
+    /// False if it is culled.
+    pub is_in_view: bool,
+}

@@ -1,0 +1,129 @@
+//! How a player draws its playbacks in a frame.
+
+use super::{
+    flashes::GentleModes,
+    lineup::Lineup,
+    loaded::Turn,
+    part::{Part, Sighting},
+    playlist::{Playlist, USUAL_COUNT},
+    viewpoint::Viewpoint,
+};
+use crate::{draw::Painter, error::Error, handle::PlaybackId};
+
+/// A playback that could not be drawn, from [`Player::failures`](crate::Player::failures).
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct PlaybackFailure {
+    /// Which one.
+    pub playback: PlaybackId,
+    /// Why.
+    pub error: Error,
+    /// Its place in the order of firing, among those that were drawn with it.
+    number: usize,
+}
+
+/// What the host has set for all of a player's playbacks.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Rules {
+    pub flash_limit: u32,
+    pub modes: GentleModes,
+}
+
+impl Rules {
+    pub const DEFAULT: Self =
+        Self { flash_limit: 3, modes: GentleModes { no_flash: false, no_shake: false } };
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Playing {
+    pub playlist: Playlist,
+    pub failures: Vec<PlaybackFailure>,
+    /// Tells the failures of one frame, or of one draw of the whole player, from the next.
+    round: u64,
+    /// The number, in its renderer, of the latest frame that was drawn.
+    frame: u64,
+    /// Only for its memory.
+    lineup: Lineup<PlaybackId>,
+}
+
+impl Playing {
+    pub fn new() -> Self {
+        let lineup = Lineup::with_capacity(USUAL_COUNT);
+        Self { playlist: Playlist::new(), failures: Vec::new(), round: 1, frame: 0, lineup }
+    }
+
+    pub fn draw(&mut self, painter: &mut Painter<'_>, part: Part, rules: Rules) {
+        let Rules { flash_limit, modes } = rules;
+        let (frame, clock) = (painter.resources.leases.frame(), painter.time());
+        if std::mem::replace(&mut self.frame, frame) != frame || part == Part::All {
+            self.failures.clear();
+            self.round += 1;
+        }
+        self.playlist.advance(frame, clock, flash_limit, &painter.resources.shown_flashes);
+        self.line_up(painter, part.only_playback());
+
+        let Self { playlist, failures, lineup, round, .. } = self;
+        // The nearest get the room first.
+        let in_world = lineup.cues().partition_point(|cue| cue.sight.distance.is_some());
+        let (in_world, flat) = lineup.cues().split_at(in_world);
+        let felt = flat.iter().chain(in_world.iter().rev()).filter(|cue| cue.sight.nearness > 0.0);
+        let screen = &mut painter.resources.shown_flashes;
+        playlist.count_flashes(felt.map(|cue| cue.key), clock, flash_limit, screen);
+
+        let earlier_failures = failures.len();
+        for (cue, stage) in lineup.turns().filter(|(cue, stage)| part.has(*stage, &cue.sight)) {
+            let Some((clip, playback)) = playlist.get_mut(cue.key) else { continue };
+            if playback.failed_in == *round {
+                continue;
+            }
+            let turn = Turn { id: cue.key.0, stage, sight: cue.sight, modes };
+            let drawn = painter.all_or_nothing(|painter| clip.draw(painter, playback, &turn));
+            if let Err(error) = drawn {
+                playback.failed_in = *round;
+                failures.push(PlaybackFailure { playback: cue.key, error, number: cue.number });
+            }
+        }
+        failures[earlier_failures..].sort_unstable_by_key(|failure| failure.number);
+    }
+
+    /// Of the playbacks in the world, in the order of firing. With `only`, of no other.
+    pub fn sightings<'a>(
+        &'a mut self,
+        painter: &'a Painter<'_>,
+        only: Option<PlaybackId>,
+    ) -> impl Iterator<Item = Sighting> + 'a {
+        let viewpoint = Viewpoint::of(painter);
+        let found = self.playlist.sights(only, move |clip, playback| {
+            let viewpoint = viewpoint.as_ref()?;
+            playback.time_at(painter.time(), clip.head())?;
+            let bounds = clip.extent(playback, painter).at(&playback.place)?.bounds;
+            let is_in_view = clip.sight(playback, painter, Some(viewpoint)).is_some();
+            Some((viewpoint.distance(bounds.center), bounds, is_in_view))
+        });
+        found.map(|(playback, (distance, bounds, is_in_view))| Sighting {
+            playback,
+            distance,
+            bounds,
+            is_in_view,
+        })
+    }
+
+    /// In the very order of drawing, ties included.
+    pub fn list_in_view(&mut self, painter: &Painter<'_>, list: &mut Vec<Sighting>) {
+        self.line_up(painter, None);
+        list.clear();
+        for index in 0..self.lineup.cues().len() {
+            let playback = self.lineup.cues()[index].key;
+            list.extend(self.sightings(painter, Some(playback)));
+        }
+    }
+
+    fn line_up(&mut self, painter: &Painter<'_>, only: Option<PlaybackId>) {
+        let viewpoint = Viewpoint::of(painter);
+        self.lineup.make_room(self.playlist.count());
+        let shown = self
+            .playlist
+            .sights(only, |clip, playback| clip.sight(playback, painter, viewpoint.as_ref()));
+        self.lineup.fill(shown);
+    }
+}
