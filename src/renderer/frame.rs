@@ -59,7 +59,6 @@ impl<'a> Frame<'a> {
         self.painter().take_shake()
     }
 
-    /// To ask it about the view. Draws must go through `draw_named`.
     pub(crate) fn painter(&mut self) -> Painter<'_> {
         let Renderer { resources, list, .. } = self.renderer;
         Painter { resources, list, view: &self.view, canvas_mark: 0 }
@@ -121,11 +120,6 @@ impl<'a> Frame<'a> {
     /// [`Renderer::commands`] then lists it.
     pub fn plan(mut self, entry: ImageState, exit: ImageState) -> Result<Stats> {
         self.schedule(HostStates { entry, exit })
-    }
-
-    fn painter(&mut self) -> Painter<'_> {
-        let Renderer { resources, list, .. } = self.renderer;
-        Painter { resources, list, view: &self.view, canvas_mark: 0 }
     }
 
     fn schedule(&mut self, states: HostStates) -> Result<Stats> {
