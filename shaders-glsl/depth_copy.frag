@@ -1,11 +1,11 @@
 #version 450
 #extension GL_EXT_samplerless_texture_functions : require
-// Copies depth as nearness: greater is nearer under either convention.
+// Copies depth, for draws that cannot sample the buffer where it lies.
 #include "ashfx.glsl"
 
 ASHFX_TEXTURE(0, depth);
 
 void main() {
     ivec2 texel = ivec2(gl_FragCoord.xy + ashfx_view.origin);
-    ashfx_color = vec4(texelFetch(depth, texel, 0).r * ashfx_view.nearness_sign);
+    ashfx_color = vec4(texelFetch(depth, texel, 0).r);
 }

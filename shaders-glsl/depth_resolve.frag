@@ -13,5 +13,5 @@ void main() {
     for (int i = 0; i < int(ashfx_variant); i++) {
         nearest = max(nearest, texelFetch(depth, texel, i).r * ashfx_view.nearness_sign);
     }
-    ashfx_color = vec4(nearest);
+    ashfx_color = vec4(nearest * ashfx_view.nearness_sign);
 }

@@ -514,6 +514,11 @@ typedef struct {
     void *log_user_data;
     // The cache that pipelines are built through. May be null.
     VkPipelineCache pipeline_cache;
+    // Whether the device may be given `VK_ATTACHMENT_STORE_OP_NONE`, by Vulkan 1.3 or an extension
+    // that you enabled. A pass that only reads depth then does not store it.
+    VkBool32 store_op_none;
+    // Zero.
+    uint32_t reserved;
 } AshfxRendererDesc;
 
 // A pair of images that an effect keeps from frame to frame.

@@ -87,9 +87,14 @@ pub struct AshfxRendererDesc {
     log_user_data: *mut c_void,
     /// The cache that pipelines are built through. May be null.
     pipeline_cache: vk::PipelineCache,
+    /// Whether the device may be given `VK_ATTACHMENT_STORE_OP_NONE`, by Vulkan 1.3 or an extension
+    /// that you enabled. A pass that only reads depth then does not store it.
+    store_op_none: Bool32,
+    /// Zero.
+    reserved: u32,
 }
 
-growable!(AshfxRendererDesc ends with pipeline_cache);
+growable!(AshfxRendererDesc ends with pipeline_cache, reserved);
 
 impl AshfxRendererDesc {
     /// # Safety
@@ -105,6 +110,7 @@ impl AshfxRendererDesc {
             let desc =
                 RendererDesc::new(&instance, physical_device, &device, self.frames_in_flight)
                     .debug_utils(self.debug_utils.get())
+                    .store_op_none(self.store_op_none.get())
                     .pipeline_cache(self.pipeline_cache);
             Ok(Renderer::new(match (self.allocate_memory, self.free_memory) {
                 (None, None) => desc,

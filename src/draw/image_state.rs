@@ -81,6 +81,12 @@ impl ImageState {
         Access::DEPTH_STENCIL_ATTACHMENT_WRITE,
     );
 
+    /// A read-only depth attachment in a pass whose store counts as a write.
+    pub(crate) const DEPTH_READ_ONLY_AND_STORED: Self = Self {
+        access: both(Self::DEPTH_READ_ONLY.access, Access::DEPTH_STENCIL_ATTACHMENT_WRITE),
+        ..Self::DEPTH_READ_ONLY
+    };
+
     /// Any other state.
     ///
     /// Do not truncate synchronization2's flags: its copy, blit, resolve and clear stages are

@@ -45,6 +45,8 @@ pub(crate) struct ResolvedView {
     /// 1, unless a [`Nest`](super::Nest) fades its draws.
     pub opacity: f32,
     pub sub_texels: SubTexels,
+    /// Whether a pass can end without storing an attachment that it only read.
+    pub has_store_op_none: bool,
 }
 
 /// One of the host's images that a recording uses besides its target.

@@ -5,8 +5,9 @@
 //! Each reads all that it writes, so those of one wave do not overlap, and they share one pass.
 
 use super::{
-    Load, PassRole, PlannedDraw, Store,
+    Load, PassRole, PlannedDraw,
     builder::{Builder, WavePass, footprints},
+    depth::DepthUse,
     transients,
     waves::WaveEntry,
 };
@@ -20,18 +21,18 @@ impl Builder<'_> {
 
     /// Adds the pass of those draws at `entries` that blend apart, which sample `screen`.
     #[cold]
-    pub(super) fn blend_pass(&mut self, entries: &[WaveEntry], screen: Image, has_depth: bool) {
+    pub(super) fn blend_pass(&mut self, entries: &[WaveEntry], screen: Image, depth: DepthUse) {
         let color = self.blend_image();
+        let sampled_depth = self.sampled_depth(depth);
         let first = self.out.draws.len();
         let mut area = Area::NONE;
         for footprint in footprints(self.list, entries).filter(|it| it.blends_apart) {
             area = area.union(&footprint.writes);
-            self.out.add_target_draw(footprint, screen, self.depth_copy);
+            self.out.add_target_draw(footprint, screen, sampled_depth);
         }
         let draws = first..self.out.draws.len();
-        let depth_store = has_depth.then_some(Store::Keep);
         let role = PassRole::Blend;
-        self.wave_pass(WavePass { role, color, area, load: Load::Clear, draws, depth_store });
+        self.wave_pass(WavePass { role, color, area, load: Load::Clear, draws, depth });
     }
 
     /// Adds the draw that applies to `screen` what one that blends apart left on the blend image.

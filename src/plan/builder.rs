@@ -3,8 +3,11 @@
 use std::ops::Range;
 
 use super::{
-    CopyMode, DepthAttachment, Load, Op, Pass, PassRole, PlannedDraw, Schedule, Scope, Store,
-    route, transients, waves::WaveEntry,
+    CopyMode, Load, Op, Pass, PassRole, PlannedDraw, Schedule, Scope,
+    depth::{self, DepthUse, OwnDepth},
+    depth_order::{DepthCopies, DepthCopy},
+    route,
+    waves::WaveEntry,
 };
 use crate::{
     draw::{DrawList, Footprint, HostStates, ImageState, InputImage, Owner, ResolvedView},
@@ -29,7 +32,7 @@ impl Schedule {
         list.show_final_canvases(&resources.canvases);
         route::carry_alpha_where_it_pays(list, view);
         let mut waves = std::mem::take(&mut self.waves);
-        waves.assign(&mut list.footprints, view.size, mode);
+        waves.assign(&mut list.footprints, view.size, mode, depth::can_sample_in_place(view));
         self.view_blocks.push(view.block(view.viewport()));
 
         let target = Image::Target(view.target_key);
@@ -51,6 +54,7 @@ impl Schedule {
             resources,
             view,
             mode,
+            depth_copies: &waves.depth_copies,
             target,
             drawn_on: target,
             working_image: None,
@@ -87,6 +91,7 @@ pub(super) struct Builder<'a> {
     pub resources: &'a Resources,
     pub view: &'a ResolvedView,
     pub mode: CopyMode,
+    pub depth_copies: &'a DepthCopies,
     pub target: Image,
     /// What holds the picture so far.
     pub picture: Image,
@@ -97,16 +102,7 @@ pub(super) struct Builder<'a> {
     pub working_image: Option<Image>,
     pub depth_copy: Option<Image>,
     pub blend_image: Option<Image>,
-    own_depth: Option<OwnDepth>,
-}
-
-/// The library's depth buffer, for 3D draws on a target that has none.
-struct OwnDepth {
-    image: Image,
-    /// All that draws test or read, until a pass has cleared it.
-    uncleared: Option<Area>,
-    /// After this wave its contents are not needed.
-    last_wave: u32,
+    pub own_depth: Option<OwnDepth>,
 }
 
 /// What the draws of a wave do between them.
@@ -114,6 +110,7 @@ struct WaveSummary {
     writes: Area,
     reads_screen: bool,
     reads_depth: bool,
+    writes_depth: bool,
     has_depth_attached: bool,
     blends_apart: bool,
 }
@@ -125,8 +122,7 @@ pub(super) struct WavePass {
     pub area: Area,
     pub load: Load,
     pub draws: Range<usize>,
-    /// Without it, the pass has no depth buffer.
-    pub depth_store: Option<Store>,
+    pub depth: DepthUse,
 }
 
 impl WaveSummary {
@@ -136,6 +132,7 @@ impl WaveSummary {
             writes: Area::NONE,
             reads_screen: false,
             reads_depth: false,
+            writes_depth: false,
             has_depth_attached: false,
             blends_apart: false,
         };
@@ -143,6 +140,7 @@ impl WaveSummary {
             wave.writes = wave.writes.union(&footprint.writes);
             wave.reads_screen |= !footprint.reads.is_empty();
             wave.reads_depth |= !footprint.depth_reads.is_empty();
+            wave.writes_depth |= footprint.writes_depth;
             wave.has_depth_attached |= footprint.has_depth_attached;
             wave.blends_apart |= footprint.blends_apart;
         }
@@ -151,27 +149,6 @@ impl WaveSummary {
 }
 
 impl Builder<'_> {
-    fn add_own_depth(&mut self, entries: &[WaveEntry]) {
-        if self.list.first_depth_draw.is_none() || self.view.target.depth.is_some() {
-            return;
-        }
-        let mut used = Area::NONE;
-        let mut last_wave = 0;
-        for entry in entries {
-            let footprint = &self.list.footprints[entry.footprint()];
-            if footprint.tests_depth {
-                used = used.union(&footprint.writes);
-                last_wave = entry.wave();
-            }
-            if !footprint.depth_reads.is_empty() {
-                used = used.union(&footprint.depth_reads);
-                last_wave = entry.wave();
-            }
-        }
-        let image = self.out.add_transient(transients::depth_buffer(&self.view.target));
-        self.own_depth = Some(OwnDepth { image, uncleared: Some(used), last_wave });
-    }
-
     fn waves(&mut self, entries: &[WaveEntry]) {
         let waves = entries.chunk_by(|one, other| one.wave() == other.wave());
         let first_on_target = self.first_wave_on_target(waves.clone());
@@ -194,30 +171,43 @@ impl Builder<'_> {
         let summary = WaveSummary::of(footprints(self.list, entries));
         self.out.ops.push(Op::Begin(Scope::Wave(self.out.stats.waves)));
         self.out.stats.waves += 1;
-        let screen = self.copy_for_wave(entries, &summary);
+        // The last wave may have no draws, and only bring the picture to the target.
+        let wave = entries.first().map_or(u32::MAX, |entry| entry.wave());
+        let depth = DepthUse {
+            is_attached: summary.has_depth_attached,
+            is_written: summary.writes_depth,
+            is_sampled: summary.reads_depth && self.samples_depth_in_place(summary.writes_depth),
+            is_last: self.is_last_use_of_depth(wave),
+        };
+        if summary.reads_depth {
+            self.clear_own_depth();
+        }
+        let screen = self.copy_for_wave(entries, &summary, self.depth_copies.before(wave));
         self.out.scratch_passes(self.list, self.view, self.mode, entries, screen);
         if summary.blends_apart {
-            self.blend_pass(entries, screen, summary.has_depth_attached);
+            self.blend_pass(entries, screen, DepthUse { is_last: false, ..depth });
         }
-        self.draw_wave(entries, &summary, screen);
+        self.draw_wave(entries, &summary, screen, depth);
         self.out.ops.push(Op::End);
     }
 
     /// Copies what a wave reads and cannot sample in place. Returns the image that is its screen.
     #[inline]
-    fn copy_for_wave(&mut self, entries: &[WaveEntry], summary: &WaveSummary) -> Image {
+    fn copy_for_wave(
+        &mut self,
+        entries: &[WaveEntry],
+        summary: &WaveSummary,
+        depth_copy: Option<&DepthCopy>,
+    ) -> Image {
         let copies_screen =
             summary.reads_screen && (self.picture == self.drawn_on || !self.can_sample_picture());
-        if !copies_screen && !summary.reads_depth {
+        if !copies_screen && depth_copy.is_none() {
             return self.picture;
-        }
-        if summary.reads_depth {
-            self.clear_own_depth();
         }
         self.out.ops.push(Op::Begin(Scope::Copy));
         let screen = if copies_screen { self.copy_screen(entries) } else { self.picture };
-        if summary.reads_depth {
-            self.copy_depth(entries);
+        if let Some(copy) = depth_copy {
+            self.copy_depth(copy);
         }
         self.out.ops.push(Op::End);
         screen
@@ -225,7 +215,13 @@ impl Builder<'_> {
 
     /// Adds the pass of a wave, whose draws sample `screen`.
     #[inline]
-    fn draw_wave(&mut self, entries: &[WaveEntry], summary: &WaveSummary, screen: Image) {
+    fn draw_wave(
+        &mut self,
+        entries: &[WaveEntry],
+        summary: &WaveSummary,
+        screen: Image,
+        depth: DepthUse,
+    ) {
         let mut area = summary.writes;
         let first_draw = self.out.draws.len();
         let mut load = Load::Keep;
@@ -237,20 +233,17 @@ impl Builder<'_> {
             self.add_picture_copy();
         }
         self.picture = self.drawn_on;
+        let sampled_depth = self.sampled_depth(depth);
         for entry in entries {
             let footprint = &self.list.footprints[entry.footprint()];
             match footprint.blends_apart {
                 true => self.apply_blend(*footprint, screen),
-                false => self.out.add_target_draw(footprint, screen, self.depth_copy),
+                false => self.out.add_target_draw(footprint, screen, sampled_depth),
             }
         }
         let draws = first_draw..self.out.draws.len();
-        let depth_store = summary.has_depth_attached.then(|| match &self.own_depth {
-            Some(own) if own.last_wave <= entries[0].wave() => Store::Discard,
-            _ => Store::Keep,
-        });
         let (role, color) = (PassRole::Wave, self.drawn_on);
-        self.wave_pass(WavePass { role, color, area, load, draws, depth_store });
+        self.wave_pass(WavePass { role, color, area, load, draws, depth });
         self.out.stats.draws += entries.len() as u32;
     }
 
@@ -275,42 +268,32 @@ impl Builder<'_> {
 
     /// A pass with no draws, for depth that is read before any pass has cleared it.
     fn clear_own_depth(&mut self) {
-        if self.own_depth.as_ref().is_some_and(|own| own.uncleared.is_some()) {
+        if self.is_depth_uncleared() {
             self.wave_pass(WavePass {
                 role: PassRole::Wave,
                 color: self.drawn_on,
                 area: Area::NONE,
                 load: Load::Keep,
                 draws: 0..0,
-                depth_store: Some(Store::Keep),
+                depth: DepthUse { is_attached: true, ..DepthUse::default() },
             });
         }
     }
 
     pub(super) fn wave_pass(&mut self, pass: WavePass) {
-        let WavePass { role, color, area, load, draws, depth_store } = pass;
-        // Only the render area is cleared, so the first pass takes in all later uses of depth too.
-        let to_clear = depth_store.and_then(|_| self.own_depth.as_mut()?.uncleared.take());
-        let depth = depth_store.map(|store| DepthAttachment {
-            image: self.depth_buffer(),
-            load: if to_clear.is_some() { Load::Clear } else { Load::Keep },
-            store,
-        });
+        let WavePass { role, color, mut area, load, draws, depth } = pass;
+        let depth = self.use_depth(depth, &mut area);
         let pass = Pass {
             role,
             color,
             load,
             depth,
             viewport: self.view.viewport(),
-            area: to_clear.map_or(area, |to_clear| area.union(&to_clear)),
+            area,
             view_block: TARGET_BLOCK,
             draws,
         };
         self.out.add_pass(pass, self.list);
-    }
-
-    pub(super) fn depth_buffer(&self) -> Image {
-        self.own_depth.as_ref().map_or(Image::Depth(self.view.target_key), |own| own.image)
     }
 }
 
@@ -322,19 +305,19 @@ pub(super) fn footprints<'a>(
 }
 
 impl Schedule {
-    /// Adds a draw on the target, in a wave with these copies.
+    /// Adds a draw on the target, in a wave whose draws sample these images.
     #[inline]
     pub(super) fn add_target_draw(
         &mut self,
         footprint: &Footprint,
         screen: Image,
-        depth_copy: Option<Image>,
+        depth: Option<Image>,
     ) {
         let planned = |draw| PlannedDraw {
             draw,
             scissor: footprint.writes,
             screen: Some(screen).filter(|_| !footprint.reads.is_empty()),
-            depth: depth_copy.filter(|_| !footprint.depth_reads.is_empty()),
+            depth: depth.filter(|_| !footprint.depth_reads.is_empty()),
         };
         self.draws.push(planned(footprint.draw));
         if footprint.has_second_side {
@@ -348,7 +331,7 @@ impl Schedule {
         first..self.draws.len()
     }
 
-    /// Adds a pass, after one barrier for all that it reads and writes.
+    /// Adds a pass, after one barrier for all that it reads and writes. `use_depth` has seen to depth.
     pub(super) fn add_pass(&mut self, pass: Pass, list: &DrawList) {
         // Most draws sample the same screen as those before them.
         let mut ready_screen = None;
@@ -359,9 +342,6 @@ impl Schedule {
                 self.need(screen, ImageState::SHADER_READ);
                 ready_screen = Some(screen);
             }
-            if let Some(depth) = self.draws[index].depth {
-                self.need(depth, ImageState::SHADER_READ);
-            }
             if list.may_sample_images {
                 for input in list.inputs_of(&list.draws[self.draws[index].draw as usize]) {
                     if let InputImage::Drawn(image) = input.image {
@@ -371,9 +351,6 @@ impl Schedule {
             }
         }
         self.need(pass.color, ImageState::COLOR_ATTACHMENT);
-        if let Some(depth) = pass.depth {
-            self.need(depth.image, ImageState::DEPTH_ATTACHMENT);
-        }
         self.flush();
         self.add_ready_pass(pass);
     }

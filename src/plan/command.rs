@@ -8,7 +8,7 @@ use std::{
 use ash::vk;
 use glam::IVec2;
 
-use super::{Op, PassRole, PlannedDraw, Schedule, Scope};
+use super::{Op, Pass, PassRole, PlannedDraw, Schedule, Scope, Store};
 use crate::{
     draw::{DrawList, Owner, ScratchKind},
     geometry::Area,
@@ -148,7 +148,11 @@ impl Schedule {
             let draws = self.draws_on_target(op).iter().map(move |draw| {
                 command(CommandKind::Draw, slice::from_ref(&draw.scissor), Some(draw))
             });
-            self.kind(op).map(|kind| command(kind, self.areas(op), None)).into_iter().chain(draws)
+            let has_barrier =
+                matches!(*op, Op::Pass(pass) if self.passes[pass].ends_with_barrier());
+            let barrier = has_barrier.then(|| command(CommandKind::Barrier, &[], None));
+            let own = self.kind(op).map(|kind| command(kind, self.areas(op), None));
+            own.into_iter().chain(draws).chain(barrier)
         })
     }
 
@@ -190,6 +194,23 @@ impl Schedule {
                 &self.draws[self.passes[pass].draws.clone()]
             }
             _ => &[],
+        }
+    }
+
+    /// Ends the line of a pass with what it does with depth.
+    fn describe_depth(&self, pass: &Pass, f: &mut impl fmt::Write) -> fmt::Result {
+        if let Some(depth) = pass.depth {
+            f.write_str(if depth.is_read_only {
+                ", with depth read-only"
+            } else {
+                ", with depth"
+            })?;
+            f.write_str(if depth.store == Store::Keep { "" } else { " (not stored)" })?;
+        }
+        match self.draws[pass.draws.clone()].iter().find_map(|draw| draw.depth) {
+            Some(image) if self.is_depth_buffer(image) => f.write_str(", samples depth in place"),
+            Some(_) => f.write_str(", samples the depth copy"),
+            None => Ok(()),
         }
     }
 
@@ -248,6 +269,9 @@ impl fmt::Display for Command<'_> {
                 }
                 Ok(())
             }
+            Op::Pass(_) if self.kind == CommandKind::Barrier => {
+                f.write_str("barrier within the pass, between sampling depth and storing it")
+            }
             Op::Clear(image) => write!(f, "clear the {} to magenta", schedule.name(*image)),
             Op::Copy { .. } => write!(f, "copy {pixels} pixels in {regions} regions"),
             Op::Pass(pass) => {
@@ -267,9 +291,13 @@ impl fmt::Display for Command<'_> {
                     PassRole::DepthCopy { .. } => {
                         write!(f, "copy {pixels} pixels of depth in {regions} regions")
                     }
-                    PassRole::Blend => write!(f, "pass on the blend image, {}", pass.area),
+                    PassRole::Blend => {
+                        write!(f, "pass on the blend image, {}", pass.area)?;
+                        schedule.describe_depth(pass, f)
+                    }
                     PassRole::Wave => {
-                        write!(f, "pass {}{}", pass.area, pass.depth.map_or("", |_| ", with depth"))
+                        write!(f, "pass {}", pass.area)?;
+                        schedule.describe_depth(pass, f)
                     }
                 }
             }

@@ -3,16 +3,18 @@
 use std::ops::Range;
 
 use ash::vk::ImageUsageFlags as Usage;
+use glam::UVec2;
 
 use super::{
-    CopyMode, Load, Op, Pass, PassRole, PlannedDraw,
+    CopyMode, Load, Op, Pass, PassRole, PlannedDraw, Schedule,
     builder::{Builder, TARGET_BLOCK, footprints},
+    depth_order::DepthCopy,
     grid::Grid,
     transients,
     waves::WaveEntry,
 };
 use crate::{
-    draw::{Footprint, ImageState, Owner},
+    draw::{ImageState, Owner},
     geometry::Area,
     resources::{Copier, CopyTo, Image},
 };
@@ -51,7 +53,8 @@ impl Builder<'_> {
         }
         let is_sampled = Some(self.picture) == self.out.source
             || (self.picture == self.target && !self.view.target.has(Usage::TRANSFER_SRC));
-        let mut regions = self.regions(entries, |footprint| footprint.reads);
+        let reads = footprints(self.list, entries).map(|it| it.reads).filter(|it| !it.is_empty());
+        let mut regions = self.out.add_regions(reads, self.view.size, self.mode);
         if self.view.target.is_multisampled() && !is_sampled {
             regions = self.joined(regions);
         }
@@ -78,17 +81,18 @@ impl Builder<'_> {
     }
 
     /// A pass, because a transfer can neither resolve depth nor copy it to a colour image.
-    pub(super) fn copy_depth(&mut self, entries: &[WaveEntry]) {
+    pub(super) fn copy_depth(&mut self, planned: &DepthCopy) {
         let copy = *self
             .depth_copy
             .get_or_insert_with(|| self.out.add_transient(transients::depth_copy(self.view.size)));
-        let regions = self.regions(entries, |footprint| footprint.depth_reads);
+        let reads = self.depth_copies.areas[planned.areas.clone()].iter().copied();
+        let regions = self.out.add_regions(reads, self.view.size, self.mode);
         let pass = PassCopy {
             role: PassRole::DepthCopy { regions: regions.clone() },
             copier: self.resources.copiers.depth(self.view.target.samples),
             from: self.depth_buffer(),
             to: copy,
-            load: Load::Discard,
+            load: if planned.adds_to_earlier { Load::Keep } else { Load::Discard },
         };
         self.copy_by_pass(pass, regions);
         self.out.rest(copy);
@@ -123,22 +127,22 @@ impl Builder<'_> {
         self.out.regions.push(bounds);
         regions.start..self.out.regions.len()
     }
+}
 
-    /// Lists the regions to copy for what `reads` gives of each draw of a wave.
-    fn regions(
+impl Schedule {
+    /// Lists the regions that a copy of `areas` takes, in a viewport of `size`.
+    fn add_regions(
         &mut self,
-        entries: &[WaveEntry],
-        reads: impl Fn(&Footprint) -> Area + Clone,
+        areas: impl Iterator<Item = Area> + Clone,
+        size: UVec2,
+        mode: CopyMode,
     ) -> Range<usize> {
-        let first = self.out.regions.len();
-        let areas = footprints(self.list, entries).map(reads).filter(|area| !area.is_empty());
-        match self.mode {
-            CopyMode::EveryDraw | CopyMode::Once => {
-                self.out.regions.push(Area::of_size(self.view.size));
-            }
-            _ => self.out.merger.cover(Grid::over(self.view.size), areas, &mut self.out.regions),
+        let first = self.regions.len();
+        match mode {
+            CopyMode::EveryDraw | CopyMode::Once => self.regions.push(Area::of_size(size)),
+            _ => self.merger.cover(Grid::over(size), areas, &mut self.regions),
         }
-        first..self.out.regions.len()
+        first..self.regions.len()
     }
 }
 

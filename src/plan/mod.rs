@@ -5,6 +5,8 @@ mod blends;
 mod builder;
 mod command;
 mod copies;
+mod depth;
+mod depth_order;
 mod filters;
 mod grid;
 mod history;

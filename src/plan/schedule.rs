@@ -38,6 +38,13 @@ pub(crate) struct Schedule {
 }
 
 impl Schedule {
+    pub fn is_depth_buffer(&self, image: Image) -> bool {
+        match image {
+            Image::Transient(index) => self.transients[index as usize].is_depth_buffer(),
+            _ => matches!(image, Image::Depth(_)),
+        }
+    }
+
     pub fn clear(&mut self) {
         self.ops.clear();
         self.transients.clear();
@@ -133,6 +140,12 @@ pub(crate) enum PassRole {
     Wave,
 }
 
+impl Pass {
+    pub fn ends_with_barrier(&self) -> bool {
+        self.depth.is_some_and(|depth| depth.is_stored_after_sampling)
+    }
+}
+
 impl PassRole {
     /// Whether its draws are those that effects gave for the target.
     pub fn has_target_draws(&self) -> bool {
@@ -145,6 +158,10 @@ pub(crate) struct DepthAttachment {
     pub image: Image,
     pub load: Load,
     pub store: Store,
+    /// It is in the read-only layout, where draws can sample it too.
+    pub is_read_only: bool,
+    /// Draws sample it, and the store counts as a write. A barrier ends the pass, to come between.
+    pub is_stored_after_sampling: bool,
 }
 
 /// What a pass starts from.
@@ -161,6 +178,8 @@ pub(crate) enum Load {
 pub(crate) enum Store {
     Keep,
     Discard,
+    /// It drew nothing there, and the device can leave the image as it is.
+    Untouched,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -4,6 +4,7 @@ use glam::UVec2;
 
 use super::{
     CopyMode,
+    depth_order::{DepthCopies, DepthOrder, Readers},
     history::{Access, History},
     packed::PackedArea,
 };
@@ -36,27 +37,39 @@ impl WaveEntry {
     }
 }
 
+/// The lesser is the better plan.
+#[derive(PartialEq, PartialOrd)]
+struct Cost {
+    passes: usize,
+    depth_copies: usize,
+}
+
 #[derive(Default)]
 pub(super) struct Waves {
     pub history: History,
-    /// The same for depth, in a recording that samples it.
-    depth_history: History,
+    depth_order: DepthOrder,
+    pub depth_copies: DepthCopies,
     pub entries: Vec<WaveEntry>,
     /// The entries in the order of the draws, and where the next of each wave goes in `entries`.
     unsorted: Vec<WaveEntry>,
     next_of_wave: Vec<usize>,
+    /// The plan by `Readers::Join`, while the other is tried.
+    joined_entries: Vec<WaveEntry>,
+    joined_copies: DepthCopies,
 }
 
 impl Waves {
-    pub fn assign(&mut self, draws: &mut [Footprint], size: UVec2, mode: CopyMode) {
+    /// `in_place` is whether a wave that writes no depth can sample it with no copy.
+    pub fn assign(&mut self, draws: &mut [Footprint], size: UVec2, mode: CopyMode, in_place: bool) {
         if mode == CopyMode::Planned {
-            return self.plan(draws, size);
+            return self.plan(draws, size, in_place);
         }
         let is_exact = mode != CopyMode::Once;
         if is_exact && draws.iter().any(|draw| draw.tests_depth) {
-            self.attach_depth_as_planned(draws, size);
+            self.attach_depth_as_planned(draws, size, in_place);
         }
         self.entries.clear();
+        self.depth_copies.clear();
         let mut wave = 0;
         let mut had_depth = false;
         for (index, draw) in draws.iter().enumerate() {
@@ -67,19 +80,51 @@ impl Waves {
             let needs_own_images = draw.has_scratch || draw.blends_apart;
             wave += u32::from(needs_copy || needs_own_images || needs_other_pass);
             self.entries.push(WaveEntry::new(wave, Group::IN_ORDER, index));
+            if !draw.depth_reads.is_empty() {
+                self.depth_copies.add(wave, draw.depth_reads);
+            }
         }
     }
 
-    fn plan(&mut self, draws: &[Footprint], size: UVec2) {
-        self.unsorted.clear();
-        self.assign_earliest(draws, size);
+    fn plan(&mut self, draws: &[Footprint], size: UVec2, in_place: bool) {
+        if draws.iter().all(|draw| draw.depth_reads.is_empty()) {
+            self.depth_copies.clear();
+            self.assign_earliest(draws, size, |_, _, wave| wave);
+        } else {
+            let joined = self.plan_with_depth(draws, size, in_place, Readers::Join);
+            // Waiting can save a copy of depth, and can cost waves. Only planning both ways tells.
+            if in_place && self.depth_order.could_wait {
+                self.joined_entries.clone_from(&self.unsorted);
+                self.joined_copies.set(&self.depth_copies);
+                if self.plan_with_depth(draws, size, in_place, Readers::Wait) >= joined {
+                    self.unsorted.clone_from(&self.joined_entries);
+                    self.depth_copies.set(&self.joined_copies);
+                }
+            }
+        }
         self.sort();
+    }
+
+    fn plan_with_depth(
+        &mut self,
+        draws: &[Footprint],
+        size: UVec2,
+        in_place: bool,
+        rule: Readers,
+    ) -> Cost {
+        self.depth_order.reset(size, rule);
+        self.assign_earliest(draws, size, DepthOrder::place);
+        self.depth_copies.clear();
+        self.depth_order.find_copies(in_place, &mut self.depth_copies);
+        let waves = self.unsorted.iter().map(|entry| entry.wave() as usize + 1).max().unwrap_or(0);
+        let depth_copies = self.depth_copies.copies.len();
+        Cost { passes: waves + depth_copies, depth_copies }
     }
 
     /// A flat draw has another pipeline in a pass with depth. Two pipelines need not round alike,
     /// and on lavapipe they do not, so the modes that check the plan give each draw the same one.
-    fn attach_depth_as_planned(&mut self, draws: &mut [Footprint], size: UVec2) {
-        self.plan(draws, size);
+    fn attach_depth_as_planned(&mut self, draws: &mut [Footprint], size: UVec2, in_place: bool) {
+        self.plan(draws, size, in_place);
         for wave in self.entries.chunk_by(|one, other| one.wave() == other.wave()) {
             let has_depth = wave.iter().any(|entry| draws[entry.footprint()].tests_depth);
             wave.iter().for_each(|entry| draws[entry.footprint()].has_depth_attached = has_depth);
@@ -109,29 +154,30 @@ impl Waves {
             .for_each(<[_]>::sort_unstable);
     }
 
-    fn assign_earliest(&mut self, draws: &[Footprint], size: UVec2) {
+    /// `for_depth` takes the wave that colour allows a draw to the one that depth allows too.
+    fn assign_earliest(
+        &mut self,
+        draws: &[Footprint],
+        size: UVec2,
+        for_depth: impl Fn(&mut DepthOrder, &Footprint, u32) -> u32,
+    ) {
+        self.unsorted.clear();
         if draws.is_empty() {
             return;
         }
         let history = &mut self.history;
         history.reset(size);
-        let is_depth_read = draws.iter().any(|draw| !draw.depth_reads.is_empty());
-        if is_depth_read {
-            self.depth_history.reset(size);
-        }
         // Draws with scratch passes take turns with the same images, so each needs its own wave.
         let mut next_for_scratch = 0;
         for (index, draw) in draws.iter().enumerate() {
             let writes = PackedArea::new(&draw.writes);
             let mut wave = if draw.has_scratch { next_for_scratch } else { 0 };
             let mut group = draw.group;
-            if is_depth_read {
-                wave = earliest_for_depth(&self.depth_history, draw, wave);
-            }
             // Most draws read all that they write, and so come after whatever is beneath them.
             if draw.reads.contains(&draw.writes) {
                 let reads = PackedArea::new(&draw.reads);
                 wave = history.earliest(Access { reads, writes }, &draw.reads, wave);
+                wave = for_depth(&mut self.depth_order, draw, wave);
                 history.insert(reads, writes, wave);
             } else {
                 let none = PackedArea::NONE;
@@ -140,6 +186,7 @@ impl Waves {
                     wave = history.earliest(Access { reads, writes: none }, &draw.reads, wave);
                 }
                 wave = history.earliest(Access { reads: none, writes }, &draw.writes, wave);
+                wave = for_depth(&mut self.depth_order, draw, wave);
                 // Only a draw over nothing else of its wave can move up to others with its pipeline.
                 let beneath = Access { reads: writes, writes: none };
                 if history.earliest(beneath, &draw.writes, wave) > wave {
@@ -148,39 +195,10 @@ impl Waves {
                 reads.into_iter().for_each(|reads| history.insert(reads, none, wave));
                 history.insert(writes, writes, wave);
             }
-            if is_depth_read {
-                note_depth(&mut self.depth_history, draw, wave);
-            }
             if draw.has_scratch {
                 next_for_scratch = wave + 1;
             }
             self.unsorted.push(WaveEntry::new(wave, group, index));
         }
-    }
-}
-
-/// The earliest wave, from `least` on, that follows the depth which `draw` reads and does not
-/// precede the readers of the depth which it writes.
-fn earliest_for_depth(history: &History, draw: &Footprint, least: u32) -> u32 {
-    let none = PackedArea::NONE;
-    let mut wave = least;
-    if !draw.depth_reads.is_empty() {
-        let reads = PackedArea::new(&draw.depth_reads);
-        wave = history.earliest(Access { reads, writes: none }, &draw.depth_reads, wave);
-    }
-    if draw.writes_depth {
-        let writes = PackedArea::new(&draw.writes);
-        wave = history.earliest(Access { reads: none, writes }, &draw.writes, wave);
-    }
-    wave
-}
-
-fn note_depth(history: &mut History, draw: &Footprint, wave: u32) {
-    if !draw.depth_reads.is_empty() {
-        history.insert(PackedArea::new(&draw.depth_reads), PackedArea::NONE, wave);
-    }
-    if draw.writes_depth {
-        let writes = PackedArea::new(&draw.writes);
-        history.insert(writes, writes, wave);
     }
 }

@@ -95,6 +95,7 @@ impl Renderer {
         };
         if let Some(backend) = &renderer.backend {
             renderer.resources.sub_texels = backend.sub_texels();
+            renderer.resources.has_store_op_none = backend.has_store_op_none();
         }
         renderer.add_built_in_effects()?;
         Ok(renderer)

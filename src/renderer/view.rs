@@ -139,6 +139,7 @@ impl View {
             is_in_world: false,
             opacity: 1.0,
             sub_texels: resources.sub_texels,
+            has_store_op_none: resources.has_store_op_none,
             source: None,
             screen_copy: None,
         };

@@ -64,6 +64,8 @@ pub(crate) struct Resources {
     pub assets: assets::Assets,
     pub copiers: Copiers,
     pub sub_texels: SubTexels,
+    /// As the host said in `RendererDesc::store_op_none`. True with no device.
+    pub has_store_op_none: bool,
     pub shown_flashes: ShownFlashes,
 }
 
@@ -84,6 +86,7 @@ impl Default for Resources {
             shaders,
             assets: assets::Assets::default(),
             sub_texels: SubTexels::FINEST,
+            has_store_op_none: true,
             shown_flashes: ShownFlashes::default(),
         }
     }

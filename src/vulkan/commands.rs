@@ -107,6 +107,20 @@ impl<'a> Commands<'a> {
         });
     }
 
+    /// Orders two stages of the open pass.
+    ///
+    /// # Safety
+    ///
+    /// That pass was made with `dependency`, of its subpass on itself.
+    pub unsafe fn barrier_within_pass(&self, dependency: &vk::SubpassDependency) {
+        let (after, before) = (dependency.src_stage_mask, dependency.dst_stage_mask);
+        let flags = dependency.dependency_flags;
+        // SAFETY: the caller's promise.
+        unsafe {
+            self.device.cmd_pipeline_barrier(self.buffer, after, before, flags, &[], &[], &[])
+        }
+    }
+
     /// Copies `regions` of the viewport at `origin` in `from` to the top left of `to`.
     ///
     /// # Safety

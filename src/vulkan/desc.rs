@@ -15,6 +15,7 @@ pub struct RendererDesc<'a> {
     pub(super) device: &'a ash::Device,
     pub(super) frames_in_flight: u32,
     pub(super) debug_utils: bool,
+    pub(super) store_op_none: bool,
     pub(super) pipeline_cache: vk::PipelineCache,
     pub(super) allocator: Option<Box<dyn MemoryAllocator>>,
 }
@@ -34,6 +35,7 @@ impl<'a> RendererDesc<'a> {
             device,
             frames_in_flight,
             debug_utils: false,
+            store_op_none: false,
             pipeline_cache: vk::PipelineCache::null(),
             allocator: None,
         }
@@ -43,6 +45,13 @@ impl<'a> RendererDesc<'a> {
     /// objects get names. Default: false.
     pub fn debug_utils(self, debug_utils: bool) -> Self {
         Self { debug_utils, ..self }
+    }
+
+    /// Whether the device may be given `VK_ATTACHMENT_STORE_OP_NONE`: it is used as Vulkan 1.3, or
+    /// has `VK_KHR_load_store_op_none`, `VK_EXT_load_store_op_none` or `VK_KHR_dynamic_rendering`
+    /// enabled. A pass that only reads depth then does not store it. Default: false.
+    pub fn store_op_none(self, store_op_none: bool) -> Self {
+        Self { store_op_none, ..self }
     }
 
     /// The cache that pipelines are built through. Default: none.
@@ -69,6 +78,7 @@ impl std::fmt::Debug for RendererDesc<'_> {
             .field("physical_device", &self.physical_device)
             .field("frames_in_flight", &self.frames_in_flight)
             .field("debug_utils", &self.debug_utils)
+            .field("store_op_none", &self.store_op_none)
             .finish_non_exhaustive()
     }
 }

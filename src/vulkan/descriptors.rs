@@ -25,6 +25,8 @@ pub(super) const LEAST_BATCH: usize = 64;
 pub(super) struct SetContents {
     pub screen: vk::ImageView,
     pub depth: vk::ImageView,
+    /// `depth` is the buffer itself, which has a layout of its own.
+    pub is_depth_in_place: bool,
     pub textures: [vk::ImageView; ALL_SLOTS],
     pub samplers: [Sampling; MAX_SAMPLERS],
 }
@@ -152,14 +154,17 @@ unsafe fn write(
     contents: &SetContents,
 ) {
     let block = |range| Descriptor::Block(vk::DescriptorBufferInfo { buffer, offset: 0, range });
-    let image = |view| {
-        let info = vk::DescriptorImageInfo::default().image_view(view);
-        Descriptor::Image(info.image_layout(vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL))
+    let image_in = |view, layout| {
+        Descriptor::Image(vk::DescriptorImageInfo::default().image_view(view).image_layout(layout))
     };
+    let image = |view| image_in(view, vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL);
     let descriptors = TABLE.map(|row| match row.content {
         Content::View => block(size_of::<ViewBlock>() as u64),
         Content::Parameters => block(MAX_PARAMETER_BYTES.into()),
         Content::Screen => image(contents.screen),
+        Content::Depth if contents.is_depth_in_place => {
+            image_in(contents.depth, vk::ImageLayout::DEPTH_STENCIL_READ_ONLY_OPTIMAL)
+        }
         Content::Depth => image(contents.depth),
         Content::Texture { slot } => image(contents.textures[slot]),
         Content::Draw => block(size_of::<DrawBlock>() as u64),

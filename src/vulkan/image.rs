@@ -180,6 +180,10 @@ impl DeviceImage {
         self.view_without_stencil.as_ref().unwrap_or(&self.view).handle
     }
 
+    pub fn is_depth_buffer(&self) -> bool {
+        depth_aspects(self.layer.format).is_some()
+    }
+
     pub fn as_depth(&self) -> DepthView {
         DepthView {
             number: self.number,

@@ -58,7 +58,8 @@ use crate::{
     limits::MAX_FRAMES_IN_FLIGHT,
     plan::{Op, Schedule},
     resources::{
-        CanvasDesc, MeshDesc, Resources, Shader, SubTexels, TargetDesc, TextureDesc, TextureForm,
+        CanvasDesc, Image, MeshDesc, Resources, Shader, SubTexels, TargetDesc, TextureDesc,
+        TextureForm,
     },
 };
 
@@ -93,6 +94,10 @@ impl Backend {
             label: Vec::new(),
             factory,
         })
+    }
+
+    pub fn has_store_op_none(&self) -> bool {
+        self.factory.context.has_store_op_none
     }
 
     pub fn sub_texels(&self) -> SubTexels {
@@ -164,7 +169,7 @@ impl Backend {
         }
 
         self.resolve(resources, list, schedule, view)?;
-        self.note_uses(list, schedule);
+        self.note_uses(list, schedule, view);
         let Self { factory, images, textures, meshes, resolved, .. } = self;
         let data = self.frames.unused(factory)?;
         let scopes =
@@ -200,14 +205,14 @@ impl Backend {
 
     /// Keeps all that a recording uses from being destroyed before it has finished. Pipelines and
     /// transients are noted as they are resolved.
-    fn note_uses(&mut self, list: &DrawList, schedule: &Schedule) {
+    fn note_uses(&mut self, list: &DrawList, schedule: &Schedule, view: &ResolvedView) {
         let garbage = &self.factory.garbage;
         self.textures.note_uploads(garbage);
         for pass in &schedule.passes {
             self.images.note_use(garbage, pass.color);
-            if let Some(depth) = pass.depth {
-                self.images.note_use(garbage, depth.image);
-            }
+        }
+        if view.depth_states.is_some() {
+            self.images.note_use(garbage, Image::Depth(view.target_key));
         }
         if let Some(copy) = schedule.lent_screen_copy {
             self.images.note_use(garbage, copy);

@@ -1,7 +1,7 @@
 //! Render passes and framebuffers.
 //!
-//! A pass leaves its attachments in the layouts that it found them in, and has no dependencies.
-//! All ordering is done by barriers, which a capture shows.
+//! A pass leaves its attachments in the layouts that it found them in, and has no external
+//! dependencies. All ordering is done by barriers, which a capture shows.
 
 use std::sync::Arc;
 
@@ -13,6 +13,18 @@ use crate::{
     error::{Result, check_range},
     plan::{Load, Pass, Store},
     resources::depth_aspects,
+};
+
+/// Without `STORE_OP_NONE`, even a read-only depth buffer is stored, which counts as a write. This
+/// lets a barrier put that after the draws which sample it.
+pub(super) const SAMPLING_BEFORE_STORE: vk::SubpassDependency = vk::SubpassDependency {
+    src_subpass: 0,
+    dst_subpass: 0,
+    src_stage_mask: vk::PipelineStageFlags::FRAGMENT_SHADER,
+    dst_stage_mask: vk::PipelineStageFlags::LATE_FRAGMENT_TESTS,
+    src_access_mask: vk::AccessFlags::empty(),
+    dst_access_mask: vk::AccessFlags::empty(),
+    dependency_flags: vk::DependencyFlags::BY_REGION,
 };
 
 /// What makes passes compatible, and so lets them share framebuffers and pipelines.
@@ -35,6 +47,7 @@ impl Attachments {
             load: Load::Keep,
             depth_load: Load::Keep,
             depth_store: Store::Keep,
+            is_depth_read_only: false,
         }
     }
 }
@@ -52,6 +65,7 @@ pub(super) struct PassKey {
     pub load: Load,
     pub depth_load: Load,
     pub depth_store: Store,
+    pub is_depth_read_only: bool,
 }
 
 impl PassKey {
@@ -61,6 +75,7 @@ impl PassKey {
             load: pass.load,
             depth_load: pass.depth.map_or(Load::Keep, |depth| depth.load),
             depth_store: pass.depth.map_or(Store::Keep, |depth| depth.store),
+            is_depth_read_only: pass.depth.is_some_and(|depth| depth.is_read_only),
         }
     }
 }
@@ -84,6 +99,25 @@ impl Passes {
         Ok(self.made.push_mut((key, pass)).1.handle)
     }
 
+    /// Makes the pass `key` with every use of depth that a plan can ask for.
+    pub fn prepare(&mut self, key: PassKey) -> Result<()> {
+        if key.attachments.depth.is_none() {
+            return self.get(key).map(drop);
+        }
+        let stores = [Store::Keep, Store::Discard];
+        for depth_store in stores {
+            for depth_load in [Load::Keep, Load::Clear] {
+                self.get(PassKey { depth_load, depth_store, ..key })?;
+            }
+        }
+        let read_only =
+            if self.context.has_store_op_none { &[Store::Untouched][..] } else { &stores };
+        for &depth_store in read_only {
+            self.get(PassKey { depth_store, is_depth_read_only: true, ..key })?;
+        }
+        Ok(())
+    }
+
     fn create(&self, key: PassKey) -> Result<Owned<vk::RenderPass>> {
         let attachments = key.attachments;
         let describe = |format, layout, load, store| {
@@ -100,9 +134,14 @@ impl Passes {
                 .store_op(match store {
                     Store::Keep => StoreOp::STORE,
                     Store::Discard => StoreOp::DONT_CARE,
+                    Store::Untouched => StoreOp::NONE,
                 })
                 .stencil_load_op(if has_stencil { LoadOp::LOAD } else { LoadOp::DONT_CARE })
-                .stencil_store_op(if has_stencil { StoreOp::STORE } else { StoreOp::DONT_CARE })
+                .stencil_store_op(match store {
+                    Store::Untouched => StoreOp::NONE,
+                    _ if has_stencil => StoreOp::STORE,
+                    _ => StoreOp::DONT_CARE,
+                })
                 .initial_layout(layout)
                 .final_layout(layout)
         };
@@ -112,7 +151,10 @@ impl Passes {
         };
         let depth = vk::AttachmentReference {
             attachment: 1,
-            layout: ImageLayout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL,
+            layout: match key.is_depth_read_only {
+                true => ImageLayout::DEPTH_STENCIL_READ_ONLY_OPTIMAL,
+                false => ImageLayout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL,
+            },
         };
 
         let mut described = vec![describe(attachments.color, color.layout, key.load, Store::Keep)];
@@ -122,7 +164,11 @@ impl Passes {
             described.push(describe(format, depth.layout, key.depth_load, key.depth_store));
             subpass = subpass.depth_stencil_attachment(&depth);
         }
+        // Passes that differ in their dependencies could not share pipelines.
+        let may_store_sampled = attachments.depth.is_some() && !self.context.has_store_op_none;
+        let dependency = may_store_sampled.then_some(SAMPLING_BEFORE_STORE);
         let info = vk::RenderPassCreateInfo::default()
+            .dependencies(dependency.as_slice())
             .attachments(&described)
             .subpasses(std::slice::from_ref(&subpass));
         // SAFETY: the formats and samples were checked when their target or canvas was added.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use ash::vk;
-use ashfx_shader::{bindings::Constants, with_opaque_uniforms};
+use ashfx_shader::{bindings::Constants, with_negated_depth, with_opaque_uniforms};
 
 use super::{
     blending::Blending,
@@ -22,7 +22,7 @@ pub(super) struct PipelineKey {
     pub attachments: Attachments,
     pub variant: u32,
     raster: Raster,
-    /// False where depth is not tested.
+    /// False off the target, where depth is neither tested nor sampled.
     reversed_z: bool,
     /// False on a canvas.
     is_premultiplied: bool,
@@ -48,7 +48,7 @@ impl PipelineKey {
             attachments,
             variant,
             raster,
-            reversed_z: target.reversed_z && raster.tests_depth,
+            reversed_z: target.reversed_z && shader.surface.is_target(),
             is_premultiplied: target.is_premultiplied && !is_on_canvas,
             encoding: shader.surface.encoding(target.encoding()),
             vertex_layout,
@@ -89,6 +89,8 @@ impl Pipelines {
             false => Blending::of(shader, key.encoding, key.is_premultiplied),
         };
         let fragment = blending.fragment.as_deref().unwrap_or(&shader.fragment);
+        let negated = (!key.reversed_z).then(|| with_negated_depth(fragment)).flatten();
+        let fragment = negated.as_deref().unwrap_or(fragment);
         let fragment = module(context, fragment, &shader.name).map_err(name_shader)?;
 
         let constants = blending.encoding.constants(key.variant, key.is_premultiplied);

@@ -14,7 +14,7 @@ use crate::{
     draw::{Cover, Raster, ResolvedView},
     error::Result,
     plan::{
-        Load, Store,
+        Load,
         route::{can_draw_on_copy, can_flip, may_use_working_image},
         transients,
     },
@@ -162,12 +162,8 @@ impl Backend {
         image.framebuffer(passes, None)?;
         image.framebuffer(passes, depth)?;
         for load in [Load::Keep, Load::Discard] {
-            passes.get(PassKey { load, ..image.attachments(None).pass() })?;
-            let Some(attachments) = depth.map(|_| image.attachments(depth)) else { continue };
-            for depth_load in [Load::Keep, Load::Clear] {
-                for depth_store in [Store::Keep, Store::Discard] {
-                    passes.get(PassKey { attachments, load, depth_load, depth_store })?;
-                }
+            for depth in [None, depth] {
+                passes.prepare(PassKey { load, ..image.attachments(depth).pass() })?;
             }
         }
         Ok(())
@@ -177,13 +173,9 @@ impl Backend {
         let image = self.prepare_transient(view, transients::blend_image(&view.target))?;
         let image = &mut self.images[image];
         let passes = &mut self.factory.passes;
-        for (depth, depth_load) in [(None, Load::Keep), (depth, Load::Keep), (depth, Load::Clear)] {
+        for depth in [None, depth] {
             image.framebuffer(passes, depth)?;
-            passes.get(PassKey {
-                load: Load::Clear,
-                depth_load,
-                ..image.attachments(depth).pass()
-            })?;
+            passes.prepare(PassKey { load: Load::Clear, ..image.attachments(depth).pass() })?;
         }
         Ok(())
     }

@@ -17,6 +17,7 @@ use super::{
     garbage::Tracked,
     images::Images,
     meshes::DeviceMesh,
+    passes::SAMPLING_BEFORE_STORE,
     resolve::{Resolved, ResolvedDraw, ResolvedPass},
 };
 use crate::{
@@ -279,6 +280,9 @@ impl<'a> Recorder<'a> {
                 self.enter(Owner::NOBODY);
             } else {
                 draws.iter().for_each(|draw| self.draw(draw, view_offset));
+            }
+            if pass.ends_with_barrier() {
+                self.commands.barrier_within_pass(&SAMPLING_BEFORE_STORE);
             }
             self.commands.device.cmd_end_render_pass(self.commands.buffer);
         }

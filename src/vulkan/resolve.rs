@@ -119,6 +119,7 @@ fn set_contents(
     let mut contents = SetContents {
         screen: copy(planned.screen),
         depth: copy(planned.depth),
+        is_depth_in_place: planned.depth.is_some_and(|image| images[image].is_depth_buffer()),
         textures: [textures.white.sampled_view(); _],
         samplers: Default::default(),
     };

@@ -3,7 +3,8 @@
 use std::rc::Rc;
 
 use ashfx::{
-    Camera, Cloak, DepthDesc, Effect, Error, ImageState, MeshDesc, Whirlpool,
+    Camera, Cloak, CommandKind, CopyMode, DepthDesc, Effect, Error, ImageState, MeshDesc, Renderer,
+    Shockwave, Whirlpool,
     ash::vk::{
         self, Format, ImageAspectFlags as Aspects, ImageUsageFlags as Usage,
         SampleCountFlags as Samples,
@@ -13,7 +14,7 @@ use ashfx::{
 };
 use ashfx_host::{Buffer, Gpu, Image, Owned};
 use support::{
-    COLOR, ImageExt, Picture, REST, RGBA8, Rig, SIZE,
+    COLOR, GpuExt, ImageExt, Picture, REST, RGBA8, Rig, SIZE,
     busy::{SQUARE_INDICES, SQUARE_UVS, camera, square},
     image_info, on_gpu, on_modern_gpu,
     picture::{BLUE, RED},
@@ -39,12 +40,23 @@ impl Host {
         samples: Samples,
         reversed_z: bool,
     ) -> Self {
+        Self::of(gpu, renderer(gpu, 1), format, usage, samples, reversed_z)
+    }
+
+    fn of(
+        gpu: &Rc<Gpu>,
+        fx: Renderer,
+        format: Format,
+        usage: Usage,
+        samples: Samples,
+        reversed_z: bool,
+    ) -> Self {
         let usage = usage | Usage::DEPTH_STENCIL_ATTACHMENT;
         let depth =
             Image::new(gpu, Image::info(format, SIZE).usage(usage).samples(samples)).unwrap();
         let has_stencil = format >= Format::D16_UNORM_S8_UINT;
         let aspects = if has_stencil { Aspects::DEPTH | Aspects::STENCIL } else { Aspects::DEPTH };
-        let mut rig = Rig::of(gpu, renderer(gpu, 1), image_info(RGBA8, SIZE).samples(samples));
+        let mut rig = Rig::of(gpu, fx, image_info(RGBA8, SIZE).samples(samples));
         rig.retarget(|desc| {
             desc.depth(DepthDesc::new(depth.handle, format, usage)).reversed_z(reversed_z)
         });
@@ -137,6 +149,41 @@ fn nothing_in_front_of_a_cloaked_mesh_leaks_into_it() {
         }
         let mut blind = Host::new(gpu, Format::D32_SFLOAT, Usage::empty(), Samples::TYPE_1, false);
         assert!(blind.ghost_of_pillar(0.5) > 50, "with no readable depth there is a ghost");
+    });
+}
+
+#[test]
+fn depth_that_is_sampled_in_place_looks_as_its_copy_does_and_is_kept() {
+    on_modern_gpu(|gpu| {
+        let formats = [Format::D32_SFLOAT, Format::D16_UNORM, Format::D32_SFLOAT_S8_UINT];
+        for (case, format) in formats.into_iter().cycle().take(6).enumerate() {
+            let (reversed_z, store_op_none) = (case % 2 == 1, case >= 3);
+            // SAFETY: the device has Vulkan 1.3, and outlives the renderer.
+            let fx = unsafe { Renderer::new(gpu.renderer_desc(1).store_op_none(store_op_none)) };
+            let mut host =
+                Host::of(gpu, fx.unwrap(), format, Usage::SAMPLED, Samples::TYPE_1, reversed_z);
+            let wave = Shockwave::in_world(Vec3::ZERO, 20.0).strength(1.0);
+            let [planned, every_draw] = [CopyMode::Planned, CopyMode::EveryDraw].map(|mode| {
+                host.rig.fx.set_copy_mode(mode);
+                host.draw_pillars(&[(55, 0.5), (95, 0.9999)]);
+                // The second recording needs the depth that the first left.
+                host.rig.draw(0.0, &[&wave]);
+                assert_eq!(host.rig.draw(0.0, &[&wave, &wave]).waves, 2);
+                let lines: Vec<_> = host.rig.fx.commands().map(|it| it.to_string()).collect();
+                let count = |words| lines.iter().filter(|line| line.contains(words)).count();
+                let copies =
+                    host.rig.fx.commands().filter(|it| it.kind() == CommandKind::DepthCopy);
+                let counts = [copies.count(), count("depth in place"), count("not stored")];
+                (host.rig.read(), counts)
+            });
+            let unstored = 2 * usize::from(store_op_none);
+            assert_eq!([planned.1, every_draw.1], [[0, 2, unstored], [2, 0, unstored]]);
+            assert_eq!(planned.0, every_draw.0, "case {case}");
+            let pillar = Picture::plain([10, 96].into(), RED);
+            assert_eq!(planned.0.crop(55, 0, 10, 96), pillar, "case {case}");
+            assert_eq!(planned.0.crop(30, 0, 25, 96).count(|pixel| pixel == RED), 0);
+            assert_ne!(planned.0.crop(95, 0, 10, 96), pillar, "what is behind it is bent");
+        }
     });
 }
 

@@ -26,6 +26,8 @@ pub struct GpuOptions<'a> {
     pub validation: Option<&'a Messages>,
     /// With these it is a Vulkan 1.3 device. Without, it is 1.1 with no feature at all.
     pub features: Option<vk::PhysicalDeviceVulkan13Features<'static>>,
+    /// Whether to leave out the extensions that only make drawing cheaper.
+    pub is_plain: bool,
 }
 
 /// A physical device and one of its queue families.
@@ -59,6 +61,8 @@ pub struct Gpu {
     pub queue: vk::Queue,
     /// The index of that queue's family.
     pub queue_family: u32,
+    /// Whether passes may use `VK_ATTACHMENT_STORE_OP_NONE`.
+    pub has_store_op_none: bool,
     /// A pool for that family, whose buffers can be reset one by one.
     pub command_pool: vk::CommandPool,
     commands: vk::CommandBuffer,
@@ -73,7 +77,7 @@ impl Gpu {
         let version = options.features.map_or(vk::API_VERSION_1_1, |_| vk::API_VERSION_1_3);
         let instance = Instance::new(version, &[], options.validation)?;
         let choice = pick_by_name(instance.devices()?, options.device)?;
-        Self::open(&instance, choice, &[], options.features)
+        Self::open_with(&instance, choice, &[], options.features, options.is_plain)
     }
 
     /// `choice` is from `instance`, and offers `required_extensions` and `features`.
@@ -81,13 +85,27 @@ impl Gpu {
         instance: &Rc<Instance>,
         choice: QueueChoice,
         required_extensions: &[&CStr],
+        features: Option<impl vk::ExtendsDeviceCreateInfo>,
+    ) -> Result<Rc<Self>> {
+        Self::open_with(instance, choice, required_extensions, features, false)
+    }
+
+    fn open_with(
+        instance: &Rc<Instance>,
+        choice: QueueChoice,
+        required_extensions: &[&CStr],
         mut features: Option<impl vk::ExtendsDeviceCreateInfo>,
+        is_plain: bool,
     ) -> Result<Rc<Self>> {
         let QueueChoice { physical, family: queue_family } = choice;
         // SAFETY: the physical device is one of this instance's.
         let offered =
             unsafe { instance.raw.enumerate_device_extension_properties(physical.handle) }?;
-        let names = [required_extensions, &extensions::for_device(&offered)].concat();
+        let store_op_none = if is_plain { &[] } else { extensions::for_store_op_none(&offered) };
+        let mut names =
+            [required_extensions, &extensions::for_device(&offered), store_op_none].concat();
+        names.sort();
+        names.dedup();
         let extensions: Vec<_> = names.iter().map(|name| name.as_ptr()).collect();
         let queues = [vk::DeviceQueueCreateInfo::default()
             .queue_family_index(queue_family)
@@ -109,6 +127,7 @@ impl Gpu {
                 device,
                 physical,
                 queue_family,
+                has_store_op_none: !store_op_none.is_empty(),
                 command_pool: vk::CommandPool::null(),
                 commands: vk::CommandBuffer::null(),
                 allocator: OnceCell::new(),

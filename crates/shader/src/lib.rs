@@ -48,6 +48,8 @@ mod loops;
 #[cfg(feature = "link")]
 mod module;
 #[cfg(feature = "link")]
+mod nearness;
+#[cfg(feature = "link")]
 mod opaque_uniforms;
 #[cfg(feature = "link")]
 mod output;
@@ -70,6 +72,7 @@ mod varyings;
 pub use {
     epilogue::{Epilogue, LightOutput},
     module::Scalar,
+    nearness::with_negated_depth,
     opaque_uniforms::with_opaque_uniforms,
     parameters::{Member, Numbers, ParameterBlock},
     reflect::ParsedStage,

@@ -55,7 +55,8 @@ impl Offscreen {
             &gpu.device,
             FRAMES_IN_FLIGHT,
         )
-        .debug_utils(gpu.instance.has_debug_utils);
+        .debug_utils(gpu.instance.has_debug_utils)
+        .store_op_none(gpu.has_store_op_none);
         // SAFETY: `Self` keeps the device alive, and waits for each frame before the next.
         let mut renderer = unsafe { Renderer::new(desc) }?;
         let scene = load_scene(&mut renderer, path, frame)?;

@@ -100,6 +100,7 @@ impl DeviceOptions {
             device: self.device.as_deref(),
             validation: self.validate.then_some(messages),
             features: None,
+            is_plain: false,
         }
     }
 }

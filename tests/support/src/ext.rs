@@ -11,6 +11,7 @@ impl GpuExt for Gpu {
     fn renderer_desc(&self, frames_in_flight: u32) -> RendererDesc<'_> {
         RendererDesc::new(&self.instance.raw, self.physical.handle, &self.device, frames_in_flight)
             .debug_utils(self.instance.has_debug_utils)
+            .store_op_none(self.has_store_op_none)
     }
 }
 

@@ -43,12 +43,12 @@ pub fn rect(x: i32, y: i32, width: u32, height: u32) -> vk::Rect2D {
     vk::Rect2D { offset: vk::Offset2D { x, y }, extent: vk::Extent2D { width, height } }
 }
 
-/// Runs a test on a Vulkan 1.1 device with no feature enabled.
+/// Runs a test on a Vulkan 1.1 device with no feature or extension enabled.
 pub fn on_gpu(test: impl FnOnce(&Rc<Gpu>)) {
     validated(None, test).unwrap();
 }
 
-/// Runs a test on a Vulkan 1.3 device with dynamic rendering and synchronization2.
+/// Runs a test on a Vulkan 1.3 device with dynamic rendering, synchronization2 and `STORE_OP_NONE`.
 pub fn on_modern_gpu(test: impl FnOnce(&Rc<Gpu>)) {
     let features = vk::PhysicalDeviceVulkan13Features::default();
     validated(Some(features.dynamic_rendering(true).synchronization2(true)), test).unwrap();
@@ -60,7 +60,9 @@ pub fn validated(
 ) -> anyhow::Result<()> {
     keep_glsl_tables();
     let messages = Messages::default();
-    let gpu = Gpu::new(GpuOptions { device: None, validation: Some(&messages), features }).unwrap();
+    let is_plain = features.is_none();
+    let options = GpuOptions { device: None, validation: Some(&messages), features, is_plain };
+    let gpu = Gpu::new(options).unwrap();
     test(&gpu);
     drop(Rc::into_inner(gpu).expect("the test kept the device, so leaks would not be seen"));
     messages.check()
