@@ -419,13 +419,13 @@ enum AshfxTimingKind
  {
     // A part that has no kind of its own.
     ASHFX_TIMING_KIND_OTHER = 0,
-    // All the canvas steps of one effect.
+    // All the canvas steps of one effect, or of one layer of a playback.
     ASHFX_TIMING_KIND_STEPS = 1,
     // One wave. The timings of its copy and its draws follow it, and are part of it.
     ASHFX_TIMING_KIND_WAVE = 2,
     // The copies of a wave.
     ASHFX_TIMING_KIND_COPY = 3,
-    // One effect's draws within a wave.
+    // One effect's draws within a wave. Each layer of a playback has a timing of its own.
     ASHFX_TIMING_KIND_EFFECT = 4,
 };
 #ifndef __cplusplus
@@ -1021,7 +1021,8 @@ typedef struct {
     uint32_t recording;
     // For steps and draws, the number of their effect in the recording, from 0. Otherwise -1.
     int32_t effect;
-    // Its label, as in a capture. It is valid until the renderer's next `ashfx_get_timings`.
+    // Its label, as in a capture. That of a layer has all its names: `world / explosion / smoke`.
+    // It is valid until the renderer's next `ashfx_get_timings`.
     const char *label;
     // How long it took, in nanoseconds.
     uint64_t duration_ns;
@@ -1425,6 +1426,9 @@ AshfxResult ashfx_clip_load(AshfxRenderer *renderer,
 //
 // It is not used again.
 AshfxResult ashfx_clip_unload(AshfxRenderer *renderer, const AshfxClip *clip);
+
+// Changes what captures and timings call a clip. `name` is UTF-8, and is not kept.
+AshfxResult ashfx_clip_set_name(const AshfxClip *clip, const char *name);
 
 // Describes a clip.
 AshfxResult ashfx_clip_get_info(const AshfxClip *clip, AshfxClipInfo *info, size_t struct_size);

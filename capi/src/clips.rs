@@ -153,6 +153,20 @@ pub unsafe extern "C" fn ashfx_clip_unload(
     }
 }
 
+/// Changes what captures and timings call a clip. `name` is UTF-8, and is not kept.
+#[doc = pointer_rules!()]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ashfx_clip_set_name(
+    clip: *const AshfxClip,
+    name: *const c_char,
+) -> AshfxResult {
+    // SAFETY: the caller's promises.
+    guard("ashfx_clip_set_name", || unsafe {
+        shared(clip, "clip")?.clip.set_name(text(name, "name")?);
+        Ok(())
+    })
+}
+
 /// Describes a clip.
 #[doc = pointer_rules!()]
 #[unsafe(no_mangle)]

@@ -84,13 +84,13 @@ growable!(AshfxMemoryReport ends with buffers);
 pub enum AshfxTimingKind {
     /// A part that has no kind of its own.
     Other = 0,
-    /// All the canvas steps of one effect.
+    /// All the canvas steps of one effect, or of one layer of a playback.
     Steps = 1,
     /// One wave. The timings of its copy and its draws follow it, and are part of it.
     Wave = 2,
     /// The copies of a wave.
     Copy = 3,
-    /// One effect's draws within a wave.
+    /// One effect's draws within a wave. Each layer of a playback has a timing of its own.
     Effect = 4,
 }
 
@@ -108,7 +108,8 @@ pub struct AshfxTiming {
     recording: u32,
     /// For steps and draws, the number of their effect in the recording, from 0. Otherwise -1.
     effect: i32,
-    /// Its label, as in a capture. It is valid until the renderer's next `ashfx_get_timings`.
+    /// Its label, as in a capture. That of a layer has all its names: `world / explosion / smoke`.
+    /// It is valid until the renderer's next `ashfx_get_timings`.
     label: *const c_char,
     /// How long it took, in nanoseconds.
     duration_ns: u64,
@@ -277,7 +278,10 @@ pub unsafe extern "C" fn ashfx_get_timings(
             }
             // All the labels go first, because the buffer may move while it grows.
             state.labels.clear();
-            state.labels.extend(renderer.timings().flat_map(|it| it.label.bytes().chain([0])));
+            // As in a capture, a NUL in a name becomes a space.
+            let in_c = |byte| if byte == 0 { b' ' } else { byte };
+            let labels = renderer.timings().flat_map(|it| it.label.bytes().map(in_c).chain([0]));
+            state.labels.extend(labels);
             let mut label = state.labels.as_ptr();
             for (index, timing) in renderer.timings().take(capacity as usize).enumerate() {
                 let place = timings.byte_add(index * struct_size);

@@ -65,11 +65,9 @@ impl Playground {
                 }
                 let mut playhead = scene.duration().map(|_| Playhead::default());
                 let time = scene.time().min(scene.duration().unwrap_or(f64::INFINITY));
-                // A player is timed as one effect.
-                let has_times = self.times.is_measured && firing.is_none();
                 let count = scene.layers().len();
                 for (index, layer) in scene.layers_mut().iter_mut().enumerate() {
-                    let cost = self.times.effects.get(index).filter(|_| has_times);
+                    let cost = self.times.effects.get(index).filter(|_| self.times.is_measured);
                     if let Some(result) = ui
                         .push_id(index, |ui| {
                             effect(ui, layer, time, playhead.as_mut(), cost, index + 1 == count)

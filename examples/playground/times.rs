@@ -14,7 +14,7 @@ pub struct Times {
     pub device: String,
     /// False on a queue with no timestamps.
     pub is_measured: bool,
-    /// For each of the scene's effects.
+    /// For each of the effects of the scene or the clip.
     pub effects: Vec<Recent>,
     pub copies: Recent,
     pub total: Recent,
@@ -39,8 +39,13 @@ impl Times {
                 TimingKind::Copy => copies += milliseconds,
                 _ => {}
             }
-            if let Some(&index) = timing.effect.and_then(|effect| drawn.get(effect as usize)) {
-                effects[index] += milliseconds;
+            // A clip's file is drawn by one call, and a scene by one for each effect that is on.
+            let index = match scene.duration() {
+                Some(_) => timing.layer.map(|layer| layer as usize),
+                None => timing.effect.and_then(|effect| drawn.get(effect as usize).copied()),
+            };
+            if let Some(sum) = index.and_then(|index| effects.get_mut(index)) {
+                *sum += milliseconds;
             }
         }
 

@@ -3,8 +3,6 @@
 
 use std::{fmt, ops::Range, sync::Arc};
 
-use super::Painter;
-
 /// A name that outlives frames, so that using it costs the same however long it is.
 #[derive(Clone, Debug)]
 pub(crate) struct Name {
@@ -117,6 +115,13 @@ impl Names {
         }
     }
 
+    /// Adds a part of the current owner.
+    #[inline]
+    pub(super) fn add_part(&mut self, name: &Name) -> Owner {
+        let name = self.share(name);
+        self.add(Entry::Part { within: self.current, name })
+    }
+
     #[inline]
     fn add(&mut self, entry: Entry) -> Owner {
         self.entries.push(entry);
@@ -213,25 +218,5 @@ impl fmt::Display for Label<'_> {
             separator = " / ";
         }
         Ok(())
-    }
-}
-
-impl Painter<'_> {
-    /// Puts all that `body` draws under `name`, within the names that are already open.
-    #[inline(always)]
-    pub(crate) fn named<T>(&mut self, name: &Name, body: impl FnOnce(&mut Self) -> T) -> T {
-        let names = &mut self.list.names;
-        let part = Entry::Part { within: names.current, name: names.share(name) };
-        let owner = names.add(part);
-        self.on_behalf_of(owner, body)
-    }
-
-    /// Gives all that `body` draws to `owner`.
-    #[inline(always)]
-    pub(crate) fn on_behalf_of<T>(&mut self, owner: Owner, body: impl FnOnce(&mut Self) -> T) -> T {
-        let before = std::mem::replace(&mut self.list.names.current, owner);
-        let result = body(self);
-        self.list.names.current = before;
-        result
     }
 }

@@ -4,7 +4,7 @@ use bytemuck::Pod;
 use glam::{Vec2, Vec3};
 
 use super::{
-    DrawList, ResolvedView,
+    DrawList, Name, Owner, ResolvedView,
     notes::{Note, Subject},
 };
 use crate::{
@@ -110,6 +110,22 @@ impl Painter<'_> {
     fn subject_of_notes(&self) -> Subject {
         let depth = self.view.target.depth.map(|depth| depth.image);
         Subject { depth, viewport: self.view.viewport() }
+    }
+
+    /// Puts all that `body` draws under `name`, within the names that are already open.
+    #[inline(always)]
+    pub(crate) fn named<T>(&mut self, name: &Name, body: impl FnOnce(&mut Self) -> T) -> T {
+        let owner = self.list.names.add_part(name);
+        self.on_behalf_of(owner, body)
+    }
+
+    /// Gives all that `body` draws to `owner`.
+    #[inline(always)]
+    pub(crate) fn on_behalf_of<T>(&mut self, owner: Owner, body: impl FnOnce(&mut Self) -> T) -> T {
+        let before = std::mem::replace(&mut self.list.names.current, owner);
+        let result = body(self);
+        self.list.names.current = before;
+        result
     }
 
     /// Runs `body`. If it fails, its draws and its changes to canvases are taken back.

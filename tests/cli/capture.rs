@@ -2,9 +2,9 @@
 
 use crate::{ashfx, data, fails};
 
+/// The capture of a file in `tests/data`, as XML.
 #[cfg(not(target_vendor = "apple"))]
-#[test]
-fn a_capture_has_labels_and_names() {
+fn capture_of(scene: &str) -> String {
     use std::{fs, process::Command};
 
     use crate::succeeds;
@@ -12,13 +12,7 @@ fn a_capture_has_labels_and_names() {
     let folder = tempfile::tempdir().unwrap();
     let [out, capture, xml] =
         ["out.png", "my frame.rdc", "frame.xml"].map(|name| folder.path().join(name));
-    succeeds(
-        ashfx("render", &data("scenes/every-key.toml"))
-            .arg("-o")
-            .arg(&out)
-            .arg("--capture")
-            .arg(&capture),
-    );
+    succeeds(ashfx("render", &data(scene)).arg("-o").arg(&out).arg("--capture").arg(&capture));
     succeeds(
         Command::new("renderdoccmd")
             .args(["convert", "-c", "xml", "-f"])
@@ -26,8 +20,37 @@ fn a_capture_has_labels_and_names() {
             .arg("-o")
             .arg(&xml),
     );
-    let xml = fs::read_to_string(xml).unwrap();
+    assert!(out.exists());
+    fs::read_to_string(xml).unwrap()
+}
 
+#[cfg(not(target_vendor = "apple"))]
+#[test]
+fn a_captured_draw_is_under_its_clip_and_its_layer() {
+    let xml = capture_of("clips/every-key.toml");
+    let (mut open, mut drawn) = (Vec::new(), Vec::new());
+    for chunk in xml.split("<chunk ").skip(1) {
+        let is_call = |name: &str| chunk.lines().next().unwrap().contains(name);
+        if is_call("vkCmdBeginDebugUtilsLabelEXT") {
+            let (before, _) = chunk.split_once("</string>").unwrap();
+            open.push(before.rsplit_once('>').unwrap().1);
+        } else if is_call("vkCmdEndDebugUtilsLabelEXT") {
+            open.pop().unwrap();
+        } else if is_call("vkCmdDraw") {
+            drawn.push(open.join(">"));
+        }
+    }
+    assert!(open.is_empty());
+    for layer in ["cloak", "trail>steps", "trail", "hero", "glow.frag", "shockwave"] {
+        let names = format!(">every-key>{layer}");
+        assert!(drawn.iter().any(|path| path.ends_with(&names)), "{layer} in {drawn:?}");
+    }
+}
+
+#[cfg(not(target_vendor = "apple"))]
+#[test]
+fn a_capture_has_labels_and_names() {
+    let xml = capture_of("scenes/every-key.toml");
     let labels = [
         "ashfx",
         "wave 0",
@@ -66,7 +89,6 @@ fn a_capture_has_labels_and_names() {
     .iter()
     .sum();
     assert!(made > 40 && count("vkSetDebugUtilsObjectNameEXT") >= made - 3, "{made}");
-    assert!(out.exists());
 }
 
 #[test]

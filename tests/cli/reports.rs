@@ -61,6 +61,24 @@ fn a_plan_reads_as_waves_of_commands() {
 }
 
 #[test]
+fn a_plan_and_a_bench_name_the_layers_of_a_clip() {
+    let folder = tempfile::tempdir().unwrap();
+    let clip = folder.path().join("puff.toml");
+    let text = "version = 1\nduration = 9\nsize = [32, 32]
+        [[effect]]\nkind = 'sprite'\nsize = [8, 8]\nname = \"two\\nlines\"";
+    std::fs::write(&clip, text).unwrap();
+    let plan = succeeds(&mut ashfx("plan", &clip));
+    assert!(plan.contains("draw sprite in puff / two\\nlines, 8x8"), "{plan}");
+    let plan: Value = serde_json::from_str(&succeeds(ashfx("plan", &clip).arg("--json"))).unwrap();
+    let draw = plan["commands"].as_array().unwrap().iter().find(|it| it["kind"] == "draw");
+    assert_eq!(draw.unwrap()["names"], serde_json::json!(["puff", "two\nlines"]));
+
+    let rows = succeeds(ashfx("bench", &clip).args(["--frames", "1", "--json"]));
+    let rows: Value = serde_json::from_str(&rows).unwrap();
+    assert_eq!(rows[0]["parts"][0]["label"], "puff / two\nlines");
+}
+
+#[test]
 fn bench_reports_every_figure_for_every_scene() {
     let mut command = ashfx("bench", &data("reference/stack.toml"));
     command.arg(data("reference/trail.toml")).args(["--frames", "2", "--validate"]);

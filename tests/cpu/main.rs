@@ -12,6 +12,7 @@ mod inferred;
 mod instances;
 mod misuse;
 mod modules;
+mod names;
 mod on_demand;
 mod player;
 mod public_names;

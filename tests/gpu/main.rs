@@ -26,6 +26,7 @@ mod inferred;
 mod large_effects;
 mod looks;
 mod memory;
+mod names;
 mod own_effects;
 mod own_material;
 mod planner;

@@ -53,6 +53,27 @@ TEST(a_clip_describes_itself) {
     CHECK(badge.kind == ASHFX_PARAMETER_KIND_TEXTURE && !badge.default_value);
 }
 
+TEST(a_layer_is_timed_under_its_clips_name) {
+    const AshfxClip *clip = load_blast(stage);
+    fire_at(stage, clip, {160, 90});
+    OK(ashfx_enable_timing(stage.fx, stage.host.queue_family));
+    const auto is_timed = [&](const std::string &label) {
+        for (int frame = 0; frame < 3; ++frame) play_on_backdrop(stage, 0.25);
+        AshfxTiming timings[32];
+        uint32_t count;
+        OK(ashfx_get_timings(stage.fx, timings, sizeof *timings, 32, &count));
+        CHECK(count <= 32);
+        for (uint32_t index = 0; index < count; ++index)
+            if (timings[index].label == label) return true;
+        return false;
+    };
+    CHECK(is_timed("blast / glow.frag"));
+    OK(ashfx_clip_set_name(clip, "mine"));
+    CHECK(is_timed("mine / glow.frag"));
+    FAILS(ashfx_clip_set_name(nullptr, "mine"), NULL, "`clip`");
+    FAILS(ashfx_clip_set_name(clip, nullptr), NULL, "`name`");
+}
+
 // ../installed/ does the same from Rust, and compares.
 TEST(clips_are_placed_moved_set_and_cancelled) {
     const AshfxClip *clip = load_blast(stage);

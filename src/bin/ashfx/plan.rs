@@ -138,7 +138,13 @@ fn command_json(command: Command<'_>) -> Value {
     let area =
         |it: vk::Rect2D| json!([it.offset.x, it.offset.y, it.extent.width, it.extent.height]);
     let areas: Vec<_> = command.areas().map(area).collect();
-    let mut json = json!({ "kind": kind, "wave": command.wave(), "areas": areas, "text": command.to_string() });
+    let mut json = json!({
+        "kind": kind,
+        "wave": command.wave(),
+        "names": command.names().collect::<Vec<_>>(),
+        "areas": areas,
+        "text": command.to_string(),
+    });
     if let Some(reads) = command.inferred_reads() {
         let place = reads.defeated_at.map(|(file, line)| json!({ "file": file, "line": line }));
         json["reads"] = json!({ "area": reads.area.map(area), "bounded": reads.is_bounded, "defeated_at": place });

@@ -3,7 +3,7 @@
 use std::{
     alloc::{GlobalAlloc, Layout, System},
     cell::{Cell, RefCell},
-    ffi::{CStr, c_void},
+    ffi::{CStr, c_char, c_void},
     mem::transmute,
 };
 
@@ -56,6 +56,9 @@ pub struct Spy {
     pub fail: Option<(std::ops::Range<u64>, vk::Result)>,
     /// What a `watched_instance` gives as its devices' `timestampPeriod`.
     pub timestamp_period: Option<f32>,
+    /// The labels so far, while they are being collected.
+    labels: Option<Vec<String>>,
+    open_labels: usize,
 }
 
 impl Spy {
@@ -72,6 +75,16 @@ impl Spy {
                 "{parts:?} is not watched"
             );
             spy.watched.iter().filter(|(name, ..)| is_wanted(name)).map(|(.., calls)| calls).sum()
+        })
+    }
+
+    /// The labels that a renderer on a `watched_instance` records in `body`, indented by their depth.
+    pub fn labels(body: impl FnOnce()) -> Vec<String> {
+        Self::with(|spy| spy.labels = Some(Vec::new()));
+        body();
+        Self::with(|spy| {
+            assert_eq!(spy.open_labels, 0, "a label was left open");
+            spy.labels.take().unwrap()
         })
     }
 
@@ -168,7 +181,63 @@ pub fn watched_device(gpu: &Gpu) -> ash::Device {
     unsafe { ash::Device::load_with(load, gpu.device.handle()) }
 }
 
-/// The instance with a function table that heeds `Spy::timestamp_period`. Call it after `watched_device`.
+const GET_FUNCTION: &str = "vkGetDeviceProcAddr";
+const BEGIN_LABEL: &str = "vkCmdBeginDebugUtilsLabelEXT";
+const END_LABEL: &str = "vkCmdEndDebugUtilsLabelEXT";
+
+/// # Safety
+///
+/// As for the Vulkan function.
+unsafe extern "system" fn begin_label(
+    commands: vk::CommandBuffer,
+    label: *const vk::DebugUtilsLabelEXT<'_>,
+) {
+    // SAFETY: the caller's promises.
+    let text = unsafe { CStr::from_ptr((*label).p_label_name) }.to_str().unwrap();
+    Spy::with(|spy| {
+        if let Some(labels) = &mut spy.labels {
+            labels.push("  ".repeat(spy.open_labels) + text);
+        }
+        spy.open_labels += 1;
+    });
+    let real = Spy::enter(BEGIN_LABEL, false).unwrap();
+    // SAFETY: this is the signature of the real function, and its caller's arguments.
+    unsafe { transmute::<usize, vk::PFN_vkCmdBeginDebugUtilsLabelEXT>(real)(commands, label) }
+}
+
+/// # Safety
+///
+/// As for the Vulkan function.
+unsafe extern "system" fn end_label(commands: vk::CommandBuffer) {
+    Spy::with(|spy| spy.open_labels = spy.open_labels.checked_sub(1).expect("a label is open"));
+    let real = Spy::enter(END_LABEL, false).unwrap();
+    // SAFETY: this is the signature of the real function, and its caller's arguments.
+    unsafe { transmute::<usize, vk::PFN_vkCmdEndDebugUtilsLabelEXT>(real)(commands) }
+}
+
+/// # Safety
+///
+/// As for `vkGetDeviceProcAddr`.
+unsafe extern "system" fn get_function(
+    device: vk::Device,
+    name: *const c_char,
+) -> vk::PFN_vkVoidFunction {
+    let get = Spy::enter(GET_FUNCTION, false).unwrap();
+    // SAFETY: `get` has this signature, and each stand-in has that of the function that it names.
+    unsafe {
+        let real = transmute::<usize, vk::PFN_vkGetDeviceProcAddr>(get)(device, name)?;
+        let (name, wrapped) = match CStr::from_ptr(name).to_str().unwrap() {
+            BEGIN_LABEL => (BEGIN_LABEL, begin_label as *const c_void),
+            END_LABEL => (END_LABEL, end_label as *const c_void),
+            _ => return Some(real),
+        };
+        Spy::with(|spy| spy.watched.push((name, real as usize, 0)));
+        transmute::<*const c_void, vk::PFN_vkVoidFunction>(wrapped)
+    }
+}
+
+/// The instance with a function table that heeds `Spy::timestamp_period` and watches labels. Call it
+/// after `watched_device`.
 pub fn watched_instance(gpu: &Gpu) -> ash::Instance {
     const NAME: &str = "vkGetPhysicalDeviceProperties";
 
@@ -193,6 +262,8 @@ pub fn watched_instance(gpu: &Gpu) -> ash::Instance {
     let mut table = real.fp_v1_0().clone();
     Spy::with(|spy| spy.watched.push((NAME, table.get_physical_device_properties as usize, 0)));
     table.get_physical_device_properties = properties;
+    Spy::with(|spy| spy.watched.push((GET_FUNCTION, table.get_device_proc_addr as usize, 0)));
+    table.get_device_proc_addr = get_function;
     ash::Instance::from_parts_1_3(
         real.handle(),
         table,

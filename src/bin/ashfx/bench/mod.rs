@@ -75,7 +75,11 @@ fn row_json(device: &str, figures: &Figures) -> Value {
 }
 
 fn table(rows: &[Figures], out: &mut impl Write) -> std::io::Result<()> {
-    let width = rows.iter().map(|row| row.scene.chars().count()).fold(24, usize::max);
+    /// A longer label pushes its own figure along, and not the whole table.
+    const WIDEST_LABEL: usize = 64;
+    let labels = rows.iter().flat_map(|row| &row.parts).map(|part| part_heading(&part.label));
+    let width = labels.map(|label| label.chars().count().min(WIDEST_LABEL)).fold(24, usize::max);
+    let width = rows.iter().map(|row| row.scene.chars().count()).fold(width, usize::max);
     writeln!(
         out,
         "{:width$}  frame ms  floor ms   x floor  every-draw ms   once ms  record us",
@@ -90,8 +94,13 @@ fn table(rows: &[Figures], out: &mut impl Write) -> std::io::Result<()> {
         )?;
         let total: f64 = parts.iter().map(|part| part.ms).sum();
         for Part { label, ms } in parts.iter().filter(|_| total > 0.0) {
-            writeln!(out, "{:width$} {:8.0}%", format!("  {label}"), 100.0 * ms / total)?;
+            writeln!(out, "{:width$} {:8.0}%", part_heading(label), 100.0 * ms / total)?;
         }
     }
     Ok(())
+}
+
+/// A name may have any characters, and its row is still one line.
+fn part_heading(label: &str) -> String {
+    format!("  {}", label.replace(char::is_control, " "))
 }
