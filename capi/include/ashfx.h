@@ -1021,7 +1021,7 @@ typedef struct {
     uint32_t recording;
     // For steps and draws, the number of their effect in the recording, from 0. Otherwise -1.
     int32_t effect;
-    // Its label, as in a capture. That of a layer has all its names: `world / explosion / smoke`.
+    // Its label, as in a capture. That of a layer has all its names: `world / explosion / sparks`.
     // It is valid until the renderer's next `ashfx_get_timings`.
     const char *label;
     // How long it took, in nanoseconds.

@@ -108,7 +108,7 @@ pub struct AshfxTiming {
     recording: u32,
     /// For steps and draws, the number of their effect in the recording, from 0. Otherwise -1.
     effect: i32,
-    /// Its label, as in a capture. That of a layer has all its names: `world / explosion / smoke`.
+    /// Its label, as in a capture. That of a layer has all its names: `world / explosion / sparks`.
     /// It is valid until the renderer's next `ashfx_get_timings`.
     label: *const c_char,
     /// How long it took, in nanoseconds.

@@ -41,7 +41,7 @@ pub enum TimingKind {
 pub struct Timing<'a> {
     /// What it covers.
     pub kind: TimingKind,
-    /// Its label, as in a capture. That of a layer has all its names: `world / explosion / smoke`.
+    /// Its label, as in a capture. That of a layer has all its names: `world / explosion / sparks`.
     pub label: &'a str,
     /// The number of its recording in the frame, from 0, among those that drew anything.
     pub recording: u32,

@@ -6,7 +6,7 @@ use ashfx::{
     scene::Scene,
 };
 use support::{
-    RGBA8, Rig, SIZE, image_info, on_gpu,
+    RGBA8, Rig, SIZE, image_info, on_gpu, renderer,
     spy::{Spy, heap_allocations, watched_device, watched_instance},
 };
 
@@ -120,5 +120,36 @@ fn steps_and_scratch_passes_are_under_their_layers() {
         assert_eq!(timed(rig, TimingKind::Steps), [foam, foam]);
         let mist = ("scratch passes: world / wake / mist", Some(0), Some(1));
         assert!(timed(rig, TimingKind::Effect).contains(&mist));
+    });
+}
+
+#[test]
+fn the_sorted_clips_of_a_scene_keep_their_names_and_their_numbers() {
+    on_gpu(|gpu| {
+        let mut rig = Rig::of(gpu, renderer(gpu, 1), image_info(RGBA8, SIZE));
+        let folder = tempfile::tempdir().unwrap();
+        let dot = "version = 1\nduration = 9\n[[effect]]\nkind = 'sprite'\nsize = [99, 99]";
+        std::fs::write(folder.path().join("dot.toml"), dot).unwrap();
+        let clip = "[[effect]]\nkind = 'clip'\nclip = 'dot.toml'";
+        let text = format!(
+            "version = 1\nsize = {SIZE}\ncamera = {{ eye = [0, 0, 5], look_at = [0, 0, 0] }}
+            {clip}\nname = 'near'\nposition = [0, 0, 1]
+            {clip}\nname = 'off'\nenabled = false
+            {clip}\nname = 'behind'\nposition = [0, 0, 50]
+            {clip}\nname = 'far'\nposition = [0, 0, -1]
+            [[effect]]\nkind = 'sprite'\nname = 'score'\ncenter = [9, 9]\nsize = [999, 999]"
+        );
+        let scene = Scene::parse(&mut rig.fx, &text, folder.path().join("scene.toml")).unwrap();
+        rig.view = scene.view(rig.target);
+        rig.fx.enable_timing(gpu.queue_family).unwrap();
+        for _ in 0..2 {
+            rig.frame(0.0, |frame| scene.draw(frame).unwrap());
+        }
+        let expected = [
+            ("far / dot / sprite", Some(2), Some(0)),
+            ("near / dot / sprite", Some(0), Some(0)),
+            ("sprite: score", Some(3), None),
+        ];
+        assert_eq!(timed(&rig, TimingKind::Effect), expected);
     });
 }
