@@ -24,6 +24,11 @@ layout(push_constant) uniform Shockwave {
     float inverse_width;
     // The cosine and sine of the turn of the axes that `gain` and a mask are along.
     vec2 turn;
+    // Only for a tilted wave. Along its quad's two sides: the change in w, and in the pixel times w.
+    vec2 side_w;
+    vec4 sides;
+    // The least and the greatest pixel that it may read.
+    vec4 reads;
 } wave;
 
 ASHFX_TEXTURE(0, mask);
@@ -74,6 +79,14 @@ vec4 with_rim(vec4 stored, vec2 from_center, float weight) {
     return veiled(ashfx_stored(color), ashfx_decode(wave.rim_color), cover);
 }
 
+// From the point of a tilted wave's plane that is `offset` sides of its quad before this pixel's.
+vec2 tilted_offset(vec2 pixel, vec2 offset) {
+    float w = dot(wave.side_w, offset);
+    vec2 change = wave.sides.xy * offset.x + wave.sides.zw * offset.y - pixel * w;
+    // That point may be behind the eye.
+    return change * gl_FragCoord.w / max(1.0 - w * gl_FragCoord.w, 0.1);
+}
+
 void main() {
     vec2 weight;
     if (HAS_MASK) {
@@ -90,6 +103,12 @@ void main() {
     vec2 pixel = ashfx_pixel();
     mat2 turn = mat2(wave.turn, -wave.turn.y, wave.turn.x);
     vec2 push = turn * (ease(weight * wave.ramp) * wave.gain * ((pixel - wave.center) * turn));
+    vec2 from_center = pixel - wave.center;
+    if (ashfx_is_tilted) {
+        push = tilted_offset(pixel, ease(weight * wave.ramp) * wave.gain * (ashfx_uv - 0.5));
+        push = pixel - clamp(pixel - push, wave.reads.xy, wave.reads.zw);
+        from_center = 100.0 * tilted_offset(pixel, 0.01 * (ashfx_uv - 0.5));
+    }
     if (DEPTH_GUARD) {
         if (ashfx_touches_foreground(pixel - push)) {
             // A rim goes on, unpushed, right up to what is in front.
@@ -100,7 +119,7 @@ void main() {
     vec4 pushed = ashfx_screen(pixel - push);
     if (HAS_FRINGE_OR_RIM) {
         if (wave.fringe > 0.0) pushed = fringed(pixel, push, pushed);
-        if (wave.rim > 0.0) pushed = with_rim(pushed, pixel - wave.center, max(weight.x, weight.y));
+        if (wave.rim > 0.0) pushed = with_rim(pushed, from_center, max(weight.x, weight.y));
     }
     if (ashfx_premultiplied_target) {
         // Blending cannot make a pixel clearer, so this replaces it.

@@ -14,6 +14,7 @@ ASHFX_TEXTURE(0, canvas);
 
 void main() {
     vec2 from_corner = ashfx_along_(ashfx_view.inverse_world_x_axis, ashfx_pixel() - trail.corner);
-    if (ashfx_nearest(canvas, from_corner * trail.scale).r < 0.5) discard;
+    vec2 uv = ashfx_is_tilted ? ashfx_uv : from_corner * trail.scale;
+    if (ashfx_nearest(canvas, uv).r < 0.5) discard;
     ashfx_color = trail.color;
 }

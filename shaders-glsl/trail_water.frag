@@ -68,6 +68,7 @@ vec3 unblended(vec3 color) { return from_blended(vec4(color, 1.0)).rgb; }
 
 void main() {
     vec2 texel = ashfx_along_(ashfx_view.inverse_world_x_axis, ashfx_pixel() - trail.corner) * trail.scale;
+    if (ashfx_is_tilted) texel = ashfx_uv * trail.size;
     // The edges sway, in waves so wide that they do not squeeze the fade.
     float sway = 3.0 * streaks(texel, 16.0 + 8.0 * trail.softness, 6.0, 1.0) - 1.5;
     vec2 swayed = texel + vec2(trail.softness * sway, 0.0);

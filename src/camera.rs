@@ -2,54 +2,125 @@
 
 use glam::{DMat4, DVec3, DVec4, Mat4, Vec2, Vec3, Vec4, Vec4Swizzles, camera::rh};
 
-use crate::geometry::Rect;
+use crate::{easing::ease, geometry::Rect};
+
+/// The planes of the cameras that the library makes.
+const NEAR: f32 = 0.1;
+const FAR: f32 = 100.0;
 
 /// The transform from the world to clip space.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {
     view_projection: Mat4,
+    up: Vec3,
 }
 
 impl Camera {
     /// A camera from the host's `projection * view`, in Vulkan's clip space: y down and depth from
     /// 0 to 1. For reversed Z, also set [`TargetDesc::reversed_z`](crate::TargetDesc::reversed_z).
     pub fn new(view_projection: Mat4) -> Self {
-        Self { view_projection }
+        Self { view_projection, up: Vec3::Y }
     }
 
     /// A perspective camera in a right-handed world with y up, from 0.1 to 100 units, as scene
     /// files have. `fov_y` is in radians and `aspect` is width over height.
     pub fn look_at(eye: Vec3, look_at: Vec3, fov_y: f32, aspect: f32) -> Self {
-        let is_vertical = (look_at - eye).normalize().cross(Vec3::Y).length_squared() < 1e-10;
-        let view =
-            rh::view::look_at_mat4(eye, look_at, if is_vertical { Vec3::NEG_Z } else { Vec3::Y });
-        Self::new(rh::proj::vulkan::perspective(fov_y, aspect, 0.1, 100.0) * view)
+        let projection = rh::proj::vulkan::perspective(fov_y, aspect, NEAR, FAR);
+        Self::new(projection * view(eye, look_at))
+    }
+
+    /// The same with no perspective. It sees `height` units from its bottom to its top.
+    pub fn orthographic(eye: Vec3, look_at: Vec3, height: f32, aspect: f32) -> Self {
+        let half = 0.5 * height * Vec2::new(aspect, 1.0);
+        let projection =
+            rh::proj::vulkan::orthographic(-half.x, half.x, -half.y, half.y, NEAR, FAR);
+        Self::new(projection * view(eye, look_at))
+    }
+
+    /// Says which way is up in the world. What faces the camera keeps its top that way when the
+    /// camera rolls. With zero it rolls with the camera. Default: y.
+    #[must_use]
+    pub fn with_up(self, up: Vec3) -> Self {
+        Self { up, ..self }
     }
 
     /// Mirrors y, for a projection with y up that the host draws with a negative viewport height.
     #[must_use]
     pub fn flip_y(self) -> Self {
-        Self::new(Mat4::from_scale(Vec3::new(1.0, -1.0, 1.0)) * self.view_projection)
+        let view_projection = Mat4::from_scale(Vec3::new(1.0, -1.0, 1.0)) * self.view_projection;
+        Self { view_projection, ..self }
     }
 
     /// The matrix that draws use.
     pub fn view_projection(&self) -> Mat4 {
         self.view_projection
     }
+
+    pub(crate) fn is_finite(&self) -> bool {
+        self.view_projection.is_finite() && self.up.is_finite()
+    }
+
+    /// The cosine and sine of the clockwise turn from the screen's up to the world's.
+    pub(crate) fn roll(&self) -> Vec2 {
+        // Less than this is rounding.
+        const LEAST_SINE: f32 = 1e-4;
+        // Looking straight up or down, the world's up has no direction on screen. So the roll fades
+        // out between these sines of the angle from the vertical, which are 30 and 12 degrees.
+        const FADE: [f32; 2] = [0.5, 0.2];
+        let up = self.up.normalize_or_zero();
+        let [right, down] = screen_axes(&self.view_projection).map(|axis| axis.dot(up));
+        let on_screen = Vec2::new(-down, if right.abs() < LEAST_SINE { 0.0 } else { right });
+        let share = ease(((on_screen.length() - FADE[1]) / (FADE[0] - FADE[1])).clamp(0.0, 1.0));
+        let angle = share * on_screen.to_angle();
+        if angle == 0.0 { Vec2::X } else { Vec2::from_angle(angle) }
+    }
 }
 
-/// The matrix that takes a point in clip space to its homogeneous offset from the eye. An
-/// orthographic camera has no eye, so there the offset starts at the near plane.
-pub(crate) fn from_eye(camera: &Mat4, reversed_z: bool) -> Mat4 {
+fn view(eye: Vec3, look_at: Vec3) -> Mat4 {
+    let is_vertical = (look_at - eye).normalize().cross(Vec3::Y).length_squared() < 1e-10;
+    rh::view::look_at_mat4(eye, look_at, if is_vertical { Vec3::NEG_Z } else { Vec3::Y })
+}
+
+fn is_orthographic(camera: &Mat4) -> bool {
+    camera.row(3).xyz() == Vec3::ZERO
+}
+
+/// The screen's right and its down, as unit vectors in the world.
+pub(crate) fn screen_axes(camera: &Mat4) -> [Vec3; 2] {
+    // An off-centre or jittered projection leans both towards the line of sight.
+    let ahead = camera.row(3).xyz().normalize_or_zero();
+    [0, 1].map(|row| camera.row(row).xyz().reject_from_normalized(ahead).normalize_or_zero())
+}
+
+/// The way out of the screen, for the result of [`eye`].
+pub(crate) fn screen_backwards(camera: &Mat4, eye: Vec4) -> Vec3 {
+    if eye.w == 0.0 { eye.xyz() } else { -camera.row(3).xyz() }
+}
+
+/// The eye and 1. That of an orthographic camera is infinitely far: the way towards it, and 0.
+pub(crate) fn eye(camera: &Mat4, reversed_z: bool) -> Vec4 {
+    // The eye is the one point whose clip x, y and w are all 0.
+    let eye = camera.as_dmat4().inverse().z_axis;
+    match is_orthographic(camera) {
+        true => (if reversed_z { eye } else { -eye }).xyz().as_vec3().extend(0.0),
+        false => (eye / eye.w).as_vec4(),
+    }
+}
+
+/// What shaders get as the eye, and the matrix that takes a point in clip space to its homogeneous
+/// offset from that. An orthographic camera has no eye, so there the offset starts at the near plane.
+pub(crate) fn eye_and_way(camera: &Mat4, reversed_z: bool) -> (Vec4, Mat4) {
     // In `f32`, a camera far from the origin would lose the distance in rounding.
     let to_world = camera.as_dmat4().inverse();
-    // The eye is the one point whose clip x, y and w are all 0.
     let eye = to_world.z_axis;
-    if camera.row(3).xyz() != Vec3::ZERO {
-        return (DMat4::from_translation(-eye.xyz() / eye.w) * to_world).as_mat4();
+    if !is_orthographic(camera) {
+        let eye = eye.xyz() / eye.w;
+        return (eye.as_vec3().extend(1.0), (DMat4::from_translation(-eye) * to_world).as_mat4());
     }
     let near = if reversed_z { -eye.xyz() } else { DVec3::ZERO };
-    DMat4::from_cols(DVec4::ZERO, DVec4::ZERO, eye, near.extend(to_world.w_axis.w)).as_mat4()
+    let middle = (to_world.w_axis.xyz() - near) / to_world.w_axis.w;
+    let way = DMat4::from_cols(DVec4::ZERO, DVec4::ZERO, eye, near.extend(to_world.w_axis.w));
+    (middle.as_vec3().extend(0.0), way.as_mat4())
 }
 
 /// The pixels that the box from `min` to `max` can cover in a viewport of `size`, if any.

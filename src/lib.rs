@@ -75,7 +75,9 @@ pub use camera::Camera;
 pub use clip::{
     Clip, Ending, Keyframes, Layer, Part, Place, PlaybackFailure, Player, Script, Sighting, Tween,
 };
-pub use draw::{Art, Billboard, Cull, Draw, Effect, ImageState, Painter, Reads, Shape};
+pub use draw::{
+    Art, Billboard, Cull, Draw, Effect, Faced, Facing, ImageState, Painter, Reads, Shape,
+};
 pub use easing::Easing;
 #[cfg(feature = "godot")]
 pub use effect::GodotVersion;

@@ -341,6 +341,29 @@ typedef uint32_t AshfxCull;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// Which way a flat shape is turned, where it stands in the 3D world.
+enum AshfxFacing
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // As its layer is, in an effect that a clip draws. Elsewhere it faces the camera.
+    ASHFX_FACING_DEFAULT = 0,
+    // It is parallel to the screen.
+    ASHFX_FACING_CAMERA = 1,
+    // Its top points along an axis, about which it turns to the camera. An axis of 0 is y.
+    ASHFX_FACING_UPRIGHT = 2,
+    // It lies in the plane whose normal is an axis. An axis of 0 is z.
+    ASHFX_FACING_PLANE = 3,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum AshfxFacing AshfxFacing;
+#else
+typedef uint32_t AshfxFacing;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // What a parameter holds. Later releases may add kinds.
 enum AshfxParameterKind
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -759,6 +782,9 @@ typedef struct {
     VkBool32 has_2d_camera;
     // The point of the world that the camera looks at, and zooms and turns about. Move it by this.
     double pivot[2];
+    // Which way is up in the 3D world. What faces the camera keeps its top that way when the camera
+    // rolls. With zero it rolls with the camera. The default is y.
+    double up[3];
 } AshfxView;
 
 // The description of one parameter. Its pointers are valid as long as its instance or clip is.
@@ -828,13 +854,20 @@ typedef struct {
     AshfxVec2 center;
     // Whether it is at `position` and not at `center`. Its view then needs a camera.
     VkBool32 has_position;
-    // In the 3D world. Its 3D effects move there. Its flat ones face the camera there, shrink
-    // with distance and are hidden by what is nearer.
+    // In the 3D world. Its 3D effects move there. Its flat ones stand there, each with its
+    // facing, and are hidden by what is nearer.
     AshfxVec3 position;
     // Multiplies all its sizes. Default: 1.
     float scale;
     // Turns its flat effects clockwise on the screen, in radians.
     float rotation;
+    // A quaternion that turns its 3D effects, and its flat ones that do not face the camera.
+    // Default: (0, 0, 0, 1), no turn.
+    AshfxVec4 orientation;
+    // The facing of those of its flat effects that have none of their own.
+    AshfxFacing facing;
+    // The axis of that facing, in the clip's own world.
+    AshfxVec3 axis;
 } AshfxPlace;
 
 // The description of a clip.
@@ -969,6 +1002,10 @@ typedef struct {
     AshfxCull cull;
     // Where a billboard is in the world. Its quad is in world units about this.
     AshfxVec3 position;
+    // Which way a billboard is turned, or any flat shape of a clip in the world.
+    AshfxFacing facing;
+    // The axis of that facing.
+    AshfxVec3 axis;
 } AshfxDraw;
 
 // The work in one recording, apart from texture uploads.
@@ -1260,6 +1297,11 @@ AshfxResult ashfx_instance_set_mesh(AshfxInstance *instance, AshfxMeshId mesh, c
 
 // Gives it the canvas that it keeps its state in, as a trail needs.
 AshfxResult ashfx_instance_set_canvas(AshfxInstance *instance, AshfxCanvasId canvas);
+
+// Sets which way `ashfx_draw_instance` turns it, where it has a `position`. `axis` may be null.
+AshfxResult ashfx_instance_set_facing(AshfxInstance *instance,
+                                      AshfxFacing facing,
+                                      const AshfxVec3 *axis);
 
 // Adds an instance to the open recording, with its present values.
 AshfxResult ashfx_draw_instance(AshfxRenderer *renderer,

@@ -5,17 +5,21 @@ use std::{
     rc::Rc,
 };
 
-use ashfx::{Clip, Place, PlaybackId, TextureId};
+use ashfx::{
+    Clip, Place, PlaybackId, TextureId,
+    glam::{Quat, Vec4},
+};
 
 use crate::{
     boundary::{array, check_pointer, exclusive, guard, output, shared, text},
+    draw::{RawFacing, read_facing},
     error::{AshfxResult, Failure, Outcome},
     growable::{init, read, write},
     loaded_clip::AshfxClip,
     parameters::{AshfxParameter, Descriptions},
     player::{AshfxPlayer, start},
     renderer::{AshfxRenderer, enter},
-    values::{AshfxPlaybackId, AshfxTextureId, AshfxVec2, AshfxVec3, Bool32},
+    values::{AshfxPlaybackId, AshfxTextureId, AshfxVec2, AshfxVec3, AshfxVec4, Bool32},
 };
 
 /// The description of a clip.
@@ -42,16 +46,23 @@ pub struct AshfxPlace {
     center: AshfxVec2,
     /// Whether it is at `position` and not at `center`. Its view then needs a camera.
     has_position: Bool32,
-    /// In the 3D world. Its 3D effects move there. Its flat ones face the camera there, shrink
-    /// with distance and are hidden by what is nearer.
+    /// In the 3D world. Its 3D effects move there. Its flat ones stand there, each with its
+    /// facing, and are hidden by what is nearer.
     position: AshfxVec3,
     /// Multiplies all its sizes. Default: 1.
     scale: f32,
     /// Turns its flat effects clockwise on the screen, in radians.
     rotation: f32,
+    /// A quaternion that turns its 3D effects, and its flat ones that do not face the camera.
+    /// Default: (0, 0, 0, 1), no turn.
+    orientation: AshfxVec4,
+    /// The facing of those of its flat effects that have none of their own.
+    facing: RawFacing,
+    /// The axis of that facing, in the clip's own world.
+    axis: AshfxVec3,
 }
 
-growable!(AshfxPlace ends with rotation);
+growable!(AshfxPlace ends with rotation, axis);
 
 impl Default for AshfxPlace {
     fn default() -> Self {
@@ -62,6 +73,9 @@ impl Default for AshfxPlace {
             position: AshfxVec3::default(),
             scale: 1.0,
             rotation: 0.0,
+            orientation: Vec4::W.into(),
+            facing: 0,
+            axis: AshfxVec3::default(),
         }
     }
 }
@@ -80,7 +94,11 @@ unsafe fn read_place(place: *const AshfxPlace) -> Outcome<Place> {
     } else {
         Place::at(given.center.into())
     };
-    Ok(origin.scale(given.scale).rotation(given.rotation))
+    let origin = origin.facing(read_facing(given.facing, given.axis)?.unwrap_or_default());
+    Ok(origin
+        .scale(given.scale)
+        .rotation(given.rotation)
+        .orientation(Quat::from_vec4(given.orientation.into())))
 }
 
 fn check_playing(was_found: bool) -> Outcome {

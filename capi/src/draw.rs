@@ -3,8 +3,8 @@
 use std::ffi::c_void;
 
 use ashfx::{
-    Art, CanvasId, Cull, Draw, MeshId, Quad, Reads, Rect, ShaderId, Shape, TextureId,
-    glam::{Mat4, Vec2, Vec4},
+    Art, CanvasId, Cull, Draw, Facing, MeshId, Quad, Reads, Rect, ShaderId, Shape, TextureId,
+    glam::{Mat4, Vec2, Vec3, Vec4},
 };
 use bytemuck::CheckedBitPattern;
 
@@ -57,6 +57,34 @@ pub enum AshfxCull {
 
 /// `AshfxCull` in the header, before it is checked.
 pub type RawCull = u32;
+
+/// Which way a flat shape is turned, where it stands in the 3D world.
+#[derive(Clone, Copy, CheckedBitPattern)]
+#[repr(u32)]
+pub enum AshfxFacing {
+    /// As its layer is, in an effect that a clip draws. Elsewhere it faces the camera.
+    Default = 0,
+    /// It is parallel to the screen.
+    Camera = 1,
+    /// Its top points along an axis, about which it turns to the camera. An axis of 0 is y.
+    Upright = 2,
+    /// It lies in the plane whose normal is an axis. An axis of 0 is z.
+    Plane = 3,
+}
+
+/// `AshfxFacing` in the header, before it is checked.
+pub type RawFacing = u32;
+
+/// `None` for the default.
+pub(crate) fn read_facing(facing: RawFacing, axis: AshfxVec3) -> Outcome<Option<Facing>> {
+    let axis = Some(Vec3::from(axis)).filter(|axis| *axis != Vec3::ZERO);
+    Ok(match choice(facing, "facing")? {
+        AshfxFacing::Default => None,
+        AshfxFacing::Camera => Some(Facing::Camera),
+        AshfxFacing::Upright => Some(axis.map_or(Facing::UPRIGHT, Facing::Upright)),
+        AshfxFacing::Plane => Some(axis.map_or(Facing::PLANE, Facing::Plane)),
+    })
+}
 
 /// Where a draw may read the screen. Only this much is copied, plus what filtering touches.
 #[derive(Clone, Copy, CheckedBitPattern)]
@@ -168,9 +196,13 @@ pub struct AshfxDraw {
     cull: RawCull,
     /// Where a billboard is in the world. Its quad is in world units about this.
     position: AshfxVec3,
+    /// Which way a billboard is turned, or any flat shape of a clip in the world.
+    facing: RawFacing,
+    /// The axis of that facing.
+    axis: AshfxVec3,
 }
 
-growable!(AshfxDraw ends with position);
+growable!(AshfxDraw ends with position, axis);
 
 /// The `blur` or `levels` of a draw that declares none.
 const UNDECLARED: f32 = -1.0;
@@ -267,6 +299,9 @@ impl AshfxDraw {
             AshfxCull::Front => Cull::Front,
         });
         draw = draw.depth_write(self.depth_write.get());
+        if let Some(facing) = read_facing(self.facing, self.axis)? {
+            draw = draw.facing(facing);
+        }
         if self.in_pixels.get() {
             draw = draw.in_pixels();
         }

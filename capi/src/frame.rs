@@ -2,7 +2,11 @@
 
 use std::ffi::c_char;
 
-use ashfx::{Camera, Effect, Renderer, TargetId, View, ViewTransform, ash::vk, glam::Mat4};
+use ashfx::{
+    Camera, Effect, Renderer, TargetId, View, ViewTransform,
+    ash::vk,
+    glam::{DVec3, Mat4},
+};
 
 use crate::{
     boundary::{array, handle, optional_name},
@@ -68,9 +72,12 @@ pub struct AshfxView {
     has_2d_camera: Bool32,
     /// The point of the world that the camera looks at, and zooms and turns about. Move it by this.
     pivot: [f64; 2],
+    /// Which way is up in the 3D world. What faces the camera keeps its top that way when the camera
+    /// rolls. With zero it rolls with the camera. The default is y.
+    up: [f64; 3],
 }
 
-growable!(AshfxView ends with offset, pivot);
+growable!(AshfxView ends with offset, pivot, up);
 
 impl Default for AshfxView {
     fn default() -> Self {
@@ -95,6 +102,7 @@ impl Default for AshfxView {
             offset: AshfxVec2::default(),
             has_2d_camera: Bool32::default(),
             pivot: [0.0; 2],
+            up: DVec3::Y.to_array(),
         }
     }
 }
@@ -114,6 +122,7 @@ unsafe fn read_view(view: *const AshfxView) -> Outcome<View> {
         // SAFETY: the caller's promise.
         let camera =
             Camera::new(Mat4::from_cols_slice(unsafe { array(given.camera, 16, "camera") }?));
+        let camera = camera.with_up(DVec3::from(given.up).as_vec3());
         view = view.camera(if given.flip_y.get() { camera.flip_y() } else { camera });
     }
     if [given.depth_entry, given.depth_exit] != [AshfxImageState::default(); 2] {

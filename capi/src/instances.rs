@@ -3,17 +3,19 @@
 use std::ffi::{CString, c_char};
 
 use ashfx::{
-    CanvasId, Definition, EffectInstance, MeshId, Parameters, Renderer, TextureId, glam::Mat4,
+    CanvasId, Definition, Effect, EffectInstance, Facing, MeshId, Painter, Parameters, Renderer,
+    TextureId, glam::Mat4,
 };
 
 use crate::{
     boundary::{array, check_pointer, exclusive, guard, output, shared, text},
+    draw::{RawFacing, read_facing},
     error::{AshfxResult, Failure, Outcome},
     frame::draw,
     growable::write,
     parameters::{AshfxParameter, Descriptions},
     renderer::{AshfxRenderer, enter},
-    values::{AshfxCanvasId, AshfxMeshId, AshfxTextureId},
+    values::{AshfxCanvasId, AshfxMeshId, AshfxTextureId, AshfxVec3},
 };
 
 /// An effect with its values. It has the names and units of scene files, so angles are in degrees.
@@ -21,6 +23,7 @@ use crate::{
 pub struct AshfxInstance {
     pub(crate) effect: EffectInstance,
     parameters: Descriptions,
+    facing: Facing,
 }
 
 impl AshfxInstance {
@@ -39,10 +42,16 @@ impl AshfxInstance {
     }
 }
 
+impl Effect for AshfxInstance {
+    fn draw(&self, painter: &mut Painter<'_>) -> ashfx::Result<()> {
+        painter.with_facing(self.facing, |painter| self.effect.draw(painter))
+    }
+}
+
 fn create(renderer: &Renderer, effect: &str) -> Outcome<*mut AshfxInstance> {
     let effect = renderer.instance(effect)?;
     let parameters = Descriptions::new(effect.parameters());
-    Ok(Box::into_raw(Box::new(AshfxInstance { effect, parameters })))
+    Ok(Box::into_raw(Box::new(AshfxInstance { effect, parameters, facing: Facing::Camera })))
 }
 
 /// The name of the effect at `index`, among the built-in ones and those that you added, or null
@@ -258,6 +267,22 @@ pub unsafe extern "C" fn ashfx_instance_set_canvas(
     })
 }
 
+/// Sets which way `ashfx_draw_instance` turns it, where it has a `position`. `axis` may be null.
+#[doc = pointer_rules!()]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ashfx_instance_set_facing(
+    instance: *mut AshfxInstance,
+    facing: RawFacing,
+    axis: *const AshfxVec3,
+) -> AshfxResult {
+    // SAFETY: the caller's promises.
+    guard("ashfx_instance_set_facing", || unsafe {
+        let axis = if axis.is_null() { AshfxVec3::default() } else { *shared(axis, "axis")? };
+        exclusive(instance, "instance")?.facing = read_facing(facing, axis)?.unwrap_or_default();
+        Ok(())
+    })
+}
+
 /// Adds an instance to the open recording, with its present values.
 #[doc = pointer_rules!()]
 #[unsafe(no_mangle)]
@@ -269,7 +294,7 @@ pub unsafe extern "C" fn ashfx_draw_instance(
     // SAFETY: the caller's promises.
     unsafe {
         enter("ashfx_draw_instance", renderer, |state| {
-            draw(&mut state.renderer, &shared(instance, "instance")?.effect, name)
+            draw(&mut state.renderer, shared(instance, "instance")?, name)
         })
     }
 }

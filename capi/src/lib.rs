@@ -63,7 +63,7 @@ mod profiling;
 // Only C makes values of these, so unless they are exported their variants count as unused.
 pub use {
     brushes::AshfxMotion,
-    draw::{AshfxCull, AshfxReads, AshfxShape},
+    draw::{AshfxCull, AshfxFacing, AshfxReads, AshfxShape},
     player::AshfxEasing,
     profiling::AshfxCopyMode,
     shaders::{AshfxBlend, AshfxShaderFor},

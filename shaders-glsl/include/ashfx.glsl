@@ -99,6 +99,16 @@ float ashfx_scene_distance(vec2 pixel) {
 // The same for this fragment.
 float ashfx_distance() { return ashfx_distance_(ashfx_pixel(), gl_FragCoord.z); }
 
+// Where this fragment is in the 3D world, which in a clip is the clip's own.
+vec3 ashfx_point() {
+    vec2 clip = 2.0 * ashfx_screen_uv() - 1.0;
+    vec4 way = ashfx_view.from_eye * vec4(clip, gl_FragCoord.z, 1.0);
+    vec3 point = ashfx_eye() + way.xyz / max(way.w, 1e-20);
+    if (ashfx_view.eye_.w != 0.0) return point;
+    // An orthographic camera's way starts beside its eye.
+    return point + inverse(mat3(ashfx_view.view_projection)) * vec3(clip, 0.0);
+}
+
 // From the target's colour space, as `ashfx_screen` gives it, and back, as `ashfx_color` takes it.
 // Linear and encoded colours have sRGB's primaries, and paper white at 1.
 vec3 ashfx_to_linear(vec3 color) {

@@ -29,6 +29,8 @@ layout(set = 0, binding = 0) uniform AshfxView {
     vec2 anchor_;
     vec2 anchor_pixel_;
     vec2 end_padding_;
+    // Its w is 0 for an orthographic camera, and else 1.
+    vec4 eye_;
 } ashfx_view;
 
 layout(set = 0, binding = 10) uniform AshfxDraw {
@@ -57,6 +59,8 @@ layout(constant_id = 2) const bool ashfx_premultiplied_target = false;
 layout(constant_id = 3) const bool ashfx_float_target = false;
 // Whether the target holds PQ with BT.2020 primaries.
 layout(constant_id = 4) const bool ashfx_hdr10_target = false;
+// Whether the draw is a flat shape in the world that does not face the camera.
+layout(constant_id = 5) const bool ashfx_is_tilted = false;
 
 // Paper white: a float target's value for it, or in HDR10 a multiple of 203 nits. Elsewhere 1.
 float ashfx_white_level() {
@@ -85,6 +89,23 @@ vec2 ashfx_offset_to_pixels(vec2 offset) { return ashfx_along_(ashfx_view.world_
 // Where a point of the world is in the viewport.
 vec2 ashfx_pixel_at(vec2 point) {
     return ashfx_view.anchor_pixel_ + ashfx_offset_to_pixels(point - ashfx_view.anchor_);
+}
+
+// The camera's place in the 3D world, which in a clip is the clip's own. For an orthographic camera
+// it is the middle of the near plane.
+vec3 ashfx_eye() { return ashfx_view.eye_.xyz; }
+
+// The way that the camera looks, as a unit vector.
+vec3 ashfx_view_direction() {
+    mat4 m = ashfx_view.view_projection;
+    vec3 deeper = vec3(m[0].z, m[1].z, m[2].z) * -ashfx_view.nearness_sign;
+    return normalize(ashfx_view.eye_.w == 0.0 ? deeper : vec3(m[0].w, m[1].w, m[2].w));
+}
+
+// The way in which it sees a point of the world. For an orthographic camera all are the same.
+vec3 ashfx_view_direction(vec3 point) {
+    vec3 way = ashfx_view.eye_.w == 0.0 ? ashfx_view_direction() : point - ashfx_eye();
+    return way * inversesqrt(max(dot(way, way), 1e-36));
 }
 
 // The host's clock modulo 3600 seconds.

@@ -48,7 +48,7 @@ impl Picture {
         }
     }
 
-    /// The cheapest way that is right on a flat shape of so many `pixels`, or else on a mesh.
+    /// The cheapest way that is right on a flat shape of so many `pixels`, or else in perspective.
     pub fn sampled(&self, painter: &Painter<'_>, pixels: Option<Vec2>) -> Sampled {
         /// Up to this ratio, one sample loses no sharpness that shows.
         const NEARLY_EVEN: f32 = 1.02;
@@ -64,8 +64,10 @@ impl Picture {
         if is_even && self.cell.is_none() { Sampled::Even } else { Sampled::Footprint }
     }
 
-    /// The part of a quad, `pixels` in size, where it may show.
-    pub fn visible_part(&self, pixels: Vec2) -> Rect {
+    /// The part of a quad, `pixels` in size, where it may show. In perspective it has no one size.
+    pub fn visible_part(&self, pixels: Option<Vec2>) -> Rect {
+        // A size of 0 allows for the coarsest mip level.
+        let pixels = pixels.unwrap_or(Vec2::ZERO);
         let Some(size) = self.texture.size.map(|size| size.as_vec2()) else { return Rect::UNIT };
         let visible = self.texture.visible_part;
         let cell = self.cell.unwrap_or(Rect::from_corners(Vec2::ZERO, size));

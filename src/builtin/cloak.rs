@@ -320,7 +320,8 @@ impl Effect for Cloak {
         if is_intact && self.refraction_only {
             return Ok(());
         }
-        let parts = [picture.visible_part(quad.size())];
+        let pixels = (self.mesh.is_none() && !painter.is_tilted(None)).then(|| quad.size());
+        let parts = [picture.visible_part(pixels)];
         let shape =
             self.mesh.map_or(Shape::Parts(quad, &parts), |(mesh, model)| Shape::Mesh(mesh, model));
         let pair = if self.mesh.is_some() { shaders.mesh } else { shaders.flat };
@@ -339,7 +340,7 @@ impl Effect for Cloak {
         };
         let look = match self.edge_glow > 0.0 {
             true => GLOWS,
-            false => picture.sampled(painter, self.mesh.is_none().then(|| quad.size())) as u32,
+            false => picture.sampled(painter, pixels) as u32,
         };
         if !is_intact {
             let guard = if guards_depth { DEPTH_GUARD } else { 0 };

@@ -54,9 +54,9 @@ parameters! {
         exposure: f32 = 0.0, Accepts::number(-8.0, 8.0).slider(-2.0, 4.0);
         /// Draws the speed lines as tapered strokes, with no shards, and smooths their edges and the tones'.
         antialias: bool = false, Accepts::TOGGLE;
-        /// Above 0 the tones are printed as dots of ink, this many pixels apart.
+        /// Above 0 the tones are printed as dots of ink, this many pixels apart, times its clip's scale.
         halftone: f32 = 0.0, Accepts::number(0.0, 256.0).slider(0.0, 16.0);
-        /// The width of the ink along the picture's edges, in pixels.
+        /// The width of the ink along the picture's edges, in pixels, times its clip's scale.
         outline: f32 = 0.0, Accepts::number(0.0, 16.0).slider(0.0, 6.0);
     }
     optional {
@@ -95,6 +95,10 @@ push_block! {
         antialias: u32,
     }
 }
+
+/// In pixels, the closest dots and the thinnest outline that a clip's scale can lead to.
+const LEAST_HALFTONE: f32 = 2.0;
+const LEAST_OUTLINE: f32 = 0.5;
 
 /// The variant for a panel that the 2D camera turns. The burst in it stays upright.
 const TURNED: u32 = 1;
@@ -149,6 +153,11 @@ impl Effect for Manga {
         let shake = Vec2::new(hash(48.0 * beat, 1.7), hash(2.3, 51.0 * beat)) - 0.5;
         let focus = self.focus * size;
         let unit = if self.isotropic { Vec2::splat(size.y) } else { size };
+        // The pen follows its clip's scale, but not its distance, which would leave nothing to read.
+        let scaled =
+            |pixels: f32, least: f32| (pixels * painter.clip_scale()).max(pixels.min(least));
+        let (halftone, outline) =
+            (scaled(self.halftone, LEAST_HALFTONE), scaled(self.outline, LEAST_OUTLINE));
         let push = Push {
             ink_color: self.ink_color,
             impact,
@@ -167,8 +176,8 @@ impl Effect for Manga {
             vignette: self.vignette_strength * impact * impact,
             // Encoded values are close to light to the power of 1 / 2.2.
             exposure_gain: (self.exposure / 2.2).exp2(),
-            halftone: if self.halftone > 0.0 { self.halftone.max(1.0) } else { 0.0 },
-            outline: self.outline,
+            halftone: if self.halftone > 0.0 { halftone.max(1.0) } else { 0.0 },
+            outline,
             antialias: self.antialias.into(),
         };
 
@@ -178,12 +187,12 @@ impl Effect for Manga {
             self.rect.map_or(viewport, |rect| transform.bounds(rect).intersection(&viewport));
         let [min, max] = [drawn.min(), drawn.max()].map(|pixel| (pixel - focus) / unit);
         let source = |d: Vec2| d * push.source_scale + push.source_origin;
-        let reach = 0.5 * self.outline.max(self.antialias.into());
+        let reach = 0.5 * outline.max(self.antialias.into());
         // The margin is for rounding, which grows with a focus far off the screen.
         let margin = 1e-6 * focus.length();
         let reads = Rect::from_corners(source(min), source(max)).grown(reach + margin);
         let Assets { shader, marks } = painter.assets::<Self>()?;
-        let draw = match self.rect.filter(|_| transform.is_turned()) {
+        let draw = match self.rect.filter(|_| transform.is_turned() || painter.is_tilted(None)) {
             Some(rect) => Draw::new(shader, Shape::Quad(transform.rect(rect))).variant(TURNED),
             None => Draw::new(shader, Shape::Quad(drawn.into())).uv(Rect::from_corners(min, max)),
         };

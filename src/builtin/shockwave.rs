@@ -3,11 +3,11 @@
 use std::f32::consts::{FRAC_PI_4, SQRT_2};
 
 use ashfx_shader::Blend;
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec4Swizzles};
 
 use super::support::{add_shader, screen_unit, texture_info};
 use crate::{
-    draw::{Draw, Effect, Painter, Reads, Shape},
+    draw::{Draw, Effect, Painter, Reads, Shape, Tilt},
     easing::ease,
     effect::{Accepts, Definition, Loader, Needs, ParameterKind, ParameterRole},
     error::Result,
@@ -97,6 +97,34 @@ push_block! {
         radius: f32,
         inverse_width: f32,
         turn: Vec2,
+        side_w: Vec2,
+        sides: [f32; 4],
+        reads: [f32; 4],
+    }
+}
+
+impl Push {
+    /// Has it push within the plane of a tilted `quad`, and returns where it reads. `drawn` is the
+    /// quad as it was grown.
+    #[cold]
+    fn tilt(
+        &mut self,
+        painter: &Painter<'_>,
+        tilt: &Tilt,
+        [quad, drawn]: [Quad; 2],
+        least_scale: Vec2,
+    ) -> Option<Rect> {
+        let axes = quad.axes();
+        let [x, y] = [axes.x_axis, axes.y_axis].map(|side| tilt.along(side));
+        let [across, down] = [x, y].map(|side| (side.xy() + side.w) * 0.5 * painter.size());
+        self.side_w = Vec2::new(x.w, y.w);
+        self.sides = [across.x, across.y, down.x, down.y];
+        // A push past the centre may end beyond the other side.
+        let reached = Quad { size: drawn.size * least_scale.abs().max(Vec2::ONE), ..drawn };
+        let viewport = Rect::from_corners(Vec2::ZERO, painter.size());
+        let reads = painter.tilted_bounds(tilt, &reached)?.grown(1.0).intersection(&viewport);
+        self.reads = [reads.min().x, reads.min().y, reads.max().x, reads.max().y];
+        Some(reads)
     }
 }
 
@@ -204,13 +232,13 @@ impl Effect for Shockwave {
         let peak = mask.map_or(Vec2::ONE, |mask| Vec2::new(mask.max.x, mask.max.y));
         let least_scale = 1.0 - (peak * ramp).map(ease) * gain;
         let drawn = bounds.grown(1.0).intersection(&Rect::from_corners(Vec2::ZERO, viewport));
-        let reads = match turn == Vec2::X {
+        let mut reads = match turn == Vec2::X {
             true => pulled_bounds(drawn, center, least_scale, viewport),
             false => turned_pulled_bounds(drawn, center, least_scale, turn, viewport),
         };
 
         let inverse_width = self.width.max(1e-9).recip();
-        let push = Push {
+        let mut push = Push {
             center,
             gain,
             rim_color: self.rim_color,
@@ -220,7 +248,15 @@ impl Effect for Shockwave {
             radius: self.radius,
             inverse_width,
             turn,
+            side_w: Vec2::ZERO,
+            sides: [0.0; 4],
+            reads: [0.0; 4],
         };
+        if let Some(tilt) = painter.tilt(self.position)? {
+            let quads = [Quad { size, ..quad }, quad];
+            let Some(tilted) = push.tilt(painter, &tilt, quads, least_scale) else { return Ok(()) };
+            reads = tilted;
+        }
         let shaders = painter.assets::<Self>()?;
         let mut draw = match self.sprite.zip(sprite) {
             Some((sprite, info)) if info.min.w < 1.0 => {
@@ -244,7 +280,8 @@ impl Effect for Shockwave {
         }
         let draw = draw.variant(variant).reads_depth(guards_depth);
         let uv = Rect::around(Vec2::splat(0.5), Vec2::splat(0.5 * growth));
-        painter.draw(draw.uv(uv).push(&push).in_pixels().reads(Reads::Rect(reads)))
+        painter
+            .draw(draw.uv(uv).push(&push).in_pixels().reads(Reads::Rect(reads)).with_tilted_reads())
     }
 }
 

@@ -1,13 +1,13 @@
 //! A textured quad.
 
 use ashfx_shader::Blend;
-use glam::{Vec2, Vec4};
+use glam::{Vec2, Vec3, Vec4};
 
 use super::art::{Picture, Sampled};
 use super::support::{add_shader, texture_info};
 use crate::{
     draw::{Draw, Effect, Painter, Shape},
-    effect::{Accepts, Definition, Loader, ParameterRole, StockTexture},
+    effect::{Accepts, Definition, Loader, Needs, ParameterRole, StockTexture},
     error::Result,
     geometry::{Quad, Rect},
     handle::ShaderId,
@@ -20,7 +20,7 @@ parameters! {
     pub struct Sprite {
         /// The centre, in pixels.
         center: Vec2 = Vec2::ZERO, Accepts::POSITION_2D;
-        /// The width and height, in pixels.
+        /// The width and height, in pixels, or in world units where it has a `position`.
         size: Vec2 = Vec2::new(128.0, 192.0), Accepts::SIZE;
         /// The clockwise turn: radians in the setter, degrees by name.
         rotation: f32 = 0.0, Accepts::ANGLE;
@@ -30,10 +30,14 @@ parameters! {
         flip_y: bool = false, Accepts::TOGGLE;
         /// A colour with opacity, which multiplies the picture.
         modulate: Vec4 = Vec4::ONE, Accepts::RGBA;
+        /// How it meets what is there, by its alpha. As a number: 0 over, 1 add, 2 subtract, 3 multiply.
+        blend: Blend = Blend::Over, Accepts::BLEND;
     }
     optional {
         /// The part of a sprite sheet to show, in texels.
         cell: Rect, Accepts::CELL;
+        /// A place in the world, where it is a billboard. It takes the place of `center`.
+        position: Vec3, Accepts::POSITION_3D;
     }
     textures {
         /// The picture. Without one it is a built-in figure.
@@ -46,12 +50,21 @@ impl Sprite {
     pub fn new(center: Vec2, size: Vec2) -> Self {
         Self { center, size, ..Self::DEFAULT }
     }
+
+    /// A sprite of `size` world units about `position`, so its [`View`](crate::View) needs a camera.
+    /// It is hidden by what is nearer.
+    pub fn in_world(position: Vec3, size: Vec2) -> Self {
+        Self { position: Some(position), size, ..Self::DEFAULT }
+    }
 }
 
 #[derive(Clone, Copy)]
 pub struct Shaders {
     opaque: ShaderId,
     blended: ShaderId,
+    added: ShaderId,
+    subtracted: ShaderId,
+    multiplied: ShaderId,
 }
 
 impl Definition for Sprite {
@@ -60,19 +73,32 @@ impl Definition for Sprite {
         ("center", ParameterRole::Center),
         ("size", ParameterRole::Size),
         ("rotation", ParameterRole::Rotation),
+        ("position", ParameterRole::Position),
     ];
     type Assets = Shaders;
 
     fn load(loader: &mut Loader<'_>) -> Result<Shaders> {
-        let desc = ShaderDesc::new("sprite", spirv!("sprite.frag")).variants(Sampled::COUNT);
+        let desc = |code| ShaderDesc::new("sprite", code).variants(Sampled::COUNT);
+        let (desc, multiplier) =
+            (desc(spirv!("sprite.frag")), desc(spirv!("sprite_multiply.frag")));
         Ok(Shaders {
             opaque: add_shader(loader, desc.blend(Blend::Replace)),
             blended: add_shader(loader, desc.blend(Blend::Over)),
+            added: add_shader(loader, desc.blend(Blend::Add)),
+            subtracted: add_shader(loader, desc.blend(Blend::Subtract)),
+            multiplied: add_shader(loader, multiplier.blend(Blend::Multiply)),
         })
     }
 
+    fn needs(&self) -> Needs {
+        Needs::default().camera(self.position.is_some())
+    }
+
     fn bounds(&self, _: &Painter<'_>) -> Option<Sphere> {
-        Some(Sphere::of_quad(self.center, self.size))
+        Some(match self.position {
+            Some(position) => Sphere::new(position, 0.5 * self.size.length()),
+            None => Sphere::of_quad(self.center, self.size),
+        })
     }
 }
 
@@ -82,7 +108,6 @@ impl Effect for Sprite {
         let shaders = painter.assets::<Self>()?;
         let texture = self.sprite.unwrap_or(painter.stock_texture(StockTexture::Figure));
         let info = texture_info(painter, texture, "sprite")?;
-        let quad = Quad::new(self.center, self.size).rotation(self.rotation);
         let picture = Picture {
             texture: info,
             cell: self.cell,
@@ -91,12 +116,28 @@ impl Effect for Sprite {
             modulate: self.modulate,
         };
         picture.check_cell()?;
-        let pixels = self.size * painter.transform().scale();
+        let quad = Quad::new(self.center, self.size).rotation(self.rotation);
+        let about_position = Quad { center: Vec2::ZERO, ..quad };
+        let pixels = match self.position {
+            _ if painter.is_tilted(self.position) => None,
+            Some(position) => {
+                painter.billboard(position)?.and_then(|it| Some(it.quad(about_position)?.size))
+            }
+            None => Some(self.size * painter.transform().scale()),
+        };
         let parts = [picture.visible_part(pixels)];
-        let is_opaque = info.min.w == 1.0 && self.modulate.w == 1.0;
-        let shader = if is_opaque { shaders.opaque } else { shaders.blended };
-        let variant = picture.sampled(painter, Some(pixels)) as u32;
-        let draw = Draw::new(shader, Shape::Parts(quad, &parts)).variant(variant);
+        let shape = match self.position {
+            Some(position) => Shape::Billboard(position, about_position),
+            None => Shape::Parts(quad, &parts),
+        };
+        let shader = match self.blend {
+            Blend::Add => shaders.added,
+            Blend::Subtract => shaders.subtracted,
+            Blend::Multiply => shaders.multiplied,
+            _ if info.min.w == 1.0 && self.modulate.w == 1.0 => shaders.opaque,
+            _ => shaders.blended,
+        };
+        let draw = Draw::new(shader, shape).variant(picture.sampled(painter, pixels) as u32);
         painter.draw(draw.texture(0, texture).art(&picture.art()))
     }
 }

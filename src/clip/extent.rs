@@ -41,7 +41,8 @@ impl Extent {
     pub fn at(&self, place: &Place) -> Option<Whereabouts> {
         let Some(position) = place.position() else {
             let can_be_culled = !self.has_flat_or_screen;
-            return self.solid.map(|bounds| Whereabouts { bounds, can_be_culled });
+            let turned = |solid: Sphere| Sphere::new(place.turn() * solid.center, solid.radius);
+            return self.solid.map(turned).map(|bounds| Whereabouts { bounds, can_be_culled });
         };
         // With a scale of 0, an infinite reach is still none.
         let radius = (self.reach.unwrap_or(0.0) * place.size()).max(0.0);

@@ -6,8 +6,10 @@ use super::{
     keyframes::{Keyframes, Ramp},
     pose::{Pose, PosedInstance, PosedMesh, Slot},
     solids::Solid,
+    stance::Stance,
 };
 use crate::{
+    draw::Facing,
     easing::Easing,
     effect::{BrushPath, EffectInstance, Parameter, Parameters},
     error::{Error, Result, check_count},
@@ -89,7 +91,7 @@ impl Layer {
     /// A typed effect or an instance. It keeps its values, until they are set or have keyframes.
     pub fn new(effect: impl Into<EffectInstance>) -> Self {
         Self {
-            values: PosedInstance { instance: effect.into(), mesh: None },
+            values: PosedInstance { instance: effect.into(), mesh: None, stance: Stance::DEFAULT },
             settings: Vec::new(),
             name: String::new(),
             is_enabled: true,
@@ -158,6 +160,15 @@ impl Layer {
     /// Has a parameter take whatever the game gives the clip's `clip_parameter`.
     pub fn set_clip_parameter(&mut self, name: &str, clip_parameter: &str) -> Result<()> {
         self.write(name, Setting::Input(clip_parameter.into()))
+    }
+
+    /// Sets its `facing` and its `axis`, which only a flat effect has.
+    pub fn set_facing(&mut self, facing: Facing) -> Result<()> {
+        let (choice, axis) = Stance::values_of(facing);
+        if let Some(axis) = axis {
+            self.set("axis", &axis.as_dvec3().to_array())?;
+        }
+        self.set("facing", &[choice.into()])
     }
 
     /// Draws it only from `start` until `end`. Default: the whole clip.
@@ -246,7 +257,7 @@ impl Layer {
             }
             Setting::Texture(texture) => match slot {
                 Slot::Instance(index) => self.values.instance.set_texture_at(index, *texture)?,
-                Slot::Pose(_) => parameter.accepts.check_texture(name)?,
+                Slot::Pose(_) | Slot::Stance(_) => parameter.accepts.check_texture(name)?,
             },
             Setting::Input(_) | Setting::Ramp(_) => {}
         }

@@ -25,6 +25,7 @@ mod script;
 mod sight;
 mod solids;
 mod stage;
+mod stance;
 mod timeline;
 mod track;
 mod tween;
@@ -58,3 +59,8 @@ pub use self::{
     tween::Tween,
 };
 pub(crate) use self::{keyframes::Ramp, tween::TweenRecipe};
+#[cfg(feature = "scene")]
+pub(crate) use {
+    pose::turn_by,
+    stance::{FACING, facing_of},
+};

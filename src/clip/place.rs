@@ -1,11 +1,11 @@
 //! Where a clip plays, and what that makes of its own pixels and its own world.
 
-use glam::{Mat4, Quat, Vec2, Vec3};
+use glam::{Mat4, Quat, Vec2, Vec3, Vec4};
 
 use crate::{
-    draw::{Nest, Painter},
+    draw::{Facing, Nest, Painter},
     effect::{Accepts, fields::check},
-    error::{Result, check_finite, check_range},
+    error::{Error, Result, check_finite, check_range},
     geometry::Quad,
     limits::{MAX_OFFSET, MAX_SCALE},
     transform::ViewTransform,
@@ -20,6 +20,8 @@ pub struct Place {
     origin: Origin,
     /// It has the scale and the turn, and no offset.
     shape: ViewTransform,
+    orientation: Quat,
+    facing: Facing,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -37,7 +39,7 @@ impl Place {
     }
 
     /// At `position` in the 3D world, so its view needs a camera. Its 3D effects move there. Its
-    /// flat ones face the camera there, shrink with distance and are hidden by what is nearer.
+    /// flat ones stand there, each with its [`Facing`], and are hidden by what is nearer.
     pub fn in_world(position: Vec3) -> Self {
         Self { origin: Origin::World(position), ..Self::default() }
     }
@@ -50,6 +52,17 @@ impl Place {
     /// Turns its flat effects clockwise on the screen, in radians. Default: 0.
     pub fn rotation(self, radians: f32) -> Self {
         Self { shape: self.shape.with_rotation(radians), ..self }
+    }
+
+    /// Turns its own 3D world: its 3D effects, and its flat ones that do not face the camera. The
+    /// quaternion may have any length but 0. Default: none.
+    pub fn orientation(self, orientation: Quat) -> Self {
+        Self { orientation, ..self }
+    }
+
+    /// The facing of those of its flat effects that have none of their own. Default: the camera.
+    pub fn facing(self, facing: Facing) -> Self {
+        Self { facing, ..self }
     }
 
     /// Its origin, if that is in the 3D world.
@@ -67,7 +80,17 @@ impl Place {
         self.shape.scale()
     }
 
+    /// From its own 3D world's directions to the host's.
+    #[inline]
+    pub(super) fn turn(&self) -> Quat {
+        self.orientation.normalize()
+    }
+
     pub(super) fn check(&self) -> Result<()> {
+        self.facing.check()?;
+        if Vec4::from(self.orientation).try_normalize().is_none() {
+            return Err(Error::invalid("orientation", "finite, and not zero"));
+        }
         check_range("scale", self.shape.scale(), 0.0, MAX_SCALE)?;
         check_finite("rotation", self.shape.rotation().is_finite())?;
         match &self.origin {
@@ -77,11 +100,12 @@ impl Place {
         }
     }
 
-    /// From the clip's pixels to the viewport's. `None` where the camera cannot see its origin.
+    /// From the clip's pixels to the viewport's. `None` where a layer with `facing` cannot show.
     fn to_pixels(
         self,
         painter: &Painter<'_>,
         pixels_per_unit: f32,
+        facing: Facing,
     ) -> Result<Option<ViewTransform>> {
         let transform = match self.origin {
             Origin::Unplaced => Some(painter.transform().after(&self.shape)),
@@ -90,9 +114,15 @@ impl Place {
             }
             Origin::World(position) => {
                 let size = Vec2::splat(self.shape.scale() / pixels_per_unit);
-                let pixel = painter.billboard(position)?;
+                let pixel = painter.billboard_facing(facing, position)?;
                 let pixel = pixel.and_then(|it| it.quad(Quad::new(Vec2::ZERO, size)));
-                pixel.map(|pixel| self.shape.with_scale(pixel.size.x).with_offset(pixel.center))
+                pixel.map(|pixel| {
+                    let shape = self.shape.with_scale(pixel.size.x).with_offset(pixel.center);
+                    match pixel.turn == Vec2::X {
+                        true => shape,
+                        false => shape.with_rotation(shape.rotation() + pixel.turn.to_angle()),
+                    }
+                })
             }
         };
         Ok(transform.filter(|it| {
@@ -115,6 +145,8 @@ pub(super) enum Space {
 pub(super) struct PlacedView {
     /// Its origin as a share of the viewport, or else the middle.
     pub focus: Vec2,
+    place: Place,
+    pixels_per_unit: f32,
     nest: Nest,
     shows_flat: bool,
     shows_world: bool,
@@ -128,35 +160,61 @@ impl PlacedView {
         age: f64,
         pixels_per_unit: f32,
     ) -> Result<Self> {
-        let to_pixels = place.to_pixels(painter, pixels_per_unit)?;
+        let to_pixels = place.to_pixels(painter, pixels_per_unit, Facing::Camera)?;
         let size = painter.size().max(Vec2::ONE);
         let transform = to_pixels.unwrap_or(ViewTransform::IDENTITY.with_offset(0.5 * size));
         let scale = place.shape.scale();
-        let position = match place.origin {
-            Origin::World(position) => Some(position),
-            _ => None,
+        let position = place.position();
+        let orientation = place.turn();
+        let model = match position {
+            Some(position) => {
+                let scale = Vec3::splat(scale.max(MAX_SCALE.recip()));
+                Some(Mat4::from_scale_rotation_translation(scale, orientation, position))
+            }
+            None => (orientation != Quat::IDENTITY).then(|| Mat4::from_quat(orientation)),
         };
-        let model = position.map(|position| {
-            let scale = Vec3::splat(scale.max(MAX_SCALE.recip()));
-            Mat4::from_scale_rotation_translation(scale, Quat::IDENTITY, position)
-        });
         let focus = match place.origin {
             Origin::Unplaced => Vec2::splat(0.5),
             _ => (transform.offset() / size).clamp(Vec2::ZERO, Vec2::ONE),
         };
         Ok(Self {
             focus,
+            place,
+            pixels_per_unit,
             nest: Nest {
                 time: age,
                 transform,
                 model,
                 clip_pixels_per_unit: position.map(|_| pixels_per_unit),
                 is_in_world: position.is_some(),
+                facing: Facing::Camera,
+                scale,
                 opacity: 1.0,
             },
             shows_flat: to_pixels.is_some(),
             shows_world: scale > 0.0,
         })
+    }
+
+    /// Of the layers that have none of their own.
+    pub fn facing(&self) -> Facing {
+        self.place.facing
+    }
+
+    /// The same as [`nest`](Self::nest), for a layer that does not face the camera.
+    #[cold]
+    pub fn tilted_nest(
+        &self,
+        painter: &Painter<'_>,
+        space: Space,
+        facing: Facing,
+    ) -> Result<Option<Nest>> {
+        if space != Space::Flat {
+            return Ok(self.nest(space).map(|nest| Nest { facing, ..nest }));
+        }
+        // Part of it may be in sight though its origin is not.
+        let transform = self.place.to_pixels(painter, self.pixels_per_unit, facing)?;
+        Ok(transform.map(|transform| Nest { transform, facing, ..self.nest }))
     }
 
     /// The view that an effect is drawn in, unless it cannot show.

@@ -2,7 +2,7 @@
 
 use glam::{EulerRot, Mat4, Quat, Vec3};
 
-use super::solids::Solid;
+use super::{solids::Solid, stance::Stance};
 use crate::{
     effect::{
         Accepts, EffectInstance, Parameter, ParameterKind, Parameters, Placement, fields,
@@ -35,16 +35,22 @@ pub(super) struct PosedMesh {
 impl PosedMesh {
     pub fn apply_to(&self, instance: &mut EffectInstance) -> Result<()> {
         let Pose { position, angles, scale } = self.pose;
-        let Vec3 { x, y, z } = angles.map(f32::to_radians);
-        let rotation = Quat::from_euler(EulerRot::YXZ, y, x, z);
+        let rotation = turn_by(angles);
         instance.set_mesh(self.id, Mat4::from_scale_rotation_translation(scale, rotation, position))
     }
+}
+
+/// The turn of a file's `angles`.
+pub(crate) fn turn_by(angles: Vec3) -> Quat {
+    let Vec3 { x, y, z } = angles.map(f32::to_radians);
+    Quat::from_euler(EulerRot::YXZ, y, x, z)
 }
 
 /// Where a parameter of a layer is kept, by its index there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Slot {
     Pose(usize),
+    Stance(usize),
     Instance(usize),
 }
 
@@ -53,6 +59,7 @@ pub(super) enum Slot {
 pub(super) struct PosedInstance {
     pub instance: EffectInstance,
     pub mesh: Option<PosedMesh>,
+    pub stance: Stance,
 }
 
 impl PosedInstance {
@@ -60,6 +67,7 @@ impl PosedInstance {
         let mut parameters = self.pose_parameters();
         let own = self.instance.described().iter().filter(|own| !self.is_replaced(own.name()));
         parameters.extend(own.cloned());
+        parameters.extend(self.stance_parameters().map(|(_, parameter)| parameter));
         parameters
     }
 
@@ -72,13 +80,19 @@ impl PosedInstance {
         }
         let own = self.instance.described().iter().enumerate().find(is_wanted);
         let own = own.filter(|_| !self.is_replaced(name));
-        let (index, parameter) = own.ok_or_else(|| unknown_parameter(name, &self.parameters()))?;
-        Ok((Slot::Instance(index), parameter.clone()))
+        if let Some((index, parameter)) = own {
+            return Ok((Slot::Instance(index), parameter.clone()));
+        }
+        let of_stance = self.stance_parameters().find(|(_, parameter)| parameter.name == name);
+        let (index, parameter) =
+            of_stance.ok_or_else(|| unknown_parameter(name, &self.parameters()))?;
+        Ok((Slot::Stance(index), parameter))
     }
 
     pub fn load(&self, slot: Slot) -> Option<Vec<f64>> {
         match slot {
             Slot::Pose(index) => fields::load(&self.mesh?.pose, index),
+            Slot::Stance(index) => fields::load(&self.stance, index),
             Slot::Instance(index) => self.instance.values().load(index),
         }
     }
@@ -88,6 +102,7 @@ impl PosedInstance {
         match (slot, &mut self.mesh) {
             (Slot::Pose(index), Some(mesh)) => fields::store(&mut mesh.pose, index, value),
             (Slot::Pose(_), None) => {}
+            (Slot::Stance(index), _) => fields::store(&mut self.stance, index, value),
             (Slot::Instance(index), _) => self.instance.store(index, value),
         }
     }
@@ -98,6 +113,15 @@ impl PosedInstance {
 
     fn pose_parameters(&self) -> Vec<Parameter> {
         self.mesh.map(|mesh| mesh.pose.parameters()).unwrap_or_default()
+    }
+
+    /// With their indices. Only a flat effect has them, and its own of the same name win.
+    fn stance_parameters(&self) -> impl Iterator<Item = (usize, Parameter)> {
+        let Placement { size, rect, position, .. } = self.instance.roles().placement();
+        let is_flat = self.mesh.is_none() && size.or(rect).or(position).is_some();
+        let all = if is_flat { self.stance.parameters() } else { Vec::new() };
+        let is_own = |name: &str| self.instance.described().iter().any(|own| own.name == name);
+        all.into_iter().enumerate().filter(move |(_, parameter)| !is_own(&parameter.name))
     }
 
     /// Whether the pose hides a parameter of the instance.

@@ -299,12 +299,17 @@ impl Timeline {
         draw: &LayerDraw<'_>,
         value: &mut Vec<f64>,
     ) -> Result<()> {
-        let nest = draw.view.and_then(|view| view.nest(self.space));
+        self.animate(draw.moment, value)?;
+        let of_place = draw.view.map(PlacedView::facing);
+        let facing = self.values.stance.to_facing().or(of_place).unwrap_or_default();
+        let nest = match draw.view {
+            Some(view) if facing.is_tilted() => view.tilted_nest(painter, self.space, facing)?,
+            view => view.and_then(|view| view.nest(self.space)),
+        };
         let nest = nest.map(|nest| Nest { opacity: nest.opacity * draw.opacity, ..nest });
         if draw.view.is_some() && nest.is_none() {
             return Ok(());
         }
-        self.animate(draw.moment, value)?;
         self.set_textures(draw.moment.arguments)?;
         let instance = &mut self.values.instance;
         if let Some((index, view)) = self.free_focus.zip(draw.view) {
@@ -320,6 +325,9 @@ impl Timeline {
         }
         match nest {
             Some(nest) => painter.nested(&nest, |painter| self.draw_effect(painter, draw)),
+            None if facing.is_tilted() => {
+                painter.with_facing(facing, |painter| self.draw_effect(painter, draw))
+            }
             None => self.draw_effect(painter, draw),
         }
     }

@@ -2,8 +2,9 @@
 
 use glam::{Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
 
-use super::{Draw, Painter, Shape};
+use super::{Draw, Facing, Painter, ResolvedView, Shape, tilt};
 use crate::{
+    camera,
     easing::ease,
     error::{Result, check_finite},
     geometry::Quad,
@@ -17,37 +18,92 @@ pub struct Billboard {
     center: Vec2,
     /// At its distance from the camera.
     pixels_per_unit: f32,
+    /// The cosine and sine of the turn that undoes the camera's roll.
+    turn: Vec2,
     /// How far it is beyond the near plane, in the world.
     clearance: f32,
+    /// For a tilted shape, how far the eye is from it along its plane. `clearance` is then across that.
+    aside: Option<f32>,
     pub(super) depth: f32,
 }
 
 impl Billboard {
-    fn new(camera: &Mat4, reversed_z: bool, viewport: Vec2, position: Vec3) -> Option<Self> {
+    fn new(camera: &Mat4, view: &ResolvedView, position: Vec3) -> Option<Self> {
+        let (reversed_z, viewport) = (view.target.reversed_z, view.size.as_vec2());
         let clip = *camera * position.extend(1.0);
         let near_plane = if reversed_z { camera.row(3) - camera.row(2) } else { camera.row(2) };
         let billboard = Self {
             center: (clip.xy() / clip.w + 1.0) * 0.5 * viewport,
             pixels_per_unit: pixels_per_unit(camera, viewport, clip.w),
             clearance: near_plane.dot(position.extend(1.0)) / near_plane.xyz().length(),
+            aside: None,
+            turn: view.roll,
             depth: clip.z / clip.w,
         };
         (clip.w > 0.0 && (0.0..=1.0).contains(&billboard.depth)).then_some(billboard)
     }
 
+    /// Where a tilted shape is laid out. Part of one may show wherever its point is, so one that is
+    /// beside or behind the camera is laid out as if it were in front.
+    #[cold]
+    fn for_tilted(
+        camera: &Mat4,
+        view: &ResolvedView,
+        facing: Facing,
+        position: Vec3,
+    ) -> Option<Self> {
+        /// The cosine of the angle from the line of sight up to which the layout is a billboard's.
+        const LEAST_COSINE: f32 = 0.25;
+        let viewport = view.size.as_vec2();
+        let clip = *camera * position.extend(1.0);
+        let eye = camera::eye(camera, view.target.reversed_z);
+        let (mut w, mut clearance, mut aside) = (clip.w, f32::INFINITY, 0.0);
+        if eye.w != 0.0 {
+            let to_eye = eye.xyz() - position;
+            w = w.abs().max(LEAST_COSINE * to_eye.length() * camera.row(3).xyz().length());
+            let [right, top] = tilt::axes(facing, camera, eye, position);
+            clearance = to_eye.dot(right.cross(top)).abs();
+            aside = Vec2::new(to_eye.dot(right), to_eye.dot(top)).length();
+        }
+        let layout = Self {
+            center: (clip.xy() / w + 1.0) * 0.5 * viewport,
+            pixels_per_unit: pixels_per_unit(camera, viewport, w),
+            turn: view.roll,
+            clearance,
+            aside: Some(aside),
+            depth: 0.0,
+        };
+        (layout.center.is_finite() && layout.pixels_per_unit.is_normal()).then_some(layout)
+    }
+
+    pub(super) fn center(&self) -> Vec2 {
+        self.center
+    }
+
+    /// An offset in pixels, in the world's units with x right and y down.
+    pub(super) fn to_units(self, pixels: Vec2) -> Vec2 {
+        self.turn.with_y(-self.turn.y).rotate(pixels) / self.pixels_per_unit
+    }
+
     /// In pixels, a quad that is given in world units about the point, with x right and y down.
     /// `None` if it is so near that it is past the [limit](crate::limits::MAX_COORDINATE) of sizes.
     pub fn quad(&self, quad: Quad) -> Option<Quad> {
-        let center = self.center + quad.center * self.pixels_per_unit;
+        let center = self.center + self.turn.rotate(quad.center) * self.pixels_per_unit;
         let size = quad.size * self.pixels_per_unit;
         let is_too_large = !center.is_finite() || size.max_element() > MAX_COORDINATE;
-        (!is_too_large).then_some(Quad { center, size, ..quad })
+        (!is_too_large).then_some(Quad { center, size, turn: self.turn.rotate(quad.turn) })
     }
 
     /// 1 until the camera is within `radius` of the point, and then smoothly down to 0 as it passes.
     /// An effect that fades by it does not pop.
     pub fn near_fade(&self, radius: f32) -> f32 {
-        if self.clearance < radius { ease((self.clearance / radius).max(0.0)) } else { 1.0 }
+        /// A tilted shape fades only this near, or a ring on the ground would fade under the eye.
+        const TILTED_REACH: f32 = 0.25;
+        let (clearance, reach) = match self.aside {
+            Some(aside) => (self.clearance.max(aside - radius), radius.min(TILTED_REACH)),
+            None => (self.clearance, radius),
+        };
+        if clearance < reach { ease((clearance / reach).max(0.0)) } else { 1.0 }
     }
 }
 
@@ -61,9 +117,26 @@ pub(super) fn pixels_per_unit(camera: &Mat4, viewport: Vec2, w: f32) -> f32 {
 
 impl Painter<'_> {
     /// Where `position` is on screen. `None` if it is not between the near and the far plane.
+    ///
+    /// In a layer that is [tilted](Self::facing), it is where to lay shapes out before their tilt,
+    /// and a position out of sight has one too.
     pub fn billboard(&self, position: Vec3) -> Result<Option<Billboard>> {
+        self.billboard_facing(self.view.facing, position)
+    }
+
+    #[inline]
+    pub(crate) fn billboard_facing(
+        &self,
+        facing: Facing,
+        position: Vec3,
+    ) -> Result<Option<Billboard>> {
         check_finite("position", position.is_finite())?;
-        Ok(Billboard::new(&self.camera()?, self.view.target.reversed_z, self.size(), position))
+        let camera = &self.camera()?;
+        if !facing.is_tilted() {
+            return Ok(Billboard::new(camera, self.view, position));
+        }
+        facing.check()?;
+        Ok(Billboard::for_tilted(camera, self.view, facing, position))
     }
 
     /// How many pixels the longest side of a mesh's box spans, at the distance of its middle. It is
@@ -92,7 +165,7 @@ impl Painter<'_> {
     /// A draw that does not show gets an empty shape.
     #[cold]
     pub(super) fn face_camera(&self, draw: &mut Draw<'_>, position: Vec3) -> Result<f32> {
-        let billboard = self.billboard(position)?;
+        let billboard = self.billboard_facing(Facing::Camera, position)?;
         if let Shape::Billboard(_, quad) = draw.shape {
             check_finite("quad", quad.is_finite())?;
             draw.is_in_pixels = true;

@@ -3,7 +3,7 @@
 use bytemuck::NoUninit;
 use glam::{UVec2, Vec3};
 
-use super::{Art, Cull, Handle, Reads, Shape, blur::Gaussian, inputs::Slots, levels};
+use super::{Art, Cull, Facing, Handle, Reads, Shape, blur::Gaussian, inputs::Slots, levels};
 use crate::{
     geometry::Rect,
     handle::{CanvasId, ShaderId, TextureId},
@@ -28,6 +28,10 @@ pub struct Draw<'a> {
     pub(super) uv: Rect,
     pub(super) art: Option<&'a Art>,
     pub(super) position: Option<Vec3>,
+    /// `None` for its painter's.
+    pub(super) facing: Option<Facing>,
+    /// Whether a rectangle in `reads` allows for its tilt.
+    pub(super) has_tilted_reads: bool,
     pub(super) near_fade: f32,
     pub(super) depth_write: bool,
     pub(super) cull: Cull,
@@ -56,6 +60,8 @@ impl<'a> Draw<'a> {
                 _ => None,
             },
             near_fade: 1.0,
+            facing: None,
+            has_tilted_reads: false,
             depth_write: true,
             cull: Cull::None,
             has_back_faces_first: false,
@@ -127,6 +133,13 @@ impl<'a> Draw<'a> {
         Self { position: Some(position), ..self }
     }
 
+    /// Which way a flat shape in the world is turned. Default: the [painter's](crate::Painter::facing).
+    ///
+    /// A tilted draw's [`Reads::Rect`] counts as [`Reads::Inferred`].
+    pub fn facing(self, facing: Facing) -> Self {
+        Self { facing: Some(facing), ..self }
+    }
+
     /// Whether a mesh or strips write depth. Default: true. Flat shapes never do.
     pub fn depth_write(self, depth_write: bool) -> Self {
         Self { depth_write, ..self }
@@ -164,6 +177,11 @@ impl Draw<'_> {
     /// Has its reads inferred, and takes `stated` only for a coordinate that has no bound.
     pub(crate) fn reads_inferred_or(self, stated: Reads) -> Self {
         Self { reads: stated, is_fallback: stated != Reads::Everything, ..self }
+    }
+
+    /// Says that its rectangle of reads was worked out with its [`Tilt`](super::Tilt), if it has one.
+    pub(crate) fn with_tilted_reads(self) -> Self {
+        Self { has_tilted_reads: true, ..self }
     }
 
     #[inline(always)]

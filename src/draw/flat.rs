@@ -2,7 +2,7 @@
 
 use glam::{UVec2, Vec2};
 
-use super::{Draw, DrawList, Geometry, Shape, instance::QuadInstance};
+use super::{Draw, DrawList, Geometry, Shape, instance::QuadInstance, tilt::TiltAt};
 use crate::{
     error::{Result, check_count, check_finite, check_range},
     geometry::{Area, Quad, Rect},
@@ -19,11 +19,12 @@ pub(super) struct Placed {
     pub area: Area,
     /// In pixels. Zero for a shape that is not flat.
     pub quad_size: Vec2,
+    pub tilt: Option<TiltAt>,
 }
 
 impl Placed {
     pub fn in_3d(geometry: Geometry, area: Area) -> Self {
-        Self { geometry, area, quad_size: Vec2::ZERO }
+        Self { geometry, area, quad_size: Vec2::ZERO, tilt: None }
     }
 }
 
@@ -70,7 +71,7 @@ pub(super) fn place(
     }
     let count = (list.instances.len() - first) as u32;
     let geometry = Geometry::Rectangles { first: first as u32, count };
-    Ok((count > 0).then_some(Placed { geometry, area: covered, quad_size: quad.size }))
+    Ok((count > 0).then_some(Placed { geometry, area: covered, quad_size: quad.size, tilt: None }))
 }
 
 /// The same for a shader whose own vertex stage may move the shape anywhere. It gets the whole quad.
@@ -94,11 +95,11 @@ pub(super) fn place_movable(
     }
     let geometry = Geometry::Rectangles { first: list.instances.len() as u32, count: 1 };
     list.instances.push(instance(&quad, &mirrored_uv(draw), size, depth).into());
-    Ok(Some(Placed { geometry, area: Area::of_size(size), quad_size: quad.size }))
+    Ok(Some(Placed { geometry, area: Area::of_size(size), quad_size: quad.size, tilt: None }))
 }
 
 #[inline(always)]
-fn mirrored_uv(draw: &Draw<'_>) -> Rect {
+pub(super) fn mirrored_uv(draw: &Draw<'_>) -> Rect {
     draw.art.map_or(draw.uv, |art| Rect {
         position: draw.uv.position + art.flips() * draw.uv.size,
         size: draw.uv.size * (1.0 - 2.0 * art.flips()),
@@ -118,22 +119,20 @@ fn place_ring(
     if area.is_empty() || inner == outer || quad.size.min_element() == 0.0 {
         return None;
     }
-    let extent = [Vec2::new(0.5 * inner, 0.5 * outer * RING_SLACK), Vec2::ZERO];
-    list.instances
-        .push(QuadInstance { is_ring: 1.0, extent, ..instance(quad, uv, size, depth) }.into());
+    list.instances.push(ring(instance(quad, uv, size, depth), [inner, outer]).into());
     let geometry = Geometry::Ring { instance: list.instances.len() as u32 - 1 };
-    Some(Placed { geometry, area, quad_size: quad.size })
+    Some(Placed { geometry, area, quad_size: quad.size, tilt: None })
 }
 
 #[inline(always)]
-fn check_quad(quad: &Quad) -> Result<()> {
+pub(super) fn check_quad(quad: &Quad) -> Result<()> {
     check_finite("quad", quad.is_finite())?;
     check_range("size", quad.size.min_element(), 0.0, MAX_COORDINATE)?;
     check_range("size", quad.size.max_element(), 0.0, MAX_COORDINATE)
 }
 
 #[inline(always)]
-fn instance(quad: &Quad, uv: &Rect, size: UVec2, depth: f32) -> QuadInstance {
+pub(super) fn instance(quad: &Quad, uv: &Rect, size: UVec2, depth: f32) -> QuadInstance {
     let to_clip = 2.0 / size.as_vec2();
     let axes = quad.axes();
     QuadInstance {
@@ -145,4 +144,10 @@ fn instance(quad: &Quad, uv: &Rect, size: UVec2, depth: f32) -> QuadInstance {
         uv_size: uv.size,
         ..QuadInstance::WHOLE_VIEWPORT
     }
+}
+
+#[inline(always)]
+pub(super) fn ring(quad: QuadInstance, [inner, outer]: [f32; 2]) -> QuadInstance {
+    let extent = [Vec2::new(0.5 * inner, 0.5 * outer * RING_SLACK), Vec2::ZERO];
+    QuadInstance { is_ring: 1.0, extent, ..quad }
 }

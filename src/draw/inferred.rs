@@ -4,7 +4,7 @@ use ashfx_shader::{
     bindings::{Constants, DrawBlock, ViewBlock},
     bounds::{Block, Component, FragmentBounds, Input, Line, Range, ReadKind, VertexBounds},
 };
-use glam::{DVec2, UVec2, Vec2};
+use glam::{DVec2, Mat4, UVec2, Vec2};
 
 use super::{
     Draw, Geometry, Handle, InputImage, Painter, Reads, ResolvedView,
@@ -56,6 +56,7 @@ impl Painter<'_> {
         placed: &mut Placed,
     ) -> Result<bool> {
         let draw_block = self.block_ahead_of(draw, shader, placed);
+        let tilt = placed.tilt.map(|tilt| tilt.matrix(self.list));
         let view = self.view;
         let shader = &self.resources.shaders[shader];
         let inference = &mut self.list.inference;
@@ -63,7 +64,11 @@ impl Painter<'_> {
             view,
             view_block: *inference.view.get_or_insert_with(|| view.block(view.viewport())),
             draw_block,
-            constants: view.encoding.constants(draw.variant, view.target.is_premultiplied),
+            constants: view.encoding.constants(
+                draw.variant,
+                view.target.is_premultiplied,
+                tilt.is_some(),
+            ),
             parameters: draw.push,
             slots: [Slot::Empty; _],
         };
@@ -96,9 +101,12 @@ impl Painter<'_> {
             }
             Geometry::Rectangles { first, .. } if shader.has_own_quad_stage => {
                 if let Some(vertex) = &shader.vertex_bounds {
-                    placed.area = inference.run_vertices(vertex, &uniforms, &quad(first), beyond);
+                    placed.area =
+                        inference.run_vertices(vertex, &uniforms, &quad(first), tilt, beyond);
                 }
             }
+            // In perspective, a varying outside its triangle may be anything.
+            _ if tilt.is_some() && beyond > 0.0 => {}
             Geometry::Rectangles { first, count } if has_helpers => {
                 let rectangles = (first..first + count).map(quad);
                 inference.varyings.extend(varyings::extended_uv(rectangles, view.size, beyond));
@@ -107,7 +115,9 @@ impl Painter<'_> {
             Geometry::Rectangles { first, .. } | Geometry::Ring { instance: first }
                 if !has_helpers =>
             {
-                let uv = varyings::plain_uv(&quad(first), placed.quad_size, is_multisampled);
+                // A tilted quad may be any number of pixels across.
+                let size = if tilt.is_some() { Vec2::ONE } else { placed.quad_size };
+                let uv = varyings::plain_uv(&quad(first), size, is_multisampled);
                 inference.varyings.extend(uv);
             }
             _ => {}
@@ -122,7 +132,8 @@ impl Painter<'_> {
         }
         let Some(bounds) = bounds else { return Ok(true) };
 
-        let is_level = placed.quad_size != Vec2::ZERO && !shader.has_own_quad_stage;
+        let is_level =
+            placed.quad_size != Vec2::ZERO && !shader.has_own_quad_stage && tilt.is_none();
         let shaded = Shaded {
             area: placed.area,
             margin: has_helpers.into(),
@@ -185,6 +196,7 @@ impl Inference {
         vertex: &VertexBounds,
         uniforms: &Uniforms<'_>,
         quad: &QuadInstance,
+        tilt: Option<Mat4>,
         beyond: f64,
     ) -> Area {
         let attributes: &[f32; 16] = bytemuck::cast_ref(quad);
@@ -201,7 +213,8 @@ impl Inference {
                 }
                 _ => uniforms.range(input),
             });
-            let [x, y, _, w] = vertex.position.map(|register| self.registers[register]);
+            let position = vertex.position.map(|register| self.registers[register]);
+            let [x, y, _, w] = tilt.map_or(position, |tilt| tilted(&tilt, position));
             *clip = [x, y].map(|along| if w.min > 0.0 { along / w } else { Range::ANY });
             all_w = all_w.union(w);
             for (varying, &(_, register)) in self.varyings.iter_mut().zip(&vertex.varyings) {
@@ -271,6 +284,14 @@ impl Inference {
         }
         found
     }
+}
+
+/// `position` as `with_tilt` leaves it. A tilt takes no notice of z.
+fn tilted(tilt: &Mat4, [x, y, _, w]: [Range; 4]) -> [Range; 4] {
+    [0, 1, 2, 3].map(|row| {
+        let [by_x, by_y, _, by_w] = tilt.row(row).to_array().map(Range::of_float);
+        by_x * x + by_y * y + by_w * w
+    })
 }
 
 /// What a draw can read.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use ashfx_shader::bindings::{BLURRED_SLOT, DrawBlock, LEVELS_SLOT};
+use ashfx_shader::bindings::{BLURRED_SLOT, DrawBlock, LEVELS_SLOT, TiltedDrawBlock};
 use glam::{UVec2, Vec2, Vec4};
 
 use super::{
@@ -57,12 +57,16 @@ impl Painter<'_> {
         if reads_filtered {
             self.add_filter_inputs(draw, shader);
         }
-        let block = match reads_draw_block {
-            true => {
-                let quad_size = if reads_quad_size { placed.quad_size } else { Vec2::ZERO };
+        let quad_size = if reads_quad_size { placed.quad_size } else { Vec2::ZERO };
+        let block = match placed.tilt {
+            Some(tilt) => {
+                let draw = self.draw_block(draw, surface, first_input, quad_size);
+                self.list.add_block(&TiltedDrawBlock { draw, tilt: tilt.matrix(self.list) })
+            }
+            None if reads_draw_block => {
                 self.list.add_block(&self.draw_block(draw, surface, first_input, quad_size))
             }
-            false => 0,
+            None => 0,
         };
         let record = DrawRecord {
             block,

@@ -2,7 +2,7 @@
 
 use glam::Mat4;
 
-use super::{Painter, ResolvedView};
+use super::{Facing, Painter, ResolvedView};
 use crate::{geometry::Area, resources::Surface, transform::ViewTransform};
 
 /// What a nested view has in place of the outer one's.
@@ -17,6 +17,9 @@ pub(crate) struct Nest {
     pub clip_pixels_per_unit: Option<f32>,
     /// Whether its flat draws are at the depth of its 3D origin.
     pub is_in_world: bool,
+    pub facing: Facing,
+    /// The scale of its place.
+    pub scale: f32,
     /// From 0 to 1. It fades every draw on the target, whatever its blend.
     pub opacity: f32,
 }
@@ -28,6 +31,12 @@ impl Painter<'_> {
         self.view.is_in_world
     }
 
+    /// The [scale](crate::Place::scale) that the clip being drawn was fired with, or 1. Unlike the
+    /// [transform's](Self::transform), it does not change with distance or zoom.
+    pub fn clip_scale(&self) -> f32 {
+        self.view.clip_scale
+    }
+
     pub(crate) fn nested<T>(&mut self, nest: &Nest, body: impl FnOnce(&mut Painter<'_>) -> T) -> T {
         let camera = self.view.camera;
         let view = ResolvedView {
@@ -37,6 +46,8 @@ impl Painter<'_> {
             clip_pixels_per_unit: nest.clip_pixels_per_unit,
             is_nested: true,
             is_in_world: nest.is_in_world,
+            facing: nest.facing,
+            clip_scale: self.view.clip_scale * nest.scale,
             opacity: self.view.opacity * nest.opacity,
             ..*self.view
         };

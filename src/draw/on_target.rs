@@ -53,6 +53,8 @@ impl Painter<'_> {
         let mut raster =
             Raster { writes_depth: draw.depth_write, cull: draw.cull, ..Raster::BILLBOARD };
         let mut has_second_side = false;
+        // A billboard's passes are in the screen's own pixels, and any other's in those of its layout.
+        let is_billboard = matches!(draw.shape, Shape::Billboard(..));
         let placed = match draw.shape {
             Shape::Mesh(mesh, model) => {
                 if draw.has_back_faces_first && draw.cull == Cull::None {
@@ -74,23 +76,25 @@ impl Painter<'_> {
                 if self.view.is_in_world && draw.position.is_none() {
                     self.stand_at_origin(&mut draw)?;
                 }
-                let depth = match draw.position {
-                    Some(position) => self.face_camera(&mut draw, position)?,
-                    None => 1.0 - self.view.far_depth(),
-                };
                 let may_be_hidden = draw.position.is_some()
                     && (self.view.target.depth.is_some() || self.list.first_depth_draw.is_some());
                 raster = if may_be_hidden { Raster::BILLBOARD } else { Raster::FLAT };
-                let transform = self.view.transform_of(&draw);
-                match self.resources.shaders[shader].has_own_quad_stage {
-                    true => flat::place_movable(self.list, &draw, transform, size, depth)?,
-                    false => flat::place(self.list, &draw, transform, size, depth)?,
+                let facing = draw.facing.unwrap_or(self.view.facing);
+                match draw.position {
+                    Some(position) if facing.is_tilted() && draw.shape != Shape::Full => {
+                        raster = raster.tilted();
+                        self.place_tilted(&mut draw, shader, facing, position)?
+                    }
+                    _ => self.place_flat(&mut draw, shader)?,
                 }
             }
         };
         self.check(&draw, shader, surface, passes.len())?;
         self.list.was_given_3d |= surface.is_3d();
         let Some(mut placed) = placed else { return Ok(()) };
+        if raster.is_tilted {
+            draw.distrust_read_rect();
+        }
         self.map_lengths(&mut draw, shader);
         let program = &self.resources.shaders[shader];
         let is_analysed =
@@ -113,13 +117,16 @@ impl Painter<'_> {
         let blends_itself = program.blends_itself_in(self.view.encoding);
         let blends_apart = self.view.blends_apart(program);
         let mut reads = match has_scratch {
-            true => self.add_scratch_passes(passes, &draw, writes)?,
+            true => {
+                let tilt = placed.tilt.filter(|_| !is_billboard).map(|it| it.tilt(self.list));
+                self.add_scratch_passes(passes, &draw, writes, tilt)?
+            }
             false => read_area(draw.reads, writes, size),
         };
         if blends_itself || blends_apart {
             reads = reads.union(&writes);
         }
-        let is_whole = writes == Area::of_size(size) && !raster.tests_depth;
+        let is_whole = writes == Area::of_size(size) && !raster.tests_depth && !raster.is_tilted;
         let cover = if is_whole { self.cover(shader, placed.geometry) } else { Cover::Part };
         self.list.footprints.push(Footprint {
             cover,
@@ -140,6 +147,20 @@ impl Painter<'_> {
             self.list.shakes.place = self.list.footprints.len();
         }
         Ok(())
+    }
+
+    /// For a flat draw that is parallel to the screen.
+    #[inline(always)]
+    fn place_flat(&mut self, draw: &mut Draw<'_>, shader: Key) -> Result<Option<Placed>> {
+        let depth = match draw.position {
+            Some(position) => self.face_camera(draw, position)?,
+            None => 1.0 - self.view.far_depth(),
+        };
+        let (transform, size) = (self.view.transform_of(draw), self.view.size);
+        match self.resources.shaders[shader].has_own_quad_stage {
+            true => flat::place_movable(self.list, draw, transform, size, depth),
+            false => flat::place(self.list, draw, transform, size, depth),
+        }
     }
 
     /// For a flat draw whose bounds are the viewport.

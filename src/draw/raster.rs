@@ -35,14 +35,25 @@ pub(crate) struct Raster {
     pub cull: Cull,
     /// It writes the screen's alpha, where its blend would leave alpha alone.
     pub carries_alpha: bool,
+    /// It is a flat shape in perspective, whose vertex stage ends by applying its tilt.
+    pub is_tilted: bool,
 }
 
 impl Raster {
-    pub const FLAT: Self =
-        Self { tests_depth: false, writes_depth: false, cull: Cull::None, carries_alpha: false };
+    pub const FLAT: Self = Self {
+        tests_depth: false,
+        writes_depth: false,
+        cull: Cull::None,
+        carries_alpha: false,
+        is_tilted: false,
+    };
     pub const BILLBOARD: Self = Self { tests_depth: true, ..Self::FLAT };
 
     pub const CARRYING_ALPHA: Self = Self { carries_alpha: true, ..Self::FLAT };
+
+    pub fn tilted(self) -> Self {
+        Self { is_tilted: true, ..self }
+    }
 
     /// Every one that a mesh or strips can have.
     pub fn all_3d() -> impl Iterator<Item = Self> {

@@ -6,7 +6,7 @@
 use ashfx_shader::bindings::{BLURRED_SLOT, LEVELS_SLOT};
 
 use super::{
-    Draw, DrawList, InputImage, Painter, Raster, Reads,
+    Draw, DrawList, InputImage, Painter, Raster, Reads, Shape, Tilt,
     filter::{Filters, Plane},
     flat,
     inputs::Input,
@@ -25,13 +25,14 @@ struct ReadAreas {
 
 impl Painter<'_> {
     /// Lists all the passes for the draw that was listed last, which covers `writes`. Returns what
-    /// it and they read of the screen.
+    /// it and they read of the screen. Their shapes get `tilt`.
     #[cold]
     pub(super) fn add_scratch_passes(
         &mut self,
         passes: &[Draw<'_>],
         draw: &Draw<'_>,
         writes: Area,
+        tilt: Option<Tilt>,
     ) -> Result<Area> {
         let size = self.view.size;
         let consumer = self.list.draws.len() as u32 - 1;
@@ -40,7 +41,10 @@ impl Painter<'_> {
         self.add_reads(&mut read, draw, writes, consumer);
 
         for (index, pass) in passes.iter().enumerate().rev() {
-            let placed = flat::place(self.list, pass, self.view.transform_of(pass), size, 0.0)?;
+            let placed = match tilt.filter(|_| pass.shape != Shape::Full) {
+                Some(tilt) => self.add_tilted_instances(pass, tilt, false)?,
+                None => flat::place(self.list, pass, self.view.transform_of(pass), size, 0.0)?,
+            };
             let area = read.images[index];
             if area.is_empty() {
                 continue;
@@ -60,8 +64,12 @@ impl Painter<'_> {
             if let Some(placed) = placed {
                 let shader = self.shader_key(pass)?;
                 let mut pass = *pass;
+                let raster = Raster { is_tilted: placed.tilt.is_some(), ..Raster::FLAT };
+                if raster.is_tilted {
+                    pass.distrust_read_rect();
+                }
                 self.map_lengths(&mut pass, shader);
-                self.add_draw(&pass, shader, &placed, Raster::FLAT, Area::of_size(self.view.size))?;
+                self.add_draw(&pass, shader, &placed, raster, Area::of_size(self.view.size))?;
                 self.add_reads(&mut read, &pass, placed.area.intersection(&area), consumer);
             }
         }

@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3, Vec4Swizzles};
 
 use super::{Draw, Painter, Reads, Shape, billboard::pixels_per_unit, shakes::Shakes};
 use crate::{
-    camera::from_eye,
+    camera::eye_and_way,
     error::{Result, check_finite},
     handle::ShaderId,
 };
@@ -51,7 +51,7 @@ impl Painter<'_> {
         let w = match camera.row(3).xyz() {
             Vec3::ZERO => camera.w_axis.w.abs(),
             ahead => {
-                let way = from_eye(&camera, self.view.target.reversed_z) * camera.w_axis;
+                let way = eye_and_way(&camera, self.view.target.reversed_z).1 * camera.w_axis;
                 ahead.length() * way.xyz().length() / way.w.abs()
             }
         };

@@ -1,11 +1,11 @@
 //! What holds for a whole recording.
 
 use ashfx_shader::bindings::ViewBlock;
-use glam::{IVec2, Mat4, UVec2, Vec2};
+use glam::{IVec2, Mat4, UVec2, Vec2, Vec4};
 
-use super::HostStates;
+use super::{Facing, HostStates};
 use crate::{
-    camera::from_eye,
+    camera::eye_and_way,
     geometry::Area,
     handle::Key,
     resources::{Shader, SubTexels, TargetDesc},
@@ -42,6 +42,12 @@ pub(crate) struct ResolvedView {
     /// Whether its clock and its cameras are not the recording's, but a [`Nest`](super::Nest)'s.
     pub is_nested: bool,
     pub is_in_world: bool,
+    /// Of the flat shapes in the world, unless a draw has its own.
+    pub facing: Facing,
+    /// The cosine and sine of the turn that keeps a shape which faces the camera upright in the world.
+    pub roll: Vec2,
+    /// The scale of the place of the clip that is being drawn, or 1.
+    pub clip_scale: f32,
     /// 1, unless a [`Nest`](super::Nest) fades its draws.
     pub opacity: f32,
     pub sub_texels: SubTexels,
@@ -67,6 +73,9 @@ impl ResolvedView {
         let size = viewport.size().as_vec2();
         let transform = self.transform.unwrap_or_default();
         let anchor = transform.anchor();
+        let (eye, from_eye) = self.camera.map_or((Vec4::ZERO, Mat4::IDENTITY), |camera| {
+            eye_and_way(&camera, self.target.reversed_z)
+        });
         ViewBlock {
             view_projection: self.camera.unwrap_or(Mat4::IDENTITY),
             origin: viewport.min.as_vec2(),
@@ -83,13 +92,12 @@ impl ResolvedView {
             world_origin: transform.to_pixel(Vec2::ZERO),
             scale: transform.scale(),
             rotation: transform.rotation(),
-            from_eye: self
-                .camera
-                .map_or(Mat4::IDENTITY, |camera| from_eye(&camera, self.target.reversed_z)),
+            from_eye,
             last_tap: self.sub_texels.last_tap(viewport.size()),
             anchor,
             anchor_pixel: transform.to_pixel(anchor),
             end_padding: Vec2::ZERO,
+            eye,
         }
     }
 

@@ -48,6 +48,11 @@ impl Accepts {
         choices: &["none", "back", "front"],
         ..Self::within(ParameterKind::Whole, 0.0, 2.0)
     };
+    /// A [`Blend`](crate::Blend) that goes by a picture's alpha: over, add, subtract or multiply.
+    pub const BLEND: Self = Self {
+        choices: &["over", "add", "subtract", "multiply"],
+        ..Self::within(ParameterKind::Whole, 0.0, 3.0)
+    };
     /// A rectangle in texels.
     pub const CELL: Self = Self::positive(ParameterKind::Rect).slider(0.0, 128.0);
     pub(crate) const TEXTURE: Self = Self::within(ParameterKind::Texture, 0.0, 0.0);

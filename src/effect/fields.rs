@@ -1,5 +1,6 @@
 //! What `parameters!` expands to. It is public only for that, and may change in any release.
 
+use ashfx_shader::Blend;
 use glam::{Mat2, Mat3, Mat4, Vec2, Vec3, Vec4};
 
 use super::{Accepts, Parameter, ParameterKind, parameter::unknown_parameter};
@@ -50,6 +51,22 @@ impl Numbers for Cull {
 
     fn from_numbers(number: &dyn Fn(usize) -> f64) -> Self {
         Self::ALL.get(number(0) as usize).copied().unwrap_or_default()
+    }
+}
+
+/// In the order of [`Accepts::BLEND`], which refuses the number of any other.
+const BLENDS: [Blend; 4] = [Blend::Over, Blend::Add, Blend::Subtract, Blend::Multiply];
+
+impl Numbers for Blend {
+    const COUNT: usize = 1;
+
+    #[inline(always)]
+    fn number(&self, _: usize) -> f64 {
+        BLENDS.iter().position(|blend| blend == self).unwrap_or(BLENDS.len()) as f64
+    }
+
+    fn from_numbers(number: &dyn Fn(usize) -> f64) -> Self {
+        BLENDS.get(number(0) as usize).copied().unwrap_or(Self::Over)
     }
 }
 

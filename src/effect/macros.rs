@@ -8,7 +8,8 @@
 /// which refuses by name a value that a setter was given. A [`Definition`](crate::Definition)
 /// completes it as an effect.
 ///
-/// A type is `bool`, `i32`, `u32`, `f32`, `f64`, [`Rect`](crate::Rect), [`Cull`](crate::Cull), one of
+/// A type is `bool`, `i32`, `u32`, `f32`, `f64`, [`Rect`](crate::Rect), [`Cull`](crate::Cull),
+/// [`Blend`](crate::Blend), one of
 /// glam's `f32` vectors or matrices, or an array of any of those. Three more sections may follow, in
 /// this order:
 ///

@@ -1,11 +1,11 @@
 //! Where a recording draws.
 
 use ash::vk::{self, ImageUsageFlags as Usage};
-use glam::{IVec2, UVec2};
+use glam::{IVec2, UVec2, Vec2};
 
 use crate::{
     camera::Camera,
-    draw::{HostStates, ImageState, LentImage, ResolvedView},
+    draw::{Facing, HostStates, ImageState, LentImage, ResolvedView},
     error::{Error, Result, check_finite, check_range, check_white_level},
     handle::TargetId,
     limits::{MAX_COORDINATE, MAX_OFFSET, MAX_SCALE},
@@ -111,7 +111,7 @@ impl View {
         }
 
         let camera = self.camera.map(|camera| camera.view_projection());
-        check_finite("camera", camera.is_none_or(|matrix| matrix.is_finite()))?;
+        check_finite("camera", self.camera.is_none_or(|camera| camera.is_finite()))?;
         let depth_states = match (target.depth, self.depth_states) {
             (Some(depth), Some(states)) => {
                 states.check("depth", depth.usage)?;
@@ -137,6 +137,9 @@ impl View {
             clip_pixels_per_unit: None,
             is_nested: false,
             is_in_world: false,
+            facing: Facing::Camera,
+            roll: self.camera.map_or(Vec2::X, |camera| camera.roll()),
+            clip_scale: 1.0,
             opacity: 1.0,
             sub_texels: resources.sub_texels,
             has_store_op_none: resources.has_store_op_none,

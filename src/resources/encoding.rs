@@ -24,13 +24,14 @@ pub(crate) enum Encoding {
 
 impl Encoding {
     /// The specialization constants of a pipeline that draws in it.
-    pub fn constants(self, variant: u32, is_premultiplied: bool) -> Constants {
+    pub fn constants(self, variant: u32, is_premultiplied: bool, is_tilted: bool) -> Constants {
         Constants {
             linear_target: self.is_linear().into(),
             variant,
             premultiplied_target: is_premultiplied.into(),
             float_target: (self == Self::Float).into(),
             hdr10_target: (self == Self::Pq).into(),
+            is_tilted: is_tilted.into(),
         }
     }
 

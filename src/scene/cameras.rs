@@ -9,7 +9,7 @@ use crate::{
     draw::{Effect, Painter},
     effect::{Accepts, Definition, Loader, ParameterKind, fields},
     error::Result,
-    limits::{MAX_OFFSET, MAX_SCALE},
+    limits::{MAX_COORDINATE, MAX_OFFSET, MAX_SCALE},
     transform::ViewTransform,
 };
 
@@ -17,7 +17,7 @@ const OFFSET: Accepts =
     Accepts::within(ParameterKind::Vec2, -MAX_OFFSET, MAX_OFFSET).slider(-1920.0, 1920.0);
 
 parameters! {
-    /// A perspective camera with y up.
+    /// A camera with y up.
     pub(super) struct Lens {
         /// Where it stands.
         eye: Vec3 = Vec3::new(0.0, 8.0, 7.0), Accepts::POSITION_3D;
@@ -26,11 +26,18 @@ parameters! {
         /// The vertical field of view, in degrees.
         fov_y: f32 = 50.0, Accepts::number(0.01, 179.0).slider(10.0, 120.0);
     }
+    optional {
+        /// Makes it orthographic, in place of `fov_y`: the units that it sees from bottom to top.
+        height: f32, Accepts::number(1e-3, MAX_COORDINATE).slider(1.0, 40.0);
+    }
 }
 
 impl Lens {
     pub fn camera(&self, aspect: f32) -> Camera {
-        Camera::look_at(self.eye, self.look_at, self.fov_y.to_radians(), aspect)
+        match self.height {
+            Some(height) => Camera::orthographic(self.eye, self.look_at, height, aspect),
+            None => Camera::look_at(self.eye, self.look_at, self.fov_y.to_radians(), aspect),
+        }
     }
 }
 

@@ -6,11 +6,13 @@ use glam::{Vec2, Vec3};
 
 use crate::{
     clip::{
-        Arguments, Clip, GentleModes, ParameterValues, Place, Playback, Stage, Turn, Viewpoint,
+        Arguments, Clip, FACING, GentleModes, ParameterValues, Place, Playback, Stage, Turn,
+        Viewpoint, facing_of, turn_by,
     },
     draw::{Effect, Painter},
     effect::{
-        Accepts, EffectInstance, Needs, OWN_PREFIX, Parameter, ParameterRole, Values,
+        Accepts, EffectInstance, Needs, OWN_PREFIX, Parameter, ParameterKind, ParameterRole,
+        Values,
         fields::{self, Fields},
     },
     error::Result,
@@ -27,12 +29,18 @@ parameters! {
         scale: f32 = 1.0, Accepts::number(0.0, MAX_SCALE).slider(0.0, 4.0);
         /// The clockwise turn about its origin.
         rotation: f32 = 0.0, Accepts::ANGLE;
+        /// The turns of its 3D world about x, y and z in degrees, made in the order z, x, y.
+        angles: Vec3 = Vec3::ZERO, Accepts::any(ParameterKind::Vec3).slider(-180.0, 180.0);
+        /// The axis of its `facing`.
+        axis: Vec3 = Vec3::ZERO, Accepts::any(ParameterKind::Vec3).slider(-1.0, 1.0);
     }
     optional {
         /// Where its origin is, in pixels.
         center: Vec2, Accepts::POSITION_2D;
         /// Where its origin is in the 3D world. It takes the place of `center`.
         position: Vec3, Accepts::POSITION_3D;
+        /// The facing of its flat layers that have none. As a number: 0 camera, 1 upright, 2 plane.
+        facing: u32, FACING;
     }
 }
 
@@ -75,9 +83,10 @@ impl ClipLayer {
     }
 
     pub fn playback(&self) -> Playback {
-        let Firing { start, scale, rotation, center, position } = self.firing;
+        let Firing { start, scale, rotation, angles, axis, center, position, facing } = self.firing;
         let place = position.map(Place::in_world).or(center.map(Place::at)).unwrap_or_default();
-        let place = place.scale(scale).rotation(rotation);
+        let place = place.scale(scale).rotation(rotation).orientation(turn_by(angles));
+        let place = place.facing(facing_of(facing, axis).unwrap_or_default());
         Playback::new(start, place, Arguments::Parameters(self.values))
     }
 

@@ -45,6 +45,8 @@ pub(super) fn read(
     } else if !backdrop.has_camera {
         let kind = layer.instance().kind();
         return Err(table.error(format!("this {kind} is 3D, so the scene needs a [camera]")));
+    } else if is_always_a_quad {
+        placement::check_world_size(&layer, table)?;
     }
     if let Some(format) = needs.canvas {
         let size = resolution(&layer, table, context.is_clip, backdrop)?;

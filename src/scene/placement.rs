@@ -64,6 +64,18 @@ pub(super) fn check_quad(
     Ok(())
 }
 
+/// Refuses a quad in the world that lacks its size, where the default is one in pixels.
+pub(super) fn check_world_size(layer: &Layer, table: Node<'_>) -> Result<()> {
+    match layer.instance().roles().placement() {
+        Placement { position: Some(_), diameter: None, size: Some(size), .. }
+            if layer.solid().is_none() =>
+        {
+            table.require(size).map(drop)
+        }
+        _ => Ok(()),
+    }
+}
+
 /// Edits can leave a value that another overrides, and that a file may not have with it.
 pub(super) fn is_overridden(layer: &Layer, name: &str) -> bool {
     let roles = layer.instance().roles();

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use ash::vk;
-use ashfx_shader::{bindings::Constants, with_negated_depth, with_opaque_uniforms};
+use ashfx_shader::{bindings::Constants, with_negated_depth, with_opaque_uniforms, with_tilt};
 
 use super::{
     blending::Blending,
@@ -80,7 +80,11 @@ impl Pipelines {
         let name = format!("{} variant {}, {}", shader.name, key.variant, key.attachments);
         let name_shader = |error: Error| error.with_shader(&shader.name);
         let vertex = match &shader.vertex {
-            Some(code) => module(context, code, &format!("{} vertex stage", shader.name)),
+            Some(code) => {
+                let tilted = key.raster.is_tilted.then(|| with_tilt(code)).flatten();
+                let name = format!("{} vertex stage", shader.name);
+                module(context, tilted.as_deref().unwrap_or(code), &name)
+            }
             None => module(context, &words(spirv!("quad.vert")), "quad.vert"),
         }
         .map_err(name_shader)?;
@@ -93,7 +97,8 @@ impl Pipelines {
         let fragment = negated.as_deref().unwrap_or(fragment);
         let fragment = module(context, fragment, &shader.name).map_err(name_shader)?;
 
-        let constants = blending.encoding.constants(key.variant, key.is_premultiplied);
+        let constants =
+            blending.encoding.constants(key.variant, key.is_premultiplied, key.raster.is_tilted);
         let specialization = vk::SpecializationInfo::default()
             .map_entries(&Constants::ENTRIES)
             .data(bytemuck::bytes_of(&constants));

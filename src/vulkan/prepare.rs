@@ -103,13 +103,21 @@ impl Backend {
                         .clone()
                         .filter(|_| may_carry)
                         .map(|pass| (pass, Raster::CARRYING_ALPHA));
-                    passes.map(flat_on).chain(billboard).chain(carrying).collect()
+                    // With no depth buffer of the host's, only a mesh can hide a shape in the world.
+                    let is_never_hidden = deep.is_some() && view.target.depth.is_none();
+                    let unhidden = passes.clone().filter(|_| is_never_hidden).map(flat_on);
+                    let tilted = unhidden.chain(billboard).map(|(pass, it)| (pass, it.tilted()));
+                    passes.map(flat_on).chain(billboard).chain(carrying).chain(tilted).collect()
                 }
                 Surface::Meshes | Surface::Strips => {
                     Raster::all_3d().filter_map(|raster| Some((deep?, raster))).collect()
                 }
                 Surface::Canvas(format) => vec![flat_on(Attachments::color_only(format))],
-                Surface::Scratch => vec![flat_on(Attachments::color_only(SCRATCH_FORMAT))],
+                Surface::Scratch => {
+                    let rasters =
+                        [Raster::FLAT].into_iter().chain(deep.map(|_| Raster::FLAT.tilted()));
+                    rasters.map(|it| (Attachments::color_only(SCRATCH_FORMAT), it)).collect()
+                }
                 Surface::Transient => continue,
             };
             let vertex_layouts = match shader.surface {

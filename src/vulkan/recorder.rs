@@ -299,8 +299,11 @@ impl<'a> Recorder<'a> {
             Delivery::PushConstants => 0,
             Delivery::Spilled => self.data.spilled_offset + draw.parameters,
         };
-        let draw_offset =
-            if shader.reads_draw_block { self.data.spilled_offset + draw.block } else { 0 };
+        let draw_offset = if shader.reads_draw_block || draw.raster.is_tilted {
+            self.data.spilled_offset + draw.block
+        } else {
+            0
+        };
         let view_offset = draw.view_block.map_or(view_offset, |at| self.data.spilled_offset + at);
         // SAFETY: the painter checked the draw against its shader, and wrote its instances.
         unsafe {

@@ -278,6 +278,8 @@ pub struct ViewBlock {
     pub anchor_pixel: Vec2,
     /// Zero.
     pub end_padding: Vec2,
+    /// The eye in the 3D world, and 1. With an orthographic camera, the middle of its near plane, and 0.
+    pub eye: Vec4,
 }
 
 impl ViewBlock {
@@ -288,11 +290,12 @@ impl ViewBlock {
     pub const TRANSFORM: RangeInclusive<usize> =
         offset_of!(Self, world_x_axis)..=offset_of!(Self, rotation);
     /// The offsets of all that a nested view changes: the clock and both cameras.
-    pub const OF_NEST: [RangeInclusive<usize>; 4] = [
+    pub const OF_NEST: [RangeInclusive<usize>; 5] = [
         offset_of!(Self, view_projection)..=offset_of!(Self, view_projection),
         offset_of!(Self, time)..=offset_of!(Self, time),
         Self::TRANSFORM,
         Self::FROM_EYE,
+        offset_of!(Self, eye)..=offset_of!(Self, eye),
     ];
 }
 
@@ -336,6 +339,20 @@ impl DrawBlock {
         offset_of!(Self, quad_size)..=offset_of!(Self, quad_size);
 }
 
+/// What a tilted draw has at [`DRAW_BLOCK`]. Only [`with_tilt`](crate::with_tilt) reads its matrix.
+#[derive(Clone, Copy, NoUninit)]
+#[repr(C)]
+pub struct TiltedDrawBlock {
+    /// What its shader declares.
+    pub draw: DrawBlock,
+    /// What `gl_Position` is multiplied by.
+    pub tilt: Mat4,
+}
+
+impl TiltedDrawBlock {
+    pub(crate) const TILT: u32 = offset_of!(Self, tilt) as u32;
+}
+
 /// The specialization constants of `ashfx_view.glsl`.
 #[derive(Clone, Copy, NoUninit)]
 #[repr(C)]
@@ -350,16 +367,19 @@ pub struct Constants {
     pub float_target: vk::Bool32,
     /// Whether the target holds PQ values.
     pub hdr10_target: vk::Bool32,
+    /// Whether the draw is a flat shape that does not face the camera.
+    pub is_tilted: vk::Bool32,
 }
 
 impl Constants {
     /// Where each constant is.
-    pub const ENTRIES: [vk::SpecializationMapEntry; 5] = [
+    pub const ENTRIES: [vk::SpecializationMapEntry; 6] = [
         Self::entry(0, offset_of!(Self, linear_target)),
         Self::entry(1, offset_of!(Self, variant)),
         Self::entry(2, offset_of!(Self, premultiplied_target)),
         Self::entry(3, offset_of!(Self, float_target)),
         Self::entry(4, offset_of!(Self, hdr10_target)),
+        Self::entry(5, offset_of!(Self, is_tilted)),
     ];
 
     const fn entry(constant_id: u32, offset: usize) -> vk::SpecializationMapEntry {

@@ -66,6 +66,8 @@ mod size;
 #[cfg(feature = "link")]
 mod strip;
 #[cfg(feature = "link")]
+mod tilt;
+#[cfg(feature = "link")]
 mod varyings;
 
 #[cfg(feature = "link")]
@@ -80,6 +82,7 @@ pub use {
     samplers::SamplerUse,
     size::check_size,
     strip::without_source,
+    tilt::with_tilt,
     varyings::{Varying, check_fed},
 };
 

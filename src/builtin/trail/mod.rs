@@ -228,7 +228,7 @@ impl Trail<'_> {
             }
             state.wetness.parts(&mut state.parts);
             let transform = painter.transform();
-            if transform.is_turned() {
+            if transform.is_turned() || painter.is_tilted(None) {
                 // Slanted bands of different widths would not meet exactly, and leave pinholes.
                 let all = state.parts.drain(..).reduce(|all, part| all.union(&part));
                 state.parts.extend(all);
