@@ -26,7 +26,10 @@ pub enum Part {
         /// The distance at which the part ends.
         far: f32,
     },
-    /// What one playback has in the world. [`Screen`](Self::Screen) has the rest of it.
+    /// The opaque layers of the world, such as water. Draw it before any [`WorldOf`](Self::WorldOf).
+    Opaque,
+    /// What one playback has in the world. [`Opaque`](Self::Opaque) and [`Screen`](Self::Screen)
+    /// have the rest of it.
     WorldOf(PlaybackId),
     /// All of one playback.
     Playback(PlaybackId),
@@ -52,7 +55,9 @@ impl Part {
     pub(super) fn has(self, stage: Stage, sight: &Sight) -> bool {
         match self {
             Self::All | Self::Playback(_) => true,
-            Self::World | Self::WorldOf(_) => stage.is_of_world(),
+            Self::World => stage.is_of_world(),
+            Self::Opaque => stage == Stage::Opaque,
+            Self::WorldOf(_) => stage == Stage::World,
             Self::Screen => !stage.is_of_world(),
             Self::Distances { near, far } => match sight.distance.filter(|_| stage == Stage::World)
             {

@@ -93,7 +93,7 @@ fn tweens_in_the_world_are_sorted_among_clips_and_water_comes_first() {
     player.fire_shockwave(0.0, Shockwave::in_world(-Vec3::Z, 4.0), Tween::new(2.0)).unwrap();
     let water =
         lasting(&mut planner, "[[effect]]\nkind = 'whirlpool'\ncells = 1\norigin = [0, -0.5, 0]");
-    player.fire_clip(0.0, &water, Place::in_world(7.0 * Vec3::Z)).unwrap();
+    let water = player.fire_clip(0.0, &water, Place::in_world(7.0 * Vec3::Z)).unwrap();
 
     let mut order = |player: &Player, part| {
         planner.plan_in_world(1.0, &player.part(part)).unwrap();
@@ -109,6 +109,9 @@ fn tweens_in_the_world_are_sorted_among_clips_and_water_comes_first() {
     assert_eq!(order(&player, Part::All), ["whirlpool", "cloak", "shockwave", "blur"]);
     assert_eq!(order(&player, Part::Distances { near: 99.0, far: f32::INFINITY }), ["whirlpool"]);
     assert_eq!(order(&player, Part::Distances { near: 0.0, far: 9.0 }), ["blur"]);
+    // At its own distance, it would cover what is above its far half.
+    assert!(order(&player, Part::WorldOf(water)).is_empty());
+    assert_eq!(order(&player, Part::Opaque), ["whirlpool"]);
 }
 
 #[test]
