@@ -403,6 +403,37 @@ typedef uint32_t AshfxParameterKind;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// Which of a player's layers a part has.
+enum AshfxPartKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // The world, and then the screen.
+    ASHFX_PART_KIND_ALL = 0,
+    // What is in the 3D world, from far to near.
+    ASHFX_PART_KIND_WORLD = 1,
+    // All else: what is flat or covers the screen, and then what is on top. Its view needs the
+    // camera too, if any playback is in the world.
+    ASHFX_PART_KIND_SCREEN = 2,
+    // The world's playbacks whose distance is at least `near_distance` and less than
+    // `far_distance`. Opaque layers, such as water, are in the part that has no far end.
+    ASHFX_PART_KIND_DISTANCES = 3,
+    // The opaque layers of the world, such as water. Draw it before any playback's part of the world.
+    ASHFX_PART_KIND_OPAQUE = 4,
+    // What `playback` has in the world. The opaque part and the screen's have the rest of it.
+    ASHFX_PART_KIND_WORLD_OF = 5,
+    // All of `playback`.
+    ASHFX_PART_KIND_PLAYBACK = 6,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum AshfxPartKind AshfxPartKind;
+#else
+typedef uint32_t AshfxPartKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // The pixels that a draw covers.
 enum AshfxShape
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -846,6 +877,35 @@ typedef struct {
 
 // Something that a player plays.
 typedef uint64_t AshfxPlaybackId;
+
+// A part of what a player plays. The fields that its kind does not name are ignored.
+typedef struct {
+    uint32_t struct_size;
+    // Default: all.
+    AshfxPartKind kind;
+    // The least distance. Default: 0.
+    float near_distance;
+    // The distance at which the part ends. Default: infinity.
+    float far_distance;
+    // One that has ended draws nothing, which is no failure.
+    AshfxPlaybackId playback;
+} AshfxPart;
+
+// Where a playback is in the 3D world.
+typedef struct {
+    uint32_t struct_size;
+    // False if it is culled.
+    VkBool32 is_in_view;
+    // From the eye to `center`, which is what the player sorts by. For an orthographic camera it
+    // is from the near plane.
+    float distance;
+    // The middle of a sphere that holds all that it draws in the world, from its start to its end.
+    AshfxVec3 center;
+    // That sphere's. It is infinite if a layer has no bounds.
+    float radius;
+    // Which one.
+    AshfxPlaybackId playback;
+} AshfxSighting;
 
 // Where a clip's origin is, and its scale and turn about it.
 typedef struct {
@@ -1415,10 +1475,10 @@ AshfxResult ashfx_player_is_playing(const AshfxPlayer *player,
                                     double now,
                                     VkBool32 *is_playing);
 
-// One of the playbacks that were left out when the player was last drawn, because a texture was
-// removed, for instance, or the view had no camera. Count `index` up from 0 until `playback` is 0.
-// `cause` says why, and so does `ashfx_error_message` after this call. Each is tried again in
-// every frame until it ends or is cancelled.
+// One of the playbacks that were left out of the latest frame that drew the player, because a
+// texture was removed, for instance, or the view had no camera. Count `index` up from 0 until
+// `playback` is 0. `cause` says why, and so does `ashfx_error_message` after this call. Each is
+// tried again in every frame until it ends or is cancelled.
 AshfxResult ashfx_player_get_failure(AshfxPlayer *player,
                                      uint32_t index,
                                      AshfxPlaybackId *playback,
@@ -1441,10 +1501,42 @@ AshfxResult ashfx_player_set_no_flash(AshfxPlayer *player, VkBool32 no_flash);
 // With this on, a manga hit neither shakes nor zooms, and a clip's `shakes` stay at 0.
 AshfxResult ashfx_player_set_no_shake(AshfxPlayer *player, VkBool32 no_shake);
 
-// Adds all that a player is playing, as one effect. Call it once in every frame. Playbacks are
-// drawn in the order they were fired, but manga hits and clips that are `on_top` last. One that
+// Adds all that a player is playing, as one effect. Call it once in every frame, for each view.
+// What is in the 3D world is drawn first, from far to near, unless it is out of view. The rest
+// follows in the order it was fired, but manga hits and clips that are `on_top` last. A playback that
 // cannot be drawn is left out, which is no failure of this call: see `ashfx_player_get_failure`.
-AshfxResult ashfx_draw_player(AshfxRenderer *renderer, const AshfxPlayer *player, const char *name);
+AshfxResult ashfx_draw_player(AshfxRenderer *renderer,
+                              const AshfxPlayer *player,
+                              const char *name);
+
+// Fills in the defaults.
+AshfxResult ashfx_part_init(AshfxPart *out, size_t struct_size);
+
+// Adds a part of what a player is playing, in place of `ashfx_draw_player`, so that your own passes
+// can go between the parts. Draw each layer once in a frame: the world and the screen, for instance.
+AshfxResult ashfx_draw_player_part(AshfxRenderer *renderer,
+                                   const AshfxPlayer *player,
+                                   const AshfxPart *part,
+                                   const char *name);
+
+// Where a playback is for the camera of the open recording. The sighting's `playback` is 0 if it is
+// not playing, has nothing in the 3D world, or the view has no camera.
+AshfxResult ashfx_get_sighting(AshfxRenderer *renderer,
+                               const AshfxPlayer *player,
+                               AshfxPlaybackId playback,
+                               AshfxSighting *sighting,
+                               size_t struct_size);
+
+// The world's playbacks that are in the view of the open recording, from far to near.
+//
+// It sets `count` to how many there are, and writes no more than `capacity` of them to `sightings`,
+// whose elements are `struct_size` bytes each. With a capacity of 0, `sightings` may be null.
+AshfxResult ashfx_get_sightings(AshfxRenderer *renderer,
+                                const AshfxPlayer *player,
+                                AshfxSighting *sightings,
+                                size_t struct_size,
+                                uint32_t capacity,
+                                uint32_t *count);
 
 // Fills in the defaults.
 AshfxResult ashfx_place_init(AshfxPlace *out, size_t struct_size);

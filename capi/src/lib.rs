@@ -47,6 +47,9 @@ mod built_ins;
 // The player:
 mod player;
 
+// Its parts, between the host's passes:
+mod parts;
+
 // What the player fires from a file:
 mod clips;
 
@@ -64,6 +67,7 @@ mod profiling;
 pub use {
     brushes::AshfxMotion,
     draw::{AshfxCull, AshfxFacing, AshfxReads, AshfxShape},
+    parts::AshfxPartKind,
     player::AshfxEasing,
     profiling::AshfxCopyMode,
     shaders::{AshfxBlend, AshfxShaderFor},

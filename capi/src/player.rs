@@ -238,10 +238,10 @@ pub unsafe extern "C" fn ashfx_player_is_playing(
     })
 }
 
-/// One of the playbacks that were left out when the player was last drawn, because a texture was
-/// removed, for instance, or the view had no camera. Count `index` up from 0 until `playback` is 0.
-/// `cause` says why, and so does `ashfx_error_message` after this call. Each is tried again in
-/// every frame until it ends or is cancelled.
+/// One of the playbacks that were left out of the latest frame that drew the player, because a
+/// texture was removed, for instance, or the view had no camera. Count `index` up from 0 until
+/// `playback` is 0. `cause` says why, and so does `ashfx_error_message` after this call. Each is
+/// tried again in every frame until it ends or is cancelled.
 #[doc = pointer_rules!()]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ashfx_player_get_failure(
@@ -330,8 +330,9 @@ pub unsafe extern "C" fn ashfx_player_set_no_shake(
     }
 }
 
-/// Adds all that a player is playing, as one effect. Call it once in every frame. Playbacks are
-/// drawn in the order they were fired, but manga hits and clips that are `on_top` last. One that
+/// Adds all that a player is playing, as one effect. Call it once in every frame, for each view.
+/// What is in the 3D world is drawn first, from far to near, unless it is out of view. The rest
+/// follows in the order it was fired, but manga hits and clips that are `on_top` last. A playback that
 /// cannot be drawn is left out, which is no failure of this call: see `ashfx_player_get_failure`.
 #[doc = pointer_rules!()]
 #[unsafe(no_mangle)]

@@ -2,7 +2,7 @@
 
 use std::{ffi::CString, rc::Rc};
 
-use ashfx::{Renderer, Stats};
+use ashfx::{Renderer, Sighting, Stats};
 
 use crate::{
     brushes::BrushReader, checked_renderer::CheckedRenderer, draw::DrawReader,
@@ -19,6 +19,8 @@ pub(crate) struct State {
     pub stats: Stats,
     pub draws: DrawReader,
     pub brushes: BrushReader,
+    /// Only for its memory.
+    pub sightings: Vec<Sighting>,
     /// The C strings that the latest timings point to.
     pub labels: Vec<u8>,
     /// What `ashfx_get_effect_name` last pointed to.
@@ -34,6 +36,7 @@ impl State {
             stats: Stats::default(),
             draws: DrawReader::default(),
             brushes: BrushReader::default(),
+            sightings: Vec::new(),
             labels: Vec::new(),
             effect_name: CString::default(),
         }

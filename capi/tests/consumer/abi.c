@@ -59,6 +59,7 @@ int main(void) {
     CHECK_INIT(AshfxDraw, ashfx_draw_init, 352);
     CHECK_INIT(AshfxMeshBuffersDesc, ashfx_mesh_buffers_desc_init, 128);
     CHECK_INIT(AshfxMeshDesc, ashfx_mesh_desc_init, 48);
+    CHECK_INIT(AshfxPart, ashfx_part_init, 24);
     CHECK_INIT(AshfxPlace, ashfx_place_init, 36);
     CHECK_INIT(AshfxRendererDesc, ashfx_renderer_desc_init, 96);
     CHECK_INIT(AshfxShaderDesc, ashfx_shader_desc_init, 72);

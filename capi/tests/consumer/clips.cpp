@@ -1,17 +1,17 @@
-// Packed clips. ../installed/ packs tests/data/clips/blast.toml for these.
+// Packed clips.
 #include <cmath>
 #include <fstream>
 #include <iterator>
 
 #include "harness.hpp"
 
-static std::string blast_bytes() {
+std::string blast_bytes() {
     std::ifstream file("blast.ashfx", std::ios::binary);
     CHECK(file.is_open());
     return {std::istreambuf_iterator<char>(file), {}};
 }
 
-static const AshfxClip *load_blast(Stage &stage) {
+const AshfxClip *load_blast(Stage &stage) {
     const std::string bytes = blast_bytes();
     const AshfxClip *clip;
     OK(ashfx_clip_load(stage.fx, bytes.data(), bytes.size(), &clip));

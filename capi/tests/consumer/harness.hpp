@@ -39,6 +39,10 @@ Color pixel(const Picture &picture, size_t x, size_t y);
 // The rule of tests/data/reference/README.md.
 void check_reference(const Picture &picture, const std::string &scene);
 
+// ../installed/ packs tests/data/clips/blast.toml for these.
+std::string blast_bytes();
+const AshfxClip *load_blast(Stage &stage);
+
 constexpr float IDENTITY[16] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
 
 // Calls of malloc and its kin from the statically linked library.

@@ -1,0 +1,208 @@
+//! Drawing a part of what a player plays, and asking where its playbacks are.
+
+use std::ffi::c_char;
+
+use ashfx::{Part, PlaybackId, Sighting};
+use bytemuck::CheckedBitPattern;
+
+use crate::{
+    boundary::{check_pointer, choice, output, shared},
+    error::{AshfxResult, Failure, Outcome},
+    frame::draw,
+    growable::{check_size, init, read, write},
+    player::AshfxPlayer,
+    renderer::{AshfxRenderer, enter},
+    values::{AshfxPlaybackId, AshfxVec3, Bool32},
+};
+
+/// Which of a player's layers a part has.
+#[derive(Clone, Copy, CheckedBitPattern)]
+#[repr(u32)]
+pub enum AshfxPartKind {
+    /// The world, and then the screen.
+    All = 0,
+    /// What is in the 3D world, from far to near.
+    World = 1,
+    /// All else: what is flat or covers the screen, and then what is on top. Its view needs the
+    /// camera too, if any playback is in the world.
+    Screen = 2,
+    /// The world's playbacks whose distance is at least `near_distance` and less than
+    /// `far_distance`. Opaque layers, such as water, are in the part that has no far end.
+    Distances = 3,
+    /// The opaque layers of the world, such as water. Draw it before any playback's part of the world.
+    Opaque = 4,
+    /// What `playback` has in the world. The opaque part and the screen's have the rest of it.
+    WorldOf = 5,
+    /// All of `playback`.
+    Playback = 6,
+}
+
+/// `AshfxPartKind` in the header, before it is checked.
+pub type RawPartKind = u32;
+
+/// A part of what a player plays. The fields that its kind does not name are ignored.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct AshfxPart {
+    struct_size: u32,
+    /// Default: all.
+    kind: RawPartKind,
+    // Not `near` and `far`, which are macros in `windows.h`.
+    /// The least distance. Default: 0.
+    near_distance: f32,
+    /// The distance at which the part ends. Default: infinity.
+    far_distance: f32,
+    /// One that has ended draws nothing, which is no failure.
+    playback: AshfxPlaybackId,
+}
+
+growable!(AshfxPart ends with playback);
+
+impl Default for AshfxPart {
+    fn default() -> Self {
+        Self {
+            struct_size: 0,
+            kind: AshfxPartKind::All as u32,
+            near_distance: 0.0,
+            far_distance: f32::INFINITY,
+            playback: 0,
+        }
+    }
+}
+
+impl AshfxPart {
+    fn to_part(self) -> Outcome<Part> {
+        let (near, far) = (self.near_distance, self.far_distance);
+        let playback = PlaybackId::from_bits(self.playback);
+        Ok(match choice(self.kind, "kind")? {
+            AshfxPartKind::All => Part::All,
+            AshfxPartKind::World => Part::World,
+            AshfxPartKind::Screen => Part::Screen,
+            AshfxPartKind::Distances if near <= far => Part::Distances { near, far },
+            AshfxPartKind::Distances => {
+                let wanted = "a number that is at most `far_distance`";
+                return Err(Failure::invalid("near_distance", wanted));
+            }
+            AshfxPartKind::Opaque => Part::Opaque,
+            AshfxPartKind::WorldOf => Part::WorldOf(playback),
+            AshfxPartKind::Playback => Part::Playback(playback),
+        })
+    }
+}
+
+/// Where a playback is in the 3D world.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub struct AshfxSighting {
+    struct_size: u32,
+    /// False if it is culled.
+    is_in_view: Bool32,
+    /// From the eye to `center`, which is what the player sorts by. For an orthographic camera it
+    /// is from the near plane.
+    distance: f32,
+    /// The middle of a sphere that holds all that it draws in the world, from its start to its end.
+    center: AshfxVec3,
+    /// That sphere's. It is infinite if a layer has no bounds.
+    radius: f32,
+    /// Which one.
+    playback: AshfxPlaybackId,
+}
+
+growable!(AshfxSighting ends with playback);
+
+impl From<Sighting> for AshfxSighting {
+    fn from(Sighting { playback, distance, bounds, is_in_view, .. }: Sighting) -> Self {
+        Self {
+            struct_size: 0,
+            is_in_view: is_in_view.into(),
+            distance,
+            center: bytemuck::cast(bounds.center),
+            radius: bounds.radius,
+            playback: playback.to_bits(),
+        }
+    }
+}
+
+/// Fills in the defaults.
+#[doc = pointer_rules!()]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ashfx_part_init(out: *mut AshfxPart, struct_size: usize) -> AshfxResult {
+    // SAFETY: the caller's promises.
+    unsafe { init("ashfx_part_init", out, struct_size) }
+}
+
+/// Adds a part of what a player is playing, in place of `ashfx_draw_player`, so that your own passes
+/// can go between the parts. Draw each layer once in a frame: the world and the screen, for instance.
+#[doc = pointer_rules!()]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ashfx_draw_player_part(
+    renderer: *mut AshfxRenderer,
+    player: *const AshfxPlayer,
+    part: *const AshfxPart,
+    name: *const c_char,
+) -> AshfxResult {
+    // SAFETY: the caller's promises.
+    unsafe {
+        enter("ashfx_draw_player_part", renderer, |state| {
+            let player = &shared(player, "player")?.0;
+            draw(&mut state.renderer, &player.part(read(part, "part")?.to_part()?), name)
+        })
+    }
+}
+
+/// Where a playback is for the camera of the open recording. The sighting's `playback` is 0 if it is
+/// not playing, has nothing in the 3D world, or the view has no camera.
+#[doc = pointer_rules!()]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ashfx_get_sighting(
+    renderer: *mut AshfxRenderer,
+    player: *const AshfxPlayer,
+    playback: AshfxPlaybackId,
+    sighting: *mut AshfxSighting,
+    struct_size: usize,
+) -> AshfxResult {
+    // SAFETY: the caller's promises.
+    unsafe {
+        enter("ashfx_get_sighting", renderer, |state| {
+            let (player, playback) =
+                (&shared(player, "player")?.0, PlaybackId::from_bits(playback));
+            let found = state.renderer.with_frame(|frame| player.sighting(frame, playback))?;
+            let found = found.map(AshfxSighting::from).unwrap_or_default();
+            write(found, sighting, struct_size, "sighting")
+        })
+    }
+}
+
+/// The world's playbacks that are in the view of the open recording, from far to near.
+///
+/// It sets `count` to how many there are, and writes no more than `capacity` of them to `sightings`,
+/// whose elements are `struct_size` bytes each. With a capacity of 0, `sightings` may be null.
+#[doc = pointer_rules!()]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ashfx_get_sightings(
+    renderer: *mut AshfxRenderer,
+    player: *const AshfxPlayer,
+    sightings: *mut AshfxSighting,
+    struct_size: usize,
+    capacity: u32,
+    count: *mut u32,
+) -> AshfxResult {
+    // SAFETY: the caller's promises.
+    unsafe {
+        enter("ashfx_get_sightings", renderer, |state| {
+            let count = output(count, "count")?;
+            let player = &shared(player, "player")?.0;
+            check_size::<AshfxSighting>(struct_size)?;
+            if capacity > 0 {
+                check_pointer(sightings.cast::<u32>(), "sightings")?;
+            }
+            state.renderer.with_frame(|frame| player.sightings(frame, &mut state.sightings))?;
+            for (index, &found) in state.sightings.iter().take(capacity as usize).enumerate() {
+                let place = sightings.byte_add(index * struct_size);
+                write(found.into(), place, struct_size, "sightings")?;
+            }
+            *count = state.sightings.len() as u32;
+            Ok(())
+        })
+    }
+}
