@@ -51,7 +51,7 @@ fn play(fire: impl Fn(&mut Renderer, &mut Player), check: impl Fn(&Rig, &[String
     });
 }
 
-fn timed<'a>(rig: &'a Rig, kind: TimingKind) -> Vec<(&'a str, Option<u32>, Option<u32>)> {
+fn timed(rig: &Rig, kind: TimingKind) -> Vec<(&str, Option<u32>, Option<u32>)> {
     let timings = rig.fx.timings().filter(|timing| timing.kind == kind);
     timings.map(|timing| (timing.label, timing.effect, timing.layer)).collect()
 }
