@@ -123,6 +123,11 @@ pub(crate) fn eye_and_way(camera: &Mat4, reversed_z: bool) -> (Vec4, Mat4) {
     (middle.as_vec3().extend(0.0), way.as_mat4())
 }
 
+/// The near plane, in the space that `to_clip` starts from. It is positive in the view.
+pub(crate) fn near_plane(to_clip: &Mat4, reversed_z: bool) -> Vec4 {
+    if reversed_z { to_clip.row(3) - to_clip.row(2) } else { to_clip.row(2) }
+}
+
 /// The pixels that the box from `min` to `max` can cover in a viewport of `size`, if any.
 pub(crate) fn project_box(
     to_clip: &Mat4,

@@ -1066,6 +1066,12 @@ typedef struct {
     AshfxFacing facing;
     // The axis of that facing.
     AshfxVec3 axis;
+    // How far in front of geometry a billboard starts to fade, in world units, where depth can be
+    // read. 0 is off. The default, -1, is a fifth of its shorter side.
+    float soft;
+    // How far from the camera's near plane a billboard starts to fade, in world units. 0 is off. The
+    // default, -1, is half its longer side.
+    float near_fade;
 } AshfxDraw;
 
 // The work in one recording, apart from texture uploads.

@@ -200,11 +200,17 @@ pub struct AshfxDraw {
     facing: RawFacing,
     /// The axis of that facing.
     axis: AshfxVec3,
+    /// How far in front of geometry a billboard starts to fade, in world units, where depth can be
+    /// read. 0 is off. The default, -1, is a fifth of its shorter side.
+    soft: f32,
+    /// How far from the camera's near plane a billboard starts to fade, in world units. 0 is off. The
+    /// default, -1, is half its longer side.
+    near_fade: f32,
 }
 
-growable!(AshfxDraw ends with position, axis);
+growable!(AshfxDraw ends with position, near_fade);
 
-/// The `blur` or `levels` of a draw that declares none.
+/// The `blur`, `levels`, `soft` or `near_fade` of a draw that declares none.
 const UNDECLARED: f32 = -1.0;
 
 impl Default for AshfxDraw {
@@ -217,6 +223,8 @@ impl Default for AshfxDraw {
             modulate: Vec4::ONE.into(),
             blur: UNDECLARED,
             levels: UNDECLARED,
+            soft: UNDECLARED,
+            near_fade: UNDECLARED,
             depth_write: true.into(),
             ..unsafe { std::mem::zeroed() }
         }
@@ -307,6 +315,12 @@ impl AshfxDraw {
         }
         if self.blur != UNDECLARED {
             draw = draw.blur(self.blur);
+        }
+        if self.soft != UNDECLARED {
+            draw = draw.soft(self.soft);
+        }
+        if self.near_fade != UNDECLARED {
+            draw = draw.near_fade(self.near_fade);
         }
         if self.levels != UNDECLARED {
             draw = draw.levels(self.levels);

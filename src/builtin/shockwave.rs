@@ -49,6 +49,8 @@ parameters! {
         position: Vec3, Accepts::POSITION_3D;
         /// Measures the push against its own size on screen. If unset, it is on in the 3D world and under a 2D camera.
         relative: bool, Accepts::TOGGLE;
+        /// In the 3D world, how far in front of geometry it starts to fade. 0 is off. If unset, a fifth of its size.
+        soft: f32, Accepts::SOFT;
     }
     textures {
         /// Takes the ring's place: red scales the push along x, and green along y.
@@ -278,7 +280,9 @@ impl Effect for Shockwave {
         if self.fringe > 0.0 || self.rim > 0.0 {
             variant += FRINGE_OR_RIM;
         }
-        let draw = draw.variant(variant).reads_depth(guards_depth);
+        // Near the camera its strength falls, which leaves no double picture.
+        let draw = draw.variant(variant).reads_depth(guards_depth).near_fade(0.0);
+        let draw = self.soft.map_or(draw, |distance| draw.soft(distance));
         let uv = Rect::around(Vec2::splat(0.5), Vec2::splat(0.5 * growth));
         painter
             .draw(draw.uv(uv).push(&push).in_pixels().reads(Reads::Rect(reads)).with_tilted_reads())

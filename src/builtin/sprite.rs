@@ -38,6 +38,8 @@ parameters! {
         cell: Rect, Accepts::CELL;
         /// A place in the world, where it is a billboard. It takes the place of `center`.
         position: Vec3, Accepts::POSITION_3D;
+        /// In the 3D world, how far in front of geometry it starts to fade. 0 is off. If unset, a fifth of its size.
+        soft: f32, Accepts::SOFT;
     }
     textures {
         /// The picture. Without one it is a built-in figure.
@@ -130,14 +132,18 @@ impl Effect for Sprite {
             Some(position) => Shape::Billboard(position, about_position),
             None => Shape::Parts(quad, &parts),
         };
+        // The shader that replaces would take two draws to fade.
+        let is_in_world = self.position.is_some() || painter.is_in_world();
+        let may_be_soft = is_in_world && self.soft != Some(0.0) && painter.has_readable_depth();
         let shader = match self.blend {
             Blend::Add => shaders.added,
             Blend::Subtract => shaders.subtracted,
             Blend::Multiply => shaders.multiplied,
-            _ if info.min.w == 1.0 && self.modulate.w == 1.0 => shaders.opaque,
+            _ if info.min.w == 1.0 && self.modulate.w == 1.0 && !may_be_soft => shaders.opaque,
             _ => shaders.blended,
         };
         let draw = Draw::new(shader, shape).variant(picture.sampled(painter, pixels) as u32);
+        let draw = self.soft.map_or(draw, |distance| draw.soft(distance));
         painter.draw(draw.texture(0, texture).art(&picture.art()))
     }
 }

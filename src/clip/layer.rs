@@ -6,12 +6,12 @@ use super::{
     keyframes::{Keyframes, Ramp},
     pose::{Pose, PosedInstance, PosedMesh, Slot},
     solids::Solid,
-    stance::Stance,
+    stance::{SOFT, Stance},
 };
 use crate::{
     draw::Facing,
     easing::Easing,
-    effect::{BrushPath, EffectInstance, Parameter, Parameters},
+    effect::{Accepts, BrushPath, EffectInstance, Parameter, Parameters},
     error::{Error, Result, check_count},
     handle::{MeshId, TextureId},
     limits::MAX_BRUSHES,
@@ -188,6 +188,12 @@ impl Layer {
     /// The same for those that make the picture shake.
     pub fn set_shakes(&mut self, parameters: &[&str]) {
         self.cues.shakes = parameters.iter().map(|&name| name.into()).collect();
+    }
+
+    /// How far in front of geometry it [starts to fade](crate::Draw::soft) in the 3D world, in the units
+    /// of its clip. 0 turns that off. It is the parameter `soft`, so it can have keyframes too.
+    pub fn set_soft(&mut self, distance: f32) -> Result<()> {
+        self.set(SOFT, &[Accepts::SOFT.shown(distance.into())])
     }
 
     /// Has each playback borrow a canvas of this size, if its effect [needs](crate::Needs) one.

@@ -1,4 +1,4 @@
-//! A layer's facing, as parameters that are read, animated and packed as its effect's are.
+//! A layer's facing and softness, as parameters that are read, animated and packed as its effect's are.
 
 use glam::Vec3;
 
@@ -17,7 +17,7 @@ pub(crate) const FACING: Accepts = Accepts {
 };
 
 parameters! {
-    /// Which way a flat layer in the world is turned.
+    /// Which way a flat layer in the world is turned, and how it meets geometry.
     pub(super) struct Stance {
         /// What it stands upright about, or the normal of its plane. At 0 those are y and z.
         axis: Vec3 = Vec3::ZERO, Accepts::any(ParameterKind::Vec3).slider(-1.0, 1.0);
@@ -25,10 +25,20 @@ parameters! {
     optional {
         /// Which way it is turned in the 3D world. As a number: 0 camera, 1 upright, 2 plane.
         facing: u32, FACING;
+        /// In the 3D world, how far in front of geometry it starts to fade. 0 is off.
+        soft: f32, Accepts::SOFT;
     }
 }
 
+/// The name of the parameter for [`Draw::soft`](crate::Draw::soft).
+pub(super) const SOFT: &str = "soft";
+
 impl Stance {
+    #[inline]
+    pub fn soft_distance(&self) -> Option<f32> {
+        self.soft
+    }
+
     /// `None` where the layer leaves it to its clip's place.
     #[inline]
     pub fn to_facing(self) -> Option<Facing> {

@@ -371,6 +371,9 @@ impl Timeline {
         });
         let rect_at = rect_at.as_ref().map(|rect_at| rect_at as &dyn Fn(f64) -> Rect);
         let past = Past { brushes: &draw.layer.brushes, period, rect_at };
-        self.values.instance.values().draw_with_past(painter, &past)
+        let effect = self.values.instance.values();
+        painter.with_soft(self.values.stance.soft_distance(), |painter| {
+            effect.draw_with_past(painter, &past)
+        })
     }
 }

@@ -12,12 +12,15 @@ use crate::{
     limits::MAX_COORDINATE,
 };
 
+/// A tilted shape fades only this near, or a ring on the ground would fade under the eye.
+pub(super) const TILTED_REACH: f32 = 0.25;
+
 /// Where a point of the world is on screen, from [`Painter::billboard`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Billboard {
     center: Vec2,
     /// At its distance from the camera.
-    pixels_per_unit: f32,
+    pub(super) pixels_per_unit: f32,
     /// The cosine and sine of the turn that undoes the camera's roll.
     turn: Vec2,
     /// How far it is beyond the near plane, in the world.
@@ -31,7 +34,7 @@ impl Billboard {
     fn new(camera: &Mat4, view: &ResolvedView, position: Vec3) -> Option<Self> {
         let (reversed_z, viewport) = (view.target.reversed_z, view.size.as_vec2());
         let clip = *camera * position.extend(1.0);
-        let near_plane = if reversed_z { camera.row(3) - camera.row(2) } else { camera.row(2) };
+        let near_plane = camera::near_plane(camera, reversed_z);
         let billboard = Self {
             center: (clip.xy() / clip.w + 1.0) * 0.5 * viewport,
             pixels_per_unit: pixels_per_unit(camera, viewport, clip.w),
@@ -62,7 +65,12 @@ impl Billboard {
             let to_eye = eye.xyz() - position;
             w = w.abs().max(LEAST_COSINE * to_eye.length() * camera.row(3).xyz().length());
             let [right, top] = tilt::axes(facing, camera, eye, position);
-            clearance = to_eye.dot(right.cross(top)).abs();
+            let normal = right.cross(top) * to_eye.dot(right.cross(top)).signum();
+            // Head on, the near plane cuts it before the eye gets there.
+            let near_plane = camera::near_plane(camera, view.target.reversed_z);
+            let to_near =
+                near_plane.xyz() * -near_plane.dot(eye) / near_plane.xyz().length_squared();
+            clearance = to_eye.dot(normal) + to_near.dot(normal).min(0.0);
             aside = Vec2::new(to_eye.dot(right), to_eye.dot(top)).length();
         }
         let layout = Self {
@@ -95,10 +103,8 @@ impl Billboard {
     }
 
     /// 1 until the camera is within `radius` of the point, and then smoothly down to 0 as it passes.
-    /// An effect that fades by it does not pop.
+    /// It is for an effect that fades in a way of its own, in place of [`Draw::near_fade`].
     pub fn near_fade(&self, radius: f32) -> f32 {
-        /// A tilted shape fades only this near, or a ring on the ground would fade under the eye.
-        const TILTED_REACH: f32 = 0.25;
         let (clearance, reach) = match self.aside {
             Some(aside) => (self.clearance.max(aside - radius), radius.min(TILTED_REACH)),
             None => (self.clearance, radius),
@@ -155,10 +161,9 @@ impl Painter<'_> {
 
     /// Gives a flat draw the depth of the world's origin. It fades within a unit of the camera.
     #[cold]
-    pub(super) fn stand_at_origin(&self, draw: &mut Draw<'_>) -> Result<()> {
+    pub(super) fn stand_at_origin(draw: &mut Draw<'_>) {
         draw.position = Some(Vec3::ZERO);
-        draw.near_fade = self.billboard(Vec3::ZERO)?.map_or(0.0, |it| it.near_fade(1.0));
-        Ok(())
+        draw.near_radius.get_or_insert(1.0);
     }
 
     /// Turns a billboard into a quad in pixels, and returns the depth that a flat draw is tested at.
@@ -169,8 +174,7 @@ impl Painter<'_> {
         if let Shape::Billboard(_, quad) = draw.shape {
             check_finite("quad", quad.is_finite())?;
             draw.is_in_pixels = true;
-            draw.near_fade =
-                billboard.map_or(0.0, |it| it.near_fade(0.5 * quad.size.max_element()));
+            draw.near_radius.get_or_insert(0.5 * quad.size.max_element().max(0.0));
             draw.shape = billboard.and_then(|it| it.quad(quad)).map_or(NOTHING, Shape::Quad);
         }
         if billboard.is_none() {

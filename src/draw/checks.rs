@@ -80,6 +80,8 @@ impl Painter<'_> {
         if draw.blur.is_some() || draw.levels.is_some() || shader.reads_filtered() {
             self.check_filters(draw, key)?;
         }
+        draw.soft.map_or(Ok(()), |it| check_range("soft", it, 0.0, f32::MAX))?;
+        draw.near_radius.map_or(Ok(()), |it| check_range("near_fade", it, 0.0, f32::MAX))?;
         draw.art.map_or(Ok(()), Art::check)?;
         check_finite("uv", draw.uv.is_finite())
     }

@@ -32,7 +32,10 @@ pub struct Draw<'a> {
     pub(super) facing: Option<Facing>,
     /// Whether a rectangle in `reads` allows for its tilt.
     pub(super) has_tilted_reads: bool,
-    pub(super) near_fade: f32,
+    pub(super) soft: Option<f32>,
+    /// The distance of [`Self::near_fade`], and what is left of the draw at its position.
+    pub(super) near_radius: Option<f32>,
+    pub(super) near_share: f32,
     pub(super) depth_write: bool,
     pub(super) cull: Cull,
     pub(super) has_back_faces_first: bool,
@@ -59,9 +62,11 @@ impl<'a> Draw<'a> {
                 Shape::Billboard(position, _) => Some(position),
                 _ => None,
             },
-            near_fade: 1.0,
             facing: None,
             has_tilted_reads: false,
+            soft: None,
+            near_radius: None,
+            near_share: 1.0,
             depth_write: true,
             cull: Cull::None,
             has_back_faces_first: false,
@@ -138,6 +143,20 @@ impl<'a> Draw<'a> {
     /// A tilted draw's [`Reads::Rect`] counts as [`Reads::Inferred`].
     pub fn facing(self, facing: Facing) -> Self {
         Self { facing: Some(facing), ..self }
+    }
+
+    /// How far in front of geometry a flat shape in the world starts to fade, in world units, where
+    /// [depth can be read](crate::Painter::has_readable_depth). 0 turns that off. Default: that of
+    /// its [layer](crate::Layer::set_soft), or else a fifth of its shorter side, or 0 in a [plane](Facing::Plane).
+    pub fn soft(self, distance: f32) -> Self {
+        Self { soft: Some(distance), ..self }
+    }
+
+    /// How far from the camera's near plane a flat shape in the world starts to fade, in world units.
+    /// 0 turns that off, for an effect that [fades itself](crate::Billboard::near_fade). Default: half
+    /// its longer side, and at most 1 unless it is a [`Shape::Billboard`]. In a clip in the world, 1.
+    pub fn near_fade(self, distance: f32) -> Self {
+        Self { near_radius: Some(distance), ..self }
     }
 
     /// Whether a mesh or strips write depth. Default: true. Flat shapes never do.

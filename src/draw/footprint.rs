@@ -15,7 +15,7 @@ use crate::{
 pub(crate) struct Footprint {
     /// Into `DrawList::draws`.
     pub draw: u32,
-    /// The next of those draws belongs to it too, and has the other faces of its mesh.
+    /// The next of those draws belongs to it too, and has the other faces of its mesh, or mends the alpha of its fade.
     pub has_second_side: bool,
     pub writes: Area,
     /// Empty where it does not read the screen.

@@ -2,11 +2,13 @@
 
 use std::ops::Range;
 
-use ashfx_shader::bindings::{BLURRED_SLOT, DrawBlock, LEVELS_SLOT, TiltedDrawBlock};
-use glam::{UVec2, Vec2, Vec4};
+use ashfx_shader::bindings::{
+    BLURRED_SLOT, DrawBlock, FadeBlock, FadedDrawBlock, LEVELS_SLOT, TiltedDrawBlock,
+};
+use glam::{Mat4, UVec2, Vec2, Vec4};
 
 use super::{
-    Art, Draw, DrawRecord, Handle, InputImage, Painter, Raster, Shape, Step, flat::Placed,
+    Art, Draw, DrawRecord, Fading, Handle, InputImage, Painter, Raster, Shape, Step, flat::Placed,
     inputs::Input, reads,
 };
 use crate::{
@@ -59,6 +61,8 @@ impl Painter<'_> {
         }
         let quad_size = if reads_quad_size { placed.quad_size } else { Vec2::ZERO };
         let block = match placed.tilt {
+            // It gets its block from `add_fade`.
+            _ if raster.fading != Fading::Off => 0,
             Some(tilt) => {
                 let draw = self.draw_block(draw, surface, first_input, quad_size);
                 self.list.add_block(&TiltedDrawBlock { draw, tilt: tilt.matrix(self.list) })
@@ -83,6 +87,30 @@ impl Painter<'_> {
         Ok(())
     }
 
+    /// Gives the draw that was listed last its fade. Returns whether that took a second draw.
+    #[cold]
+    pub(super) fn add_fade(
+        &mut self,
+        draw: &Draw<'_>,
+        placed: &Placed,
+        fade: FadeBlock,
+        may_repeat: bool,
+    ) -> bool {
+        let last = self.list.draws.len() - 1;
+        let DrawRecord { shader, ref inputs, .. } = self.list.draws[last];
+        let shader = &self.resources.shaders[shader];
+        let (_, second) = Fading::of(shader, self.view);
+        let draw = self.draw_block(draw, shader.surface, inputs.start, placed.quad_size);
+        let tilt = placed.tilt.map_or(Mat4::IDENTITY, |tilt| tilt.matrix(self.list));
+        let block = FadedDrawBlock { start: TiltedDrawBlock { draw, tilt }, fade };
+        self.list.draws[last].block = self.list.add_block(&block);
+        let Some(fading) = second.filter(|_| may_repeat) else { return false };
+        let mut repeated = self.list.draws[last].clone();
+        repeated.raster.fading = fading;
+        self.list.draws.push(repeated);
+        true
+    }
+
     /// For a draw whose inputs are the list's last, from `first_input` on.
     pub(super) fn draw_block(
         &self,
@@ -104,7 +132,7 @@ impl Painter<'_> {
             blur_scale: blurred.scale(),
             blur_border: blurred.border() as f32,
             highest_level: draw.highest_level(self.view.size),
-            near_fade: draw.near_fade,
+            near_fade: draw.near_share,
             empty_slots: u32::MAX,
             first_texture_size: Vec2::ONE,
             padding: [0; _],

@@ -1,7 +1,8 @@
 //! Draws on the target: where each lands, and what it reads.
 
 use super::{
-    Cover, Cull, Draw, Footprint, Geometry, Group, Painter, Raster, Shape,
+    Cover, Cull, Draw, Fading, Footprint, Geometry, Group, Painter, Raster, Shape,
+    fade::soft_reads,
     flat::{self, Placed},
     meshes::project,
     reads::read_area,
@@ -74,7 +75,7 @@ impl Painter<'_> {
             }
             _ => {
                 if self.view.is_in_world && draw.position.is_none() {
-                    self.stand_at_origin(&mut draw)?;
+                    Self::stand_at_origin(&mut draw);
                 }
                 let may_be_hidden = draw.position.is_some()
                     && (self.view.target.depth.is_some() || self.list.first_depth_draw.is_some());
@@ -95,6 +96,16 @@ impl Painter<'_> {
         if raster.is_tilted {
             draw.distrust_read_rect();
         }
+        let mut fade = None;
+        if draw.position.is_some() || self.view.opacity < 1.0 {
+            if self.view.opacity <= 0.0 {
+                return Ok(());
+            }
+            fade = self.fade_of(&mut draw, shader, &placed)?;
+        }
+        if fade.is_some() {
+            raster.fading = Fading::of(&self.resources.shaders[shader], self.view).0;
+        }
         self.map_lengths(&mut draw, shader);
         let program = &self.resources.shaders[shader];
         let is_analysed =
@@ -106,6 +117,8 @@ impl Painter<'_> {
 
         let index = self.list.draws.len();
         self.add_draw(&draw, shader, &placed, raster, self.view.viewport())?;
+        let has_second_draw = has_second_side
+            | fade.is_some_and(|it| self.add_fade(&draw, &placed, it.block, !has_second_side));
         if has_second_side {
             self.list.add_other_side();
         }
@@ -119,23 +132,30 @@ impl Painter<'_> {
         let mut reads = match has_scratch {
             true => {
                 let tilt = placed.tilt.filter(|_| !is_billboard).map(|it| it.tilt(self.list));
-                self.add_scratch_passes(passes, &draw, writes, tilt)?
+                self.add_scratch_passes(passes, &draw, index as u32, writes, tilt)?
             }
             false => read_area(draw.reads, writes, size),
         };
-        if blends_itself || blends_apart {
+        let mut depth_reads = if draw.reads_depth { reads } else { Area::NONE };
+        if fade.is_some_and(|it| it.is_soft) {
+            depth_reads = depth_reads.union(&soft_reads(self.view, writes));
+        }
+        if blends_itself || blends_apart || raster.fading == Fading::Mixed {
             reads = reads.union(&writes);
         }
-        let is_whole = writes == Area::of_size(size) && !raster.tests_depth && !raster.is_tilted;
+        let is_whole = writes == Area::of_size(size)
+            && !raster.tests_depth
+            && !raster.is_tilted
+            && fade.is_none();
         let cover = if is_whole { self.cover(shader, placed.geometry) } else { Cover::Part };
         self.list.footprints.push(Footprint {
             cover,
             has_depth_attached: raster.tests_depth,
             draw: index as u32,
-            has_second_side,
+            has_second_side: has_second_draw,
             writes,
             reads,
-            depth_reads: if draw.reads_depth { reads } else { Area::NONE },
+            depth_reads,
             tests_depth: raster.tests_depth,
             writes_depth: raster.writes_depth,
             has_scratch,

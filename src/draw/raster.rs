@@ -27,6 +27,19 @@ impl Cull {
     }
 }
 
+/// How a pipeline fades.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Fading {
+    #[default]
+    Off,
+    /// The hardware blends. A draw that replaces is blended "over", as if it were opaque.
+    Blended,
+    /// After that, it takes from alpha what such a draw lacks of being opaque.
+    MissingAlpha,
+    /// It reads its own pixel of the screen, and replaces it with a mix.
+    Mixed,
+}
+
 /// The part of a pipeline that differs between draws of one shader.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Raster {
@@ -37,6 +50,7 @@ pub(crate) struct Raster {
     pub carries_alpha: bool,
     /// It is a flat shape in perspective, whose vertex stage ends by applying its tilt.
     pub is_tilted: bool,
+    pub fading: Fading,
 }
 
 impl Raster {
@@ -46,6 +60,7 @@ impl Raster {
         cull: Cull::None,
         carries_alpha: false,
         is_tilted: false,
+        fading: Fading::Off,
     };
     pub const BILLBOARD: Self = Self { tests_depth: true, ..Self::FLAT };
 

@@ -24,18 +24,18 @@ struct ReadAreas {
 }
 
 impl Painter<'_> {
-    /// Lists all the passes for the draw that was listed last, which covers `writes`. Returns what
-    /// it and they read of the screen. Their shapes get `tilt`.
+    /// Lists all the passes for the draw that was just listed at `consumer`, which covers `writes`.
+    /// Returns what it and they read of the screen. Their shapes get `tilt`.
     #[cold]
     pub(super) fn add_scratch_passes(
         &mut self,
         passes: &[Draw<'_>],
         draw: &Draw<'_>,
+        consumer: u32,
         writes: Area,
         tilt: Option<Tilt>,
     ) -> Result<Area> {
         let size = self.view.size;
-        let consumer = self.list.draws.len() as u32 - 1;
         let mut read = ReadAreas { screen: Area::NONE, images: [Area::NONE; _] };
         self.list.may_sample_images = true;
         self.add_reads(&mut read, draw, writes, consumer);

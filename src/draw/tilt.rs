@@ -130,7 +130,7 @@ impl Painter<'_> {
                     return Ok(None);
                 };
                 draw.is_in_pixels = true;
-                draw.near_fade = layout.near_fade(0.5 * quad.size.max_element());
+                draw.near_radius.get_or_insert(0.5 * quad.size.max_element().max(0.0));
                 draw.shape = Shape::Quad(in_pixels);
                 Some(layout)
             }

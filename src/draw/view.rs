@@ -50,6 +50,8 @@ pub(crate) struct ResolvedView {
     pub clip_scale: f32,
     /// 1, unless a [`Nest`](super::Nest) fades its draws.
     pub opacity: f32,
+    /// A layer's distance for its [soft](super::Draw::soft) draws.
+    pub soft: Option<f32>,
     pub sub_texels: SubTexels,
     /// Whether a pass can end without storing an attachment that it only read.
     pub has_store_op_none: bool,

@@ -39,6 +39,8 @@ impl Accepts {
         Self::within(ParameterKind::Rgb, 0.0, ashfx_shader::limits::MAX_COLOR).slider(0.0, 1.0);
     /// The same with straight alpha.
     pub const RGBA: Self = Self { kind: ParameterKind::Rgba, ..Self::RGB };
+    /// How far in front of geometry a flat thing [starts to fade](crate::Draw::soft).
+    pub(crate) const SOFT: Self = Self::positive(ParameterKind::Number).slider(0.0, 4.0);
     /// The standard deviation of a blur, in pixels.
     pub const SIGMA: Self = Self::number(0.0, crate::limits::MAX_SIGMA).slider(0.0, 64.0);
     /// A position in the 3D world.

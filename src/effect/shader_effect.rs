@@ -58,6 +58,8 @@ parameters! {
         levels: f32, Accepts::positive(ParameterKind::Number).slider(0.0, 8.0);
         /// The part of a sprite sheet that `ashfx_sprite` shows, in texels.
         cell: Rect, Accepts::CELL;
+        /// In the 3D world, how far in front of geometry it starts to fade. 0 is off. If unset, a fifth of its size.
+        soft: f32, Accepts::SOFT;
     }
     // Code can give these two in place of the parameters that they are made from.
     other {
@@ -268,6 +270,7 @@ impl Effect for ShaderEffect {
         let draw = draw.depth_write(options.depth_write).cull(options.cull);
         let draw = options.blur.map_or(draw, |sigma| draw.blur(sigma));
         let draw = options.levels.map_or(draw, |highest| draw.levels(highest));
+        let draw = options.soft.map_or(draw, |distance| draw.soft(distance));
         let art = options.art();
         let is_rectangle = options.rect.is_some() || shape == Shape::Full;
         let draw =

@@ -141,6 +141,7 @@ impl View {
             roll: self.camera.map_or(Vec2::X, |camera| camera.roll()),
             clip_scale: 1.0,
             opacity: 1.0,
+            soft: None,
             sub_texels: resources.sub_texels,
             has_store_op_none: resources.has_store_op_none,
             source: None,

@@ -234,6 +234,9 @@ impl<'a> ShaderDesc<'a> {
             data_slots: data_slots.collect(),
             name: self.name.into(),
             may_discard: fragment.may_discard(),
+            is_opaque: fragment.is_opaque(),
+            samples_picture: fragment.samples_picture(),
+            reads_near_fade: reads(bindings::DRAW_BLOCK, &DrawBlock::NEAR_FADE),
             can_carry_alpha: linked.epilogue.as_ref().is_some_and(Epilogue::can_carry_alpha),
             fragment: linked.words,
             epilogue: linked.epilogue,
@@ -366,6 +369,12 @@ pub(crate) struct Shader {
     pub blend: Blend,
     pub premultiplied_blend: Blend,
     pub may_discard: bool,
+    /// Whether its alpha is always 1.
+    pub is_opaque: bool,
+    /// Whether it may sample the screen, its depth, or an image that is made for its draw.
+    pub samples_picture: bool,
+    /// Whether it fades itself as the camera passes through it.
+    pub reads_near_fade: bool,
     /// Whether it can be made to write the alpha of the screen.
     pub can_carry_alpha: bool,
     /// Gives `fragment` with its output changed. `None` where that has no alpha.

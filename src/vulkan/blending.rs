@@ -1,9 +1,12 @@
 //! How a pipeline's output meets its attachment: the blend state, and the epilogue that goes with it.
 
 use ash::vk::{self, BlendFactor as Factor, ColorComponentFlags as Channels};
-use ashfx_shader::{Blend, Epilogue, LightOutput};
+use ashfx_shader::{Blend, Epilogue, FadedOn, FadedOutput, LightOutput, with_fade};
 
-use crate::resources::{Encoding, Shader};
+use crate::{
+    draw::Fading,
+    resources::{Encoding, Shader},
+};
 
 pub(super) struct Blending {
     pub state: vk::PipelineColorBlendAttachmentState,
@@ -20,7 +23,7 @@ impl Blending {
         Self { state: state(Blend::Replace), fragment, encoding }
     }
 
-    pub fn of(shader: &Shader, mut encoding: Encoding, is_premultiplied: bool) -> Self {
+    fn of(shader: &Shader, mut encoding: Encoding, is_premultiplied: bool) -> Self {
         let blend = shader.blend_on(encoding, is_premultiplied);
         let is_apart = shader.blends_apart(encoding, is_premultiplied);
         // Shaders premultiply before they convert or after. Only in linear light are both the same.
@@ -38,6 +41,43 @@ impl Blending {
         let fragment = epilogue.map(|(epilogue, output)| epilogue.to_light(output, blend));
         Self { state: if is_apart { state_apart(blend) } else { state(blend) }, fragment, encoding }
     }
+
+    /// For any other draw. With [`Fading::Off`] it pays nothing for fades.
+    pub fn new(
+        shader: &Shader,
+        encoding: Encoding,
+        is_premultiplied: bool,
+        samples: vk::SampleCountFlags,
+        fading: Fading,
+    ) -> Self {
+        let whole = Self::of(shader, encoding, is_premultiplied);
+        let blend = shader.blend_on(encoding, is_premultiplied);
+        let (output, state) = match (fading, blend) {
+            (Fading::Off, _) => return whole,
+            (Fading::Mixed, _) => (FadedOutput::Mixed(blend), whole.state),
+            (Fading::MissingAlpha, _) => (FadedOutput::MissingAlpha, taking_alpha()),
+            (Fading::Blended, Blend::Replace) => (FadedOutput::Blended(blend), state(Blend::Over)),
+            (Fading::Blended, Blend::ReplaceColor) => {
+                (FadedOutput::Blended(blend), state(Blend::OverColor))
+            }
+            (Fading::Blended, _) => (FadedOutput::Blended(blend), whole.state),
+        };
+        let on = FadedOn {
+            clamps: encoding != Encoding::Float && !shader.blends_apart(encoding, is_premultiplied),
+            is_hdr10: encoding == Encoding::Pq,
+            is_premultiplied,
+            is_multisampled: samples != vk::SampleCountFlags::TYPE_1,
+        };
+        match with_fade(whole.fragment.as_deref().unwrap_or(&shader.fragment), output, on) {
+            None => whole,
+            fragment => Self { state, fragment, ..whole },
+        }
+    }
+}
+
+/// It subtracts the output's alpha from the attachment's, and leaves colour.
+fn taking_alpha() -> vk::PipelineColorBlendAttachmentState {
+    state(Blend::Add).color_write_mask(Channels::A).alpha_blend_op(vk::BlendOp::REVERSE_SUBTRACT)
 }
 
 /// On the blend image, which starts clear and gathers all that `blend.glsl` will apply.

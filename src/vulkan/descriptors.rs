@@ -8,7 +8,7 @@ use std::{
 
 use ash::vk::{self, Handle};
 use ashfx_shader::bindings::{
-    ALL_SLOTS, Content, MAX_SAMPLERS, Sampling, TABLE, TiltedDrawBlock, ViewBlock,
+    ALL_SLOTS, Content, FadedDrawBlock, MAX_SAMPLERS, Sampling, TABLE, ViewBlock,
 };
 
 use super::{context::Owned, factory::Factory};
@@ -167,7 +167,7 @@ unsafe fn write(
         }
         Content::Depth => image(contents.depth),
         Content::Texture { slot } => image(contents.textures[slot]),
-        Content::Draw => block(size_of::<TiltedDrawBlock>() as u64),
+        Content::Draw => block(size_of::<FadedDrawBlock>() as u64),
         Content::PixelSampler(_) => Descriptor::Immutable,
         Content::TextureSampler { index } => {
             let sampler = factory.layout.texture_sampler(contents.samplers[index]);

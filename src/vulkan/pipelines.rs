@@ -90,7 +90,13 @@ impl Pipelines {
         .map_err(name_shader)?;
         let blending = match key.raster.carries_alpha {
             true => Blending::carrying_alpha(shader, key.encoding),
-            false => Blending::of(shader, key.encoding, key.is_premultiplied),
+            false => Blending::new(
+                shader,
+                key.encoding,
+                key.is_premultiplied,
+                key.attachments.samples,
+                key.raster.fading,
+            ),
         };
         let fragment = blending.fragment.as_deref().unwrap_or(&shader.fragment);
         let negated = (!key.reversed_z).then(|| with_negated_depth(fragment)).flatten();

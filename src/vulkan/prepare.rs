@@ -11,7 +11,7 @@ use super::{
     pipelines::PipelineKey,
 };
 use crate::{
-    draw::{Cover, Raster, ResolvedView},
+    draw::{Cover, Fading, Raster, ResolvedView},
     error::Result,
     plan::{
         Load,
@@ -107,7 +107,17 @@ impl Backend {
                     let is_never_hidden = deep.is_some() && view.target.depth.is_none();
                     let unhidden = passes.clone().filter(|_| is_never_hidden).map(flat_on);
                     let tilted = unhidden.chain(billboard).map(|(pass, it)| (pass, it.tilted()));
-                    passes.map(flat_on).chain(billboard).chain(carrying).chain(tilted).collect()
+                    let plain = passes.map(flat_on).chain(billboard).chain(tilted);
+                    // Nothing fades in a view with no camera.
+                    let (first, second) = Fading::of(shader, view);
+                    let fades = deep.is_some() && shader.epilogue.is_some();
+                    let faded =
+                        [first].into_iter().chain(second).filter(|_| fades).flat_map(|fading| {
+                            plain
+                                .clone()
+                                .map(move |(pass, raster)| (pass, Raster { fading, ..raster }))
+                        });
+                    plain.clone().chain(faded).chain(carrying).collect()
                 }
                 Surface::Meshes | Surface::Strips => {
                     Raster::all_3d().filter_map(|raster| Some((deep?, raster))).collect()

@@ -21,7 +21,7 @@ use super::{
     resolve::{Resolved, ResolvedDraw, ResolvedPass},
 };
 use crate::{
-    draw::{DrawList, Geometry, Instance, Owner, RING_SIDES},
+    draw::{DrawList, Fading, Geometry, Instance, Owner, RING_SIDES},
     handle::Key,
     limits::MAX_PUSH_BYTES,
     plan::{Load, Op, Pass, Schedule, Scope, Transition},
@@ -299,11 +299,9 @@ impl<'a> Recorder<'a> {
             Delivery::PushConstants => 0,
             Delivery::Spilled => self.data.spilled_offset + draw.parameters,
         };
-        let draw_offset = if shader.reads_draw_block || draw.raster.is_tilted {
-            self.data.spilled_offset + draw.block
-        } else {
-            0
-        };
+        let has_block =
+            shader.reads_draw_block || draw.raster.is_tilted || draw.raster.fading != Fading::Off;
+        let draw_offset = if has_block { self.data.spilled_offset + draw.block } else { 0 };
         let view_offset = draw.view_block.map_or(view_offset, |at| self.data.spilled_offset + at);
         // SAFETY: the painter checked the draw against its shader, and wrote its instances.
         unsafe {

@@ -42,7 +42,7 @@ fn store(rig: &Rig, pixels: &[Vec4]) {
     upload(&rig.gpu, &rig.image, &bytes, REST);
 }
 
-fn stored(rig: &Rig) -> Vec<Vec4> {
+pub fn stored(rig: &Rig) -> Vec<Vec4> {
     let bytes = rig.bytes();
     let pairs = bytes.as_chunks().0.iter();
     let values: Vec<f32> = match rig.image.info.format {

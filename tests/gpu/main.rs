@@ -38,6 +38,7 @@ mod release;
 mod shader_faults;
 mod sharpness;
 mod shores;
+mod soft;
 mod sound_reads;
 mod sources;
 mod steps;

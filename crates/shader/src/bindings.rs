@@ -18,6 +18,8 @@ pub const VIEW_BLOCK: u32 = 0;
 pub const SCREEN: u32 = 1;
 /// The copy of the depth buffer.
 pub const DEPTH: u32 = 2;
+/// The sampler that takes the nearest pixel of either.
+pub(crate) const NEAREST_PIXEL_SAMPLER: u32 = 4;
 /// Where a block of parameters is when it is too large for push constants.
 pub(crate) const SPILLED_PARAMETERS: u32 = 8;
 /// The binding of the [`DrawBlock`].
@@ -154,7 +156,11 @@ const NAMED: [Binding; 9] = [
     row(SCREEN, "ashfx_screen_copy", Content::Screen),
     row(DEPTH, "ashfx_depth_copy", Content::Depth),
     row(3, "ashfx_pixel_linear_sampler", Content::PixelSampler(Filter::LINEAR)),
-    row(4, "ashfx_pixel_nearest_sampler", Content::PixelSampler(Filter::NEAREST)),
+    row(
+        NEAREST_PIXEL_SAMPLER,
+        "ashfx_pixel_nearest_sampler",
+        Content::PixelSampler(Filter::NEAREST),
+    ),
     row(SPILLED_PARAMETERS, "", Content::Parameters),
     row(DRAW_BLOCK, "ashfx_draw", Content::Draw),
     row(BLURRED, "ashfx_blurred_light", Content::Texture { slot: BLURRED_SLOT as usize }),
@@ -323,7 +329,7 @@ pub struct DrawBlock {
     pub highest_level: f32,
     /// In pixels. It is zero unless the shader reads it, so that other draws can share a block.
     pub quad_size: Vec2,
-    /// The distance from the eye within which the draw fades out.
+    /// From 1 down to 0 as the camera passes through the draw.
     pub near_fade: f32,
     /// A bit for each slot that has no texture.
     pub empty_slots: u32,
@@ -337,6 +343,47 @@ impl DrawBlock {
     /// The offset of `quad_size`.
     pub const QUAD_SIZE: RangeInclusive<usize> =
         offset_of!(Self, quad_size)..=offset_of!(Self, quad_size);
+    /// The offset of `near_fade`.
+    pub const NEAR_FADE: RangeInclusive<usize> =
+        offset_of!(Self, near_fade)..=offset_of!(Self, near_fade);
+}
+
+/// What a draw that fades has at [`DRAW_BLOCK`].
+#[derive(Clone, Copy, NoUninit)]
+#[repr(C)]
+pub struct FadedDrawBlock {
+    /// For its shader, and its tilt if it has one.
+    pub start: TiltedDrawBlock,
+    /// For its epilogue, which no file holds, so this may move and change.
+    pub fade: FadeBlock,
+}
+
+/// The share of a fragment that shows is the product of `opacity` and two ramps from 0 to 1.
+#[derive(Clone, Copy, NoUninit)]
+#[repr(C)]
+pub struct FadeBlock {
+    /// Its dot product with a pixel of the viewport, a depth and 1 is one over w in clip space.
+    pub to_inverse_w: Vec4,
+    /// The viewport's top left in the target.
+    pub origin: Vec2,
+    /// The centre of the viewport's last pixel.
+    pub last_pixel: Vec2,
+    /// From 0 to 1.
+    pub opacity: f32,
+    /// As in the [`ViewBlock`].
+    pub nearness_sign: f32,
+    /// The soft ramp is this, times the depth between the fragment and the surface behind, times the w of both.
+    pub soft_gain: f32,
+    /// A surface that is no nearer than this fades nothing.
+    pub ignored_nearness: f32,
+    /// The near ramp is `(near_gain * depth + near_term) * w + near_bias`.
+    pub near_gain: f32,
+    /// See `near_gain`.
+    pub near_term: f32,
+    /// 0, or 1 to turn that ramp off.
+    pub near_bias: f32,
+    /// Zero.
+    pub padding: f32,
 }
 
 /// What a tilted draw has at [`DRAW_BLOCK`]. Only [`with_tilt`](crate::with_tilt) reads its matrix.

@@ -72,7 +72,7 @@ mod varyings;
 
 #[cfg(feature = "link")]
 pub use {
-    epilogue::{Epilogue, LightOutput},
+    epilogue::{Epilogue, FadedOn, FadedOutput, LightOutput, with_fade},
     module::Scalar,
     nearness::with_negated_depth,
     opaque_uniforms::with_opaque_uniforms,

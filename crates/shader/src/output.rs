@@ -10,6 +10,15 @@ use crate::module::{Instruction, Module};
 const ALPHA: u32 = 3;
 
 pub(crate) fn has_own_alpha(module: &Module) -> bool {
+    literal_alphas(module).is_none_or(|literals| literals.len() > 1)
+}
+
+pub(crate) fn is_opaque(module: &Module) -> bool {
+    literal_alphas(module).is_some_and(|literals| literals == [1f32.to_bits()].into())
+}
+
+/// The bits of every alpha that it writes. `None` unless all are literals at the end of a colour.
+fn literal_alphas(module: &Module) -> Option<HashSet<u32>> {
     let is_color = |id: &u32| module.annotations.decoration(*id, Decoration::Location) == Some(0);
     let outputs = module.variables_in(StorageClass::Output).map(|it| it.id);
     let outputs: HashSet<u32> = outputs.filter(is_color).collect();
@@ -22,18 +31,18 @@ pub(crate) fn has_own_alpha(module: &Module) -> bool {
         .chain(operands(Op::ExtInst).flat_map(|call| call.iter().skip(4)))
         .chain(operands(Op::CopyMemory).filter_map(<[u32]>::first));
     if passed_on.any(may_hold_alpha) {
-        return true;
+        return None;
     }
     let endings = literal_endings(module);
     let mut literals = HashSet::new();
     for store in operands(Op::Store) {
         match store {
-            [to, ..] if parts.contains(to) => return true,
-            [to, value, ..] if outputs.contains(to) => _ = literals.insert(endings.get(value)),
+            [to, ..] if parts.contains(to) => return None,
+            [to, value, ..] if outputs.contains(to) => _ = literals.insert(*endings.get(value)?),
             _ => {}
         }
     }
-    literals.len() > 1 || literals.contains(&None)
+    Some(literals)
 }
 
 /// The pointers that are made from `outputs`, but for those to red, green or blue alone.

@@ -120,11 +120,14 @@ impl ParsedStage {
     pub fn makes_its_own_colors(&self) -> bool {
         let is_conversion =
             |&id: &u32| self.module.annotations.name(id) == "ashfx_from_linear(vf3;";
+        self.module.functions.keys().any(is_conversion) && !self.samples_picture()
+    }
+
+    /// Whether it may sample the screen, its depth, or an image that is made for its draw.
+    pub fn samples_picture(&self) -> bool {
         let mut pixel_samplers =
             TABLE.iter().filter(|it| matches!(it.content, Content::PixelSampler(_)));
-        self.module.functions.keys().any(is_conversion)
-            && !self.uses(SCREEN)
-            && !pixel_samplers.any(|it| self.uses(it.number))
+        self.uses(SCREEN) || pixel_samplers.any(|it| self.uses(it.number))
     }
 
     /// Whether it may read the red, green or blue of `texture`, which is one of its resources.
@@ -170,6 +173,11 @@ impl ParsedStage {
     /// a whole colour, and always as the same literal, as `vec4(color, 1.0)` does.
     pub fn has_own_alpha(&self) -> bool {
         output::has_own_alpha(&self.module)
+    }
+
+    /// Whether it has no alpha of its own, and that literal is 1.
+    pub fn is_opaque(&self) -> bool {
+        output::is_opaque(&self.module)
     }
 
     /// Whether it can leave a pixel or a sample that it is drawn on unwritten.

@@ -1,10 +1,15 @@
 //! Changes a fragment shader's output just before `main` returns, where blending cannot.
 
+mod fade;
 mod light;
+mod math;
 
 use spirv::{BuiltIn, Decoration, ImageOperands, Op, StorageClass};
 
-pub use self::light::LightOutput;
+pub use self::{
+    fade::{FadedOn, FadedOutput, with_fade},
+    light::LightOutput,
+};
 use crate::{
     ParsedStage, bindings,
     module::{Module, Numeric, Rewrite, Scalar, Writer},
@@ -33,16 +38,20 @@ pub struct Epilogue {
 impl Epilogue {
     /// `None` where the stage has no output with alpha.
     pub(crate) fn new(stage: &ParsedStage, linked: Rewrite) -> Option<Self> {
+        Some(Self { screen: Screen::find(stage), ..Self::of_module(&stage.module, linked)? })
+    }
+
+    /// The same, but it cannot carry alpha.
+    fn of_module(module: &Module, linked: Rewrite) -> Option<Self> {
         if linked.id_bound > MAX_ID_BOUND {
             return None;
         }
-        let module = &*stage.module;
         let main = module.functions.get(&module.main.as_ref()?.function)?;
         let returns = module.body(&main.blocks).filter(|it| it.op == Op::Return);
         Some(Self {
             linked,
             output: Output::find(module)?,
-            screen: Screen::find(stage),
+            screen: None,
             imports_end: module.all(Op::MemoryModel).next()?.index,
             first_decoration: module.all(Op::Decorate).next()?.index,
             declarations_end: module.all(Op::Function).next()?.index,
@@ -83,6 +92,45 @@ impl Epilogue {
     /// A writer at the end of the declarations.
     fn start(&self) -> Writer {
         Writer { rewrite: self.linked.clone(), before: self.declarations_end }
+    }
+
+    /// Declares a variable that holds the type `held`, at a binding where the module may have one too.
+    fn declare_binding(
+        &self,
+        code: &mut Writer,
+        class: StorageClass,
+        held: u32,
+        binding: u32,
+    ) -> u32 {
+        let pointer = code.declare(Op::TypePointer, &[class as u32, held]);
+        let variable = code.add(Op::Variable, pointer, &[class as u32]);
+        for (decoration, value) in
+            [(Decoration::DescriptorSet, bindings::SET), (Decoration::Binding, binding)]
+        {
+            let operands = [variable, decoration as u32, value];
+            code.rewrite.insert_before(self.first_decoration, Op::Decorate, &operands);
+        }
+        variable
+    }
+
+    /// The same for a uniform block, since an optimiser may have stripped the module's own. Each member
+    /// is a type and an offset. Returns the variable and the block's type.
+    fn declare_block(
+        &self,
+        code: &mut Writer,
+        binding: u32,
+        members: &[(u32, usize)],
+    ) -> (u32, u32) {
+        let types: Vec<_> = members.iter().map(|&(of_type, _)| of_type).collect();
+        let block = code.declare(Op::TypeStruct, &types);
+        let mut decorate = |op, operands: &[u32]| {
+            code.rewrite.insert_before(self.first_decoration, op, operands);
+        };
+        decorate(Op::Decorate, &[block, Decoration::Block as u32]);
+        for (index, &(_, offset)) in (0..).zip(members) {
+            decorate(Op::MemberDecorate, &[block, index, Decoration::Offset as u32, offset as u32]);
+        }
+        (self.declare_binding(code, StorageClass::Uniform, block, binding), block)
     }
 
     /// The new module. `change` is given the id of the output's value, and returns that of another.
@@ -130,10 +178,15 @@ struct Screen {
 impl Screen {
     fn find(stage: &ParsedStage) -> Option<Self> {
         let module = &*stage.module;
-        let is_position = |id: &u32| module.annotations.built_in(*id) == Some(BuiltIn::FragCoord);
-        let position = module.main.as_ref()?.interface.iter().copied().find(is_position)?;
+        let position = own_position(module)?;
         let image = stage.resources.iter().find(|it| it.is_at(bindings::SCREEN))?.id;
         let variable = module.variables.iter().find(|it| it.id == image)?;
         Some(Self { position, image, image_type: module.types.pointee(variable.pointer_type)? })
     }
+}
+
+/// The variable `gl_FragCoord`, if `main` has it.
+fn own_position(module: &Module) -> Option<u32> {
+    let is_position = |id: &u32| module.annotations.built_in(*id) == Some(BuiltIn::FragCoord);
+    module.main.as_ref()?.interface.iter().copied().find(is_position)
 }
