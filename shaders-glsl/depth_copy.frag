@@ -6,6 +6,6 @@
 ASHFX_TEXTURE(0, depth);
 
 void main() {
-    ivec2 texel = ivec2(gl_FragCoord.xy + ashfx_view.origin);
+    ivec2 texel = ivec2(gl_FragCoord.xy);
     ashfx_color = vec4(texelFetch(depth, texel, 0).r);
 }

@@ -7,7 +7,7 @@
 layout(set = 0, binding = 16) uniform texture2DMS depth;
 
 void main() {
-    ivec2 texel = ivec2(gl_FragCoord.xy + ashfx_view.origin);
+    ivec2 texel = ivec2(gl_FragCoord.xy);
     float nearest = -1.0;
     // The variant is the sample count.
     for (int i = 0; i < int(ashfx_variant); i++) {

@@ -65,8 +65,9 @@ impl Builder<'_> {
             let copiers = &self.resources.copiers;
             let copier = copiers.color(self.picture_desc(), &self.view.target, CopyTo::Origin);
             let role = PassRole::ScreenCopy { regions: regions.clone() };
+            let viewport = Area::of_size(self.view.size);
             self.copy_by_pass(
-                PassCopy { role, copier, from: self.picture, to: copy, load },
+                PassCopy { role, copier, from: self.picture, to: copy, viewport, load },
                 regions,
             );
         } else {
@@ -82,9 +83,9 @@ impl Builder<'_> {
 
     /// A pass, because a transfer can neither resolve depth nor copy it to a colour image.
     pub(super) fn copy_depth(&mut self, planned: &DepthCopy) {
-        let copy = *self
-            .depth_copy
-            .get_or_insert_with(|| self.out.add_transient(transients::depth_copy(self.view.size)));
+        let viewport = self.view.viewport();
+        let spec = transients::depth_copy(viewport.max.as_uvec2());
+        let copy = *self.depth_copy.get_or_insert_with(|| self.out.add_transient(spec));
         let reads = self.depth_copies.areas[planned.areas.clone()].iter().copied();
         let regions = self.out.add_regions(reads, self.view.size, self.mode);
         let pass = PassCopy {
@@ -92,6 +93,7 @@ impl Builder<'_> {
             copier: self.resources.copiers.depth(self.view.target.samples),
             from: self.depth_buffer(),
             to: copy,
+            viewport,
             load: if planned.adds_to_earlier { Load::Keep } else { Load::Discard },
         };
         self.copy_by_pass(pass, regions);
@@ -111,7 +113,7 @@ impl Builder<'_> {
             color: copy.to,
             load: copy.load,
             depth: None,
-            viewport: Area::of_size(self.view.size),
+            viewport: copy.viewport,
             area,
             view_block: TARGET_BLOCK,
             draws: first..self.out.draws.len(),
@@ -152,5 +154,7 @@ struct PassCopy {
     copier: Copier,
     from: Image,
     to: Image,
+    /// Where the viewport lies in `to`.
+    viewport: Area,
     load: Load,
 }

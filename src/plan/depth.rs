@@ -1,7 +1,5 @@
 //! Gives passes the depth buffer, and draws the depth that they sample.
 
-use glam::IVec2;
-
 use super::{
     CopyMode, DepthAttachment, Load, Store, builder::Builder, transients, waves::WaveEntry,
 };
@@ -30,9 +28,9 @@ pub(super) struct DepthUse {
     pub is_last: bool,
 }
 
-/// Shaders take depth to start at its image's origin, and to have one sample.
+/// Shaders take depth to have one sample.
 pub(super) fn can_sample_in_place(view: &ResolvedView) -> bool {
-    view.origin == IVec2::ZERO && !view.target.is_multisampled()
+    !view.target.is_multisampled()
 }
 
 impl Builder<'_> {

@@ -19,13 +19,13 @@ pub(crate) fn screen_copy(target: &TargetDesc, viewport: UVec2) -> ImageSpec<'st
     }
 }
 
-/// What draws read depth from.
-pub(crate) fn depth_copy(viewport: UVec2) -> ImageSpec<'static> {
+/// What draws read depth from where they cannot read the buffer, whose pixels it has.
+pub(crate) fn depth_copy(size: UVec2) -> ImageSpec<'static> {
     ImageSpec {
         name: "depth copy",
         purpose: Purpose::Depth,
         format: DEPTH_COPY_FORMAT,
-        size: viewport,
+        size,
         samples: Samples::TYPE_1,
         usage: Usage::COLOR_ATTACHMENT,
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use ash::vk;
-use ashfx_shader::{bindings::Constants, with_negated_depth, with_opaque_uniforms, with_tilt};
+use ashfx_shader::{bindings::Constants, with_depth_as_stored, with_opaque_uniforms, with_tilt};
 
 use super::{
     blending::Blending,
@@ -99,8 +99,8 @@ impl Pipelines {
             ),
         };
         let fragment = blending.fragment.as_deref().unwrap_or(&shader.fragment);
-        let negated = (!key.reversed_z).then(|| with_negated_depth(fragment)).flatten();
-        let fragment = negated.as_deref().unwrap_or(fragment);
+        let for_depth = with_depth_as_stored(fragment, key.reversed_z);
+        let fragment = for_depth.as_deref().unwrap_or(fragment);
         let fragment = module(context, fragment, &shader.name).map_err(name_shader)?;
 
         let constants =

@@ -43,7 +43,10 @@ impl Backend {
                 && is_readable
                 && (view.target.depth.is_some() || !self.meshes.is_empty())
             {
-                let copy = self.prepare_transient(view, transients::depth_copy(view.size))?;
+                let copy = self.prepare_transient(
+                    view,
+                    transients::depth_copy(view.viewport().max.as_uvec2()),
+                )?;
                 self.prepare_copy_pass(
                     resources,
                     view,

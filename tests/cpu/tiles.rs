@@ -1,9 +1,9 @@
 //! What a plan costs a tiled GPU: the pixels of its passes, its resolves and its depth attachments.
 
 use ashfx::{
-    Camera, CommandKind, Effect, Manga, Shockwave, View, Whirlpool,
+    Camera, Cloak, CommandKind, Effect, Manga, Shockwave, View, Whirlpool,
     ash::vk,
-    glam::{Vec2, Vec3, vec2, vec3},
+    glam::{Mat4, Vec2, Vec3, vec2, vec3},
 };
 
 use crate::{Planner, REST, target_desc};
@@ -63,4 +63,29 @@ fn only_waves_that_test_depth_attach_it() {
     let passes = planner.fx.commands().filter(|command| command.kind() == CommandKind::Pass);
     let has_depth: Vec<_> = passes.map(|pass| pass.to_string().contains("with depth")).collect();
     assert_eq!(has_depth, [false, true, false]);
+}
+
+#[test]
+fn two_blasts_and_a_cloak_copy_depth_once_for_each_change_or_less() {
+    let mut planner = Planner::new();
+    let floor = Whirlpool::new(Vec3::ZERO, Vec2::splat(30.0));
+    let mesh = support::busy::square(&mut planner.fx).unwrap();
+    let cloak = Cloak::on_mesh(mesh, Mat4::from_scale(Vec3::splat(3.0)));
+    let [gone, going] = [1.0, 0.6].map(|progress| cloak.progress(progress));
+    let blast = Shockwave::in_world(Vec3::Y, 6.0);
+    let count = |planner: &Planner, words| {
+        planner.fx.commands().filter(|command| command.to_string().contains(words)).count()
+    };
+    let plan = |planner: &mut Planner, cloak: &Cloak| {
+        let passes = planner.plan_all(&[&floor, &blast, cloak, &blast]).passes as usize;
+        [passes, count(planner, "pixels of depth"), count(planner, "read-only (not stored)")]
+    };
+    assert_eq!(plan(&mut planner, &gone), [4, 0, 3]);
+    // What is left of it writes depth in the pass where the rest reads it.
+    assert_eq!(plan(&mut planner, &going), [5, 1, 2]);
+
+    let desc = target_desc(vk::Format::R8G8B8A8_UNORM, 640, 360);
+    planner.target = planner.add_target(desc.samples(vk::SampleCountFlags::TYPE_4)).unwrap();
+    assert_eq!(plan(&mut planner, &gone), [5, 1, 3], "samples are resolved once");
+    assert_eq!(plan(&mut planner, &going), [6, 2, 2], "and again after the change");
 }

@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use ashfx::{
-    Camera, Cloak, CommandKind, CopyMode, DepthDesc, Effect, Error, ImageState, MeshDesc, Renderer,
-    Shockwave, Whirlpool,
+    Camera, Cloak, CommandKind, CopyMode, DepthDesc, Effect, Error, GlslEffect, ImageState,
+    MeshDesc, Renderer, Shockwave, Whirlpool,
     ash::vk::{
         self, Format, ImageAspectFlags as Aspects, ImageUsageFlags as Usage,
         SampleCountFlags as Samples,
@@ -183,6 +183,35 @@ fn depth_that_is_sampled_in_place_looks_as_its_copy_does_and_is_kept() {
             assert_eq!(planned.0.crop(55, 0, 10, 96), pillar, "case {case}");
             assert_eq!(planned.0.crop(30, 0, 25, 96).count(|pixel| pixel == RED), 0);
             assert_ne!(planned.0.crop(95, 0, 10, 96), pillar, "what is behind it is bent");
+        }
+    });
+}
+
+#[test]
+fn depth_is_read_from_the_viewports_origin_and_stops_at_its_edge() {
+    on_modern_gpu(|gpu| {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("shadow.frag");
+        let source = "#version 450\n#include <ashfx.glsl>\nvoid main() {
+            bool is_near = ashfx_scene_distance(ashfx_pixel() - vec2(7.0)) < 5.0;
+            ashfx_color = vec4(0.0, float(is_near), 0.0, 1.0);
+        }";
+        std::fs::write(&path, source).unwrap();
+        for (samples, mode, passes) in [
+            (Samples::TYPE_1, CopyMode::Planned, 1),
+            (Samples::TYPE_1, CopyMode::EveryDraw, 2),
+            (Samples::TYPE_4, CopyMode::Planned, 2),
+        ] {
+            let mut host = Host::new(gpu, Format::D32_SFLOAT, Usage::SAMPLED, samples, false);
+            let shadow = GlslEffect::load(&mut host.rig.fx, &path).unwrap();
+            host.rig.fx.set_copy_mode(mode);
+            host.rig.view = host.rig.view.viewport(rect(30, 9, 100, 80));
+            // The first lies just outside the viewport.
+            host.draw_pillars(&[(20, 0.5), (70, 0.5)]);
+            assert_eq!(host.rig.draw(0.0, &[&shadow]).passes, passes);
+            let green = |x, _| [0, if (47..57).contains(&x) { 255 } else { 0 }, 0, 255];
+            let expected = Picture::new([100, 80].into(), green);
+            assert_eq!(host.rig.read().crop(30, 9, 100, 80), expected, "{samples:?} {mode:?}");
         }
     });
 }

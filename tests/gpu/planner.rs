@@ -19,7 +19,7 @@ use support::{
     Picture, Rig, SIZE,
     arrangement::{Arrangement, OtherImages, versatile},
     busy::{camera, square},
-    image_info, on_gpu,
+    image_info, on_gpu, on_modern_gpu,
     picture::MAGENTA,
     rect, renderer, repository, texture,
 };
@@ -263,10 +263,12 @@ fn crowded_scenes_on_rgba8() {
 }
 
 /// In this format every lavapipe rounds a flat draw differently once depth is attached. This target
-/// is premultiplied too.
+/// is premultiplied too, and its passes do not store depth that they only read.
 #[test]
 fn crowded_scenes_on_bgra8() {
-    on_gpu(|gpu| crowded_scenes(gpu, Format::B8G8R8A8_UNORM, SampleCountFlags::TYPE_1, cases(32)));
+    on_modern_gpu(|gpu| {
+        crowded_scenes(gpu, Format::B8G8R8A8_UNORM, SampleCountFlags::TYPE_1, cases(32))
+    });
 }
 
 #[test]

@@ -36,6 +36,8 @@ mod channels;
 #[cfg(feature = "link")]
 mod clamp;
 #[cfg(feature = "link")]
+mod depth_samples;
+#[cfg(feature = "link")]
 mod divergence;
 #[cfg(feature = "link")]
 mod epilogue;
@@ -47,8 +49,6 @@ pub mod link;
 mod loops;
 #[cfg(feature = "link")]
 mod module;
-#[cfg(feature = "link")]
-mod nearness;
 #[cfg(feature = "link")]
 mod opaque_uniforms;
 #[cfg(feature = "link")]
@@ -72,9 +72,9 @@ mod varyings;
 
 #[cfg(feature = "link")]
 pub use {
+    depth_samples::with_depth_as_stored,
     epilogue::{Epilogue, FadedOn, FadedOutput, LightOutput, with_fade},
     module::Scalar,
-    nearness::with_negated_depth,
     opaque_uniforms::with_opaque_uniforms,
     parameters::{Member, Numbers, ParameterBlock},
     reflect::ParsedStage,
