@@ -46,7 +46,7 @@ fn spec() -> impl Strategy<Value = Spec> {
     let rotation = prop_oneof![Just(0.0f32), -4.0f32..4.0];
     let texture = || prop::option::of(0..5usize);
     (
-        0..24u8,
+        0..28u8,
         (-30.0f32..330.0, -30.0f32..210.0),
         (side(), side()),
         rotation,
@@ -185,6 +185,11 @@ fn crowded_scenes(gpu: &Rc<Gpu>, format: Format, samples: SampleCountFlags, case
             }
             21..=22 => frame.draw(&Manga::new(0.5 * a).focus(vec2(b, c)).zoom_strength(0.2 * b)),
             23 => frame.draw(&Blur::new(3.0 * a)),
+            // These read depth and not the screen.
+            24..=27 => {
+                let sprite = Sprite::in_world(place.with_y(2.0 * c), size / 8.0);
+                frame.draw(&with(sprite, first, Sprite::sprite).rotation(rotation))
+            }
             16 => {
                 let quad = Quad::new(center, size).rotation(rotation);
                 frame.draw(&filtered.passes(quad, vec2(a, b) * 16.0 - 8.0, 12.0 * c))
