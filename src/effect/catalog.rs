@@ -56,6 +56,11 @@ impl Catalog {
         Ok(self.effects[self.find(name)?].0.clone())
     }
 
+    pub fn built_in_instance(&self, name: &str) -> Option<EffectInstance> {
+        let mut templates = self.effects[..self.built_in].iter().map(|(template, _)| template);
+        templates.find(|template| template.kind() == name).cloned()
+    }
+
     pub fn remove(&mut self, name: &str) -> Result<Owned> {
         match self.find(name)? {
             index if index < self.built_in => Err(Error::invalid("effect", "one that you added")),

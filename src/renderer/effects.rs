@@ -28,6 +28,11 @@ impl Renderer {
         self.catalog.instance(effect)
     }
 
+    /// The same for a built-in effect, even if one of the host's hides it.
+    pub(crate) fn built_in_instance(&self, effect: &str) -> Option<EffectInstance> {
+        self.catalog.built_in_instance(effect)
+    }
+
     /// Loads an effect's assets, so that it can be drawn and made by name. It hides an earlier
     /// effect of that name. Adding it again does nothing.
     pub fn add_effect<E: Definition>(&mut self) -> Result<()> {

@@ -42,6 +42,8 @@ mod divergence;
 #[cfg(feature = "link")]
 mod epilogue;
 #[cfg(feature = "link")]
+mod fingerprint;
+#[cfg(feature = "link")]
 mod indices;
 #[cfg(feature = "link")]
 pub mod link;
@@ -74,6 +76,7 @@ mod varyings;
 pub use {
     depth_samples::with_depth_as_stored,
     epilogue::{Epilogue, FadedOn, FadedOutput, LightOutput, with_fade},
+    fingerprint::fingerprint,
     module::Scalar,
     opaque_uniforms::with_opaque_uniforms,
     parameters::{Member, Numbers, ParameterBlock},

@@ -442,3 +442,32 @@ fn only_one_built_in_shader_vouches_for_an_index_into_push_constants() {
     // `builtin/support.rs` says why it is sound. Any other must index no push constant per pixel.
     assert_eq!(names.filter(indexes_freely).collect::<Vec<_>>(), ["trail_fall.frag.spv"]);
 }
+
+#[test]
+fn a_fingerprint_changes_with_the_code_and_not_with_names_or_ids() {
+    let code = "layout(push_constant) uniform Block { float pixels; };
+        vec2 way() { return cos(vec2(3.0, 5.0) * ashfx_time()); }
+        void main() { ashfx_color = ashfx_screen(ashfx_pixel() + pixels * way()); }";
+    let of = |code: &str| crate::fingerprint(&compile_with(code, DebugInfo::Names)).unwrap();
+    let expected = of(code);
+    assert_eq!(crate::fingerprint(&compile_with(code, DebugInfo::Source)), Some(expected));
+    assert_eq!(of(&code.replace("pixels", "far").replace("way", "path")), expected);
+    // What comes first takes the first ids.
+    assert_eq!(of(&format!("layout(constant_id = 9) const int unused = 7;\n{code}")), expected);
+    for (old, new) in [
+        ("5.0", "6.0"),
+        ("3.0, 5.0", "5.0, 3.0"),
+        ("cos", "sin"),
+        (" + ", " - "),
+        ("ashfx_time", "ashfx_scale"),
+        ("ashfx_screen", "ashfx_screen_nearest"),
+        ("way());", "way().yx);"),
+        ("float pixels", "float other; float pixels"),
+    ] {
+        assert_ne!(of(&code.replace(old, new)), expected, "{new}");
+    }
+    assert_eq!(
+        crate::fingerprint(&compile_with("void main() { discard; }", DebugInfo::Names)),
+        None
+    );
+}

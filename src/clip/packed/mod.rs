@@ -3,6 +3,7 @@
 
 mod codec;
 mod header;
+mod old_shake;
 mod read;
 mod records;
 mod texture;

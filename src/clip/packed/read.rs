@@ -5,6 +5,7 @@ use glam::UVec2;
 use super::{
     codec::{Field, Reader, Unbounded, damaged},
     header,
+    old_shake::{as_shake, is_old_shake},
     records::{Kind, read_layer_keys},
     texture::PackedTexture,
 };
@@ -55,7 +56,8 @@ struct Unpacker<'a> {
     reader: Reader<'a>,
     renderer: &'a mut Renderer,
     registered: Registered,
-    shaders: Vec<EffectInstance>,
+    /// Each with whether it is the stock shake of version 1.
+    shaders: Vec<(EffectInstance, bool)>,
 }
 
 impl<'a> Unpacker<'a> {
@@ -77,7 +79,8 @@ impl<'a> Unpacker<'a> {
         self.reader.textures.clone_from(&self.registered.textures);
         for shader in shaders {
             // SAFETY: the caller's promise.
-            self.shaders.push(unsafe { self.registered.shader(self.renderer, &shader) }?);
+            let instance = unsafe { self.registered.shader(self.renderer, &shader) }?;
+            self.shaders.push((instance, self.reader.version == 1 && is_old_shake(&shader)));
         }
 
         let mut script = Script::new(0.0);
@@ -96,13 +99,14 @@ impl<'a> Unpacker<'a> {
     }
 
     fn layer(&mut self) -> Result<Layer> {
-        let mut layer = Layer::new(match self.read()? {
-            Kind::Named(name) => self.renderer.instance(&name)?,
+        let (instance, is_old_shake) = match self.read()? {
+            Kind::Named(name) => (self.renderer.instance(&name)?, false),
             Kind::Shader(number) => {
                 let missing = damaged("it names a shader that it does not hold");
                 self.shaders.get(number as usize).ok_or(missing)?.clone()
             }
-        });
+        };
+        let mut layer = Layer::new(instance);
         if let Some(solid) = self.read::<Option<Solid>>()? {
             layer.set_solid(solid, self.registered.mesh(self.renderer, solid)?)?;
         }
@@ -119,6 +123,7 @@ impl<'a> Unpacker<'a> {
         for (name, setting) in self.read::<Vec<(String, Setting)>>()? {
             layer.write(&name, setting)?;
         }
-        read_layer_keys(&mut layer, &mut self.reader).map(|()| layer)
+        read_layer_keys(&mut layer, &mut self.reader)?;
+        Ok(if is_old_shake { as_shake(&layer, self.renderer).unwrap_or(layer) } else { layer })
     }
 }
