@@ -1262,6 +1262,13 @@ AshfxResult ashfx_begin_frame(AshfxRenderer *renderer, const AshfxView *view, do
 // drawn something yourself.
 AshfxResult ashfx_continue_frame(AshfxRenderer *renderer, const AshfxView *view);
 
+// Takes the sum of the open recording's shakes so far, with its cap, so that they cost no pass.
+//
+// It is how far the picture should move, in pixels, with x right and y down. Add it to the
+// `offset` of a 2D camera. For a 3D one, multiply its matrix from the left by a translation of
+// `2 * shake / size`, where `size` is the viewport's. With `flip_y`, negate that translation's y.
+AshfxResult ashfx_take_shake(AshfxRenderer *renderer, AshfxVec2 *shake);
+
 // Records the open recording's draws into `commands`, taking the target from `entry` to `exit`,
 // and closes it. After a failure it is closed too, and nothing is recorded.
 //
@@ -1658,6 +1665,15 @@ AshfxResult ashfx_draw_with_passes(AshfxRenderer *renderer,
                                    const AshfxDraw *draws,
                                    uint32_t count,
                                    const char *name);
+
+// Moves the whole picture by `offset`, in the units of flat shapes, with x right and y down.
+//
+// All the shakes of a recording add up, to a length of at most 24 pixels or a sixteenth of the
+// viewport's height, whichever is more. One draw applies the sum, in the place of the last shake
+// but after every draw in the 3D world. It reads the screen. In timings the call counts as an effect.
+AshfxResult ashfx_shake(AshfxRenderer *renderer,
+                        AshfxVec2 offset,
+                        const char *name);
 
 // Advances a canvas: clears its back image to zero, makes `count` draws on it, and swaps the two.
 //

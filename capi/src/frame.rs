@@ -9,7 +9,7 @@ use ashfx::{
 };
 
 use crate::{
-    boundary::{array, handle, optional_name},
+    boundary::{array, handle, optional_name, output},
     checked_renderer::CheckedRenderer,
     error::{AshfxResult, Outcome},
     growable::{init, read},
@@ -228,6 +228,27 @@ pub unsafe extern "C" fn ashfx_continue_frame(
             discard_forgotten(state);
             let view = read_view(view)?;
             state.renderer.open(|renderer| renderer.continue_frame(view))
+        })
+    }
+}
+
+/// Takes the sum of the open recording's shakes so far, with its cap, so that they cost no pass.
+///
+/// It is how far the picture should move, in pixels, with x right and y down. Add it to the
+/// `offset` of a 2D camera. For a 3D one, multiply its matrix from the left by a translation of
+/// `2 * shake / size`, where `size` is the viewport's. With `flip_y`, negate that translation's y.
+#[doc = pointer_rules!()]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ashfx_take_shake(
+    renderer: *mut AshfxRenderer,
+    shake: *mut AshfxVec2,
+) -> AshfxResult {
+    // SAFETY: the caller's promises.
+    unsafe {
+        enter("ashfx_take_shake", renderer, |state| {
+            let shake = output(shake, "shake")?;
+            *shake = state.renderer.with_frame(|frame| frame.take_shake())?.into();
+            Ok(())
         })
     }
 }

@@ -11,7 +11,7 @@ use crate::{
     error::{AshfxResult, Failure},
     frame::draw,
     renderer::{AshfxRenderer, enter},
-    values::{AshfxCanvasId, Bool32},
+    values::{AshfxCanvasId, AshfxVec2, Bool32},
 };
 
 /// Adds an effect of your own, made of `count` draws. If one fails, none is added.
@@ -61,6 +61,27 @@ pub unsafe extern "C" fn ashfx_draw_with_passes(
             let last = count as usize - 1;
             let paint =
                 |painter: &mut Painter<'_>| painter.draw_with_passes(&all[..last], all[last]);
+            draw(&mut state.renderer, &FnEffect(paint), name)
+        })
+    }
+}
+
+/// Moves the whole picture by `offset`, in the units of flat shapes, with x right and y down.
+///
+/// All the shakes of a recording add up, to a length of at most 24 pixels or a sixteenth of the
+/// viewport's height, whichever is more. One draw applies the sum, in the place of the last shake
+/// but after every draw in the 3D world. It reads the screen. In timings the call counts as an effect.
+#[doc = pointer_rules!()]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ashfx_shake(
+    renderer: *mut AshfxRenderer,
+    offset: AshfxVec2,
+    name: *const c_char,
+) -> AshfxResult {
+    // SAFETY: the caller's promises.
+    unsafe {
+        enter("ashfx_shake", renderer, |state| {
+            let paint = |painter: &mut Painter<'_>| painter.shake(offset.into());
             draw(&mut state.renderer, &FnEffect(paint), name)
         })
     }

@@ -46,6 +46,8 @@ TEST(every_call_refuses_a_null_renderer_or_player) {
     REFUSES_ZEROS(ashfx_resize_canvas, "`renderer`");
     REFUSES_ZEROS(ashfx_set_copy_mode, "`renderer`");
     REFUSES_ZEROS(ashfx_draw_with_passes, "`renderer`");
+    REFUSES_ZEROS(ashfx_shake, "`renderer`");
+    REFUSES_ZEROS(ashfx_take_shake, "`renderer`");
     REFUSES_ZEROS(ashfx_step, "`renderer`");
     REFUSES_ZEROS(ashfx_player_cancel, "`player`");
     REFUSES_ZEROS(ashfx_player_cancel_all, "`player`");
@@ -102,6 +104,7 @@ TEST(null_inputs_and_outputs_are_named) {
     FAILS(ashfx_draw_trail_instance(fx, nullptr, nullptr, 0, nullptr), NULL, "`instance`");
     FAILS(ashfx_draw_player(fx, nullptr, nullptr), NULL, "`player`");
     FAILS(ashfx_draw(fx, nullptr, 1, nullptr), NULL, "`draws`");
+    FAILS(ashfx_take_shake(fx, nullptr), NULL, "`shake`");
     FAILS(ashfx_has_readable_depth(fx, nullptr), NULL, "`has_depth`");
     FAILS(ashfx_record(fx, nullptr, ASHFX_STATE_PRESENT, ASHFX_STATE_PRESENT), NULL, "`commands`");
 }

@@ -68,6 +68,26 @@ TEST(a_scratch_pass_feeds_a_blur_to_the_draw_after_it) {
     CHECK(pixel(picture, 96, 90) != RED && pixel(picture, 104, 90) != GREEN);
 }
 
+TEST(shakes_add_up_unless_the_host_takes_them) {
+    const AshfxTextureId red = stage.plain_texture(RED);
+    AshfxVec2 taken{};
+    const auto shaken = [&](bool takes) {
+        stage.begin();
+        stage.draw_sprite(red, {100, 100}, {4, 4});
+        OK(ashfx_shake(stage.fx, {10, 0}, nullptr));
+        OK(ashfx_shake(stage.fx, {2, -8}, "quake"));
+        if (takes) OK(ashfx_take_shake(stage.fx, &taken));
+        return stage.finish();
+    };
+    Picture picture = shaken(false);
+    CHECK(pixel(picture, 112, 92) == RED && pixel(picture, 100, 100) == BLACK);
+    CHECK(stage.stats().passes == 2);
+    picture = shaken(true);
+    CHECK(pixel(picture, 100, 100) == RED && taken.x == 12 && taken.y == -8);
+    CHECK(stage.stats().passes == 1);
+    FAILS(ashfx_take_shake(stage.fx, &taken), NO_RECORDING, "no recording");
+}
+
 TEST(each_reach_copies_what_it_declares) {
     const AshfxVec2 offset{-10, 0};
     auto draw = make(ashfx_draw_init);
