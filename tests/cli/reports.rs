@@ -26,6 +26,14 @@ fn plans_pay_only_for_what_shows() {
 }
 
 #[test]
+fn a_fight_in_the_world_takes_few_passes_and_one_shake() {
+    let [_, passes, copied, ..] = plan("bench/skirmish.toml", &[]);
+    assert!(passes <= 10.0 && copied <= 1.5 * SCREEN, "{passes} passes, {copied} pixels");
+    let text = succeeds(&mut ashfx("plan", &data("bench/skirmish.toml")));
+    assert_eq!(text.lines().filter(|line| line.contains("shake")).count(), 1, "{text}");
+}
+
+#[test]
 fn a_full_screen_chain_copies_once_in_place_and_never_from_a_source() {
     assert!(plan("bench/chain.toml", &[])[2] <= SCREEN);
     assert_eq!(plan("bench/chain.toml", &["--separate"])[2], 0.0);
