@@ -19,6 +19,7 @@ mod public_names;
 mod released_parameters;
 mod scenes;
 mod scripts;
+mod shakes;
 mod shipped_spirv;
 mod source_limits;
 mod source_text;

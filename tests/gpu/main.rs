@@ -36,6 +36,7 @@ mod pushes;
 mod reference;
 mod release;
 mod shader_faults;
+mod shakes;
 mod sharpness;
 mod shores;
 mod soft;
