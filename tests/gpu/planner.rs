@@ -4,8 +4,8 @@ use std::{cell::RefCell, rc::Rc};
 
 use ashfx::{
     Blur, Brush, BrushPoint, CanvasDesc, Cloak, CopyMode, Cull, Effect, GlslEffect, Manga,
-    Parameters, Quad, Reads, Rect, Shape, Shockwave, Sprite, TextureId, Trail, View, ViewTransform,
-    Whirlpool,
+    Parameters, Quad, Reads, Rect, Shake, Shape, Shockwave, Sprite, TextureId, Trail, View,
+    ViewTransform, Whirlpool,
     ash::vk::{Format, ImageUsageFlags as Usage, SampleCountFlags},
     glam::{Mat4, UVec2, Vec2, vec2, vec3},
 };
@@ -99,6 +99,9 @@ fn crowded_scenes(gpu: &Rc<Gpu>, format: Format, samples: SampleCountFlags, case
 
     let draw = |frame: &mut ashfx::Frame<'_>, spec: &Spec| {
         let Spec { center, size, rotation, amounts: [a, b, c], .. } = *spec;
+        if c > 0.97 {
+            frame.draw(&Shake::new(20.0 * a))?;
+        }
         let area = Rect::from_corners(center - 0.5 * size, center + 0.5 * size);
         let place = vec3(center.x / 15.0 - 10.0, 9.0 * c, center.y / 8.0 - 12.0);
         let [first, second] = spec.textures.map(|index| index.map(|index| textures[index]));
