@@ -295,6 +295,50 @@ fn a_tilted_layer_fades_as_the_camera_passes_and_a_plane_is_not_soft_by_default(
 }
 
 #[test]
+fn a_godot_shader_that_blends_itself_fades_too() {
+    on_gpu(|gpu| {
+        for format in [HALF, DEEP] {
+            let mut rig = hdr::rig(gpu, format, 1.0);
+            rig.view = rig.view.camera(camera(6.0));
+            let wall = wall(&mut rig);
+            let black = hdr::shader(&mut rig, "replace", "ashfx_color = vec4(0, 0, 0, 1);");
+            let clip = white_square(&mut rig, WHITE_SQUARES[3], "");
+            rig.draw(0.0, &[&wall, &black, &playing(&clip, Place::in_world(0.1 * Vec3::Z))]);
+            let drawn = blended_values(&rig, false)[48 * SIZE.x as usize + 76];
+            assert!(drawn.abs_diff_eq(Vec3::splat(QUARTER_WAY).extend(1.0), 0.003), "{drawn}");
+        }
+    });
+}
+
+#[test]
+fn a_screen_layer_fades_over_its_clips_range_whatever_its_blend() {
+    on_gpu(|gpu| {
+        let mut rig = Rig::new(gpu);
+        let below = Picture::plain(SIZE, [100, 100, 100, 200]);
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("clip.toml");
+        let layer = "[[effect]]\nkind = 'shader'\nshader = 'all.frag'";
+        fs::write(&path, format!("version = 1\nduration = 1\nrange = 8\n{layer}")).unwrap();
+        for blend in ["replace", "replace_color", "over", "add", "multiply", "premultiplied"] {
+            let head = format!("#version 450\n#include <ashfx.glsl>\n#pragma ashfx blend {blend}");
+            let main = "void main() { ashfx_color = vec4(0.2, 0.1, 0.4, 0.6); }";
+            fs::write(folder.path().join("all.frag"), format!("{head}\n{main}")).unwrap();
+            let clip = Scene::load(&mut rig.fx, &path).unwrap().clip().unwrap();
+            let player = playing(&clip, Place::in_world(Vec3::ZERO));
+            // It is whole up to 2, so 5 is half way.
+            let [whole, half] = [1.0, 5.0].map(|distance| {
+                rig.view = rig.view.camera(camera(distance));
+                rig.picture(&below, 0.0, &[&player]).at(9, 9)
+            });
+            assert_ne!(whole, below.at(9, 9));
+            let expected =
+                Picture::plain(SIZE, [0, 1, 2, 3].map(|i| whole[i].midpoint(below.at(9, 9)[i])));
+            assert_eq!(rig.read().differences(&expected, 1), 0, "{blend}: {half:?} of {whole:?}");
+        }
+    });
+}
+
+#[test]
 fn a_wave_near_the_camera_only_grows_weaker() {
     on_gpu(|gpu| {
         let mut rig = Rig::new(gpu);
