@@ -31,6 +31,7 @@ mod names;
 mod own_effects;
 mod own_material;
 mod planner;
+mod player_views;
 mod promises;
 mod pushes;
 mod reference;
