@@ -2,11 +2,14 @@
 
 use std::f32::consts::TAU;
 
-use ashfx::glam::{Mat4, Quat, Vec2, Vec3, Vec3Swizzles, vec3};
+use ashfx::glam::{Mat4, Quat, Vec2, Vec2Swizzles, Vec3, Vec3Swizzles, vec2, vec3};
 use host::{MeshData, Vertex};
 
 pub const POOL_RADIUS: f32 = 6.0;
 pub const DUMMY: Vec3 = vec3(4.7, 0.0, 7.0);
+/// The middle of the pane of glass.
+pub const PANE: Vec3 = vec3(-4.2, 1.55, 6.2);
+const PANE_SIZE: Vec2 = vec2(3.8, 3.0);
 /// Towards it. `lit.frag` has it too.
 const SUN: Vec3 = vec3(-0.75, 0.5, 0.4);
 const FLOOR_RADIUS: f32 = 16.0;
@@ -15,6 +18,7 @@ const PILLARS: std::ops::RangeInclusive<u32> = 4..=12;
 const PILLAR_HEIGHT: f32 = 5.6;
 const MARBLE: u32 = 0xe8dccc;
 const BRICK: u32 = 0x9a6a58;
+const BRASS: u32 = 0xf0c050;
 const TEAL: u32 = 0x2c8890;
 
 /// The foot of a pillar.
@@ -60,8 +64,9 @@ pub fn stonework() -> MeshData {
             * Mat4::from_translation((FLOOR_RADIUS - 0.25) * Vec3::X)
             * Mat4::from_scale(vec3(0.1, 1.0, 1.0));
         let cloth = [0xc03030, TEAL][index % 2];
-        mesh.add_turned(banner, 4, &[(0.0, 0.3, 0), (0.5, 0.8, 0xf0c050), (0.5, 2.1, cloth)]);
+        mesh.add_turned(banner, 4, &[(0.0, 0.3, 0), (0.5, 0.8, BRASS), (0.5, 2.1, cloth)]);
     }
+    add_pane_frame(&mut mesh);
     add_floor(&mut mesh);
     mesh
 }
@@ -111,10 +116,26 @@ fn add_lamp(mesh: &mut MeshData, place: Mat4) {
     }
 }
 
-pub fn ember() -> MeshData {
+/// It faces +z, and its origin is its middle.
+pub fn pane() -> MeshData {
     let mut mesh = MeshData::default();
-    add_lamp(&mut mesh, Mat4::IDENTITY);
+    mesh.add_sheet(1, 1, |uv| {
+        let position = ((uv - 0.5) * PANE_SIZE).extend(0.0);
+        Vertex { position, uv, paint: [70, 235, 190, 255], ..Vertex::default() }
+    });
     mesh
+}
+
+/// Four bars round the pane.
+fn add_pane_frame(mesh: &mut MeshData) {
+    for side in 0..4 {
+        let [length, across] = if side % 2 == 0 { PANE_SIZE.yx() } else { PANE_SIZE }.to_array();
+        let turn = Quat::from_rotation_z(0.25 * TAU * side as f32);
+        let place = Mat4::from_rotation_translation(turn, PANE + turn * Vec3::X * 0.5 * across);
+        let end = 0.5 * length + 0.07;
+        let bar = [(0.0, -end, 0), (0.07, -end, BRASS), (0.07, end, BRASS), (0.0, end, BRASS)];
+        mesh.add_turned(place, 4, &bar);
+    }
 }
 
 pub fn dummy() -> MeshData {

@@ -1,5 +1,5 @@
-//! The 3D effects inside an engine's frame: lit geometry in an RGBA16F target with reversed Z, tone
-//! mapped after the recording. docs/3d.md walks through it.
+//! One player inside an engine's frame: lit geometry and glass in an RGBA16F target with reversed Z,
+//! which is then tone mapped. docs/3d.md walks through it.
 
 mod fighter;
 mod level;
@@ -10,9 +10,9 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use ashfx::{
-    Camera, Cloak, Cull, Easing, GlslEffect, Manga, Parameters, Player, Quad, Shockwave, Tween,
-    Whirlpool,
-    glam::{Mat4, Quat, Vec2, Vec3, Vec3Swizzles, camera::rh, vec2, vec3},
+    Camera, Clip, Cloak, Cull, Dissolve, Easing, Ending, ImageState, Layer, Manga, Part, Place,
+    PlaybackId, Player, Script, Tween, Whirlpool,
+    glam::{Mat4, Quat, Vec2, Vec3, Vec3Swizzles, Vec4, camera::rh, vec2, vec3},
 };
 use fighter::Fighter;
 use host::{Controls, Example, Frame, Input, Mesh, Setup};
@@ -21,8 +21,14 @@ use renderer::{Object, Viewpoint, World, WorldRenderer};
 /// The fight repeats after this many seconds.
 const ROUND: f64 = 6.0;
 const FADE_SECONDS: f32 = 1.2;
-const BLAST_INTERVAL: f64 = 1.5;
-const BLAST_SECONDS: f64 = 1.1;
+/// When in a round each explosion goes off, where, and its scale.
+const BLASTS: [(f64, Vec3, f32); 5] = [
+    (0.45, vec3(4.9, 2.0, -12.1), 1.4),
+    (0.5, vec3(-6.6, 1.5, 3.0), 0.9),
+    (0.55, vec3(-2.5, 1.0, 7.6), 0.55),
+    (2.9, vec3(-3.3, 1.6, 8.0), 0.5),
+    (3.0, vec3(-5.2, 1.0, 4.0), 0.9),
+];
 /// How far from the funnel's middle the boat tries to stay.
 const BOAT_ORBIT: f32 = 4.0;
 
@@ -31,19 +37,20 @@ struct Arena {
     stonework: Mesh,
     dummy: Mesh,
     boat: Mesh,
-    ember: Mesh,
+    pane: Mesh,
     fighter: Fighter,
     water: Whirlpool,
-    fire: GlslEffect,
-    /// Shockwaves, which are drawn in the world before tone mapping.
-    blasts: Player,
-    /// Manga frames, which are drawn on the window after it.
-    hits: Player,
+    explosion: Clip,
+    /// It has every effect.
+    player: Player,
+    cloak: PlaybackId,
     /// In x and z.
     boat_place: Vec2,
     is_hiding: bool,
     cloak_progress: f32,
     yaw: f32,
+    /// In pixels, from the frame before.
+    shake: Vec2,
 }
 
 impl Arena {
@@ -61,24 +68,29 @@ impl Arena {
             .sun_color(vec3(1.2, 1.0, 0.8))
             .sky_color(vec3(0.75, 0.52, 0.58))
             .shore_foam(0.6);
+        let mut player = Player::new();
+        // Fired at 0, so that its clock is the one that `sail` asks about.
+        let pool = Clip::new(Script::new(1.0).ending(Ending::Hold).layer(Layer::new(water)))?;
+        player.fire_clip(0.0, &pool, Place::default())?;
         Ok(Self {
             renderer: WorldRenderer::new(gpu, pass, fx)?,
             stonework: Mesh::new(gpu, &level::stonework())?,
             dummy: Mesh::new(gpu, &level::dummy())?,
             boat: Mesh::new(gpu, &level::boat())?,
-            ember: Mesh::new(gpu, &level::ember())?,
+            pane: Mesh::new(gpu, &level::pane())?,
             fighter: Fighter::new(gpu, fx)?,
             water,
-            fire: GlslEffect::load(
+            explosion: Clip::load(
                 fx,
-                concat!(env!("CARGO_MANIFEST_DIR"), "/examples/arena/fire.frag"),
+                concat!(env!("CARGO_MANIFEST_DIR"), "/clips/explosion.toml"),
             )?,
-            blasts: Player::new(),
-            hits: Player::new(),
+            player,
+            cloak: PlaybackId::default(),
             boat_place: vec2(-3.0, -1.5),
             is_hiding: false,
             cloak_progress: 0.0,
             yaw: 0.0,
+            shake: Vec2::ZERO,
         })
     }
 
@@ -99,7 +111,8 @@ impl Arena {
         let view = rh::view::look_at_mat4(eye, vec3(0.0, 0.9, 0.0), Vec3::Y);
         let projection =
             rh::proj::vulkan::perspective_infinite_reverse(0.85, input.size.x / input.size.y, 0.1);
-        Viewpoint { eye, camera: Camera::new(projection * view) }
+        let shake = Mat4::from_translation((2.0 * self.shake / input.size).extend(0.0));
+        Viewpoint { eye, camera: Camera::new(shake * projection * view) }
     }
 
     /// Lets the current carry the boat, and returns its position and rotation on the surface.
@@ -127,23 +140,13 @@ impl Arena {
     /// Fires what is due in this frame.
     fn trigger(&mut self, input: &Input, camera: Camera) -> Result<()> {
         let before = input.time - f64::from(input.elapsed);
-        let is_due = |first: f64, interval: f64| {
-            ((input.time - first) / interval).floor() > ((before - first) / interval).floor()
-        };
-        if is_due(Blast::FIRST, BLAST_INTERVAL) {
-            let shockwave = Shockwave::in_world(Blast::at(input.time).position, 26.0)
-                .strength(1.0)
-                .width(0.13)
-                .fringe(0.3)
-                .rim(0.8)
-                .rim_color(vec3(1.8, 1.3, 0.9));
-            self.blasts.fire_shockwave(
-                input.time,
-                shockwave,
-                Tween::new(BLAST_SECONDS).easing(Easing::Out),
-            )?;
+        let is_due =
+            |at: f64| ((input.time - at) / ROUND).floor() > ((before - at) / ROUND).floor();
+        for (_, position, scale) in BLASTS.into_iter().filter(|&(at, ..)| is_due(at)) {
+            let place = Place::in_world(position).scale(scale);
+            self.player.fire_clip(input.time, &self.explosion, place)?;
         }
-        if is_due(fighter::HIT_TIME, ROUND) {
+        if is_due(fighter::HIT_TIME) {
             let struck = camera.view_projection().project_point3(level::DUMMY + 2.0 * Vec3::Y);
             let manga = Manga::new(1.0)
                 .focus(0.5 + 0.5 * struck.xy())
@@ -156,9 +159,31 @@ impl Arena {
                 .antialias(true)
                 .halftone(5.0)
                 .outline(2.0);
-            self.hits.fire_manga(input.time, manga, Tween::new(0.45).easing(Easing::In))?;
+            self.player.fire_manga(input.time, manga, Tween::new(0.45).easing(Easing::In))?;
         }
         Ok(())
+    }
+
+    /// Puts the cloak on this frame's pose, and returns what the fighter's material must leave out.
+    fn wear_cloak(&mut self, now: f64, stance: Vec3) -> Result<Dissolve> {
+        let cloak = Cloak::on_mesh(self.fighter.mesh_id(), Mat4::from_translation(stance))
+            .refraction_only(true)
+            .dissolve_noise(self.renderer.noise_id())
+            .progress(self.cloak_progress)
+            .noise_scale(0.5)
+            .even_pace(true)
+            .edge_width(0.1)
+            .edge_glow(8.0)
+            .shimmer(3.0)
+            .tint(vec3(0.0, 0.05, 0.08))
+            .distortion_strength(0.45)
+            .distortion_speed(vec2(0.12, 0.2))
+            .cull(Cull::Back);
+        // The material needs the very same progress, so the game keeps it and the player holds it.
+        let held = Tween::new(0.0).hold(true);
+        self.player.cancel(self.cloak);
+        self.cloak = self.player.fade_cloak(now, cloak, self.cloak_progress, held)?;
+        Ok(cloak.dissolve())
     }
 }
 
@@ -173,23 +198,7 @@ impl Example for Arena {
         self.trigger(input, viewpoint.camera)?;
         let stance = self.fighter.pose(round_time)?;
         let (boat_position, boat_rotation) = self.sail(input)?;
-        let cloak = Cloak::on_mesh(self.fighter.mesh_id(), Mat4::from_translation(stance))
-            .refraction_only(true)
-            .dissolve_noise(self.renderer.noise_id())
-            .progress(self.cloak_progress)
-            .noise_scale(0.5)
-            .even_pace(true)
-            .edge_width(0.1)
-            .edge_glow(8.0)
-            .shimmer(3.0)
-            .tint(vec3(0.0, 0.05, 0.08))
-            .distortion_strength(0.45)
-            .distortion_speed(vec2(0.12, 0.2))
-            .cull(Cull::Back);
-
-        let blast = Blast::at(input.time);
-        self.fire.set_billboard(blast.position, Quad::new(Vec2::ZERO, Vec2::splat(11.0)));
-        self.fire.set("age", &[blast.age.into()])?;
+        let dissolve = self.wear_cloak(input.time, stance)?;
         let since_hit = (round_time - fighter::HIT_TIME).rem_euclid(ROUND) as f32;
         let recoil =
             Quat::from_rotation_z(-0.6 * (-2.5 * since_hit).exp() * (9.0 * since_hit).sin());
@@ -197,67 +206,37 @@ impl Example for Arena {
             Object::new(&self.stonework, Vec3::ZERO),
             Object::new(&self.dummy, level::DUMMY).turned(recoil),
             Object::new(&self.boat, boat_position).turned(boat_rotation),
-            Object::new(self.fighter.mesh(), stance).dissolving(cloak.dissolve()),
+            Object::new(self.fighter.mesh(), stance).dissolving(dissolve),
         ];
-        let world = World { viewpoint, flash: blast.position.extend(blast.heat()) };
+        let world = World { viewpoint, flash: flash(round_time) };
 
-        // 1. The engine's opaque pass. The fighter's material leaves out what has dissolved.
-        self.renderer.draw_opaque(
-            frame,
-            &world,
-            props.into_iter().chain(blast.embers(&self.ember)),
-        )?;
-        // 2. The effects of the world, in linear light: what is opaque, then from far to near.
-        self.renderer.draw_effects(frame, viewpoint.camera, |effects| {
-            effects.draw_named("pool", &self.water)?;
-            if blast.age < 1.0 {
-                effects.draw_named("fire", &self.fire)?;
-            }
-            effects.draw_named("blasts", &self.blasts)?;
-            effects.draw_named("fighter", &cloak)
-        })?;
-        // 3. From HDR to the window.
-        self.renderer.tone_map(frame)?;
-        // 4. The manga frame picks its ink and paper from the finished picture.
-        frame.effects(|effects| effects.draw_named("hits", &self.hits))
-    }
-}
+        let (renderer, player, camera) = (&mut self.renderer, &self.player, viewpoint.camera);
+        let glass = viewpoint.eye.distance(level::PANE);
+        let behind = player.part(Part::Distances { near: glass, far: f32::INFINITY });
+        let in_front = player.part(Part::Distances { near: 0.0, far: glass });
 
-/// The latest explosion.
-#[derive(Clone, Copy)]
-struct Blast {
-    position: Vec3,
-    /// From 0 to 1, where it is over.
-    age: f32,
-}
-
-impl Blast {
-    const FIRST: f64 = 0.4;
-
-    fn at(time: f64) -> Self {
-        let count = ((time - Self::FIRST) / BLAST_INTERVAL).floor();
-        let seconds = time - Self::FIRST - count * BLAST_INTERVAL;
-        let pillar = [7, 9, 8][count.rem_euclid(3.0) as usize];
-        let behind = 1.33 * level::pillar(pillar).rotate_y(-0.015);
-        Self { position: behind.with_y(2.4), age: (seconds / BLAST_SECONDS).min(1.0) as f32 }
-    }
-
-    fn heat(self) -> f32 {
-        (1.0 - self.age).powi(2)
-    }
-
-    /// The sparks that it throws.
-    fn embers(self, mesh: &Mesh) -> impl Iterator<Item = Object<'_>> {
-        let flown = 1.0 - (1.0 - self.age).powi(3);
-        (0..40).filter(move |_| self.age < 1.0).map(move |index| {
-            let vary = |step: f32| (index as f32 * step).fract();
-            let turn = Quat::from_rotation_y(2.4 * index as f32)
-                * Quat::from_rotation_x(2.4 * vary(0.755));
-            let reach = 2.5 + 3.5 * vary(0.57);
-            let position = self.position + turn * Vec3::Y * reach * flown;
-            Object::new(mesh, position).turned(turn).scaled(0.18 * (1.0 - self.age))
+        renderer.draw_opaque(frame, &world, &props)?;
+        renderer.draw_effects(frame, camera, &behind, ImageState::COLOR_ATTACHMENT)?;
+        renderer.draw_glass(frame, &world, &Object::new(&self.pane, level::PANE))?;
+        renderer.draw_effects(frame, camera, &in_front, ImageState::SHADER_READ)?;
+        renderer.tone_map(frame)?;
+        // The manga frame picks its ink and paper from the finished picture.
+        frame.effects_in_3d(camera, |effects| {
+            effects.draw(&player.part(Part::Screen))?;
+            // The next frame's camera shakes, so no pass has to.
+            self.shake = effects.take_shake();
+            Ok(())
         })
     }
+}
+
+/// The engine's one point light, which goes to the latest explosion.
+fn flash(round_time: f64) -> Vec4 {
+    let latest = BLASTS.into_iter().rfind(|&(at, ..)| at <= round_time);
+    latest.map_or(Vec4::ZERO, |(at, position, scale)| {
+        let heat = (1.0 - (round_time - at) as f32).max(0.0);
+        position.extend((heat * scale).powi(2))
+    })
 }
 
 fn main() -> ExitCode {

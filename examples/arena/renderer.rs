@@ -1,11 +1,11 @@
-//! The engine's side: an HDR target with reversed Z, a lit material, a sky and a tone mapper.
+//! The engine's side: an HDR target with reversed Z, a lit material, a sky, glass and a tone mapper.
 
 use std::rc::Rc;
 
 use anyhow::{Context, Result};
 use ash::vk::{self, ImageAspectFlags as Aspect, ImageUsageFlags as Usage};
 use ashfx::{
-    Camera, DepthDesc, Dissolve, ImageState, Renderer, TargetDesc, TargetId, TextureDesc,
+    Camera, DepthDesc, Dissolve, Effect, ImageState, Renderer, TargetDesc, TargetId, TextureDesc,
     TextureId, View, bytemuck,
     glam::{Mat4, Quat, UVec2, Vec3, Vec4},
 };
@@ -42,21 +42,16 @@ pub struct Object<'a> {
     mesh: &'a Mesh,
     position: Vec3,
     rotation: Quat,
-    scale: f32,
     dissolve: Option<Dissolve>,
 }
 
 impl<'a> Object<'a> {
     pub fn new(mesh: &'a Mesh, position: Vec3) -> Self {
-        Self { mesh, position, rotation: Quat::IDENTITY, scale: 1.0, dissolve: None }
+        Self { mesh, position, rotation: Quat::IDENTITY, dissolve: None }
     }
 
     pub fn turned(self, rotation: Quat) -> Self {
         Self { rotation, ..self }
-    }
-
-    pub fn scaled(self, scale: f32) -> Self {
-        Self { scale, ..self }
     }
 
     pub fn dissolving(self, dissolve: Dissolve) -> Self {
@@ -64,11 +59,7 @@ impl<'a> Object<'a> {
     }
 
     fn constants(&self, world: &World) -> LitConstants {
-        let to_world = Mat4::from_scale_rotation_translation(
-            Vec3::splat(self.scale),
-            self.rotation,
-            self.position,
-        );
+        let to_world = Mat4::from_rotation_translation(self.rotation, self.position);
         let to_object = self.rotation.inverse();
         let local = |point: Vec3| to_object * (point - self.position);
         LitConstants {
@@ -113,11 +104,13 @@ pub struct WorldRenderer {
     target: Option<HdrTarget>,
     lit: Pipeline,
     sky: Pipeline,
+    glass: Pipeline,
     tone_map: Pipeline,
     noise: Texture,
     noise_id: TextureId,
     set_layout: Owned<vk::DescriptorSetLayout>,
-    pass: Pass,
+    opaque_pass: Pass,
+    glass_pass: Pass,
     gpu: Rc<Gpu>,
 }
 
@@ -134,6 +127,13 @@ impl WorldRenderer {
             push_size: size_of::<LitConstants>(),
             set_layouts,
             cull: vk::CullModeFlags::BACK,
+            is_tint: false,
+        };
+        let glass = PipelineDesc {
+            fragment: include_str!("glass.frag"),
+            cull: vk::CullModeFlags::NONE,
+            is_tint: true,
+            ..lit
         };
         let screen = |fragment, push_size| PipelineDesc {
             vertex: include_str!("screen.vert"),
@@ -150,6 +150,7 @@ impl WorldRenderer {
             target: None,
             lit: Pipeline::new(gpu, &pass, &lit)?,
             sky: Pipeline::new(gpu, &pass, &screen(include_str!("sky.frag"), size_of::<Mat4>()))?,
+            glass: Pipeline::new(gpu, &pass, &glass)?,
             tone_map: Pipeline::new(
                 gpu,
                 window_pass,
@@ -158,7 +159,8 @@ impl WorldRenderer {
             noise_id: fx.add_texture(&lent.name("dissolve noise"))?,
             noise,
             set_layout,
-            pass,
+            glass_pass: pass.keeping_depth()?,
+            opaque_pass: pass,
             gpu: gpu.clone(),
         })
     }
@@ -168,11 +170,11 @@ impl WorldRenderer {
     }
 
     /// Draws the objects and the sky, and leaves both images as attachments.
-    pub fn draw_opaque<'a>(
+    pub fn draw_opaque(
         &mut self,
         frame: &mut Frame<'_>,
         world: &World,
-        objects: impl Iterator<Item = Object<'a>>,
+        objects: &[Object<'_>],
     ) -> Result<()> {
         self.resize(frame.fx, frame.input.size.as_uvec2())?;
         let (target, commands) = (self.target()?, frame.commands());
@@ -193,7 +195,7 @@ impl WorldRenderer {
                 STALE_DEPTH,
                 ImageState::DEPTH_ATTACHMENT,
             );
-            self.pass.record(commands, &target.attachments, || {
+            self.opaque_pass.record(commands, &target.attachments, || {
                 self.lit.bind(commands, Some(self.noise.set));
                 for object in objects {
                     self.lit.push(commands, &object.constants(world));
@@ -207,21 +209,38 @@ impl WorldRenderer {
         Ok(())
     }
 
-    /// One `ashfx` recording on the HDR image, which it leaves ready for the tone mapper.
+    /// One `ashfx` recording on the HDR image, which it leaves in `exit`.
     pub fn draw_effects(
         &self,
         frame: &mut Frame<'_>,
         camera: Camera,
-        draw: impl FnOnce(&mut ashfx::Frame<'_>) -> ashfx::Result<()>,
+        effects: &impl Effect,
+        exit: ImageState,
     ) -> Result<()> {
         let view = View::new(self.target()?.id)
             .camera(camera)
             .depth_states(ImageState::DEPTH_ATTACHMENT, ImageState::DEPTH_ATTACHMENT);
         let commands = frame.commands();
-        let mut effects = frame.begin(view, frame.input.time)?;
-        draw(&mut effects)?;
-        // SAFETY: the buffer is outside a pass, and `draw_opaque` left the images in these states.
-        unsafe { effects.record(commands, ImageState::COLOR_ATTACHMENT, ImageState::SHADER_READ) }?;
+        let mut recording = frame.begin(view, frame.input.time)?;
+        recording.draw(effects)?;
+        // SAFETY: the buffer is outside a pass, and the engine's passes leave both images as
+        // attachments.
+        unsafe { recording.record(commands, ImageState::COLOR_ATTACHMENT, exit) }?;
+        Ok(())
+    }
+
+    /// Tints what is behind `pane`. It follows a recording that left both images as attachments.
+    pub fn draw_glass(&self, frame: &Frame<'_>, world: &World, pane: &Object<'_>) -> Result<()> {
+        let (target, commands) = (self.target()?, frame.commands());
+        // SAFETY: the buffer is outside a pass, and that recording ended with the barriers. The
+        // pipeline was made for a compatible pass and these constants.
+        unsafe {
+            self.glass_pass.record(commands, &target.attachments, || {
+                self.glass.bind(commands, None);
+                self.glass.push(commands, &pane.constants(world));
+                self.glass.draw(commands, pane.mesh);
+            });
+        }
         Ok(())
     }
 
@@ -253,7 +272,7 @@ impl WorldRenderer {
         let color = Texture::new(gpu, *self.set_layout, Image::new(gpu, color)?)?;
         // With `SAMPLED`, what stands in front of a refraction stays out of it.
         let usage = Usage::DEPTH_STENCIL_ATTACHMENT | Usage::SAMPLED;
-        let depth = Image::new(gpu, Image::info(self.pass.depth_format, size).usage(usage))?;
+        let depth = Image::new(gpu, Image::info(self.opaque_pass.depth_format, size).usage(usage))?;
         let depth_view = depth.view(Aspect::DEPTH)?;
         let extent = depth.extent();
         let desc = TargetDesc::new(color.image.handle, HDR_FORMAT, extent, color.image.info.usage)
@@ -261,7 +280,7 @@ impl WorldRenderer {
             .reversed_z(true);
         // SAFETY: the images are as described, and are kept until their frames have finished.
         let (id, attachments) = unsafe {
-            (fx.add_target(&desc)?, self.pass.attach([*color.view, *depth_view], extent)?)
+            (fx.add_target(&desc)?, self.opaque_pass.attach([*color.view, *depth_view], extent)?)
         };
         self.target = Some(HdrTarget { id, attachments, color, _depth_view: depth_view, depth });
         Ok(())

@@ -1,5 +1,5 @@
-//! The host's one kind of pass, which keeps colour and clears depth: by dynamic rendering where the
-//! device has it, and else by a render pass. `ashfx` works the same beside either.
+//! The host's one kind of pass, which keeps colour, and clears or keeps depth: by dynamic rendering
+//! where the device has it, and else by a render pass. `ashfx` works the same beside either.
 
 use std::rc::Rc;
 
@@ -40,6 +40,7 @@ pub struct Pass {
     pub color_format: vk::Format,
     pub depth_format: vk::Format,
     pub depth_order: DepthOrder,
+    depth_load: vk::AttachmentLoadOp,
     /// `None` with dynamic rendering.
     pub render_pass: Option<Owned<vk::RenderPass>>,
     gpu: Rc<Gpu>,
@@ -82,11 +83,22 @@ impl Pass {
         depth_format: vk::Format,
         depth_order: DepthOrder,
     ) -> Result<Self> {
-        let render_pass = match gpu.dynamic_rendering {
-            Some(_) => None,
-            None => Some(create_render_pass(gpu, color_format, depth_format)?),
-        };
-        Ok(Self { color_format, depth_format, depth_order, render_pass, gpu: gpu.clone() })
+        let depth_load = vk::AttachmentLoadOp::CLEAR;
+        let gpu = gpu.clone();
+        Self { color_format, depth_format, depth_order, depth_load, render_pass: None, gpu }.built()
+    }
+
+    /// One that keeps depth too. It can use the attachments and the pipelines of this one.
+    pub fn keeping_depth(&self) -> Result<Self> {
+        let depth_load = vk::AttachmentLoadOp::LOAD;
+        Self { depth_load, render_pass: None, gpu: self.gpu.clone(), ..*self }.built()
+    }
+
+    fn built(mut self) -> Result<Self> {
+        if self.gpu.dynamic_rendering.is_none() {
+            self.render_pass = Some(create_render_pass(&self)?);
+        }
+        Ok(self)
     }
 
     /// Whether shaders write linear light, and not encoded values.
@@ -143,8 +155,8 @@ impl Pass {
             if let Some(dynamic) = dynamic_rendering {
                 let loaded = vk::RenderingAttachmentInfo::default();
                 let colors = [loaded.image_view(on.views[0]).image_layout(COLOR_LAYOUT)];
-                let cleared = loaded.load_op(vk::AttachmentLoadOp::CLEAR).clear_value(far);
-                let depth = cleared.image_view(on.views[1]).image_layout(DEPTH_LAYOUT);
+                let depth = loaded.load_op(self.depth_load).clear_value(far);
+                let depth = depth.image_view(on.views[1]).image_layout(DEPTH_LAYOUT);
                 let info = vk::RenderingInfo::default()
                     .render_area(on.extent.into())
                     .layer_count(1)
@@ -174,11 +186,8 @@ impl Pass {
     }
 }
 
-fn create_render_pass(
-    gpu: &Rc<Gpu>,
-    color: vk::Format,
-    depth: vk::Format,
-) -> Result<Owned<vk::RenderPass>> {
+fn create_render_pass(pass: &Pass) -> Result<Owned<vk::RenderPass>> {
+    let gpu = &pass.gpu;
     let describe = |format, load_op, layout| vk::AttachmentDescription {
         format,
         load_op,
@@ -188,8 +197,8 @@ fn create_render_pass(
         ..Default::default()
     };
     let attachments = [
-        describe(color, vk::AttachmentLoadOp::LOAD, COLOR_LAYOUT),
-        describe(depth, vk::AttachmentLoadOp::CLEAR, DEPTH_LAYOUT),
+        describe(pass.color_format, vk::AttachmentLoadOp::LOAD, COLOR_LAYOUT),
+        describe(pass.depth_format, pass.depth_load, DEPTH_LAYOUT),
     ];
     let subpasses = [vk::SubpassDescription::default()
         .color_attachments(&[vk::AttachmentReference { attachment: 0, layout: COLOR_LAYOUT }])

@@ -1,4 +1,4 @@
-//! An opaque, depth-tested pipeline of the host's own, from GLSL.
+//! A depth-tested pipeline of the host's own, from GLSL.
 
 use std::{fs, mem::offset_of, path::Path, rc::Rc};
 
@@ -27,6 +27,8 @@ pub struct PipelineDesc<'a> {
     pub push_size: usize,
     pub set_layouts: &'a [vk::DescriptorSetLayout],
     pub cull: vk::CullModeFlags,
+    /// It multiplies the picture and writes no depth, as tinted glass does. Otherwise it is opaque.
+    pub is_tint: bool,
 }
 
 pub struct Pipeline {
@@ -91,11 +93,14 @@ impl Pipeline {
             .rasterization_samples(vk::SampleCountFlags::TYPE_1);
         let depth = vk::PipelineDepthStencilStateCreateInfo::default()
             .depth_test_enable(true)
-            .depth_write_enable(true)
+            .depth_write_enable(!desc.is_tint)
             .depth_compare_op(pass.depth_order.nearer_or_equal());
-        let opaque = [vk::PipelineColorBlendAttachmentState::default()
+        let blends = [vk::PipelineColorBlendAttachmentState::default()
+            .blend_enable(desc.is_tint)
+            .dst_color_blend_factor(vk::BlendFactor::SRC_COLOR)
+            .dst_alpha_blend_factor(vk::BlendFactor::ONE)
             .color_write_mask(vk::ColorComponentFlags::RGBA)];
-        let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&opaque);
+        let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&blends);
         let dynamic = vk::PipelineDynamicStateCreateInfo::default()
             .dynamic_states(&[vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR]);
         let mut formats = vk::PipelineRenderingCreateInfo::default()

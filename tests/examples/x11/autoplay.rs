@@ -105,7 +105,7 @@ fn feedback_gathers_ripples_from_frame_to_frame() {
 }
 
 #[test]
-fn arena_cloaks_its_fighter_sails_its_boat_and_lands_a_hit() {
+fn arena_cloaks_its_fighter_tints_far_fire_sails_its_boat_and_lands_a_hit() {
     let display = Display::start();
     let [start, halfway, hidden] = [3, 22, 64].map(|frames| play(&display, "arena", frames));
     let is_red = |[red, green, _]: Color| red > 150 && green < 60;
@@ -118,10 +118,20 @@ fn arena_cloaks_its_fighter_sails_its_boat_and_lands_a_hit() {
     let is_cold = |[red, _, blue]: Color| blue > red;
     assert!(count(&hidden, 440..500, 240..330, is_cold) > 5000, "the pool shows through it");
 
-    let is_fire = |[red, green, _]: Color| red > 245 && green > 200;
+    let is_fire = |[red, _, blue]: Color| red > blue.saturating_add(150);
     assert_eq!(count(&start, 460..540, 90..180, is_fire), 0);
     assert!(count(&halfway, 500..520, 110..160, is_fire) > 200, "beside the pillar");
     assert_eq!(count(&halfway, 478..489, 110..160, is_fire), 0, "the pillar hides it");
+
+    let is_tinted = |[red, green, _]: Color| green > red.saturating_add(40);
+    let is_tinted_fire = |color: Color| is_tinted(color) && color[1] > 160;
+    let behind_glass = |picture| count(picture, 115..155, 225..265, is_tinted_fire);
+    assert!(behind_glass(&start) == 0 && behind_glass(&halfway) > 1200, "fire behind the glass");
+    let before_glass =
+        |picture, test: &dyn Fn(Color) -> bool| count(picture, 220..250, 330..350, test);
+    assert_eq!(before_glass(&start, &is_tinted), 600, "the glass covers this place");
+    assert_eq!(before_glass(&halfway, &is_tinted), 0, "fire in front of the glass");
+    assert!(before_glass(&halfway, &|[red, ..]| red > 210) > 550, "fire in front of the glass");
 
     // Warmer than the sun's glints.
     let is_hull = |[red, _, blue]: Color| red > blue.saturating_add(60);
