@@ -2,7 +2,7 @@
 
 use glam::{Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
 
-use super::{Draw, Facing, Painter, ResolvedView, Shape, tilt};
+use super::{Draw, Facing, Painter, ResolvedView, Shape};
 use crate::{
     camera,
     easing::ease,
@@ -64,7 +64,7 @@ impl Billboard {
         if eye.w != 0.0 {
             let to_eye = eye.xyz() - position;
             w = w.abs().max(LEAST_COSINE * to_eye.length() * camera.row(3).xyz().length());
-            let [right, top] = tilt::axes(facing, camera, eye, position);
+            let [right, top] = facing.axes(camera, eye, position);
             let normal = right.cross(top) * to_eye.dot(right.cross(top)).signum();
             // Head on, the near plane cuts it before the eye gets there.
             let near_plane = camera::near_plane(camera, view.target.reversed_z);

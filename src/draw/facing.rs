@@ -1,9 +1,11 @@
 //! Which way flat shapes in the world are turned.
 
-use glam::Vec3;
+use glam::{Mat4, Quat, Vec3, Vec4, Vec4Swizzles};
 
-use super::{Effect, Painter, ResolvedView};
-use crate::error::{Error, Result};
+use crate::{
+    camera,
+    error::{Error, Result},
+};
 
 /// Which way a flat shape is turned, where it stands in the 3D world. Elsewhere it has no effect.
 ///
@@ -36,11 +38,6 @@ impl Facing {
     /// In the plane of x and y.
     pub const PLANE: Self = Self::Plane(Vec3::Z);
 
-    /// `effect` with this facing, to draw in its place.
-    pub fn of<E: Effect>(self, effect: E) -> Faced<E> {
-        Faced { effect, facing: self }
-    }
-
     pub(crate) fn is_tilted(self) -> bool {
         !matches!(self, Self::Camera)
     }
@@ -53,40 +50,30 @@ impl Facing {
             _ => Ok(()),
         }
     }
-}
 
-/// An effect with a facing, from [`Facing::of`].
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[must_use]
-pub struct Faced<E> {
-    effect: E,
-    facing: Facing,
-}
-
-impl<E: Effect> Effect for Faced<E> {
-    fn draw(&self, painter: &mut Painter<'_>) -> Result<()> {
-        painter.with_facing(self.facing, |painter| self.effect.draw(painter))
-    }
-}
-
-impl Painter<'_> {
-    /// The facing of the layer that is being drawn, which a [draw's own](crate::Draw::facing) overrides.
-    pub fn facing(&self) -> Facing {
-        self.view.facing
-    }
-
-    /// Runs `body` with a painter whose flat shapes have `facing`.
-    pub fn with_facing(
-        &mut self,
-        facing: Facing,
-        body: impl FnOnce(&mut Painter<'_>) -> Result<()>,
-    ) -> Result<()> {
-        if facing == self.view.facing {
-            return body(self);
+    /// The right and the top of a shape at `position`, as unit vectors. `eye` is homogeneous.
+    pub(super) fn axes(self, camera: &Mat4, eye: Vec4, position: Vec3) -> [Vec3; 2] {
+        let [screen_right, screen_down] = camera::screen_axes(camera);
+        match self {
+            Self::Camera => [screen_right, -screen_down],
+            Self::Plane(normal) => {
+                let normal = normal.normalize();
+                // Of all the half turns to -z, this one keeps the top.
+                let turn = match normal.z < -0.999_999 {
+                    true => Quat::from_rotation_y(std::f32::consts::PI),
+                    false => Quat::from_rotation_arc(Vec3::Z, normal),
+                };
+                [turn * Vec3::X, turn * Vec3::Y]
+            }
+            Self::Upright(axis) => {
+                let top = axis.normalize();
+                let to_eye = (eye.xyz() - position * eye.w).normalize_or_zero();
+                let backwards = camera::screen_backwards(camera, eye);
+                // In a left-handed world a cross product points the other way.
+                let handedness = screen_down.cross(screen_right).dot(backwards).signum();
+                let right = (top.cross(to_eye) * handedness).try_normalize();
+                [right.unwrap_or_else(|| top.any_orthonormal_vector()), top]
+            }
         }
-        facing.check()?;
-        let view = &ResolvedView { facing, ..*self.view };
-        let Self { resources, list, canvas_mark, .. } = self;
-        body(&mut Painter { resources, list, view, canvas_mark: *canvas_mark })
     }
 }

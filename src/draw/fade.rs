@@ -5,7 +5,7 @@ use glam::{DVec2, Mat4, Vec3, Vec4, Vec4Swizzles};
 
 use super::{
     Draw, Facing, Fading, Geometry, Painter, ResolvedView, billboard::TILTED_REACH, flat::Placed,
-    instance::QuadInstance, tilt::TiltAt,
+    instance::QuadInstance, tilt_matrix::TiltAt,
 };
 use crate::{
     camera::near_plane,

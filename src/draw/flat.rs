@@ -2,7 +2,7 @@
 
 use glam::{UVec2, Vec2};
 
-use super::{Draw, DrawList, Geometry, Shape, instance::QuadInstance, tilt::TiltAt};
+use super::{Draw, DrawList, Geometry, Shape, instance::QuadInstance, tilt_matrix::TiltAt};
 use crate::{
     error::{Result, check_count, check_finite, check_range},
     geometry::{Area, Quad, Rect},

@@ -3,13 +3,14 @@
 //! Effects and vertex stages lay such a shape out in pixels, as if it did face the camera. Its tilt
 //! then takes those pixels to their place in the world, and through the camera.
 
-use glam::{Mat4, Quat, Vec2, Vec3, Vec4, Vec4Swizzles};
+use glam::{Mat4, Vec2, Vec3, Vec4};
 
 use super::{
     Billboard, Draw, Facing, Geometry, Painter, Reads, Shape,
     flat::{self, Placed},
     instance::QuadInstance,
     meshes::project,
+    tilt_matrix::{Tilt, TiltAt},
 };
 use crate::{
     camera::{self, project_box},
@@ -18,58 +19,6 @@ use crate::{
     handle::Key,
     limits::MAX_DRAWS,
 };
-
-/// From the pixels that a shape is laid out in to clip space.
-#[derive(Clone, Copy)]
-pub(crate) struct Tilt(Mat4);
-
-impl Tilt {
-    /// From the coordinates of `quad`.
-    fn of_quad(&self, quad: &Quad) -> Mat4 {
-        let axes = quad.axes();
-        let corner = quad.center - axes * Vec2::splat(0.5);
-        let [x, y] = [axes.x_axis, axes.y_axis].map(|axis| self.along(axis));
-        Mat4::from_cols(x, y, Vec4::ZERO, self.along(corner) + self.0.w_axis)
-    }
-
-    /// The change in clip space along an offset in the layout.
-    pub fn along(&self, offset: Vec2) -> Vec4 {
-        self.0.x_axis * offset.x + self.0.y_axis * offset.y
-    }
-
-    /// From the clip space that a vertex stage gives, in a viewport of `size`.
-    fn after_vertex_stage(&self, size: Vec2) -> Mat4 {
-        let half = 0.5 * size;
-        let [x, y] = [Vec2::X, Vec2::Y].map(|axis| self.along(axis * half));
-        Mat4::from_cols(x, y, Vec4::ZERO, self.along(half) + self.0.w_axis)
-    }
-}
-
-/// The right and the top of a tilted shape at `position`, as unit vectors. `eye` is homogeneous.
-pub(super) fn axes(facing: Facing, camera: &Mat4, eye: Vec4, position: Vec3) -> [Vec3; 2] {
-    let [screen_right, screen_down] = camera::screen_axes(camera);
-    match facing {
-        Facing::Camera => [screen_right, -screen_down],
-        Facing::Plane(normal) => {
-            let normal = normal.normalize();
-            // Of all the half turns to -z, this one keeps the top.
-            let turn = match normal.z < -0.999_999 {
-                true => Quat::from_rotation_y(std::f32::consts::PI),
-                false => Quat::from_rotation_arc(Vec3::Z, normal),
-            };
-            [turn * Vec3::X, turn * Vec3::Y]
-        }
-        Facing::Upright(axis) => {
-            let top = axis.normalize();
-            let to_eye = (eye.xyz() - position * eye.w).normalize_or_zero();
-            let backwards = camera::screen_backwards(camera, eye);
-            // In a left-handed world a cross product points the other way.
-            let handedness = screen_down.cross(screen_right).dot(backwards).signum();
-            let right = (top.cross(to_eye) * handedness).try_normalize();
-            [right.unwrap_or_else(|| top.any_orthonormal_vector()), top]
-        }
-    }
-}
 
 impl Painter<'_> {
     /// The tilt of the flat shapes that stand at `position` or, with none, at their clip's origin.
@@ -101,7 +50,7 @@ impl Painter<'_> {
     fn tilt_of(&self, facing: Facing, position: Vec3, layout: &Billboard) -> Result<Tilt> {
         let camera = self.camera()?;
         let eye = camera::eye(&camera, self.view.target.reversed_z);
-        let [right, top] = axes(facing, &camera, eye, position);
+        let [right, top] = facing.axes(&camera, eye, position);
         let [x, y] = [Vec2::X, Vec2::Y].map(|pixel| {
             let offset = layout.to_units(pixel);
             camera * (right * offset.x - top * offset.y).extend(0.0)
@@ -203,25 +152,8 @@ impl Painter<'_> {
         if area.is_empty() {
             return Ok(None);
         }
-        let at = instances.len() as u32;
-        instances
-            .extend([tilt.after_vertex_stage(size.as_vec2()), tilt.0].map(super::Instance::from));
-        Ok(Some(Placed { geometry, area, quad_size: quad.size, tilt: Some(TiltAt(at)) }))
-    }
-}
-
-/// Where a draw's tilt is among the instances, which keeps [`Placed`] small.
-#[derive(Clone, Copy)]
-pub(super) struct TiltAt(u32);
-
-impl TiltAt {
-    /// What `gl_Position` is multiplied by.
-    pub fn matrix(self, list: &super::DrawList) -> Mat4 {
-        bytemuck::cast(list.instances[self.0 as usize])
-    }
-
-    pub fn tilt(self, list: &super::DrawList) -> Tilt {
-        Tilt(bytemuck::cast(list.instances[self.0 as usize + 1]))
+        let tilt = Some(TiltAt::add(self.list, tilt, size.as_vec2()));
+        Ok(Some(Placed { geometry, area, quad_size: quad.size, tilt }))
     }
 }
 

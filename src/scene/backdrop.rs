@@ -103,6 +103,9 @@ impl Backdrop {
             node.blame(check_white_level(self.white_level))?;
         }
         if let Some(table) = root.get("camera") {
+            if let Some(height) = table.get("fov_y").and(table.get("height")) {
+                return Err(height.error("give `fov_y` or `height`, not both"));
+            }
             self.camera = Some(read_camera::<Lens>(context, table)?);
             table.require("eye").and(table.require("look_at"))?;
         }

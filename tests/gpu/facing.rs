@@ -1,7 +1,8 @@
 //! Flat layers that stand upright or lie in a plane are true quads in the world.
 
 use ashfx::{
-    Camera, Clip, CopyMode, Facing, Layer, Place, Player, Script, Shockwave, Sprite,
+    Camera, Clip, CopyMode, Draw, Effect, Facing, Layer, Painter, Place, Player, Quad, Script,
+    ShaderDesc, ShaderId, Shape, Shockwave, Sprite,
     ash::vk::SampleCountFlags as Samples,
     glam::{EulerRot, Mat4, Quat, Vec2, Vec3, Vec3Swizzles, Vec4, vec2, vec3},
     scene::Scene,
@@ -268,5 +269,80 @@ fn what_faces_the_camera_does_not_roll_with_it() {
         }
         let z_up = Mat4::from_cols(Vec4::X, -Vec4::Z, Vec4::Y, Vec4::W);
         assert!(turn(Camera::new(camera([40.0, -20.0, 0.0]) * z_up).with_up(Vec3::Z)).abs() < 1.5);
+    });
+}
+
+#[test]
+fn a_tilted_sprite_is_the_same_under_any_convention_of_the_hosts() {
+    let perspective = looking(vec3(3.0, 2.0, 4.0), Vec3::ZERO).1;
+    let orthographic = Camera::orthographic(vec3(3.0, 2.0, 4.0), Vec3::ZERO, 5.0, ASPECT);
+    let reverse_z = Mat4::from_cols(Vec4::X, Vec4::Y, -Vec4::Z, Vec4::Z + Vec4::W);
+    let mirror = Mat4::from_scale(vec3(1.0, 1.0, -1.0));
+    let roll = Mat4::from_rotation_z(std::f32::consts::PI);
+    let black = Picture::plain(SIZE, BLACK);
+    on_gpu(|gpu| {
+        let mut rig = Rig::new(gpu);
+        let art = Picture::new((2, 2).into(), |x, y| [255 * x as u8, 255 * y as u8, 255, 255]);
+        let sprite = Sprite::in_world(Vec3::Y, vec2(3.0, 2.0)).sprite(texture(&mut rig.fx, &art));
+        for camera in [perspective, orthographic].map(|camera| camera.view_projection()) {
+            let mut picture = |camera: Mat4, is_reversed: bool| {
+                rig.retarget(|target| target.reversed_z(is_reversed));
+                rig.view = rig.view.camera(Camera::new(camera));
+                rig.picture(&black, 0.0, &[&Facing::UPRIGHT.of(sprite)])
+            };
+            let expected = picture(camera, false);
+            assert!(expected.differences(&black, 8) > 1000);
+            assert!(picture(reverse_z * camera, true).differences(&expected, 1) <= 2);
+            assert!(picture(camera * mirror, false).differences(&expected, 1) <= 2);
+            let mut rolled = picture(roll * camera, false);
+            rolled.pixels.reverse();
+            assert!(rolled.differences(&expected, 1) <= 2);
+        }
+        let mut frame = rig.fx.begin_frame(rig.view, 0.0).unwrap();
+        let refused = frame.draw(&Facing::Plane(Vec3::ZERO).of(sprite));
+        assert!(refused.unwrap_err().to_string().contains("axis"));
+    });
+}
+
+/// A quad in the world that shows what a scratch pass of the same shape drew.
+struct ThroughScratch {
+    pass: ShaderId,
+    shown: ShaderId,
+}
+
+impl Effect for ThroughScratch {
+    fn draw(&self, painter: &mut Painter<'_>) -> ashfx::Result<()> {
+        let billboard = painter.billboard(Vec3::ZERO)?.unwrap();
+        let shape = Shape::Quad(billboard.quad(Quad::new(Vec2::ZERO, vec2(4.0, 3.0))).unwrap());
+        let shown = Draw::new(self.shown, shape).at_depth_of(Vec3::ZERO).scratch(0, 0);
+        let ground = Facing::Plane(Vec3::Y);
+        painter.draw_with_passes(&[Draw::new(self.pass, shape)], shown.facing(ground))
+    }
+}
+
+#[test]
+fn a_draws_own_facing_tilts_its_passes() {
+    let camera = looking(vec3(3.0, 2.0, 4.0), Vec3::ZERO).1;
+    let pass = crate::glsl::fragment(
+        "#include <ashfx.glsl>\nvoid main() { ashfx_color = vec4(ashfx_uv, 1.0, 1.0); }",
+    );
+    let shown = crate::glsl::fragment(
+        "#include <ashfx.glsl>\nASHFX_TEXTURE(0, first);\n\
+        void main() { ashfx_color = ashfx_scratch(first, ashfx_pixel()); }",
+    );
+    on_gpu(|gpu| {
+        let mut rig = Rig::new(gpu);
+        // SAFETY: the compiler's output is valid.
+        let add = |desc: ShaderDesc<'_>| unsafe { rig.fx.add_shader(&desc) }.unwrap();
+        let [pass, shown] = [
+            ShaderDesc::new("pass", bytemuck::cast_slice(&pass)).for_scratch(),
+            ShaderDesc::new("shown", bytemuck::cast_slice(&shown)),
+        ]
+        .map(add);
+        rig.view = rig.view.camera(camera);
+        let drawn =
+            rig.picture(&Picture::plain(SIZE, BLACK), 0.0, &[&ThroughScratch { pass, shown }]);
+        let expected = traced(&camera, Mat4::from_rotation_x(-90f32.to_radians()));
+        assert_traced(&drawn, &expected, "the scratch image");
     });
 }

@@ -1,9 +1,10 @@
 //! A clip that is turned in the world, what its shaders know of the camera, and the sprite's blends.
 
 use ashfx::{
-    Blend, Camera, Clip, Layer, Manga, Place, Player, Script, Sprite, Whirlpool,
+    Blend, Camera, Clip, Facing, Layer, Manga, Place, Player, Renderer, Script, Sprite, Whirlpool,
     ash::vk::Format,
     glam::{Mat4, Quat, Vec2, Vec3, Vec4, vec3, vec4},
+    scene::Scene,
 };
 use support::{Picture, Rig, SIZE, image_info, on_gpu, renderer, texture};
 
@@ -141,5 +142,28 @@ fn a_sprite_blends_by_its_alpha_on_every_kind_of_target() {
             let mut frame = rig.fx.begin_frame(rig.view, 0.0).unwrap();
             assert!(frame.draw(&sprite.blend(Blend::Replace)).is_err());
         }
+    });
+}
+
+#[test]
+fn a_facing_is_packed_and_saved() {
+    let sprite = "[[effect]]\nkind = 'sprite'\nsize = [300, 300]\nblend = 'add'\n";
+    let table = looking(vec3(3.0, 3.0, 5.0), Vec3::ZERO).0;
+    on_gpu(|gpu| {
+        let mut rig = Rig::new(gpu);
+        let mut play =
+            |layer: &str| on_black(&mut rig, &format!("{table}{layer}position = [0, 0, 0]"));
+        let (plain, _plain_folder) = clip_layer(sprite);
+        let (layer, folder) = clip_layer(&format!("{sprite}facing = 'plane'\naxis = [0, 1, 0]"));
+        let expected = play(&layer);
+        assert!(expected.differences(&play(&plain), 8) > 300);
+
+        let path = folder.path().join("clip.toml");
+        let mut scene = Scene::load(&mut Renderer::without_device().unwrap(), &path).unwrap();
+        std::fs::write(path.with_extension("ashfx"), scene.pack().unwrap()).unwrap();
+        assert_eq!(play(&layer.replace(".toml", ".ashfx")), expected);
+        scene.layers_mut()[0].set_facing(Facing::Camera).unwrap();
+        scene.save(&path).unwrap();
+        assert_eq!(play(&layer), play(&plain));
     });
 }

@@ -91,6 +91,8 @@ TEST(clips_are_placed_moved_set_and_cancelled) {
     place = make(ashfx_place_init);
     place.has_position = VK_TRUE;
     place.position = {0.5f, 0.25f, 0.5f};
+    place.orientation = {0, 0.25f, 0.25f, 1};
+    place.facing = ASHFX_FACING_PLANE;
     OK(ashfx_player_fire_clip(stage.player, 0.125, clip, &place, nullptr));
     OK(ashfx_player_fire_clip(stage.player, 0, clip, nullptr, nullptr));
     const AshfxPlaybackId cancelled = fire_at(stage, clip, {160, 90});

@@ -314,3 +314,29 @@ TEST(a_bad_shader_is_named) {
     FAILS(ashfx_add_shader(stage.fx, &desc, &id), PUSH_CONSTANT_SIZE, "16 bytes");
     CHECK(id == 0);
 }
+
+// Under this camera, a plane whose normal is 60 degrees from z is half as wide.
+TEST(a_draw_and_an_instance_lie_in_a_plane) {
+    const AshfxVec3 normal{1.7320508f, 0, 1};
+    auto draw = paint(stage.shader(stage.shader_desc("paint.frag", 16)), RED_PAINT);
+    draw.shape = ASHFX_SHAPE_BILLBOARD;
+    draw.position = {0, -0.5f, 0.5f};
+    draw.size = {1, 0.5f};
+    draw.facing = ASHFX_FACING_PLANE;
+    draw.axis = normal;
+    Instance sprite(stage.fx, "sprite");
+    OK(ashfx_set_vec3(sprite, "position", 0, 0.5f, 0.5f));
+    OK(ashfx_set_vec2(sprite, "size", 1, 0.5f));
+    OK(ashfx_set_texture(sprite, "sprite", stage.plain_texture(RED)));
+    OK(ashfx_instance_set_facing(sprite, ASHFX_FACING_PLANE, &normal));
+    FAILS(ashfx_instance_set_facing(nullptr, ASHFX_FACING_PLANE, nullptr), NULL, "`instance`");
+
+    stage.view.camera = IDENTITY;
+    stage.begin();
+    OK(ashfx_draw(stage.fx, &draw, 1, nullptr));
+    OK(ashfx_draw_instance(stage.fx, sprite, nullptr));
+    const Picture picture = stage.finish();
+    for (size_t y : {45, 135}) {
+        CHECK(pixel(picture, 199, y) == RED && pixel(picture, 200, y) != RED);
+    }
+}

@@ -3,8 +3,8 @@
 use std::{fs, path::Path};
 
 use ashfx::{
-    Camera, Clip, Place, Player, Renderer, Sprite,
-    glam::{Mat4, UVec2, vec2, vec3},
+    Camera, Clip, Facing, Place, Player, Renderer, Sprite,
+    glam::{Mat4, Quat, UVec2, vec2, vec3},
     scene::Scene,
 };
 use support::{
@@ -43,7 +43,9 @@ fn as_the_suite(rig: &mut Rig, clip: &Clip, folder: &Path) {
     player.set_parameter(playback, "power", &[2.0]).unwrap();
     player.set_parameter(playback, "tint", &[0.0, 0.5, 1.0]).unwrap();
     player.set_texture(playback, "badge", red).unwrap();
-    player.fire_clip(0.125, clip, Place::in_world(vec3(0.5, 0.25, 0.5))).unwrap();
+    let turned =
+        Place::in_world(vec3(0.5, 0.25, 0.5)).orientation(Quat::from_xyzw(0.0, 0.25, 0.25, 1.0));
+    player.fire_clip(0.125, clip, turned.facing(Facing::PLANE)).unwrap();
     player.fire_clip(0.0, clip, Place::default()).unwrap();
 
     let backdrop = Picture::open(&repository("tests/data/reference/backdrop.png"));

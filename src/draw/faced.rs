@@ -1,0 +1,47 @@
+//! Draws any effect with a facing.
+
+use super::{Effect, Facing, Painter, ResolvedView};
+use crate::error::Result;
+
+impl Facing {
+    /// `effect` with this facing, to draw in its place.
+    pub fn of<E: Effect>(self, effect: E) -> Faced<E> {
+        Faced { effect, facing: self }
+    }
+}
+
+/// An effect with a facing, from [`Facing::of`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[must_use]
+pub struct Faced<E> {
+    effect: E,
+    facing: Facing,
+}
+
+impl<E: Effect> Effect for Faced<E> {
+    fn draw(&self, painter: &mut Painter<'_>) -> Result<()> {
+        painter.with_facing(self.facing, |painter| self.effect.draw(painter))
+    }
+}
+
+impl Painter<'_> {
+    /// The facing of the layer that is being drawn, which a [draw's own](crate::Draw::facing) overrides.
+    pub fn facing(&self) -> Facing {
+        self.view.facing
+    }
+
+    /// Runs `body` with a painter whose flat shapes have `facing`.
+    pub fn with_facing(
+        &mut self,
+        facing: Facing,
+        body: impl FnOnce(&mut Painter<'_>) -> Result<()>,
+    ) -> Result<()> {
+        if facing == self.view.facing {
+            return body(self);
+        }
+        facing.check()?;
+        let view = &ResolvedView { facing, ..*self.view };
+        let Self { resources, list, canvas_mark, .. } = self;
+        body(&mut Painter { resources, list, view, canvas_mark: *canvas_mark })
+    }
+}
