@@ -1,7 +1,10 @@
-// Parts of a player, and sightings. The camera is the identity, so a playback's distance is its z.
+// Parts of a player, and sightings.
 #include <cmath>
 
 #include "harness.hpp"
+
+// Orthographic, with y up and 16 units deep, so a playback's distance is its z.
+constexpr float DEEP_CAMERA[16] = {1, 0, 0, 0, 0, -1, 0, 0, 0, 0, 1.0f / 16, 0, 0, 0, 0, 1};
 
 // Its badge is in the middle of the picture, if `x` is 0.
 static AshfxPlaybackId fire_badge(Stage &stage, const AshfxClip *clip, Color color, float z,
@@ -19,10 +22,10 @@ static AshfxPlaybackId fire_badge(Stage &stage, const AshfxClip *clip, Color col
 struct Skirmish {
     explicit Skirmish(Stage &stage) {
         const AshfxClip *clip = load_blast(stage);
-        stage.view.camera = IDENTITY;
-        near_red = fire_badge(stage, clip, RED, 0.25f);
-        far_green = fire_badge(stage, clip, GREEN, 0.75f);
-        unseen = fire_badge(stage, clip, RED, 0.5f, 50);
+        stage.view.camera = DEEP_CAMERA;
+        near_red = fire_badge(stage, clip, RED, 4);
+        far_green = fire_badge(stage, clip, GREEN, 12);
+        unseen = fire_badge(stage, clip, RED, 8, 50);
         auto place = make(ashfx_place_init);
         place.center = {-20, 20};
         OK(ashfx_player_fire_clip(stage.player, 0, clip, &place, &flat));
@@ -54,7 +57,7 @@ TEST(each_part_of_a_player_draws_its_own_playbacks) {
         return pixel(picture, 160, 90) == middle && pixel(picture, 20, 20) == corner;
     };
     AshfxPart behind = part_of(ASHFX_PART_KIND_DISTANCES), before = behind;
-    behind.near_distance = before.far_distance = 0.5f;
+    behind.near_distance = before.far_distance = 8;
     CHECK(shows(make(ashfx_part_init), RED, GREEN));
     CHECK(shows(part_of(ASHFX_PART_KIND_WORLD), RED, BLACK));
     CHECK(shows(part_of(ASHFX_PART_KIND_SCREEN), BLACK, GREEN));
@@ -81,12 +84,12 @@ TEST(sightings_tell_where_playbacks_are) {
     OK(ashfx_get_sightings(stage.fx, stage.player, all, sizeof *all, 1, &count));
     CHECK(count == 2 && all[0].playback == fired.far_green && all[1].struct_size == 0);
     OK(ashfx_get_sightings(stage.fx, stage.player, all, sizeof *all, 3, &count));
-    CHECK(all[0].distance == 0.75f && all[0].is_in_view && all[2].struct_size == 0);
-    CHECK(all[1].distance == 0.25f && all[1].playback == fired.near_red);
+    CHECK(all[0].distance == 12 && all[0].is_in_view && all[2].struct_size == 0);
+    CHECK(all[1].distance == 4 && all[1].playback == fired.near_red);
 
     OK(ashfx_get_sighting(stage.fx, stage.player, fired.unseen, &one, sizeof one));
-    CHECK(one.playback == fired.unseen && !one.is_in_view && one.distance == 0.5f);
-    CHECK(one.center.x == 49.8f && one.center.y == 0 && one.center.z == 0.5f);
+    CHECK(one.playback == fired.unseen && !one.is_in_view && one.distance == 8);
+    CHECK(one.center.x == 49.8f && one.center.y == 0 && one.center.z == 8);
     // It holds the badge's far corner, and is within the corners of the shockwave's quad.
     CHECK(one.radius > 0.52f && one.radius < 1.07f);
     OK(ashfx_get_sighting(stage.fx, stage.player, fired.flat, &one, sizeof one));
