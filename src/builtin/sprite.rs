@@ -134,12 +134,13 @@ impl Effect for Sprite {
         };
         // The shader that replaces would take two draws to fade.
         let is_in_world = self.position.is_some() || painter.is_in_world();
-        let may_be_soft = is_in_world && self.soft != Some(0.0) && painter.has_readable_depth();
+        let is_soft = is_in_world && self.soft != Some(0.0) && painter.has_readable_depth();
+        let may_fade = is_soft || painter.is_tilted(self.position);
         let shader = match self.blend {
             Blend::Add => shaders.added,
             Blend::Subtract => shaders.subtracted,
             Blend::Multiply => shaders.multiplied,
-            _ if info.min.w == 1.0 && self.modulate.w == 1.0 && !may_be_soft => shaders.opaque,
+            _ if info.min.w == 1.0 && self.modulate.w == 1.0 && !may_fade => shaders.opaque,
             _ => shaders.blended,
         };
         let draw = Draw::new(shader, shape).variant(picture.sampled(painter, pixels) as u32);

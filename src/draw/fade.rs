@@ -3,10 +3,7 @@
 use ashfx_shader::{Blend, bindings::FadeBlock};
 use glam::{DVec2, Mat4, Vec3, Vec4, Vec4Swizzles};
 
-use super::{
-    Draw, Facing, Fading, Geometry, Painter, ResolvedView, billboard::TILTED_REACH, flat::Placed,
-    instance::QuadInstance, tilt_matrix::TiltAt,
-};
+use super::{Draw, Facing, Fading, Painter, ResolvedView, billboard::TILTED_REACH, flat::Placed};
 use crate::{
     camera::near_plane,
     error::Result,
@@ -79,14 +76,11 @@ impl Painter<'_> {
             let radius = draw.near_radius.unwrap_or((0.5 * size.max_element()).min(1.0));
             draw.near_share = billboard.near_fade(radius);
             let is_plane = matches!(facing, Facing::Plane(_));
-            let tilted_radius = if is_plane { radius.min(TILTED_REACH) } else { radius };
             near = match placed.tilt {
                 _ if shader.reads_near_fade => 0.0,
-                Some(tilt) if self.least_clearance(placed.geometry, tilt)? < tilted_radius => {
-                    tilted_radius
-                }
-                None if draw.near_share < 1.0 => radius,
-                _ => 0.0,
+                Some(_) if is_plane => radius.min(TILTED_REACH),
+                None if draw.near_share == 1.0 => 0.0,
+                _ => radius,
             };
             // What lies in a plane most often lies on a surface, which would fade all of it.
             let share = if is_plane { 0.0 } else { SOFT_SHARE };
@@ -95,7 +89,10 @@ impl Painter<'_> {
             }
         }
         let is_in_world = near > 0.0 || soft > 0.0;
-        if !(is_in_world || view.opacity < 1.0) || shader.epilogue.is_none() {
+        // A tilted draw has only the pipeline that fades, which halves the number of those.
+        if !(is_in_world || view.opacity < 1.0 || placed.tilt.is_some())
+            || shader.epilogue.is_none()
+        {
             return Ok(None);
         }
         let mut block = plain_block(view);
@@ -103,20 +100,6 @@ impl Painter<'_> {
             add_distances(&mut block, view, &self.camera()?, near, soft);
         }
         Ok(Some(Fade { block, is_soft: soft > 0.0 }))
-    }
-
-    /// How far the nearest corner of a tilted shape is beyond the near plane.
-    fn least_clearance(&self, geometry: Geometry, tilt: TiltAt) -> Result<f32> {
-        let (Geometry::Rectangles { first, .. } | Geometry::Ring { instance: first }) = geometry
-        else {
-            return Ok(f32::INFINITY);
-        };
-        let quad: QuadInstance = bytemuck::cast(self.list.instances[first as usize]);
-        let near_plane = |to_clip| near_plane(&to_clip, self.view.target.reversed_z);
-        let of_layout = near_plane(tilt.matrix(self.list));
-        let sides = [quad.axis_x, quad.axis_y].map(|side| of_layout.xy().dot(side).min(0.0));
-        let least = of_layout.xy().dot(quad.corner) + of_layout.w + sides[0] + sides[1];
-        Ok(least / near_plane(self.camera()?).xyz().length())
     }
 }
 

@@ -120,7 +120,8 @@ impl Backend {
                                 .clone()
                                 .map(move |(pass, raster)| (pass, Raster { fading, ..raster }))
                         });
-                    plain.clone().chain(faded).chain(carrying).collect()
+                    let unfaded = plain.clone().filter(|(_, raster)| !(fades && raster.is_tilted));
+                    unfaded.chain(faded).chain(carrying).collect()
                 }
                 Surface::Meshes | Surface::Strips => {
                     Raster::all_3d().filter_map(|raster| Some((deep?, raster))).collect()
