@@ -315,7 +315,7 @@ TEST(a_bad_shader_is_named) {
     CHECK(id == 0);
 }
 
-// Under this camera, a plane whose normal is 60 degrees from z is half as wide.
+// Under this camera, a plane whose normal is 60 degrees from z is half as wide. Its left is the far side.
 TEST(a_draw_and_an_instance_lie_in_a_plane) {
     const AshfxVec3 normal{1.7320508f, 0, 1};
     auto draw = paint(stage.shader(stage.shader_desc("paint.frag", 16)), RED_PAINT);
@@ -337,6 +337,6 @@ TEST(a_draw_and_an_instance_lie_in_a_plane) {
     OK(ashfx_draw_instance(stage.fx, sprite, nullptr));
     const Picture picture = stage.finish();
     for (size_t y : {45, 135}) {
-        CHECK(pixel(picture, 199, y) == RED && pixel(picture, 200, y) != RED);
+        CHECK(pixel(picture, 120, y) == RED && pixel(picture, 119, y) != RED);
     }
 }
