@@ -38,7 +38,8 @@ impl Camera {
     }
 
     /// Says which way is up in the world. What faces the camera keeps its top that way when the
-    /// camera rolls. With zero it rolls with the camera. Default: y.
+    /// camera rolls. With zero it rolls with the camera. Default: y, though a camera that is level
+    /// in a world with z or -y up then counts as not rolled too.
     #[must_use]
     pub fn with_up(self, up: Vec3) -> Self {
         Self { up, ..self }
@@ -64,11 +65,22 @@ impl Camera {
     pub(crate) fn roll(&self) -> Vec2 {
         // Less than this is rounding.
         const LEAST_SINE: f32 = 1e-4;
+        // In radians.
+        const NEARLY_LEVEL: f32 = 1e-3;
         // Looking straight up or down, the world's up has no direction on screen. So the roll fades
         // out between these sines of the angle from the vertical, which are 30 and 12 degrees.
         const FADE: [f32; 2] = [0.5, 0.2];
+        let axes = screen_axes(&self.view_projection);
+        // Hosts with another up need not say so until their camera rolls.
+        let is_level_in = |up: Vec3| {
+            let [right, down] = axes.map(|axis| axis.dot(up));
+            -down > NEARLY_LEVEL && right.abs() < -down * NEARLY_LEVEL
+        };
+        if self.up == Vec3::Y && [Vec3::Z, Vec3::NEG_Y].into_iter().any(is_level_in) {
+            return Vec2::X;
+        }
         let up = self.up.normalize_or_zero();
-        let [right, down] = screen_axes(&self.view_projection).map(|axis| axis.dot(up));
+        let [right, down] = axes.map(|axis| axis.dot(up));
         let on_screen = Vec2::new(-down, if right.abs() < LEAST_SINE { 0.0 } else { right });
         let share = ease(((on_screen.length() - FADE[1]) / (FADE[0] - FADE[1])).clamp(0.0, 1.0));
         let angle = share * on_screen.to_angle();

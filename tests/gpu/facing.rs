@@ -259,6 +259,7 @@ fn what_faces_the_camera_does_not_roll_with_it() {
             ([40.0, -20.0, 0.0], 0.0),
             ([40.0, -20.0, 30.0], 30.0),
             ([0.0, 10.0, -150.0], -150.0),
+            ([0.0, 0.0, 90.0], 90.0),
             // At the vertical and on both sides of it, nothing spins.
             ([70.0, -90.0, 0.0], 0.0),
             ([70.0, -95.0, 0.0], 0.0),
@@ -268,7 +269,15 @@ fn what_faces_the_camera_does_not_roll_with_it() {
             assert!((found - expected).abs() < 1.5, "{found} for {angles:?}");
         }
         let z_up = Mat4::from_cols(Vec4::X, -Vec4::Z, Vec4::Y, Vec4::W);
-        assert!(turn(Camera::new(camera([40.0, -20.0, 0.0]) * z_up).with_up(Vec3::Z)).abs() < 1.5);
+        let y_down = Mat4::from_scale(vec3(1.0, -1.0, -1.0));
+        for (to_y_up, up) in [(z_up, Vec3::Z), (y_down, Vec3::NEG_Y)] {
+            for yaw in [0.0, 40.0, 90.0, 200.0] {
+                let level = Camera::new(camera([yaw, -20.0, 0.0]) * to_y_up);
+                assert!(turn(level).abs() < 1.5, "{up} at {yaw}");
+            }
+            let rolled = Camera::new(camera([40.0, -20.0, 30.0]) * to_y_up).with_up(up);
+            assert!((turn(rolled) - 30.0).abs() < 1.5, "{up}");
+        }
     });
 }
 
