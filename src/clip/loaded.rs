@@ -8,20 +8,13 @@ use std::{
 use super::{
     arguments::{Arguments, Inputs, ParameterValues},
     extent::Extent,
-    flashes::{Brightness, GentleModes},
     names::ClipNames,
-    place::{PlacedView, Space},
-    playback::Playback,
+    place::Space,
     registered::Registered,
     script::{Head, Script},
-    sight::Sight,
-    stage::Stage,
-    timeline::{LayerDraw, Timeline},
-    track::Moment,
-    viewpoint::Viewpoint,
+    timeline::Timeline,
 };
 use crate::{
-    draw::Painter,
     effect::Parameter,
     error::{Error, Result, check_count},
     limits::MAX_CLIP_EFFECTS,
@@ -58,29 +51,16 @@ struct Shared {
     state: Mutex<Option<State>>,
 }
 
-struct State {
+pub(super) struct State {
     /// One for each layer of the script.
-    timelines: Vec<Timeline>,
+    pub timelines: Vec<Timeline>,
     /// Only for its memory.
-    value: Vec<f64>,
+    pub value: Vec<f64>,
     registered: Registered,
-    names: ClipNames,
+    pub names: ClipNames,
     /// That of the latest arguments, which most playbacks share.
-    latest_extent: Option<(ParameterValues, Extent)>,
+    pub latest_extent: Option<(ParameterValues, Extent)>,
 }
-
-/// One stage of one playback, as a frame draws it.
-#[derive(Clone, Copy)]
-pub(crate) struct Turn {
-    /// It tells the playback from every other, in this frame and the next.
-    pub id: u64,
-    pub stage: Stage,
-    pub sight: Sight,
-    pub modes: GentleModes,
-}
-
-/// A screen layer that fades by its own flashes or shakes also becomes clear, below this strength.
-const LAST_OF_RANGE: f32 = 0.25;
 
 /// Why a script makes no clip.
 pub(crate) struct ScriptError {
@@ -204,181 +184,20 @@ impl Clip {
         self.state().as_ref().map(drop).ok_or(UNLOADED)
     }
 
-    /// How bright a playback's flashes are at `clock`, as they were authored.
-    pub(super) fn brightness(&self, playback: &Playback, clock: f64) -> Option<Brightness> {
-        let head = self.head();
-        let moment = Moment::as_authored(playback.time_at(clock, head)?, &playback.arguments);
-        let mut state = self.state();
-        let State { timelines, value, .. } = state.as_mut()?;
-        let tracks = timelines
-            .iter()
-            .flat_map(|timeline| timeline.flashing_tracks().map(move |track| (timeline, track)));
-        let mut brightness = Brightness::default();
-        let mut first_number = 0;
-        for (timeline, track) in tracks {
-            if timeline.shows_at(moment.time, head.duration) {
-                timeline.evaluate(track, &moment, value);
-                brightness.add(first_number, value);
-            }
-            first_number += track.accepts.numbers();
-        }
-        Some(brightness)
+    pub(super) fn first_on_top(&self) -> Option<usize> {
+        self.0.first_on_top
     }
 
-    /// What a view makes of a playback. `None` if it is culled, or does not play at this time.
-    #[inline]
-    pub(crate) fn sight(
-        &self,
-        playback: &mut Playback,
-        painter: &Painter<'_>,
-        viewpoint: Option<&Viewpoint>,
-    ) -> Option<Sight> {
-        playback.time_at(painter.time(), self.head())?;
-        Sight::of(&self.extent(playback, painter), &playback.place, self.head(), viewpoint)
+    pub(super) fn script(&self) -> &Script {
+        &self.0.script
     }
 
-    #[inline]
-    pub(super) fn extent(&self, playback: &mut Playback, painter: &Painter<'_>) -> Extent {
-        *playback.extent.get_or_insert_with(|| self.measure(&playback.arguments, painter))
-    }
-
-    #[inline(never)]
-    fn measure(&self, arguments: &Arguments, painter: &Painter<'_>) -> Extent {
-        let mut extent = Extent::default();
-        let mut state = self.state();
-        let Some(State { timelines, value, latest_extent, .. }) = state.as_mut() else {
-            // It needs a turn, to fail in.
-            extent.stages_in_world.add(Stage::Screen);
-            extent.stages_elsewhere.add(Stage::Screen);
-            return extent;
-        };
-        if let (Arguments::Parameters(values), Some((known, extent))) = (arguments, &latest_extent)
-            && values == known
-        {
-            return *extent;
-        }
-        let head = self.head();
-        for (number, timeline) in timelines.iter_mut().enumerate().filter(|(_, it)| it.ever_shows())
-        {
-            let bounds = timeline.bounds(painter, arguments, value);
-            // Each playback of a tween brings its own effect, which may be in the world.
-            let is_given_3d = !head.is_placed && timeline.instance().needs().camera;
-            let space = if is_given_3d { Space::World } else { timeline.space };
-            extent.add(space, bounds, head.pixels_per_unit as f32);
-            extent.stages_in_world.add(self.stage_of(number, timeline, space, true));
-            extent.stages_elsewhere.add(self.stage_of(number, timeline, space, false));
-        }
-        if let Arguments::Parameters(values) = arguments {
-            *latest_extent = Some((*values, extent));
-        }
-        extent
-    }
-
-    /// `is_in_world` is about the playback's place.
-    fn stage_of(
-        &self,
-        number: usize,
-        timeline: &Timeline,
-        space: Space,
-        is_in_world: bool,
-    ) -> Stage {
-        let is_3d = space == Space::World || (space == Space::Flat && is_in_world);
-        match self.0.first_on_top {
-            Some(first) if number >= first || !is_3d => Stage::Top,
-            _ if !is_3d => Stage::Screen,
-            _ if timeline.is_drawn_first => Stage::Opaque,
-            _ => Stage::World,
-        }
-    }
-
-    /// Draws those layers of a playback that are in the stage of `turn`.
-    pub(crate) fn draw(
-        &self,
-        painter: &mut Painter<'_>,
-        playback: &Playback,
-        turn: &Turn,
-    ) -> Result<()> {
-        let Script { head, layers, .. } = &*self.0.script;
-        let Some(time) = playback.time_at(painter.time(), head) else { return Ok(()) };
-        let Turn { id, stage, sight, modes } = *turn;
-        let is_in_world = playback.place.position().is_some();
-        let mut state = self.state();
-        let State { timelines, value, names, .. } = state.as_mut().ok_or(UNLOADED)?;
-        let age = (painter.time() - playback.start).max(0.0);
-        let mut view = None;
-        names.in_clip(painter, |painter| {
-            for (number, (timeline, layer)) in timelines.iter_mut().zip(layers).enumerate() {
-                // A tween has one layer, and so one turn.
-                let is_due = !head.is_placed
-                    || self.stage_of(number, timeline, timeline.space, is_in_world) == stage;
-                let (strength, opacity) = match timeline.space {
-                    Space::Screen if timeline.has_hazard() => {
-                        (sight.strength, (sight.strength / LAST_OF_RANGE).min(1.0))
-                    }
-                    Space::Screen => (1.0, sight.strength),
-                    Space::Flat | Space::World => (sight.nearness, 1.0),
-                };
-                if !is_due || opacity == 0.0 || !timeline.shows_at(time, head.duration) {
-                    continue;
-                }
-                if head.is_placed && view.is_none() {
-                    let pixels_per_unit = head.pixels_per_unit as f32;
-                    view = Some(PlacedView::new(painter, playback.place, age, pixels_per_unit)?);
-                }
-                let (arguments, is_flash_refused) =
-                    (&playback.arguments, playback.flashes.is_refused);
-                let moment = &Moment { time, arguments, modes, is_flash_refused, strength };
-                let view = view.as_ref();
-                let draw = LayerDraw { layer, head, moment, view, playback: id, number, opacity };
-                painter.named(names.layer(number), |it| timeline.draw(it, &draw, value))?;
-            }
-            Ok(())
-        })
-    }
-
-    /// Shows `take` the values of a scene's layer at `time`, if they are a `V`.
-    #[cfg(feature = "scene")]
-    pub(crate) fn with_layer_at<V: crate::effect::Values>(
-        &self,
-        number: usize,
-        time: f64,
-        take: impl FnOnce(&V),
-    ) -> Result<()> {
-        let mut state = self.state();
-        let State { timelines, value, .. } = state.as_mut().ok_or(UNLOADED)?;
-        let timeline = &mut timelines[number];
-        timeline.animate(&Moment::as_authored(time, &self.default_arguments()), value)?;
-        if let Some(values) = timeline.instance().values_as() {
-            take(values);
-        }
-        Ok(())
-    }
-
-    /// Draws one layer in the host's own view, as a scene does, so that it has a name of its own.
-    #[cfg(feature = "scene")]
-    pub(crate) fn draw_layer(
-        &self,
-        painter: &mut Painter<'_>,
-        number: usize,
-        time: f64,
-    ) -> Result<()> {
-        let Script { head, layers, .. } = &*self.0.script;
-        let arguments = self.default_arguments();
-        let moment = &Moment::as_authored(time, &arguments);
-        let mut state = self.state();
-        let State { timelines, value, .. } = state.as_mut().ok_or(UNLOADED)?;
-        let layer = &layers[number];
-        // Only borrowing a canvas needs the playback, and a scene's layers have their own.
-        let draw = LayerDraw { layer, head, moment, view: None, playback: 0, number, opacity: 1.0 };
-        timelines[number].draw(painter, &draw, value)
-    }
-
-    fn state(&self) -> MutexGuard<'_, Option<State>> {
+    pub(super) fn state(&self) -> MutexGuard<'_, Option<State>> {
         self.0.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-const UNLOADED: Error = Error::InvalidHandle { parameter: "clip" };
+pub(super) const UNLOADED: Error = Error::InvalidHandle { parameter: "clip" };
 
 impl fmt::Debug for Clip {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

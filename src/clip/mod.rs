@@ -3,6 +3,7 @@
 
 mod arguments;
 mod clip_table;
+mod drawing;
 mod extent;
 mod flashes;
 mod given_effect;
@@ -34,11 +35,11 @@ mod viewpoint;
 #[cfg(feature = "scene")]
 pub(crate) use self::{
     arguments::{Arguments, ParameterValues},
+    drawing::Turn,
     flashes::GentleModes,
     keyframes::EASINGS,
     layer::{Cues, Origin, Setting},
     lineup::Lineup,
-    loaded::Turn,
     packed::{Channels, MAGIC, PackedTexture, pack},
     playback::Playback,
     registered::Registered,

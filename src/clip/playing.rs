@@ -1,9 +1,9 @@
 //! How a player draws its playbacks in a frame.
 
 use super::{
+    drawing::Turn,
     flashes::GentleModes,
     lineup::Lineup,
-    loaded::Turn,
     part::{Part, Sighting},
     playlist::{Playlist, USUAL_COUNT},
     viewpoint::Viewpoint,

@@ -69,10 +69,11 @@ impl ClipRun {
         for (cue, stage) in lineup.turns() {
             let Fired { number, clip, playback, id, owner, has_drawn } = &mut fired[cue.key];
             let turn = Turn { id: *id, stage, sight: cue.sight, modes: GentleModes::default() };
-            let footprints = painter.list.footprints.len();
+            let (footprints, shaker) = (painter.list.footprints.len(), painter.list.shakes.owner);
             let drawn = painter.on_behalf_of(*owner, |painter| clip.draw(painter, playback, &turn));
             drawn.map_err(|cause| LayerError { number: *number, cause })?;
-            *has_drawn |= painter.list.footprints.len() > footprints;
+            *has_drawn |=
+                painter.list.footprints.len() > footprints || painter.list.shakes.owner != shaker;
         }
         Ok(fired.drain(..).filter(|it| !it.has_drawn).count() as u32)
     }

@@ -220,7 +220,7 @@ fn bounds_hold_every_draw_at_every_time_and_follow_the_parameters() {
             keys("[6, 1, 1]", "[1, 4, 1]")
         ),
         format!(
-            "[[effect]]\nkind = 'sprite'\ncenter = [200, 100]\nsize = {}",
+            "[[effect]]\nkind = 'sprite'\nposition = [2, 1, 0]\nsize = {}",
             keys("[6, 1]", "[1, 4]")
         ),
         format!("[[effect]]\nkind = 'whirlpool'\ncells = 1\ndepth = {}", keys("-6", "1")),
