@@ -333,6 +333,11 @@ impl Schedule {
 
     /// Adds a pass, after one barrier for all that it reads and writes. `use_depth` has seen to depth.
     pub(super) fn add_pass(&mut self, pass: Pass, list: &DrawList) {
+        let sampled = match pass.role {
+            // The passes after it can then test depth with no barrier.
+            PassRole::DepthCopy { .. } => ImageState::DEPTH_READ_ONLY,
+            _ => ImageState::SHADER_READ,
+        };
         // Most draws sample the same screen as those before them.
         let mut ready_screen = None;
         for index in pass.draws.clone() {
@@ -345,7 +350,7 @@ impl Schedule {
             if list.may_sample_images {
                 for input in list.inputs_of(&list.draws[self.draws[index].draw as usize]) {
                     if let InputImage::Drawn(image) = input.image {
-                        self.need(image, ImageState::SHADER_READ);
+                        self.need(image, sampled);
                     }
                 }
             }

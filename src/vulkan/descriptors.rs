@@ -28,6 +28,8 @@ pub(super) struct SetContents {
     /// `depth` is the buffer itself, which has a layout of its own.
     pub is_depth_in_place: bool,
     pub textures: [vk::ImageView; ALL_SLOTS],
+    /// The same for slot 0, which the pass that copies depth reads.
+    pub has_depth_in_first_slot: bool,
     pub samplers: [Sampling; MAX_SAMPLERS],
 }
 
@@ -158,14 +160,16 @@ unsafe fn write(
         Descriptor::Image(vk::DescriptorImageInfo::default().image_view(view).image_layout(layout))
     };
     let image = |view| image_in(view, vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL);
+    let depth_buffer = |view| image_in(view, vk::ImageLayout::DEPTH_STENCIL_READ_ONLY_OPTIMAL);
     let descriptors = TABLE.map(|row| match row.content {
         Content::View => block(size_of::<ViewBlock>() as u64),
         Content::Parameters => block(MAX_PARAMETER_BYTES.into()),
         Content::Screen => image(contents.screen),
-        Content::Depth if contents.is_depth_in_place => {
-            image_in(contents.depth, vk::ImageLayout::DEPTH_STENCIL_READ_ONLY_OPTIMAL)
-        }
+        Content::Depth if contents.is_depth_in_place => depth_buffer(contents.depth),
         Content::Depth => image(contents.depth),
+        Content::Texture { slot: 0 } if contents.has_depth_in_first_slot => {
+            depth_buffer(contents.textures[0])
+        }
         Content::Texture { slot } => image(contents.textures[slot]),
         Content::Draw => block(size_of::<FadedDrawBlock>() as u64),
         Content::PixelSampler(_) => Descriptor::Immutable,

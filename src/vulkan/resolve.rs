@@ -119,6 +119,7 @@ fn set_contents(
     let mut contents = SetContents {
         screen: copy(planned.screen),
         depth: copy(planned.depth),
+        has_depth_in_first_slot: false,
         is_depth_in_place: planned.depth.is_some_and(|image| images[image].is_depth_buffer()),
         textures: [textures.white.sampled_view(); _],
         samplers: Default::default(),
@@ -134,6 +135,7 @@ fn set_contents(
             InputImage::Screen | InputImage::Scratch(_) => continue,
             InputImage::Drawn(image) => {
                 *view = images[image].sampled_view();
+                contents.has_depth_in_first_slot |= images[image].is_depth_buffer();
                 continue;
             }
         };
