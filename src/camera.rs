@@ -61,26 +61,34 @@ impl Camera {
         self.view_projection.is_finite() && self.up.is_finite()
     }
 
+    /// A unit vector, or zero.
+    fn world_up(&self) -> Vec3 {
+        // In radians.
+        const NEARLY_LEVEL: f32 = 1e-3;
+        let is_level_in = |up: &Vec3| {
+            let [right, down] = screen_axes(&self.view_projection).map(|axis| axis.dot(*up));
+            -down > NEARLY_LEVEL && right.abs() < -down * NEARLY_LEVEL
+        };
+        // Hosts with another up need not say so until their camera rolls.
+        let other = [Vec3::Z, Vec3::NEG_Y].into_iter().find(is_level_in);
+        other.filter(|_| self.up == Vec3::Y).unwrap_or(self.up.normalize_or_zero())
+    }
+
+    /// The sine of the angle by which it looks down or up.
+    pub(crate) fn steepness(&self) -> f32 {
+        let [right, down] = screen_axes(&self.view_projection);
+        right.cross(down).dot(self.world_up()).abs()
+    }
+
     /// The cosine and sine of the clockwise turn from the screen's up to the world's.
     pub(crate) fn roll(&self) -> Vec2 {
         // Less than this is rounding.
         const LEAST_SINE: f32 = 1e-4;
-        // In radians.
-        const NEARLY_LEVEL: f32 = 1e-3;
         // Looking straight up or down, the world's up has no direction on screen. So the roll fades
         // out between these sines of the angle from the vertical, which are 30 and 12 degrees.
         const FADE: [f32; 2] = [0.5, 0.2];
-        let axes = screen_axes(&self.view_projection);
-        // Hosts with another up need not say so until their camera rolls.
-        let is_level_in = |up: Vec3| {
-            let [right, down] = axes.map(|axis| axis.dot(up));
-            -down > NEARLY_LEVEL && right.abs() < -down * NEARLY_LEVEL
-        };
-        if self.up == Vec3::Y && [Vec3::Z, Vec3::NEG_Y].into_iter().any(is_level_in) {
-            return Vec2::X;
-        }
-        let up = self.up.normalize_or_zero();
-        let [right, down] = axes.map(|axis| axis.dot(up));
+        let up = self.world_up();
+        let [right, down] = screen_axes(&self.view_projection).map(|axis| axis.dot(up));
         let on_screen = Vec2::new(-down, if right.abs() < LEAST_SINE { 0.0 } else { right });
         let share = ease(((on_screen.length() - FADE[1]) / (FADE[0] - FADE[1])).clamp(0.0, 1.0));
         let angle = share * on_screen.to_angle();

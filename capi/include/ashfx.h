@@ -1067,7 +1067,7 @@ typedef struct {
     // The axis of that facing.
     AshfxVec3 axis;
     // How far in front of geometry a billboard starts to fade, in world units, where depth can be
-    // read. 0 is off. The default, -1, is a fifth of its shorter side.
+    // read. 0 is off. The default, -1, is up to a fifth of its shorter side.
     float soft;
     // How far from the camera's near plane a billboard starts to fade, in world units. 0 is off. The
     // default, -1, is half its longer side.

@@ -201,7 +201,7 @@ pub struct AshfxDraw {
     /// The axis of that facing.
     axis: AshfxVec3,
     /// How far in front of geometry a billboard starts to fade, in world units, where depth can be
-    /// read. 0 is off. The default, -1, is a fifth of its shorter side.
+    /// read. 0 is off. The default, -1, is up to a fifth of its shorter side.
     soft: f32,
     /// How far from the camera's near plane a billboard starts to fade, in world units. 0 is off. The
     /// default, -1, is half its longer side.

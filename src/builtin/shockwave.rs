@@ -49,7 +49,7 @@ parameters! {
         position: Vec3, Accepts::POSITION_3D;
         /// Measures the push against its own size on screen. If unset, it is on in the 3D world and under a 2D camera.
         relative: bool, Accepts::TOGGLE;
-        /// In the 3D world, how far in front of geometry it starts to fade. 0 is off. If unset, a fifth of its size.
+        /// In the 3D world, how far in front of geometry it starts to fade. 0 is off. If unset, up to a fifth of its size.
         soft: f32, Accepts::SOFT;
     }
     textures {

@@ -38,7 +38,7 @@ parameters! {
         cell: Rect, Accepts::CELL;
         /// A place in the world, where it is a billboard. It takes the place of `center`.
         position: Vec3, Accepts::POSITION_3D;
-        /// In the 3D world, how far in front of geometry it starts to fade. 0 is off. If unset, a fifth of its size.
+        /// In the 3D world, how far in front of geometry it starts to fade. 0 is off. If unset, up to a fifth of its size.
         soft: f32, Accepts::SOFT;
     }
     textures {

@@ -14,6 +14,9 @@ use crate::{
 
 /// The default distance of a soft draw, as a share of its quad's shorter side.
 const SOFT_SHARE: f32 = 0.2;
+/// The most height above a floor that it may span, as such a share. Seen from above, a floor is
+/// close behind all of a quad, and would leave little of it.
+const SOFT_HEIGHT: f32 = 0.05;
 
 impl Fading {
     /// The way of a draw with `shader`, and of the second draw that it may need.
@@ -83,7 +86,7 @@ impl Painter<'_> {
                 _ => radius,
             };
             // What lies in a plane most often lies on a surface, which would fade all of it.
-            let share = if is_plane { 0.0 } else { SOFT_SHARE };
+            let share = if is_plane { 0.0 } else { SOFT_SHARE.min(SOFT_HEIGHT / view.steepness) };
             if self.has_readable_depth() {
                 soft = draw.soft.or(view.soft).unwrap_or(share * size.min_element());
             }

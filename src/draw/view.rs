@@ -46,6 +46,8 @@ pub(crate) struct ResolvedView {
     pub facing: Facing,
     /// The cosine and sine of the turn that keeps a shape which faces the camera upright in the world.
     pub roll: Vec2,
+    /// The sine of the angle by which the camera looks down or up.
+    pub steepness: f32,
     /// The scale of the place of the clip that is being drawn, or 1.
     pub clip_scale: f32,
     /// 1, unless a [`Nest`](super::Nest) fades its draws.

@@ -58,7 +58,7 @@ parameters! {
         levels: f32, Accepts::positive(ParameterKind::Number).slider(0.0, 8.0);
         /// The part of a sprite sheet that `ashfx_sprite` shows, in texels.
         cell: Rect, Accepts::CELL;
-        /// In the 3D world, how far in front of geometry it starts to fade. 0 is off. If unset, a fifth of its size.
+        /// In the 3D world, how far in front of geometry it starts to fade. 0 is off. If unset, up to a fifth of its size.
         soft: f32, Accepts::SOFT;
     }
     // Code can give these two in place of the parameters that they are made from.

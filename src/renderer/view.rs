@@ -138,6 +138,7 @@ impl View {
             is_nested: false,
             is_in_world: false,
             facing: Facing::Camera,
+            steepness: self.camera.map_or(0.0, |camera| camera.steepness()),
             roll: self.camera.map_or(Vec2::X, |camera| camera.roll()),
             clip_scale: 1.0,
             opacity: 1.0,

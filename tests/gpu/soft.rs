@@ -251,6 +251,23 @@ fn a_packed_layer_is_soft_by_default_or_as_its_key_says() {
 }
 
 #[test]
+fn seen_from_above_a_layer_just_over_the_floor_is_whole() {
+    on_gpu(|gpu| {
+        let mut rig = Rig::new(gpu);
+        // With z up, the wall is a floor.
+        rig.view = rig.view.camera(camera(6.0).with_up(Vec3::Z));
+        let floor = wall(&mut rig);
+        let black = hdr::shader(&mut rig, "replace", "ashfx_color = vec4(0, 0, 0, 1);");
+        let clip = white_square(&mut rig, WHITE_SQUARES[0], "");
+        for (height, expected) in [(0.2, 255), (0.05, 40)] {
+            let player = playing(&clip, Place::in_world(height * Vec3::Z).scale(2.0));
+            rig.draw(0.0, &[&floor, &black, &player]);
+            assert!(rig.read().at(72, 48)[0].abs_diff(expected) <= 1, "{height}");
+        }
+    });
+}
+
+#[test]
 fn a_layer_fades_once_as_the_camera_passes_with_no_depth_to_read() {
     on_gpu(|gpu| {
         let mut rig = Rig::new(gpu);
