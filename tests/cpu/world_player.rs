@@ -285,3 +285,22 @@ fn the_host_learns_what_is_in_view_from_far_to_near_and_of_failures_in_any_part(
         assert!(player.failures().iter().all(|it| it.error == Error::MissingCamera));
     }
 }
+
+#[test]
+fn a_steady_frame_of_ten_thousand_playbacks_allocates_nothing() {
+    let (mut planner, mut player) = (Planner::new(), Player::new());
+    let explosion = Clip::load(&mut planner.fx, crate::repository("clips/explosion.toml")).unwrap();
+    let mut fire = |index: i32| {
+        let z = if index % 100 == 0 { -index as f32 / 400.0 } else { 50.0 + index as f32 };
+        player.fire_clip(0.0, &explosion, Place::in_world(vec3(0.0, 0.0, z))).unwrap()
+    };
+    let fired: Vec<_> = (0..10_000).map(&mut fire).collect();
+    let mut frame = |tick: u8| {
+        player.set_parameter(fired[100], "seed", &[tick.into()]).unwrap();
+        player.move_clip(fired[1], Place::in_world(Vec3::Z * f32::from(tick + 99))).unwrap();
+        let draws = planner.plan_in_world(0.9 + f64::from(tick) / 100.0, &player).unwrap().draws;
+        (draws, support::spy::heap_allocations())
+    };
+    let (draws, warm) = (0..3).map(&mut frame).last().unwrap();
+    assert_eq!((draws, frame(3), frame(4)), (100, (100, warm), (100, warm)));
+}
