@@ -78,7 +78,10 @@ fn snapshot(scene: &Scene) -> Result<Value> {
 fn written_in(folder: &Path, scene: &Scene) -> Result<Value> {
     let path = tempfile::NamedTempFile::new_in(folder)?.into_temp_path();
     scene.save(&path)?;
-    Ok(Value::Table(fs::read_to_string(&path)?.parse()?))
+    let mut table: toml::Table = fs::read_to_string(&path)?.parse()?;
+    // Nothing here edits it, and by default it changes with the file's own.
+    table.remove("name");
+    Ok(Value::Table(table))
 }
 
 /// So that all of a snapshot's paths count as edited.

@@ -88,7 +88,8 @@ impl<'a> Program<'a> {
                 return found;
             }
             if has_ended || start.elapsed() > PATIENCE {
-                let kept = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{what}.png"));
+                let name = format!("{}.png", what.replace('/', " "));
+                let kept = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
                 self.display.screen().save(&kept).unwrap();
                 panic!("never saw {what}; the screen is in {}\n{}", kept.display(), self.log());
             }
