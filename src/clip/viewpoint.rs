@@ -2,7 +2,7 @@
 
 use glam::{Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
 
-use crate::{draw::Painter, easing::ease, sphere::Sphere};
+use crate::{camera, draw::Painter, easing::ease, sphere::Sphere};
 
 pub(crate) struct Viewpoint {
     /// Each gives a point's distance inside it. The near plane is first.
@@ -29,16 +29,15 @@ impl Viewpoint {
     }
 
     fn new(camera: Mat4, reversed_z: bool, viewport: Vec2) -> Self {
-        let [x, y, z, w] = [0, 1, 2, 3].map(|row| camera.row(row));
-        let (near, far) = if reversed_z { (w - z, z) } else { (z, w - z) };
+        let [x, y, w] = [0, 1, 3].map(|row| camera.row(row));
+        let near = camera::near_plane(&camera, reversed_z);
+        let far = camera::near_plane(&camera, !reversed_z);
         let ahead = w.xyz().normalize_or_zero();
         let [across, up] = [x, y].map(|row| row.xyz().reject_from_normalized(ahead).length());
         let projection = if ahead == Vec3::ZERO {
             Projection::Orthographic { axes: [x, y].map(normalized) }
         } else {
-            // The eye is the one point whose clip x, y and w are all 0.
-            let eye = camera.as_dmat4().inverse().z_axis;
-            Projection::Perspective { eye: (eye.xyz() / eye.w).as_vec3() }
+            Projection::Perspective { eye: camera::eye(&camera, reversed_z).xyz() }
         };
         Self {
             planes: [near, far, w + x, w - x, w + y, w - y].map(normalized),

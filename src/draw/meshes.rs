@@ -4,7 +4,7 @@ use glam::{Mat4, Vec3};
 
 use super::{Cull, Geometry, Instance, Painter, ResolvedView, flat::Placed};
 use crate::{
-    camera::project_box,
+    camera::{near_plane, project_box},
     error::{Error, Result, check_finite},
     geometry::Area,
     handle::{Key, MeshId},
@@ -32,9 +32,8 @@ impl Painter<'_> {
     /// for a closed mesh from [`MeshDesc::new`](crate::MeshDesc::new) that is seen from outside.
     pub fn hidden_faces(&self, mesh: MeshId, model: Mat4) -> Result<Cull> {
         let mesh = &self.resources.meshes[self.resources.meshes.key(mesh.0, "mesh")?];
-        let (camera, reversed_z) = (self.camera()?, self.view.target.reversed_z);
-        let near_plane = if reversed_z { camera.row(3) - camera.row(2) } else { camera.row(2) };
-        let near_plane = model.transpose() * near_plane;
+        let near_plane =
+            model.transpose() * near_plane(&self.camera()?, self.view.target.reversed_z);
         let [min, max] = mesh.bounds;
         let nearest = Vec3::select(near_plane.truncate().cmplt(Vec3::ZERO), max, min);
         let is_seen_whole = near_plane.dot(nearest.extend(1.0)) > 0.0;
