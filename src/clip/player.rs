@@ -154,7 +154,7 @@ impl Player {
     /// Where a playback is for the camera of `frame`. `None` if it is not playing, has nothing in
     /// the 3D world, or the view has no camera.
     pub fn sighting(&self, frame: &mut Frame<'_>, playback: PlaybackId) -> Option<Sighting> {
-        self.state().sightings(&frame.painter(), Some(playback)).next()
+        self.state().sighting(&frame.painter(), playback)
     }
 
     /// Replaces the contents of `list` with the world's playbacks that are in view, from far to near.

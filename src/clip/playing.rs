@@ -60,7 +60,7 @@ impl Playing {
             self.round += 1;
         }
         self.playlist.advance(frame, clock, flash_limit, &painter.resources.shown_flashes);
-        self.line_up(painter, part.only_playback());
+        self.line_up(painter, Viewpoint::of(painter).as_ref(), part.only_playback());
 
         let Self { playlist, failures, lineup, round, .. } = self;
         // The nearest get the room first.
@@ -86,44 +86,44 @@ impl Playing {
         failures[earlier_failures..].sort_unstable_by_key(|failure| failure.number);
     }
 
-    /// Of the playbacks in the world, in the order of firing. With `only`, of no other.
-    pub fn sightings<'a>(
-        &'a mut self,
-        painter: &'a Painter<'_>,
-        only: Option<PlaybackId>,
-    ) -> impl Iterator<Item = Sighting> + 'a {
-        let viewpoint = Viewpoint::of(painter);
-        let found = self.playlist.sights(only, move |clip, playback| {
-            let viewpoint = viewpoint.as_ref()?;
-            playback.time_at(painter.time(), clip.head())?;
-            let bounds = clip.extent(playback, painter).at(&playback.place)?.bounds;
-            let is_in_view = clip.sight(playback, painter, Some(viewpoint)).is_some();
-            Some((viewpoint.distance(bounds.center), bounds, is_in_view))
-        });
-        found.map(|(playback, (distance, bounds, is_in_view))| Sighting {
-            playback,
-            distance,
-            bounds,
-            is_in_view,
-        })
+    pub fn sighting(&mut self, painter: &Painter<'_>, id: PlaybackId) -> Option<Sighting> {
+        sighting(&mut self.playlist, painter, &Viewpoint::of(painter)?, id)
     }
 
     /// In the very order of drawing, ties included.
     pub fn list_in_view(&mut self, painter: &Painter<'_>, list: &mut Vec<Sighting>) {
-        self.line_up(painter, None);
         list.clear();
-        for index in 0..self.lineup.cues().len() {
-            let playback = self.lineup.cues()[index].key;
-            list.extend(self.sightings(painter, Some(playback)));
-        }
+        let Some(viewpoint) = Viewpoint::of(painter) else { return };
+        self.line_up(painter, Some(&viewpoint), None);
+        let cues = self.lineup.cues().iter();
+        list.extend(
+            cues.filter_map(|cue| sighting(&mut self.playlist, painter, &viewpoint, cue.key)),
+        );
     }
 
-    fn line_up(&mut self, painter: &Painter<'_>, only: Option<PlaybackId>) {
-        let viewpoint = Viewpoint::of(painter);
+    fn line_up(
+        &mut self,
+        painter: &Painter<'_>,
+        viewpoint: Option<&Viewpoint>,
+        only: Option<PlaybackId>,
+    ) {
         self.lineup.make_room(self.playlist.count());
-        let shown = self
-            .playlist
-            .sights(only, |clip, playback| clip.sight(playback, painter, viewpoint.as_ref()));
+        let shown =
+            self.playlist.sights(only, |clip, playback| clip.sight(playback, painter, viewpoint));
         self.lineup.fill(shown);
     }
+}
+
+/// `None` unless it is playing, and has something in the 3D world.
+fn sighting(
+    playlist: &mut Playlist,
+    painter: &Painter<'_>,
+    viewpoint: &Viewpoint,
+    id: PlaybackId,
+) -> Option<Sighting> {
+    let (clip, playback) = playlist.get_mut(id)?;
+    playback.time_at(painter.time(), clip.head())?;
+    let bounds = clip.extent(playback, painter).at(&playback.place)?.bounds;
+    let is_in_view = clip.sight(playback, painter, Some(viewpoint)).is_some();
+    Some(Sighting { playback: id, distance: viewpoint.distance(bounds.center), bounds, is_in_view })
 }
