@@ -91,8 +91,9 @@ impl Clip {
             let is_given_3d = !head.is_placed && timeline.instance().needs().camera;
             let space = if is_given_3d { Space::World } else { timeline.space };
             extent.add(space, bounds, head.pixels_per_unit as f32);
-            extent.stages_in_world.add(self.stage_of(number, timeline, space, true));
-            extent.stages_elsewhere.add(self.stage_of(number, timeline, space, false));
+            let stage = |space| self.stage_of(number, timeline, space);
+            extent.stages_in_world.add(stage(space.placed_in_world()));
+            extent.stages_elsewhere.add(stage(space));
         }
         if let Arguments::Parameters(values) = arguments {
             *latest_extent = Some((*values, extent));
@@ -100,15 +101,8 @@ impl Clip {
         extent
     }
 
-    /// `is_in_world` is about the playback's place.
-    fn stage_of(
-        &self,
-        number: usize,
-        timeline: &Timeline,
-        space: Space,
-        is_in_world: bool,
-    ) -> Stage {
-        let is_3d = space == Space::World || (space == Space::Flat && is_in_world);
+    fn stage_of(&self, number: usize, timeline: &Timeline, space: Space) -> Stage {
+        let is_3d = space == Space::World;
         match self.first_on_top() {
             Some(first) if number >= first || !is_3d => Stage::Top,
             _ if !is_3d => Stage::Screen,
@@ -134,9 +128,10 @@ impl Clip {
         let mut view = None;
         names.in_clip(painter, |painter| {
             for (number, (timeline, layer)) in timelines.iter_mut().zip(layers).enumerate() {
+                let space =
+                    if is_in_world { timeline.space.placed_in_world() } else { timeline.space };
                 // A tween has one layer, and so one turn.
-                let is_due = !head.is_placed
-                    || self.stage_of(number, timeline, timeline.space, is_in_world) == stage;
+                let is_due = !head.is_placed || self.stage_of(number, timeline, space) == stage;
                 let (strength, opacity) = match timeline.space {
                     Space::Screen if timeline.has_hazard() => {
                         (sight.strength, (sight.strength / LAST_OF_RANGE).min(1.0))

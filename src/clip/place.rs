@@ -141,6 +141,13 @@ pub(super) enum Space {
     World,
 }
 
+impl Space {
+    /// What a layer is sorted as when its clip is in the 3D world, where flat ones stand too.
+    pub fn placed_in_world(self) -> Self {
+        if self == Self::Flat { Self::World } else { self }
+    }
+}
+
 /// A place as one frame sees it.
 pub(super) struct PlacedView {
     /// Its origin as a share of the viewport, or else the middle.

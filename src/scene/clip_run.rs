@@ -43,7 +43,8 @@ impl ClipRun {
     pub fn draw(
         &mut self,
         painter: &mut Painter<'_>,
-        (scene, layers): (&Clip, &[Layer]),
+        scene: &Clip,
+        layers: &[Layer],
         numbers: Range<usize>,
         time: f64,
     ) -> Result<u32, LayerError> {

@@ -222,7 +222,7 @@ impl Scene {
         let mut run = self.clip_run.lock().unwrap_or_else(PoisonError::into_inner);
         let mut blamed = numbers.start;
         let drawn = frame.draw_several(numbers.len(), |painter| {
-            run.draw(painter, (clip, self.layers()), numbers, self.time()).map_err(|error| {
+            run.draw(painter, clip, self.layers(), numbers, self.time()).map_err(|error| {
                 blamed = error.number;
                 error.cause
             })
