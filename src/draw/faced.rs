@@ -41,7 +41,6 @@ impl Painter<'_> {
         }
         facing.check()?;
         let view = &ResolvedView { facing, ..*self.view };
-        let Self { resources, list, canvas_mark, .. } = self;
-        body(&mut Painter { resources, list, view, canvas_mark: *canvas_mark })
+        body(&mut self.in_view(view))
     }
 }

@@ -55,8 +55,7 @@ impl Painter<'_> {
             return body(self);
         }
         let view = ResolvedView { soft, ..*self.view };
-        let Self { resources, list, canvas_mark, .. } = self;
-        body(&mut Painter { resources, list, view: &view, canvas_mark: *canvas_mark })
+        body(&mut self.in_view(&view))
     }
 
     /// `None` where all of the draw shows. It gives the draw the value of `ashfx_near_fade`.

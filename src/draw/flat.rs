@@ -44,8 +44,7 @@ pub(super) fn place(
         Shape::Parts(quad, parts) => (in_pixels(quad), parts),
         Shape::Ring(quad, [inner, outer]) => {
             let quad = in_pixels(quad);
-            check_range("inner radius", inner, 0.0, f32::MAX)?;
-            check_range("outer radius", outer, inner, f32::MAX)?;
+            check_radii(inner, outer)?;
             if outer <= 1.0 {
                 check_quad(&quad)?;
                 return Ok(place_ring(list, &quad, [inner, outer], uv, size, depth));
@@ -150,4 +149,10 @@ pub(super) fn instance(quad: &Quad, uv: &Rect, size: UVec2, depth: f32) -> QuadI
 pub(super) fn ring(quad: QuadInstance, [inner, outer]: [f32; 2]) -> QuadInstance {
     let extent = [Vec2::new(0.5 * inner, 0.5 * outer * RING_SLACK), Vec2::ZERO];
     QuadInstance { is_ring: 1.0, extent, ..quad }
+}
+
+#[inline(always)]
+pub(super) fn check_radii(inner: f32, outer: f32) -> Result<()> {
+    check_range("inner radius", inner, 0.0, f32::MAX)?;
+    check_range("outer radius", outer, inner, f32::MAX)
 }

@@ -52,8 +52,7 @@ impl Painter<'_> {
             ..*self.view
         };
         self.list.inference.forget_view();
-        let Self { resources, list, canvas_mark, .. } = self;
-        let result = body(&mut Painter { resources, list, view: &view, canvas_mark: *canvas_mark });
+        let result = body(&mut self.in_view(&view));
         self.list.inference.forget_view();
         result
     }

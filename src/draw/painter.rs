@@ -145,6 +145,13 @@ impl Painter<'_> {
         result
     }
 
+    /// A painter that adds to the same list, in another view.
+    #[inline(always)]
+    pub(super) fn in_view<'v>(&'v mut self, view: &'v ResolvedView) -> Painter<'v> {
+        let Self { resources, list, canvas_mark, .. } = self;
+        Painter { resources, list, view, canvas_mark: *canvas_mark }
+    }
+
     pub(super) fn canvas_key(&self, canvas: CanvasId) -> Result<Key> {
         self.resources.canvases.pool.key(canvas.0, "canvas")
     }

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     camera::{self, project_box},
-    error::{Result, check_count, check_finite, check_range},
+    error::{Result, check_count, check_finite},
     geometry::{Area, Quad, Rect},
     handle::Key,
     limits::MAX_DRAWS,
@@ -102,8 +102,7 @@ impl Painter<'_> {
         let whole = [Rect::UNIT].as_slice();
         let (quad, parts, ring) = match draw.shape {
             Shape::Ring(quad, [inner, outer]) => {
-                check_range("inner radius", inner, 0.0, f32::MAX)?;
-                check_range("outer radius", outer, inner, f32::MAX)?;
+                flat::check_radii(inner, outer)?;
                 (quad, whole, (outer <= 1.0 && !is_movable).then_some([inner, outer]))
             }
             Shape::Parts(quad, parts) if !is_movable => (quad, parts, None),
