@@ -6,7 +6,7 @@ use spirv::{Capability, GlslStd450Op, ImageOperands, Op};
 use crate::{
     ParsedStage,
     indices::{DynamicIndex, Length},
-    module::{GLSL_FUNCTIONS, Instruction, Module, Rewrite, Values, text_operands},
+    module::{Instruction, Module, Rewrite, Values},
 };
 
 /// Clamps the indices of arrays, matrices and vectors, and the texels and levels that are fetched.
@@ -34,7 +34,7 @@ pub(crate) fn clamp(stage: &ParsedStage, rewrite: &mut Rewrite) {
 struct Clamper<'a> {
     rewrite: &'a mut Rewrite,
     values: Values<'a>,
-    /// The id of [`GLSL_FUNCTIONS`].
+    /// The id of GLSL's functions.
     glsl: u32,
     /// The index of the instruction that constants go before.
     declarations_end: usize,
@@ -46,12 +46,7 @@ impl<'a> Clamper<'a> {
     fn new(module: &'a Module, rewrite: &'a mut Rewrite) -> Option<Self> {
         let imports_end = module.all(Op::MemoryModel).next()?.index;
         let declarations_end = module.all(Op::Function).next()?.index;
-        let glsl = module.glsl_functions.unwrap_or_else(|| {
-            let id = rewrite.new_id();
-            let import = [vec![id], text_operands(GLSL_FUNCTIONS)].concat();
-            rewrite.insert_before(imports_end, Op::ExtInstImport, &import);
-            id
-        });
+        let glsl = rewrite.glsl_functions(imports_end);
         Some(Self { rewrite, values: Values::of(module), glsl, declarations_end, before: 0 })
     }
 

@@ -6,11 +6,11 @@
 
 use std::{collections::HashSet, mem::offset_of, sync::Arc};
 
-use spirv::{Decoration, GlslStd450Op as Glsl, Op, StorageClass};
+use spirv::{Decoration, GlslStd450Op as Glsl, Op};
 
 use crate::{
-    bindings::{DEPTH, SET, VIEW_BLOCK, ViewBlock},
-    module::{GLSL_FUNCTIONS, Instruction, Module, Rewrite, Writer, text_operands},
+    bindings::{DEPTH, VIEW_BLOCK, ViewBlock},
+    module::{Instruction, Module, Rewrite, Writer},
 };
 
 /// Those whose result stands for the image in their first argument.
@@ -79,33 +79,14 @@ struct Origin {
 impl Origin {
     fn declare(module: &Module, code: &mut Writer) -> Option<Self> {
         const SIGNED: u32 = 1;
-        const UNIFORM: u32 = StorageClass::Uniform as u32;
         let float = code.type_id(Op::TypeFloat, &[u32::BITS]);
         let int = code.type_id(Op::TypeInt, &[i32::BITS, SIGNED]);
         let [pair, int_pair] = [float, int].map(|it| code.type_id(Op::TypeVector, &[it, 2]));
-        let block = code.declare(Op::TypeStruct, &[pair]);
-        let pointer = code.declare(Op::TypePointer, &[UNIFORM, block]);
-        let variable = code.add(Op::Variable, pointer, &[UNIFORM]);
-        let zero = code.add(Op::ConstantNull, pair, &[]);
-
-        let rewrite = &mut code.rewrite;
         let decorations = module.all(Op::Decorate).next()?.index;
-        let offset = [block, 0, Decoration::Offset as u32, offset_of!(ViewBlock, origin) as u32];
-        rewrite.insert_before(decorations, Op::MemberDecorate, &offset);
-        for decoration in [
-            &[block, Decoration::Block as u32][..],
-            &[variable, Decoration::DescriptorSet as u32, SET],
-            &[variable, Decoration::Binding as u32, VIEW_BLOCK],
-        ] {
-            rewrite.insert_before(decorations, Op::Decorate, decoration);
-        }
-        let imports_end = module.all(Op::MemoryModel).next()?.index;
-        let glsl_functions = module.glsl_functions.unwrap_or_else(|| {
-            let id = rewrite.new_id();
-            let import = [vec![id], text_operands(GLSL_FUNCTIONS)].concat();
-            rewrite.insert_before(imports_end, Op::ExtInstImport, &import);
-            id
-        });
+        let origin = (pair, offset_of!(ViewBlock, origin));
+        let (variable, block) = code.declare_block(decorations, VIEW_BLOCK, &[origin]);
+        let zero = code.add(Op::ConstantNull, pair, &[]);
+        let glsl_functions = code.rewrite.glsl_functions(module.all(Op::MemoryModel).next()?.index);
         Some(Self { variable, block, pair, int_pair, zero, glsl_functions })
     }
 

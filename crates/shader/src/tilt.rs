@@ -5,7 +5,7 @@ use std::sync::Arc;
 use spirv::{BuiltIn, Decoration, Op, StorageClass};
 
 use crate::{
-    bindings::{DRAW_BLOCK, SET, TiltedDrawBlock},
+    bindings::{DRAW_BLOCK, TiltedDrawBlock},
     module::{Module, Rewrite, Subject, Writer},
 };
 
@@ -27,22 +27,17 @@ pub fn with_tilt(words: &[u32]) -> Option<Vec<u32>> {
     let int = code.type_id(Op::TypeInt, &[i32::BITS, SIGNED]);
     let matrix = code.type_id(Op::TypeMatrix, &[vector, COLUMNS]);
     // A variable of its own, beside any shorter `ashfx_draw` that the stage has at that binding.
-    let block = code.declare(Op::TypeStruct, &[matrix]);
-    let to_block = code.declare(Op::TypePointer, &[UNIFORM, block]);
+    let (variable, block) =
+        code.declare_block(decorations, DRAW_BLOCK, &[(matrix, TiltedDrawBlock::TILT as usize)]);
     let to_matrix = code.declare(Op::TypePointer, &[UNIFORM, matrix]);
     let to_position = code.declare(Op::TypePointer, &[StorageClass::Output as u32, vector]);
-    let variable = code.add(Op::Variable, to_block, &[UNIFORM]);
     let first = code.add(Op::Constant, int, &[0]);
     let member = position.member.map(|member| code.add(Op::Constant, int, &[member]));
-    for (op, operands) in [
-        (Op::Decorate, &[block, Decoration::Block as u32][..]),
-        (Op::MemberDecorate, &[block, 0, Decoration::ColMajor as u32]),
-        (Op::MemberDecorate, &[block, 0, Decoration::MatrixStride as u32, COLUMN_BYTES]),
-        (Op::MemberDecorate, &[block, 0, Decoration::Offset as u32, TiltedDrawBlock::TILT]),
-        (Op::Decorate, &[variable, Decoration::DescriptorSet as u32, SET]),
-        (Op::Decorate, &[variable, Decoration::Binding as u32, DRAW_BLOCK]),
+    for layout in [
+        &[block, 0, Decoration::ColMajor as u32][..],
+        &[block, 0, Decoration::MatrixStride as u32, COLUMN_BYTES],
     ] {
-        code.rewrite.insert_before(decorations, op, operands);
+        code.rewrite.insert_before(decorations, Op::MemberDecorate, layout);
     }
 
     for end in module.body(&main.blocks).filter(|it| it.op == Op::Return) {

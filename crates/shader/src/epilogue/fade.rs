@@ -104,13 +104,18 @@ impl Fader {
             .map(|offset| (math.vector, offset))
             .collect();
         let mut bound = |held, binding| {
-            epilogue.declare_binding(code, StorageClass::UniformConstant, held, binding)
+            code.declare_binding(
+                epilogue.first_decoration,
+                StorageClass::UniformConstant,
+                held,
+                binding,
+            )
         };
         Some(Self {
             screen: bound(image, SCREEN),
             depth: bound(image, DEPTH),
             sampler: bound(types.sampler, NEAREST_PIXEL_SAMPLER),
-            block: epilogue.declare_block(code, DRAW_BLOCK, &members),
+            block: code.declare_block(epilogue.first_decoration, DRAW_BLOCK, &members),
             position: position(epilogue, module, code)?,
             math,
             on,

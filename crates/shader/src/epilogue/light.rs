@@ -29,7 +29,7 @@ impl Epilogue {
         let math = Math::declare(self, &mut code);
         let white = (output != LightOutput::Kept).then(|| {
             let member = (math.float, offset_of!(ViewBlock, inverse_white_level));
-            self.declare_block(&mut code, VIEW_BLOCK, &[member])
+            code.declare_block(self.first_decoration, VIEW_BLOCK, &[member])
         });
         self.finish(code, |code, mut color| {
             let alpha = code.add(Op::CompositeExtract, math.float, &[color, ALPHA]);

@@ -6,7 +6,7 @@ use glam::Mat3;
 use spirv::{GlslStd450Op as Glsl, Op};
 
 use super::Epilogue;
-use crate::module::{GLSL_FUNCTIONS, Writer, text_operands};
+use crate::module::Writer;
 
 // These are the numbers of `ashfx_color_spaces.glsl`.
 const PQ_M1: f32 = 1305.0 / 8192.0;
@@ -40,9 +40,7 @@ pub(super) struct Math {
 
 impl Math {
     pub fn declare(epilogue: &Epilogue, code: &mut Writer) -> Self {
-        let glsl = code.rewrite.new_id();
-        let import = [vec![glsl], text_operands(GLSL_FUNCTIONS)].concat();
-        code.rewrite.insert_before(epilogue.imports_end, Op::ExtInstImport, &import);
+        let glsl = code.rewrite.glsl_functions(epilogue.imports_end);
         let Epilogue { output, declarations_end, .. } = *epilogue;
         let (float, vector) = (output.float, output.vector);
         Self { glsl, float, vector, booleans: OnceCell::new(), declarations_end }

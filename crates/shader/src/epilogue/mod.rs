@@ -94,45 +94,6 @@ impl Epilogue {
         Writer { rewrite: self.linked.clone(), before: self.declarations_end }
     }
 
-    /// Declares a variable that holds the type `held`, at a binding where the module may have one too.
-    fn declare_binding(
-        &self,
-        code: &mut Writer,
-        class: StorageClass,
-        held: u32,
-        binding: u32,
-    ) -> u32 {
-        let pointer = code.declare(Op::TypePointer, &[class as u32, held]);
-        let variable = code.add(Op::Variable, pointer, &[class as u32]);
-        for (decoration, value) in
-            [(Decoration::DescriptorSet, bindings::SET), (Decoration::Binding, binding)]
-        {
-            let operands = [variable, decoration as u32, value];
-            code.rewrite.insert_before(self.first_decoration, Op::Decorate, &operands);
-        }
-        variable
-    }
-
-    /// The same for a uniform block, since an optimiser may have stripped the module's own. Each member
-    /// is a type and an offset. Returns the variable and the block's type.
-    fn declare_block(
-        &self,
-        code: &mut Writer,
-        binding: u32,
-        members: &[(u32, usize)],
-    ) -> (u32, u32) {
-        let types: Vec<_> = members.iter().map(|&(of_type, _)| of_type).collect();
-        let block = code.declare(Op::TypeStruct, &types);
-        let mut decorate = |op, operands: &[u32]| {
-            code.rewrite.insert_before(self.first_decoration, op, operands);
-        };
-        decorate(Op::Decorate, &[block, Decoration::Block as u32]);
-        for (index, &(_, offset)) in (0..).zip(members) {
-            decorate(Op::MemberDecorate, &[block, index, Decoration::Offset as u32, offset as u32]);
-        }
-        (self.declare_binding(code, StorageClass::Uniform, block, binding), block)
-    }
-
     /// The new module. `change` is given the id of the output's value, and returns that of another.
     fn finish(&self, mut code: Writer, change: impl Fn(&mut Writer, u32) -> u32) -> Vec<u32> {
         for &index in &self.returns {

@@ -4,7 +4,10 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use spirv::Op;
 
-use super::{HEADER_WORDS, ID_BOUND_WORD, Module, VERSION_WORD, instruction::encode};
+use super::{
+    GLSL_FUNCTIONS, HEADER_WORDS, ID_BOUND_WORD, Module, VERSION_WORD, instruction::encode,
+    text_operands,
+};
 
 /// Instructions are named by their indices in the unchanged module.
 #[derive(Clone)]
@@ -51,6 +54,16 @@ impl Rewrite {
         let id = self.new_id();
         self.insert_before(index, op, &[&[result_type, id], operands].concat());
         id
+    }
+
+    /// The id of [`GLSL_FUNCTIONS`]: the module's own, or else one that is imported before `imports_end`.
+    pub fn glsl_functions(&mut self, imports_end: usize) -> u32 {
+        self.module.glsl_functions.unwrap_or_else(|| {
+            let id = self.new_id();
+            let import = [vec![id], text_operands(GLSL_FUNCTIONS)].concat();
+            self.insert_before(imports_end, Op::ExtInstImport, &import);
+            id
+        })
     }
 
     pub fn insert_after(&mut self, index: usize, op: Op, operands: &[u32]) {
