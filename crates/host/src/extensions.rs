@@ -33,17 +33,21 @@ pub fn for_device(offered: &[vk::ExtensionProperties]) -> Vec<&'static CStr> {
     names
 }
 
+const DYNAMIC_RENDERING: &[&CStr] = &[
+    khr::dynamic_rendering::NAME,
+    khr::depth_stencil_resolve::NAME,
+    khr::create_renderpass2::NAME,
+];
+
+/// Those that bring dynamic rendering to Vulkan 1.1, or none if it is not offered.
+pub fn for_dynamic_rendering(offered: &[vk::ExtensionProperties]) -> &'static [&'static CStr] {
+    if DYNAMIC_RENDERING.iter().all(|name| offers(offered, name)) { DYNAMIC_RENDERING } else { &[] }
+}
+
 /// The fewest that bring `VK_ATTACHMENT_STORE_OP_NONE` to Vulkan 1.1, or none if it is not offered.
 pub fn for_store_op_none(offered: &[vk::ExtensionProperties]) -> &'static [&'static CStr] {
     // Of the first two, more validation layers know the older.
-    const WAYS: [&[&CStr]; 3] = [
-        &[ext::load_store_op_none::NAME],
-        &[khr::load_store_op_none::NAME],
-        &[
-            khr::dynamic_rendering::NAME,
-            khr::depth_stencil_resolve::NAME,
-            khr::create_renderpass2::NAME,
-        ],
-    ];
+    const WAYS: [&[&CStr]; 3] =
+        [&[ext::load_store_op_none::NAME], &[khr::load_store_op_none::NAME], DYNAMIC_RENDERING];
     WAYS.into_iter().find(|way| way.iter().all(|name| offers(offered, name))).unwrap_or_default()
 }

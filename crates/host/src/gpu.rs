@@ -7,7 +7,7 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-use ash::vk;
+use ash::{khr, vk};
 use gpu_allocator::{
     AllocationSizes,
     vulkan::{Allocator, AllocatorCreateDesc},
@@ -24,9 +24,10 @@ pub struct GpuOptions<'a> {
     pub device: Option<&'a str>,
     /// Turns the validation layer on, and gets what it says.
     pub validation: Option<&'a Messages>,
-    /// With these it is a Vulkan 1.3 device. Without, it is 1.1 with no feature at all.
+    /// With these it is a Vulkan 1.3 device. Without, it is 1.1.
     pub features: Option<vk::PhysicalDeviceVulkan13Features<'static>>,
-    /// Whether to leave out the extensions that only make drawing cheaper.
+    /// Whether to leave out every optional extension and feature. Otherwise `STORE_OP_NONE`,
+    /// dynamic rendering and `independentBlend` are enabled where they are offered.
     pub is_plain: bool,
 }
 
@@ -63,6 +64,10 @@ pub struct Gpu {
     pub queue_family: u32,
     /// Whether passes may use `VK_ATTACHMENT_STORE_OP_NONE`.
     pub has_store_op_none: bool,
+    /// The functions of dynamic rendering, if it is enabled.
+    pub dynamic_rendering: Option<khr::dynamic_rendering::Device>,
+    /// Whether the attachments of a pipeline may differ in their blends and write masks.
+    pub has_independent_blend: bool,
     /// A pool for that family, whose buffers can be reset one by one.
     pub command_pool: vk::CommandPool,
     commands: vk::CommandBuffer,
@@ -80,21 +85,20 @@ impl Gpu {
         Self::open_with(&instance, choice, &[], options.features, options.is_plain)
     }
 
-    /// `choice` is from `instance`, and offers `required_extensions` and `features`.
+    /// `choice` is from `instance`, and offers `required_extensions`.
     pub fn open(
         instance: &Rc<Instance>,
         choice: QueueChoice,
         required_extensions: &[&CStr],
-        features: Option<impl vk::ExtendsDeviceCreateInfo>,
     ) -> Result<Rc<Self>> {
-        Self::open_with(instance, choice, required_extensions, features, false)
+        Self::open_with(instance, choice, required_extensions, None, false)
     }
 
     fn open_with(
         instance: &Rc<Instance>,
         choice: QueueChoice,
         required_extensions: &[&CStr],
-        mut features: Option<impl vk::ExtendsDeviceCreateInfo>,
+        mut features: Option<vk::PhysicalDeviceVulkan13Features<'static>>,
         is_plain: bool,
     ) -> Result<Rc<Self>> {
         let QueueChoice { physical, family: queue_family } = choice;
@@ -102,8 +106,14 @@ impl Gpu {
         let offered =
             unsafe { instance.raw.enumerate_device_extension_properties(physical.handle) }?;
         let store_op_none = if is_plain { &[] } else { extensions::for_store_op_none(&offered) };
-        let mut names =
-            [required_extensions, &extensions::for_device(&offered), store_op_none].concat();
+        let dynamic = if is_plain { &[] } else { extensions::for_dynamic_rendering(&offered) };
+        let has_dynamic_rendering = !dynamic.is_empty();
+        // SAFETY: as above.
+        let supported = unsafe { instance.raw.get_physical_device_features(physical.handle) };
+        let has_independent_blend = !is_plain && supported.independent_blend == vk::TRUE;
+        let core = vk::PhysicalDeviceFeatures::default().independent_blend(has_independent_blend);
+        let portability = extensions::for_device(&offered);
+        let mut names = [required_extensions, &portability, store_op_none, dynamic].concat();
         names.sort();
         names.dedup();
         let extensions: Vec<_> = names.iter().map(|name| name.as_ptr()).collect();
@@ -112,9 +122,16 @@ impl Gpu {
             .queue_priorities(&[1.0])];
         let mut info = vk::DeviceCreateInfo::default()
             .queue_create_infos(&queues)
-            .enabled_extension_names(&extensions);
+            .enabled_extension_names(&extensions)
+            .enabled_features(&core);
+        let mut dynamic_feature =
+            vk::PhysicalDeviceDynamicRenderingFeatures::default().dynamic_rendering(true);
+        // Vulkan allows only one of the two structures.
         if let Some(features) = &mut features {
+            features.dynamic_rendering |= vk::Bool32::from(has_dynamic_rendering);
             info = info.push_next(features);
+        } else if has_dynamic_rendering {
+            info = info.push_next(&mut dynamic_feature);
         }
         // SAFETY: the family and the extensions were offered, and the rest is made on that device.
         unsafe {
@@ -124,6 +141,9 @@ impl Gpu {
                 .context("cannot open the device")?;
             let mut gpu = Self {
                 queue: device.get_device_queue(queue_family, 0),
+                dynamic_rendering: has_dynamic_rendering
+                    .then(|| khr::dynamic_rendering::Device::new(&instance.raw, &device)),
+                has_independent_blend,
                 device,
                 physical,
                 queue_family,

@@ -38,13 +38,10 @@ impl Gpu {
             unsafe { instance.raw.enumerate_device_extension_properties(choice.physical.handle) }?;
         let extensions = choices::device_extensions(&offered, preferred);
         let is_dynamic = extensions.contains(&khr::dynamic_rendering::NAME);
-        let feature = vk::PhysicalDeviceDynamicRenderingFeatures::default().dynamic_rendering(true);
-        let base =
-            ashfx_host::Gpu::open(instance, choice, &extensions, is_dynamic.then_some(feature))?;
+        let base = ashfx_host::Gpu::open(instance, choice, &extensions)?;
         Ok(Rc::new(Self {
             swapchains: khr::swapchain::Device::new(&instance.raw, &base.device),
-            dynamic_rendering: is_dynamic
-                .then(|| khr::dynamic_rendering::Device::new(&instance.raw, &base.device)),
+            dynamic_rendering: base.dynamic_rendering.clone().filter(|_| is_dynamic),
             base,
             surface,
         }))

@@ -48,7 +48,8 @@ pub fn on_gpu(test: impl FnOnce(&Rc<Gpu>)) {
     validated(None, test).unwrap();
 }
 
-/// Runs a test on a Vulkan 1.3 device with dynamic rendering, synchronization2 and `STORE_OP_NONE`.
+/// Runs a test on a Vulkan 1.3 device with dynamic rendering, synchronization2, `STORE_OP_NONE`
+/// and `independentBlend`.
 pub fn on_modern_gpu(test: impl FnOnce(&Rc<Gpu>)) {
     let features = vk::PhysicalDeviceVulkan13Features::default();
     validated(Some(features.dynamic_rendering(true).synchronization2(true)), test).unwrap();
