@@ -61,4 +61,6 @@ pub struct Stats {
     pub copied_pixels: u64,
     /// Pixels in the render areas of all passes, which a tiled GPU loads and stores.
     pub pass_pixels: u64,
+    /// Pipelines that it had to build, because no earlier recording or warm-up had.
+    pub built_pipelines: u32,
 }

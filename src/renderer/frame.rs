@@ -110,10 +110,12 @@ impl<'a> Frame<'a> {
         let Renderer { backend, resources, list, schedule, .. } = self.renderer;
         let backend = backend.as_mut().ok_or(Error::NoDevice)?;
         resources.leases.make_images(|canvas, desc| backend.set_canvas(canvas, desc))?;
+        let built_before = backend.built_pipelines();
         // SAFETY: the caller's promises are the backend's requirements.
         unsafe { backend.record(commands, resources, list, schedule, &self.view) }?;
+        let built_pipelines = backend.built_pipelines().wrapping_sub(built_before);
         self.renderer.keep_recording();
-        Ok(stats)
+        Ok(Stats { built_pipelines, ..stats })
     }
 
     /// Works out what [`record`](Self::record) would do, without doing it or needing a device.

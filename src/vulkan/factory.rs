@@ -22,6 +22,8 @@ pub(super) struct Factory {
     pub garbage: Garbage,
     /// By shader, from its first use.
     pipelines: SecondaryMap<Key, Tracked<Pipelines>>,
+    /// How many of them frames have had to build. It wraps.
+    pub built_pipelines: u32,
     pub passes: Passes,
     pub layout: Layout,
     pub context: Arc<Context>,
@@ -32,6 +34,7 @@ impl Factory {
         Ok(Self {
             garbage: Garbage::default(),
             pipelines: SecondaryMap::new(),
+            built_pipelines: 0,
             passes: Passes::new(&context),
             layout: Layout::new(&context)?,
             context,
@@ -69,7 +72,10 @@ impl Factory {
             return Ok(pipeline);
         }
         let pass = self.passes.get(key.attachments.pass())?;
+        let layout = self.layout.pipeline.handle;
         // SAFETY: these are the layout and the pass that it asks for.
-        unsafe { pipelines.build(&self.context, shader, key, self.layout.pipeline.handle, pass) }
+        let pipeline = unsafe { Pipelines::build(&self.context, shader, key, layout, pass) }?;
+        self.built_pipelines = self.built_pipelines.wrapping_add(1);
+        Ok(pipelines.add(key, pipeline))
     }
 }

@@ -66,17 +66,22 @@ impl Pipelines {
         self.0.iter().find(|(made, _)| made == key).map(|(_, pipeline)| pipeline.handle)
     }
 
+    pub fn add(&mut self, key: PipelineKey, pipeline: Owned<vk::Pipeline>) -> vk::Pipeline {
+        self.0.push_mut((key, pipeline)).1.handle
+    }
+
+    /// It needs nothing else of the renderer's, so any thread can call it.
+    ///
     /// # Safety
     ///
     /// `layout` is the library's pipeline layout, and `pass` has the attachments of `key`.
     pub unsafe fn build(
-        &mut self,
         context: &Arc<Context>,
         shader: &Shader,
         key: PipelineKey,
         layout: vk::PipelineLayout,
         pass: vk::RenderPass,
-    ) -> Result<vk::Pipeline> {
+    ) -> Result<Owned<vk::Pipeline>> {
         let name = format!("{} variant {}, {}", shader.name, key.variant, key.attachments);
         let name_shader = |error: Error| error.with_shader(&shader.name);
         let vertex = match &shader.vertex {
@@ -168,10 +173,7 @@ impl Pipelines {
         let created = unsafe {
             context.device.create_graphics_pipelines(context.pipeline_cache, &[info], None)
         };
-        let pipeline = context
-            .own(created.map(|all| all[0]).map_err(|(_, why)| why), name)
-            .map_err(name_shader)?;
-        Ok(self.0.push_mut((key, pipeline)).1.handle)
+        context.own(created.map(|all| all[0]).map_err(|(_, why)| why), name).map_err(name_shader)
     }
 }
 

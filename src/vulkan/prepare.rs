@@ -25,6 +25,11 @@ use crate::{
 };
 
 impl Backend {
+    /// How many pipelines frames have had to build. It wraps.
+    pub fn built_pipelines(&self) -> u32 {
+        self.factory.built_pipelines
+    }
+
     /// Makes all that any draw list could need in `view`. Every shader and texture has been made.
     pub fn prepare(&mut self, resources: &Resources, view: &ResolvedView) -> Result<()> {
         let flat = self.images[Image::Target(view.target_key)].attachments(None);
