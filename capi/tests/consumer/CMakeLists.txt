@@ -41,7 +41,7 @@ foreach(shader glow.frag shift.frag paint.frag strip.vert along_normal.vert sque
 endforeach()
 
 add_executable(suite
-    harness.cpp clips.cpp effects.cpp frames.cpp instances.cpp misuse.cpp own_effects.cpp
+    harness.cpp clips.cpp depth.cpp effects.cpp frames.cpp instances.cpp misuse.cpp own_effects.cpp
     parts.cpp resources.cpp ${spirv})
 # One unit, because most of the compile time goes on the headers.
 set_target_properties(suite PROPERTIES UNITY_BUILD ON)
