@@ -76,7 +76,7 @@ pub enum Error {
     #[error("the {image} image must be created with VK_IMAGE_USAGE_{usage:?}_BIT")]
     #[non_exhaustive]
     MissingUsage {
-        /// `"target"`, `"depth"`, `"source"` or `"screen copy"`.
+        /// `"target"`, `"depth"`, `"source"`, `"screen copy"`, `"scene colour"` or `"scene depth"`.
         image: &'static str,
         /// The missing flag.
         usage: vk::ImageUsageFlags,
@@ -124,6 +124,56 @@ pub enum Error {
     /// A draw reads depth where [`Painter::has_readable_depth`](crate::Painter) is false.
     #[error("the draw reads depth, but this view has no readable depth buffer")]
     DepthNotReadable,
+    /// Inside the host's pass, a draw reads what an earlier one wrote.
+    #[error(
+        "`{draw}` reads {reads} that `{writer}` wrote, and nothing can be copied inside the host's \
+        pass; draw it in a later pass, or choose the copy mode `Once`"
+    )]
+    #[non_exhaustive]
+    NeedsCopyInsidePass {
+        /// The draw that reads, with its bounds.
+        draw: String,
+        /// `"colour"` or `"depth"`.
+        reads: &'static str,
+        /// The earlier draw.
+        writer: String,
+    },
+    /// An attachment of the host's pass is not as its target was described.
+    #[error("the {what} of the host's pass is {pass}, but the target's is {target}")]
+    #[non_exhaustive]
+    HostPassMismatch {
+        /// `"colour format"`, `"depth format"` or `"sample count"`.
+        what: &'static str,
+        /// The pass's.
+        pass: String,
+        /// The target's.
+        target: String,
+    },
+    /// The host's pass has other colour attachments, and Vulkan cannot be told to leave them alone.
+    #[error(
+        "a pass with other colour attachments needs the device feature `independentBlend`; enable \
+        it, and set `independent_blend` when the renderer is created"
+    )]
+    MissingIndependentBlend,
+    /// A draw writes depth inside a pass that has it read-only.
+    #[error("`{draw}` writes depth, which is read-only in the host's pass")]
+    #[non_exhaustive]
+    DepthIsReadOnly {
+        /// The draw, with its bounds.
+        draw: String,
+    },
+    /// A 3D draw needs depth inside a pass that has none.
+    #[error("`{draw}` is in 3D, and the host's pass has no depth attachment")]
+    #[non_exhaustive]
+    NoDepthAttached {
+        /// The draw, with its bounds.
+        draw: String,
+    },
+    /// A view that is inside the host's pass was to be recorded in one call.
+    #[error(
+        "the view is inside the host's pass; finish the frame, and record its plan pass by pass"
+    )]
+    RecordInsidePass,
     /// A frame was continued that was never begun, or was abandoned.
     #[error("there is no frame to continue; call `begin_frame` first")]
     NoFrame,

@@ -42,6 +42,9 @@ handles! {
     MeshId,
     /// A shader, from [`Renderer::add_shader`](crate::Renderer::add_shader).
     ShaderId,
+    /// One of the host's render passes, from
+    /// [`Renderer::add_render_pass`](crate::Renderer::add_render_pass).
+    RenderPassId,
     /// Something that a [`Player`](crate::Player) plays.
     PlaybackId,
 }

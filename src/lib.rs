@@ -89,11 +89,11 @@ pub use effect::{
 };
 pub use error::{Error, Result};
 pub use geometry::{Quad, Rect};
-pub use handle::{CanvasId, MeshId, PlaybackId, ShaderId, TargetId, TextureId};
+pub use handle::{CanvasId, MeshId, PlaybackId, RenderPassId, ShaderId, TargetId, TextureId};
 #[cfg(feature = "hot-reload")]
 pub use hot_reload::{FileWatcher, GlslEffect};
 pub use plan::{Command, CommandKind, CopyMode, InferredReads, Stats};
-pub use renderer::{Frame, Renderer, View};
+pub use renderer::{Frame, HostPass, Renderer, View};
 pub use resources::{
     CanvasDesc, DepthDesc, MeshDesc, ShaderDesc, TargetDesc, TextureDesc, TextureInfo, TextureRole,
 };

@@ -16,6 +16,10 @@ pub const MAX_DRAWS: u32 = 1 << 20;
 pub const MAX_STEPS: u32 = 1 << 16;
 /// Scratch passes before one draw, apart from those of blurs and mip levels.
 pub const MAX_SCRATCH_PASSES: u32 = 8;
+/// Draws with a blur, mip levels or scratch passes inside the host's pass. Each holds an image.
+pub const MAX_SCRATCH_DRAWS_INSIDE: u32 = 64;
+/// Colour attachments of the host's pass.
+pub const MAX_COLOR_ATTACHMENTS: u32 = 8;
 /// The standard deviation of a blur, in pixels.
 pub const MAX_SIGMA: f32 = 1024.0;
 /// Brushes on one trail.

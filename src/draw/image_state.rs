@@ -110,6 +110,15 @@ impl ImageState {
         self.access
     }
 
+    /// The same, and sampled by fragment shaders too.
+    pub(crate) fn and_sampled(self) -> Self {
+        Self::new(
+            self.layout,
+            self.stage | Stage::FRAGMENT_SHADER,
+            self.access | Access::SHADER_READ,
+        )
+    }
+
     /// The accesses that a barrier has to make available.
     pub(crate) fn writes(&self) -> Access {
         let reads = Access::INPUT_ATTACHMENT_READ

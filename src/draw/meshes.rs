@@ -44,7 +44,10 @@ impl Painter<'_> {
 
     pub(super) fn camera(&self) -> Result<Mat4> {
         let camera = self.view.camera.ok_or(Error::MissingCamera)?;
-        if self.view.target.depth.is_some() && self.view.depth_states.is_none() {
+        if self.view.target.depth.is_some()
+            && self.view.depth_states.is_none()
+            && !self.view.inside.as_ref().is_some_and(|it| it.is_depth_unregistered)
+        {
             return Err(Error::MissingDepthStates);
         }
         Ok(camera)

@@ -61,4 +61,4 @@ pub(crate) use scratch_list::ScratchKind;
 pub(crate) use shape::RING_SIDES;
 pub use shape::Shape;
 pub(crate) use tilt_matrix::Tilt;
-pub(crate) use view::{LentImage, ResolvedView};
+pub(crate) use view::{Inside, LentImage, ResolvedView};

@@ -83,9 +83,10 @@ impl Painter<'_> {
     }
 
     /// Whether a draw can [read depth](crate::Draw::reads_depth): the host's buffer can be sampled and its
-    /// states are declared, or the library's own has been drawn to.
+    /// states are declared, the library's own has been drawn to, or [scene depth](crate::HostPass::scene_depth) is lent.
     pub fn has_readable_depth(&self) -> bool {
         match self.view.target.depth {
+            _ if self.view.scene_depth().is_some() => true,
             Some(depth) => depth.is_readable() && self.view.depth_states.is_some(),
             None => self.list.first_depth_draw.is_some(),
         }

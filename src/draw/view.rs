@@ -8,7 +8,7 @@ use crate::{
     camera::eye_and_way,
     geometry::Area,
     handle::Key,
-    resources::{Shader, SubTexels, TargetDesc},
+    resources::{PassLayout, Shader, SubTexels, TargetDesc},
     transform::ViewTransform,
 };
 
@@ -35,6 +35,7 @@ pub(crate) struct ResolvedView {
     pub source_white_level: f32,
     pub source: Option<LentImage>,
     pub screen_copy: Option<LentImage>,
+    pub inside: Option<Inside>,
     /// `None` where the world is the viewport's pixels.
     pub transform: Option<ViewTransform>,
     /// Whether the host gave one, even if it changes nothing in this frame.
@@ -66,7 +67,25 @@ pub(crate) struct LentImage {
     pub states: HostStates,
 }
 
+/// A [`HostPass`](crate::HostPass) that has been checked.
+#[derive(Clone, Copy)]
+pub(crate) struct Inside {
+    pub layout: PassLayout,
+    pub is_depth_read_only: bool,
+    /// The pass has depth and the target was added with none, so the view's has no image.
+    pub is_depth_unregistered: bool,
+    /// The view's source is only for draws to read: the target holds the picture too.
+    pub has_scene_color: bool,
+    pub scene_depth: Option<LentImage>,
+}
+
 impl ResolvedView {
+    /// The image that the host lent for draws to read as depth.
+    #[inline]
+    pub fn scene_depth(&self) -> Option<LentImage> {
+        self.inside.as_ref()?.scene_depth
+    }
+
     /// The viewport, in the target's pixels.
     pub fn viewport(&self) -> Area {
         Area { min: self.origin, max: self.origin + self.size.as_ivec2() }
@@ -113,7 +132,8 @@ impl ResolvedView {
     /// Whether draws can read the screen. With a source they draw on an image of the library's
     /// where they must, but its samples could not be carried over to a multisampled target.
     pub fn has_readable_screen(&self) -> bool {
-        self.target.is_readable() || (self.source.is_some() && !self.target.is_multisampled())
+        let needs_no_carrying = self.inside.is_some() || !self.target.is_multisampled();
+        self.target.is_readable() || (self.source.is_some() && needs_no_carrying)
     }
 
     /// The 2D camera that a draw's shape and lengths go through, if any.

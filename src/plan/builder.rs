@@ -6,13 +6,17 @@ use super::{
     CopyMode, Load, Op, Pass, PassRole, PlannedDraw, Schedule, Scope,
     depth::{self, DepthUse, OwnDepth},
     depth_order::{DepthCopies, DepthCopy},
+    inside::copies_depth,
+    refusals::Refusals,
     route,
+    schedule::LentDepth,
     waves::WaveEntry,
 };
 use crate::{
     draw::{DrawList, Footprint, HostStates, ImageState, InputImage, Owner, ResolvedView},
+    error::Result,
     geometry::Area,
-    resources::{CopyTo, Image, ImageSpec, Resources, TargetDesc},
+    resources::{Copiers, CopyTo, Image, ImageSpec, Resources, TargetDesc, depth_aspects},
 };
 
 /// The view block of the target's viewport, which every plan starts with.
@@ -27,17 +31,23 @@ impl Schedule {
         view: &ResolvedView,
         target_states: HostStates,
         mode: CopyMode,
-    ) {
+    ) -> Result<()> {
         self.clear();
         list.show_final_canvases(&resources.canvases);
         route::carry_alpha_where_it_pays(list, view);
-        let mut waves = std::mem::take(&mut self.waves);
-        waves.assign(&mut list.footprints, view.size, mode, depth::can_sample_in_place(view));
+        if let Some(inside) = &view.inside {
+            Refusals { list, resources, view, inside }.check(mode, &mut self.waves.history)?;
+            self.waves.assign_one(&list.footprints, view.size, copies_depth(view, inside));
+        } else {
+            let in_place = depth::can_sample_in_place(view);
+            self.waves.assign(&mut list.footprints, view.size, mode, in_place);
+        }
+        let waves = std::mem::take(&mut self.waves);
         self.view_blocks.push(view.block(view.viewport()));
 
         let target = Image::Target(view.target_key);
         let depth = view.depth_states.map(|states| (Image::Depth(view.target_key), states));
-        let lent = [view.source, view.screen_copy].into_iter().flatten();
+        let lent = [view.source, view.screen_copy, view.scene_depth()].into_iter().flatten();
         let hosts_images = [(target, target_states)]
             .into_iter()
             .chain(depth)
@@ -46,6 +56,14 @@ impl Schedule {
 
         self.source = view.source.map(|lent| Image::Target(lent.key));
         self.lent_screen_copy = view.screen_copy.map(|lent| Image::Target(lent.key));
+        self.scene_depth = view.scene_depth().map(|lent| LentDepth {
+            image: Image::Target(lent.key),
+            state: match depth_aspects(resources.targets[lent.key].format) {
+                Some(_) => ImageState::DEPTH_READ_ONLY,
+                None => ImageState::SHADER_READ,
+            },
+        });
+        let is_once_inside = mode == CopyMode::Once && view.inside.is_some();
         let mut builder = Builder {
             picture: self.source.unwrap_or(target),
             screen_copy: self.lent_screen_copy,
@@ -53,22 +71,39 @@ impl Schedule {
             list,
             resources,
             view,
-            mode,
+            // The one copy need only hold what is read.
+            mode: if is_once_inside { CopyMode::Planned } else { mode },
+            may_blends_overlap: is_once_inside,
             depth_copies: &waves.depth_copies,
             target,
             drawn_on: target,
             working_image: None,
             depth_copy: None,
-            blend_image: None,
+            blend_images: [None; _],
             own_depth: None,
         };
-        builder.add_own_depth(&waves.entries);
         builder.steps();
-        builder.waves(&waves.entries);
+        match &view.inside {
+            Some(inside) => builder.inside(&waves.entries, inside, target_states.exit),
+            None => builder.waves(&waves.entries),
+        }
 
-        hosts_images.for_each(|(image, states)| self.need(image, states.exit));
+        for (image, states) in hosts_images {
+            if !self.is_left_to_host(image) {
+                self.need(image, states.exit);
+            }
+        }
         self.flush();
         self.waves = waves;
+        Ok(())
+    }
+
+    /// Whether it is an attachment of the host's pass, which may leave it in any state.
+    fn is_left_to_host(&self, image: Image) -> bool {
+        self.passes.last().is_some_and(|pass| {
+            pass.role == PassRole::Host
+                && (pass.color == image || pass.depth.is_some_and(|depth| depth.image == image))
+        })
     }
 
     /// Lists a new transient, which holds whatever an earlier recording left in it.
@@ -91,6 +126,7 @@ pub(super) struct Builder<'a> {
     pub resources: &'a Resources,
     pub view: &'a ResolvedView,
     pub mode: CopyMode,
+    pub may_blends_overlap: bool,
     pub depth_copies: &'a DepthCopies,
     pub target: Image,
     /// What holds the picture so far.
@@ -101,18 +137,18 @@ pub(super) struct Builder<'a> {
     pub screen_copy: Option<Image>,
     pub working_image: Option<Image>,
     pub depth_copy: Option<Image>,
-    pub blend_image: Option<Image>,
+    pub blend_images: [Option<Image>; Copiers::BLEND_OPERATIONS],
     pub own_depth: Option<OwnDepth>,
 }
 
 /// What the draws of a wave do between them.
-struct WaveSummary {
-    writes: Area,
-    reads_screen: bool,
-    reads_depth: bool,
-    writes_depth: bool,
-    has_depth_attached: bool,
-    blends_apart: bool,
+pub(super) struct WaveSummary {
+    pub writes: Area,
+    pub reads_screen: bool,
+    pub reads_depth: bool,
+    pub writes_depth: bool,
+    pub has_depth_attached: bool,
+    pub blends_apart: bool,
 }
 
 /// A pass in the target's viewport.
@@ -127,7 +163,7 @@ pub(super) struct WavePass {
 
 impl WaveSummary {
     #[inline]
-    fn of<'a>(footprints: impl Iterator<Item = &'a Footprint>) -> Self {
+    pub fn of<'a>(footprints: impl Iterator<Item = &'a Footprint>) -> Self {
         let mut wave = Self {
             writes: Area::NONE,
             reads_screen: false,
@@ -150,6 +186,7 @@ impl WaveSummary {
 
 impl Builder<'_> {
     fn waves(&mut self, entries: &[WaveEntry]) {
+        self.add_own_depth(entries);
         let waves = entries.chunk_by(|one, other| one.wave() == other.wave());
         let first_on_target = self.first_wave_on_target(waves.clone());
         let mut waves = waves.peekable();
@@ -185,7 +222,7 @@ impl Builder<'_> {
         let screen = self.copy_for_wave(entries, &summary, self.depth_copies.before(wave));
         self.out.scratch_passes(self.list, self.view, self.mode, entries, screen);
         if summary.blends_apart {
-            self.blend_pass(entries, screen, DepthUse { is_last: false, ..depth });
+            self.blend_passes(entries, screen, DepthUse { is_last: false, ..depth });
         }
         self.draw_wave(entries, &summary, screen, depth);
         self.out.ops.push(Op::End);
@@ -193,7 +230,7 @@ impl Builder<'_> {
 
     /// Copies what a wave reads and cannot sample in place. Returns the image that is its screen.
     #[inline]
-    fn copy_for_wave(
+    pub(super) fn copy_for_wave(
         &mut self,
         entries: &[WaveEntry],
         summary: &WaveSummary,
@@ -233,6 +270,14 @@ impl Builder<'_> {
             self.add_picture_copy();
         }
         self.picture = self.drawn_on;
+        self.add_wave_draws(entries, screen, depth);
+        let draws = first_draw..self.out.draws.len();
+        let (role, color) = (PassRole::Wave, self.drawn_on);
+        self.wave_pass(WavePass { role, color, area, load, draws, depth });
+    }
+
+    #[inline]
+    pub(super) fn add_wave_draws(&mut self, entries: &[WaveEntry], screen: Image, depth: DepthUse) {
         let sampled_depth = self.sampled_depth(depth);
         for entry in entries {
             let footprint = &self.list.footprints[entry.footprint()];
@@ -241,14 +286,11 @@ impl Builder<'_> {
                 false => self.out.add_target_draw(footprint, screen, sampled_depth),
             }
         }
-        let draws = first_draw..self.out.draws.len();
-        let (role, color) = (PassRole::Wave, self.drawn_on);
-        self.wave_pass(WavePass { role, color, area, load, draws, depth });
         self.out.stats.draws += entries.len() as u32;
     }
 
     /// Adds the draw that copies the whole picture to what is drawn on.
-    fn add_picture_copy(&mut self) {
+    pub(super) fn add_picture_copy(&mut self) {
         let copiers = &self.resources.copiers;
         let copier = copiers.color(self.picture_desc(), &self.view.target, CopyTo::SamePlace);
         let draw = self.list.add_copy(copier, self.picture, Owner::NOBODY);
@@ -267,7 +309,7 @@ impl Builder<'_> {
     }
 
     /// A pass with no draws, for depth that is read before any pass has cleared it.
-    fn clear_own_depth(&mut self) {
+    pub(super) fn clear_own_depth(&mut self) {
         if self.is_depth_uncleared() {
             self.wave_pass(WavePass {
                 role: PassRole::Wave,
@@ -333,6 +375,15 @@ impl Schedule {
 
     /// Adds a pass, after one barrier for all that it reads and writes. `use_depth` has seen to depth.
     pub(super) fn add_pass(&mut self, pass: Pass, list: &DrawList) {
+        self.need_sampled_images(&pass, list);
+        self.need(pass.color, ImageState::COLOR_ATTACHMENT);
+        self.flush();
+        self.add_ready_pass(pass);
+    }
+
+    /// Has the next barrier make ready all but depth that the draws of `pass` sample.
+    #[inline]
+    pub(super) fn need_sampled_images(&mut self, pass: &Pass, list: &DrawList) {
         let sampled = match pass.role {
             // The passes after it can then test depth with no barrier.
             PassRole::DepthCopy { .. } => ImageState::DEPTH_READ_ONLY,
@@ -355,9 +406,6 @@ impl Schedule {
                 }
             }
         }
-        self.need(pass.color, ImageState::COLOR_ATTACHMENT);
-        self.flush();
-        self.add_ready_pass(pass);
     }
 
     /// Adds a pass whose images an earlier barrier has made ready.

@@ -30,6 +30,7 @@ pub enum CommandKind {
     /// Regions of the depth buffer are copied, by a pass.
     DepthCopy,
     /// A render pass on the target begins, or on the image that stands in for it where it cannot blend.
+    /// In a view that is inside the host's pass, that pass counts too.
     Pass,
     /// A draw on the target.
     Draw,
@@ -167,7 +168,7 @@ impl Schedule {
                 PassRole::ScreenCopy { .. } => CommandKind::Copy,
                 PassRole::DepthCopy { .. } => CommandKind::DepthCopy,
                 PassRole::Scratch { .. } => CommandKind::Scratch,
-                PassRole::Blend | PassRole::Wave => CommandKind::Pass,
+                PassRole::Blend | PassRole::Wave | PassRole::Host => CommandKind::Pass,
             },
         })
     }
@@ -180,7 +181,7 @@ impl Schedule {
                 PassRole::ScreenCopy { regions } | PassRole::DepthCopy { regions } => {
                     &self.regions[regions.clone()]
                 }
-                PassRole::Blend | PassRole::Wave | PassRole::Scratch { .. } => {
+                PassRole::Blend | PassRole::Wave | PassRole::Host | PassRole::Scratch { .. } => {
                     slice::from_ref(&self.passes[*pass].area)
                 }
             },
@@ -209,6 +210,7 @@ impl Schedule {
         }
         match self.draws[pass.draws.clone()].iter().find_map(|draw| draw.depth) {
             Some(image) if self.is_depth_buffer(image) => f.write_str(", samples depth in place"),
+            Some(Image::Target(_)) => f.write_str(", samples the scene depth"),
             Some(_) => f.write_str(", samples the depth copy"),
             None => Ok(()),
         }
@@ -218,6 +220,9 @@ impl Schedule {
         match image {
             Image::Target(_) if Some(image) == self.source => "source",
             Image::Target(_) if Some(image) == self.lent_screen_copy => "screen copy",
+            Image::Target(_) if self.scene_depth.is_some_and(|it| it.image == image) => {
+                "scene depth"
+            }
             Image::Target(_) => "target",
             Image::Depth(_) => "depth",
             Image::Canvas(_, Side::Ping) => "ping",
@@ -293,6 +298,10 @@ impl fmt::Display for Command<'_> {
                     }
                     PassRole::Blend => {
                         write!(f, "pass on the blend image, {}", pass.area)?;
+                        schedule.describe_depth(pass, f)
+                    }
+                    PassRole::Host => {
+                        write!(f, "inside the host's pass, {}", pass.area)?;
                         schedule.describe_depth(pass, f)
                     }
                     PassRole::Wave => {

@@ -1,6 +1,7 @@
 //! Lays out the scratch passes of a wave, and gives their images transients.
 //!
-//! A wave has at most one draw with such passes, so the next wave can use the same transients.
+//! A wave has at most one draw with such passes, so the next wave can use the same transients. The
+//! host's pass may have more, which each keep the images that they sample.
 
 use glam::UVec2;
 
@@ -71,6 +72,18 @@ impl Schedule {
         self.name_inputs(list, consumer, screen);
     }
 
+    /// Keeps later draws from taking the images that the one at `entry`, whose passes were the last
+    /// to be added, samples. Inside the host's pass it is drawn only after all their passes.
+    pub(super) fn keep_scratch_for(&mut self, list: &DrawList, entry: &WaveEntry) {
+        let draw = &list.draws[list.footprints[entry.footprint()].draw as usize];
+        self.kept_scratch.resize(self.transients.len(), false);
+        for input in list.inputs_of(draw) {
+            if let InputImage::Drawn(Image::Transient(index)) = input.image {
+                self.kept_scratch[index as usize] = true;
+            }
+        }
+    }
+
     fn find(&self, image: InputImage, screen: Image) -> Option<Image> {
         match image {
             InputImage::Screen => Some(screen),
@@ -89,7 +102,8 @@ impl Schedule {
     /// The first scratch transient that this draw has not taken, made at least `size`. Which one that
     /// is does not depend on sizes, so none of them grows when the resolution falls.
     fn lend(&mut self, scratch: InputImage, size: UVec2, mode: CopyMode) -> Image {
-        let all = (0..).zip(&mut self.transients);
+        let is_kept = |index: u32| self.kept_scratch.get(index as usize) == Some(&true);
+        let all = (0..).zip(&mut self.transients).filter(|(index, _)| !is_kept(*index));
         let image = match all.filter(|(_, it)| transients::is_scratch(it)).nth(self.loans.len()) {
             Some((index, spec)) => {
                 spec.size = spec.size.max(size);

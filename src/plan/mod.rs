@@ -10,7 +10,9 @@ mod depth_order;
 mod filters;
 mod grid;
 mod history;
+pub(crate) mod inside;
 mod packed;
+mod refusals;
 mod regions;
 pub(crate) mod route;
 mod schedule;
@@ -35,7 +37,8 @@ pub enum CopyMode {
     /// The whole viewport is copied before each draw that reads it: slow, and plainly right.
     EveryDraw,
     /// The whole viewport is copied before the first such draw only: wrong where effects overlap.
-    /// A draw with scratch passes still gets a copy of its own.
+    /// A draw with scratch passes still gets a copy of its own. Inside the host's pass, every draw reads
+    /// what was there before that pass, and none is refused for what it reads.
     Once,
     /// Each draw gets only what it declared, on magenta, so that a read beyond its reach shows.
     ShowReach,

@@ -28,7 +28,12 @@ pub(super) fn carry_alpha_where_it_pays(list: &mut DrawList, view: &ResolvedView
     if !can_flip(view) || (could_flip < 2 && view.source.is_none()) {
         return;
     }
-    for footprint in &mut list.footprints {
+    // Inside the host's pass nothing flips, but a first draw can still stand in for the source's copy.
+    let candidates = match &view.inside {
+        Some(inside) => usize::from(view.source.is_some() && !inside.has_scene_color),
+        None => usize::MAX,
+    };
+    for footprint in list.footprints.iter_mut().take(candidates) {
         if footprint.could_flip() && footprint.cover == Cover::AllButAlpha {
             footprint.cover = Cover::All;
             footprint.reads = Area::of_size(view.size);
@@ -45,7 +50,9 @@ pub(crate) fn can_flip(view: &ResolvedView) -> bool {
 /// A host that lends the screen copy wants the library to hold no image that it can do without.
 pub(crate) fn may_use_working_image(view: &ResolvedView) -> bool {
     let is_for_flips = can_flip(view) && view.screen_copy.is_none();
-    view.has_readable_screen() && (is_for_flips || !view.target.is_readable())
+    view.inside.is_none()
+        && view.has_readable_screen()
+        && (is_for_flips || !view.target.is_readable())
 }
 
 pub(crate) fn can_draw_on_copy(view: &ResolvedView, resources: &Resources) -> bool {

@@ -30,11 +30,21 @@ pub(crate) struct Schedule {
     /// The host's images besides the target and its depth buffer.
     pub source: Option<Image>,
     pub lent_screen_copy: Option<Image>,
+    pub scene_depth: Option<LentDepth>,
     pub(super) rounds: Rounds,
     pub(super) waves: Waves,
     pub(super) merger: Regions,
     pub(super) tracker: Tracker,
     pub(super) loans: Vec<Loan>,
+    /// By transient: whether it is a scratch image that a draw is yet to sample. Those past its end are not.
+    pub(super) kept_scratch: Vec<bool>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct LentDepth {
+    pub image: Image,
+    /// That in which draws sample it.
+    pub state: ImageState,
 }
 
 impl Schedule {
@@ -56,6 +66,8 @@ impl Schedule {
         self.stats = Stats::default();
         self.source = None;
         self.lent_screen_copy = None;
+        self.scene_depth = None;
+        self.kept_scratch.clear();
         self.tracker.clear();
     }
 }
@@ -138,6 +150,8 @@ pub(crate) enum PassRole {
     /// Those draws of a wave that blend apart.
     Blend,
     Wave,
+    /// The one wave of a view that is inside the host's pass, which the host begins and ends.
+    Host,
 }
 
 impl Pass {
@@ -149,7 +163,7 @@ impl Pass {
 impl PassRole {
     /// Whether its draws are those that effects gave for the target.
     pub fn has_target_draws(&self) -> bool {
-        matches!(self, Self::Blend | Self::Wave)
+        matches!(self, Self::Blend | Self::Wave | Self::Host)
     }
 }
 

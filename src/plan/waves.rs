@@ -86,6 +86,25 @@ impl Waves {
         }
     }
 
+    /// Puts every draw in one wave, for the host's pass.
+    pub fn assign_one(&mut self, draws: &[Footprint], size: UVec2, copies_depth: bool) {
+        self.entries.clear();
+        self.depth_copies.clear();
+        self.history.reset(size);
+        for (index, draw) in draws.iter().enumerate() {
+            let writes = PackedArea::new(&draw.writes);
+            let beneath = Access { reads: writes, writes: PackedArea::NONE };
+            let is_over_another = self.history.earliest(beneath, &draw.writes, 0) > 0;
+            let group = if is_over_another { Group::IN_ORDER } else { draw.group };
+            self.history.insert(writes, writes, 0);
+            self.entries.push(WaveEntry::new(0, group, index));
+            if copies_depth && !draw.depth_reads.is_empty() {
+                self.depth_copies.add(0, draw.depth_reads);
+            }
+        }
+        self.entries.sort_unstable();
+    }
+
     fn plan(&mut self, draws: &[Footprint], size: UVec2, in_place: bool) {
         if draws.iter().all(|draw| draw.depth_reads.is_empty()) {
             self.depth_copies.clear();

@@ -105,6 +105,9 @@ impl<'a> Frame<'a> {
         entry: ImageState,
         exit: ImageState,
     ) -> Result<Stats> {
+        if self.view.inside.is_some() {
+            return Err(Error::RecordInsidePass);
+        }
         let stats = self.schedule(HostStates { entry, exit })?;
         self.renderer.make_generated_images()?;
         let Renderer { backend, resources, list, schedule, .. } = self.renderer;
@@ -128,7 +131,7 @@ impl<'a> Frame<'a> {
         states.check("target", self.view.target.usage)?;
         self.painter().apply_shake()?;
         let Renderer { resources, list, schedule, copy_mode, .. } = self.renderer;
-        schedule.build(list, resources, &self.view, states, *copy_mode);
+        schedule.build(list, resources, &self.view, states, *copy_mode)?;
         Ok(Stats { culled: self.culled, ..schedule.stats })
     }
 }

@@ -2,11 +2,12 @@
 
 mod effects;
 mod frame;
+mod host_pass;
 mod view;
 
 use glam::UVec2;
 
-pub use self::{frame::Frame, view::View};
+pub use self::{frame::Frame, host_pass::HostPass, view::View};
 use crate::{
     draw::DrawList,
     effect::Catalog,
@@ -96,6 +97,7 @@ impl Renderer {
         if let Some(backend) = &renderer.backend {
             renderer.resources.sub_texels = backend.sub_texels();
             renderer.resources.has_store_op_none = backend.has_store_op_none();
+            renderer.resources.has_independent_blend = backend.has_independent_blend();
         }
         renderer.add_built_in_effects()?;
         Ok(renderer)

@@ -3,6 +3,7 @@
 use ash::vk::{self, ImageUsageFlags as Usage};
 use glam::{IVec2, UVec2, Vec2};
 
+use super::HostPass;
 use crate::{
     camera::Camera,
     draw::{Facing, HostStates, ImageState, LentImage, ResolvedView},
@@ -23,6 +24,7 @@ pub struct View {
     depth_states: Option<HostStates>,
     source: Option<(TargetId, HostStates)>,
     screen_copy: Option<(TargetId, HostStates)>,
+    pass: Option<HostPass>,
     white_level: f32,
     transform: Option<ViewTransform>,
 }
@@ -37,6 +39,7 @@ impl View {
             depth_states: None,
             source: None,
             screen_copy: None,
+            pass: None,
             white_level: 1.0,
             transform: None,
         }
@@ -85,6 +88,15 @@ impl View {
         Self { screen_copy: Some((image, HostStates { entry, exit })), ..self }
     }
 
+    /// Draws inside a pass of the host's. Such a frame is [finished](super::Frame::finish), and its
+    /// plan has that pass after those that must come first.
+    ///
+    /// The `exit` states of the target, and of its depth buffer if that is attached, are then those in
+    /// which the host's pass takes them. What draws read of either is what it held before that pass.
+    pub fn inside(self, pass: HostPass) -> Self {
+        Self { pass: Some(pass), ..self }
+    }
+
     /// Paper white, which the colours of effects are relative to. It must be finite and above 0.
     /// Default: 1.
     ///
@@ -99,6 +111,7 @@ impl View {
     pub(crate) fn resolve(&self, resources: &Resources, time: f64) -> Result<ResolvedView> {
         let target_key = resources.targets.key(self.target.0, "target")?;
         let target = resources.targets[target_key];
+        target.check_holds_color()?;
         target.require("target", Usage::COLOR_ATTACHMENT)?;
         let extent = crate::geometry::extent(target.size);
         let viewport = self.viewport.unwrap_or(extent.into());
@@ -147,10 +160,20 @@ impl View {
             has_store_op_none: resources.has_store_op_none,
             source: None,
             screen_copy: None,
+            inside: None,
         };
-        if let Some(source) = self.source {
+        let scene_color = match &self.pass {
+            Some(pass) => pass.enter(&mut view, resources)?,
+            None => None,
+        };
+        if scene_color.is_some() && self.source.is_some() {
+            return Err(Error::invalid("scene colour", "left out of a view that has a source"));
+        }
+        if let Some(source) = self.source.or(scene_color) {
+            let role = if scene_color.is_some() { "scene colour" } else { "source" };
             let far_corner = origin.as_uvec2() + size;
-            let source = lend("source", source, far_corner, &view, resources)?;
+            let source = lend(role, source, far_corner, &view, resources)?;
+            resources.targets[source.key].check_holds_color()?;
             view.source_white_level =
                 resources.targets[source.key].encoding().white_level(self.white_level);
             view.source = Some(source);
@@ -165,7 +188,7 @@ impl View {
 }
 
 /// Checks an image that `view` is to sample in `role`.
-fn lend(
+pub(super) fn lend(
     role: &'static str,
     (id, states): (TargetId, HostStates),
     least_size: UVec2,
@@ -181,7 +204,13 @@ fn lend(
         let is_registered_twice = (other.image, other.layer) == (desc.image, desc.layer);
         other_key == key || (is_registered_twice && desc.image != vk::Image::null())
     };
-    if is_same(view.target_key) || view.source.is_some_and(|source| is_same(source.key)) {
+    let is_depth_buffer = view.target.depth.is_some_and(|depth| {
+        (depth.image, depth.layer) == (desc.image, desc.layer) && desc.image != vk::Image::null()
+    });
+    if is_depth_buffer
+        || is_same(view.target_key)
+        || view.source.is_some_and(|source| is_same(source.key))
+    {
         return Err(Error::invalid(role, "an image that the view has no other use for"));
     }
     if desc.is_multisampled() {

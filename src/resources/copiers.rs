@@ -118,15 +118,23 @@ impl Copiers {
         Copier { shader: self.color, variant }
     }
 
-    /// Applies what a draw with `blend` left on the blend image to the screen.
-    pub fn blend(&self, blend: Blend, samples: vk::SampleCountFlags) -> Copier {
-        let operation = match blend {
+    /// How many values `blend_operation` has.
+    pub const BLEND_OPERATIONS: usize = 5;
+
+    /// As `blend.glsl` numbers them.
+    pub fn blend_operation(blend: Blend) -> u32 {
+        match blend {
             Blend::OverColor => 1,
             Blend::Add => 2,
             Blend::Subtract => 3,
             Blend::Multiply => 4,
             _ => 0,
-        };
+        }
+    }
+
+    /// Applies what a draw with `blend` left on the blend image to the screen.
+    pub fn blend(&self, blend: Blend, samples: vk::SampleCountFlags) -> Copier {
+        let operation = Self::blend_operation(blend);
         let samples = samples.as_raw();
         let shader = if samples == 1 { self.blend } else { self.multisampled_blend };
         Copier { shader, variant: operation + samples * BLEND_SAMPLES_STEP }

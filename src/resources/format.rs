@@ -10,6 +10,7 @@ pub(crate) enum Role {
     Target,
     Hdr10Target,
     Depth,
+    SceneDepth,
     Canvas,
     Texture,
     DataTexture,
@@ -31,6 +32,7 @@ pub(crate) fn unsupported(role: Role, format: F) -> Error {
         Role::Depth => {
             ("depth", "D32_SFLOAT, D16_UNORM or a depth-stencil format that the device has")
         }
+        Role::SceneDepth => ("scene depth", "R32_SFLOAT or a depth format"),
         Role::Canvas => ("canvas", "R8_UNORM, R8G8B8A8_UNORM, R16G16B16A16_SFLOAT or the like"),
         Role::Texture => {
             ("texture", "a colour format that can be filtered, such as R8G8B8A8_UNORM")

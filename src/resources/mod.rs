@@ -14,6 +14,7 @@ mod imported;
 mod lazy_pool;
 mod leases;
 mod mesh;
+mod pass_layout;
 mod shader;
 mod shake;
 mod shown_flashes;
@@ -35,6 +36,7 @@ pub(crate) use image::{Image, ImageSpec, Purpose, Side};
 use lazy_pool::LazyPool;
 pub use mesh::MeshDesc;
 pub(crate) use mesh::{ATTRIBUTES, Buffers, Mesh, MeshContents, VertexLayout};
+pub(crate) use pass_layout::{PassLayout, Subpass};
 pub use shader::ShaderDesc;
 pub(crate) use shader::{Code, Shader, Surface, words};
 pub(crate) use shown_flashes::{FLASH_WINDOW, ShownFlashes};
@@ -49,6 +51,7 @@ use crate::handle::{Key, Pool};
 
 pub(crate) struct Resources {
     pub targets: Pool<TargetDesc>,
+    pub render_passes: Pool<ash::vk::RenderPass>,
     pub textures: LazyPool<TextureInfo>,
     pub generated_textures: generated::GeneratedTextures,
     pub canvases: Canvases,
@@ -66,6 +69,8 @@ pub(crate) struct Resources {
     pub sub_texels: SubTexels,
     /// As the host said in `RendererDesc::store_op_none`. True with no device.
     pub has_store_op_none: bool,
+    /// The same for `RendererDesc::independent_blend`.
+    pub has_independent_blend: bool,
     pub shown_flashes: ShownFlashes,
 }
 
@@ -74,6 +79,7 @@ impl Default for Resources {
         let mut shaders = LazyPool::default();
         Self {
             targets: Pool::default(),
+            render_passes: Pool::default(),
             textures: LazyPool::default(),
             generated_textures: Default::default(),
             canvases: Canvases::default(),
@@ -87,6 +93,7 @@ impl Default for Resources {
             assets: assets::Assets::default(),
             sub_texels: SubTexels::FINEST,
             has_store_op_none: true,
+            has_independent_blend: true,
             shown_flashes: ShownFlashes::default(),
         }
     }

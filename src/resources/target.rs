@@ -111,6 +111,15 @@ impl TargetDesc {
             && format::in_rgba_order(self.format) == format::in_rgba_order(other.format)
     }
 
+    /// Whether its format is one that only [`HostPass::scene_depth`](crate::HostPass::scene_depth) takes.
+    pub(crate) fn holds_depth(&self) -> bool {
+        self.format == super::DEPTH_COPY_FORMAT || format::depth_aspects(self.format).is_some()
+    }
+
+    pub(crate) fn check_holds_color(&self) -> Result<()> {
+        if self.holds_depth() { Err(unsupported(Role::Target, self.format)) } else { Ok(()) }
+    }
+
     pub(crate) fn is_multisampled(&self) -> bool {
         self.samples != vk::SampleCountFlags::TYPE_1
     }
@@ -132,7 +141,8 @@ impl TargetDesc {
     pub(crate) fn check(&self) -> Result<()> {
         check_range("extent.width", self.size.x, 1, MAX_IMAGE_SIZE)?;
         check_range("extent.height", self.size.y, 1, MAX_IMAGE_SIZE)?;
-        if !format::is_target(self.format) {
+        let is_scene_depth = self.holds_depth() && self.has(Usage::SAMPLED);
+        if !format::is_target(self.format) && !is_scene_depth {
             return Err(unsupported(Role::Target, self.format));
         }
         if self.is_hdr10 && !format::can_hold_hdr10(self.format) {
@@ -144,6 +154,10 @@ impl TargetDesc {
         // One that is only sampled can be a source or a screen copy.
         if !self.has(Usage::SAMPLED) {
             self.require("target", Usage::COLOR_ATTACHMENT)?;
+        }
+        // It is sampled in a layout that only an attachment can have.
+        if format::depth_aspects(self.format).is_some() {
+            self.require("scene depth", Usage::DEPTH_STENCIL_ATTACHMENT)?;
         }
         if let Some(depth) = &self.depth {
             format::depth_aspects(depth.format).ok_or(unsupported(Role::Depth, depth.format))?;

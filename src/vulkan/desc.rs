@@ -16,6 +16,7 @@ pub struct RendererDesc<'a> {
     pub(super) frames_in_flight: u32,
     pub(super) debug_utils: bool,
     pub(super) store_op_none: bool,
+    pub(super) independent_blend: bool,
     pub(super) pipeline_cache: vk::PipelineCache,
     pub(super) allocator: Option<Box<dyn MemoryAllocator>>,
 }
@@ -36,6 +37,7 @@ impl<'a> RendererDesc<'a> {
             frames_in_flight,
             debug_utils: false,
             store_op_none: false,
+            independent_blend: false,
             pipeline_cache: vk::PipelineCache::null(),
             allocator: None,
         }
@@ -52,6 +54,12 @@ impl<'a> RendererDesc<'a> {
     /// enabled. A pass that only reads depth then does not store it. Default: false.
     pub fn store_op_none(self, store_op_none: bool) -> Self {
         Self { store_op_none, ..self }
+    }
+
+    /// Whether the device has the feature `independentBlend` enabled. Only a
+    /// [`HostPass`](crate::HostPass) with other colour attachments needs it. Default: false.
+    pub fn independent_blend(self, independent_blend: bool) -> Self {
+        Self { independent_blend, ..self }
     }
 
     /// The cache that pipelines are built through. Default: none.
@@ -79,6 +87,7 @@ impl std::fmt::Debug for RendererDesc<'_> {
             .field("frames_in_flight", &self.frames_in_flight)
             .field("debug_utils", &self.debug_utils)
             .field("store_op_none", &self.store_op_none)
+            .field("independent_blend", &self.independent_blend)
             .finish_non_exhaustive()
     }
 }

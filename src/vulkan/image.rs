@@ -196,7 +196,7 @@ impl DeviceImage {
     /// Those of a pass that draws on this image.
     pub fn attachments(&self, depth: Option<DepthView>) -> Attachments {
         let depth = depth.map(|depth| depth.format);
-        Attachments { color: self.layer.format, samples: self.samples, depth }
+        Attachments { color: self.layer.format, samples: self.samples, depth, host: None }
     }
 
     /// The framebuffer of such a pass, which is made on first use.

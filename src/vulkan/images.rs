@@ -162,10 +162,11 @@ fn check_support(context: &Context, desc: &TargetDesc) -> Result<()> {
     if desc.image == vk::Image::null() || depth_image == Some(vk::Image::null()) {
         return Err(Error::invalid("image", "an image, not null"));
     }
-    let features = Features::COLOR_ATTACHMENT_BLEND
+    let for_color = Features::COLOR_ATTACHMENT_BLEND
         | Features::SAMPLED_IMAGE_FILTER_LINEAR
         | Features::TRANSFER_SRC
         | Features::TRANSFER_DST;
+    let features = if desc.holds_depth() { Features::SAMPLED_IMAGE } else { for_color };
     if !context.supports(desc.format, features) {
         return Err(unsupported(Role::Target, desc.format));
     }

@@ -12,6 +12,7 @@ mod factory;
 mod frame_data;
 mod frames;
 mod garbage;
+mod host_passes;
 mod image;
 mod images;
 mod layout;
@@ -94,6 +95,10 @@ impl Backend {
             label: Vec::new(),
             factory,
         })
+    }
+
+    pub fn has_independent_blend(&self) -> bool {
+        self.factory.context.has_independent_blend
     }
 
     pub fn has_store_op_none(&self) -> bool {
@@ -277,6 +282,10 @@ impl Backend {
     /// Its pipelines are built when they are needed.
     pub fn check_shader(&self, shader: &Shader) -> Result<()> {
         self.factory.check_shader(shader)
+    }
+
+    pub fn remove_render_pass(&mut self, key: Key) {
+        self.factory.passes.hosts.remove(key);
     }
 
     pub fn remove_shader(&mut self, key: Key) {

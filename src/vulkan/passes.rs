@@ -8,9 +8,12 @@ use std::sync::Arc;
 use ash::vk::{self, AttachmentLoadOp as LoadOp, AttachmentStoreOp as StoreOp, ImageLayout};
 use glam::UVec2;
 
-use super::context::{Context, Owned};
+use super::{
+    context::{Context, Owned},
+    host_passes::{HostNumber, HostPasses, PipelinePass},
+};
 use crate::{
-    error::{Result, check_range},
+    error::{Error, Result, check_range},
     plan::{Load, Pass, Store},
     resources::depth_aspects,
 };
@@ -33,11 +36,13 @@ pub(super) struct Attachments {
     pub color: vk::Format,
     pub samples: vk::SampleCountFlags,
     pub depth: Option<vk::Format>,
+    /// `None` for a pass of the library's.
+    pub host: Option<HostNumber>,
 }
 
 impl Attachments {
     pub fn color_only(color: vk::Format) -> Self {
-        Self { color, samples: vk::SampleCountFlags::TYPE_1, depth: None }
+        Self { color, samples: vk::SampleCountFlags::TYPE_1, depth: None, host: None }
     }
 
     /// The pass that keeps all contents.
@@ -55,7 +60,8 @@ impl Attachments {
 impl std::fmt::Display for Attachments {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "{:?} x{}", self.color, self.samples.as_raw())?;
-        self.depth.map_or(Ok(()), |depth| write!(f, " {depth:?}"))
+        self.depth.map_or(Ok(()), |depth| write!(f, " {depth:?}"))?;
+        self.host.map_or(Ok(()), |_| f.write_str(", in the host's pass"))
     }
 }
 
@@ -84,11 +90,20 @@ impl PassKey {
 pub(super) struct Passes {
     context: Arc<Context>,
     made: Vec<(PassKey, Owned<vk::RenderPass>)>,
+    pub hosts: HostPasses,
 }
 
 impl Passes {
     pub fn new(context: &Arc<Context>) -> Self {
-        Self { context: context.clone(), made: Vec::new() }
+        Self { context: context.clone(), made: Vec::new(), hosts: HostPasses::default() }
+    }
+
+    /// What a pipeline with `attachments` is built for.
+    pub fn for_pipeline(&mut self, attachments: Attachments) -> Result<PipelinePass> {
+        match attachments.host {
+            Some(number) => self.hosts.get(number).ok_or(Error::invalid_handle("render_pass")),
+            None => Ok(PipelinePass { render_pass: self.get(attachments.pass())?, host: None }),
+        }
     }
 
     pub fn get(&mut self, key: PassKey) -> Result<vk::RenderPass> {

@@ -56,6 +56,8 @@ mod opaque_uniforms;
 #[cfg(feature = "link")]
 mod output;
 #[cfg(feature = "link")]
+mod output_location;
+#[cfg(feature = "link")]
 mod parameters;
 #[cfg(feature = "link")]
 mod reflect;
@@ -79,6 +81,7 @@ pub use {
     fingerprint::fingerprint,
     module::Scalar,
     opaque_uniforms::with_opaque_uniforms,
+    output_location::with_output_at,
     parameters::{Member, Numbers, ParameterBlock},
     reflect::ParsedStage,
     resource::Resource,
