@@ -76,7 +76,8 @@ pub enum Error {
     #[error("the {image} image must be created with VK_IMAGE_USAGE_{usage:?}_BIT")]
     #[non_exhaustive]
     MissingUsage {
-        /// `"target"`, `"depth"`, `"source"`, `"screen copy"`, `"scene colour"` or `"scene depth"`.
+        /// `"target"`, `"depth"`, `"source"`, `"screen copy"`, `"scene colour"`, `"scene depth"` or
+        /// the name of a transient.
         image: &'static str,
         /// The missing flag.
         usage: vk::ImageUsageFlags,
@@ -177,6 +178,105 @@ pub enum Error {
     /// A frame was continued that was never begun, or was abandoned.
     #[error("there is no frame to continue; call `begin_frame` first")]
     NoFrame,
+    /// A plan was used after its frame had ended or was abandoned, or its renderer was dropped.
+    #[error("the plan's frame has ended; bind and record a plan before the next `begin_frame`")]
+    PlanExpired,
+    /// A plan was recorded before it was bound.
+    #[error("the plan is not bound; call `bind_plan` first")]
+    PlanNotBound,
+    /// A plan was bound a second time.
+    #[error("the plan is bound already")]
+    PlanAlreadyBound,
+    /// A plan was given to a renderer that did not make it.
+    #[error("the plan belongs to another renderer")]
+    ForeignPlan,
+    /// Something that a plan draws with was removed or resized before the plan was bound.
+    #[error("a {resource} of the plan was removed or replaced before the plan was bound")]
+    #[non_exhaustive]
+    PlanResourceRemoved {
+        /// `"target"`, `"canvas"`, `"texture"`, `"mesh"`, `"shader"` or `"render pass"`.
+        resource: &'static str,
+    },
+    /// A plan uses a canvas that an earlier plan was to step, and that plan was dropped unrecorded.
+    #[error("the plan needs the canvas steps of an earlier plan, which was dropped unrecorded")]
+    EarlierPlanDropped,
+    /// A plan has no pass at this index.
+    #[error("there is no pass {index}; the plan has {count}")]
+    #[non_exhaustive]
+    NoSuchPass {
+        /// What was given.
+        index: usize,
+        /// How many passes there are.
+        count: usize,
+    },
+    /// A call does not apply to this kind of pass.
+    #[error("`{call}` cannot be used for {kind}")]
+    #[non_exhaustive]
+    WrongPassKind {
+        /// The call.
+        call: &'static str,
+        /// The kind of pass, in words.
+        kind: &'static str,
+    },
+    /// Some passes of a plan were recorded with the library's barriers, and some with the host's.
+    #[error("all passes of a plan must be recorded with the same `Barriers`")]
+    MixedBarriers,
+    /// An image was supplied for an index that is not that of one of the plan's transients.
+    #[error("image {index} is not one of the plan's transients")]
+    #[non_exhaustive]
+    NotTransient {
+        /// What was given.
+        index: usize,
+    },
+    /// Two images were supplied for one transient.
+    #[error("the {image} was supplied twice")]
+    #[non_exhaustive]
+    SuppliedTwice {
+        /// The transient's name in the plan.
+        image: &'static str,
+    },
+    /// An image was supplied for a transient, and the plan has another use for it at that time.
+    #[error("the image supplied as the {image} is the plan's {other} at the same time")]
+    #[non_exhaustive]
+    ImageInUse {
+        /// The transient's name in the plan.
+        image: &'static str,
+        /// The name of its other use.
+        other: &'static str,
+    },
+    /// An image that was supplied for a transient is too small.
+    #[error("the {image} must be at least {}x{}, not {}x{}", needed.width, needed.height, given.width, given.height)]
+    #[non_exhaustive]
+    ImageTooSmall {
+        /// The transient's name in the plan.
+        image: &'static str,
+        /// What the plan asks for.
+        needed: vk::Extent2D,
+        /// What the image has.
+        given: vk::Extent2D,
+    },
+    /// An image that was supplied for a transient has the wrong format.
+    #[error("the {image} must be {needed:?}, not {given:?}")]
+    #[non_exhaustive]
+    WrongImageFormat {
+        /// The transient's name in the plan.
+        image: &'static str,
+        /// What the plan asks for.
+        needed: vk::Format,
+        /// What the image has.
+        given: vk::Format,
+    },
+    /// An image that was supplied for a transient has the wrong sample count.
+    #[error("the {image} must have {} samples, not {}", needed.as_raw(), given.as_raw())]
+    #[non_exhaustive]
+    WrongImageSamples {
+        /// The transient's name in the plan.
+        image: &'static str,
+        /// What the plan asks for.
+        needed: vk::SampleCountFlags,
+        /// What the image has.
+        given: vk::SampleCountFlags,
+    },
     /// The call needs a device, and the renderer has none.
     #[error("this renderer has no device; it can only plan")]
     NoDevice,

@@ -45,6 +45,9 @@ handles! {
     /// One of the host's render passes, from
     /// [`Renderer::add_render_pass`](crate::Renderer::add_render_pass).
     RenderPassId,
+    /// An image for the transients of plans, from
+    /// [`Renderer::add_transient`](crate::Renderer::add_transient).
+    TransientId,
     /// Something that a [`Player`](crate::Player) plays.
     PlaybackId,
 }

@@ -89,18 +89,18 @@ pub use effect::{
 };
 pub use error::{Error, Result};
 pub use geometry::{Quad, Rect};
-pub use handle::{CanvasId, MeshId, PlaybackId, RenderPassId, ShaderId, TargetId, TextureId};
+pub use handle::{CanvasId, MeshId, PlaybackId, RenderPassId, ShaderId, TargetId, TextureId, TransientId};
 #[cfg(feature = "hot-reload")]
 pub use hot_reload::{FileWatcher, GlslEffect};
-pub use plan::{Command, CommandKind, CopyMode, InferredReads, Stats};
-pub use renderer::{Frame, HostPass, Renderer, View};
+pub use plan::{Command, CommandKind, CopyMode, ImageRole, ImageUse, InferredReads, PassKind, PlanImage, Stats};
+pub use renderer::{Frame, HostPass, Plan, PlanPass, Renderer, View};
 pub use resources::{
-    CanvasDesc, DepthDesc, MeshDesc, ShaderDesc, TargetDesc, TextureDesc, TextureInfo, TextureRole,
+    CanvasDesc, DepthDesc, MeshDesc, ShaderDesc, TargetDesc, TextureDesc, TextureInfo, TextureRole, TransientDesc,
 };
 pub use sphere::Sphere;
 pub use transform::ViewTransform;
 pub use vulkan::{
-    MemoryAllocator, MemoryBlock, MemoryReport, MemoryRequest, RendererDesc, Timing, TimingKind,
+    Barriers, MemoryAllocator, MemoryBlock, MemoryReport, MemoryRequest, RendererDesc, Timing, TimingKind,
 };
 
 /// Compiles the code in the manual as tests.

@@ -81,6 +81,15 @@ impl ImageState {
         Access::DEPTH_STENCIL_ATTACHMENT_WRITE,
     );
 
+    /// Where textures rest. A Godot shader's `vertex()` may sample them too.
+    pub(crate) const TEXTURE: Self = Self {
+        stage: Stage::from_raw(Stage::VERTEX_SHADER.as_raw() | Stage::FRAGMENT_SHADER.as_raw()),
+        ..Self::SHADER_READ
+    };
+    /// A texture that is about to be uploaded, which another plan may have uploaded and sampled.
+    pub(crate) const DISCARDED_TEXTURE: Self =
+        Self::new(Layout::UNDEFINED, Self::TEXTURE.stage, Access::empty());
+
     /// A read-only depth attachment in a pass whose store counts as a write.
     pub(crate) const DEPTH_READ_ONLY_AND_STORED: Self = Self {
         access: both(Self::DEPTH_READ_ONLY.access, Access::DEPTH_STENCIL_ATTACHMENT_WRITE),
@@ -129,6 +138,11 @@ impl ImageState {
             | Access::HOST_READ
             | Access::MEMORY_READ;
         self.access & !reads
+    }
+
+    /// Both uses at once, in its layout.
+    pub(crate) fn and(self, other: Self) -> Self {
+        Self { stage: self.stage | other.stage, access: self.access | other.access, ..self }
     }
 
     /// Whether use as `next` can follow with no barrier.

@@ -247,6 +247,15 @@ impl DrawList {
         }
     }
 
+    /// The images of canvases that it draws on or samples, with repeats.
+    pub fn canvas_images(&self) -> impl Iterator<Item = Image> {
+        let sampled = self.inputs.iter().filter_map(|input| match input.image {
+            InputImage::Drawn(image @ Image::Canvas(..)) => Some(image),
+            _ => None,
+        });
+        self.steps.iter().map(Step::image).chain(sampled)
+    }
+
     /// The name of a draw's shader.
     pub fn shader_name<'a>(&self, draw: u32, resources: &'a Resources) -> &'a str {
         let shader = resources.shaders.get(self.draws[draw as usize].shader);

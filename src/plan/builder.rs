@@ -53,6 +53,7 @@ impl Schedule {
             .chain(depth)
             .chain(lent.map(|lent| (Image::Target(lent.key), lent.states)));
         hosts_images.clone().for_each(|(image, states)| self.assume(image, states.entry));
+        self.host_images.extend(hosts_images.clone());
 
         self.source = view.source.map(|lent| Image::Target(lent.key));
         self.lent_screen_copy = view.screen_copy.map(|lent| Image::Target(lent.key));
@@ -99,7 +100,7 @@ impl Schedule {
     }
 
     /// Whether it is an attachment of the host's pass, which may leave it in any state.
-    fn is_left_to_host(&self, image: Image) -> bool {
+    pub(super) fn is_left_to_host(&self, image: Image) -> bool {
         self.passes.last().is_some_and(|pass| {
             pass.role == PassRole::Host
                 && (pass.color == image || pass.depth.is_some_and(|depth| depth.image == image))

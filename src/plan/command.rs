@@ -216,7 +216,7 @@ impl Schedule {
         }
     }
 
-    fn name(&self, image: Image) -> &str {
+    pub(super) fn name(&self, image: Image) -> &'static str {
         match image {
             Image::Target(_) if Some(image) == self.source => "source",
             Image::Target(_) if Some(image) == self.lent_screen_copy => "screen copy",
@@ -236,7 +236,7 @@ impl Schedule {
 }
 
 /// Escapes the control characters of names, so that they neither break a line nor steer a terminal.
-struct OneLine<W>(W);
+pub(super) struct OneLine<W>(pub W);
 
 impl<W: Write> Write for OneLine<W> {
     fn write_str(&mut self, text: &str) -> fmt::Result {

@@ -7,6 +7,8 @@ mod command;
 mod copies;
 mod depth;
 mod depth_order;
+mod describe;
+mod description;
 mod filters;
 mod grid;
 mod history;
@@ -23,6 +25,9 @@ pub(crate) mod transients;
 mod waves;
 
 pub use command::{Command, CommandKind, InferredReads};
+pub(crate) use describe::{Describer, DeviceFacts, Progress, TextureFacts};
+pub(crate) use description::{DescribedPass, Description, ImageFacts};
+pub use description::{ImageRole, ImageUse, PassKind, PlanImage};
 pub(crate) use schedule::{
     DepthAttachment, Load, Op, Pass, PassRole, PlannedDraw, Schedule, Scope, Store, Transition,
 };

@@ -9,7 +9,7 @@ use super::{
     Stats, barriers::Tracker, filters::Loan, regions::Regions, steps::Rounds, waves::Waves,
 };
 use crate::{
-    draw::{ImageState, Owner, ScratchKind},
+    draw::{HostStates, ImageState, Owner, ScratchKind},
     geometry::Area,
     resources::{Image, ImageSpec},
 };
@@ -23,10 +23,12 @@ pub(crate) struct Schedule {
     pub transitions: Vec<Transition>,
     pub regions: Vec<Area>,
     pub passes: Vec<Pass>,
-    /// In the order of recording.
+    /// In the order of recording: those of each pass follow those of the pass before.
     pub draws: Vec<PlannedDraw>,
     pub view_blocks: Vec<ViewBlock>,
     pub stats: Stats,
+    /// All the host's images, with the states that it declared.
+    pub host_images: Vec<(Image, HostStates)>,
     /// The host's images besides the target and its depth buffer.
     pub source: Option<Image>,
     pub lent_screen_copy: Option<Image>,
@@ -55,7 +57,13 @@ impl Schedule {
         }
     }
 
+    #[inline]
+    pub fn is_hosts(&self, pass: usize) -> bool {
+        self.passes[pass].role == PassRole::Host
+    }
+
     pub fn clear(&mut self) {
+        self.host_images.clear();
         self.ops.clear();
         self.transients.clear();
         self.transitions.clear();

@@ -3,12 +3,13 @@
 use ash::vk;
 use glam::Vec2;
 
-use super::Renderer;
+use super::{Renderer, plan::{Plan, PlanLists}};
 use crate::{
     draw::{Effect, HostStates, ImageState, Painter, ResolvedView},
     error::{Error, Result, check_count},
     limits::MAX_DRAWS,
-    plan::Stats,
+    plan::{Describer, Stats},
+    vulkan::{Barriers, Binding, Recorder, lock},
 };
 
 /// The draws of one recording. Dropping it without recording leaves no trace.
@@ -109,16 +110,53 @@ impl<'a> Frame<'a> {
             return Err(Error::RecordInsidePass);
         }
         let stats = self.schedule(HostStates { entry, exit })?;
-        self.renderer.make_generated_images()?;
-        let Renderer { backend, resources, list, schedule, .. } = self.renderer;
+        self.renderer.make_due_images()?;
+        // This is `finish`, `bind_plan` and `Plan::record`, without what only a plan that the host
+        // holds needs: its description, its own lists, and the checks that nothing was removed.
+        let Renderer { backend, resources, list, schedule, resolved, ledger, .. } = self.renderer;
         let backend = backend.as_mut().ok_or(Error::NoDevice)?;
-        resources.leases.make_images(|canvas, desc| backend.set_canvas(canvas, desc))?;
-        let built_before = backend.built_pipelines();
-        // SAFETY: the caller's promises are the backend's requirements.
-        unsafe { backend.record(commands, resources, list, schedule, &self.view) }?;
-        let built_pipelines = backend.built_pipelines().wrapping_sub(built_before);
-        self.renderer.keep_recording();
-        Ok(Stats { built_pipelines, ..stats })
+        let entry = ledger.open(list, &resources.canvases);
+        let binding = Binding { holder: entry.number, supplied: &[], is_timed: backend.is_timing() };
+        let bound = backend.bind(resolved, resources, list, schedule, &self.view, binding);
+        let bound =
+            bound.and_then(|it| entry.ticket.note_recording(Some(Barriers::Library)).map(|()| it));
+        entry.ticket.note_drop();
+        let bound = bound?;
+        backend.take_uploads(resolved, bound.recording.is_some());
+        entry.recording = bound.recording;
+        entry.uploads.extend(resolved.uploaded_images());
+        // SAFETY: the caller's promises, and it has just been bound.
+        unsafe { Recorder::new(commands, list, schedule, resolved).ok_or(Error::NoDevice)?.all() };
+        Ok(Stats { built_pipelines: bound.built_pipelines, ..stats })
+    }
+
+    /// Finishes the frame into a plan that the host holds, which takes the target from `entry` to
+    /// `exit`. It is for a render graph, a job system, or draws inside the host's own pass.
+    ///
+    /// A renderer with no device gives a plan that lists no textures, and cannot be bound.
+    pub fn finish(mut self, entry: ImageState, exit: ImageState) -> Result<Plan> {
+        let stats = self.schedule(HostStates { entry, exit })?;
+        let Self { renderer, view, .. } = self;
+        renderer.make_due_images()?;
+        renderer.measure_list();
+        let Renderer { backend, resources, list, schedule, device_facts: device, progress, .. } = renderer;
+        let mut lists: PlanLists = lock(&renderer.spare_lists).pop().unwrap_or_default();
+        if let Some(backend) = backend {
+            backend.survey(resources, list, schedule, &view, &mut lists.resolved, device)?;
+        }
+        let out = &mut lists.description;
+        Describer { out, progress, schedule, list, resources, view: &view, device }.run();
+        let entry = renderer.ledger.open(list, &resources.canvases);
+        entry.uploads.extend(lists.resolved.uploaded_images());
+
+        std::mem::swap(list, &mut lists.list);
+        std::mem::swap(schedule, &mut lists.schedule);
+        // The frame's next recording still reads these.
+        std::mem::swap(&mut list.notes, &mut lists.list.notes);
+        list.clear();
+        schedule.clear();
+        let (ticket, home) = (entry.ticket.clone(), renderer.spare_lists.clone());
+        Ok(Plan { lists, view, stats, is_timed: device.is_timed, is_bound: false, ticket, home })
     }
 
     /// Works out what [`record`](Self::record) would do, without doing it or needing a device.

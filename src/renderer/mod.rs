@@ -1,23 +1,27 @@
 //! The object that a host keeps.
 
+mod binding;
 mod effects;
 mod frame;
+mod ledger;
+mod plan;
 mod host_pass;
 mod view;
 
 use glam::UVec2;
 
-pub use self::{frame::Frame, host_pass::HostPass, view::View};
+use self::{ledger::Ledger, plan::SpareLists};
+pub use self::{frame::Frame, plan::{Plan, PlanPass}, host_pass::HostPass, view::View};
 use crate::{
     draw::DrawList,
     effect::Catalog,
     error::{Error, Result, check_time},
-    handle::{CanvasId, MeshId, ShaderId, TargetId, TextureId},
-    plan::{Command, CopyMode, Schedule},
+    handle::{CanvasId, Key, MeshId, ShaderId, TargetId, TextureId},
+    plan::{Command, CopyMode, DeviceFacts, Progress, Schedule},
     resources::{
         CanvasDesc, MeshDesc, Resources, ShaderDesc, TargetDesc, TextureDesc, TextureInfo,
     },
-    vulkan::{Backend, Demand, MemoryReport, RendererDesc, Timing},
+    vulkan::{Backend, Demand, MemoryReport, RendererDesc, Resolved, Timing, lock},
 };
 
 /// Lists of up to this many entries are not worth freeing.
@@ -46,8 +50,14 @@ pub struct Renderer {
     pub(crate) trusts_packed_clips: bool,
     /// The clock of the current frame, if there is one.
     time: Option<f64>,
-    /// Where the canvas journal stood after this frame's last recording, if it has one.
-    recorded: Option<usize>,
+    /// The objects of the plan in `list` and `schedule`, when it is recorded at once.
+    resolved: Resolved,
+    ledger: Ledger,
+    spare_lists: SpareLists,
+    /// Room for describing and binding a plan that the host holds.
+    device_facts: DeviceFacts,
+    progress: Vec<Progress>,
+    supplied_keys: Vec<Option<Key>>,
     /// The list's length in recent frames, and its greatest since it was made.
     list_demand: Demand,
     longest_list: usize,
@@ -90,7 +100,12 @@ impl Renderer {
             #[cfg(feature = "scene")]
             trusts_packed_clips: false,
             time: None,
-            recorded: None,
+            resolved: Resolved::default(),
+ ledger: Ledger::default(),
+ spare_lists: SpareLists::default(),
+ device_facts: DeviceFacts::default(),
+ progress: Vec::new(),
+ supplied_keys: Vec::new(),
             list_demand: Demand::default(),
             longest_list: 0,
         };
@@ -115,6 +130,13 @@ impl Renderer {
         on_device(&mut self.backend, |backend| backend.prepare(&self.resources, &view))
     }
 
+    /// Makes the images of the textures and canvases that draws have asked for since the last plan.
+    fn make_due_images(&mut self) -> Result<()> {
+        self.make_generated_images()?;
+        let Some(backend) = &mut self.backend else { return Ok(()) };
+        self.resources.leases.make_images(|canvas, desc| backend.set_canvas(canvas, desc))
+    }
+
     fn make_generated_images(&mut self) -> Result<()> {
         let Resources { textures, generated_textures, .. } = &mut self.resources;
         generated_textures.make_images(textures, |key, desc| {
@@ -129,8 +151,8 @@ impl Renderer {
     ///
     /// Call it once a frame, after waiting for the frame whose command buffer is being reused.
     pub fn begin_frame(&mut self, view: impl Into<View>, time: f64) -> Result<Frame<'_>> {
-        self.drop_unrecorded();
-        self.time = None;
+        let has_recording = self.end_plans();
+        self.resources.canvases.commit();
         self.list.notes.clear();
         self.measure_list();
         self.list_demand.next_frame();
@@ -138,8 +160,7 @@ impl Renderer {
             self.forget_lists();
         }
         // A frame that recorded nothing does not count, whether or not the host submitted it.
-        if self.recorded.take().is_some() {
-            self.resources.canvases.commit();
+        if has_recording {
             on_device(&mut self.backend, |backend| backend.end_frame(&self.resources))?;
         } else if let Some(backend) = &mut self.backend {
             backend.skip_frame(&self.resources);
@@ -158,7 +179,7 @@ impl Renderer {
     /// has drawn something itself.
     pub fn continue_frame(&mut self, view: impl Into<View>) -> Result<Frame<'_>> {
         let view = view.into().resolve(&self.resources, self.time.ok_or(Error::NoFrame)?)?;
-        self.drop_unrecorded();
+        self.settle();
         self.measure_list();
         Ok(Frame::new(self, view))
     }
@@ -168,9 +189,8 @@ impl Renderer {
     ///
     /// Do not call it for a frame that was given up before `begin_frame`.
     pub fn abandon_frame(&mut self) {
-        self.time = None;
-        self.recorded = None;
-        self.drop_unrecorded();
+        self.end_plans();
+        self.resources.canvases.undo_to(0);
         if let Some(backend) = &mut self.backend {
             backend.abandon_frame();
         }
@@ -186,10 +206,8 @@ impl Renderer {
     ///
     /// Every recording has finished on the GPU, or was [abandoned](Self::abandon_frame).
     pub unsafe fn reclaim_memory(&mut self) {
-        self.drop_unrecorded();
+        self.end_plans();
         self.resources.canvases.commit();
-        self.time = None;
-        self.recorded = None;
         self.forget_lists();
         self.free_lent_canvases(1);
         if let Some(backend) = &mut self.backend {
@@ -217,15 +235,20 @@ impl Renderer {
         self.list = DrawList::default();
         self.schedule = Schedule::default();
         self.longest_list = 0;
-        self.backend.iter_mut().for_each(Backend::forget_lists);
+        self.resolved = Resolved::default();
+        self.device_facts = DeviceFacts::default();
+        lock(&self.spare_lists).clear();
     }
 
-    fn drop_unrecorded(&mut self) {
-        self.resources.canvases.undo_to(self.recorded.unwrap_or(0));
+    /// Acts on the plans that were recorded or dropped since the last call, and on a dropped `Frame`.
+    fn settle(&mut self) {
+        self.ledger.settle(&mut self.resources.canvases, self.backend.as_mut());
     }
 
-    pub(crate) fn keep_recording(&mut self) {
-        self.recorded = Some(self.resources.canvases.mark());
+    /// Ends the frame for its plans, and tells whether any of them was recorded.
+    fn end_plans(&mut self) -> bool {
+        self.time = None;
+        self.ledger.end_frame(&mut self.resources.canvases, self.backend.as_mut())
     }
 }
 
@@ -358,6 +381,7 @@ impl Renderer {
     }
 
     /// The commands of the latest recording or [plan](Frame::plan), until the next one begins.
+    /// A frame that is [finished](Frame::finish) takes its commands with it, and leaves none here.
     pub fn commands(&self) -> impl Iterator<Item = Command<'_>> {
         self.schedule.commands(&self.list, &self.resources)
     }

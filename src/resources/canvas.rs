@@ -1,9 +1,10 @@
 //! Ping-pong canvases, and the journal that undoes steps which never reach the GPU.
 
-use std::any::Any;
+use std::{any::Any, ops::Range};
 
 use ash::vk;
 use glam::UVec2;
+use slotmap::Key as _;
 
 use super::{Role, Side, format, unsupported};
 use crate::{
@@ -90,7 +91,7 @@ impl Canvas {
 #[derive(Default)]
 pub(crate) struct Canvases {
     pub pool: Pool<Canvas>,
-    /// The canvas of each version that was saved in this frame, in order.
+    /// The canvas of each version that was saved in this frame, in order. Null where that was undone.
     journal: Vec<Key>,
 }
 
@@ -124,11 +125,28 @@ impl Canvases {
         canvas
     }
 
+    /// The canvases that were changed between two marks.
+    pub fn changed_in(&self, marks: Range<usize>) -> impl Iterator<Item = Key> {
+        self.journal[marks].iter().copied()
+    }
+
     pub fn undo_to(&mut self, mark: usize) {
-        for key in self.journal.drain(mark..).rev() {
-            if let Some(canvas) = self.pool.values.get_mut(key) {
+        while self.journal.len() > mark {
+            self.undo(self.journal.len() - 1..self.journal.len());
+            self.journal.pop();
+        }
+    }
+
+    /// Takes back the changes between two marks, unless a later change has built on them.
+    pub fn undo(&mut self, marks: Range<usize>) {
+        for index in marks.rev() {
+            let key = self.journal[index];
+            if let Some(canvas) = self.pool.values.get_mut(key)
+                && !self.journal[index + 1..].contains(&key)
+            {
                 canvas.saved -= 1;
                 std::mem::swap(&mut canvas.now, &mut canvas.history[canvas.saved]);
+                self.journal[index] = Key::null();
             }
         }
     }

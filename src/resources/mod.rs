@@ -23,6 +23,7 @@ mod target;
 pub(crate) mod texels;
 mod texture;
 mod texture_forms;
+mod transient;
 mod vertex_stage;
 
 pub use canvas::CanvasDesc;
@@ -45,6 +46,7 @@ pub use target::{DepthDesc, TargetDesc};
 pub(crate) use texture::{Pixels, TextureContents};
 pub use texture::{TextureDesc, TextureInfo, TextureRole};
 pub(crate) use texture_forms::{GivenPicture, KeptPicture, TextureForm, TextureForms};
+pub use transient::TransientDesc;
 pub(crate) use vertex_stage::location;
 
 use crate::handle::{Key, Pool};
@@ -52,6 +54,7 @@ use crate::handle::{Key, Pool};
 pub(crate) struct Resources {
     pub targets: Pool<TargetDesc>,
     pub render_passes: Pool<ash::vk::RenderPass>,
+    pub transients: Pool<TransientDesc>,
     pub textures: LazyPool<TextureInfo>,
     pub generated_textures: generated::GeneratedTextures,
     pub canvases: Canvases,
@@ -80,6 +83,7 @@ impl Default for Resources {
         Self {
             targets: Pool::default(),
             render_passes: Pool::default(),
+            transients: Pool::default(),
             textures: LazyPool::default(),
             generated_textures: Default::default(),
             canvases: Canvases::default(),

@@ -1,15 +1,11 @@
 //! The host's command buffer, with the commands that take more than a line.
 
-use std::{ffi::CStr, fmt::Display, io::Write};
+use std::ffi::CStr;
 
 use ash::{ext::debug_utils, vk};
 use glam::{IVec2, UVec2};
 
-use super::{
-    context::Context,
-    image::{DeviceImage, ImageLayer},
-    quirks::Quirks,
-};
+use super::{context::Context, image::ImageLayer, quirks::Quirks};
 use crate::{draw::ImageState, geometry::Area};
 
 /// The most barriers or regions that one call takes. They are gathered on the stack.
@@ -23,13 +19,34 @@ pub(super) struct Barrier {
     pub to: ImageState,
 }
 
+/// What a copy needs to know of the image that it reads.
+#[derive(Clone, Copy)]
+pub(super) struct CopySource {
+    pub layer: ImageLayer,
+    pub size: UVec2,
+    pub samples: vk::SampleCountFlags,
+}
+
+/// The device's functions. Unlike a `Context` it owns nothing, so a plan can outlive the device.
+pub(super) struct DeviceCalls {
+    device: ash::Device,
+    debug_utils: Option<debug_utils::Device>,
+    quirks: Quirks,
+}
+
+impl DeviceCalls {
+    pub fn of(context: &Context) -> Self {
+        let Context { device, debug_utils, quirks, .. } = context;
+        Self { device: device.clone(), debug_utils: debug_utils.clone(), quirks: *quirks }
+    }
+}
+
 /// `buffer` is being recorded for as long as this lives.
 pub(super) struct Commands<'a> {
     pub device: &'a ash::Device,
     pub buffer: vk::CommandBuffer,
     debug_utils: Option<&'a debug_utils::Device>,
     quirks: Quirks,
-    label: &'a mut Vec<u8>,
 }
 
 impl<'a> Commands<'a> {
@@ -41,29 +58,15 @@ impl<'a> Commands<'a> {
 
     /// # Safety
     ///
-    /// `buffer` is a primary command buffer of the context's device that is being recorded.
-    pub unsafe fn new(
-        context: &'a Context,
-        buffer: vk::CommandBuffer,
-        label: &'a mut Vec<u8>,
-    ) -> Self {
-        let Context { device, debug_utils, quirks, .. } = context;
-        Self { device, buffer, debug_utils: debug_utils.as_ref(), quirks: *quirks, label }
-    }
-
-    pub fn has_labels(&self) -> bool {
-        self.debug_utils.is_some()
+    /// `buffer` is a command buffer of that device that is being recorded.
+    pub unsafe fn new(calls: &'a DeviceCalls, buffer: vk::CommandBuffer) -> Self {
+        let DeviceCalls { device, debug_utils, quirks } = calls;
+        Self { device, buffer, debug_utils: debug_utils.as_ref(), quirks: *quirks }
     }
 
     #[inline]
-    pub fn begin_label(&mut self, text: impl Display, color: [f32; 4]) {
+    pub fn begin_label(&self, text: &CStr, color: [f32; 4]) {
         let Some(debug_utils) = self.debug_utils else { return };
-        self.label.clear();
-        // Writing to a Vec cannot fail.
-        let _ = write!(self.label, "{text}");
-        self.label.iter_mut().filter(|byte| **byte == 0).for_each(|byte| *byte = b' ');
-        self.label.push(0);
-        let text = CStr::from_bytes_with_nul(self.label).unwrap_or_default();
         let label = vk::DebugUtilsLabelEXT::default().label_name(text).color(color);
         // SAFETY: the buffer is being recorded.
         unsafe { debug_utils.cmd_begin_debug_utils_label(self.buffer, &label) }
@@ -78,6 +81,15 @@ impl<'a> Commands<'a> {
             // SAFETY: the caller's promise.
             unsafe { debug_utils.cmd_end_debug_utils_label(self.buffer) }
         }
+    }
+
+    /// # Safety
+    ///
+    /// The query will have been reset, and nothing else writes it.
+    pub unsafe fn timestamp(&self, pool: vk::QueryPool, query: u32) {
+        let stage = vk::PipelineStageFlags::BOTTOM_OF_PIPE;
+        // SAFETY: the caller's promise.
+        unsafe { self.device.cmd_write_timestamp(self.buffer, stage, pool, query) }
     }
 
     /// Takes each image from one state to the next.
@@ -129,9 +141,9 @@ impl<'a> Commands<'a> {
     /// layouts. `to` has one sample.
     pub unsafe fn copy(
         &self,
-        from: &DeviceImage,
+        from: CopySource,
         origin: IVec2,
-        to: &DeviceImage,
+        to: ImageLayer,
         regions: &[Area],
     ) {
         let is_multisampled = from.samples != vk::SampleCountFlags::TYPE_1;
@@ -145,7 +157,7 @@ impl<'a> Commands<'a> {
             halves = halves_of(from.size);
             regions = &halves;
         }
-        let (from, to) = (from.layer, to.layer);
+        let from = from.layer;
         let at = |corner: IVec2| vk::Offset3D { x: corner.x, y: corner.y, z: 0 };
         let copies = regions.iter().map(|region| vk::ImageCopy {
             src_subresource: from.for_copy(),
@@ -190,25 +202,10 @@ impl<'a> Commands<'a> {
         }
     }
 
-    /// Begins a pass over `area`. `clear` has a value for each attachment up to the last cleared.
-    ///
     /// # Safety
     ///
-    /// No pass is open. `framebuffer` fits `pass` and holds both rectangles, and its images will be
-    /// in the attachment layouts.
-    pub unsafe fn begin_pass(
-        &self,
-        pass: vk::RenderPass,
-        framebuffer: vk::Framebuffer,
-        area: vk::Rect2D,
-        viewport: vk::Rect2D,
-        clear: &[vk::ClearValue],
-    ) {
-        let info = vk::RenderPassBeginInfo::default()
-            .render_pass(pass)
-            .framebuffer(framebuffer)
-            .render_area(area)
-            .clear_values(clear);
+    /// `viewport` is not empty, and lies within an image.
+    pub unsafe fn set_viewport(&self, viewport: vk::Rect2D) {
         let viewport = vk::Viewport::default()
             .x(viewport.offset.x as f32)
             .y(viewport.offset.y as f32)
@@ -217,7 +214,6 @@ impl<'a> Commands<'a> {
             .max_depth(1.0);
         // SAFETY: the caller's promises.
         unsafe {
-            self.device.cmd_begin_render_pass(self.buffer, &info, vk::SubpassContents::INLINE);
             self.device.cmd_set_viewport(self.buffer, 0, &[viewport]);
         }
     }

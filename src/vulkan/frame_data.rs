@@ -24,6 +24,8 @@ pub(super) struct FrameData {
     pub instances_offset: u64,
     pub sets: DescriptorSets,
     pub queries: Queries,
+    /// False while its plan is only bound, and for good if that is dropped.
+    pub is_recorded: bool,
 }
 
 impl FrameData {
@@ -35,6 +37,7 @@ impl FrameData {
             instances_offset: 0,
             sets: DescriptorSets::default(),
             queries: Queries::default(),
+            is_recorded: false,
         })
     }
 
@@ -67,6 +70,7 @@ impl FrameData {
         }
         self.buffer.write(spilled_offset, &list.spilled_bytes);
         self.buffer.write(instances_offset, instances);
+        self.is_recorded = false;
         self.bytes_in_use = size;
         self.spilled_offset = spilled_offset as u32;
         self.instances_offset = instances_offset as u64;

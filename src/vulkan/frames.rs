@@ -92,12 +92,18 @@ impl Frames {
         Ok(&mut slot.recordings[slot.used])
     }
 
-    pub fn keep(&mut self) {
+    /// Returns its place among the frame's recordings.
+    pub fn keep(&mut self) -> usize {
         let slot = &mut self.slots[self.current];
         let data = &slot.recordings[slot.used];
         slot.used += 1;
         self.recordings.note(slot.used);
         self.bytes.note(data.bytes_in_use);
         self.sets.note(data.sets.in_use());
+        slot.used - 1
+    }
+
+    pub fn note_recorded(&mut self, recording: usize) {
+        self.slots[self.current].recordings[recording].is_recorded = true;
     }
 }

@@ -6,6 +6,7 @@ use ash::vk;
 use glam::UVec2;
 
 use super::{
+    commands::CopySource,
     context::{Context, Owned},
     garbage::{Garbage, Tracked},
     memory::Memory,
@@ -14,7 +15,8 @@ use super::{
 use crate::{
     error::{Error, Result, check_range},
     geometry::extent,
-    resources::{ImageSpec, TargetDesc, depth_aspects},
+    plan::ImageFacts,
+    resources::{ImageSpec, depth_aspects},
 };
 
 /// One layer of an image. Only textures have more than the top mip level.
@@ -145,7 +147,7 @@ impl DeviceImage {
         }
     }
 
-    /// The colour or the depth image of `target`.
+    /// One of the host's images.
     ///
     /// # Safety
     ///
@@ -155,7 +157,8 @@ impl DeviceImage {
         name: &str,
         layer: ImageLayer,
         usage: vk::ImageUsageFlags,
-        target: &TargetDesc,
+        size: UVec2,
+        samples: vk::SampleCountFlags,
     ) -> Result<Self> {
         // SAFETY: the caller vouches for the image.
         let view_without = |aspects| unsafe { layer.view(context, name, aspects) };
@@ -164,8 +167,8 @@ impl DeviceImage {
             && usage.contains(vk::ImageUsageFlags::SAMPLED);
         Ok(Self {
             layer,
-            size: target.size,
-            samples: target.samples,
+            size,
+            samples,
             name: name.into(),
             number: context.images_made.fetch_add(1, Ordering::Relaxed),
             framebuffers: Vec::new(),
@@ -178,6 +181,18 @@ impl DeviceImage {
     #[inline]
     pub fn sampled_view(&self) -> vk::ImageView {
         self.view_without_stencil.as_ref().unwrap_or(&self.view).handle
+    }
+
+    /// An image does not keep its usage, so that is left empty.
+    pub fn facts(&self) -> ImageFacts {
+        let Self { layer, size, samples, number, .. } = *self;
+        let ImageLayer { image: handle, format, index: layer, levels } = layer;
+        let usage = vk::ImageUsageFlags::empty();
+        ImageFacts { handle, format, size, samples, usage, layer, levels, number }
+    }
+
+    pub fn as_copy_source(&self) -> CopySource {
+        CopySource { layer: self.layer, size: self.size, samples: self.samples }
     }
 
     pub fn is_depth_buffer(&self) -> bool {

@@ -15,7 +15,7 @@ use super::{
 use crate::{
     error::{Error, Result},
     handle::Key,
-    resources::{CanvasDesc, Image, ImageSpec, Purpose, Resources, Role, TargetDesc, unsupported},
+    resources::{CanvasDesc, Image, ImageSpec, Purpose, Resources, Role, TargetDesc, TransientDesc, unsupported},
 };
 
 #[derive(Default)]
@@ -66,7 +66,7 @@ impl Images {
         check_support(&factory.context, desc)?;
         let view = |name, layer, usage| {
             // SAFETY: the caller vouches for the images.
-            unsafe { DeviceImage::of_host(&factory.context, name, layer, usage, desc) }
+            unsafe { DeviceImage::of_host(&factory.context, name, layer, usage, desc.size, desc.samples) }
         };
         let layer =
             ImageLayer { image: desc.image, format: desc.format, index: desc.layer, levels: 1 };
@@ -108,12 +108,44 @@ impl Images {
         }
     }
 
+    /// # Safety
+    ///
+    /// The image is alive, bound to memory and as described.
+    pub unsafe fn add_transient(
+        &mut self,
+        factory: &Factory,
+        key: Key,
+        desc: &TransientDesc,
+    ) -> Result<()> {
+        let TransientDesc { image, format, size, usage, samples, layer } = *desc;
+        if image == vk::Image::null() {
+            return Err(Error::invalid("image", "an image, not null"));
+        }
+        let layer = ImageLayer { image, format, index: layer, levels: 1 };
+        // SAFETY: the caller vouches for the image.
+        let image =
+            unsafe { DeviceImage::of_host(&factory.context, "transient", layer, usage, size, samples) }?;
+        self.transients.hosts.insert(key, factory.garbage.track(image));
+        Ok(())
+    }
+
+    pub fn remove_transient(&mut self, garbage: &mut Garbage, key: Key) {
+        let image = self.transients.hosts.remove(key);
+        let depth = image.as_ref().filter(|image| image.is_depth_buffer());
+        self.transients.retired_depths.extend(depth.map(|depth| depth.as_depth()));
+        self.retire_framebuffers(garbage);
+        garbage.retire(image);
+    }
+
     /// The pool notes the uses of transients itself, as it lends them.
     pub fn note_use(&mut self, garbage: &Garbage, image: Image) {
         match image {
             Image::Target(key) => garbage.note_use(&mut self.targets[key]),
             Image::Depth(key) => garbage.note_use(&mut self.depths[key]),
-            Image::Canvas(key, _) => garbage.note_use(&mut self.canvases[key]),
+            Image::Canvas(key, _) => {
+ // The input of a draw that was left out may have been removed since.
+ self.canvases.get_mut(key).into_iter().for_each(|it| garbage.note_use(it));
+ }
             Image::Transient(_) => {}
         }
     }
@@ -121,6 +153,11 @@ impl Images {
     /// Lets go of the transients that `idle_frames` frames have not needed, and their framebuffers.
     pub fn trim(&mut self, garbage: &mut Garbage, resources: &Resources, idle_frames: u64) {
         self.transients.trim(garbage, resources.targets.values.values(), idle_frames);
+        self.retire_framebuffers(garbage);
+    }
+
+    /// Lets go of those that hold a depth buffer which has gone.
+    fn retire_framebuffers(&mut self, garbage: &mut Garbage) {
         while let Some(depth) = self.transients.retired_depths.pop() {
             for image in self.targets.values_mut().chain(self.transients.images_mut()) {
                 image.retire_framebuffer(garbage, depth);

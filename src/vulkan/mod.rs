@@ -24,22 +24,29 @@ mod prepare;
 mod quirks;
 mod recorder;
 mod resolve;
+mod resolved;
+mod scopes;
+mod survey;
 mod textures;
 mod timing;
 mod transients;
+mod uploads;
+
+use std::{collections::HashMap, sync::Arc};
 
 use ash::vk;
 use slotmap::SecondaryMap;
 
-pub(crate) use self::demand::Demand;
+pub(crate) use self::{context::lock, demand::Demand, recorder::Recorder, resolve::Binding, resolved::Resolved};
 pub use self::{
     allocator::{MemoryAllocator, MemoryBlock, MemoryRequest},
     desc::RendererDesc,
     memory::MemoryReport,
+    recorder::Barriers,
     timing::{Timing, TimingKind},
 };
 use self::{
-    commands::Commands,
+    commands::DeviceCalls,
     context::Context,
     demand::IDLE_FRAMES,
     factory::Factory,
@@ -47,20 +54,16 @@ use self::{
     garbage::Tracked,
     images::Images,
     meshes::DeviceMesh,
-    recorder::{Recorder, barriers},
-    resolve::Resolved,
     textures::Textures,
     timing::Timer,
 };
 use crate::{
-    draw::{DrawList, Geometry, InputImage, Owner, ResolvedView},
     error::{Result, check_range},
     handle::Key,
     limits::MAX_FRAMES_IN_FLIGHT,
-    plan::{Op, Schedule},
     resources::{
-        CanvasDesc, Image, MeshDesc, Resources, Shader, SubTexels, TargetDesc, TextureDesc,
-        TextureForm,
+        CanvasDesc, MeshDesc, Resources, Shader, SubTexels, TargetDesc, TextureDesc,
+        TextureForm, TransientDesc,
     },
 };
 
@@ -71,8 +74,10 @@ pub(crate) struct Backend {
     meshes: SecondaryMap<Key, Tracked<DeviceMesh>>,
     frames: Frames,
     timer: Option<Timer>,
-    resolved: Resolved,
-    label: Vec<u8>,
+    calls: Arc<DeviceCalls>,
+    /// While a plan is surveyed: the place in its list of each texture's view.
+    texture_places: HashMap<vk::ImageView, Option<usize>>,
+    uploaded_views: Vec<vk::ImageView>,
     factory: Factory,
 }
 
@@ -91,8 +96,9 @@ impl Backend {
             meshes: SecondaryMap::new(),
             frames,
             timer: None,
-            resolved: Resolved::default(),
-            label: Vec::new(),
+            calls: Arc::new(DeviceCalls::of(&factory.context)),
+            texture_places: HashMap::new(),
+            uploaded_views: Vec::new(),
             factory,
         })
     }
@@ -112,7 +118,7 @@ impl Backend {
     /// Ends a frame that was submitted, and moves on to the data of one that has finished.
     pub fn end_frame(&mut self, resources: &Resources) -> Result<()> {
         self.textures.commit(&mut self.factory.garbage);
-        let finished = self.frames.advance().iter().map(|data| &data.queries);
+        let finished = self.frames.advance().iter().filter(|data| data.is_recorded).map(|data| &data.queries);
         let timer = self.timer.as_mut();
         let read = timer.map_or(Ok(()), |timer| timer.read(&self.factory.context, finished));
         self.free_unused(resources);
@@ -122,6 +128,7 @@ impl Backend {
     /// Ends a frame that recorded nothing or was abandoned. What the latter used is kept until now,
     /// because the host may have had its command buffer still to end.
     pub fn skip_frame(&mut self, resources: &Resources) {
+        self.frames.abandon();
         self.factory.garbage.forget_frame();
         self.free_unused(resources);
     }
@@ -142,98 +149,43 @@ impl Backend {
         self.frames.reclaim();
     }
 
-    /// Gives back the memory of the lists that are kept from one recording to the next.
-    pub fn forget_lists(&mut self) {
-        self.resolved = Resolved::default();
-    }
-
     pub fn abandon_frame(&mut self) {
         self.textures.abandon();
         self.frames.abandon();
     }
 
-    /// # Safety
-    ///
-    /// As for `Frame::record`. `schedule` was built from `list` and `view`.
-    pub unsafe fn record(
-        &mut self,
-        buffer: vk::CommandBuffer,
-        resources: &Resources,
-        list: &DrawList,
-        schedule: &Schedule,
-        view: &ResolvedView,
-    ) -> Result<()> {
-        if schedule.passes.is_empty() {
-            // SAFETY: the caller vouches for the buffer and the entry states.
-            unsafe {
-                let commands = Commands::new(&self.factory.context, buffer, &mut self.label);
-                commands.barrier(barriers(&schedule.transitions, &self.images));
-            }
-            self.factory.garbage.count_recording();
-            return Ok(());
-        }
-
-        self.resolve(resources, list, schedule, view)?;
-        self.note_uses(list, schedule, view);
-        let Self { factory, images, textures, meshes, resolved, .. } = self;
-        let data = self.frames.unused(factory)?;
-        let scopes =
-            || schedule.ops.iter().filter(|op| matches!(op, Op::End)).count() + list.draws.len();
-        let timestamps = self.timer.as_ref().map_or(0, |_| 2 * scopes() as u32);
-        data.queries.reserve(&factory.context, timestamps)?;
-        // SAFETY: all was just resolved into `data`, and the caller vouches for the buffer and the
-        // entry states. Nothing from here on can fail.
-        unsafe {
-            let mut commands = Commands::new(&factory.context, buffer, &mut self.label);
-            textures.record_uploads(&mut commands);
-            commands.begin_label("ashfx", Commands::ROOT_COLOR);
-            let recorder = Recorder {
-                commands,
-                layout: factory.layout.pipeline.handle,
-                resources,
-                list,
-                schedule,
-                far_depth: view.far_depth(),
-                images,
-                meshes,
-                resolved,
-                data,
-                bound: Default::default(),
-                entered: Owner::NOBODY,
-            };
-            recorder.run().end_label();
-        }
-        self.frames.keep();
-        factory.garbage.count_recording();
-        Ok(())
+    pub fn is_timing(&self) -> bool {
+        self.timer.is_some()
     }
 
-    /// Keeps all that a recording uses from being destroyed before it has finished. Pipelines and
-    /// transients are noted as they are resolved.
-    fn note_uses(&mut self, list: &DrawList, schedule: &Schedule, view: &ResolvedView) {
-        let garbage = &self.factory.garbage;
-        self.textures.note_uploads(garbage);
-        for pass in &schedule.passes {
-            self.images.note_use(garbage, pass.color);
+    /// Gives a plan that is bound, and is about to be recorded, every upload that is due.
+    pub fn take_uploads(&mut self, resolved: &mut Resolved, has_work: bool) {
+        resolved.uploads.clear();
+        if has_work {
+            resolved.uploads.extend(self.textures.take_uploads(&self.factory.garbage));
         }
-        if view.depth_states.is_some() {
-            self.images.note_use(garbage, Image::Depth(view.target_key));
-        }
-        if let Some(copy) = schedule.lent_screen_copy {
-            self.images.note_use(garbage, copy);
-        }
-        for input in &list.inputs {
-            match input.image {
-                InputImage::Texture(key) => garbage.note_use(&mut self.textures.registered[key]),
-                InputImage::Drawn(image) => self.images.note_use(garbage, image),
-                InputImage::Screen | InputImage::Scratch(_) => {}
-            }
-        }
-        for draw in &list.draws[list.first_depth_draw.unwrap_or(list.draws.len())..] {
-            if let Geometry::Mesh { mesh, .. } = draw.geometry {
-                garbage.note_use(&mut self.meshes[mesh]);
-            }
-        }
+    }
+
+    /// Notes that a plan was recorded, with the uploads of these images.
+    pub fn keep_recording(&mut self, recording: Option<usize>, uploads: &[u64]) {
+        recording.into_iter().for_each(|recording| self.frames.note_recorded(recording));
+        self.textures.note_recorded(uploads);
+    }
+
+    pub fn release_transients(&mut self, holder: u64) {
+        self.images.transients.release(holder);
+    }
+
+    /// # Safety
+    ///
+    /// As for `Renderer::add_transient`.
+    pub unsafe fn add_transient(&mut self, key: Key, desc: &TransientDesc) -> Result<()> {
+        // SAFETY: the caller vouches for the image.
+        unsafe { self.images.add_transient(&self.factory, key, desc) }
+    }
+
+    pub fn remove_transient(&mut self, key: Key) {
+        self.images.remove_transient(&mut self.factory.garbage, key);
     }
 
     /// # Safety

@@ -1,322 +1,339 @@
-//! Turns a schedule into commands. Every object exists by now, so nothing here can fail.
+//! Turns a bound plan into commands. It only reads the plan, so threads can record at once, and
+//! every object exists by now, so nothing here can fail.
 
-use std::fmt::Display;
+use std::ops::Range;
 
 use ash::vk;
-use ashfx_shader::{
-    bindings::{BOTH_STAGES, SET},
-    link::Delivery,
-};
+use ashfx_shader::bindings::{BOTH_STAGES, SET};
 use glam::IVec2;
-use slotmap::SecondaryMap;
 
 use super::{
-    TimingKind,
-    commands::{Barrier, Commands},
-    frame_data::FrameData,
-    garbage::Tracked,
-    images::Images,
-    meshes::DeviceMesh,
+    commands::Commands,
     passes::SAMPLING_BEFORE_STORE,
-    resolve::{Resolved, ResolvedDraw, ResolvedPass},
+    resolved::{BoundSet, Resolved, ResolvedDraw},
+    scopes::Mark,
+    uploads,
 };
 use crate::{
-    draw::{DrawList, Fading, Geometry, Instance, Owner, RING_SIDES},
-    handle::Key,
+    draw::{DrawList, Geometry, Instance, RING_SIDES},
     limits::MAX_PUSH_BYTES,
-    plan::{Load, Op, Pass, Schedule, Scope, Transition},
-    resources::Resources,
+    plan::{Load, Op, Schedule},
 };
 
 const MAGENTA: vk::ClearColorValue = vk::ClearColorValue { float32: [1.0, 0.0, 1.0, 1.0] };
 
-pub(super) fn barriers(
-    transitions: &[Transition],
-    images: &Images,
-) -> impl Iterator<Item = Barrier> + Clone {
-    transitions.iter().map(|it| Barrier { layer: images[it.image].layer, from: it.from, to: it.to })
+/// Who places the barriers between the passes of a [`Plan`](crate::Plan). It is the same for all
+/// the passes of one plan, since one of the library's barriers may serve several.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Barriers {
+    /// Each pass is recorded with the barriers that it needs.
+    Library,
+    /// The host has put each image in the state that the pass [uses](crate::PlanPass::uses) it in.
+    Host,
 }
 
-/// What this recording has bound, so that nothing is bound twice.
+/// What this recorder has bound, so that nothing is bound twice.
 #[derive(Default)]
-pub(super) struct Bound {
+struct Bound {
+    has_instances: bool,
     pipeline: Option<vk::Pipeline>,
     set: Option<BoundSet>,
     scissor: Option<vk::Rect2D>,
-    mesh: Option<Key>,
+    mesh: Option<u32>,
 }
 
-/// The descriptor set, and where its blocks are in the frame's buffer.
-#[derive(Clone, Copy, PartialEq, Eq)]
-struct BoundSet {
-    set: vk::DescriptorSet,
-    view_offset: u32,
-    parameters_offset: u32,
-    draw_offset: u32,
-}
-
-/// The unsafe methods need all of this to describe one recording, as `Backend::record` sets it up,
-/// and to be called in the order of `run`.
-pub(super) struct Recorder<'a> {
-    pub commands: Commands<'a>,
-    pub layout: vk::PipelineLayout,
-    pub resources: &'a Resources,
-    pub list: &'a DrawList,
-    pub schedule: &'a Schedule,
-    pub far_depth: f32,
-    pub images: &'a Images,
-    pub meshes: &'a SecondaryMap<Key, Tracked<DeviceMesh>>,
-    pub resolved: &'a Resolved,
-    pub data: &'a mut FrameData,
-    pub bound: Bound,
-    /// The innermost owner whose label is open.
-    pub entered: Owner,
+/// Records into one command buffer, in which it takes nothing to be bound at first.
+///
+/// For its unsafe methods, the passes run in the plan's order with their barriers, and the host's
+/// images are in their entry states before the first.
+pub(crate) struct Recorder<'a> {
+    commands: Commands<'a>,
+    list: &'a DrawList,
+    schedule: &'a Schedule,
+    resolved: &'a Resolved,
+    bound: Bound,
 }
 
 impl<'a> Recorder<'a> {
-    /// Records it all, and hands the command buffer back.
+    /// `None` if `resolved` was never bound.
     ///
     /// # Safety
     ///
-    /// See the type. No pass is open, and the host's images will be in their entry states.
-    pub unsafe fn run(mut self) -> Commands<'a> {
-        let Self { schedule, images, resolved, .. } = self;
-        let Commands { device, buffer, .. } = self.commands;
-        // SAFETY: the schedule puts each image in the layout that the next command needs.
-        unsafe {
-            self.data.queries.reset(&self.commands);
-            device.cmd_bind_vertex_buffers(
-                buffer,
-                0,
-                &[self.data.buffer.handle()],
-                &[self.data.instances_offset],
-            );
-            if !resolved.draws.is_empty() {
-                // A draw sets only the bytes that its shader has, and tools warn of the others.
-                let zeros = [0; MAX_PUSH_BYTES as usize];
-                device.cmd_push_constants(buffer, self.layout, BOTH_STAGES, 0, &zeros);
-            }
-            for op in &schedule.ops {
-                match op {
-                    Op::Begin(scope) => self.begin_scope(*scope),
-                    Op::End => {
-                        self.end();
-                        self.enter(Owner::NOBODY);
-                    }
-                    Op::Barrier(range) => {
-                        self.commands
-                            .barrier(barriers(&schedule.transitions[range.clone()], images));
-                    }
-                    Op::Clear(image) => device.cmd_clear_color_image(
-                        buffer,
-                        images[*image].layer.image,
-                        vk::ImageLayout::TRANSFER_DST_OPTIMAL,
-                        &MAGENTA,
-                        &[images[*image].layer.range()],
-                    ),
-                    Op::Copy { from, origin, to, regions } => {
-                        let regions = &schedule.regions[regions.clone()];
-                        self.commands.copy(&images[*from], *origin, &images[*to], regions);
-                    }
-                    Op::Pass(index) => {
-                        self.pass(&schedule.passes[*index], &resolved.passes[*index])
-                    }
-                }
-            }
-        }
-        self.commands
+    /// `buffer` is a command buffer of the renderer's device that is being recorded. `resolved` was
+    /// bound from `list` and `schedule`, in the frame that is still the current one.
+    pub unsafe fn new(
+        buffer: vk::CommandBuffer,
+        list: &'a DrawList,
+        schedule: &'a Schedule,
+        resolved: &'a Resolved,
+    ) -> Option<Self> {
+        // SAFETY: the caller vouches for the buffer.
+        let commands = unsafe { Commands::new(resolved.calls.as_deref()?, buffer) };
+        Some(Self { commands, list, schedule, resolved, bound: Bound::default() })
     }
 
-    /// # Safety
-    ///
-    /// See the type.
-    unsafe fn begin_scope(&mut self, scope: Scope) {
-        // SAFETY: the caller's promise.
-        unsafe {
-            match scope {
-                Scope::Wave(wave) => {
-                    let label = format_args!("wave {wave}");
-                    self.begin(TimingKind::Wave, Owner::NOBODY, label, label);
-                }
-                Scope::Copy => self.begin(TimingKind::Copy, Owner::NOBODY, "copy", "copy"),
-                Scope::Steps { owner } => self.begin_passes(TimingKind::Steps, owner, "steps"),
-                Scope::Scratch { owner } => {
-                    self.begin_passes(TimingKind::Effect, owner, "scratch passes");
-                }
-            }
-        }
-    }
-
-    /// Opens the scope of the passes that an effect needs before it is drawn.
+    /// Records the whole plan, with the library's barriers.
     ///
     /// # Safety
     ///
-    /// See the type.
-    unsafe fn begin_passes(&mut self, kind: TimingKind, owner: Owner, what: &str) {
-        let names = &self.list.names;
-        let label = names.label(what, owner);
-        // SAFETY: the caller's promise.
-        unsafe {
-            if names.is_part(owner) {
-                self.enter(owner);
-                self.begin(kind, owner, what, label);
-            } else {
-                self.begin(kind, owner, label, label);
-            }
-        }
-    }
-
-    /// Opens the scope of the draws in a row that have the same owner as `first`.
-    ///
-    /// # Safety
-    ///
-    /// See the type. The scope of the draws before them is closed.
-    unsafe fn begin_draws(&mut self, first: usize) {
-        let Self { list, resources, .. } = *self;
-        let (names, owner) = (&list.names, list.draws[first].owner);
-        let kind = if owner == Owner::NOBODY { TimingKind::Copy } else { TimingKind::Effect };
-        let label = names.draw_label(list.shader_name(first as u32, resources), owner);
+    /// See the type. The buffer is primary, and no pass is open.
+    pub unsafe fn all(&mut self) {
+        let ops = 0..self.schedule.ops.len();
         // SAFETY: the caller's promises.
         unsafe {
-            self.enter(names.outer(owner));
-            match names.is_part(owner) {
-                true => self.begin(kind, owner, names.name(owner), label),
-                false => self.begin(kind, owner, label, label),
+            self.uploads(Barriers::Library);
+            self.open_labels(ops.start);
+            self.reset_timestamps();
+            if !self.schedule.passes.is_empty() {
+                self.bind_instances();
             }
+            ops.clone().for_each(|op| self.op(op, Barriers::Library));
+            self.close_labels(ops.end);
         }
-    }
-
-    /// Closes and opens labels, until those of `owner` and of all that it is within are open. They
-    /// are not timed, so that no time is counted twice.
-    ///
-    /// # Safety
-    ///
-    /// See the type. No other label is open inside those that this opened.
-    unsafe fn enter(&mut self, owner: Owner) {
-        let names = &self.list.names;
-        // An owner comes after all that it is within.
-        while self.entered > owner {
-            if !names.name(self.entered).is_empty() {
-                // SAFETY: this opened it, and the caller's promise.
-                unsafe { self.commands.end_label() }
-            }
-            self.entered = names.outer(self.entered);
-        }
-        if self.entered < owner {
-            // SAFETY: the caller's promises.
-            unsafe { self.enter(names.outer(owner)) }
-            if !names.name(owner).is_empty() {
-                self.commands.begin_label(names.name(owner), Commands::DRAW_COLOR);
-            }
-            self.entered = owner;
-        }
-    }
-
-    /// Opens a labelled and timed scope. `in_full` has the names of the labels round it too.
-    ///
-    /// # Safety
-    ///
-    /// See the type.
-    unsafe fn begin(
-        &mut self,
-        kind: TimingKind,
-        owner: Owner,
-        label: impl Display,
-        in_full: impl Display,
-    ) {
-        let color = match kind {
-            TimingKind::Steps => Commands::STEP_COLOR,
-            TimingKind::Wave => Commands::WAVE_COLOR,
-            TimingKind::Copy => Commands::COPY_COLOR,
-            TimingKind::Effect => Commands::DRAW_COLOR,
-        };
-        self.commands.begin_label(label, color);
-        let names = &self.list.names;
-        // SAFETY: two queries were reserved for each scope.
-        unsafe { self.data.queries.begin(&self.commands, kind, names, owner, in_full) }
     }
 
     /// # Safety
     ///
-    /// See the type. A scope is open.
-    unsafe fn end(&mut self) {
-        // SAFETY: the caller's promise, and two queries were reserved for each scope.
+    /// See the type. No pass is open.
+    pub unsafe fn uploads(&self, barriers: Barriers) {
+        // SAFETY: the caller's promises, and the frame keeps what the uploads name alive.
+        unsafe { uploads::record(&self.commands, &self.resolved.uploads, barriers) }
+    }
+
+    /// # Safety
+    ///
+    /// See the type. No pass is open.
+    pub unsafe fn reset_timestamps(&self) {
+        if let Some((pool, count)) = self.resolved.timestamps {
+            let Commands { device, buffer, .. } = self.commands;
+            // SAFETY: the pool holds that many, and the caller's promise.
+            unsafe { device.cmd_reset_query_pool(buffer, pool, 0, count) }
+        }
+    }
+
+    /// Records some of `Schedule::ops`, within the labels that they have in the whole plan.
+    ///
+    /// # Safety
+    ///
+    /// See the type. No pass is open but the host's, for the operations of that pass. The buffer is
+    /// primary if they hold one of the library's render passes.
+    pub unsafe fn ops(&mut self, ops: Range<usize>, barriers: Barriers) {
+        // SAFETY: the caller's promises.
         unsafe {
-            self.data.queries.end(&self.commands);
-            self.commands.end_label();
+            self.open_labels(ops.start);
+            ops.clone().for_each(|op| self.op(op, barriers));
+            self.close_labels(ops.end);
+        }
+    }
+
+    /// Records `ops` up to the begin of the render pass at `op`, and leaves their labels open.
+    ///
+    /// # Safety
+    ///
+    /// See the type. The buffer is primary, no pass is open, and `end` follows.
+    pub unsafe fn begin(
+        &mut self,
+        ops: Range<usize>,
+        (op, pass): (usize, usize),
+        barriers: Barriers,
+        contents: vk::SubpassContents,
+    ) {
+        // SAFETY: the caller's promises.
+        unsafe {
+            self.open_labels(ops.start);
+            (ops.start..op).for_each(|op| self.op(op, barriers));
+            self.begin_pass(pass, contents);
+        }
+    }
+
+    /// Ends the render pass at `op`, and records the rest of `ops`.
+    ///
+    /// # Safety
+    ///
+    /// See the type. `begin` was recorded into this buffer, with the same `ops`.
+    pub unsafe fn end(&mut self, ops: Range<usize>, op: usize) {
+        // SAFETY: the caller's promises. Only the ends of scopes follow a pass.
+        unsafe {
+            self.commands.device.cmd_end_render_pass(self.commands.buffer);
+            (op + 1..ops.end).for_each(|op| self.op(op, Barriers::Host));
+            self.close_labels(ops.end);
+        }
+    }
+
+    fn open_labels(&self, op: usize) {
+        self.open_label(self.resolved.scopes.open_before(op));
+    }
+
+    /// Opens it after those that it is within.
+    fn open_label(&self, label: Option<usize>) {
+        let scopes = &self.resolved.scopes;
+        if let Some(label) = label.map(|label| &scopes.labels[label]) {
+            self.open_label(label.outer);
+            self.commands.begin_label(scopes.text(label), label.color);
         }
     }
 
     /// # Safety
     ///
-    /// See the type.
-    unsafe fn pass(&mut self, pass: &Pass, objects: &ResolvedPass) {
-        let Self { list, resolved, .. } = *self;
-        let area = pass.area.to_vk(pass.viewport.min);
-        let viewport = pass.viewport.to_vk(IVec2::ZERO);
-        let view_offset = FrameData::view_block_offset(pass.view_block);
-        // The draws of other passes are part of a scope round the whole pass.
-        let has_scopes = pass.role.has_target_draws()
-            && (self.commands.has_labels() || self.data.queries.is_timing());
-        let owner = |draw: &ResolvedDraw| list.draws[draw.draw].owner;
-        let draws = &resolved.draws[objects.draws.clone()];
-        let depth_stencil = vk::ClearDepthStencilValue { depth: self.far_depth, stencil: 0 };
+    /// The labels that are open before `op` are open in this buffer.
+    unsafe fn close_labels(&self, op: usize) {
+        let scopes = &self.resolved.scopes;
+        for _ in std::iter::successors(scopes.open_before(op), |&it| scopes.labels[it].outer) {
+            // SAFETY: the caller's promise.
+            unsafe { self.commands.end_label() }
+        }
+    }
+
+    /// # Safety
+    ///
+    /// As for `ops`. The labels that are open before `op` are open in this buffer.
+    #[inline]
+    unsafe fn op(&mut self, op: usize, barriers: Barriers) {
+        let Self { schedule, resolved, .. } = *self;
+        let Commands { device, buffer, .. } = self.commands;
+        // SAFETY: the barriers put each image in the layout that the next command needs.
+        unsafe {
+            match &schedule.ops[op] {
+                Op::Begin(_) | Op::End => self.marks(resolved.scopes.marks_of(op)),
+                Op::Barrier(_) if barriers == Barriers::Host => {}
+                Op::Barrier(range) => {
+                    self.commands.barrier(resolved.barriers[range.clone()].iter().copied());
+                }
+                Op::Clear(_) => {
+                    let image = resolved.transfer(op).to;
+                    let layout = vk::ImageLayout::TRANSFER_DST_OPTIMAL;
+                    let ranges = [image.range()];
+                    device.cmd_clear_color_image(buffer, image.image, layout, &MAGENTA, &ranges);
+                }
+                Op::Copy { origin, regions, .. } => {
+                    let (transfer, regions) =
+                        (resolved.transfer(op), &schedule.regions[regions.clone()]);
+                    self.commands.copy(transfer.from, *origin, transfer.to, regions);
+                }
+                &Op::Pass(pass) if schedule.is_hosts(pass) => self.contents(op, pass),
+                &Op::Pass(pass) => {
+                    self.begin_pass(pass, vk::SubpassContents::INLINE);
+                    self.contents(op, pass);
+                    device.cmd_end_render_pass(buffer);
+                }
+            }
+        }
+    }
+
+    /// # Safety
+    ///
+    /// See the type. The labels that they end are open, and so is the pass of their draws.
+    unsafe fn marks(&mut self, marks: &[Mark]) {
+        let resolved = self.resolved;
+        for mark in marks {
+            // SAFETY: the caller's promises. An earlier pass resets the queries.
+            unsafe {
+                match (mark, resolved.timestamps) {
+                    (&Mark::BeginLabel(label), _) => {
+                        let label = &resolved.scopes.labels[label];
+                        self.commands.begin_label(resolved.scopes.text(label), label.color);
+                    }
+                    (Mark::EndLabel, _) => self.commands.end_label(),
+                    (&Mark::Timestamp(query), Some((pool, _))) => {
+                        self.commands.timestamp(pool, query);
+                    }
+                    (Mark::Timestamp(_), None) => {}
+                    (Mark::Draws(draws), _) => self.draws(draws.clone()),
+                }
+            }
+        }
+    }
+
+    /// # Safety
+    ///
+    /// See the type. The buffer is primary, and no pass is open.
+    unsafe fn begin_pass(&self, index: usize, contents: vk::SubpassContents) {
+        let (pass, objects) = (&self.schedule.passes[index], &self.resolved.passes[index]);
+        let depth_stencil =
+            vk::ClearDepthStencilValue { depth: self.resolved.far_depth, stencil: 0 };
         let clear = [vk::ClearValue::default(), vk::ClearValue { depth_stencil }];
         let clear = match (pass.load, pass.depth.map(|depth| depth.load)) {
             (_, Some(Load::Clear)) => &clear[..],
             (Load::Clear, _) => &clear[..1],
             _ => &[],
         };
+        let info = vk::RenderPassBeginInfo::default()
+            .render_pass(objects.render_pass)
+            .framebuffer(objects.framebuffer)
+            .render_area(pass.area.to_vk(pass.viewport.min))
+            .clear_values(clear);
         // SAFETY: the framebuffer holds the viewport, which holds the area.
+        unsafe { self.commands.device.cmd_begin_render_pass(self.commands.buffer, &info, contents) }
+    }
+
+    /// Records all that is inside the pass at `op`, which is `Schedule::passes[index]`.
+    ///
+    /// # Safety
+    ///
+    /// See the type. That pass is open, or the buffer is a secondary one that continues it.
+    pub unsafe fn contents(&mut self, op: usize, index: usize) {
+        let pass = &self.schedule.passes[index];
+        // SAFETY: the caller's promises.
         unsafe {
-            let &ResolvedPass { render_pass, framebuffer, .. } = objects;
-            self.commands.begin_pass(render_pass, framebuffer, area, viewport, clear);
-            if has_scopes {
-                for run in draws.chunk_by(|one, other| owner(one) == owner(other)) {
-                    self.begin_draws(run[0].draw);
-                    run.iter().for_each(|draw| self.draw(draw, view_offset));
-                    self.end();
-                }
-                self.enter(Owner::NOBODY);
-            } else {
-                draws.iter().for_each(|draw| self.draw(draw, view_offset));
+            self.commands.set_viewport(pass.viewport.to_vk(IVec2::ZERO));
+            self.bind_instances();
+            match self.resolved.scopes.marks_of(op) {
+                [] => self.draws(pass.draws.clone()),
+                marks => self.marks(marks),
             }
             if pass.ends_with_barrier() {
                 self.commands.barrier_within_pass(&SAMPLING_BEFORE_STORE);
             }
-            self.commands.device.cmd_end_render_pass(self.commands.buffer);
+        }
+    }
+
+    /// # Safety
+    ///
+    /// The plan has a pass, and so a buffer.
+    #[inline]
+    unsafe fn bind_instances(&mut self) {
+        if std::mem::replace(&mut self.bound.has_instances, true) {
+            return;
+        }
+        let Commands { device, buffer, .. } = self.commands;
+        let Resolved { layout, data_buffer, instances_offset, .. } = *self.resolved;
+        // SAFETY: the caller's promise.
+        unsafe {
+            device.cmd_bind_vertex_buffers(buffer, 0, &[data_buffer], &[instances_offset]);
+            if !self.resolved.draws.is_empty() {
+                // A draw sets only the bytes that its shader has, and tools warn of the others.
+                let zeros = [0; MAX_PUSH_BYTES as usize];
+                device.cmd_push_constants(buffer, layout, BOTH_STAGES, 0, &zeros);
+            }
+        }
+    }
+
+    /// # Safety
+    ///
+    /// See the type. Their pass is open.
+    unsafe fn draws(&mut self, draws: Range<usize>) {
+        for draw in &self.resolved.draws[draws] {
+            // SAFETY: the caller's promises.
+            unsafe { self.draw(draw) }
         }
     }
 
     /// # Safety
     ///
     /// See the type. The draw's pass is open.
-    unsafe fn draw(&mut self, resolved: &ResolvedDraw, view_offset: u32) {
+    #[inline]
+    unsafe fn draw(&mut self, resolved: &ResolvedDraw) {
         let Commands { device, buffer, .. } = self.commands;
-        let draw = &self.list.draws[resolved.draw];
-        let shader = &self.resources.shaders[draw.shader];
-        let parameters_offset = match shader.delivery {
-            Delivery::PushConstants => 0,
-            Delivery::Spilled => self.data.spilled_offset + draw.parameters,
-        };
-        let has_block =
-            shader.reads_draw_block || draw.raster.is_tilted || draw.raster.fading != Fading::Off;
-        let draw_offset = if has_block { self.data.spilled_offset + draw.block } else { 0 };
-        let view_offset = draw.view_block.map_or(view_offset, |at| self.data.spilled_offset + at);
+        let draw = &self.list.draws[resolved.draw as usize];
         // SAFETY: the painter checked the draw against its shader, and wrote its instances.
         unsafe {
             self.scissor(resolved.scissor);
             self.bind_pipeline(resolved.pipeline);
-            self.bind_set(BoundSet {
-                set: resolved.set,
-                view_offset,
-                parameters_offset,
-                draw_offset,
-            });
-            if shader.delivery == Delivery::PushConstants && shader.push_size > 0 {
+            self.bind_set(resolved.set);
+            if resolved.push_size > 0 {
                 let bytes = &self.list.push_bytes[draw.parameters as usize..];
-                let block = &bytes[..shader.push_size as usize];
-                device.cmd_push_constants(buffer, self.layout, BOTH_STAGES, 0, block);
+                let block = &bytes[..resolved.push_size as usize];
+                device.cmd_push_constants(buffer, self.resolved.layout, BOTH_STAGES, 0, block);
             }
             match draw.geometry {
                 Geometry::Rectangles { first, count } => {
@@ -328,29 +345,43 @@ impl<'a> Recorder<'a> {
                 Geometry::Strips { vertices, count } => {
                     device.cmd_draw(buffer, vertices, count, 0, 0)
                 }
-                Geometry::Mesh { mesh: key, instance } => {
-                    let mesh = &self.meshes[key].buffers;
-                    if self.bound.mesh.replace(key) != Some(key) {
-                        let [positions, uvs, normals] = mesh.vertex_buffers;
-                        let [positions_at, uvs_at, normals_at] = mesh.vertex_offsets;
-                        let models_at = self.data.instances_offset + size_of::<Instance>() as u64;
-                        device.cmd_bind_vertex_buffers(
-                            buffer,
-                            1,
-                            &[positions, uvs, normals, self.data.buffer.handle()],
-                            &[positions_at, uvs_at, normals_at, models_at],
-                        );
-                        device.cmd_bind_index_buffer(
-                            buffer,
-                            mesh.index_buffer,
-                            mesh.index_offset,
-                            mesh.index_type,
-                        );
-                    }
-                    device.cmd_draw_indexed(buffer, mesh.index_count, 1, 0, 0, instance);
+                Geometry::Mesh { instance, .. } => {
+                    let index_count = self.bind_mesh(resolved.mesh);
+                    device.cmd_draw_indexed(buffer, index_count, 1, 0, 0, instance);
                 }
             }
         }
+    }
+
+    /// Returns the number of its indices.
+    ///
+    /// # Safety
+    ///
+    /// The buffers of `Resolved::meshes[index]` are alive.
+    unsafe fn bind_mesh(&mut self, index: u32) -> u32 {
+        let (_, mesh) = &self.resolved.meshes[index as usize];
+        if self.bound.mesh.replace(index) != Some(index) {
+            let Commands { device, buffer, .. } = self.commands;
+            let [positions, uvs, normals] = mesh.vertex_buffers;
+            let [positions_at, uvs_at, normals_at] = mesh.vertex_offsets;
+            let models_at = self.resolved.instances_offset + size_of::<Instance>() as u64;
+            // SAFETY: the caller's promise.
+            unsafe {
+                device.cmd_bind_vertex_buffers(
+                    buffer,
+                    1,
+                    &[positions, uvs, normals, self.resolved.data_buffer],
+                    &[positions_at, uvs_at, normals_at, models_at],
+                );
+                device.cmd_bind_index_buffer(
+                    buffer,
+                    mesh.index_buffer,
+                    mesh.index_offset,
+                    mesh.index_type,
+                );
+            }
+        }
+        mesh.index_count
     }
 
     /// # Safety
@@ -378,7 +409,7 @@ impl<'a> Recorder<'a> {
                 device.cmd_bind_descriptor_sets(
                     buffer,
                     point,
-                    self.layout,
+                    self.resolved.layout,
                     SET,
                     &[new.set],
                     &offsets,

@@ -6,16 +6,16 @@ use slotmap::SecondaryMap;
 
 use super::{
     buffer::Buffer,
-    commands::{Barrier, Commands},
     factory::Factory,
     garbage::{Garbage, Tracked},
-    image::{DeviceImage, ImageLayer},
+    image::DeviceImage,
+    uploads::{self, UploadCopy},
 };
 use crate::{
     draw::ImageState,
     error::Result,
-    geometry::extent,
     handle::Key,
+    plan::ImageFacts,
     resources::{
         GivenPicture, ImageSpec, KeptPicture, Pixels, Purpose, Role, TextureContents, TextureDesc,
         TextureForm, TextureForms, texels::level_sizes, unsupported,
@@ -42,6 +42,13 @@ impl Texture {
         self.views[self.forms.serving(wanted) as usize]
     }
 
+    /// Those of the image behind one of its views. Nothing is known of the host's.
+    pub fn facts(&self, view: vk::ImageView) -> ImageFacts {
+        let unknown =
+            ImageFacts { samples: vk::SampleCountFlags::TYPE_1, levels: 1, ..Default::default() };
+        self.images.iter().find(|image| image.sampled_view() == view).map_or(unknown, facts_of)
+    }
+
     fn has_every_form(&self) -> bool {
         TextureForm::ALL.into_iter().all(|form| self.view(form).is_some())
     }
@@ -51,14 +58,20 @@ impl Texture {
     }
 }
 
-struct Upload {
-    /// Every mip level, one after another.
-    staging: Buffer,
-    texel_bytes: u64,
-    to: ImageLayer,
-    size: UVec2,
+fn facts_of(image: &DeviceImage) -> ImageFacts {
+    let usage = vk::ImageUsageFlags::TRANSFER_DST | vk::ImageUsageFlags::SAMPLED;
+    ImageFacts { usage, ..image.facts() }
+}
+
+pub(super) struct Upload {
+    _staging: Buffer,
+    pub copy: UploadCopy,
+    pub view: vk::ImageView,
+    pub facts: ImageFacts,
     /// `None` for `magenta` and `white`.
-    texture: Option<Key>,
+    pub texture: Option<Key>,
+    /// The last frame in which a plan that the host holds took it.
+    offered_in: u64,
     is_recorded: bool,
 }
 
@@ -168,13 +181,48 @@ impl Textures {
         garbage.retire(self.registered.remove(key));
     }
 
-    /// Notes that the recording being made uses the uploads that are due, and their textures.
-    pub fn note_uploads(&mut self, garbage: &Garbage) {
-        for upload in self.uploads.iter_mut().filter(|upload| !upload.is_recorded) {
+    /// The uploads that are due, for a plan that is recorded at once.
+    pub fn take_uploads(&mut self, garbage: &Garbage) -> impl Iterator<Item = UploadCopy> {
+        self.due(garbage, |_| true).map(|upload| upload.copy)
+    }
+
+    /// Those for a plan that the host holds, and may drop. So they stay due until it is recorded, and
+    /// a later plan of the frame has those too that it samples.
+    pub fn offer_uploads(
+        &mut self,
+        garbage: &Garbage,
+        is_sampled: impl Fn(vk::ImageView) -> bool,
+    ) -> impl Iterator<Item = &Upload> {
+        let frame = garbage.frame();
+        let is_wanted =
+            move |it: &Upload| it.offered_in != frame || it.texture.is_none() || is_sampled(it.view);
+        self.due(garbage, is_wanted).map(move |upload| {
+            upload.offered_in = frame;
+            upload.copy.entry = ImageState::DISCARDED_TEXTURE;
+            &*upload
+        })
+    }
+
+    /// It notes that the current frame uses them, and their textures.
+    fn due(
+        &mut self,
+        garbage: &Garbage,
+        is_wanted: impl Fn(&Upload) -> bool,
+    ) -> impl Iterator<Item = &mut Upload> {
+        let Self { uploads, registered, .. } = self;
+        uploads.iter_mut().filter(move |it| !it.is_recorded && is_wanted(it)).map(|upload| {
             garbage.note_use(upload);
             if let Some(texture) = upload.texture {
-                garbage.note_use(&mut self.registered[texture]);
+                garbage.note_use(&mut registered[texture]);
             }
+            &mut **upload
+        })
+    }
+
+    /// `images` are the numbers of those that a plan has uploaded, in rising order.
+    pub fn note_recorded(&mut self, images: &[u64]) {
+        for upload in &mut self.uploads {
+            upload.is_recorded |= images.binary_search(&upload.copy.number).is_ok();
         }
     }
 
@@ -187,59 +235,6 @@ impl Textures {
 
     pub fn abandon(&mut self) {
         self.uploads.iter_mut().for_each(|upload| upload.is_recorded = false);
-    }
-
-    /// Records the uploads that are still due, leaving their textures ready to sample.
-    ///
-    /// # Safety
-    ///
-    /// `commands` is outside a render pass.
-    pub unsafe fn record_uploads(&mut self, commands: &mut Commands<'_>) {
-        let due = self.uploads.iter().filter(|upload| !upload.is_recorded);
-        if due.clone().next().is_none() {
-            return;
-        }
-        let none = vk::AccessFlags::empty();
-        let new =
-            ImageState::new(vk::ImageLayout::UNDEFINED, vk::PipelineStageFlags::TOP_OF_PIPE, none);
-        let filled = ImageState::TRANSFER_DST;
-        // A Godot shader's `vertex()` may sample them too.
-        let read = ImageState::SHADER_READ;
-        let stages = read.stage() | vk::PipelineStageFlags::VERTEX_SHADER;
-        let ready = ImageState::new(read.layout(), stages, read.access());
-        // SAFETY: the images are the library's and new, and the buffers hold all their texels.
-        unsafe {
-            commands.begin_label("ashfx uploads", Commands::COPY_COLOR);
-            commands.barrier(due.clone().map(|upload| Barrier {
-                layer: upload.to,
-                from: new,
-                to: filled,
-            }));
-            for upload in due.clone() {
-                let mut offset = 0;
-                for (level, size) in (0..upload.to.levels).zip(level_sizes(upload.size)) {
-                    let region = vk::BufferImageCopy::default()
-                        .buffer_offset(offset)
-                        .image_subresource(upload.to.for_copy().mip_level(level))
-                        .image_extent(extent(size).into());
-                    commands.device.cmd_copy_buffer_to_image(
-                        commands.buffer,
-                        upload.staging.handle(),
-                        upload.to.image,
-                        filled.layout(),
-                        &[region],
-                    );
-                    offset += u64::from(size.element_product()) * upload.texel_bytes;
-                }
-            }
-            commands.barrier(due.map(|upload| Barrier {
-                layer: upload.to,
-                from: filled,
-                to: ready,
-            }));
-            commands.end_label();
-        }
-        self.uploads.iter_mut().for_each(|upload| upload.is_recorded = true);
     }
 }
 
@@ -291,8 +286,24 @@ fn stage(
     let usage = vk::BufferUsageFlags::TRANSFER_SRC;
     let mut staging = Buffer::new(&factory.context, name, bytes.len(), usage)?;
     staging.write(0, bytes);
-    let upload =
-        Upload { staging, texel_bytes, to: image.layer, size, texture: None, is_recorded: false };
+    let facts = facts_of(&image);
+    let copy = UploadCopy {
+        staging: staging.handle(),
+        texel_bytes,
+        to: image.layer,
+        number: facts.number,
+        size,
+        entry: uploads::NEW,
+    };
+    let upload = Upload {
+        _staging: staging,
+        copy,
+        view: image.sampled_view(),
+        facts,
+        texture: None,
+        offered_in: 0,
+        is_recorded: false,
+    };
     Ok((image, factory.garbage.track(upload)))
 }
 

@@ -9,10 +9,7 @@ use std::{
 
 use ash::vk;
 
-use super::{
-    commands::Commands,
-    context::{Context, Owned},
-};
+use super::context::{Context, Owned};
 use crate::{
     draw::{Names, Owner},
     error::{Error, Result},
@@ -107,30 +104,21 @@ impl Queries {
         self.pool.as_ref().filter(|_| self.is_timing()).map(|pool| pool.handle)
     }
 
-    /// # Safety
-    ///
-    /// No pass is open.
-    pub unsafe fn reset(&self, commands: &Commands<'_>) {
-        if let Some(pool) = self.pool() {
-            // SAFETY: the pool holds that many, and the caller's promise.
-            unsafe { commands.device.cmd_reset_query_pool(commands.buffer, pool, 0, self.reserved) }
-        }
+    /// The pool, and how many of its queries to reset.
+    pub fn reserved(&self) -> Option<(vk::QueryPool, u32)> {
+        self.pool().zip(Some(self.reserved))
     }
 
-    /// # Safety
-    ///
-    /// `reset` was recorded, and a query is left of those reserved.
+    /// Opens a span, and returns the query of its start. Two were reserved for it.
     #[inline]
-    pub unsafe fn begin(
+    pub fn begin(
         &mut self,
-        commands: &Commands<'_>,
         kind: TimingKind,
         names: &Names,
         owner: Owner,
         label: impl Display,
-    ) {
-        // SAFETY: the caller's promises.
-        let Some(query) = (unsafe { self.stamp(commands) }) else { return };
+    ) -> Option<u32> {
+        let query = self.next_query()?;
         let start = self.labels.len();
         // Writing to a String cannot fail.
         let _ = write!(self.labels, "{label}");
@@ -143,30 +131,22 @@ impl Queries {
             layer: names.layer(owner),
             queries: [query; 2],
         });
-    }
-
-    /// # Safety
-    ///
-    /// As for `begin`.
-    #[inline]
-    pub unsafe fn end(&mut self, commands: &Commands<'_>) {
-        // SAFETY: the caller's promises.
-        if let Some((query, span)) = unsafe { self.stamp(commands) }.zip(self.open.pop()) {
-            self.spans[span].queries[1] = query;
-        }
-    }
-
-    /// # Safety
-    ///
-    /// As for `begin`.
-    unsafe fn stamp(&mut self, commands: &Commands<'_>) -> Option<u32> {
-        let pool = self.pool()?;
-        let query = self.written;
-        let stage = vk::PipelineStageFlags::BOTTOM_OF_PIPE;
-        // SAFETY: the caller's promises.
-        unsafe { commands.device.cmd_write_timestamp(commands.buffer, stage, pool, query) };
-        self.written += 1;
         Some(query)
+    }
+
+    /// Closes the innermost span, and returns the query of its end.
+    #[inline]
+    pub fn end(&mut self) -> Option<u32> {
+        let (query, span) = (self.next_query()?, self.open.pop()?);
+        self.spans[span].queries[1] = query;
+        Some(query)
+    }
+
+    fn next_query(&mut self) -> Option<u32> {
+        self.is_timing().then(|| {
+            self.written += 1;
+            self.written - 1
+        })
     }
 }
 

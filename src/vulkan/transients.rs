@@ -1,9 +1,10 @@
-//! The pool behind the transient images of plans. Recordings share them, one after another.
+//! The pool behind the transient images of plans. Plans share them, one after another.
 
 use std::cmp::Reverse;
 
 use ash::vk::{self, FormatFeatureFlags as Features};
 use glam::UVec2;
+use slotmap::SecondaryMap;
 
 use super::{
     context::Context,
@@ -13,6 +14,7 @@ use super::{
 };
 use crate::{
     error::{Error, Result},
+    handle::Key,
     plan,
     resources::{ImageSpec, Purpose, TargetDesc},
 };
@@ -33,14 +35,25 @@ struct Entry {
     is_oversized: bool,
     /// That target has been removed after a long life, so it is unlikely to come back.
     is_orphan: bool,
-    is_lent: bool,
+    /// The number of the plan that has it.
+    holder: Option<u64>,
+}
+
+/// Where the image of a transient is.
+#[derive(Clone, Copy)]
+enum Loan {
+    /// Into `TransientPool::entries`.
+    Own(usize),
+    Supplied(Key),
 }
 
 #[derive(Default)]
 pub(super) struct TransientPool {
     entries: Vec<Entry>,
-    /// For each transient of the current plan, its place in `entries`.
-    lent: Vec<usize>,
+    /// The images that the host may supply.
+    pub hosts: SecondaryMap<Key, Tracked<DeviceImage>>,
+    /// One for each transient of the plan that was bound last.
+    lent: Vec<Loan>,
     /// The plan's transients, largest first.
     order: Vec<usize>,
     /// Depth buffers that have left the pool, whose framebuffers are now useless.
@@ -48,22 +61,49 @@ pub(super) struct TransientPool {
 }
 
 impl TransientPool {
-    /// Finds, grows or makes an image for each of the transients of a plan on a target.
-    /// An image may be larger than was asked.
+    /// Finds, grows or makes an image for each of `specs`, and leaves them free for the next plan.
     pub fn lend(
         &mut self,
         factory: &mut Factory,
         specs: &[ImageSpec<'static>],
         target_size: UVec2,
     ) -> Result<()> {
-        self.entries.iter_mut().for_each(|entry| entry.is_lent = false);
-        self.lent.resize(specs.len(), 0);
+        /// No plan has this number.
+        const NO_PLAN: u64 = 0;
+        let lent = self.lend_to(NO_PLAN, factory, specs, &[], target_size);
+        self.release(NO_PLAN);
+        lent
+    }
+
+    /// Lets other plans have the images that the plan `holder` had.
+    pub fn release(&mut self, holder: u64) {
+        for entry in &mut self.entries {
+            entry.holder.take_if(|it| *it == holder);
+        }
+    }
+
+    /// Gives the plan `holder` an image for each of its transients, until it is released. Those that
+    /// are not `supplied` are found, grown or made, and may be larger than was asked.
+    pub fn lend_to(
+        &mut self,
+        holder: u64,
+        factory: &mut Factory,
+        specs: &[ImageSpec<'static>],
+        supplied: &[Option<Key>],
+        target_size: UVec2,
+    ) -> Result<()> {
+        self.lent.resize(specs.len(), Loan::Own(0));
         self.order.clear();
         self.order.extend(0..specs.len());
         // A small one must not take the only image that a large one fits.
         self.order.sort_unstable_by_key(|&index| (Reverse(pixels(specs[index].size)), index));
         for rank in 0..specs.len() {
             let transient = self.order[rank];
+            if let Some(&Some(key)) = supplied.get(transient) {
+                factory.garbage.note_use(&mut self.hosts[key]);
+                self.lent[transient] = Loan::Supplied(key);
+                continue;
+            }
             let spec = &specs[transient];
             let fitting = self.free(spec).filter(|(_, it)| it.spec.size.cmpge(spec.size).all());
             let index = match fitting.min_by_key(|(_, entry)| pixels(entry.spec.size)) {
@@ -71,13 +111,14 @@ impl TransientPool {
                 None => self.make_room(factory, spec, target_size)?,
             };
             self.entries[index].lend(&factory.garbage, spec.size, target_size);
-            self.lent[transient] = index;
+            self.entries[index].holder = Some(holder);
+            self.lent[transient] = Loan::Own(index);
         }
         Ok(())
     }
 
     fn free(&self, spec: &ImageSpec<'_>) -> impl Iterator<Item = (usize, &Entry)> {
-        self.entries.iter().enumerate().filter(|(_, it)| !it.is_lent && is_alike(&it.spec, spec))
+        self.entries.iter().enumerate().filter(|(_, it)| it.holder.is_none() && is_alike(&it.spec, spec))
     }
 
     /// Replaces the image that is nearest to fitting, or adds one if all are of other shapes.
@@ -105,15 +146,25 @@ impl TransientPool {
     }
 
     pub fn lent(&self, transient: u32) -> &DeviceImage {
-        &self.entries[self.lent[transient as usize]].image
+        match self.lent[transient as usize] {
+            Loan::Own(index) => &self.entries[index].image,
+            Loan::Supplied(key) => &self.hosts[key],
+        }
     }
 
     pub fn lent_mut(&mut self, transient: u32) -> &mut DeviceImage {
-        &mut self.entries[self.lent[transient as usize]].image
+        match self.lent[transient as usize] {
+            Loan::Own(index) => &mut self.entries[index].image,
+            Loan::Supplied(key) => &mut self.hosts[key],
+        }
+    }
+
+    pub fn is_supplied(&self, transient: u32) -> bool {
+        matches!(self.lent[transient as usize], Loan::Supplied(_))
     }
 
     pub fn images_mut(&mut self) -> impl Iterator<Item = &mut Tracked<DeviceImage>> {
-        self.entries.iter_mut().map(|entry| &mut entry.image)
+        self.entries.iter_mut().map(|entry| &mut entry.image).chain(self.hosts.values_mut())
     }
 
     /// Lets the next `trim` take what targets of this size needed, unless another target can use it.
@@ -194,13 +245,12 @@ impl Entry {
             target_size: UVec2::ZERO,
             is_oversized: false,
             is_orphan: false,
-            is_lent: false,
+            holder: None,
         })
     }
 
     fn lend(&mut self, garbage: &Garbage, size: UVec2, target_size: UVec2) {
         garbage.note_use(&mut self.image);
-        self.is_lent = true;
         self.peak = self.peak.max(pixels(size));
         if 2 * pixels(size) >= pixels(self.spec.size) {
             self.needed_in = garbage.frame();
@@ -240,7 +290,7 @@ impl Entry {
 }
 
 /// The format that was asked for, or the next best that the device has.
-fn depth_format(context: &Context, spec: &ImageSpec<'_>) -> Result<vk::Format> {
+pub(super) fn depth_format(context: &Context, spec: &ImageSpec<'_>) -> Result<vk::Format> {
     let limits = &context.limits;
     let counts = limits.framebuffer_depth_sample_counts & limits.sampled_image_depth_sample_counts;
     if !counts.contains(spec.samples) {
