@@ -280,6 +280,9 @@ pub enum Error {
     /// The call needs a device, and the renderer has none.
     #[error("this renderer has no device; it can only plan")]
     NoDevice,
+    /// A [`WarmUp`](crate::WarmUp) was to build a pipeline after its renderer was dropped.
+    #[error("the renderer of this warm-up is gone")]
+    RendererDropped,
     /// A shader's bytes are not a SPIR-V module.
     #[error("shader `{shader}` is not SPIR-V")]
     #[non_exhaustive]

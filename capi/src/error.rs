@@ -129,7 +129,7 @@ impl From<Error> for Failure {
             Error::NotFinite { .. } => Code::NotFinite,
             Error::OutOfRange { .. } => Code::OutOfRange,
             Error::InvalidValue { .. } => Code::InvalidValue,
-            Error::InvalidHandle { .. } => Code::InvalidHandle,
+            Error::InvalidHandle { .. } | Error::RendererDropped => Code::InvalidHandle,
             Error::MissingUsage { .. } => Code::MissingUsage,
             Error::UnsupportedFormat { .. } => Code::UnsupportedFormat,
             Error::UnsupportedSamples { .. } => Code::UnsupportedSamples,

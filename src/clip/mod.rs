@@ -3,6 +3,7 @@
 
 mod arguments;
 mod clip_table;
+mod dials;
 mod drawing;
 mod extent;
 mod flashes;
@@ -21,6 +22,7 @@ mod playing;
 mod playlist;
 mod pose;
 mod registered;
+mod rehearsal;
 mod rounding;
 mod script;
 mod sight;

@@ -22,7 +22,7 @@ use crate::{
     sphere::Sphere,
 };
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Timeline {
     values: PosedInstance,
     tracks: Vec<Track>,
@@ -41,7 +41,7 @@ pub(super) struct Timeline {
 }
 
 /// A texture of the effect that the game gives.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct TextureInput {
     parameter: usize,
     /// Its place among a playback's textures.
@@ -283,6 +283,21 @@ impl Timeline {
         })
     }
 
+    pub fn tracks(&self) -> &[Track] {
+        &self.tracks
+    }
+
+    /// The places among a playback's textures of those that it takes.
+    pub fn texture_arguments(&self) -> impl Iterator<Item = usize> {
+        self.textures.iter().map(|input| input.argument)
+    }
+
+    /// Its values, to set in place of its tracks. Its rectangle then has no past.
+    pub fn values_for_trial(&mut self) -> &mut PosedInstance {
+        self.rect_track = None;
+        &mut self.values
+    }
+
     pub fn flashing_tracks(&self) -> impl Iterator<Item = &Track> {
         self.tracks.iter().filter(|track| track.counts_as_flash())
     }
@@ -300,6 +315,12 @@ impl Timeline {
         value: &mut Vec<f64>,
     ) -> Result<()> {
         self.animate(draw.moment, value)?;
+        self.draw_as_it_is(painter, draw)
+    }
+
+    /// With the values that it was last given.
+    #[inline]
+    pub fn draw_as_it_is(&mut self, painter: &mut Painter<'_>, draw: &LayerDraw<'_>) -> Result<()> {
         let of_place = draw.view.map(PlacedView::facing);
         let facing = self.values.stance.to_facing().or(of_place).unwrap_or_default();
         let nest = match draw.view {

@@ -64,16 +64,7 @@ impl Painter<'_> {
         if draw.reads_depth {
             self.check_depth(shader)?;
         }
-        let may_read = match draw.reads {
-            Reads::Nothing => false,
-            _ if draw.infers_reads() => shader.bounds.get().may_read() || draw.slots.has_scratch(),
-            _ => true,
-        };
-        let reads_screen = may_read
-            || shader.reads_filtered()
-            || shader.blends_itself_in(self.view.encoding)
-            || self.view.blends_apart(shader);
-        if reads_screen {
+        if self.may_read_screen(draw, shader) {
             self.check_screen()?;
         }
         check_reads(draw.reads)?;
@@ -84,6 +75,19 @@ impl Painter<'_> {
         draw.near_radius.map_or(Ok(()), |it| check_range("near_fade", it, 0.0, f32::MAX))?;
         draw.art.map_or(Ok(()), Art::check)?;
         check_finite("uv", draw.uv.is_finite())
+    }
+
+    #[inline(always)]
+    pub(super) fn may_read_screen(&self, draw: &Draw<'_>, shader: &Shader) -> bool {
+        let may_read = match draw.reads {
+            Reads::Nothing => false,
+            _ if draw.infers_reads() => shader.bounds.get().may_read() || draw.slots.has_scratch(),
+            _ => true,
+        };
+        may_read
+            || shader.reads_filtered()
+            || shader.blends_itself_in(self.view.encoding)
+            || self.view.blends_apart(shader)
     }
 
     /// For a draw that reads the screen.

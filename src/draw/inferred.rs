@@ -160,7 +160,7 @@ impl Painter<'_> {
     /// The block that `add_draw` will give the draw.
     fn block_ahead_of(&mut self, draw: &Draw<'_>, shader: Key, placed: &Placed) -> DrawBlock {
         let &Shader { texture_slots, reads_quad_size, surface, .. } =
-            &self.resources.shaders[shader];
+            &*self.resources.shaders[shader];
         let first = self.list.inputs.len();
         for (slot, handle) in draw.slots.iter().filter(|&(slot, _)| slot < texture_slots) {
             let texture = match handle {

@@ -6,7 +6,7 @@ use ashfx_shader::{bindings::BLOCK_ALIGNMENT, link::Delivery};
 use glam::UVec2;
 
 use super::{
-    Footprint, InputImage, Instance, Names, Owner, Raster, findings::Inference, inputs::Input,
+    Footprint, InputImage, Instance, Names, Owner, Raster, Survey, findings::Inference, inputs::Input,
     instance::QuadInstance, notes::Note, scratch_list::ScratchList, shakes::Shakes,
 };
 use crate::{
@@ -82,6 +82,8 @@ pub(crate) struct DrawList {
     pub was_given_3d: bool,
     /// The first of `draws` that needs depth attached.
     pub first_depth_draw: Option<usize>,
+    /// Only a warm-up's list has one.
+    pub survey: Option<Box<Survey>>,
 }
 
 /// The lengths of a list, to go back to.

@@ -45,7 +45,7 @@ impl Painter<'_> {
     ) -> Result<()> {
         self.list.check_room_for(1)?;
         let program = &self.resources.shaders[shader];
-        let &Shader { texture_slots, delivery, reads_draw_block, reads_quad_size, .. } = program;
+        let &Shader { texture_slots, delivery, reads_draw_block, reads_quad_size, .. } = &**program;
         let surface = program.surface;
         let reads_filtered = program.reads_filtered();
         let has_own_view = self.view.is_nested && program.reads_nest;

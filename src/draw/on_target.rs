@@ -44,13 +44,12 @@ impl Painter<'_> {
     /// `passes` have been checked.
     #[inline(always)]
     fn draw_on_target(&mut self, passes: &[Draw<'_>], mut draw: Draw<'_>) -> Result<()> {
+        if self.list.survey.is_some() {
+            return self.survey_draw(passes, draw);
+        }
         let size = self.view.size;
         let shader = self.shader_key(&draw)?;
-        let surface = match draw.shape {
-            Shape::Mesh(..) => Surface::Meshes,
-            Shape::Strips { .. } => Surface::Strips,
-            _ => Surface::Quads,
-        };
+        let surface = draw.shape.surface();
         let mut raster =
             Raster { writes_depth: draw.depth_write, cull: draw.cull, ..Raster::BILLBOARD };
         let mut has_second_side = false;
@@ -77,8 +76,7 @@ impl Painter<'_> {
                 if self.view.is_in_world && draw.position.is_none() {
                     Self::stand_at_origin(&mut draw);
                 }
-                let may_be_hidden = draw.position.is_some()
-                    && (self.view.target.depth.is_some() || self.list.first_depth_draw.is_some());
+                let may_be_hidden = draw.position.is_some() && self.has_depth_buffer();
                 raster = if may_be_hidden { Raster::BILLBOARD } else { Raster::FLAT };
                 let facing = draw.facing.unwrap_or(self.view.facing);
                 match draw.position {
@@ -167,6 +165,12 @@ impl Painter<'_> {
             self.list.shakes.place = self.list.footprints.len();
         }
         Ok(())
+    }
+
+    /// The host's, or the library's own once it has been drawn to.
+    #[inline(always)]
+    pub(super) fn has_depth_buffer(&self) -> bool {
+        self.view.target.depth.is_some() || self.list.first_depth_draw.is_some()
     }
 
     /// For a flat draw that is parallel to the screen.

@@ -6,7 +6,7 @@
 use ashfx_shader::bindings::{BLURRED_SLOT, LEVELS_SLOT};
 
 use super::{
-    Draw, DrawList, InputImage, Painter, Raster, Reads, Shape, Tilt,
+    Draw, InputImage, Painter, Raster, Reads, Shape, Tilt,
     filter::{Filters, Plane},
     flat,
     inputs::Input,
@@ -14,7 +14,7 @@ use super::{
     reads::read_area,
     scratch_list::{ScratchKind, ScratchPass},
 };
-use crate::{error::Result, geometry::Area, limits::MAX_SCRATCH_PASSES};
+use crate::{error::Result, geometry::Area, handle::Key, limits::MAX_SCRATCH_PASSES};
 
 /// What the passes that are listed so far read.
 struct ReadAreas {
@@ -86,19 +86,10 @@ impl Painter<'_> {
         let reads = if draw.reads == Reads::Nothing { Reads::Within(helpers) } else { draw.reads };
         let sampled = read_area(reads, writes, size);
 
-        let list: &mut DrawList = self.list;
-        let Some(record) = list.draws.last() else { return };
-        let (inputs, draw_shader) = (record.inputs.clone(), record.shader);
-        let blurs_stored_values = self.resources.shaders[draw_shader].blurs_stored_values;
-        let screen = Plane::whole(InputImage::Screen, size);
-        let mut filters = Filters {
-            list,
-            shader: self.resources.filter,
-            consumer,
-            screen,
-            sub_texels: self.view.sub_texels,
-            blur_decodes: !self.view.encoding.is_linear() && !blurs_stored_values,
-        };
+        let Some(record) = self.list.draws.last() else { return };
+        let (inputs, reader) = (record.inputs.clone(), record.shader);
+        let recipe = self.level_recipe(reader);
+        let mut filters = self.filters_for(reader, consumer);
         for index in inputs {
             let Input { slot, image } = filters.list.inputs[index as usize];
             let of_screen = match (slot, image) {
@@ -106,11 +97,6 @@ impl Painter<'_> {
                 (BLURRED_SLOT, _) => draw.gaussian().add_passes(&mut filters, image, sampled),
                 (LEVELS_SLOT, _) => {
                     let highest = draw.highest_level(size).ceil() as u32;
-                    let recipe = Recipe {
-                        kind: self.resources.shaders[draw_shader].level_kind,
-                        encoding: self.view.encoding,
-                        godot_shader: self.resources.godot_level_filter,
-                    };
                     levels::add_passes(&mut filters, recipe, image, highest, sampled)
                         .union(&sampled)
                 }
@@ -122,6 +108,27 @@ impl Painter<'_> {
                 _ => continue,
             };
             read.screen = read.screen.union(&of_screen);
+        }
+    }
+
+    /// What lists the filters that the shader `reader` needs, for the draw at `consumer`.
+    pub(super) fn filters_for(&mut self, reader: Key, consumer: u32) -> Filters<'_> {
+        let blurs_stored_values = self.resources.shaders[reader].blurs_stored_values;
+        Filters {
+            list: self.list,
+            shader: self.resources.filter,
+            consumer,
+            screen: Plane::whole(InputImage::Screen, self.view.size),
+            sub_texels: self.view.sub_texels,
+            blur_decodes: !self.view.encoding.is_linear() && !blurs_stored_values,
+        }
+    }
+
+    pub(super) fn level_recipe(&self, reader: Key) -> Recipe {
+        Recipe {
+            kind: self.resources.shaders[reader].level_kind,
+            encoding: self.view.encoding,
+            godot_shader: self.resources.godot_level_filter,
         }
     }
 }

@@ -5,6 +5,7 @@ use glam::{Mat4, Vec3};
 use crate::{
     geometry::{Quad, Rect},
     handle::MeshId,
+    resources::Surface,
 };
 
 /// `SIDES` in `quad.vert`.
@@ -37,4 +38,16 @@ pub enum Shape<'a> {
         /// The least and greatest corner of a box in the world that holds them all.
         bounds: [Vec3; 2],
     },
+}
+
+impl Shape<'_> {
+    /// What its shader must be for, on the target.
+    #[inline(always)]
+    pub(super) fn surface(&self) -> Surface {
+        match self {
+            Self::Mesh(..) => Surface::Meshes,
+            Self::Strips { .. } => Surface::Strips,
+            _ => Surface::Quads,
+        }
+    }
 }

@@ -40,7 +40,9 @@ impl Painter<'_> {
                     "is in a step, which must be flat and not read the screen",
                 ));
             }
-            if let Some(placed) = flat::place(self.list, &draw, None, desc.size, 0.0)? {
+            if self.list.survey.is_some() {
+                self.survey_step_draw(&draw, shader)?;
+            } else if let Some(placed) = flat::place(self.list, &draw, None, desc.size, 0.0)? {
                 self.add_draw(&draw, shader, &placed, Raster::FLAT, Area::of_size(desc.size))?;
             }
         }

@@ -41,7 +41,7 @@ pub(crate) fn working_image(target: &TargetDesc) -> ImageSpec<'static> {
 }
 
 /// What a scratch pass draws on. Only `CopyMode::ShowReach` transfers to it.
-pub(super) fn scratch(size: UVec2) -> ImageSpec<'static> {
+pub(crate) fn scratch(size: UVec2) -> ImageSpec<'static> {
     ImageSpec {
         name: "scratch image",
         purpose: Purpose::ScreenCopy,

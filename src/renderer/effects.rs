@@ -134,7 +134,7 @@ impl Registry for Renderer {
     }
 
     unsafe fn add_shader_on_demand(&mut self, desc: ShaderDesc<'static>) -> ShaderId {
-        let key = self.resources.shaders.add_on_demand(move || desc.inspect());
+        let key = self.resources.shaders.add_on_demand(move || desc.inspect().map(Into::into));
         ShaderId(self.resources.shaders.bits(key))
     }
 

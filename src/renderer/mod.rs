@@ -7,11 +7,14 @@ mod ledger;
 mod plan;
 mod host_pass;
 mod view;
+mod warm_up;
+
+use std::sync::Arc;
 
 use glam::UVec2;
 
 use self::{ledger::Ledger, plan::SpareLists};
-pub use self::{frame::Frame, plan::{Plan, PlanPass}, host_pass::HostPass, view::View};
+pub use self::{frame::Frame, plan::{Plan, PlanPass}, host_pass::HostPass, view::View, warm_up::WarmUpDesc};
 use crate::{
     draw::DrawList,
     effect::Catalog,
@@ -74,6 +77,8 @@ impl Renderer {
     /// - When [`begin_frame`](Self::begin_frame) is called, all recorded frames but the latest
     ///   `frames_in_flight - 1` have finished on the GPU.
     /// - When the renderer is dropped, all of them have, or the device is lost.
+    /// - If a [`WarmUp`](crate::WarmUp) builds on another thread, the pipeline cache in `desc` was
+    ///   not created as `EXTERNALLY_SYNCHRONIZED`.
     pub unsafe fn new(desc: RendererDesc<'_>) -> Result<Self> {
         // SAFETY: the caller's promises are the backend's requirements.
         Self::with_backend(Some(unsafe { Backend::new(desc) }?))
@@ -116,18 +121,6 @@ impl Renderer {
         }
         renderer.add_built_in_effects()?;
         Ok(renderer)
-    }
-
-    /// Builds now what frames in `view` would otherwise build on first use: the shaders and textures
-    /// that are made on demand, the screen copies, the pipelines of every shader added so far and, if
-    /// it has a camera, those of the 3D effects with the depth buffer and its copy. Scratch images
-    /// are left to the first draw that needs them.
-    pub fn prepare(&mut self, view: impl Into<View>) -> Result<()> {
-        let view = view.into().resolve(&self.resources, 0.0)?;
-        self.resources.shaders.make_all()?;
-        self.resources.textures.make_all()?;
-        self.make_generated_images()?;
-        on_device(&mut self.backend, |backend| backend.prepare(&self.resources, &view))
     }
 
     /// Makes the images of the textures and canvases that draws have asked for since the last plan.
@@ -354,9 +347,10 @@ impl Renderer {
     ///
     /// The SPIR-V is valid for Vulkan, as a compiler's output is. Function bodies are not checked.
     pub unsafe fn add_shader(&mut self, desc: &ShaderDesc<'_>) -> Result<ShaderId> {
-        let attach =
-            |_, shader: &_| on_device(&mut self.backend, |backend| backend.check_shader(shader));
-        self.resources.shaders.add(desc.inspect()?, attach).map(ShaderId)
+        let attach = |_, shader: &Arc<_>| {
+            on_device(&mut self.backend, |backend| backend.check_shader(shader))
+        };
+        self.resources.shaders.add(desc.inspect()?.into(), attach).map(ShaderId)
     }
 
     /// Forgets a shader.

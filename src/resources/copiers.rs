@@ -1,5 +1,7 @@
 //! The shaders that the planner copies colour and depth with, and applies the blend image.
 
+use std::sync::Arc;
+
 use ash::vk;
 use ashfx_shader::{Blend, bindings::LevelKind, link::Delivery};
 
@@ -41,10 +43,10 @@ pub(crate) struct Copiers {
 
 impl Copiers {
     /// They skip the checks of a `ShaderDesc`, which refuse a multisampled texture.
-    pub(super) fn register(shaders: &mut LazyPool<Shader>) -> Self {
+    pub(super) fn register(shaders: &mut LazyPool<Arc<Shader>>) -> Self {
         let mut add = |name: &'static str, code: &'static [u8]| {
             shaders.add_on_demand(move || {
-                Ok(Shader {
+                Ok(Arc::new(Shader {
                     name: name.into(),
                     fragment: words(code),
                     vertex: None,
@@ -83,7 +85,7 @@ impl Copiers {
                     delivery: Delivery::PushConstants,
                     variants: vk::SampleCountFlags::TYPE_64.as_raw() + 1,
                     texture_slots: 1,
-                })
+                }))
             })
         };
         Self {

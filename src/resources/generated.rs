@@ -45,6 +45,10 @@ impl GeneratedTextures {
         textures.bits(key)
     }
 
+    pub fn lacks_image(&self, texture: Key) -> bool {
+        self.0.iter().any(|(key, _)| *key == texture)
+    }
+
     pub fn remove(&mut self, texture: Key) {
         self.0.retain(|(key, _)| *key != texture);
     }

@@ -35,7 +35,8 @@ impl Leases {
     ) -> Result<CanvasId> {
         let fitting = || self.leases.iter().enumerate().filter(|(_, lease)| lease.desc == desc);
         let own = fitting().find(|(_, lease)| lease.tenant == Some(tenant));
-        let found = own.or_else(|| fitting().find(|(_, lease)| lease.last_frame + 1 < self.frame));
+        let is_free = |lease: &Lease| lease.tenant.is_none() || lease.last_frame + 1 < self.frame;
+        let found = own.or_else(|| fitting().find(|(_, lease)| is_free(lease)));
         let frame = self.frame;
         let lease = match found.map(|(index, _)| index) {
             Some(index) => &mut self.leases[index],
@@ -72,13 +73,10 @@ impl Leases {
         Ok(())
     }
 
-    /// The playback's trails start again with blank canvases.
-    #[cfg(feature = "scene")]
+    /// Frees the playback's canvases for any other. Its own trails start again with blank ones.
     pub fn end(&mut self, playback: u64) {
         for lease in &mut self.leases {
-            if lease.tenant.is_some_and(|(tenant, _)| tenant == playback) {
-                (lease.tenant, lease.last_frame) = (None, 0);
-            }
+            lease.tenant.take_if(|(tenant, _)| *tenant == playback);
         }
     }
 

@@ -26,6 +26,8 @@ mod texture_forms;
 mod transient;
 mod vertex_stage;
 
+use std::sync::Arc;
+
 pub use canvas::CanvasDesc;
 pub(crate) use canvas::Canvases;
 pub(crate) use closed_mesh::Outside;
@@ -49,7 +51,7 @@ pub(crate) use texture_forms::{GivenPicture, KeptPicture, TextureForm, TextureFo
 pub use transient::TransientDesc;
 pub(crate) use vertex_stage::location;
 
-use crate::handle::{Key, Pool};
+use crate::handle::{Key, Pool, TextureId};
 
 pub(crate) struct Resources {
     pub targets: Pool<TargetDesc>,
@@ -60,7 +62,8 @@ pub(crate) struct Resources {
     pub canvases: Canvases,
     pub leases: leases::Leases,
     pub meshes: Pool<Mesh>,
-    pub shaders: LazyPool<Shader>,
+    /// A warm-up on another thread may be reading one.
+    pub shaders: LazyPool<Arc<Shader>>,
     /// The shader of blurs and mip levels.
     pub filter: Key,
     /// That of the levels of Godot shaders.
@@ -77,6 +80,20 @@ pub(crate) struct Resources {
     pub shown_flashes: ShownFlashes,
 }
 
+impl Resources {
+    /// Textures that differ in what effects choose their shaders by. It generates none.
+    pub fn one_texture_of_each_kind(&self) -> Vec<TextureId> {
+        let mut kinds = std::collections::BTreeMap::new();
+        for key in self.textures.keys().filter(|&key| !self.generated_textures.lacks_image(key)) {
+            let Some(it) = self.textures.get(key) else { continue };
+            let is_opaque = it.min.w >= 1.0;
+            let kind = [is_opaque, it.is_premultiplied, it.is_linear, it.has_color_forms];
+            kinds.entry(kind).or_insert(TextureId(self.textures.bits(key)));
+        }
+        kinds.into_values().collect()
+    }
+}
+
 impl Default for Resources {
     fn default() -> Self {
         let mut shaders = LazyPool::default();
@@ -90,9 +107,9 @@ impl Default for Resources {
             leases: leases::Leases::default(),
             meshes: Pool::default(),
             copiers: Copiers::register(&mut shaders),
-            filter: shaders.add_on_demand(filter::shader),
-            godot_level_filter: shaders.add_on_demand(filter::godot_level_shader),
-            shake: shaders.add_on_demand(shake::shader),
+            filter: shaders.add_on_demand(|| filter::shader().map(Arc::new)),
+            godot_level_filter: shaders.add_on_demand(|| filter::godot_level_shader().map(Arc::new)),
+            shake: shaders.add_on_demand(|| shake::shader().map(Arc::new)),
             shaders,
             assets: assets::Assets::default(),
             sub_texels: SubTexels::FINEST,

@@ -82,6 +82,10 @@ impl ClipLayer {
         &self.clip
     }
 
+    pub fn rehearse(&self, painter: &mut Painter<'_>) -> Result<()> {
+        self.clip.rehearse(painter, &self.values)
+    }
+
     pub fn playback(&self) -> Playback {
         let Firing { start, scale, rotation, angles, axis, center, position, facing } = self.firing;
         let place = position.map(Place::in_world).or(center.map(Place::at)).unwrap_or_default();

@@ -21,7 +21,7 @@ use crate::{
     draw::{Effect, Painter},
     error::check_time,
     handle::TargetId,
-    renderer::{Frame, Renderer, View},
+    renderer::{Frame, Renderer, View, WarmUpDesc},
 };
 
 /// A script with a backdrop. Its textures, canvases, meshes and shaders are registered in one
@@ -232,6 +232,25 @@ impl Scene {
 
     pub(super) fn document(&self) -> &Document {
         &self.document
+    }
+}
+
+/// Scenes.
+impl<'a> WarmUpDesc<'a> {
+    /// Adds a scene's effects, at any time, but not its [background](Scene::background).
+    pub fn scene(self, scene: &'a Scene) -> Result<Self> {
+        let clip = scene.clip.get_or_init(|| scene.document.new_clip()).clone()?;
+        if scene.document.is_clip() {
+            return Ok(self.clip(&clip));
+        }
+        let layers = scene.layers().iter().enumerate().filter(|(_, layer)| layer.is_enabled());
+        Ok(layers.fold(self, |desc, (number, layer)| {
+            let clip = clip.clone();
+            desc.with(move |painter| match layer.instance().values_as::<ClipLayer>() {
+                Some(played) => played.rehearse(painter),
+                None => clip.rehearse_layer(painter, number, &clip.inputs().defaults),
+            })
+        }))
     }
 }
 

@@ -63,6 +63,9 @@ impl<'a> RendererDesc<'a> {
     }
 
     /// The cache that pipelines are built through. Default: none.
+    ///
+    /// A [`WarmUp`](crate::WarmUp) uses it on whichever thread builds, which Vulkan allows unless the
+    /// cache was created as `EXTERNALLY_SYNCHRONIZED`.
     pub fn pipeline_cache(self, pipeline_cache: vk::PipelineCache) -> Self {
         Self { pipeline_cache, ..self }
     }

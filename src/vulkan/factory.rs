@@ -11,6 +11,7 @@ use super::{
     layout::Layout,
     passes::Passes,
     pipelines::{PipelineKey, Pipelines},
+    warm_up::{Built, Workshop},
 };
 use crate::{
     error::Result,
@@ -24,6 +25,7 @@ pub(super) struct Factory {
     pipelines: SecondaryMap<Key, Tracked<Pipelines>>,
     /// How many of them frames have had to build. It wraps.
     pub built_pipelines: u32,
+    pub workshop: Arc<Workshop>,
     pub passes: Passes,
     pub layout: Layout,
     pub context: Arc<Context>,
@@ -31,12 +33,14 @@ pub(super) struct Factory {
 
 impl Factory {
     pub fn new(context: Arc<Context>) -> Result<Self> {
+        let layout = Layout::new(&context)?;
         Ok(Self {
             garbage: Garbage::default(),
             pipelines: SecondaryMap::new(),
             built_pipelines: 0,
             passes: Passes::new(&context),
-            layout: Layout::new(&context)?,
+            workshop: Arc::new(Workshop::open(context.clone(), layout.pipeline.handle)),
+            layout,
             context,
         })
     }
@@ -56,19 +60,36 @@ impl Factory {
     }
 
     pub fn remove_shader(&mut self, shader: Key) {
+        self.collect_built();
         self.garbage.retire(self.pipelines.remove(shader));
     }
 
     #[inline]
     pub fn pipeline(&mut self, id: Key, shader: &Shader, key: PipelineKey) -> Result<vk::Pipeline> {
+        self.admit(id, shader)?;
+        let pipelines = &mut self.pipelines[id];
+        self.garbage.note_use(pipelines);
+        pipelines.find(&key).map_or_else(|| self.collect_or_build(id, shader, key), Ok)
+    }
+
+    pub fn has_pipeline(&mut self, id: Key, shader: &Shader, key: &PipelineKey) -> Result<bool> {
+        self.admit(id, shader).map(|()| self.pipelines[id].find(key).is_some())
+    }
+
+    #[inline]
+    fn admit(&mut self, id: Key, shader: &Shader) -> Result<()> {
         if !self.pipelines.contains_key(id) {
             // One that was made on demand has not met the device yet.
             self.check_shader(shader)?;
             self.pipelines.insert(id, self.garbage.track(Pipelines::default()));
         }
-        let pipelines = &mut self.pipelines[id];
-        self.garbage.note_use(pipelines);
-        if let Some(pipeline) = pipelines.find(&key) {
+        Ok(())
+    }
+
+    #[cold]
+    fn collect_or_build(&mut self, id: Key, shader: &Shader, key: PipelineKey) -> Result<vk::Pipeline> {
+        self.collect_built();
+        if let Some(pipeline) = self.pipelines[id].find(&key) {
             return Ok(pipeline);
         }
         let pass = self.passes.get(key.attachments.pass())?;
@@ -76,6 +97,23 @@ impl Factory {
         // SAFETY: these are the layout and the pass that it asks for.
         let pipeline = unsafe { Pipelines::build(&self.context, shader, key, layout, pass) }?;
         self.built_pipelines = self.built_pipelines.wrapping_add(1);
-        Ok(pipelines.add(key, pipeline))
+        Ok(self.pipelines[id].add(key, pipeline))
+    }
+
+    /// Takes what warm-ups have built, unless its shader has gone or a frame has built it meanwhile.
+    pub fn collect_built(&mut self) {
+        for Built { id, key, pipeline } in self.workshop.take_built() {
+            if let Some(pipelines) = self.pipelines.get_mut(id)
+                && pipelines.find(&key).is_none()
+            {
+                pipelines.add(key, pipeline);
+            }
+        }
+    }
+}
+
+impl Drop for Factory {
+    fn drop(&mut self) {
+        self.workshop.close();
     }
 }

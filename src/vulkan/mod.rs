@@ -31,6 +31,7 @@ mod textures;
 mod timing;
 mod transients;
 mod uploads;
+mod warm_up;
 
 use std::{collections::HashMap, sync::Arc};
 
@@ -44,6 +45,7 @@ pub use self::{
     memory::MemoryReport,
     recorder::Barriers,
     timing::{Timing, TimingKind},
+    warm_up::WarmUp,
 };
 use self::{
     commands::DeviceCalls,

@@ -1,20 +1,21 @@
-//! Makes ahead of time what the frames of a view would otherwise make on first use.
+//! Makes ahead of time what the draws of a [`Survey`] need, in every pass that a plan may put them in.
+
+use std::sync::Arc;
 
 use ash::vk::ImageUsageFlags as Usage;
-
-use ashfx_shader::bindings::LevelKind;
 
 use super::{
     Backend,
     image::DepthView,
     passes::{Attachments, PassKey},
     pipelines::PipelineKey,
+    warm_up::{Order, WarmUp},
 };
 use crate::{
-    draw::{Cover, Fading, Raster, ResolvedView},
+    draw::{Raster, ResolvedView, ShaderUse, Survey, TextureUse},
     error::Result,
     plan::{
-        Load,
+        CopyMode, Load,
         route::{can_draw_on_copy, can_flip, may_use_working_image},
         transients,
     },
@@ -30,240 +31,233 @@ impl Backend {
         self.factory.built_pipelines
     }
 
-    /// Makes all that any draw list could need in `view`. Every shader and texture has been made.
-    pub fn prepare(&mut self, resources: &Resources, view: &ResolvedView) -> Result<()> {
-        let flat = self.images[Image::Target(view.target_key)].attachments(None);
-        let depth = view.camera.map(|_| self.prepare_depth(view)).transpose()?;
-        let deep =
-            depth.map(|depth| self.images[Image::Target(view.target_key)].attachments(Some(depth)));
-        self.prepare_waves(Image::Target(view.target_key), depth)?;
-        if may_use_working_image(view) && view.size.min_element() > 0 {
-            let working = self.prepare_transient(view, transients::working_image(&view.target))?;
-            self.prepare_waves(working, depth)?;
+    /// Makes all but the pipelines, which it returns. The survey's shaders and textures have been made.
+    pub fn prepare(
+        &mut self,
+        resources: &Resources,
+        view: &ResolvedView,
+        survey: &Survey,
+        mode: CopyMode,
+    ) -> Result<WarmUp> {
+        self.factory.collect_built();
+        let mut preparer =
+            Preparer { backend: self, resources, view, survey, depth: None, orders: Vec::new() };
+        if survey.tests_depth() {
+            preparer.depth = Some(preparer.depth_buffer()?);
         }
+        preparer.waves_on(Image::Target(view.target_key))?;
+        preparer.picture_copiers()?;
         if view.size.min_element() > 0 {
-            self.prepare_screen_copy(resources, view, depth)?;
-            let is_readable = view.target.depth.is_none_or(|depth| depth.is_readable());
-            if deep.is_some()
-                && is_readable
-                && (view.target.depth.is_some() || !self.meshes.is_empty())
-            {
-                let copy = self.prepare_transient(
-                    view,
-                    transients::depth_copy(view.viewport().max.as_uvec2()),
-                )?;
-                self.prepare_copy_pass(
-                    resources,
-                    view,
-                    copy,
-                    resources.copiers.depth(view.target.samples),
-                )?;
-            }
+            preparer.working_image()?;
+            preparer.screen_copy()?;
+            preparer.depth_copy(mode)?;
+            preparer.scratch_images()?;
         }
-        if let Some(source) = view.source {
-            // From the source, and from the working image.
-            for from in [&resources.targets[source.key], &view.target] {
-                if from.is_multisampled() {
-                    continue;
-                }
-                let copier = resources.copiers.color(from, &view.target, CopyTo::SamePlace);
-                for attachments in [flat].into_iter().chain(deep) {
-                    self.prepare_copier(resources, view, attachments, copier)?;
-                }
-            }
-        }
+        survey.shaders.iter().try_for_each(|used| preparer.draws(used))?;
+        let orders = preparer.orders;
+
         for canvas in resources.canvases.pool.values.values() {
             let keeping = Attachments::color_only(canvas.desc.format).pass();
             self.factory.passes.get(PassKey { load: Load::Clear, ..keeping })?;
         }
+        for &TextureUse { shader, slot, texture } in &survey.textures {
+            let shader = &resources.shaders[shader];
+            for used in shader.samplers.iter().filter(|used| used.slot == Some(slot)) {
+                let form = TextureForm::for_use(shader, used.sampling, view.encoding);
+                self.textures.view(&self.factory, texture, form)?;
+            }
+        }
+        // Enough to sample each image with the screen and without it.
+        let images = resources.textures.keys().len() + 2 * resources.canvases.pool.values.len();
+        self.frames.prepare(&self.factory, 2 * (images + 1))?;
+        Ok(WarmUp::new(self.factory.workshop.clone(), orders))
+    }
 
+    /// Gives every texture each form that any shader takes. All of both have been made.
+    pub fn prepare_every_texture(&mut self, resources: &Resources, view: &ResolvedView) -> Result<()> {
         self.textures.prepare(&self.factory, TextureForm::Data)?;
-        let shaders = &resources.shaders;
-        let has_godot_levels =
-            shaders.keys().any(|id| shaders[id].level_kind != LevelKind::Library);
-        for id in
-            shaders.keys().filter(|&id| has_godot_levels || id != resources.godot_level_filter)
-        {
-            let shader = &resources.shaders[id];
+        for shader in resources.shaders.keys().map(|id| &resources.shaders[id]) {
             for used in &shader.samplers {
                 let form = TextureForm::for_use(shader, used.sampling, view.encoding);
                 self.textures.prepare(&self.factory, form)?;
             }
-            let (mut flat, mut deep) = (flat, deep);
-            if view.blends_apart(shader) {
-                let blend = shader.blend_on(view.encoding, view.target.is_premultiplied);
-                let copier = resources.copiers.blend(blend, view.target.samples);
-                for attachments in [flat].into_iter().chain(deep) {
-                    self.prepare_copier(resources, view, attachments, copier)?;
-                }
-                self.prepare_blend_image(view, depth)?;
-                flat.color = SCRATCH_FORMAT;
-                deep = deep.map(|deep| Attachments { color: SCRATCH_FORMAT, ..deep });
-            }
-            let flat_on = |attachments| (attachments, Raster::FLAT);
-            let uses: Vec<_> = match shader.surface {
-                Surface::Quads => {
-                    let billboard = deep.map(|deep| (deep, Raster::BILLBOARD));
-                    let may_carry = can_flip(view)
-                        && Cover::of_shader(shader, &view.target) == Cover::AllButAlpha;
-                    let passes = [flat].into_iter().chain(deep);
-                    let carrying = passes
-                        .clone()
-                        .filter(|_| may_carry)
-                        .map(|pass| (pass, Raster::CARRYING_ALPHA));
-                    // With no depth buffer of the host's, only a mesh can hide a shape in the world.
-                    let is_never_hidden = deep.is_some() && view.target.depth.is_none();
-                    let unhidden = passes.clone().filter(|_| is_never_hidden).map(flat_on);
-                    let tilted = unhidden.chain(billboard).map(|(pass, it)| (pass, it.tilted()));
-                    let plain = passes.map(flat_on).chain(billboard).chain(tilted);
-                    // Nothing fades in a view with no camera.
-                    let (first, second) = Fading::of(shader, view);
-                    let fades = deep.is_some() && shader.epilogue.is_some();
-                    let faded =
-                        [first].into_iter().chain(second).filter(|_| fades).flat_map(|fading| {
-                            plain
-                                .clone()
-                                .map(move |(pass, raster)| (pass, Raster { fading, ..raster }))
-                        });
-                    let unfaded = plain.clone().filter(|(_, raster)| !(fades && raster.is_tilted));
-                    unfaded.chain(faded).chain(carrying).collect()
-                }
-                Surface::Meshes | Surface::Strips => {
-                    Raster::all_3d().filter_map(|raster| Some((deep?, raster))).collect()
-                }
-                Surface::Canvas(format) => vec![flat_on(Attachments::color_only(format))],
-                Surface::Scratch => {
-                    let rasters =
-                        [Raster::FLAT].into_iter().chain(deep.map(|_| Raster::FLAT.tilted()));
-                    rasters.map(|it| (Attachments::color_only(SCRATCH_FORMAT), it)).collect()
-                }
-                Surface::Transient => continue,
-            };
-            let vertex_layouts = match shader.surface {
-                Surface::Meshes => self.meshes.values().map(|mesh| mesh.buffers.layout).collect(),
-                _ => vec![VertexLayout::default()],
-            };
-            for (attachments, raster) in uses {
-                for &vertex_layout in &vertex_layouts {
-                    for variant in 0..shader.variants {
-                        let key = PipelineKey::new(
-                            shader,
-                            variant,
-                            attachments,
-                            &view.target,
-                            vertex_layout,
-                            raster,
-                        );
-                        self.factory.pipeline(id, shader, key)?;
-                    }
-                }
+        }
+        Ok(())
+    }
+}
+
+struct Preparer<'a> {
+    backend: &'a mut Backend,
+    resources: &'a Resources,
+    view: &'a ResolvedView,
+    survey: &'a Survey,
+    /// `None` where no draw tests depth.
+    depth: Option<DepthView>,
+    orders: Vec<Order>,
+}
+
+impl Preparer<'_> {
+    /// Orders the pipelines of one way to draw, and makes what only that needs.
+    fn draws(&mut self, used: &ShaderUse) -> Result<()> {
+        let view = self.view;
+        let shader = &self.resources.shaders[used.shader];
+        match shader.surface {
+            Surface::Canvas(format) => return self.order(used, Attachments::color_only(format)),
+            Surface::Scratch => return self.order(used, Attachments::color_only(SCRATCH_FORMAT)),
+            _ if used.raster.carries_alpha && !can_flip(view) => return Ok(()),
+            _ => {}
+        }
+        let blends_apart = view.blends_apart(shader);
+        if blends_apart {
+            let blend = shader.blend_on(view.encoding, view.target.is_premultiplied);
+            self.copier_in_waves(self.resources.copiers.blend(blend, view.target.samples))?;
+            self.blend_image()?;
+        }
+        for wave in self.wave_attachments() {
+            // A draw that does not test depth may still share a wave with one that does.
+            if wave.depth.is_some() || !used.raster.tests_depth {
+                let color = if blends_apart { SCRATCH_FORMAT } else { wave.color };
+                self.order(used, Attachments { color, ..wave })?;
             }
         }
-
-        // Enough to sample each image with the screen and without it.
-        let images = resources.textures.keys().len() + 2 * resources.canvases.pool.values.len();
-        self.frames.prepare(&self.factory, 2 * (images + 1))
+        Ok(())
     }
 
-    fn prepare_transient(
-        &mut self,
-        view: &ResolvedView,
-        spec: ImageSpec<'static>,
-    ) -> Result<Image> {
-        self.images.transients.lend(&mut self.factory, &[spec], view.target.size)?;
-        Ok(Image::Transient(0))
+    /// Unless the pipeline exists, or is ordered.
+    fn order(&mut self, used: &ShaderUse, attachments: Attachments) -> Result<()> {
+        let &ShaderUse { shader: id, variant, raster, mesh } = used;
+        let Backend { factory, meshes, .. } = self.backend;
+        let shader = &self.resources.shaders[id];
+        let layout = mesh.map_or(VertexLayout::default(), |mesh| meshes[mesh].buffers.layout);
+        let key = PipelineKey::new(shader, variant, attachments, &self.view.target, layout, raster);
+        let is_ordered = self.orders.iter().any(|order| order.id == id && order.key == key);
+        if !is_ordered && !factory.has_pipeline(id, shader, &key)? {
+            let pass = factory.passes.get(attachments.pass())?;
+            self.orders.push(Order { id, shader: Arc::downgrade(shader), key, pass });
+        }
+        Ok(())
     }
 
-    fn prepare_depth(&mut self, view: &ResolvedView) -> Result<DepthView> {
-        let depth = match view.target.depth {
-            Some(_) => Image::Depth(view.target_key),
-            None => self.prepare_transient(view, transients::depth_buffer(&view.target))?,
+    fn copier(&mut self, copier: Copier, attachments: Attachments) -> Result<()> {
+        let Copier { shader, variant } = copier;
+        self.order(&ShaderUse { shader, variant, raster: Raster::FLAT, mesh: None }, attachments)
+    }
+
+    fn copier_in_waves(&mut self, copier: Copier) -> Result<()> {
+        self.wave_attachments().try_for_each(|wave| self.copier(copier, wave))
+    }
+
+    /// Those of a wave without depth, and of one with it.
+    fn wave_attachments(&self) -> impl Iterator<Item = Attachments> + use<> {
+        let target = &self.backend.images[Image::Target(self.view.target_key)];
+        let deep = self.depth.map(|depth| target.attachments(Some(depth)));
+        [target.attachments(None)].into_iter().chain(deep)
+    }
+
+    fn transient(&mut self, spec: ImageSpec<'static>) -> Result<Image> {
+        self.transients(&[spec]).map(|()| Image::Transient(0))
+    }
+
+    /// They are numbered in their order.
+    fn transients(&mut self, specs: &[ImageSpec<'static>]) -> Result<()> {
+        let Backend { images, factory, .. } = self.backend;
+        images.transients.lend(factory, specs, self.view.target.size)
+    }
+
+    fn depth_buffer(&mut self) -> Result<DepthView> {
+        let depth = match self.view.target.depth {
+            Some(_) => Image::Depth(self.view.target_key),
+            None => self.transient(transients::depth_buffer(&self.view.target))?,
         };
-        Ok(self.images[depth].as_depth())
+        Ok(self.backend.images[depth].as_depth())
     }
 
-    /// The framebuffers and passes of waves on `image`, with `depth` and without.
-    fn prepare_waves(&mut self, image: Image, depth: Option<DepthView>) -> Result<()> {
-        let image = &mut self.images[image];
-        let passes = &mut self.factory.passes;
-        image.framebuffer(passes, None)?;
-        image.framebuffer(passes, depth)?;
-        for load in [Load::Keep, Load::Discard] {
-            for depth in [None, depth] {
-                passes.prepare(PassKey { load, ..image.attachments(depth).pass() })?;
+    /// The framebuffers of `image` and the passes with these loads, without depth and with `depth`.
+    fn passes_on(&mut self, image: Image, depth: Option<DepthView>, loads: &[Load]) -> Result<()> {
+        let Backend { images, factory, .. } = self.backend;
+        let image = &mut images[image];
+        for depth in [None, depth] {
+            image.framebuffer(&mut factory.passes, depth)?;
+            for &load in loads {
+                factory.passes.prepare(PassKey { load, ..image.attachments(depth).pass() })?;
             }
         }
         Ok(())
     }
 
-    fn prepare_blend_image(&mut self, view: &ResolvedView, depth: Option<DepthView>) -> Result<()> {
-        let image = self.prepare_transient(view, transients::blend_image(&view.target))?;
-        let image = &mut self.images[image];
-        let passes = &mut self.factory.passes;
-        for depth in [None, depth] {
-            image.framebuffer(passes, depth)?;
-            passes.prepare(PassKey { load: Load::Clear, ..image.attachments(depth).pass() })?;
+    fn waves_on(&mut self, image: Image) -> Result<()> {
+        self.passes_on(image, self.depth, &[Load::Keep, Load::Discard])
+    }
+
+    /// What brings the whole picture from the source, or from the working image.
+    fn picture_copiers(&mut self) -> Result<()> {
+        let (resources, view) = (self.resources, self.view);
+        let Some(source) = view.source else { return Ok(()) };
+        for from in [&resources.targets[source.key], &view.target] {
+            if !from.is_multisampled() {
+                self.copier_in_waves(resources.copiers.color(from, &view.target, CopyTo::SamePlace))?;
+            }
         }
         Ok(())
     }
 
-    fn prepare_screen_copy(
-        &mut self,
-        resources: &Resources,
-        view: &ResolvedView,
-        depth: Option<DepthView>,
-    ) -> Result<()> {
-        if !view.has_readable_screen() {
+    fn working_image(&mut self) -> Result<()> {
+        let is_read_there = self.survey.reads_screen && !self.view.target.is_readable();
+        if !may_use_working_image(self.view) || !(self.survey.may_flip || is_read_there) {
             return Ok(());
         }
+        let image = self.transient(transients::working_image(&self.view.target))?;
+        self.waves_on(image)
+    }
+
+    fn blend_image(&mut self) -> Result<()> {
+        let image = self.transient(transients::blend_image(&self.view.target))?;
+        self.passes_on(image, self.depth, &[Load::Clear])
+    }
+
+    fn screen_copy(&mut self) -> Result<()> {
+        let (resources, view) = (self.resources, self.view);
+        if !self.survey.reads_screen || !view.has_readable_screen() {
+            return Ok(());
+        }
+        let target = &view.target;
         let copy = match view.screen_copy {
             Some(lent) => Image::Target(lent.key),
-            None => {
-                self.prepare_transient(view, transients::screen_copy(&view.target, view.size))?
-            }
+            None => self.transient(transients::screen_copy(target, view.size))?,
         };
-        if can_flip(view) && can_draw_on_copy(view, resources) {
-            self.prepare_waves(copy, depth)?;
+        if self.survey.may_flip && can_flip(view) && can_draw_on_copy(view, resources) {
+            self.waves_on(copy)?;
         }
         let source = view.source.map(|source| &resources.targets[source.key]);
-        let target = &view.target;
         let is_sampled = target.is_readable() && !target.has(Usage::TRANSFER_SRC);
         for from in source.into_iter().chain(is_sampled.then_some(target)) {
-            let copier = resources.copiers.color(from, target, CopyTo::Origin);
-            self.prepare_copy_pass(resources, view, copy, copier)?;
+            self.copy_pass(copy, resources.copiers.color(from, target, CopyTo::Origin))?;
         }
         Ok(())
     }
 
-    fn prepare_copy_pass(
-        &mut self,
-        resources: &Resources,
-        view: &ResolvedView,
-        to: Image,
-        copier: Copier,
-    ) -> Result<()> {
-        self.images[to].framebuffer(&mut self.factory.passes, None)?;
-        let attachments = self.images[to].attachments(None);
-        self.factory.passes.get(PassKey { load: Load::Discard, ..attachments.pass() })?;
-        self.prepare_copier(resources, view, attachments, copier)
+    fn depth_copy(&mut self, mode: CopyMode) -> Result<()> {
+        let target = &self.view.target;
+        let is_read = self.survey.reads_depth && target.depth.is_none_or(|it| it.is_readable());
+        let is_read_in_place =
+            mode == CopyMode::Planned && !target.is_multisampled() && !self.survey.writes_depth();
+        if !is_read || is_read_in_place {
+            return Ok(());
+        }
+        let copy = self.transient(transients::depth_copy(self.view.viewport().max.as_uvec2()))?;
+        self.copy_pass(copy, self.resources.copiers.depth(target.samples))
     }
 
-    fn prepare_copier(
-        &mut self,
-        resources: &Resources,
-        view: &ResolvedView,
-        attachments: Attachments,
-        copier: Copier,
-    ) -> Result<()> {
-        let shader = &resources.shaders[copier.shader];
-        let key = PipelineKey::new(
-            shader,
-            copier.variant,
-            attachments,
-            &view.target,
-            VertexLayout::default(),
-            Raster::FLAT,
-        );
-        self.factory.pipeline(copier.shader, shader, key).map(drop)
+    fn copy_pass(&mut self, to: Image, copier: Copier) -> Result<()> {
+        self.passes_on(to, None, &[Load::Discard])?;
+        self.copier(copier, self.backend.images[to].attachments(None))
+    }
+
+    fn scratch_images(&mut self) -> Result<()> {
+        let Survey { scratch_images: count, scratch_size, .. } = *self.survey;
+        self.transients(&vec![transients::scratch(scratch_size); count])?;
+        (0..count as u32).try_for_each(|number| {
+            self.passes_on(Image::Transient(number), None, &[Load::Discard, Load::Clear])
+        })
     }
 }

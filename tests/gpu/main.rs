@@ -51,6 +51,7 @@ mod trail_batches;
 mod transform;
 mod turned;
 mod vertex_stages;
+mod warm_up;
 mod water_looks;
 mod whirlpool_surface;
 mod world;
