@@ -18,6 +18,8 @@ pub const VIEW_BLOCK: u32 = 0;
 pub const SCREEN: u32 = 1;
 /// The copy of the depth buffer.
 pub const DEPTH: u32 = 2;
+/// The sampler that blends four pixels of either.
+pub(crate) const LINEAR_PIXEL_SAMPLER: u32 = 3;
 /// The sampler that takes the nearest pixel of either.
 pub(crate) const NEAREST_PIXEL_SAMPLER: u32 = 4;
 /// Where a block of parameters is when it is too large for push constants.
@@ -155,7 +157,7 @@ const NAMED: [Binding; 9] = [
     row(VIEW_BLOCK, "ashfx_view", Content::View),
     row(SCREEN, "ashfx_screen_copy", Content::Screen),
     row(DEPTH, "ashfx_depth_copy", Content::Depth),
-    row(3, "ashfx_pixel_linear_sampler", Content::PixelSampler(Filter::LINEAR)),
+    row(LINEAR_PIXEL_SAMPLER, "ashfx_pixel_linear_sampler", Content::PixelSampler(Filter::LINEAR)),
     row(
         NEAREST_PIXEL_SAMPLER,
         "ashfx_pixel_nearest_sampler",

@@ -77,7 +77,7 @@ mod varyings;
 #[cfg(feature = "link")]
 pub use {
     depth_samples::with_depth_as_stored,
-    epilogue::{Epilogue, FadedOn, FadedOutput, LightOutput, with_fade},
+    epilogue::{Epilogue, FadedOn, FadedOutput, LightOutput, Mark, Stored, with_fade, with_mark},
     fingerprint::fingerprint,
     module::Scalar,
     opaque_uniforms::with_opaque_uniforms,

@@ -2,7 +2,7 @@
 
 use std::{mem::offset_of, sync::Arc};
 
-use spirv::{BuiltIn, Decoration, Dim, GlslStd450Op as Glsl, ImageOperands, Op, StorageClass};
+use spirv::{Dim, GlslStd450Op as Glsl, ImageOperands, Op, StorageClass};
 
 use super::{
     ALPHA, Epilogue,
@@ -116,7 +116,7 @@ impl Fader {
             depth: bound(image, DEPTH),
             sampler: bound(types.sampler, NEAREST_PIXEL_SAMPLER),
             block: code.declare_block(epilogue.first_decoration, DRAW_BLOCK, &members),
-            position: position(epilogue, module, code)?,
+            position: super::position(module, code, epilogue.output.vector)?,
             math,
             on,
             types,
@@ -295,25 +295,4 @@ impl Fader {
         };
         code.add(Op::CompositeInsert, math.vector, &[alpha, converted, ALPHA])
     }
-}
-
-/// The module's `gl_FragCoord`, or else a new one.
-fn position(epilogue: &Epilogue, module: &Module, code: &mut Writer) -> Option<u32> {
-    const INPUT: u32 = StorageClass::Input as u32;
-    if let Some(own) = super::own_position(module) {
-        return Some(own);
-    }
-    let main = module.main.as_ref()?;
-    let entry = module.all(Op::EntryPoint).find(|it| it.operands.get(1) == Some(&main.function))?;
-    let pointer = code.declare(Op::TypePointer, &[INPUT, epilogue.output.vector]);
-    let variable = code.add(Op::Variable, pointer, &[INPUT]);
-    let built_in = [variable, Decoration::BuiltIn as u32, BuiltIn::FragCoord as u32];
-    code.rewrite.insert_before(epilogue.first_decoration, Op::Decorate, &built_in);
-    code.rewrite.remove(entry.index);
-    code.rewrite.insert_before(
-        entry.index,
-        Op::EntryPoint,
-        &[entry.operands, &[variable]].concat(),
-    );
-    Some(variable)
 }

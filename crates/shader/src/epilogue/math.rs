@@ -40,10 +40,13 @@ pub(super) struct Math {
 
 impl Math {
     pub fn declare(epilogue: &Epilogue, code: &mut Writer) -> Self {
-        let glsl = code.rewrite.glsl_functions(epilogue.imports_end);
-        let Epilogue { output, declarations_end, .. } = *epilogue;
-        let (float, vector) = (output.float, output.vector);
-        Self { glsl, float, vector, booleans: OnceCell::new(), declarations_end }
+        Self::with_types(code, epilogue.imports_end, epilogue.output.float, epilogue.output.vector)
+    }
+
+    /// `code` is at the end of the declarations.
+    pub fn with_types(code: &mut Writer, imports_end: usize, float: u32, vector: u32) -> Self {
+        let glsl = code.rewrite.glsl_functions(imports_end);
+        Self { glsl, float, vector, booleans: OnceCell::new(), declarations_end: code.before }
     }
 
     fn constant(&self, code: &mut Writer, op: Op, of_type: u32, operands: &[u32]) -> u32 {
@@ -73,13 +76,13 @@ impl Math {
     }
 
     /// `function(vector, vec4(number))`.
-    fn with(&self, code: &mut Writer, function: Glsl, vector: u32, number: f32) -> u32 {
+    pub fn with(&self, code: &mut Writer, function: Glsl, vector: u32, number: f32) -> u32 {
         let number = self.numbers(code, [number; 4]);
         self.call(code, self.vector, function, &[vector, number])
     }
 
     /// `vector * factor + term`.
-    fn affine(&self, code: &mut Writer, vector: u32, factor: f32, term: f32) -> u32 {
+    pub fn affine(&self, code: &mut Writer, vector: u32, factor: f32, term: f32) -> u32 {
         let [factor, term] = [factor, term].map(|it| self.numbers(code, [it; 4]));
         self.call(code, self.vector, Glsl::Fma, &[vector, factor, term])
     }
@@ -121,6 +124,21 @@ impl Math {
             holds = code.add(Op::CompositeConstruct, booleans, &[holds; 4]);
         }
         code.add(Op::Select, result_type, &[holds, yes, no])
+    }
+
+    /// The greatest of red, green and blue.
+    pub fn brightest(&self, code: &mut Writer, color: u32) -> u32 {
+        let [red, green, blue] = [0, 1, 2].map(|channel| self.part(code, color, channel));
+        let of_two = self.call(code, self.float, Glsl::FMax, &[red, green]);
+        self.call(code, self.float, Glsl::FMax, &[of_two, blue])
+    }
+
+    /// `ashfx_encode`.
+    pub fn encode_srgb(&self, code: &mut Writer, light: u32) -> u32 {
+        let above_toe = self.with(code, Glsl::FMax, light, 0.003_130_8);
+        let power = self.with(code, Glsl::Pow, above_toe, 1.0 / 2.4);
+        let parts = [self.affine(code, power, 1.055, -0.055), self.affine(code, light, 12.92, 0.0)];
+        self.call(code, self.vector, Glsl::FMin, &parts)
     }
 
     /// From PQ values to shares of PQ's brightest, with the same primaries.

@@ -2,13 +2,16 @@
 
 mod fade;
 mod light;
+mod mark;
 mod math;
+mod taps;
 
 use spirv::{BuiltIn, Decoration, ImageOperands, Op, StorageClass};
 
 pub use self::{
     fade::{FadedOn, FadedOutput, with_fade},
     light::LightOutput,
+    mark::{Mark, Stored, with_mark},
 };
 use crate::{
     ParsedStage, bindings,
@@ -100,7 +103,7 @@ impl Epilogue {
             code.before = index;
             let color = code.add(Op::Load, self.output.vector, &[self.output.variable]);
             let changed = change(&mut code, color);
-            code.rewrite.insert_before(index, Op::Store, &[self.output.variable, changed]);
+            code.store(self.output.variable, changed);
         }
         code.rewrite.words()
     }
@@ -150,4 +153,25 @@ impl Screen {
 fn own_position(module: &Module) -> Option<u32> {
     let is_position = |id: &u32| module.annotations.built_in(*id) == Some(BuiltIn::FragCoord);
     module.main.as_ref()?.interface.iter().copied().find(is_position)
+}
+
+/// The module's `gl_FragCoord`, or else a new one. `vector` is the type `vec4`.
+fn position(module: &Module, code: &mut Writer, vector: u32) -> Option<u32> {
+    const INPUT: u32 = StorageClass::Input as u32;
+    if let Some(own) = own_position(module) {
+        return Some(own);
+    }
+    let main = module.main.as_ref()?;
+    let entry = module.all(Op::EntryPoint).find(|it| it.operands.get(1) == Some(&main.function))?;
+    let pointer = code.declare(Op::TypePointer, &[INPUT, vector]);
+    let variable = code.add(Op::Variable, pointer, &[INPUT]);
+    let built_in = [variable, Decoration::BuiltIn as u32, BuiltIn::FragCoord as u32];
+    code.rewrite.insert_before(module.all(Op::Decorate).next()?.index, Op::Decorate, &built_in);
+    code.rewrite.remove(entry.index);
+    code.rewrite.insert_before(
+        entry.index,
+        Op::EntryPoint,
+        &[entry.operands, &[variable]].concat(),
+    );
+    Some(variable)
 }

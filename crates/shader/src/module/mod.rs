@@ -131,6 +131,11 @@ impl Module {
         self.words[VERSION_WORD]
     }
 
+    /// The index after that of its last instruction.
+    pub fn end(&self) -> usize {
+        self.spans.len()
+    }
+
     pub fn instruction(&self, index: usize) -> Instruction<'_> {
         let Span { op, words } = &self.spans[index];
         Instruction { index, op: *op, operands: &self.words[words.start + 1..words.end] }

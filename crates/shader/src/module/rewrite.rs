@@ -91,6 +91,7 @@ impl Rewrite {
             let replacement = self.replacements.get(&index).map(Vec::as_slice);
             words.extend_from_slice(replacement.unwrap_or(&original[span.words.clone()]));
         }
+        words.extend(self.insertions.get(&self.module.end()).into_iter().flatten());
         words
     }
 }

@@ -19,6 +19,10 @@ impl Writer {
         id
     }
 
+    pub fn store(&mut self, variable: u32, value: u32) {
+        self.rewrite.insert_before(self.before, Op::Store, &[variable, value]);
+    }
+
     /// The module's own type, since SPIR-V forbids a second, or else a new one.
     pub fn type_id(&mut self, op: Op, operands: &[u32]) -> u32 {
         let own = self.rewrite.module().all(op).find_map(|it| match it.operands {
