@@ -1,22 +1,24 @@
 //! One player inside an engine's frame: lit geometry and glass in an RGBA16F target with reversed Z,
-//! which is then tone mapped. docs/3d.md walks through it.
+//! which then has TAA and is tone mapped. docs/3d.md walks through it.
 
 mod fighter;
 mod level;
 mod renderer;
+mod taa;
 mod textures;
 
 use std::process::ExitCode;
 
 use anyhow::Result;
 use ashfx::{
-    Camera, Clip, Cloak, Cull, Dissolve, Easing, Ending, ImageState, Layer, Manga, Part, Place,
+    Camera, Clip, Cloak, Cull, Dissolve, Easing, Ending, Layer, Manga, Part, Place,
     PlaybackId, Player, Script, Tween, Whirlpool,
     glam::{Mat4, Quat, Vec2, Vec3, Vec3Swizzles, Vec4, camera::rh, vec2, vec3},
 };
 use fighter::Fighter;
-use host::{Controls, Example, Frame, Input, Mesh, Setup};
-use renderer::{Object, Viewpoint, World, WorldRenderer};
+use host::{Controls, Example, Frame, Input, Key, Mesh, Setup};
+use renderer::{Object, Turn, Viewpoint, World, WorldRenderer};
+use taa::Switches;
 
 /// The fight repeats after this many seconds.
 const ROUND: f64 = 6.0;
@@ -31,6 +33,18 @@ const BLASTS: [(f64, Vec3, f32); 5] = [
 ];
 /// How far from the funnel's middle the boat tries to stay.
 const BOAT_ORBIT: f32 = 4.0;
+
+#[derive(clap::Parser)]
+struct Arguments {
+    /// Start without temporal antialiasing
+    #[arg(long)]
+    no_taa: bool,
+    /// Start without the reactive mask, so that the TAA smears the effects
+    #[arg(long)]
+    no_mask: bool,
+    #[command(flatten)]
+    host: host::Options,
+}
 
 struct Arena {
     renderer: WorldRenderer,
@@ -54,7 +68,7 @@ struct Arena {
 }
 
 impl Arena {
-    fn new(Setup { gpu, pass, fx }: Setup<'_>) -> Result<Self> {
+    fn new(Setup { gpu, pass, fx }: Setup<'_>, switches: Switches) -> Result<Self> {
         let water = Whirlpool::new(-1.0 * Vec3::Y, Vec2::splat(2.0 * level::POOL_RADIUS))
             .scale(level::POOL_RADIUS / 5.0)
             .depth(2.0)
@@ -73,7 +87,7 @@ impl Arena {
         let pool = Clip::new(Script::new(1.0).ending(Ending::Hold).layer(Layer::new(water)))?;
         player.fire_clip(0.0, &pool, Place::default())?;
         Ok(Self {
-            renderer: WorldRenderer::new(gpu, pass, fx)?,
+            renderer: WorldRenderer::new(gpu, pass, fx, switches)?,
             stonework: Mesh::new(gpu, &level::stonework())?,
             dummy: Mesh::new(gpu, &level::dummy())?,
             boat: Mesh::new(gpu, &level::boat())?,
@@ -95,6 +109,8 @@ impl Arena {
     }
 
     fn steer(&mut self, input: &Input) -> Viewpoint {
+        self.renderer.switches.has_taa ^= input.keys.contains(&Key::T);
+        self.renderer.switches.has_mask ^= input.keys.contains(&Key::M);
         if input.is_touched {
             self.is_hiding ^= input.clicks.len() % 2 == 1;
         } else {
@@ -189,7 +205,7 @@ impl Arena {
 
 impl Example for Arena {
     const TITLE: &str = "Arena";
-    const CONTROLS: Controls = &[("Click", "cloak or uncloak"), ("Right drag", "orbit")];
+    const CONTROLS: Controls = &[("Click", "cloak or uncloak"), ("Right drag", "orbit"), ("T, M", "TAA, its mask")];
 
     fn draw(&mut self, frame: &mut Frame<'_>) -> Result<()> {
         let input = frame.input;
@@ -208,7 +224,7 @@ impl Example for Arena {
             Object::new(&self.boat, boat_position).turned(boat_rotation),
             Object::new(self.fighter.mesh(), stance).dissolving(dissolve),
         ];
-        let world = World { viewpoint, flash: flash(round_time) };
+        let world = World { viewpoint: self.renderer.begin(frame, viewpoint)?, flash: flash(round_time) };
 
         let (renderer, player, camera) = (&mut self.renderer, &self.player, viewpoint.camera);
         let glass = viewpoint.eye.distance(level::PANE);
@@ -216,10 +232,10 @@ impl Example for Arena {
         let in_front = player.part(Part::Distances { near: 0.0, far: glass });
 
         renderer.draw_opaque(frame, &world, &props)?;
-        renderer.draw_effects(frame, camera, &behind, ImageState::COLOR_ATTACHMENT)?;
+        renderer.draw_effects(frame, world.viewpoint.camera, &behind, Turn::First)?;
         renderer.draw_glass(frame, &world, &Object::new(&self.pane, level::PANE))?;
-        renderer.draw_effects(frame, camera, &in_front, ImageState::SHADER_READ)?;
-        renderer.tone_map(frame)?;
+        renderer.draw_effects(frame, world.viewpoint.camera, &in_front, Turn::Last)?;
+        renderer.present(frame, camera)?;
         // The manga frame picks its ink and paper from the finished picture.
         frame.effects_in_3d(camera, |effects| {
             effects.draw(&player.part(Part::Screen))?;
@@ -240,5 +256,6 @@ fn flash(round_time: f64) -> Vec4 {
 }
 
 fn main() -> ExitCode {
-    host::run(clap::Parser::parse(), Arena::new)
+    let Arguments { no_taa, no_mask, host } = clap::Parser::parse();
+    host::run(host, |setup| Arena::new(setup, Switches { has_taa: !no_taa, has_mask: !no_mask }))
 }

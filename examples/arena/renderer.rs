@@ -1,4 +1,4 @@
-//! The engine's side: an HDR target with reversed Z, a lit material, a sky, glass and a tone mapper.
+//! The engine's side: an HDR target with reversed Z, a lit material, a sky, glass, TAA and a tone mapper.
 
 use std::rc::Rc;
 
@@ -11,19 +11,14 @@ use ashfx::{
 };
 use host::{
     Attachments, DepthOrder, Frame, Gpu, Image, Mesh, Owned, Pass, Pipeline, PipelineDesc,
-    STALE_DEPTH,
 };
 
-use crate::textures::{self, Texture};
+use crate::{taa::{History, Switches, Taa}, textures::{self, STALE, Texture}};
 
 const HDR_FORMAT: vk::Format = vk::Format::R16G16B16A16_SFLOAT;
+const MASK_FORMAT: vk::Format = vk::Format::R8_UNORM;
 const EXPOSURE: f32 = 0.9;
-/// The HDR image before the opaque pass. The frame before may still be tone mapping it.
-const STALE_COLOR: ImageState = ImageState::new(
-    vk::ImageLayout::UNDEFINED,
-    ImageState::SHADER_READ.stage(),
-    vk::AccessFlags::empty(),
-);
+const NOT_BEGUN: &str = "`begin` comes first";
 
 #[derive(Clone, Copy)]
 pub struct Viewpoint {
@@ -96,12 +91,25 @@ struct HdrTarget {
     id: TargetId,
     attachments: Attachments,
     color: Texture,
-    _depth_view: Owned<vk::ImageView>,
-    depth: Image,
+    depth: Texture,
+    mask_id: TargetId,
+    mask: Texture,
+    history: History,
+}
+
+/// Which of a frame's two recordings on the HDR image.
+#[derive(Clone, Copy)]
+pub enum Turn {
+    /// It clears the mask, and leaves all images as attachments.
+    First,
+    /// It adds to the mask, and leaves all images for the TAA to sample.
+    Last,
 }
 
 pub struct WorldRenderer {
+    pub switches: Switches,
     target: Option<HdrTarget>,
+    taa: Taa,
     lit: Pipeline,
     sky: Pipeline,
     glass: Pipeline,
@@ -115,7 +123,7 @@ pub struct WorldRenderer {
 }
 
 impl WorldRenderer {
-    pub fn new(gpu: &Rc<Gpu>, window_pass: &Pass, fx: &mut Renderer) -> Result<Self> {
+    pub fn new(gpu: &Rc<Gpu>, window_pass: &Pass, fx: &mut Renderer, switches: Switches) -> Result<Self> {
         let pass =
             Pass::with_formats(gpu, HDR_FORMAT, window_pass.depth_format, DepthOrder::Reversed)?;
         let set_layout = textures::set_layout(gpu)?;
@@ -147,7 +155,9 @@ impl WorldRenderer {
         // SAFETY: it rests in `SHADER_READ`, and is dropped after the last frame has finished.
         let lent = unsafe { TextureDesc::view(*noise.view, noise.image.info.format) };
         Ok(Self {
+            switches,
             target: None,
+            taa: Taa::new(gpu, HDR_FORMAT, *set_layout)?,
             lit: Pipeline::new(gpu, &pass, &lit)?,
             sky: Pipeline::new(gpu, &pass, &screen(include_str!("sky.frag"), size_of::<Mat4>()))?,
             glass: Pipeline::new(gpu, &pass, &glass)?,
@@ -169,14 +179,22 @@ impl WorldRenderer {
         self.noise_id
     }
 
+    /// Fits the images to the window, and returns `viewpoint` with this frame's jitter.
+    pub fn begin(&mut self, frame: &mut Frame<'_>, viewpoint: Viewpoint) -> Result<Viewpoint> {
+        self.resize(frame.fx, frame.input.size.as_uvec2())?;
+        Ok(match self.switches.has_taa {
+            true => Viewpoint { camera: self.target()?.history.jittered(viewpoint.camera), ..viewpoint },
+            false => viewpoint,
+        })
+    }
+
     /// Draws the objects and the sky, and leaves both images as attachments.
     pub fn draw_opaque(
-        &mut self,
-        frame: &mut Frame<'_>,
+        &self,
+        frame: &Frame<'_>,
         world: &World,
         objects: &[Object<'_>],
     ) -> Result<()> {
-        self.resize(frame.fx, frame.input.size.as_uvec2())?;
         let (target, commands) = (self.target()?, frame.commands());
         // SAFETY: the buffer is outside a pass, and the barriers put both images in their states.
         // Each pipeline was made for this pass and these constants.
@@ -185,23 +203,23 @@ impl WorldRenderer {
                 commands,
                 &target.color.image,
                 Aspect::COLOR,
-                STALE_COLOR,
+                STALE,
                 ImageState::COLOR_ATTACHMENT,
             );
             host::transition(
                 commands,
-                &target.depth,
+                &target.depth.image,
                 Aspect::DEPTH,
-                STALE_DEPTH,
+                STALE,
                 ImageState::DEPTH_ATTACHMENT,
             );
             self.opaque_pass.record(commands, &target.attachments, || {
-                self.lit.bind(commands, Some(self.noise.set));
+                self.lit.bind(commands, &[self.noise.set]);
                 for object in objects {
                     self.lit.push(commands, &object.constants(world));
                     self.lit.draw(commands, object.mesh);
                 }
-                self.sky.bind(commands, None);
+                self.sky.bind(commands, &[]);
                 self.sky.push(commands, &world.viewpoint.camera.view_projection().inverse());
                 self.gpu.device.cmd_draw(commands, 3, 1, 0, 0);
             });
@@ -209,23 +227,30 @@ impl WorldRenderer {
         Ok(())
     }
 
-    /// One `ashfx` recording on the HDR image, which it leaves in `exit`.
+    /// One `ashfx` recording on the HDR image.
     pub fn draw_effects(
         &self,
         frame: &mut Frame<'_>,
         camera: Camera,
         effects: &impl Effect,
-        exit: ImageState,
+        turn: Turn,
     ) -> Result<()> {
-        let view = View::new(self.target()?.id)
-            .camera(camera)
-            .depth_states(ImageState::DEPTH_ATTACHMENT, ImageState::DEPTH_ATTACHMENT);
+        let (color, depth) = (ImageState::COLOR_ATTACHMENT, ImageState::DEPTH_ATTACHMENT);
+        let (mask_entry, exit, depth_exit) = match turn {
+            Turn::First => (STALE, color, depth),
+            Turn::Last => (color, ImageState::SHADER_READ, ImageState::SHADER_READ),
+        };
+        let target = self.target()?;
+        let mut view = View::new(target.id).camera(camera).depth_states(depth, depth_exit);
+        if self.switches.has_taa && self.switches.has_mask {
+            view = view.reactive_mask(target.mask_id, mask_entry, exit);
+        }
         let commands = frame.commands();
         let mut recording = frame.begin(view, frame.input.time)?;
         recording.draw(effects)?;
         // SAFETY: the buffer is outside a pass, and the engine's passes leave both images as
         // attachments.
-        unsafe { recording.record(commands, ImageState::COLOR_ATTACHMENT, exit) }?;
+        unsafe { recording.record(commands, color, exit) }?;
         Ok(())
     }
 
@@ -236,7 +261,7 @@ impl WorldRenderer {
         // pipeline was made for a compatible pass and these constants.
         unsafe {
             self.glass_pass.record(commands, &target.attachments, || {
-                self.glass.bind(commands, None);
+                self.glass.bind(commands, &[]);
                 self.glass.push(commands, &pane.constants(world));
                 self.glass.draw(commands, pane.mesh);
             });
@@ -244,11 +269,20 @@ impl WorldRenderer {
         Ok(())
     }
 
-    pub fn tone_map(&self, frame: &mut Frame<'_>) -> Result<()> {
-        let picture = self.target()?.color.set;
+    /// Antialiases the picture and tone maps it to the window. `camera` has no jitter.
+    pub fn present(&mut self, frame: &mut Frame<'_>, camera: Camera) -> Result<()> {
+        let HdrTarget { color, depth, mask, history, .. } = self.target.as_mut().context(NOT_BEGUN)?;
+        let Switches { has_taa, has_mask } = self.switches;
+        let picture = if has_taa {
+            // SAFETY: the buffer is outside a pass, and the last recording left all in `SHADER_READ`.
+            unsafe { self.taa.resolve(frame.commands(), history, camera, [color, depth, mask], has_mask) }
+        } else {
+            history.forget();
+            color.set
+        };
         // SAFETY: the pipeline was made for the window's pass, and the picture is in `SHADER_READ`.
         frame.pass(|commands| unsafe {
-            self.tone_map.bind(commands, Some(picture));
+            self.tone_map.bind(commands, &[picture]);
             self.tone_map.push(commands, &EXPOSURE);
             self.gpu.device.cmd_draw(commands, 3, 1, 0, 0);
         });
@@ -256,33 +290,38 @@ impl WorldRenderer {
     }
 
     fn target(&self) -> Result<&HdrTarget> {
-        self.target.as_ref().context("the opaque pass comes first")
+        self.target.as_ref().context(NOT_BEGUN)
     }
 
     fn resize(&mut self, fx: &mut Renderer, size: UVec2) -> Result<()> {
         let gpu = &self.gpu;
         if let Some(old) = &self.target {
-            if old.depth.size() == size {
+            if old.color.image.size() == size {
                 return Ok(());
             }
             gpu.wait_idle()?;
             fx.remove_target(old.id)?;
+            fx.remove_target(old.mask_id)?;
         }
         let color = Image::info(HDR_FORMAT, size).usage(TargetDesc::USAGE | Usage::SAMPLED);
         let color = Texture::new(gpu, *self.set_layout, Image::new(gpu, color)?)?;
         // With `SAMPLED`, what stands in front of a refraction stays out of it.
         let usage = Usage::DEPTH_STENCIL_ATTACHMENT | Usage::SAMPLED;
         let depth = Image::new(gpu, Image::info(self.opaque_pass.depth_format, size).usage(usage))?;
-        let depth_view = depth.view(Aspect::DEPTH)?;
-        let extent = depth.extent();
-        let desc = TargetDesc::new(color.image.handle, HDR_FORMAT, extent, color.image.info.usage)
-            .depth(DepthDesc::new(depth.handle, depth.info.format, usage))
+        let depth = Texture::new(gpu, *self.set_layout, depth)?;
+        let mask = Image::info(MASK_FORMAT, size).usage(Usage::COLOR_ATTACHMENT | Usage::SAMPLED);
+        let mask = Texture::at_rest(gpu, *self.set_layout, mask)?;
+        let extent = color.image.extent();
+        let describe = |it: &Image| TargetDesc::new(it.handle, it.info.format, extent, it.info.usage);
+        let desc = describe(&color.image)
+            .depth(DepthDesc::new(depth.image.handle, depth.image.info.format, usage))
             .reversed_z(true);
         // SAFETY: the images are as described, and are kept until their frames have finished.
-        let (id, attachments) = unsafe {
-            (fx.add_target(&desc)?, self.opaque_pass.attach([*color.view, *depth_view], extent)?)
+        let (id, mask_id, attachments) = unsafe {
+            (fx.add_target(&desc)?, fx.add_target(&describe(&mask.image))?, self.opaque_pass.attach(&[*color.view, *depth.view], extent)?)
         };
-        self.target = Some(HdrTarget { id, attachments, color, _depth_view: depth_view, depth });
+        let history = self.taa.new_history(size)?;
+        self.target = Some(HdrTarget { id, attachments, color, depth, mask_id, mask, history });
         Ok(())
     }
 }

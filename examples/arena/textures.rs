@@ -11,6 +11,12 @@ use ashfx::{Cloak, ImageState, glam::UVec2};
 use host::{Buffer, Gpu, Image, Owned};
 
 const KIND: vk::DescriptorType = vk::DescriptorType::COMBINED_IMAGE_SAMPLER;
+/// An image whose contents are not needed. The frame before may still be sampling it.
+pub const STALE: ImageState = ImageState::new(
+    vk::ImageLayout::UNDEFINED,
+    ImageState::SHADER_READ.stage(),
+    vk::AccessFlags::empty(),
+);
 
 /// The layout of a set with one texture.
 pub fn set_layout(gpu: &Rc<Gpu>) -> Result<Owned<vk::DescriptorSetLayout>> {
@@ -28,7 +34,7 @@ pub fn set_layout(gpu: &Rc<Gpu>) -> Result<Owned<vk::DescriptorSetLayout>> {
     })
 }
 
-/// An image in a descriptor set, bilinear and repeated. Drop it only when the GPU has finished.
+/// An image in a descriptor set, repeated, and bilinear unless it is depth. Drop it only when the GPU has finished.
 pub struct Texture {
     pub set: vk::DescriptorSet,
     _pool: Owned<vk::DescriptorPool>,
@@ -38,12 +44,25 @@ pub struct Texture {
 }
 
 impl Texture {
+    /// A new colour image in `SHADER_READ`, so that it can be bound before it is drawn on.
+    pub fn at_rest(gpu: &Rc<Gpu>, layout: vk::DescriptorSetLayout, info: vk::ImageCreateInfo<'static>) -> Result<Self> {
+        let image = Image::new(gpu, info)?;
+        // SAFETY: `run` is recording, and any image can leave `UNDEFINED`.
+        gpu.run(|commands| unsafe {
+            host::transition(commands, &image, Aspect::COLOR, STALE, ImageState::SHADER_READ);
+            Ok(())
+        })?;
+        Self::new(gpu, layout, image)
+    }
+
     pub fn new(gpu: &Rc<Gpu>, layout: vk::DescriptorSetLayout, image: Image) -> Result<Self> {
         let (device, layouts) = (&gpu.device, [layout]);
-        let view = image.view(Aspect::COLOR)?;
-        let sampler = vk::SamplerCreateInfo::default()
-            .mag_filter(vk::Filter::LINEAR)
-            .min_filter(vk::Filter::LINEAR);
+        let (aspect, filter) = match image.info.usage.contains(Usage::DEPTH_STENCIL_ATTACHMENT) {
+            true => (Aspect::DEPTH, vk::Filter::NEAREST),
+            false => (Aspect::COLOR, vk::Filter::LINEAR),
+        };
+        let view = image.view(aspect)?;
+        let sampler = vk::SamplerCreateInfo::default().mag_filter(filter).min_filter(filter);
         let sizes = [vk::DescriptorPoolSize { ty: KIND, descriptor_count: 1 }];
         let pool = vk::DescriptorPoolCreateInfo::default().max_sets(1).pool_sizes(&sizes);
         // SAFETY: the pool holds one set of this layout, and the result keeps all that the set names.

@@ -1,7 +1,7 @@
 //! The clock, and what the user does to the picture.
 
 use ashfx::glam::Vec2;
-use egui::{Event, MouseWheelUnit, PointerButton, Pos2};
+use egui::{Event, Key, MouseWheelUnit, PointerButton, Pos2};
 
 /// One frame's input. Positions are in pixels from the window's top left, as effects take them.
 #[derive(Default)]
@@ -18,6 +18,8 @@ pub struct Input {
     pub motion: Vec2,
     /// Where the left button went down since then.
     pub clicks: Vec<Vec2>,
+    /// The keys that went down since then.
+    pub keys: Vec<Key>,
     pub is_left_down: bool,
     pub is_right_down: bool,
     /// Notches of the wheel since then, away from the user.
@@ -48,6 +50,7 @@ impl Input {
         self.motion = Vec2::ZERO;
         self.wheel = 0.0;
         self.clicks.clear();
+        self.keys.clear();
         for event in events {
             match *event {
                 Event::PointerMoved(point) => {
@@ -72,6 +75,7 @@ impl Input {
                     self.wheel += delta.y / if unit == MouseWheelUnit::Point { 40.0 } else { 1.0 };
                     self.is_touched = true;
                 }
+                Event::Key { key, pressed: true, repeat: false, .. } => self.keys.push(key),
                 _ => {}
             }
         }

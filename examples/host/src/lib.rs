@@ -43,6 +43,7 @@ use std::rc::Rc;
 use anyhow::Result;
 use ashfx::Renderer;
 pub use ashfx_host::{Buffer, Image, Owned};
+pub use egui::Key;
 
 pub use self::{
     barrier::transition,

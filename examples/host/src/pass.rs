@@ -38,6 +38,7 @@ impl DepthOrder {
 
 pub struct Pass {
     pub color_format: vk::Format,
+    /// `UNDEFINED` where it has no depth buffer.
     pub depth_format: vk::Format,
     pub depth_order: DepthOrder,
     depth_load: vk::AttachmentLoadOp,
@@ -48,8 +49,8 @@ pub struct Pass {
 
 /// What one pass draws on.
 pub struct Attachments {
-    /// Colour, then depth.
-    views: [vk::ImageView; 2],
+    /// Colour, then any depth.
+    views: Vec<vk::ImageView>,
     extent: vk::Extent2D,
     framebuffer: Option<Owned<vk::Framebuffer>>,
 }
@@ -88,6 +89,10 @@ impl Pass {
         Self { color_format, depth_format, depth_order, depth_load, render_pass: None, gpu }.built()
     }
 
+    pub fn without_depth(gpu: &Rc<Gpu>, color_format: vk::Format) -> Result<Self> {
+        Self::with_formats(gpu, color_format, vk::Format::UNDEFINED, DepthOrder::Normal)
+    }
+
     /// One that keeps depth too. It can use the attachments and the pipelines of this one.
     pub fn keeping_depth(&self) -> Result<Self> {
         let depth_load = vk::AttachmentLoadOp::LOAD;
@@ -111,14 +116,14 @@ impl Pass {
     /// The views have this pass's formats and `extent`, and outlive the result.
     pub unsafe fn attach(
         &self,
-        views: [vk::ImageView; 2],
+        views: &[vk::ImageView],
         extent: vk::Extent2D,
     ) -> Result<Attachments> {
-        let mut attachments = Attachments { views, extent, framebuffer: None };
+        let mut attachments = Attachments { views: views.into(), extent, framebuffer: None };
         if let Some(render_pass) = &self.render_pass {
             let info = vk::FramebufferCreateInfo::default()
                 .render_pass(**render_pass)
-                .attachments(&views)
+                .attachments(views)
                 .width(extent.width)
                 .height(extent.height)
                 .layers(1);
@@ -156,7 +161,8 @@ impl Pass {
                 let loaded = vk::RenderingAttachmentInfo::default();
                 let colors = [loaded.image_view(on.views[0]).image_layout(COLOR_LAYOUT)];
                 let depth = loaded.load_op(self.depth_load).clear_value(far);
-                let depth = depth.image_view(on.views[1]).image_layout(DEPTH_LAYOUT);
+                let depth_view = on.views.get(1).copied().unwrap_or_default();
+ let depth = depth.image_view(depth_view).image_layout(DEPTH_LAYOUT);
                 let info = vk::RenderingInfo::default()
                     .render_area(on.extent.into())
                     .layer_count(1)
@@ -200,13 +206,14 @@ fn create_render_pass(pass: &Pass) -> Result<Owned<vk::RenderPass>> {
         describe(pass.color_format, vk::AttachmentLoadOp::LOAD, COLOR_LAYOUT),
         describe(pass.depth_format, pass.depth_load, DEPTH_LAYOUT),
     ];
-    let subpasses = [vk::SubpassDescription::default()
-        .color_attachments(&[vk::AttachmentReference { attachment: 0, layout: COLOR_LAYOUT }])
-        .depth_stencil_attachment(&vk::AttachmentReference {
-            attachment: 1,
-            layout: DEPTH_LAYOUT,
-        })];
-    let info = vk::RenderPassCreateInfo::default().attachments(&attachments).subpasses(&subpasses);
+    let colors = [vk::AttachmentReference { attachment: 0, layout: COLOR_LAYOUT }];
+    let depth = vk::AttachmentReference { attachment: 1, layout: DEPTH_LAYOUT };
+    let subpass = vk::SubpassDescription::default().color_attachments(&colors);
+    let (attachments, subpasses) = match pass.depth_format {
+        vk::Format::UNDEFINED => (&attachments[..1], [subpass]),
+        _ => (&attachments[..], [subpass.depth_stencil_attachment(&depth)]),
+    };
+    let info = vk::RenderPassCreateInfo::default().attachments(attachments).subpasses(&subpasses);
     // SAFETY: the references are to these attachments.
     Ok(unsafe { gpu.own(gpu.device.create_render_pass(&info, None)?, Device::destroy_render_pass) })
 }

@@ -131,14 +131,14 @@ impl Pipeline {
 
     /// # Safety
     ///
-    /// `commands` is inside the pass that this was made for, and `set` has its one set layout.
-    pub unsafe fn bind(&self, commands: vk::CommandBuffer, set: Option<vk::DescriptorSet>) {
+    /// `commands` is inside the pass that this was made for, and `sets` have its first set layouts.
+    pub unsafe fn bind(&self, commands: vk::CommandBuffer, sets: &[vk::DescriptorSet]) {
         let device = &self.gpu.device;
         // SAFETY: the caller's promise.
         unsafe {
             device.cmd_bind_pipeline(commands, GRAPHICS, *self.pipeline);
-            if let Some(set) = set {
-                device.cmd_bind_descriptor_sets(commands, GRAPHICS, *self.layout, 0, &[set], &[]);
+            if !sets.is_empty() {
+                device.cmd_bind_descriptor_sets(commands, GRAPHICS, *self.layout, 0, sets, &[]);
             }
         }
     }

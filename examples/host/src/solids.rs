@@ -134,7 +134,7 @@ impl Solids {
     ) {
         // SAFETY: the pipeline was made for this pass, and its shaders take these matrices.
         frame.pass(|commands| unsafe {
-            self.pipeline.bind(commands, None);
+            self.pipeline.bind(commands, &[]);
             for (mesh, to_world) in meshes {
                 self.pipeline.push(commands, &[camera.view_projection() * to_world, to_world]);
                 self.pipeline.draw(commands, mesh);

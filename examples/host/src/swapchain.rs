@@ -98,7 +98,7 @@ impl Swapchain {
                 this.images.push(SwapchainImage {
                     raw,
                     target: fx.add_target(&desc)?,
-                    attachments: pass.attach([*view, *this.depth_view], extent)?,
+                    attachments: pass.attach(&[*view, *this.depth_view], extent)?,
                     drawn: create_semaphore(gpu)?,
                     _view: view,
                 });
