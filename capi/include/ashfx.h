@@ -481,6 +481,8 @@ enum AshfxTimingKind
     ASHFX_TIMING_KIND_COPY = 3,
     // One effect's draws within a wave. Each layer of a playback has a timing of its own.
     ASHFX_TIMING_KIND_EFFECT = 4,
+    // One pass for the reactive mask. It is no part of a wave.
+    ASHFX_TIMING_KIND_MASK = 5,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -816,6 +818,15 @@ typedef struct {
     // Which way is up in the 3D world. What faces the camera keeps its top that way when the camera
     // rolls. With zero it rolls with the camera. The default is y.
     double up[3];
+    // The state of `reactive_mask` before the recording. With an undefined layout it is cleared to 0.
+    AshfxImageState reactive_mask_entry;
+    // Its state after the recording.
+    AshfxImageState reactive_mask_exit;
+    // If not 0, a target in which each pixel is raised to how much effects covered, changed or
+    // displaced it: from 0 to 0.9, as TAA and temporal upscalers take it. It has `COLOR_ATTACHMENT`
+    // usage, one sample and the pixels of `target`, in `R8_UNORM`, `R16_UNORM`, `R16_SFLOAT` or
+    // `R32_SFLOAT`.
+    AshfxTargetId reactive_mask;
 } AshfxView;
 
 // The description of one parameter. Its pointers are valid as long as its instance or clip is.

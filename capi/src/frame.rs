@@ -75,9 +75,18 @@ pub struct AshfxView {
     /// Which way is up in the 3D world. What faces the camera keeps its top that way when the camera
     /// rolls. With zero it rolls with the camera. The default is y.
     up: [f64; 3],
+    /// The state of `reactive_mask` before the recording. With an undefined layout it is cleared to 0.
+    reactive_mask_entry: AshfxImageState,
+    /// Its state after the recording.
+    reactive_mask_exit: AshfxImageState,
+    /// If not 0, a target in which each pixel is raised to how much effects covered, changed or
+    /// displaced it: from 0 to 0.9, as TAA and temporal upscalers take it. It has `COLOR_ATTACHMENT`
+    /// usage, one sample and the pixels of `target`, in `R8_UNORM`, `R16_UNORM`, `R16_SFLOAT` or
+    /// `R32_SFLOAT`.
+    reactive_mask: AshfxTargetId,
 }
 
-growable!(AshfxView ends with offset, pivot, up);
+growable!(AshfxView ends with offset, pivot, up, reactive_mask);
 
 impl Default for AshfxView {
     fn default() -> Self {
@@ -103,6 +112,9 @@ impl Default for AshfxView {
             has_2d_camera: Bool32::default(),
             pivot: [0.0; 2],
             up: DVec3::Y.to_array(),
+            reactive_mask_entry: AshfxImageState::default(),
+            reactive_mask_exit: AshfxImageState::default(),
+            reactive_mask: AshfxTargetId::default(),
         }
     }
 }
@@ -136,6 +148,10 @@ unsafe fn read_view(view: *const AshfxView) -> Outcome<View> {
         let copy = TargetId::from_bits(given.screen_copy);
         view =
             view.screen_copy(copy, given.screen_copy_entry.into(), given.screen_copy_exit.into());
+    }
+    if given.reactive_mask != 0 {
+        let (entry, exit) = (given.reactive_mask_entry.into(), given.reactive_mask_exit.into());
+        view = view.reactive_mask(TargetId::from_bits(given.reactive_mask), entry, exit);
     }
     let transform = ViewTransform::IDENTITY.with_scale(given.scale).with_rotation(given.rotation);
     let transform = transform.with_offset(given.offset.into()).with_pivot(given.pivot.into());

@@ -92,6 +92,8 @@ pub enum AshfxTimingKind {
     Copy = 3,
     /// One effect's draws within a wave. Each layer of a playback has a timing of its own.
     Effect = 4,
+    /// One pass for the reactive mask. Only one that comes before the host's pass is part of a wave.
+    Mask = 5,
 }
 
 /// `AshfxTimingKind` in the header.
@@ -122,6 +124,7 @@ impl AshfxTiming {
         let kind = match timing.kind {
             TimingKind::Steps => AshfxTimingKind::Steps,
             TimingKind::Wave => AshfxTimingKind::Wave,
+            TimingKind::Mask => AshfxTimingKind::Mask,
             TimingKind::Copy => AshfxTimingKind::Copy,
             TimingKind::Effect => AshfxTimingKind::Effect,
             _ => AshfxTimingKind::Other,

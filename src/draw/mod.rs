@@ -58,7 +58,7 @@ pub(crate) use names::{Name, Names, Owner};
 pub(crate) use nested::Nest;
 pub use painter::{Effect, Painter};
 pub use raster::Cull;
-pub(crate) use raster::{Fading, Raster};
+pub(crate) use raster::{Fading, Marking, Raster};
 pub use reads::Reads;
 pub(crate) use scratch_list::ScratchKind;
 pub(crate) use shape::RING_SIDES;

@@ -40,6 +40,20 @@ pub(crate) enum Fading {
     Mixed,
 }
 
+/// How a pipeline draws on a reactive mask, where the greatest value stays.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Marking {
+    /// It does not.
+    #[default]
+    Off,
+    /// It gives how much its draw covers.
+    Covering,
+    /// Its draw has the screen. Where it reads that, it gives how much it changes or displaces it.
+    Changing,
+    /// Its own output is a mark.
+    Resolving,
+}
+
 /// The part of a pipeline that differs between draws of one shader.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Raster {
@@ -51,6 +65,7 @@ pub(crate) struct Raster {
     /// It is a flat shape in perspective, whose vertex stage ends by applying its tilt.
     pub is_tilted: bool,
     pub fading: Fading,
+    pub marking: Marking,
 }
 
 impl Raster {
@@ -61,6 +76,7 @@ impl Raster {
         carries_alpha: false,
         is_tilted: false,
         fading: Fading::Off,
+        marking: Marking::Off,
     };
     pub const BILLBOARD: Self = Self { tests_depth: true, ..Self::FLAT };
 
@@ -68,6 +84,17 @@ impl Raster {
 
     pub fn tilted(self) -> Self {
         Self { is_tilted: true, ..self }
+    }
+
+    /// For the same draw on a reactive mask.
+    pub fn marking(self, has_screen: bool) -> Self {
+        Self {
+            marking: if has_screen { Marking::Changing } else { Marking::Covering },
+            fading: if self.fading == Fading::Off { Fading::Off } else { Fading::Blended },
+            writes_depth: false,
+            carries_alpha: false,
+            ..self
+        }
     }
 
     /// Every one that a mesh or strips can have.

@@ -36,6 +36,7 @@ pub(crate) struct ResolvedView {
     pub source: Option<LentImage>,
     pub screen_copy: Option<LentImage>,
     pub inside: Option<Inside>,
+    pub reactive_mask: Option<LentImage>,
     /// `None` where the world is the viewport's pixels.
     pub transform: Option<ViewTransform>,
     /// Whether the host gave one, even if it changes nothing in this frame.

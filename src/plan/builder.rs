@@ -8,6 +8,7 @@ use super::{
     depth_order::{DepthCopies, DepthCopy},
     inside::copies_depth,
     refusals::Refusals,
+    mask::Mask,
     route,
     schedule::LentDepth,
     waves::WaveEntry,
@@ -47,7 +48,7 @@ impl Schedule {
 
         let target = Image::Target(view.target_key);
         let depth = view.depth_states.map(|states| (Image::Depth(view.target_key), states));
-        let lent = [view.source, view.screen_copy, view.scene_depth()].into_iter().flatten();
+        let lent = [view.source, view.screen_copy, view.scene_depth(), view.reactive_mask].into_iter().flatten();
         let hosts_images = [(target, target_states)]
             .into_iter()
             .chain(depth)
@@ -65,6 +66,7 @@ impl Schedule {
             },
         });
         let is_once_inside = mode == CopyMode::Once && view.inside.is_some();
+        self.reactive_mask = view.reactive_mask.map(|lent| Image::Target(lent.key));
         let mut builder = Builder {
             picture: self.source.unwrap_or(target),
             screen_copy: self.lent_screen_copy,
@@ -82,12 +84,14 @@ impl Schedule {
             depth_copy: None,
             blend_images: [None; _],
             own_depth: None,
+            mask: view.reactive_mask.map(|lent| Mask::new(lent, &waves.entries)),
         };
         builder.steps();
         match &view.inside {
             Some(inside) => builder.inside(&waves.entries, inside, target_states.exit),
             None => builder.waves(&waves.entries),
         }
+builder.finish_mask();
 
         for (image, states) in hosts_images {
             if !self.is_left_to_host(image) {
@@ -101,9 +105,12 @@ impl Schedule {
 
     /// Whether it is an attachment of the host's pass, which may leave it in any state.
     pub(super) fn is_left_to_host(&self, image: Image) -> bool {
-        self.passes.last().is_some_and(|pass| {
-            pass.role == PassRole::Host
-                && (pass.color == image || pass.depth.is_some_and(|depth| depth.image == image))
+        let mut passes = self.passes.iter().rev();
+        let is_last = self.passes.last().is_some_and(|pass| pass.role == PassRole::Host);
+        passes.find(|pass| pass.role != PassRole::Mask).is_some_and(|pass| {
+            // Passes for the mask that follow it take depth back.
+            let is_depth = is_last && pass.depth.is_some_and(|depth| depth.image == image);
+            pass.role == PassRole::Host && (pass.color == image || is_depth)
         })
     }
 
@@ -140,6 +147,7 @@ pub(super) struct Builder<'a> {
     pub depth_copy: Option<Image>,
     pub blend_images: [Option<Image>; Copiers::BLEND_OPERATIONS],
     pub own_depth: Option<OwnDepth>,
+    pub mask: Option<Mask<'a>>,
 }
 
 /// What the draws of a wave do between them.
@@ -225,8 +233,10 @@ impl Builder<'_> {
         if summary.blends_apart {
             self.blend_passes(entries, screen, DepthUse { is_last: false, ..depth });
         }
-        self.draw_wave(entries, &summary, screen, depth);
+        let is_last = depth.is_last && self.mask.is_none();
+        self.draw_wave(entries, &summary, screen, DepthUse { is_last, ..depth });
         self.out.ops.push(Op::End);
+        self.mark_wave(entries.len(), screen, depth);
     }
 
     /// Copies what a wave reads and cannot sample in place. Returns the image that is its screen.

@@ -37,6 +37,8 @@ pub enum CommandKind {
     /// A pass on a scratch image: an effect's own, or a part of a blur or of a mip level. Its area
     /// is in that image's texels.
     Scratch,
+    /// A pass that draws on the [reactive mask](crate::View::reactive_mask), or on its samples.
+    Mask,
 }
 
 /// One command of a recording, from [`Renderer::commands`](crate::Renderer::commands).
@@ -169,6 +171,7 @@ impl Schedule {
                 PassRole::DepthCopy { .. } => CommandKind::DepthCopy,
                 PassRole::Scratch { .. } => CommandKind::Scratch,
                 PassRole::Blend | PassRole::Wave | PassRole::Host => CommandKind::Pass,
+PassRole::Mask => CommandKind::Mask,
             },
         })
     }
@@ -181,7 +184,7 @@ impl Schedule {
                 PassRole::ScreenCopy { regions } | PassRole::DepthCopy { regions } => {
                     &self.regions[regions.clone()]
                 }
-                PassRole::Blend | PassRole::Wave | PassRole::Host | PassRole::Scratch { .. } => {
+                PassRole::Blend | PassRole::Wave | PassRole::Host | PassRole::Mask | PassRole::Scratch { .. } => {
                     slice::from_ref(&self.passes[*pass].area)
                 }
             },
@@ -223,6 +226,7 @@ impl Schedule {
             Image::Target(_) if self.scene_depth.is_some_and(|it| it.image == image) => {
                 "scene depth"
             }
+            Image::Target(_) if Some(image) == self.reactive_mask => "reactive mask",
             Image::Target(_) => "target",
             Image::Depth(_) => "depth",
             Image::Canvas(_, Side::Ping) => "ping",
@@ -302,6 +306,11 @@ impl fmt::Display for Command<'_> {
                     }
                     PassRole::Host => {
                         write!(f, "inside the host's pass, {}", pass.area)?;
+schedule.describe_depth(pass, f)
+}
+                    PassRole::Mask => {
+                        let (image, draws) = (schedule.name(pass.color), pass.draws.len());
+                        write!(f, "pass on the {image}, {draws} draws, {}", pass.area)?;
                         schedule.describe_depth(pass, f)
                     }
                     PassRole::Wave => {

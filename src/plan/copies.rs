@@ -55,6 +55,9 @@ impl Builder<'_> {
         let is_sampled = Some(self.picture) == self.out.source
             || (self.picture == self.target && !self.view.target.has(Usage::TRANSFER_SRC));
         let reads = footprints(self.list, entries).map(|it| it.reads).filter(|it| !it.is_empty());
+        // A mark compares a draw's output with what was there.
+        let marked = footprints(self.list, if self.mask.is_some() { entries } else { &[] });
+        let reads = reads.chain(marked.filter(|it| !it.reads.is_empty()).map(|it| it.writes));
         let mut regions = self.out.add_regions(reads, self.view.size, self.mode);
         if self.view.target.is_multisampled() && !is_sampled {
             regions = self.joined(regions);

@@ -51,6 +51,16 @@ impl Builder<'_> {
             self.blend_passes(entries, screen, depth);
         }
 
+        let depth = DepthUse { is_sampled, ..DepthUse::default() };
+        // What hides the draws may be drawn in the host's pass itself.
+        let is_marked_after = summary.has_depth_attached
+            && inside.layout.depth_format.is_some()
+            && !inside.is_depth_read_only;
+        if !is_marked_after {
+            self.mark_wave(entries.len(), screen, depth);
+            self.finish_mask();
+        }
+
         let first_draw = self.out.draws.len();
         let mut area = summary.writes;
         let is_elsewhere = self.picture != self.target && !inside.has_scene_color;
@@ -58,7 +68,7 @@ impl Builder<'_> {
             area = Area::of_size(self.view.size);
             self.add_picture_copy();
         }
-        self.add_wave_draws(entries, screen, DepthUse { is_sampled, ..DepthUse::default() });
+        self.add_wave_draws(entries, screen, depth);
         let pass = Pass {
             role: PassRole::Host,
             color: self.target,
@@ -74,6 +84,9 @@ impl Builder<'_> {
         self.out.flush();
         self.out.ops.extend([Op::Pass(self.out.passes.len()), Op::End]);
         self.out.passes.push(pass);
+        if is_marked_after {
+            self.mark_wave(entries.len(), screen, depth);
+        }
     }
 
     /// Returns whether draws sample the depth buffer itself.

@@ -13,6 +13,7 @@ mod filters;
 mod grid;
 mod history;
 pub(crate) mod inside;
+mod mask;
 mod packed;
 mod refusals;
 mod regions;

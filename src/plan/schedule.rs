@@ -33,6 +33,7 @@ pub(crate) struct Schedule {
     pub source: Option<Image>,
     pub lent_screen_copy: Option<Image>,
     pub scene_depth: Option<LentDepth>,
+    pub reactive_mask: Option<Image>,
     pub(super) rounds: Rounds,
     pub(super) waves: Waves,
     pub(super) merger: Regions,
@@ -76,6 +77,7 @@ impl Schedule {
         self.lent_screen_copy = None;
         self.scene_depth = None;
         self.kept_scratch.clear();
+        self.reactive_mask = None;
         self.tracker.clear();
     }
 }
@@ -109,6 +111,8 @@ pub(crate) enum Scope {
     },
     Wave(u32),
     Copy,
+    /// One pass for the reactive mask.
+    Mask,
     /// All the scratch passes of one draw.
     Scratch {
         owner: Owner,
@@ -160,6 +164,8 @@ pub(crate) enum PassRole {
     Wave,
     /// The one wave of a view that is inside the host's pass, which the host begins and ends.
     Host,
+    /// On the reactive mask, or on the image with several samples that stands in for it.
+    Mask,
 }
 
 impl Pass {

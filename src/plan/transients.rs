@@ -67,6 +67,11 @@ pub(crate) fn blend_image(target: &TargetDesc) -> ImageSpec<'static> {
     }
 }
 
+/// What marks are drawn on where the target has several samples, before they join the reactive mask.
+pub(crate) fn mask_samples(target: &TargetDesc) -> ImageSpec<'static> {
+    ImageSpec { name: "mask samples", format: vk::Format::R8_UNORM, ..blend_image(target) }
+}
+
 /// For a target that has none. A device that lacks the format gives its next best.
 pub(crate) fn depth_buffer(target: &TargetDesc) -> ImageSpec<'static> {
     ImageSpec {
@@ -90,5 +95,6 @@ pub(crate) fn largest_for(target: &TargetDesc) -> impl Iterator<Item = ImageSpec
 
 /// Every kind of image that a plan on `target` may ask for.
 pub(crate) fn kinds_for(target: &TargetDesc) -> impl Iterator<Item = ImageSpec<'static>> {
-    largest_for(target).chain([working_image(target), blend_image(target), scratch(target.size)])
+    let others = [working_image(target), blend_image(target), scratch(target.size), mask_samples(target)];
+    largest_for(target).chain(others)
 }

@@ -10,7 +10,7 @@ use crate::{
     error::{Error, Result, check_finite, check_range, check_white_level},
     handle::TargetId,
     limits::{MAX_COORDINATE, MAX_OFFSET, MAX_SCALE},
-    resources::{Resources, TargetDesc},
+    resources::{Resources, Role, TargetDesc, unsupported},
     transform::ViewTransform,
 };
 
@@ -25,6 +25,7 @@ pub struct View {
     source: Option<(TargetId, HostStates)>,
     screen_copy: Option<(TargetId, HostStates)>,
     pass: Option<HostPass>,
+    reactive_mask: Option<(TargetId, HostStates)>,
     white_level: f32,
     transform: Option<ViewTransform>,
 }
@@ -40,6 +41,7 @@ impl View {
             source: None,
             screen_copy: None,
             pass: None,
+            reactive_mask: None,
             white_level: 1.0,
             transform: None,
         }
@@ -95,6 +97,19 @@ impl View {
     /// which the host's pass takes them. What draws read of either is what it held before that pass.
     pub fn inside(self, pass: HostPass) -> Self {
         Self { pass: Some(pass), ..self }
+    }
+
+    /// Lends a one-channel image, in which each pixel is raised to how much effects covered, changed
+    /// or displaced it: from 0 to 0.9, as TAA and temporal upscalers take it. The picture is the same.
+    ///
+    /// It is registered as a target, with `COLOR_ATTACHMENT` usage, one sample and the target's pixels,
+    /// in `R8_UNORM`, `R16_UNORM`, `R16_SFLOAT` or `R32_SFLOAT`. Greater values that it holds stay.
+    /// If the layout of `entry` is `UNDEFINED`, it is cleared to 0 first, beyond the viewport too.
+    ///
+    /// [Inside](Self::inside) a pass that can write depth, draws which test depth are marked after that
+    /// pass. It must then store depth, and leave it in its `exit` state.
+    pub fn reactive_mask(self, image: TargetId, entry: ImageState, exit: ImageState) -> Self {
+        Self { reactive_mask: Some((image, HostStates { entry, exit })), ..self }
     }
 
     /// Paper white, which the colours of effects are relative to. It must be finite and above 0.
@@ -161,6 +176,7 @@ impl View {
             source: None,
             screen_copy: None,
             inside: None,
+            reactive_mask: None,
         };
         let scene_color = match &self.pass {
             Some(pass) => pass.enter(&mut view, resources)?,
@@ -182,6 +198,9 @@ impl View {
             let copy = lend("screen copy", copy, size, &view, resources)?;
             check_screen_copy(&resources.targets[copy.key], &view)?;
             view.screen_copy = Some(copy);
+        }
+        if let Some(mask) = self.reactive_mask {
+            view.reactive_mask = Some(lend_mask(mask, &view, resources)?);
         }
         Ok(view)
     }
@@ -213,6 +232,11 @@ pub(super) fn lend(
     {
         return Err(Error::invalid(role, "an image that the view has no other use for"));
     }
+    check_holds(role, desc, least_size)?;
+    Ok(LentImage { key, states })
+}
+
+fn check_holds(role: &'static str, desc: &TargetDesc, least_size: UVec2) -> Result<()> {
     if desc.is_multisampled() {
         return Err(Error::invalid(role, "an image with one sample"));
     }
@@ -220,6 +244,26 @@ pub(super) fn lend(
         let UVec2 { x, y } = least_size;
         return Err(Error::invalid(role, format!("at least {x}x{y}, to hold the viewport")));
     }
+    Ok(())
+}
+
+fn lend_mask(
+    (id, states): (TargetId, HostStates),
+    view: &ResolvedView,
+    resources: &Resources,
+) -> Result<LentImage> {
+    const ROLE: &str = "reactive mask";
+    let key = resources.targets.key(id.0, "target")?;
+    let desc = &resources.targets[key];
+    if !desc.is_mask() {
+        return Err(unsupported(Role::ReactiveMask, desc.format));
+    }
+    if view.scene_depth().is_some_and(|depth| depth.key == key) {
+        return Err(Error::invalid(ROLE, "an image that the view has no other use for"));
+    }
+    desc.require(ROLE, Usage::COLOR_ATTACHMENT)?;
+    states.check(ROLE, desc.usage)?;
+    check_holds(ROLE, desc, view.viewport().max.as_uvec2())?;
     Ok(LentImage { key, states })
 }
 

@@ -9,6 +9,7 @@ use crate::error::Error;
 pub(crate) enum Role {
     Target,
     Hdr10Target,
+    ReactiveMask,
     Depth,
     SceneDepth,
     Canvas,
@@ -29,6 +30,7 @@ pub(crate) fn unsupported(role: Role, format: F) -> Error {
             "HDR10 target",
             "A2B10G10R10_UNORM_PACK32, A2R10G10B10_UNORM_PACK32 or R16G16B16A16_UNORM",
         ),
+        Role::ReactiveMask => ("reactive mask", "R8_UNORM, R16_UNORM, R16_SFLOAT or R32_SFLOAT"),
         Role::Depth => {
             ("depth", "D32_SFLOAT, D16_UNORM or a depth-stencil format that the device has")
         }
@@ -58,6 +60,10 @@ const DEEP_TARGETS: [F; 3] =
 
 pub(super) fn is_target(format: F) -> bool {
     [SRGB_TARGETS, FLOAT_TARGETS, BYTE_TARGETS, DEEP_TARGETS].as_flattened().contains(&format)
+}
+
+pub(super) fn is_mask(format: F) -> bool {
+    [F::R8_UNORM, F::R16_UNORM, F::R16_SFLOAT, F::R32_SFLOAT].contains(&format)
 }
 
 pub(super) fn is_srgb_target(format: F) -> bool {

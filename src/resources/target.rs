@@ -117,7 +117,12 @@ impl TargetDesc {
     }
 
     pub(crate) fn check_holds_color(&self) -> Result<()> {
-        if self.holds_depth() { Err(unsupported(Role::Target, self.format)) } else { Ok(()) }
+        if format::is_target(self.format) { Ok(()) } else { Err(unsupported(Role::Target, self.format)) }
+    }
+
+    /// Whether its format suits a reactive mask.
+    pub(crate) fn is_mask(&self) -> bool {
+        format::is_mask(self.format)
     }
 
     pub(crate) fn is_multisampled(&self) -> bool {
@@ -142,7 +147,7 @@ impl TargetDesc {
         check_range("extent.width", self.size.x, 1, MAX_IMAGE_SIZE)?;
         check_range("extent.height", self.size.y, 1, MAX_IMAGE_SIZE)?;
         let is_scene_depth = self.holds_depth() && self.has(Usage::SAMPLED);
-        if !format::is_target(self.format) && !is_scene_depth {
+        if !format::is_target(self.format) && !is_scene_depth && !self.is_mask() {
             return Err(unsupported(Role::Target, self.format));
         }
         if self.is_hdr10 && !format::can_hold_hdr10(self.format) {

@@ -1,10 +1,10 @@
 //! How a pipeline's output meets its attachment: the blend state, and the epilogue that goes with it.
 
 use ash::vk::{self, BlendFactor as Factor, ColorComponentFlags as Channels};
-use ashfx_shader::{Blend, Epilogue, FadedOn, FadedOutput, LightOutput, with_fade};
+use ashfx_shader::{Blend, Epilogue, FadedOn, FadedOutput, LightOutput, Mark, Stored, with_fade, with_mark};
 
 use crate::{
-    draw::Fading,
+    draw::{Fading, Marking, Raster},
     resources::{Encoding, Shader},
 };
 
@@ -17,19 +17,56 @@ pub(super) struct Blending {
 }
 
 impl Blending {
+    /// For a draw with `raster`, in a recording on a target in `encoding`.
+    pub fn new(
+        shader: &Shader,
+        encoding: Encoding,
+        is_premultiplied: bool,
+        samples: vk::SampleCountFlags,
+        raster: Raster,
+    ) -> Self {
+        match raster.marking {
+            Marking::Off if raster.carries_alpha => Self::carrying_alpha(shader, encoding),
+            Marking::Off => Self::faded(shader, encoding, is_premultiplied, samples, raster.fading),
+            Marking::Resolving => Self { state: keeping_greatest(), fragment: None, encoding },
+            _ => Self::marking(shader, encoding, is_premultiplied, samples, raster),
+        }
+    }
+
+    fn marking(
+        shader: &Shader,
+        target: Encoding,
+        is_premultiplied: bool,
+        samples: vk::SampleCountFlags,
+        raster: Raster,
+    ) -> Self {
+        // A shader that blends itself would not tell its alpha.
+        let encoding = match shader.blends_itself_in(target) {
+            true => Encoding::Srgb,
+            false => told(shader, target, is_premultiplied),
+        };
+        let is_multisampled = samples != vk::SampleCountFlags::TYPE_1;
+        let on = FadedOn { clamps: false, is_hdr10: false, is_premultiplied, is_multisampled };
+        let mark = Mark {
+            blend: shader.blend_on(encoding, is_premultiplied),
+            output: stored(encoding),
+            screen: (raster.marking == Marking::Changing).then_some(stored(target)),
+            is_premultiplied,
+            fade: (raster.fading != Fading::Off).then_some(on),
+        };
+        Self { state: keeping_greatest(), fragment: with_mark(&shader.fragment, mark), encoding }
+    }
+
     /// For a draw that writes the screen's alpha in place of leaving it.
-    pub fn carrying_alpha(shader: &Shader, encoding: Encoding) -> Self {
+    fn carrying_alpha(shader: &Shader, encoding: Encoding) -> Self {
         let fragment = shader.epilogue.as_ref().and_then(Epilogue::carry_alpha);
         Self { state: state(Blend::Replace), fragment, encoding }
     }
 
-    fn of(shader: &Shader, mut encoding: Encoding, is_premultiplied: bool) -> Self {
+    fn of(shader: &Shader, encoding: Encoding, is_premultiplied: bool) -> Self {
         let blend = shader.blend_on(encoding, is_premultiplied);
         let is_apart = shader.blends_apart(encoding, is_premultiplied);
-        // Shaders premultiply before they convert or after. Only in linear light are both the same.
-        if is_apart && blend == Blend::Premultiplied && shader.makes_its_own_colors {
-            encoding = Encoding::Float;
-        }
+        let encoding = told(shader, encoding, is_premultiplied);
         let output = match encoding {
             _ if !shader.surface.is_target() || blend.replaces_color() => None,
             Encoding::Srgb | Encoding::Linear => None,
@@ -43,7 +80,7 @@ impl Blending {
     }
 
     /// For any other draw. With [`Fading::Off`] it pays nothing for fades.
-    pub fn new(
+    fn faded(
         shader: &Shader,
         encoding: Encoding,
         is_premultiplied: bool,
@@ -73,6 +110,28 @@ impl Blending {
             fragment => Self { state, fragment, ..whole },
         }
     }
+}
+
+/// What a shader is told that it draws in, on a target in `encoding`.
+fn told(shader: &Shader, encoding: Encoding, is_premultiplied: bool) -> Encoding {
+    // Shaders premultiply before they convert or after. Only in linear light are both the same.
+    let needs_light = shader.blends_apart(encoding, is_premultiplied)
+        && shader.blend_on(encoding, is_premultiplied) == Blend::Premultiplied
+        && shader.makes_its_own_colors;
+    if needs_light { Encoding::Float } else { encoding }
+}
+
+fn stored(encoding: Encoding) -> Stored {
+    match encoding {
+        Encoding::Srgb => Stored::Encoded,
+        Encoding::Linear | Encoding::Float => Stored::Light,
+        Encoding::Pq => Stored::Hdr10,
+    }
+}
+
+/// For a reactive mask. This operation takes no factors.
+fn keeping_greatest() -> vk::PipelineColorBlendAttachmentState {
+    state(Blend::Add).color_write_mask(Channels::R).color_blend_op(vk::BlendOp::MAX)
 }
 
 /// It subtracts the output's alpha from the attachment's, and leaves colour.

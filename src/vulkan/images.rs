@@ -101,7 +101,8 @@ impl Images {
         }
         garbage.retire(self.targets.remove(key));
         if let Some(depth) = self.depths.remove(key) {
-            for image in self.transients.images_mut() {
+            // A reactive mask is drawn on beside the depth buffers of other targets.
+            for image in self.targets.values_mut().chain(self.transients.images_mut()) {
                 image.retire_framebuffer(garbage, depth.as_depth());
             }
             garbage.retire(Some(depth));
@@ -203,7 +204,7 @@ fn check_support(context: &Context, desc: &TargetDesc) -> Result<()> {
         | Features::SAMPLED_IMAGE_FILTER_LINEAR
         | Features::TRANSFER_SRC
         | Features::TRANSFER_DST;
-    let features = if desc.holds_depth() { Features::SAMPLED_IMAGE } else { for_color };
+    let features = if desc.holds_depth() || desc.is_mask() { Features::SAMPLED_IMAGE } else { for_color };
     if !context.supports(desc.format, features) {
         return Err(unsupported(Role::Target, desc.format));
     }

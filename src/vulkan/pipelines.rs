@@ -93,16 +93,7 @@ impl Pipelines {
             None => module(context, &words(spirv!("quad.vert")), "quad.vert"),
         }
         .map_err(name_shader)?;
-        let blending = match key.raster.carries_alpha {
-            true => Blending::carrying_alpha(shader, key.encoding),
-            false => Blending::new(
-                shader,
-                key.encoding,
-                key.is_premultiplied,
-                key.attachments.samples,
-                key.raster.fading,
-            ),
-        };
+        let blending = Blending::new(shader, key.encoding, key.is_premultiplied, key.attachments.samples, key.raster);
         let fragment = blending.fragment.as_deref().unwrap_or(&shader.fragment);
         let for_depth = with_depth_as_stored(fragment, key.reversed_z);
         let fragment = for_depth.as_deref().unwrap_or(fragment);

@@ -27,6 +27,8 @@ pub enum TimingKind {
     Copy,
     /// One effect's draws within a wave. Each layer of a playback has a timing of its own.
     Effect,
+    /// One pass for the [reactive mask](crate::View::reactive_mask). Only one that comes before the host's pass is part of a wave.
+    Mask,
 }
 
 /// The GPU time of one part of a frame, from [`Renderer::timings`](crate::Renderer::timings).

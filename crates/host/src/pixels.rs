@@ -9,6 +9,8 @@ pub fn bytes_per_pixel(format: Format) -> usize {
     match format {
         Format::R32G32B32A32_SFLOAT => 16,
         Format::R16G16B16A16_SFLOAT | Format::R16G16B16A16_UNORM => 8,
+        Format::R16_SFLOAT | Format::R16_UNORM => 2,
+        Format::R8_UNORM => 1,
         _ => 4,
     }
 }

@@ -129,6 +129,7 @@ fn command_json(command: Command<'_>) -> Value {
         CommandKind::Step => "step",
         CommandKind::Clear => "clear",
         CommandKind::Copy => "copy",
+        CommandKind::Mask => "mask",
         CommandKind::DepthCopy => "depth_copy",
         CommandKind::Scratch => "scratch",
         CommandKind::Pass => "pass",
