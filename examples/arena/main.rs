@@ -11,8 +11,8 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use ashfx::{
-    Camera, Clip, Cloak, Cull, Dissolve, Easing, Ending, Layer, Manga, Part, Place,
-    PlaybackId, Player, Script, Tween, Whirlpool,
+    Camera, Clip, Cloak, Cull, Dissolve, Easing, Ending, Layer, Manga, Part, Place, PlaybackId,
+    Player, Script, Tween, Whirlpool,
     glam::{Mat4, Quat, Vec2, Vec3, Vec3Swizzles, Vec4, camera::rh, vec2, vec3},
 };
 use fighter::Fighter;
@@ -205,7 +205,8 @@ impl Arena {
 
 impl Example for Arena {
     const TITLE: &str = "Arena";
-    const CONTROLS: Controls = &[("Click", "cloak or uncloak"), ("Right drag", "orbit"), ("T, M", "TAA, its mask")];
+    const CONTROLS: Controls =
+        &[("Click", "cloak or uncloak"), ("Right drag", "orbit"), ("T, M", "TAA, its mask")];
 
     fn draw(&mut self, frame: &mut Frame<'_>) -> Result<()> {
         let input = frame.input;
@@ -224,7 +225,8 @@ impl Example for Arena {
             Object::new(&self.boat, boat_position).turned(boat_rotation),
             Object::new(self.fighter.mesh(), stance).dissolving(dissolve),
         ];
-        let world = World { viewpoint: self.renderer.begin(frame, viewpoint)?, flash: flash(round_time) };
+        let world =
+            World { viewpoint: self.renderer.begin(frame, viewpoint)?, flash: flash(round_time) };
 
         let (renderer, player, camera) = (&mut self.renderer, &self.player, viewpoint.camera);
         let glass = viewpoint.eye.distance(level::PANE);

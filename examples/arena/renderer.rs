@@ -9,11 +9,12 @@ use ashfx::{
     TextureId, View, bytemuck,
     glam::{Mat4, Quat, UVec2, Vec3, Vec4},
 };
-use host::{
-    Attachments, DepthOrder, Frame, Gpu, Image, Mesh, Owned, Pass, Pipeline, PipelineDesc,
-};
+use host::{Attachments, DepthOrder, Frame, Gpu, Image, Mesh, Owned, Pass, Pipeline, PipelineDesc};
 
-use crate::{taa::{History, Switches, Taa}, textures::{self, STALE, Texture}};
+use crate::{
+    taa::{History, Switches, Taa},
+    textures::{self, STALE, Texture},
+};
 
 const HDR_FORMAT: vk::Format = vk::Format::R16G16B16A16_SFLOAT;
 const MASK_FORMAT: vk::Format = vk::Format::R8_UNORM;
@@ -123,7 +124,12 @@ pub struct WorldRenderer {
 }
 
 impl WorldRenderer {
-    pub fn new(gpu: &Rc<Gpu>, window_pass: &Pass, fx: &mut Renderer, switches: Switches) -> Result<Self> {
+    pub fn new(
+        gpu: &Rc<Gpu>,
+        window_pass: &Pass,
+        fx: &mut Renderer,
+        switches: Switches,
+    ) -> Result<Self> {
         let pass =
             Pass::with_formats(gpu, HDR_FORMAT, window_pass.depth_format, DepthOrder::Reversed)?;
         let set_layout = textures::set_layout(gpu)?;
@@ -183,7 +189,9 @@ impl WorldRenderer {
     pub fn begin(&mut self, frame: &mut Frame<'_>, viewpoint: Viewpoint) -> Result<Viewpoint> {
         self.resize(frame.fx, frame.input.size.as_uvec2())?;
         Ok(match self.switches.has_taa {
-            true => Viewpoint { camera: self.target()?.history.jittered(viewpoint.camera), ..viewpoint },
+            true => {
+                Viewpoint { camera: self.target()?.history.jittered(viewpoint.camera), ..viewpoint }
+            }
             false => viewpoint,
         })
     }
@@ -271,11 +279,14 @@ impl WorldRenderer {
 
     /// Antialiases the picture and tone maps it to the window. `camera` has no jitter.
     pub fn present(&mut self, frame: &mut Frame<'_>, camera: Camera) -> Result<()> {
-        let HdrTarget { color, depth, mask, history, .. } = self.target.as_mut().context(NOT_BEGUN)?;
+        let HdrTarget { color, depth, mask, history, .. } =
+            self.target.as_mut().context(NOT_BEGUN)?;
         let Switches { has_taa, has_mask } = self.switches;
         let picture = if has_taa {
             // SAFETY: the buffer is outside a pass, and the last recording left all in `SHADER_READ`.
-            unsafe { self.taa.resolve(frame.commands(), history, camera, [color, depth, mask], has_mask) }
+            unsafe {
+                self.taa.resolve(frame.commands(), history, camera, [color, depth, mask], has_mask)
+            }
         } else {
             history.forget();
             color.set
@@ -312,13 +323,18 @@ impl WorldRenderer {
         let mask = Image::info(MASK_FORMAT, size).usage(Usage::COLOR_ATTACHMENT | Usage::SAMPLED);
         let mask = Texture::at_rest(gpu, *self.set_layout, mask)?;
         let extent = color.image.extent();
-        let describe = |it: &Image| TargetDesc::new(it.handle, it.info.format, extent, it.info.usage);
+        let describe =
+            |it: &Image| TargetDesc::new(it.handle, it.info.format, extent, it.info.usage);
         let desc = describe(&color.image)
             .depth(DepthDesc::new(depth.image.handle, depth.image.info.format, usage))
             .reversed_z(true);
         // SAFETY: the images are as described, and are kept until their frames have finished.
         let (id, mask_id, attachments) = unsafe {
-            (fx.add_target(&desc)?, fx.add_target(&describe(&mask.image))?, self.opaque_pass.attach(&[*color.view, *depth.view], extent)?)
+            (
+                fx.add_target(&desc)?,
+                fx.add_target(&describe(&mask.image))?,
+                self.opaque_pass.attach(&[*color.view, *depth.view], extent)?,
+            )
         };
         let history = self.taa.new_history(size)?;
         self.target = Some(HdrTarget { id, attachments, color, depth, mask_id, mask, history });

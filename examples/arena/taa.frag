@@ -21,10 +21,10 @@ vec3 current(ivec2 pixel) {
 }
 
 // In taa.glsl.
-vec3 accumulate(ivec2 pixel, vec3 history, float reactive);
+vec4 accumulate(ivec2 pixel, vec4 history, float reactive);
 
 // Catmull-Rom without its corners, in five bilinear taps. One tap would blur more with each frame.
-vec3 history_at(vec2 uv) {
+vec4 history_at(vec2 uv) {
     vec2 size = vec2(textureSize(history, 0));
     vec2 first = floor(uv * size - 0.5) + 0.5, t = uv * size - first;
     vec2 before = -0.5 * t * (1.0 - t) * (1.0 - t), after = -0.5 * t * t * (1.0 - t);
@@ -38,21 +38,23 @@ vec3 history_at(vec2 uv) {
         vec3(middle.x, first.y - 1.0, inner.x * before.y),
         vec3(middle.x, first.y + 2.0, inner.x * after.y));
     vec4 sum = vec4(0.0);
+    float weights = 0.0;
     for (int i = 0; i < taps.length(); i++) {
         vec2 inside = clamp(taps[i].xy, vec2(0.5), size - 0.5);
-        sum += taps[i].z * vec4(textureLod(history, inside / size, 0.0).rgb, 1.0);
+        sum += taps[i].z * textureLod(history, inside / size, 0.0);
+        weights += taps[i].z;
     }
-    return max(sum.rgb / sum.a, 0.0);
+    return clamp(sum / weights, vec4(0.0), vec4(vec3(65504.0), 1.0));
 }
 
 void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy);
+    float reactive = taa.has_mask == 0u ? 0.0 : texelFetch(mask, pixel, 0).r;
     vec4 earlier = taa.to_earlier * vec4(clip, texelFetch(depth, pixel, 0).r, 1.0);
     if (taa.has_history == 0u || any(greaterThanEqual(abs(earlier.xy), earlier.ww))) {
-        result = vec4(current(pixel), 1.0);
+        result = vec4(current(pixel), reactive);
         return;
     }
-    float reactive = taa.has_mask == 0u ? 0.0 : texelFetch(mask, pixel, 0).r;
-    result = vec4(accumulate(pixel, history_at(0.5 + 0.5 * earlier.xy / earlier.w), reactive), 1.0);
+    result = accumulate(pixel, history_at(0.5 + 0.5 * earlier.xy / earlier.w), reactive);
 }
 

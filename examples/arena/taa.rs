@@ -45,7 +45,9 @@ impl History {
         let index = self.frames % PHASES + 1;
         let pixels = vec2(halton(index, 2), halton(index, 3)) - 0.5;
         let size: Vec2 = self.images[0].1.image.size().as_vec2();
-        Camera::new(Mat4::from_translation((2.0 * pixels / size).extend(0.0)) * camera.view_projection())
+        Camera::new(
+            Mat4::from_translation((2.0 * pixels / size).extend(0.0)) * camera.view_projection(),
+        )
     }
 
     pub fn forget(&mut self) {
@@ -62,7 +64,11 @@ pub struct Taa {
 
 impl Taa {
     /// `set_layout` is that of a [`Texture`], and outlives this.
-    pub fn new(gpu: &Rc<Gpu>, format: vk::Format, set_layout: vk::DescriptorSetLayout) -> Result<Self> {
+    pub fn new(
+        gpu: &Rc<Gpu>,
+        format: vk::Format,
+        set_layout: vk::DescriptorSetLayout,
+    ) -> Result<Self> {
         let pass = Pass::without_depth(gpu, format)?;
         let desc = PipelineDesc {
             vertex: include_str!("screen.vert"),
@@ -80,7 +86,8 @@ impl Taa {
             let info = Image::info(self.pass.color_format, size);
             let texture = Texture::at_rest(&self.gpu, self.set_layout, info.usage(usage))?;
             // SAFETY: the view has the pass's format, and is dropped after the attachments.
-            let attachments = unsafe { self.pass.attach(&[*texture.view], texture.image.extent()) }?;
+            let attachments =
+                unsafe { self.pass.attach(&[*texture.view], texture.image.extent()) }?;
             Ok((attachments, texture))
         };
         Ok(History { images: [image()?, image()?], frames: 0, camera: None })
@@ -120,7 +127,13 @@ impl Taa {
                 self.pipeline.push(commands, &constants);
                 self.gpu.device.cmd_draw(commands, 3, 1, 0, 0);
             });
-            host::transition(commands, &result.image, Aspect::COLOR, drawn, ImageState::SHADER_READ);
+            host::transition(
+                commands,
+                &result.image,
+                Aspect::COLOR,
+                drawn,
+                ImageState::SHADER_READ,
+            );
         }
         result.set
     }

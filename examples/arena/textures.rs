@@ -45,7 +45,11 @@ pub struct Texture {
 
 impl Texture {
     /// A new colour image in `SHADER_READ`, so that it can be bound before it is drawn on.
-    pub fn at_rest(gpu: &Rc<Gpu>, layout: vk::DescriptorSetLayout, info: vk::ImageCreateInfo<'static>) -> Result<Self> {
+    pub fn at_rest(
+        gpu: &Rc<Gpu>,
+        layout: vk::DescriptorSetLayout,
+        info: vk::ImageCreateInfo<'static>,
+    ) -> Result<Self> {
         let image = Image::new(gpu, info)?;
         // SAFETY: `run` is recording, and any image can leave `UNDEFINED`.
         gpu.run(|commands| unsafe {

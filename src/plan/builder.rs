@@ -7,8 +7,8 @@ use super::{
     depth::{self, DepthUse, OwnDepth},
     depth_order::{DepthCopies, DepthCopy},
     inside::copies_depth,
-    refusals::Refusals,
     mask::Mask,
+    refusals::Refusals,
     route,
     schedule::LentDepth,
     waves::WaveEntry,
@@ -48,7 +48,9 @@ impl Schedule {
 
         let target = Image::Target(view.target_key);
         let depth = view.depth_states.map(|states| (Image::Depth(view.target_key), states));
-        let lent = [view.source, view.screen_copy, view.scene_depth(), view.reactive_mask].into_iter().flatten();
+        let lent = [view.source, view.screen_copy, view.scene_depth(), view.reactive_mask]
+            .into_iter()
+            .flatten();
         let hosts_images = [(target, target_states)]
             .into_iter()
             .chain(depth)
@@ -91,7 +93,7 @@ impl Schedule {
             Some(inside) => builder.inside(&waves.entries, inside, target_states.exit),
             None => builder.waves(&waves.entries),
         }
-builder.finish_mask();
+        builder.finish_mask();
 
         for (image, states) in hosts_images {
             if !self.is_left_to_host(image) {

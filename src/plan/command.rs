@@ -171,7 +171,7 @@ impl Schedule {
                 PassRole::DepthCopy { .. } => CommandKind::DepthCopy,
                 PassRole::Scratch { .. } => CommandKind::Scratch,
                 PassRole::Blend | PassRole::Wave | PassRole::Host => CommandKind::Pass,
-PassRole::Mask => CommandKind::Mask,
+                PassRole::Mask => CommandKind::Mask,
             },
         })
     }
@@ -184,9 +184,11 @@ PassRole::Mask => CommandKind::Mask,
                 PassRole::ScreenCopy { regions } | PassRole::DepthCopy { regions } => {
                     &self.regions[regions.clone()]
                 }
-                PassRole::Blend | PassRole::Wave | PassRole::Host | PassRole::Mask | PassRole::Scratch { .. } => {
-                    slice::from_ref(&self.passes[*pass].area)
-                }
+                PassRole::Blend
+                | PassRole::Wave
+                | PassRole::Host
+                | PassRole::Mask
+                | PassRole::Scratch { .. } => slice::from_ref(&self.passes[*pass].area),
             },
             _ => &[],
         }
@@ -306,8 +308,8 @@ impl fmt::Display for Command<'_> {
                     }
                     PassRole::Host => {
                         write!(f, "inside the host's pass, {}", pass.area)?;
-schedule.describe_depth(pass, f)
-}
+                        schedule.describe_depth(pass, f)
+                    }
                     PassRole::Mask => {
                         let (image, draws) = (schedule.name(pass.color), pass.draws.len());
                         write!(f, "pass on the {image}, {draws} draws, {}", pass.area)?;

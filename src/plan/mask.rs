@@ -54,7 +54,8 @@ impl Builder<'_> {
             let waited_for_depth = footprints(self.list, &entries[..entries.len() - count])
                 .any(|it| !it.depth_reads.is_empty());
             let depth = DepthUse {
-                is_attached: any(|it| it.tests_depth) && self.view.inside.is_none_or(|it| it.layout.depth_format.is_some()),
+                is_attached: any(|it| it.tests_depth)
+                    && self.view.inside.is_none_or(|it| it.layout.depth_format.is_some()),
                 is_written: false,
                 is_sampled: depth.is_sampled || waited_for_depth,
                 is_last: depth.is_last,
@@ -92,7 +93,9 @@ impl Builder<'_> {
     fn can_wait(&self, entries: &[WaveEntry], next: &[WaveEntry]) -> bool {
         let is_depth_in_place = self.samples_depth_in_place(false);
         let needs_no_copy = |it: &Footprint| {
-            it.reads.is_empty() && !it.has_scratch && (it.depth_reads.is_empty() || is_depth_in_place)
+            it.reads.is_empty()
+                && !it.has_scratch
+                && (it.depth_reads.is_empty() || is_depth_in_place)
         };
         let mut both = footprints(self.list, entries).chain(footprints(self.list, next));
         footprints(self.list, entries).all(needs_no_copy) && !both.any(|it| it.writes_depth)
@@ -103,7 +106,13 @@ impl Builder<'_> {
     }
 
     #[cold]
-    fn draw_marks(&mut self, mask: &mut Mask<'_>, entries: &[WaveEntry], screen: Image, depth: DepthUse) {
+    fn draw_marks(
+        &mut self,
+        mask: &mut Mask<'_>,
+        entries: &[WaveEntry],
+        screen: Image,
+        depth: DepthUse,
+    ) {
         let first = self.out.draws.len();
         let sampled_depth = self.sampled_depth(depth);
         for entry in entries {
@@ -131,8 +140,8 @@ impl Builder<'_> {
         let first = footprint.draw as usize;
         footprint.draw = draws.len() as u32;
         // A draw that only mends alpha covers nothing more.
-        footprint.has_second_side = footprint.has_second_side
-            && draws[first + 1].raster.fading != Fading::MissingAlpha;
+        footprint.has_second_side =
+            footprint.has_second_side && draws[first + 1].raster.fading != Fading::MissingAlpha;
         if !self.resources.shaders[draws[first].shader].samples_picture {
             footprint.reads = Area::NONE;
         }

@@ -45,7 +45,9 @@ impl Refusals<'_> {
             }
         } else if draw.writes_depth && self.inside.is_depth_read_only {
             return Err(Error::DepthIsReadOnly { draw: self.name(draw) });
-        } else if (draw.blends_apart || self.view.reactive_mask.is_some()) && self.inside.is_depth_unregistered {
+        } else if (draw.blends_apart || self.view.reactive_mask.is_some())
+            && self.inside.is_depth_unregistered
+        {
             // It is tested in a pass of the library's, which needs the image.
             return Err(Error::MissingDepthStates);
         }

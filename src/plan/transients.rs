@@ -95,6 +95,7 @@ pub(crate) fn largest_for(target: &TargetDesc) -> impl Iterator<Item = ImageSpec
 
 /// Every kind of image that a plan on `target` may ask for.
 pub(crate) fn kinds_for(target: &TargetDesc) -> impl Iterator<Item = ImageSpec<'static>> {
-    let others = [working_image(target), blend_image(target), scratch(target.size), mask_samples(target)];
+    let others =
+        [working_image(target), blend_image(target), scratch(target.size), mask_samples(target)];
     largest_for(target).chain(others)
 }

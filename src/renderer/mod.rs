@@ -118,6 +118,7 @@ impl Renderer {
             renderer.resources.sub_texels = backend.sub_texels();
             renderer.resources.has_store_op_none = backend.has_store_op_none();
             renderer.resources.has_independent_blend = backend.has_independent_blend();
+            renderer.resources.mask_formats.retain(|&format| backend.can_blend(format));
         }
         renderer.add_built_in_effects()?;
         Ok(renderer)

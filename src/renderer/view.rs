@@ -255,7 +255,7 @@ fn lend_mask(
     const ROLE: &str = "reactive mask";
     let key = resources.targets.key(id.0, "target")?;
     let desc = &resources.targets[key];
-    if !desc.is_mask() {
+    if !resources.mask_formats.contains(&desc.format) {
         return Err(unsupported(Role::ReactiveMask, desc.format));
     }
     if view.scene_depth().is_some_and(|depth| depth.key == key) {

@@ -30,7 +30,10 @@ pub(crate) fn unsupported(role: Role, format: F) -> Error {
             "HDR10 target",
             "A2B10G10R10_UNORM_PACK32, A2R10G10B10_UNORM_PACK32 or R16G16B16A16_UNORM",
         ),
-        Role::ReactiveMask => ("reactive mask", "R8_UNORM, R16_UNORM, R16_SFLOAT or R32_SFLOAT"),
+        Role::ReactiveMask => (
+            "reactive mask",
+            "R8_UNORM, R16_SFLOAT, or R16_UNORM or R32_SFLOAT if the device can blend it",
+        ),
         Role::Depth => {
             ("depth", "D32_SFLOAT, D16_UNORM or a depth-stencil format that the device has")
         }
@@ -58,12 +61,11 @@ const BYTE_TARGETS: [F; 3] = [F::R8G8B8A8_UNORM, F::B8G8R8A8_UNORM, F::A8B8G8R8_
 const DEEP_TARGETS: [F; 3] =
     [F::A2B10G10R10_UNORM_PACK32, F::A2R10G10B10_UNORM_PACK32, F::R16G16B16A16_UNORM];
 
+/// Every device can blend the first two.
+pub(super) const MASK_FORMATS: [F; 4] = [F::R8_UNORM, F::R16_SFLOAT, F::R16_UNORM, F::R32_SFLOAT];
+
 pub(super) fn is_target(format: F) -> bool {
     [SRGB_TARGETS, FLOAT_TARGETS, BYTE_TARGETS, DEEP_TARGETS].as_flattened().contains(&format)
-}
-
-pub(super) fn is_mask(format: F) -> bool {
-    [F::R8_UNORM, F::R16_UNORM, F::R16_SFLOAT, F::R32_SFLOAT].contains(&format)
 }
 
 pub(super) fn is_srgb_target(format: F) -> bool {

@@ -77,6 +77,8 @@ pub(crate) struct Resources {
     pub has_store_op_none: bool,
     /// The same for `RendererDesc::independent_blend`.
     pub has_independent_blend: bool,
+    /// Those that a reactive mask can have on the device.
+    pub mask_formats: Vec<ash::vk::Format>,
     pub shown_flashes: ShownFlashes,
 }
 
@@ -115,6 +117,7 @@ impl Default for Resources {
             sub_texels: SubTexels::FINEST,
             has_store_op_none: true,
             has_independent_blend: true,
+            mask_formats: format::MASK_FORMATS.into(),
             shown_flashes: ShownFlashes::default(),
         }
     }

@@ -117,12 +117,16 @@ impl TargetDesc {
     }
 
     pub(crate) fn check_holds_color(&self) -> Result<()> {
-        if format::is_target(self.format) { Ok(()) } else { Err(unsupported(Role::Target, self.format)) }
+        if format::is_target(self.format) {
+            Ok(())
+        } else {
+            Err(unsupported(Role::Target, self.format))
+        }
     }
 
     /// Whether its format suits a reactive mask.
     pub(crate) fn is_mask(&self) -> bool {
-        format::is_mask(self.format)
+        format::MASK_FORMATS.contains(&self.format)
     }
 
     pub(crate) fn is_multisampled(&self) -> bool {

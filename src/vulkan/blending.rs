@@ -1,7 +1,9 @@
 //! How a pipeline's output meets its attachment: the blend state, and the epilogue that goes with it.
 
 use ash::vk::{self, BlendFactor as Factor, ColorComponentFlags as Channels};
-use ashfx_shader::{Blend, Epilogue, FadedOn, FadedOutput, LightOutput, Mark, Stored, with_fade, with_mark};
+use ashfx_shader::{
+    Blend, Epilogue, FadedOn, FadedOutput, LightOutput, Mark, Stored, with_fade, with_mark,
+};
 
 use crate::{
     draw::{Fading, Marking, Raster},

@@ -204,7 +204,8 @@ fn check_support(context: &Context, desc: &TargetDesc) -> Result<()> {
         | Features::SAMPLED_IMAGE_FILTER_LINEAR
         | Features::TRANSFER_SRC
         | Features::TRANSFER_DST;
-    let features = if desc.holds_depth() || desc.is_mask() { Features::SAMPLED_IMAGE } else { for_color };
+    let features =
+        if desc.holds_depth() || desc.is_mask() { Features::SAMPLED_IMAGE } else { for_color };
     if !context.supports(desc.format, features) {
         return Err(unsupported(Role::Target, desc.format));
     }

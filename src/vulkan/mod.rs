@@ -109,6 +109,10 @@ impl Backend {
         self.factory.context.has_independent_blend
     }
 
+    pub fn can_blend(&self, format: vk::Format) -> bool {
+        self.factory.context.supports(format, vk::FormatFeatureFlags::COLOR_ATTACHMENT_BLEND)
+    }
+
     pub fn has_store_op_none(&self) -> bool {
         self.factory.context.has_store_op_none
     }

@@ -93,7 +93,13 @@ impl Pipelines {
             None => module(context, &words(spirv!("quad.vert")), "quad.vert"),
         }
         .map_err(name_shader)?;
-        let blending = Blending::new(shader, key.encoding, key.is_premultiplied, key.attachments.samples, key.raster);
+        let blending = Blending::new(
+            shader,
+            key.encoding,
+            key.is_premultiplied,
+            key.attachments.samples,
+            key.raster,
+        );
         let fragment = blending.fragment.as_deref().unwrap_or(&shader.fragment);
         let for_depth = with_depth_as_stored(fragment, key.reversed_z);
         let fragment = for_depth.as_deref().unwrap_or(fragment);

@@ -3,8 +3,8 @@
 use std::{fs, rc::Rc};
 
 use ashfx::{
-    Blur, Cloak, CommandKind, CopyMode, Effect, Error, GlslEffect, ImageState, Manga, Painter, Quad,
-    Rect, Shockwave, Sprite, TargetDesc, TargetId, View,
+    Blur, Cloak, CommandKind, CopyMode, Effect, Error, GlslEffect, ImageState, Manga, Painter,
+    Quad, Rect, Shockwave, Sprite, TargetDesc, TargetId, View,
     ash::vk::{self, Format, ImageUsageFlags as Usage, SampleCountFlags as Samples},
     glam::{Mat4, UVec2, Vec2, Vec3, Vec4, vec2},
     scene::Scene,
@@ -84,11 +84,7 @@ fn godot(rig: &mut Rig, code: &str) -> GlslEffect {
 }
 
 /// On each kind of target, over a flat `backdrop`, checks the mark that each effect gives the middle.
-fn assert_marks(
-    gpu: &Rc<Gpu>,
-    backdrop: f32,
-    effects: impl Fn(&mut Rig) -> Vec<(GlslEffect, u8)>,
-) {
+fn assert_marks(gpu: &Rc<Gpu>, backdrop: f32, effects: impl Fn(&mut Rig) -> Vec<(GlslEffect, u8)>) {
     for (format, white) in [(RGBA8, 1.0), (Format::R8G8B8A8_SRGB, 1.0), (HALF, 3.0), (DEEP, 2.0)] {
         let mut rig = hdr::rig(gpu, format, white);
         let flat = format!("ashfx_color = vec4(ashfx_from_encoded(vec3({backdrop:?})), 1);");
@@ -125,7 +121,8 @@ fn every_blend_marks_what_it_covers_on_every_target() {
     on_gpu(|gpu| {
         assert_marks(gpu, 0.4, |rig| {
             let effect = |(blend, color, alpha, mark)| {
-                let body = format!("ashfx_color = vec4(ashfx_from_encoded(vec3({color})), {alpha});");
+                let body =
+                    format!("ashfx_color = vec4(ashfx_from_encoded(vec3({color})), {alpha});");
                 (hdr::shader(rig, blend, &body), mark)
             };
             cases.map(effect).into()
@@ -253,7 +250,8 @@ fn what_the_host_s_depth_hides_or_fades_is_marked_as_it_shows() {
             let mask = masked(&mut host.rig);
             let mut green = hdr::shader(&mut host.rig, "over", "ashfx_color = vec4(0, 1, 0, 0.8);");
             green.set_billboard(Vec3::ZERO, Quad::new(Vec2::ZERO, Vec2::splat(5.3)));
-            let just_behind = camera().view_projection().project_point3(-0.02 * Vec3::new(0.0, 8.0, 9.0));
+            let just_behind =
+                camera().view_projection().project_point3(-0.02 * Vec3::new(0.0, 8.0, 9.0));
             host.draw_pillars(&[(65, 0.1), (85, just_behind.z)]);
             host.rig.draw(0.0, &[&green]);
             assert_eq!([mask.at(70, 48), mask.at(80, 48)], [0, 204]);
@@ -262,7 +260,10 @@ fn what_the_host_s_depth_hides_or_fades_is_marked_as_it_shows() {
                 assert!(mark.abs_diff(pixel[1]) <= 1, "{samples:?}: {mark} for {pixel:?}");
             }
 
-            let wall = Cloak::on_mesh(square(&mut host.rig.fx).unwrap(), Mat4::from_scale(Vec3::splat(6.0)));
+            let wall = Cloak::on_mesh(
+                square(&mut host.rig.fx).unwrap(),
+                Mat4::from_scale(Vec3::splat(6.0)),
+            );
             host.rig.draw(0.0, &[&wall.progress(0.0)]);
             assert_eq!(mask.at(70, 48), 0);
             assert_near(mask.at(80, 48), FULL, "a mesh that writes depth");
@@ -278,13 +279,18 @@ fn the_picture_is_the_same_and_the_mask_too_in_every_arrangement() {
             let mut rig = Rig::of(gpu, renderer(gpu, 1), info);
             let (mask, busy) = (Mask::new(&mut rig), Busy::new(&mut rig.fx).unwrap());
             let others = OtherImages::new(gpu, &rig.image, RGBA8);
-            let backdrop = hdr::shader(&mut rig, "replace", "ashfx_color = vec4(fract(9.0 * ashfx_uv), 0.5, 1);");
+            let backdrop = hdr::shader(
+                &mut rig,
+                "replace",
+                "ashfx_color = vec4(fract(9.0 * ashfx_uv), 0.5, 1);",
+            );
             others.draw_source(&mut rig, |frame| frame.draw(&backdrop).unwrap());
             let mut first = None;
             for arrangement in Arrangement::all(samples) {
                 let [plain, with_mask] = [false, true].map(|has_mask| {
                     rig.draw(0.0, &[&backdrop]);
-                    let view = |view: View| if has_mask { mask.lend(view) } else { view }.camera(camera());
+                    let view =
+                        |view: View| if has_mask { mask.lend(view) } else { view }.camera(camera());
                     others.frame(&mut rig, arrangement, 0.0, view, |frame| {
                         busy.draw(frame).unwrap();
                         frame.draw(&Blur::new(2.0).rect(Rect::new(0.0, 0.0, 40.0, 30.0))).unwrap();
@@ -294,7 +300,10 @@ fn the_picture_is_the_same_and_the_mask_too_in_every_arrangement() {
                     rig.read()
                 });
                 assert_eq!(plain, with_mask, "{arrangement:?}");
-                assert!(*first.get_or_insert_with(|| mask.bytes()) == mask.bytes(), "{arrangement:?}");
+                assert!(
+                    *first.get_or_insert_with(|| mask.bytes()) == mask.bytes(),
+                    "{arrangement:?}"
+                );
             }
         }
     });
@@ -302,7 +311,8 @@ fn the_picture_is_the_same_and_the_mask_too_in_every_arrangement() {
 
 #[test]
 fn every_pixel_that_a_clip_changes_is_marked() {
-    let clips = ["clips/explosion.toml", "clips/frosted-panel.toml", "tests/data/clips/every-key.v1.ashfx"];
+    let clips =
+        ["clips/explosion.toml", "clips/frosted-panel.toml", "tests/data/clips/every-key.v1.ashfx"];
     on_gpu(|gpu| {
         for path in clips {
             let mut fx = renderer(gpu, 1);
@@ -318,7 +328,8 @@ fn every_pixel_that_a_clip_changes_is_marked() {
             rig.frame(0.3, |frame| scene.draw(frame).unwrap());
             let changes: Vec<_> = rig.read().errors(&before).collect();
             assert!(changes.iter().any(|&change| change > 20), "{path}");
-            let missed = changes.iter().zip(mask.bytes()).filter(|&(&change, mark)| change > 8 && mark == 0);
+            let missed =
+                changes.iter().zip(mask.bytes()).filter(|&(&change, mark)| change > 8 && mark == 0);
             assert_eq!(missed.count(), 0, "{path}");
         }
     });
@@ -358,7 +369,8 @@ fn each_misuse_is_named() {
     on_gpu(|gpu| {
         let mut rig = Rig::new(gpu);
         let (good, view) = (image_info(Format::R8_UNORM, SIZE), rig.view);
-        let mut refusal = |info: vk::ImageCreateInfo<'static>, use_it: &dyn Fn(TargetId) -> View| {
+        let mut refusal = |info: vk::ImageCreateInfo<'static>,
+                           use_it: &dyn Fn(TargetId) -> View| {
             let mask = Mask::of(&mut rig, info);
             let error: Error = rig.fx.begin_frame(use_it(mask.id), 0.0).unwrap_err();
             rig.fx.remove_target(mask.id).unwrap();
@@ -367,15 +379,22 @@ fn each_misuse_is_named() {
         let lend = |id| view.reactive_mask(id, REST, REST);
         let sampled_only = Usage::SAMPLED | Usage::TRANSFER_SRC;
         for (message, expected) in [
-            (refusal(good.format(RGBA8), &lend), "R8_UNORM, R16_UNORM"),
+            (refusal(good.format(RGBA8), &lend), "R8_UNORM, R16_SFLOAT"),
             (refusal(good.usage(sampled_only), &lend), "COLOR_ATTACHMENT"),
             (refusal(good.samples(Samples::TYPE_4), &lend), "one sample"),
             (refusal(image_info(Format::R8_UNORM, SIZE - 1), &lend), "at least 160x96"),
-            (refusal(good.usage(TargetDesc::USAGE), &|id| view.reactive_mask(id, REST, ImageState::SHADER_READ)), "SAMPLED"),
+            (
+                refusal(good.usage(TargetDesc::USAGE), &|id| {
+                    view.reactive_mask(id, REST, ImageState::SHADER_READ)
+                }),
+                "SAMPLED",
+            ),
         ] {
             assert!(message.contains("reactive mask") && message.contains(expected), "{message}");
         }
-        for message in [refusal(good, &View::new), refusal(versatile(good), &|id| view.source(id, REST, REST))] {
+        for message in
+            [refusal(good, &View::new), refusal(versatile(good), &|id| view.source(id, REST, REST))]
+        {
             assert!(message.contains("R8_UNORM") && message.contains("target"), "{message}");
         }
     });

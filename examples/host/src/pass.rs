@@ -162,7 +162,7 @@ impl Pass {
                 let colors = [loaded.image_view(on.views[0]).image_layout(COLOR_LAYOUT)];
                 let depth = loaded.load_op(self.depth_load).clear_value(far);
                 let depth_view = on.views.get(1).copied().unwrap_or_default();
- let depth = depth.image_view(depth_view).image_layout(DEPTH_LAYOUT);
+                let depth = depth.image_view(depth_view).image_layout(DEPTH_LAYOUT);
                 let info = vk::RenderingInfo::default()
                     .render_area(on.extent.into())
                     .layer_count(1)

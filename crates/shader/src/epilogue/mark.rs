@@ -76,8 +76,10 @@ fn unfaded(words: &[u32], mark: Mark, ceiling: f32) -> Option<Vec<u32>> {
     let [pair, vector] = [2, 4].map(|rows| code.type_id(Op::TypeVector, &[float, rows]));
     let math = Math::with_types(code, module.all(Op::MemoryModel).next()?.index, float, vector);
     let decorations = module.all(Op::Decorate).next()?.index;
-    let members =
-        [(pair, offset_of!(ViewBlock, origin)), (float, offset_of!(ViewBlock, inverse_white_level))];
+    let members = [
+        (pair, offset_of!(ViewBlock, origin)),
+        (float, offset_of!(ViewBlock, inverse_white_level)),
+    ];
     let view = code.declare_block(decorations, VIEW_BLOCK, &members);
     let marker = Marker { main: OldMain::find(&module, code)?, math: &math, mark, view, pair };
 
@@ -179,7 +181,12 @@ struct OwnPixel {
 }
 
 impl OwnPixel {
-    fn declare(module: &Module, code: &mut Writer, math: &Math, decorations: usize) -> Option<Self> {
+    fn declare(
+        module: &Module,
+        code: &mut Writer,
+        math: &Math,
+        decorations: usize,
+    ) -> Option<Self> {
         // No depth comparison, no layers, one sample, for a sampler, and any format.
         let image = code.type_id(Op::TypeImage, &[math.float, Dim::Dim2D as u32, 0, 0, 0, 1, 0]);
         let sampler = code.type_id(Op::TypeSampler, &[]);
@@ -235,7 +242,8 @@ impl Marker<'_> {
                     Stored::Hdr10 => math.of_premultiplied(code, color, alpha, Math::decode_hdr10),
                     _ => color,
                 };
-                let light = if stored == Stored::Encoded { light } else { self.over_white(code, light) };
+                let light =
+                    if stored == Stored::Encoded { light } else { self.over_white(code, light) };
                 // What is brighter than white at that alpha is added light.
                 let white = code.add(Op::CompositeConstruct, math.vector, &[alpha; 4]);
                 let added = code.add(Op::FSub, math.vector, &[light, white]);

@@ -11,7 +11,9 @@ use spirv::{Decoration, GlslStd450Op as Glsl, Op, StorageClass};
 
 use super::math::Math;
 use crate::{
-    bindings::{BLURRED, LEVELS, LINEAR_PIXEL_SAMPLER, NEAREST_PIXEL_SAMPLER, SCREEN, texture_slot},
+    bindings::{
+        BLURRED, LEVELS, LINEAR_PIXEL_SAMPLER, NEAREST_PIXEL_SAMPLER, SCREEN, texture_slot,
+    },
     module::{Instruction, Module, Writer},
 };
 
@@ -45,9 +47,11 @@ enum Place {
 
 pub(super) fn find(module: &Module) -> Vec<Tap<'_>> {
     let binding = |id| Some((id, module.annotations.decoration(id, Decoration::Binding)?));
-    let mut images: HashMap<_, _> = module.variables.iter().filter_map(|it| binding(it.id)).collect();
+    let mut images: HashMap<_, _> =
+        module.variables.iter().filter_map(|it| binding(it.id)).collect();
     let mut samplers = HashMap::new();
-    for carrier in [Op::Load, Op::SampledImage, Op::Image].into_iter().flat_map(|op| module.all(op)) {
+    for carrier in [Op::Load, Op::SampledImage, Op::Image].into_iter().flat_map(|op| module.all(op))
+    {
         let [_, result, image, ref rest @ ..] = *carrier.operands else { continue };
         images.extend(images.get(&image).map(|&binding| (result, binding)));
         if carrier.op == Op::SampledImage {
@@ -117,7 +121,8 @@ impl<'a> Probe<'a> {
     /// Has `tap` note itself and add the ramp. `seen` first changes a colour of the screen itself.
     pub fn follow(&self, code: &mut Writer, tap: &Tap<'_>, seen: impl Fn(&mut Writer, u32) -> u32) {
         let (math, vector) = (self.math, self.math.vector);
-        let Instruction { index, operands: &[result_type, result, _, place, ..], .. } = tap.instruction
+        let Instruction { index, operands: &[result_type, result, _, place, ..], .. } =
+            tap.instruction
         else {
             return;
         };
@@ -156,8 +161,8 @@ impl<'a> Probe<'a> {
             _ => operand,
         };
         let pixel = code.add(Op::Load, pair, &[self.pixel]);
-        let [mut point, pixel] =
-            [point, pixel].map(|it| code.add(Op::VectorShuffle, math.vector, &[it, it, 0, 1, 0, 1]));
+        let [mut point, pixel] = [point, pixel]
+            .map(|it| code.add(Op::VectorShuffle, math.vector, &[it, it, 0, 1, 0, 1]));
         if matches!(place, Place::Nearest | Place::Integers) {
             point = math.call(code, math.vector, Glsl::Floor, &[point]);
             point = math.affine(code, point, 1.0, 0.5);
