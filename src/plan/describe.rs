@@ -293,6 +293,7 @@ impl Describer<'_> {
             PassRole::DepthCopy { .. } => add(&format_args!("wave {wave} depth copy")),
             PassRole::Blend => add(&format_args!("wave {wave} blend image")),
             PassRole::Host => add(&"inside the host's pass"),
+            PassRole::Mask => add(&self.schedule.name(pass.color)),
             PassRole::Wave => add(&format_args!("wave {wave}")),
         }
     }

@@ -12,7 +12,7 @@ use super::{
     warm_up::{Order, WarmUp},
 };
 use crate::{
-    draw::{Raster, ResolvedView, ShaderUse, Survey, TextureUse},
+    draw::{Marking, Raster, ResolvedView, ShaderUse, Survey, TextureUse},
     error::Result,
     plan::{
         CopyMode, Load,
@@ -54,6 +54,7 @@ impl Backend {
             preparer.scratch_images()?;
         }
         survey.shaders.iter().try_for_each(|used| preparer.draws(used))?;
+        preparer.reactive_mask()?;
         let orders = preparer.orders;
 
         for canvas in resources.canvases.pool.values.values() {
@@ -251,6 +252,34 @@ impl Preparer<'_> {
     fn copy_pass(&mut self, to: Image, copier: Copier) -> Result<()> {
         self.passes_on(to, None, &[Load::Discard])?;
         self.copier(copier, self.backend.images[to].attachments(None))
+    }
+
+    /// All that `plan/mask.rs` can ask for.
+    fn reactive_mask(&mut self) -> Result<()> {
+        let (resources, target) = (self.resources, &self.view.target);
+        let Some(lent) = self.view.reactive_mask else { return Ok(()) };
+        let (mut image, loads) = (Image::Target(lent.key), [Load::Keep, Load::Clear]);
+        if target.is_multisampled() {
+            self.passes_on(image, None, &loads)?;
+            let Copier { shader, variant } = resources.copiers.color(target, target, CopyTo::Origin);
+            let raster = Raster { marking: Marking::Resolving, ..Raster::FLAT };
+            let attachments = self.backend.images[image].attachments(None);
+            self.order(&ShaderUse { shader, variant, raster, mesh: None }, attachments)?;
+            image = self.transient(transients::mask_samples(target))?;
+        }
+        self.passes_on(image, self.depth, &loads)?;
+        for used in &self.survey.shaders {
+            let shader = &resources.shaders[used.shader];
+            let depths = [None, self.depth].into_iter();
+            for depth in depths.filter(|it| shader.surface.is_target() && (it.is_some() || !used.raster.tests_depth)) {
+                let attachments = self.backend.images[image].attachments(depth);
+                for has_screen in [false, shader.samples_picture] {
+                    let raster = used.raster.marking(has_screen);
+                    self.order(&ShaderUse { raster, ..*used }, attachments)?;
+                }
+            }
+        }
+        Ok(())
     }
 
     fn scratch_images(&mut self) -> Result<()> {

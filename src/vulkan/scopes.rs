@@ -146,6 +146,9 @@ impl<'a> ScopeWriter<'a> {
                 let label = format_args!("wave {wave}");
                 self.begin(TimingKind::Wave, Owner::NOBODY, label, label);
             }
+            Scope::Mask => {
+                self.begin(TimingKind::Mask, Owner::NOBODY, "reactive mask", "reactive mask");
+            }
             Scope::Copy => self.begin(TimingKind::Copy, Owner::NOBODY, "copy", "copy"),
             Scope::Steps { owner } => self.begin_passes(TimingKind::Steps, owner, "steps"),
             Scope::Scratch { owner } => {
@@ -210,7 +213,7 @@ impl<'a> ScopeWriter<'a> {
         let color = match kind {
             TimingKind::Steps => Commands::STEP_COLOR,
             TimingKind::Wave => Commands::WAVE_COLOR,
-            TimingKind::Copy => Commands::COPY_COLOR,
+            TimingKind::Copy | TimingKind::Mask => Commands::COPY_COLOR,
             TimingKind::Effect => Commands::DRAW_COLOR,
         };
         self.begin_label(label, color);

@@ -4,7 +4,7 @@ use std::{fs, rc::Rc};
 
 use ashfx::{
     Blur, Cloak, CommandKind, CopyMode, Effect, Error, GlslEffect, ImageState, Manga, Painter,
-    Quad, Rect, Shockwave, Sprite, TargetDesc, TargetId, View,
+    Quad, Rect, Shockwave, Sprite, TargetDesc, TargetId, View, WarmUpDesc,
     ash::vk::{self, Format, ImageUsageFlags as Usage, SampleCountFlags as Samples},
     glam::{Mat4, UVec2, Vec2, Vec3, Vec4, vec2},
     scene::Scene,
@@ -361,6 +361,25 @@ fn it_costs_only_its_own_passes_and_pipelines() {
             mask.bytes()
         });
         assert!(planned == every_draw);
+    });
+}
+
+#[test]
+fn a_warm_up_builds_its_pipelines_too() {
+    on_gpu(|gpu| {
+        for samples in [Samples::TYPE_1, Samples::TYPE_4] {
+            let mut rig = Rig::of(gpu, renderer(gpu, 1), image_info(RGBA8, SIZE).samples(samples));
+            let mask = masked(&mut rig);
+            rig.view = rig.view.camera(camera());
+            let wall = Cloak::on_mesh(square(&mut rig.fx).unwrap(), Mat4::from_scale(Vec3::splat(6.0)));
+            let wave = Shockwave::new(MIDDLE, 90.0).strength(1.0);
+            let desc = WarmUpDesc::new(rig.view).effect(&wall).effect(&wave);
+            rig.fx.warm_up(&desc).unwrap().finish().unwrap();
+            for effects in [&[&wall as &dyn Effect, &wave][..], &[&wave]] {
+                assert_eq!(rig.draw(0.0, effects).built_pipelines, 0);
+                assert!(mask.marked() > 500);
+            }
+        }
     });
 }
 
