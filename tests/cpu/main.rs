@@ -9,6 +9,7 @@ mod glsl;
 mod godot_levels;
 mod hot_reload;
 mod inferred;
+mod inside;
 mod instances;
 mod misuse;
 mod modules;
