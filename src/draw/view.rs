@@ -80,6 +80,13 @@ pub(crate) struct Inside {
     pub scene_depth: Option<LentImage>,
 }
 
+impl Inside {
+    /// Whether the pass has depth attached, and the library has that image too.
+    pub fn has_registered_depth(&self) -> bool {
+        self.layout.depth_format.is_some() && !self.is_depth_unregistered
+    }
+}
+
 impl ResolvedView {
     /// The image that the host lent for draws to read as depth.
     #[inline]

@@ -10,6 +10,7 @@ use super::{
     builder::{Builder, TARGET_BLOCK, footprints},
     depth_order::DepthCopy,
     grid::Grid,
+    inside::samples_scene_color,
     transients,
     waves::WaveEntry,
 };
@@ -25,11 +26,11 @@ impl Builder<'_> {
         let (from, to) = (self.picture_desc(), &self.view.target);
         // Later draws see the picture as the target holds it. So must the first, or what a draw
         // sees would depend on its wave.
-        let has_scene_color = self.view.inside.as_ref().is_some_and(|it| it.has_scene_color);
         let looks_alike = from.holds_the_same_as(to)
             || (from.is_encoded_like(to)
                 && self.view.source_white_level == self.view.white_level
-                && (self.list.footprints.len() == 1 || has_scene_color));
+                && self.list.footprints.len() == 1)
+|| samples_scene_color(self.view, self.resources);
         // Shaders take the viewport to start at the image's origin.
         (self.picture != self.target || to.has(Usage::SAMPLED))
             && looks_alike

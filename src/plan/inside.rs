@@ -3,6 +3,8 @@
 //! It is one wave. All that the draws sample is made first, by passes of the library's, and every
 //! barrier on the host's attachments comes before its pass.
 
+use glam::IVec2;
+
 use super::{
     DepthAttachment, Load, Op, Pass, PassRole, Scope, Store,
     builder::{Builder, TARGET_BLOCK, WaveSummary, footprints},
@@ -10,14 +12,34 @@ use super::{
     waves::WaveEntry,
 };
 use crate::{
-    draw::{ImageState, Inside, ResolvedView},
+    draw::{ImageState, Inside, Raster, ResolvedView},
     geometry::Area,
+    resources::Resources,
 };
 
 /// Whether draws that read depth need a copy of it. They cannot sample an attachment that is writable.
 pub(crate) fn copies_depth(view: &ResolvedView, inside: &Inside) -> bool {
     let is_writable = inside.layout.depth_format.is_some() && !inside.is_depth_read_only;
     inside.scene_depth.is_none() && (is_writable || !depth::can_sample_in_place(view))
+}
+
+/// Whether a plan can ever have such a draw. `Refusals` turns the others away, and Vulkan refuses
+/// even to build some of their pipelines.
+pub(crate) fn may_draw(view: &ResolvedView, inside: &Inside, raster: Raster) -> bool {
+    let fits_depth = match inside.layout.depth_format {
+        Some(_) => !(raster.writes_depth && inside.is_depth_read_only),
+        None => !raster.tests_depth || (!raster.writes_depth && view.target.depth.is_none()),
+    };
+    let has_source = view.source.is_some() && !inside.has_scene_color;
+    fits_depth && (has_source || !raster.carries_alpha)
+}
+
+/// Whether draws can sample the scene colour that the host lent, which holds the picture as it is.
+pub(crate) fn samples_scene_color(view: &ResolvedView, resources: &Resources) -> bool {
+    let lent = view.source.filter(|_| view.inside.as_ref().is_some_and(|it| it.has_scene_color));
+    lent.is_some_and(|lent| resources.targets[lent.key].is_encoded_like(&view.target))
+        && view.source_white_level == view.white_level
+        && view.origin == IVec2::ZERO
 }
 
 impl Builder<'_> {

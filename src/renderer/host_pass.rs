@@ -2,7 +2,7 @@
 
 use ash::vk::{self, Format, ImageUsageFlags as Usage};
 
-use super::{Renderer, view::lend};
+use super::{Renderer, on_device, view::lend};
 use crate::{
     draw::{HostStates, ImageState, Inside, ResolvedView},
     error::{Error, Result, check_count, check_range},
@@ -199,11 +199,12 @@ impl Renderer {
     ///
     /// # Safety
     ///
-    /// It belongs to the renderer's device, and stays alive until it is replaced or removed and no
-    /// pipeline is being built for it. Each [`HostPass`] that names it describes one of its subpasses.
+    /// It belongs to the renderer's device, and stays alive until it is replaced or removed. Each
+    /// [`HostPass`] that names it describes one of its subpasses.
     pub unsafe fn add_render_pass(&mut self, render_pass: vk::RenderPass) -> Result<RenderPassId> {
-        self.check_render_pass(render_pass)?;
-        self.resources.render_passes.add(render_pass, |_, _| Ok(())).map(RenderPassId)
+        let attach =
+            |key, _: &_| on_device(&mut self.backend, |it| it.set_render_pass(key, render_pass));
+        self.resources.render_passes.add((), attach).map(RenderPassId)
     }
 
     /// Puts another render pass in the place of one, and keeps its pipelines. That suits a pass
@@ -217,22 +218,15 @@ impl Renderer {
         id: RenderPassId,
         render_pass: vk::RenderPass,
     ) -> Result<()> {
-        self.check_render_pass(render_pass)?;
         let key = self.resources.render_passes.key(id.0, "render_pass")?;
-        self.resources.render_passes[key] = render_pass;
-        Ok(())
+        on_device(&mut self.backend, |backend| backend.set_render_pass(key, render_pass))
     }
 
     /// Forgets a render pass. Its pipelines go when the frames that used them have finished.
+    ///
+    /// Like the other two calls, it waits for any pipeline that another thread is building.
     pub fn remove_render_pass(&mut self, id: RenderPassId) -> Result<()> {
         let key = self.resources.render_passes.remove(id.0, "render_pass")?;
         self.release(|backend| backend.remove_render_pass(key))
-    }
-
-    fn check_render_pass(&self, render_pass: vk::RenderPass) -> Result<()> {
-        match self.backend.is_some() && render_pass == vk::RenderPass::null() {
-            true => Err(Error::invalid("render_pass", "a render pass, not null")),
-            false => Ok(()),
-        }
     }
 }

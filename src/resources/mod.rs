@@ -55,7 +55,8 @@ use crate::handle::{Key, Pool, TextureId};
 
 pub(crate) struct Resources {
     pub targets: Pool<TargetDesc>,
-    pub render_passes: Pool<ash::vk::RenderPass>,
+    /// Only the backend has their handles.
+    pub render_passes: Pool<()>,
     pub transients: Pool<TransientDesc>,
     pub textures: LazyPool<TextureInfo>,
     pub generated_textures: generated::GeneratedTextures,

@@ -14,7 +14,7 @@ use super::{
     warm_up::{Built, Workshop},
 };
 use crate::{
-    error::Result,
+    error::{Error, Result},
     handle::Key,
     resources::{Role, Shader, Surface, unsupported},
 };
@@ -64,6 +64,17 @@ impl Factory {
         self.garbage.retire(self.pipelines.remove(shader));
     }
 
+    pub fn remove_render_pass(&mut self, render_pass: Key) {
+        self.workshop.set_render_pass(render_pass, None);
+        self.collect_built();
+        let hosts = &mut self.passes.hosts;
+        hosts.remove(render_pass);
+        for pipelines in self.pipelines.values_mut() {
+            let unusable = pipelines.take_if(|key| hosts.is_gone(key.attachments));
+            self.garbage.retire(unusable.map(|it| pipelines.part(it)));
+        }
+    }
+
     #[inline]
     pub fn pipeline(&mut self, id: Key, shader: &Shader, key: PipelineKey) -> Result<vk::Pipeline> {
         self.admit(id, shader)?;
@@ -92,7 +103,8 @@ impl Factory {
         if let Some(pipeline) = self.pipelines[id].find(&key) {
             return Ok(pipeline);
         }
-        let pass = self.passes.get(key.attachments.pass())?;
+        let pass = self.passes.for_pipeline(key.attachments)?;
+let pass = self.workshop.with_handle(pass).ok_or(Error::invalid_handle("render_pass"))?;
         let layout = self.layout.pipeline.handle;
         // SAFETY: these are the layout and the pass that it asks for.
         let pipeline = unsafe { Pipelines::build(&self.context, shader, key, layout, pass) }?;

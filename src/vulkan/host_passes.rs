@@ -5,21 +5,17 @@ use std::num::NonZeroU64;
 use ash::vk;
 
 use super::passes::Attachments;
-use crate::{
-    draw::ResolvedView,
-    handle::Key,
-    resources::{PassLayout, Resources},
-};
+use crate::{draw::ResolvedView, handle::Key, resources::PassLayout};
 
 /// Stands for a `PassLayout` in the keys of pipelines, which are compared in every draw. No two
 /// layouts ever get the same.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct HostNumber(NonZeroU64);
 
 /// The pass that a pipeline is built for.
 #[derive(Clone, Copy)]
 pub(super) struct PipelinePass {
-    /// Null for dynamic rendering.
+    /// Null for dynamic rendering. That of a host's subpass is looked up just before building.
     pub render_pass: vk::RenderPass,
     /// `None` for a pass of the library's.
     pub host: Option<PassLayout>,
@@ -27,53 +23,41 @@ pub(super) struct PipelinePass {
 
 #[derive(Default)]
 pub(super) struct HostPasses {
-    known: Vec<(HostNumber, PipelinePass)>,
+    known: Vec<(HostNumber, PassLayout)>,
     numbers_given: u64,
 }
 
 impl HostPasses {
     /// Those of the pass that `view` is inside, if it is.
-    pub fn attachments(
-        &mut self,
-        resources: &Resources,
-        view: &ResolvedView,
-    ) -> Option<Attachments> {
+    pub fn attachments(&mut self, view: &ResolvedView) -> Option<Attachments> {
         let layout = view.inside.as_ref()?.layout;
-        let index = self.known.iter().position(|(_, pass)| pass.host == Some(layout));
-        let index = index.unwrap_or_else(|| {
+        let known = self.known.iter().find(|(_, known)| *known == layout).map(|it| it.0);
+        let number = known.unwrap_or_else(|| {
             let number = HostNumber(NonZeroU64::MIN.saturating_add(self.numbers_given));
             self.numbers_given += 1;
-            let pass = PipelinePass { render_pass: vk::RenderPass::null(), host: Some(layout) };
-            self.known.push((number, pass));
-            self.known.len() - 1
+            self.known.push((number, layout));
+            number
         });
-        let (number, pass) = &mut self.known[index];
-        if let Some(subpass) = layout.subpass {
-            // The host may have replaced it.
-            pass.render_pass = resources.render_passes[subpass.render_pass];
-        }
         Some(Attachments {
             color: view.target.format,
             samples: view.target.samples,
             depth: layout.depth_format,
-            host: Some(*number),
+            host: Some(number),
         })
     }
 
     /// `None` once its render pass has been removed.
-    pub fn get(&self, number: HostNumber) -> Option<PipelinePass> {
-        self.known.iter().find(|(known, _)| *known == number).map(|(_, pass)| *pass)
+    pub fn layout(&self, number: HostNumber) -> Option<PassLayout> {
+        self.known.iter().find(|(known, _)| *known == number).map(|(_, layout)| *layout)
     }
 
     pub fn remove(&mut self, render_pass: Key) {
-        self.known.retain(|(_, pass)| {
-            pass.host.and_then(|it| it.subpass).is_none_or(|it| it.render_pass != render_pass)
-        });
+        self.known.retain(|(_, it)| it.subpass.is_none_or(|it| it.render_pass != render_pass));
     }
 
     /// Whether a pipeline with `attachments` can never be used again.
     pub fn is_gone(&self, attachments: Attachments) -> bool {
-        attachments.host.is_some_and(|number| self.get(number).is_none())
+        attachments.host.is_some_and(|number| self.layout(number).is_none())
     }
 }
 

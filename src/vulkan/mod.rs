@@ -242,8 +242,16 @@ impl Backend {
         self.factory.check_shader(shader)
     }
 
+    pub fn set_render_pass(&mut self, key: Key, render_pass: vk::RenderPass) -> Result<()> {
+        if render_pass == vk::RenderPass::null() {
+            return Err(crate::error::Error::invalid("render_pass", "a render pass, not null"));
+        }
+        self.factory.workshop.set_render_pass(key, Some(render_pass));
+        Ok(())
+    }
+
     pub fn remove_render_pass(&mut self, key: Key) {
-        self.factory.passes.hosts.remove(key);
+        self.factory.remove_render_pass(key);
     }
 
     pub fn remove_shader(&mut self, key: Key) {

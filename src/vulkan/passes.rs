@@ -101,7 +101,10 @@ impl Passes {
     /// What a pipeline with `attachments` is built for.
     pub fn for_pipeline(&mut self, attachments: Attachments) -> Result<PipelinePass> {
         match attachments.host {
-            Some(number) => self.hosts.get(number).ok_or(Error::invalid_handle("render_pass")),
+            Some(number) => {
+                let layout = self.hosts.layout(number).ok_or(Error::invalid_handle("render_pass"))?;
+                Ok(PipelinePass { render_pass: vk::RenderPass::null(), host: Some(layout) })
+            }
             None => Ok(PipelinePass { render_pass: self.get(attachments.pass())?, host: None }),
         }
     }

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use ash::vk;
-use ashfx_shader::{bindings::Constants, with_depth_as_stored, with_opaque_uniforms, with_tilt};
+use ashfx_shader::{bindings::Constants, with_depth_as_stored, with_opaque_uniforms, with_output_at, with_tilt};
 
 use super::{
     blending::Blending,
     context::{Context, Owned},
+    host_passes::PipelinePass,
     passes::Attachments,
 };
 use crate::{
@@ -70,6 +71,12 @@ impl Pipelines {
         self.0.push_mut((key, pipeline)).1.handle
     }
 
+    /// `None` if `is_taken` accepts none of their keys.
+    pub fn take_if(&mut self, is_taken: impl Fn(&PipelineKey) -> bool) -> Option<Self> {
+        let taken: Vec<_> = self.0.extract_if(.., |(key, _)| is_taken(key)).collect();
+        (!taken.is_empty()).then_some(Self(taken))
+    }
+
     /// It needs nothing else of the renderer's, so any thread can call it.
     ///
     /// # Safety
@@ -80,7 +87,7 @@ impl Pipelines {
         shader: &Shader,
         key: PipelineKey,
         layout: vk::PipelineLayout,
-        pass: vk::RenderPass,
+        pass: PipelinePass,
     ) -> Result<Owned<vk::Pipeline>> {
         let name = format!("{} variant {}, {}", shader.name, key.variant, key.attachments);
         let name_shader = |error: Error| error.with_shader(&shader.name);
@@ -103,6 +110,8 @@ impl Pipelines {
         let fragment = blending.fragment.as_deref().unwrap_or(&shader.fragment);
         let for_depth = with_depth_as_stored(fragment, key.reversed_z);
         let fragment = for_depth.as_deref().unwrap_or(fragment);
+        let moved = with_output_at(fragment, pass.output_location());
+        let fragment = moved.as_deref().unwrap_or(fragment);
         let fragment = module(context, fragment, &shader.name).map_err(name_shader)?;
 
         let constants =
@@ -144,17 +153,18 @@ impl Pipelines {
         let multisample = vk::PipelineMultisampleStateCreateInfo::default()
             .rasterization_samples(key.attachments.samples);
         let depth = vk::PipelineDepthStencilStateCreateInfo::default()
-            .depth_test_enable(key.raster.tests_depth)
+            .depth_test_enable(key.raster.tests_depth && key.attachments.depth.is_some())
             .depth_write_enable(key.raster.writes_depth)
             .depth_compare_op(match key.reversed_z {
                 true => vk::CompareOp::GREATER_OR_EQUAL,
                 false => vk::CompareOp::LESS_OR_EQUAL,
             });
-        let blend = [blending.state];
+        let blend = pass.blend_states(blending.state);
         let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&blend);
         let dynamic = vk::PipelineDynamicStateCreateInfo::default()
             .dynamic_states(&[vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR]);
-        let info = vk::GraphicsPipelineCreateInfo::default()
+        let mut rendering = pass.rendering();
+let mut info = vk::GraphicsPipelineCreateInfo::default()
             .stages(&stages)
             .vertex_input_state(&input)
             .input_assembly_state(&assembly)
@@ -165,7 +175,8 @@ impl Pipelines {
             .color_blend_state(&blend)
             .dynamic_state(&dynamic)
             .layout(layout)
-            .render_pass(pass);
+            .render_pass(pass.render_pass).subpass(pass.subpass());
+if let Some(rendering) = &mut rendering { info = info.push_next(rendering); }
         // SAFETY: the shader was checked against the layout, and the caller vouches for the rest.
         let created = unsafe {
             context.device.create_graphics_pipelines(context.pipeline_cache, &[info], None)

@@ -16,6 +16,7 @@ use crate::{
     error::Result,
     plan::{
         CopyMode, Load,
+        inside::{copies_depth, may_draw, samples_scene_color},
         route::{can_draw_on_copy, can_flip, may_use_working_image},
         transients,
     },
@@ -40,9 +41,14 @@ impl Backend {
         mode: CopyMode,
     ) -> Result<WarmUp> {
         self.factory.collect_built();
+        let host = self.factory.passes.hosts.attachments(view);
         let mut preparer =
-            Preparer { backend: self, resources, view, survey, depth: None, orders: Vec::new() };
-        if survey.tests_depth() {
+            Preparer { backend: self, resources, view, survey, depth: None, host, orders: Vec::new() };
+        // Inside the host's pass, the library's own depth is only ever cleared, for draws to read.
+        let attaches_depth = view.inside.as_ref().is_none_or(|inside| {
+            inside.has_registered_depth() || (view.target.depth.is_none() && survey.reads_depth)
+        });
+        if survey.tests_depth() && attaches_depth {
             preparer.depth = Some(preparer.depth_buffer()?);
         }
         preparer.waves_on(Image::Target(view.target_key))?;
@@ -94,6 +100,8 @@ struct Preparer<'a> {
     survey: &'a Survey,
     /// `None` where no draw tests depth.
     depth: Option<DepthView>,
+    /// Those of the pass that the view is inside.
+    host: Option<Attachments>,
     orders: Vec<Order>,
 }
 
@@ -106,6 +114,7 @@ impl Preparer<'_> {
             Surface::Canvas(format) => return self.order(used, Attachments::color_only(format)),
             Surface::Scratch => return self.order(used, Attachments::color_only(SCRATCH_FORMAT)),
             _ if used.raster.carries_alpha && !can_flip(view) => return Ok(()),
+            _ if view.inside.is_some_and(|inside| !may_draw(view, &inside, used.raster)) => return Ok(()),
             _ => {}
         }
         let blends_apart = view.blends_apart(shader);
@@ -114,9 +123,13 @@ impl Preparer<'_> {
             self.copier_in_waves(self.resources.copiers.blend(blend, view.target.samples))?;
             self.blend_image()?;
         }
+        if let Some(host) = self.host.filter(|_| !blends_apart) {
+            return self.order(used, host);
+        }
+        let is_untested = view.inside.is_some_and(|inside| inside.layout.depth_format.is_none());
         for wave in self.wave_attachments() {
             // A draw that does not test depth may still share a wave with one that does.
-            if wave.depth.is_some() || !used.raster.tests_depth {
+            if wave.depth.is_some() || !used.raster.tests_depth || is_untested {
                 let color = if blends_apart { SCRATCH_FORMAT } else { wave.color };
                 self.order(used, Attachments { color, ..wave })?;
             }
@@ -133,7 +146,7 @@ impl Preparer<'_> {
         let key = PipelineKey::new(shader, variant, attachments, &self.view.target, layout, raster);
         let is_ordered = self.orders.iter().any(|order| order.id == id && order.key == key);
         if !is_ordered && !factory.has_pipeline(id, shader, &key)? {
-            let pass = factory.passes.get(attachments.pass())?;
+            let pass = factory.passes.for_pipeline(attachments)?;
             self.orders.push(Order { id, shader: Arc::downgrade(shader), key, pass });
         }
         Ok(())
@@ -145,7 +158,10 @@ impl Preparer<'_> {
     }
 
     fn copier_in_waves(&mut self, copier: Copier) -> Result<()> {
-        self.wave_attachments().try_for_each(|wave| self.copier(copier, wave))
+        match self.host {
+            Some(host) => self.copier(copier, host),
+            None => self.wave_attachments().try_for_each(|wave| self.copier(copier, wave)),
+        }
     }
 
     /// Those of a wave without depth, and of one with it.
@@ -193,8 +209,10 @@ impl Preparer<'_> {
     /// What brings the whole picture from the source, or from the working image.
     fn picture_copiers(&mut self) -> Result<()> {
         let (resources, view) = (self.resources, self.view);
-        let Some(source) = view.source else { return Ok(()) };
-        for from in [&resources.targets[source.key], &view.target] {
+        let has_scene_color = view.inside.is_some_and(|inside| inside.has_scene_color);
+        let Some(source) = view.source.filter(|_| !has_scene_color) else { return Ok(()) };
+        let working = view.inside.is_none().then_some(&view.target);
+        for from in [&resources.targets[source.key]].into_iter().chain(working) {
             if !from.is_multisampled() {
                 self.copier_in_waves(resources.copiers.color(from, &view.target, CopyTo::SamePlace))?;
             }
@@ -218,7 +236,7 @@ impl Preparer<'_> {
 
     fn screen_copy(&mut self) -> Result<()> {
         let (resources, view) = (self.resources, self.view);
-        if !self.survey.reads_screen || !view.has_readable_screen() {
+        if !self.survey.reads_screen || !view.has_readable_screen() || samples_scene_color(view, resources) {
             return Ok(());
         }
         let target = &view.target;
@@ -226,7 +244,7 @@ impl Preparer<'_> {
             Some(lent) => Image::Target(lent.key),
             None => self.transient(transients::screen_copy(target, view.size))?,
         };
-        if self.survey.may_flip && can_flip(view) && can_draw_on_copy(view, resources) {
+        if self.survey.may_flip && self.host.is_none() && can_flip(view) && can_draw_on_copy(view, resources) {
             self.waves_on(copy)?;
         }
         let source = view.source.map(|source| &resources.targets[source.key]);
@@ -242,7 +260,11 @@ impl Preparer<'_> {
         let is_read = self.survey.reads_depth && target.depth.is_none_or(|it| it.is_readable());
         let is_read_in_place =
             mode == CopyMode::Planned && !target.is_multisampled() && !self.survey.writes_depth();
-        if !is_read || is_read_in_place {
+        let is_copied = match &self.view.inside {
+            Some(inside) => copies_depth(self.view, inside),
+            None => !is_read_in_place,
+        };
+        if !is_read || !is_copied {
             return Ok(());
         }
         let copy = self.transient(transients::depth_copy(self.view.viewport().max.as_uvec2()))?;

@@ -149,7 +149,7 @@ impl Backend {
         for pass in &schedule.passes {
             let (attachments, objects) = match pass.role {
                 PassRole::Host => {
-                    let attachments = factory.passes.hosts.attachments(resources, view);
+                    let attachments = factory.passes.hosts.attachments(view);
                     (attachments.ok_or(Error::invalid_handle("render_pass"))?, ResolvedPass::default())
                 }
                 _ => own_pass(pass, images, factory)?,

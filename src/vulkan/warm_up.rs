@@ -6,9 +6,11 @@ use std::sync::{
 };
 
 use ash::vk;
+use slotmap::SecondaryMap;
 
 use super::{
     context::{Context, Owned, lock},
+    host_passes::PipelinePass,
     pipelines::{PipelineKey, Pipelines},
 };
 use crate::{
@@ -45,7 +47,7 @@ impl WarmUp {
 
     /// Builds at most this many pipelines, and returns how many are [left](Self::left).
     ///
-    /// Those of a shader that was removed meanwhile are skipped. One that fails stays, to be tried
+    /// Those of a shader or a render pass that was removed meanwhile are skipped. One that fails stays, to be tried
     /// again. Once the renderer is dropped, the error is [`Error::RendererDropped`].
     pub fn build(&self, most: usize) -> Result<usize> {
         for _ in 0..most {
@@ -76,8 +78,8 @@ pub(super) struct Order {
     pub id: Key,
     pub shader: Weak<Shader>,
     pub key: PipelineKey,
-    /// One with the attachments of `key`, which lives as long as the factory.
-    pub pass: vk::RenderPass,
+    /// One with the attachments of `key`, which the factory gave.
+    pub pass: PipelinePass,
 }
 
 pub(super) struct Built {
@@ -98,12 +100,25 @@ pub(super) struct Workshop {
 struct Tools {
     context: Arc<Context>,
     layout: vk::PipelineLayout,
+    /// The host's, which it may destroy as soon as they are not here.
+    render_passes: SecondaryMap<Key, vk::RenderPass>,
+}
+
+impl Tools {
+    /// `None` if `pass` is in a render pass that was removed.
+    fn with_handle(&self, mut pass: PipelinePass) -> Option<PipelinePass> {
+        if let Some(subpass) = pass.host.and_then(|layout| layout.subpass) {
+            pass.render_pass = *self.render_passes.get(subpass.render_pass)?;
+        }
+        Some(pass)
+    }
 }
 
 impl Workshop {
     /// It must be closed before `layout`, or the pass of an order, is destroyed.
     pub fn open(context: Arc<Context>, layout: vk::PipelineLayout) -> Self {
-        Self { tools: Some(Tools { context, layout }).into(), built: Mutex::default() }
+        let tools = Tools { context, layout, render_passes: SecondaryMap::new() };
+Self { tools: Some(tools).into(), built: Mutex::default() }
     }
 
     /// Waits for the pipelines that are being built.
@@ -112,15 +127,31 @@ impl Workshop {
         self.take_built();
     }
 
+    /// Waits for the pipelines that are being built, which may use the pass that it replaces.
+    pub fn set_render_pass(&self, key: Key, render_pass: Option<vk::RenderPass>) {
+        if let Some(tools) = &mut *self.tools.write().unwrap_or_else(PoisonError::into_inner) {
+            match render_pass {
+                Some(render_pass) => tools.render_passes.insert(key, render_pass),
+                None => tools.render_passes.remove(key),
+            };
+        }
+    }
+
+    /// `pass` with the handle that it has now, for the factory's own thread.
+    pub fn with_handle(&self, pass: PipelinePass) -> Option<PipelinePass> {
+        self.tools.read().unwrap_or_else(PoisonError::into_inner).as_ref()?.with_handle(pass)
+    }
+
     pub fn take_built(&self) -> Vec<Built> {
         std::mem::take(&mut lock(&self.built))
     }
 
     fn build(&self, order: &Order) -> Result<()> {
         let tools = self.tools.read().unwrap_or_else(PoisonError::into_inner);
-        let Tools { context, layout } = tools.as_ref().ok_or(Error::RendererDropped)?;
+        let tools @ Tools { context, layout, .. } = tools.as_ref().ok_or(Error::RendererDropped)?;
         let Some(shader) = order.shader.upgrade() else { return Ok(()) };
-        let Order { id, key, pass, .. } = *order;
+        let Some(pass) = tools.with_handle(order.pass) else { return Ok(()) };
+let Order { id, key, .. } = *order;
         // SAFETY: they are the factory's layout and the pass for `key`. It closes this before it
         // destroys them, which `tools` holds off.
         let pipeline = unsafe { Pipelines::build(context, &shader, key, *layout, pass) }?;

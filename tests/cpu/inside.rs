@@ -237,7 +237,8 @@ fn a_pass_that_does_not_fit_is_refused() {
 fn too_many_blurs_are_refused() {
     let mut planner = Planner::new();
     planner.fx.set_copy_mode(CopyMode::Once);
-    let blurs = [&Blur::new(3.0) as &dyn Effect; MAX_SCRATCH_DRAWS_INSIDE as usize + 1];
+    let blur = Blur::new(3.0);
+    let blurs = [&blur as &dyn Effect; MAX_SCRATCH_DRAWS_INSIDE as usize + 1];
     planner.inside(flat(), &blurs[1..]).unwrap();
     assert!(matches!(planner.inside(flat(), &blurs), Err(Error::OutOfRange { .. })));
 }

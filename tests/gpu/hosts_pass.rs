@@ -155,15 +155,13 @@ impl HostsPass {
         run(&self.gpu, |commands| unsafe {
             self.others.iter().for_each(|it| it.transition(commands, COLOR, REST, ATTACHED));
             for pass in plan.passes() {
-                if pass.kind() != PassKind::Host {
+                if pass.kind() == PassKind::Host {
+                    self.begin(commands);
+                    pass.record_contents(commands).unwrap();
+                    self.end(commands);
+                } else {
                     pass.record(commands, Barriers::Library).unwrap();
-                    continue;
                 }
-                pass.begin(commands, Barriers::Library, vk::SubpassContents::INLINE).unwrap();
-                self.begin(commands);
-                pass.record_contents(commands).unwrap();
-                self.end(commands);
-                pass.end(commands, Barriers::Library).unwrap();
             }
             for image in self.others.iter().chain([target]) {
                 image.transition(commands, COLOR, ATTACHED, REST);

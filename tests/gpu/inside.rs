@@ -6,7 +6,7 @@ use ashfx::{
     Blend, Blur, Brush, BrushPoint, CanvasDesc, CanvasId, Cloak, CopyMode, DepthDesc,
     Error, Frame, HostPass, ImageState, Manga, MeshId, Quad, Rect, RenderPassId, Renderer,
     RendererDesc, Result, Shockwave, Sprite, Stats, TargetDesc, TargetId, TextureId, Trail, View,
-    Whirlpool,
+    WarmUpDesc, Whirlpool,
     ash::vk::{self, Format, ImageUsageFlags as Usage, SampleCountFlags as Samples},
     glam::{Mat4, UVec2, Vec2, Vec3, vec2, vec3, vec4},
 };
@@ -520,5 +520,45 @@ fn pipelines_follow_their_render_pass_and_not_its_handle() {
         unsafe { stage.fx.replace_render_pass(stage.render_pass.unwrap(), handle) }.unwrap();
         assert_eq!(stage.draw_inside(WHOLE, &specs).unwrap().built_pipelines, 0);
         assert_eq!(stage.draw_inside(WHOLE, &[at(2, 100.0)]).unwrap().built_pipelines, 1);
+    });
+}
+
+#[test]
+fn after_a_warm_up_a_frame_builds_no_pipeline() {
+    let setups = [
+        PLAIN,
+        Setup { depth: Depth::Attached(READ_ONLY), kind: Kind::Subpass(1), format: HDR10, ..PLAIN },
+        Setup { depth: Depth::None, lends: Lends::Source, ..DYNAMIC },
+        Setup { depth: Depth::Unregistered, lends: Lends::ColorAndFloats, ..DYNAMIC },
+    ];
+    on_modern_gpu(|gpu| {
+        for setup in setups {
+            let mut stage = Stage::new(gpu, setup);
+            let cloak = Cloak::on_mesh(stage.props.mesh, Mat4::IDENTITY);
+            let (solid, sheer) = (cloak.depth_write(true), cloak.depth_write(false).progress(0.6));
+            let wave = Shockwave::new(Vec2::ZERO, 36.0).strength(0.3).radius(0.6);
+            let sprite = Sprite::new(Vec2::ZERO, Vec2::ONE).sprite(stage.props.art);
+            let desc = WarmUpDesc::new(stage.inside).effect(&solid).effect(&sheer);
+            stage.fx.warm_up(&desc.effect(&wave).effect(&sprite)).unwrap().finish().unwrap();
+            for kind in [0, 5, 18] {
+                stage.reset();
+                let stats = stage.draw_inside(WHOLE, &[at(kind, 80.0)]).unwrap();
+                assert_eq!((stats.draws > 0, stats.built_pipelines), (true, 0), "{kind}, {setup:?}");
+            }
+        }
+    });
+}
+
+#[test]
+fn a_warm_up_outlives_its_render_pass() {
+    on_gpu(|gpu| {
+        let mut stage = watched_stage(gpu, PLAIN);
+        let sprite = Sprite::new(Vec2::ZERO, Vec2::ONE);
+        let warm_up = stage.fx.warm_up(&WarmUpDesc::new(stage.inside).effect(&sprite)).unwrap();
+        assert!(warm_up.left() > 0);
+        stage.fx.remove_render_pass(stage.render_pass.unwrap()).unwrap();
+        let built = Spy::calls(&["CreateGraphicsPipelines"]);
+        warm_up.finish().unwrap();
+        assert_eq!(Spy::calls(&["CreateGraphicsPipelines"]), built);
     });
 }
