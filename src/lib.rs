@@ -89,18 +89,24 @@ pub use effect::{
 };
 pub use error::{Error, Result};
 pub use geometry::{Quad, Rect};
-pub use handle::{CanvasId, MeshId, PlaybackId, RenderPassId, ShaderId, TargetId, TextureId, TransientId};
+pub use handle::{
+    CanvasId, MeshId, PlaybackId, RenderPassId, ShaderId, TargetId, TextureId, TransientId,
+};
 #[cfg(feature = "hot-reload")]
 pub use hot_reload::{FileWatcher, GlslEffect};
-pub use plan::{Command, CommandKind, CopyMode, ImageRole, ImageUse, InferredReads, PassKind, PlanImage, Stats};
+pub use plan::{
+    Command, CommandKind, CopyMode, ImageRole, ImageUse, InferredReads, PassKind, PlanImage, Stats,
+};
 pub use renderer::{Frame, HostPass, Plan, PlanPass, Renderer, View, WarmUpDesc};
 pub use resources::{
-    CanvasDesc, DepthDesc, MeshDesc, ShaderDesc, TargetDesc, TextureDesc, TextureInfo, TextureRole, TransientDesc,
+    CanvasDesc, DepthDesc, MeshDesc, ShaderDesc, TargetDesc, TextureDesc, TextureInfo, TextureRole,
+    TransientDesc,
 };
 pub use sphere::Sphere;
 pub use transform::ViewTransform;
 pub use vulkan::{
-    Barriers, MemoryAllocator, MemoryBlock, MemoryReport, MemoryRequest, RendererDesc, Timing, TimingKind, WarmUp,
+    Barriers, MemoryAllocator, MemoryBlock, MemoryReport, MemoryRequest, RendererDesc, Timing,
+    TimingKind, WarmUp,
 };
 
 /// Compiles the code in the manual as tests.

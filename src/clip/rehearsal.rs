@@ -50,7 +50,8 @@ impl Clip {
         arguments: &ParameterValues,
     ) -> Result<()> {
         self.check_loaded()?;
-        (0..self.script().layers.len()).try_for_each(|it| self.rehearse_layer(painter, it, arguments))
+        (0..self.script().layers.len())
+            .try_for_each(|it| self.rehearse_layer(painter, it, arguments))
     }
 
     pub(crate) fn rehearse_layer(
@@ -64,14 +65,14 @@ impl Clip {
         if head.is_placed && !timeline.ever_shows() {
             return Ok(());
         }
-        let dials = timeline.tracks().iter().filter_map(|it| Dial::of_track(it, arguments)).collect();
+        let dials =
+            timeline.tracks().iter().filter_map(|it| Dial::of_track(it, arguments)).collect();
         let (layer, arguments) = (layers[number].clone(), *arguments);
         let venues = match head.is_placed {
             true => Venue::of_clip(painter, timeline.space),
             false => vec![Venue::InView(Facing::Camera)],
         };
-        Rehearsal { timeline, layer, head: *head, number, arguments, dials, venues }
-            .run(painter)
+        Rehearsal { timeline, layer, head: *head, number, arguments, dials, venues }.run(painter)
     }
 }
 
@@ -80,7 +81,10 @@ impl Clip {
 enum Venue {
     /// In the host's own view.
     InView(Facing),
-    Fired { place: Place, opacity: f32 },
+    Fired {
+        place: Place,
+        opacity: f32,
+    },
 }
 
 impl Venue {
@@ -213,7 +217,8 @@ impl Rehearsal {
             Venue::Fired { place, opacity } => {
                 let pixels_per_unit = self.head.pixels_per_unit as f32;
                 let view = PlacedView::new(painter, place, painter.time(), pixels_per_unit)?;
-                self.timeline.draw_as_it_is(painter, &LayerDraw { view: Some(&view), opacity, ..draw })
+                self.timeline
+                    .draw_as_it_is(painter, &LayerDraw { view: Some(&view), opacity, ..draw })
             }
         }
     }

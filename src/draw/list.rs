@@ -6,8 +6,8 @@ use ashfx_shader::{bindings::BLOCK_ALIGNMENT, link::Delivery};
 use glam::UVec2;
 
 use super::{
-    Footprint, InputImage, Instance, Names, Owner, Raster, Survey, findings::Inference, inputs::Input,
-    instance::QuadInstance, notes::Note, scratch_list::ScratchList, shakes::Shakes,
+    Footprint, InputImage, Instance, Names, Owner, Raster, Survey, findings::Inference,
+    inputs::Input, instance::QuadInstance, notes::Note, scratch_list::ScratchList, shakes::Shakes,
 };
 use crate::{
     error::{Result, check_count},

@@ -65,5 +65,5 @@ pub(crate) use shape::RING_SIDES;
 pub use shape::Shape;
 pub(crate) use survey::{ShaderUse, Survey, TextureUse};
 pub(crate) use tilt_matrix::Tilt;
-pub(crate) use view::{Inside, LentImage, ResolvedView};
 pub(crate) use trials::{TRIAL_SCALES, TRIAL_TIMES};
+pub(crate) use view::{Inside, LentImage, ResolvedView};

@@ -66,7 +66,8 @@ impl Painter<'_> {
             let fades_near = is_placed && draw.near_radius != Some(0.0) && !program.reads_near_fade;
             let raster = Raster { tests_depth, is_tilted, ..Raster::FLAT };
             let always_fades = is_soft || is_tilted;
-            rasters = self.whole_or_faded(program, raster, !always_fades, always_fades || fades_near);
+            rasters =
+                self.whole_or_faded(program, raster, !always_fades, always_fades || fades_near);
         }
         self.add_uses(shader, Some(&draw), rasters, mesh, may_cover)?;
 
@@ -113,12 +114,21 @@ impl Painter<'_> {
                     // With no depth buffer of the host's, only a mesh can hide a shape in the world.
                     placed.extend(self.view.target.depth.is_none().then(|| Raster::FLAT.tilted()));
                     for raster in placed {
-                        rasters.extend(self.whole_or_faded(program, raster, !raster.is_tilted, true));
+                        rasters.extend(self.whole_or_faded(
+                            program,
+                            raster,
+                            !raster.is_tilted,
+                            true,
+                        ));
                     }
                 }
                 Surface::Meshes | Surface::Strips if has_camera => rasters.extend(Raster::all_3d()),
-                Surface::Scratch if has_camera => rasters = vec![Raster::FLAT, Raster::FLAT.tilted()],
-                Surface::Quads | Surface::Scratch | Surface::Canvas(_) => rasters.push(Raster::FLAT),
+                Surface::Scratch if has_camera => {
+                    rasters = vec![Raster::FLAT, Raster::FLAT.tilted()]
+                }
+                Surface::Quads | Surface::Scratch | Surface::Canvas(_) => {
+                    rasters.push(Raster::FLAT)
+                }
                 Surface::Meshes | Surface::Strips | Surface::Transient => continue,
             }
             let meshes = match surface {

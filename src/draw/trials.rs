@@ -3,9 +3,7 @@
 use glam::{Mat4, Vec2, Vec3};
 
 use super::{Effect, Facing, Painter, ResolvedView, Survey};
-use crate::{
-    error::Result, limits::MAX_COORDINATE, transform::ViewTransform,
-};
+use crate::{error::Result, limits::MAX_COORDINATE, transform::ViewTransform};
 
 /// The clocks that an effect is tried at. A canvas has had some steps by the first.
 pub(crate) const TRIAL_TIMES: [f64; 4] = [0.25, 0.0, 0.07, 1.3];
@@ -101,5 +99,6 @@ impl Painter<'_> {
 /// An orthographic one that looks along -z, and sees all within `reach` of the origin.
 fn camera_about_origin(reach: f32, reversed_z: bool) -> Mat4 {
     let depth_gain = if reversed_z { 0.5 } else { -0.5 };
-    Mat4::from_translation(0.5 * Vec3::Z) * Mat4::from_scale(Vec3::new(1.0, -1.0, depth_gain) / reach)
+    Mat4::from_translation(0.5 * Vec3::Z)
+        * Mat4::from_scale(Vec3::new(1.0, -1.0, depth_gain) / reach)
 }

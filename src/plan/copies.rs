@@ -30,7 +30,7 @@ impl Builder<'_> {
             || (from.is_encoded_like(to)
                 && self.view.source_white_level == self.view.white_level
                 && self.list.footprints.len() == 1)
-|| samples_scene_color(self.view, self.resources);
+            || samples_scene_color(self.view, self.resources);
         // Shaders take the viewport to start at the image's origin.
         (self.picture != self.target || to.has(Usage::SAMPLED))
             && looks_alike

@@ -127,7 +127,8 @@ impl Describer<'_> {
                 entry = ImageState::DISCARDED_DEPTH;
             }
             let usage = spec.usage | Usage::SAMPLED;
-            let facts = ImageFacts { format, size, samples, usage, levels: 1, ..Default::default() };
+            let facts =
+                ImageFacts { format, size, samples, usage, levels: 1, ..Default::default() };
             self.add_image(Image::Transient(index), ImageRole::Transient, facts, entry, None);
         }
         for texture in &device.textures {
@@ -275,9 +276,9 @@ impl Describer<'_> {
             false => Area { min: pass.area.min + corner, max: pass.area.max + corner },
         };
         match pass.role {
- PassRole::Host => self.use_hosts_attachments(pass),
- _ => self.use_attachments(pass, area),
- }
+            PassRole::Host => self.use_hosts_attachments(pass),
+            _ => self.use_attachments(pass, area),
+        }
         self.use_sampled_images(pass);
 
         let kind = if self.schedule.is_hosts(index) { PassKind::Host } else { PassKind::Render };
@@ -370,8 +371,8 @@ impl Describer<'_> {
         for place in 0..self.out.images.len() {
             let image = self.out.images[place];
             if image.image.is_some_and(|image| self.schedule.is_left_to_host(image)) {
- continue;
- }
+                continue;
+            }
             let last = self.progress[place].last_use.map(|last| self.out.uses[last].state);
             // The next plan to borrow a colour transient waits only for its being sampled.
             let is_pooled_color = image.entry == ImageState::DISCARDED && last.is_some();

@@ -61,7 +61,8 @@ impl Renderer {
         check_supplied(&plan.lists, resources, supplied, supplied_keys)?;
 
         let PlanLists { list, schedule, description, resolved } = &mut plan.lists;
-        let binding = Binding { holder: entry.number, supplied: supplied_keys, is_timed: plan.is_timed };
+        let binding =
+            Binding { holder: entry.number, supplied: supplied_keys, is_timed: plan.is_timed };
         let bound = backend.bind(resolved, resources, list, schedule, &plan.view, binding)?;
         entry.recording = bound.recording;
         plan.stats.built_pipelines = bound.built_pipelines;
@@ -81,8 +82,9 @@ impl Renderer {
 
 /// Checks that all that a plan names is still there.
 fn check_resources(plan: &Plan, resources: &Resources, backend: &Backend) -> Result<()> {
-    let require =
-        |is_there, resource| if is_there { Ok(()) } else { Err(Error::PlanResourceRemoved { resource }) };
+    let require = |is_there, resource| {
+        if is_there { Ok(()) } else { Err(Error::PlanResourceRemoved { resource }) }
+    };
     if let Some(subpass) = plan.view.inside.and_then(|inside| inside.layout.subpass) {
         require(resources.render_passes.values.contains_key(subpass.render_pass), "render pass")?;
     }

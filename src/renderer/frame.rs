@@ -3,7 +3,10 @@
 use ash::vk;
 use glam::Vec2;
 
-use super::{Renderer, plan::{Plan, PlanLists}};
+use super::{
+    Renderer,
+    plan::{Plan, PlanLists},
+};
 use crate::{
     draw::{Effect, HostStates, ImageState, Painter, ResolvedView},
     error::{Error, Result, check_count},
@@ -116,7 +119,8 @@ impl<'a> Frame<'a> {
         let Renderer { backend, resources, list, schedule, resolved, ledger, .. } = self.renderer;
         let backend = backend.as_mut().ok_or(Error::NoDevice)?;
         let entry = ledger.open(list, &resources.canvases);
-        let binding = Binding { holder: entry.number, supplied: &[], is_timed: backend.is_timing() };
+        let binding =
+            Binding { holder: entry.number, supplied: &[], is_timed: backend.is_timing() };
         let bound = backend.bind(resolved, resources, list, schedule, &self.view, binding);
         let bound =
             bound.and_then(|it| entry.ticket.note_recording(Some(Barriers::Library)).map(|()| it));
@@ -139,7 +143,8 @@ impl<'a> Frame<'a> {
         let Self { renderer, view, .. } = self;
         renderer.make_due_images()?;
         renderer.measure_list();
-        let Renderer { backend, resources, list, schedule, device_facts: device, progress, .. } = renderer;
+        let Renderer { backend, resources, list, schedule, device_facts: device, progress, .. } =
+            renderer;
         let mut lists: PlanLists = lock(&renderer.spare_lists).pop().unwrap_or_default();
         if let Some(backend) = backend {
             backend.survey(resources, list, schedule, &view, &mut lists.resolved, device)?;

@@ -73,7 +73,8 @@ impl Ticket {
             Some(Barriers::Host) => (RECORDED | WITH_HOST_BARRIERS, WITH_LIBRARY_BARRIERS),
             None => (RECORDED, 0),
         };
-        let add = |flags| (flags & refused == 0 && flags & wanted != wanted).then_some(flags | wanted);
+        let add =
+            |flags| (flags & refused == 0 && flags & wanted != wanted).then_some(flags | wanted);
         match self.flags.fetch_update(AcqRel, Acquire, add) {
             Err(flags) if flags & refused != 0 => Err(Error::MixedBarriers),
             _ => Ok(()),
@@ -132,7 +133,9 @@ impl Ledger {
             needs.clear();
             let is_touched = |key| {
                 canvases.changed_in(changes.clone()).any(|changed| changed == key)
-                    || list.canvas_images().any(|it| matches!(it, Image::Canvas(it, _) if it == key))
+                    || list
+                        .canvas_images()
+                        .any(|it| matches!(it, Image::Canvas(it, _) if it == key))
             };
             for earlier in &self.entries {
                 if canvases.changed_in(earlier.changes.clone()).any(is_touched) {

@@ -3,9 +3,9 @@
 mod binding;
 mod effects;
 mod frame;
+mod host_pass;
 mod ledger;
 mod plan;
-mod host_pass;
 mod view;
 mod warm_up;
 
@@ -13,8 +13,14 @@ use std::sync::Arc;
 
 use glam::UVec2;
 
+pub use self::{
+    frame::Frame,
+    host_pass::HostPass,
+    plan::{Plan, PlanPass},
+    view::View,
+    warm_up::WarmUpDesc,
+};
 use self::{ledger::Ledger, plan::SpareLists};
-pub use self::{frame::Frame, plan::{Plan, PlanPass}, host_pass::HostPass, view::View, warm_up::WarmUpDesc};
 use crate::{
     draw::DrawList,
     effect::Catalog,
@@ -106,11 +112,11 @@ impl Renderer {
             trusts_packed_clips: false,
             time: None,
             resolved: Resolved::default(),
- ledger: Ledger::default(),
- spare_lists: SpareLists::default(),
- device_facts: DeviceFacts::default(),
- progress: Vec::new(),
- supplied_keys: Vec::new(),
+            ledger: Ledger::default(),
+            spare_lists: SpareLists::default(),
+            device_facts: DeviceFacts::default(),
+            progress: Vec::new(),
+            supplied_keys: Vec::new(),
             list_demand: Demand::default(),
             longest_list: 0,
         };

@@ -52,14 +52,17 @@ impl Plan {
     }
 
     /// Its passes, in the order in which they must run.
-    pub fn passes(&self) -> impl ExactSizeIterator<Item = PlanPass<'_>> + DoubleEndedIterator + Clone {
+    pub fn passes(
+        &self,
+    ) -> impl ExactSizeIterator<Item = PlanPass<'_>> + DoubleEndedIterator + Clone {
         self.lists.description.passes.iter().map(|described| PlanPass { plan: self, described })
     }
 
     /// One of its [passes](Self::passes).
     pub fn pass(&self, index: usize) -> Result<PlanPass<'_>> {
         let passes = &self.lists.description.passes;
-        let described = passes.get(index).ok_or(Error::NoSuchPass { index, count: passes.len() })?;
+        let described =
+            passes.get(index).ok_or(Error::NoSuchPass { index, count: passes.len() })?;
         Ok(PlanPass { plan: self, described })
     }
 
@@ -194,7 +197,9 @@ impl<'a> PlanPass<'a> {
     ) -> Result<()> {
         let (ops, pass) = (self.described.ops.clone(), self.render_pass("begin")?);
         // SAFETY: the caller's promises.
-        unsafe { self.plan.recorder(primary, Some(barriers))?.begin(ops, pass, barriers, contents) };
+        unsafe {
+            self.plan.recorder(primary, Some(barriers))?.begin(ops, pass, barriers, contents)
+        };
         Ok(())
     }
 

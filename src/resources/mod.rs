@@ -111,7 +111,8 @@ impl Default for Resources {
             meshes: Pool::default(),
             copiers: Copiers::register(&mut shaders),
             filter: shaders.add_on_demand(|| filter::shader().map(Arc::new)),
-            godot_level_filter: shaders.add_on_demand(|| filter::godot_level_shader().map(Arc::new)),
+            godot_level_filter: shaders
+                .add_on_demand(|| filter::godot_level_shader().map(Arc::new)),
             shake: shaders.add_on_demand(|| shake::shader().map(Arc::new)),
             shaders,
             assets: assets::Assets::default(),

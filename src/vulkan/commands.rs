@@ -139,13 +139,7 @@ impl<'a> Commands<'a> {
     ///
     /// No pass is open. The images have one format, hold the regions, and will be in the transfer
     /// layouts. `to` has one sample.
-    pub unsafe fn copy(
-        &self,
-        from: CopySource,
-        origin: IVec2,
-        to: ImageLayer,
-        regions: &[Area],
-    ) {
+    pub unsafe fn copy(&self, from: CopySource, origin: IVec2, to: ImageLayer, regions: &[Area]) {
         let is_multisampled = from.samples != vk::SampleCountFlags::TYPE_1;
         let halves;
         let mut regions = regions;

@@ -98,13 +98,18 @@ impl Factory {
     }
 
     #[cold]
-    fn collect_or_build(&mut self, id: Key, shader: &Shader, key: PipelineKey) -> Result<vk::Pipeline> {
+    fn collect_or_build(
+        &mut self,
+        id: Key,
+        shader: &Shader,
+        key: PipelineKey,
+    ) -> Result<vk::Pipeline> {
         self.collect_built();
         if let Some(pipeline) = self.pipelines[id].find(&key) {
             return Ok(pipeline);
         }
         let pass = self.passes.for_pipeline(key.attachments)?;
-let pass = self.workshop.with_handle(pass).ok_or(Error::invalid_handle("render_pass"))?;
+        let pass = self.workshop.with_handle(pass).ok_or(Error::invalid_handle("render_pass"))?;
         let layout = self.layout.pipeline.handle;
         // SAFETY: these are the layout and the pass that it asks for.
         let pipeline = unsafe { Pipelines::build(&self.context, shader, key, layout, pass) }?;

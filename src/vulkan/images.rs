@@ -15,7 +15,10 @@ use super::{
 use crate::{
     error::{Error, Result},
     handle::Key,
-    resources::{CanvasDesc, Image, ImageSpec, Purpose, Resources, Role, TargetDesc, TransientDesc, unsupported},
+    resources::{
+        CanvasDesc, Image, ImageSpec, Purpose, Resources, Role, TargetDesc, TransientDesc,
+        unsupported,
+    },
 };
 
 #[derive(Default)]
@@ -66,7 +69,9 @@ impl Images {
         check_support(&factory.context, desc)?;
         let view = |name, layer, usage| {
             // SAFETY: the caller vouches for the images.
-            unsafe { DeviceImage::of_host(&factory.context, name, layer, usage, desc.size, desc.samples) }
+            unsafe {
+                DeviceImage::of_host(&factory.context, name, layer, usage, desc.size, desc.samples)
+            }
         };
         let layer =
             ImageLayer { image: desc.image, format: desc.format, index: desc.layer, levels: 1 };
@@ -124,8 +129,9 @@ impl Images {
         }
         let layer = ImageLayer { image, format, index: layer, levels: 1 };
         // SAFETY: the caller vouches for the image.
-        let image =
-            unsafe { DeviceImage::of_host(&factory.context, "transient", layer, usage, size, samples) }?;
+        let image = unsafe {
+            DeviceImage::of_host(&factory.context, "transient", layer, usage, size, samples)
+        }?;
         self.transients.hosts.insert(key, factory.garbage.track(image));
         Ok(())
     }
@@ -144,9 +150,9 @@ impl Images {
             Image::Target(key) => garbage.note_use(&mut self.targets[key]),
             Image::Depth(key) => garbage.note_use(&mut self.depths[key]),
             Image::Canvas(key, _) => {
- // The input of a draw that was left out may have been removed since.
- self.canvases.get_mut(key).into_iter().for_each(|it| garbage.note_use(it));
- }
+                // The input of a draw that was left out may have been removed since.
+                self.canvases.get_mut(key).into_iter().for_each(|it| garbage.note_use(it));
+            }
             Image::Transient(_) => {}
         }
     }

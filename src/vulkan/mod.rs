@@ -38,7 +38,6 @@ use std::{collections::HashMap, sync::Arc};
 use ash::vk;
 use slotmap::SecondaryMap;
 
-pub(crate) use self::{context::lock, demand::Demand, recorder::Recorder, resolve::Binding, resolved::Resolved};
 pub use self::{
     allocator::{MemoryAllocator, MemoryBlock, MemoryRequest},
     desc::RendererDesc,
@@ -48,24 +47,19 @@ pub use self::{
     warm_up::WarmUp,
 };
 use self::{
-    commands::DeviceCalls,
-    context::Context,
-    demand::IDLE_FRAMES,
-    factory::Factory,
-    frames::Frames,
-    garbage::Tracked,
-    images::Images,
-    meshes::DeviceMesh,
-    textures::Textures,
-    timing::Timer,
+    commands::DeviceCalls, context::Context, demand::IDLE_FRAMES, factory::Factory, frames::Frames,
+    garbage::Tracked, images::Images, meshes::DeviceMesh, textures::Textures, timing::Timer,
+};
+pub(crate) use self::{
+    context::lock, demand::Demand, recorder::Recorder, resolve::Binding, resolved::Resolved,
 };
 use crate::{
     error::{Result, check_range},
     handle::Key,
     limits::MAX_FRAMES_IN_FLIGHT,
     resources::{
-        CanvasDesc, MeshDesc, Resources, Shader, SubTexels, TargetDesc, TextureDesc,
-        TextureForm, TransientDesc,
+        CanvasDesc, MeshDesc, Resources, Shader, SubTexels, TargetDesc, TextureDesc, TextureForm,
+        TransientDesc,
     },
 };
 
@@ -124,7 +118,8 @@ impl Backend {
     /// Ends a frame that was submitted, and moves on to the data of one that has finished.
     pub fn end_frame(&mut self, resources: &Resources) -> Result<()> {
         self.textures.commit(&mut self.factory.garbage);
-        let finished = self.frames.advance().iter().filter(|data| data.is_recorded).map(|data| &data.queries);
+        let finished =
+            self.frames.advance().iter().filter(|data| data.is_recorded).map(|data| &data.queries);
         let timer = self.timer.as_mut();
         let read = timer.map_or(Ok(()), |timer| timer.read(&self.factory.context, finished));
         self.free_unused(resources);

@@ -102,7 +102,8 @@ impl Passes {
     pub fn for_pipeline(&mut self, attachments: Attachments) -> Result<PipelinePass> {
         match attachments.host {
             Some(number) => {
-                let layout = self.hosts.layout(number).ok_or(Error::invalid_handle("render_pass"))?;
+                let layout =
+                    self.hosts.layout(number).ok_or(Error::invalid_handle("render_pass"))?;
                 Ok(PipelinePass { render_pass: vk::RenderPass::null(), host: Some(layout) })
             }
             None => Ok(PipelinePass { render_pass: self.get(attachments.pass())?, host: None }),

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use ash::vk;
-use ashfx_shader::{bindings::Constants, with_depth_as_stored, with_opaque_uniforms, with_output_at, with_tilt};
+use ashfx_shader::{
+    bindings::Constants, with_depth_as_stored, with_opaque_uniforms, with_output_at, with_tilt,
+};
 
 use super::{
     blending::Blending,
@@ -164,7 +166,7 @@ impl Pipelines {
         let dynamic = vk::PipelineDynamicStateCreateInfo::default()
             .dynamic_states(&[vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR]);
         let mut rendering = pass.rendering();
-let mut info = vk::GraphicsPipelineCreateInfo::default()
+        let mut info = vk::GraphicsPipelineCreateInfo::default()
             .stages(&stages)
             .vertex_input_state(&input)
             .input_assembly_state(&assembly)
@@ -175,8 +177,11 @@ let mut info = vk::GraphicsPipelineCreateInfo::default()
             .color_blend_state(&blend)
             .dynamic_state(&dynamic)
             .layout(layout)
-            .render_pass(pass.render_pass).subpass(pass.subpass());
-if let Some(rendering) = &mut rendering { info = info.push_next(rendering); }
+            .render_pass(pass.render_pass)
+            .subpass(pass.subpass());
+        if let Some(rendering) = &mut rendering {
+            info = info.push_next(rendering);
+        }
         // SAFETY: the shader was checked against the layout, and the caller vouches for the rest.
         let created = unsafe {
             context.device.create_graphics_pipelines(context.pipeline_cache, &[info], None)

@@ -42,8 +42,15 @@ impl Backend {
     ) -> Result<WarmUp> {
         self.factory.collect_built();
         let host = self.factory.passes.hosts.attachments(view);
-        let mut preparer =
-            Preparer { backend: self, resources, view, survey, depth: None, host, orders: Vec::new() };
+        let mut preparer = Preparer {
+            backend: self,
+            resources,
+            view,
+            survey,
+            depth: None,
+            host,
+            orders: Vec::new(),
+        };
         // Inside the host's pass, the library's own depth is only ever cleared, for draws to read.
         let attaches_depth = view.inside.as_ref().is_none_or(|inside| {
             inside.has_registered_depth() || (view.target.depth.is_none() && survey.reads_depth)
@@ -81,7 +88,11 @@ impl Backend {
     }
 
     /// Gives every texture each form that any shader takes. All of both have been made.
-    pub fn prepare_every_texture(&mut self, resources: &Resources, view: &ResolvedView) -> Result<()> {
+    pub fn prepare_every_texture(
+        &mut self,
+        resources: &Resources,
+        view: &ResolvedView,
+    ) -> Result<()> {
         self.textures.prepare(&self.factory, TextureForm::Data)?;
         for shader in resources.shaders.keys().map(|id| &resources.shaders[id]) {
             for used in &shader.samplers {
@@ -114,7 +125,9 @@ impl Preparer<'_> {
             Surface::Canvas(format) => return self.order(used, Attachments::color_only(format)),
             Surface::Scratch => return self.order(used, Attachments::color_only(SCRATCH_FORMAT)),
             _ if used.raster.carries_alpha && !can_flip(view) => return Ok(()),
-            _ if view.inside.is_some_and(|inside| !may_draw(view, &inside, used.raster)) => return Ok(()),
+            _ if view.inside.is_some_and(|inside| !may_draw(view, &inside, used.raster)) => {
+                return Ok(());
+            }
             _ => {}
         }
         let blends_apart = view.blends_apart(shader);
@@ -214,7 +227,11 @@ impl Preparer<'_> {
         let working = view.inside.is_none().then_some(&view.target);
         for from in [&resources.targets[source.key]].into_iter().chain(working) {
             if !from.is_multisampled() {
-                self.copier_in_waves(resources.copiers.color(from, &view.target, CopyTo::SamePlace))?;
+                self.copier_in_waves(resources.copiers.color(
+                    from,
+                    &view.target,
+                    CopyTo::SamePlace,
+                ))?;
             }
         }
         Ok(())
@@ -236,7 +253,10 @@ impl Preparer<'_> {
 
     fn screen_copy(&mut self) -> Result<()> {
         let (resources, view) = (self.resources, self.view);
-        if !self.survey.reads_screen || !view.has_readable_screen() || samples_scene_color(view, resources) {
+        if !self.survey.reads_screen
+            || !view.has_readable_screen()
+            || samples_scene_color(view, resources)
+        {
             return Ok(());
         }
         let target = &view.target;
@@ -244,7 +264,11 @@ impl Preparer<'_> {
             Some(lent) => Image::Target(lent.key),
             None => self.transient(transients::screen_copy(target, view.size))?,
         };
-        if self.survey.may_flip && self.host.is_none() && can_flip(view) && can_draw_on_copy(view, resources) {
+        if self.survey.may_flip
+            && self.host.is_none()
+            && can_flip(view)
+            && can_draw_on_copy(view, resources)
+        {
             self.waves_on(copy)?;
         }
         let source = view.source.map(|source| &resources.targets[source.key]);

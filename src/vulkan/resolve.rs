@@ -150,7 +150,10 @@ impl Backend {
             let (attachments, objects) = match pass.role {
                 PassRole::Host => {
                     let attachments = factory.passes.hosts.attachments(view);
-                    (attachments.ok_or(Error::invalid_handle("render_pass"))?, ResolvedPass::default())
+                    (
+                        attachments.ok_or(Error::invalid_handle("render_pass"))?,
+                        ResolvedPass::default(),
+                    )
                 }
                 _ => own_pass(pass, images, factory)?,
             };
@@ -207,7 +210,11 @@ impl Backend {
 }
 
 /// The objects of one of the library's render passes.
-fn own_pass(pass: &Pass, images: &mut Images, factory: &mut Factory) -> Result<(Attachments, ResolvedPass)> {
+fn own_pass(
+    pass: &Pass,
+    images: &mut Images,
+    factory: &mut Factory,
+) -> Result<(Attachments, ResolvedPass)> {
     let depth = pass.depth.map(|depth| images[depth.image].as_depth());
     let attachments = images[pass.color].attachments(depth);
     let framebuffer = images[pass.color].framebuffer(&mut factory.passes, depth)?;

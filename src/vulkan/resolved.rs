@@ -91,7 +91,9 @@ impl Resolved {
     /// What a secondary buffer needs to continue one of `Schedule::passes`.
     pub fn inheritance(&self, pass: usize) -> vk::CommandBufferInheritanceInfo<'static> {
         let ResolvedPass { render_pass, framebuffer } = self.passes[pass];
-        vk::CommandBufferInheritanceInfo::default().render_pass(render_pass).framebuffer(framebuffer)
+        vk::CommandBufferInheritanceInfo::default()
+            .render_pass(render_pass)
+            .framebuffer(framebuffer)
     }
 
     /// The numbers of the images that it uploads.

@@ -129,9 +129,9 @@ impl<'a> ScopeWriter<'a> {
         }
         let draws = &self.list.draws;
         let mut first = pass.draws.start;
-        for run in schedule.draws[pass.draws.clone()]
-            .chunk_by(|one, other| draws[one.draw as usize].owner == draws[other.draw as usize].owner)
-        {
+        for run in schedule.draws[pass.draws.clone()].chunk_by(|one, other| {
+            draws[one.draw as usize].owner == draws[other.draw as usize].owner
+        }) {
             self.begin_draws(run[0].draw);
             self.out.marks.push(Mark::Draws(first..first + run.len()));
             self.end();

@@ -34,7 +34,8 @@ impl Backend {
                 let input = list.inputs[index as usize];
                 let InputImage::Texture(key) = input.image else { return None };
                 let shader = &resources.shaders[draw.shader];
-                let form = texture_form(shader, input.slot, &resources.textures[key], view.encoding);
+                let form =
+                    texture_form(shader, input.slot, &resources.textures[key], view.encoding);
                 Some((index as usize, key, form))
             })
         });
@@ -62,11 +63,16 @@ impl Backend {
         facts.texture_of_input.resize(list.inputs.len(), 0);
         for (input, key, form) in sampled {
             let view = textures.view(factory, key, form)?;
-            facts.texture_of_input[input] = *places.entry(view).or_default().get_or_insert_with(|| {
-                let image = textures.registered[key].facts(view);
-                facts.textures.push(TextureFacts { key: Some(key), facts: image, is_uploaded: false });
-                facts.textures.len() - 1
-            });
+            facts.texture_of_input[input] =
+                *places.entry(view).or_default().get_or_insert_with(|| {
+                    let image = textures.registered[key].facts(view);
+                    facts.textures.push(TextureFacts {
+                        key: Some(key),
+                        facts: image,
+                        is_uploaded: false,
+                    });
+                    facts.textures.len() - 1
+                });
         }
         Ok(())
     }

@@ -194,8 +194,9 @@ impl Textures {
         is_sampled: impl Fn(vk::ImageView) -> bool,
     ) -> impl Iterator<Item = &Upload> {
         let frame = garbage.frame();
-        let is_wanted =
-            move |it: &Upload| it.offered_in != frame || it.texture.is_none() || is_sampled(it.view);
+        let is_wanted = move |it: &Upload| {
+            it.offered_in != frame || it.texture.is_none() || is_sampled(it.view)
+        };
         self.due(garbage, is_wanted).map(move |upload| {
             upload.offered_in = frame;
             upload.copy.entry = ImageState::DISCARDED_TEXTURE;

@@ -118,7 +118,10 @@ impl TransientPool {
     }
 
     fn free(&self, spec: &ImageSpec<'_>) -> impl Iterator<Item = (usize, &Entry)> {
-        self.entries.iter().enumerate().filter(|(_, it)| it.holder.is_none() && is_alike(&it.spec, spec))
+        self.entries
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| it.holder.is_none() && is_alike(&it.spec, spec))
     }
 
     /// Replaces the image that is nearest to fitting, or adds one if all are of other shapes.

@@ -45,8 +45,11 @@ pub(super) unsafe fn record(commands: &Commands<'_>, uploads: &[UploadCopy], bar
     // SAFETY: the caller's promises, and the buffers hold all the images' texels.
     unsafe {
         commands.begin_label(c"ashfx uploads", Commands::COPY_COLOR);
-        commands
-            .barrier(moved.clone().map(|it| Barrier { layer: it.to, from: it.entry, to: filled }));
+        commands.barrier(moved.clone().map(|it| Barrier {
+            layer: it.to,
+            from: it.entry,
+            to: filled,
+        }));
         for upload in uploads {
             let mut offset = 0;
             for (level, size) in (0..upload.to.levels).zip(level_sizes(upload.size)) {

@@ -118,7 +118,7 @@ impl Workshop {
     /// It must be closed before `layout`, or the pass of an order, is destroyed.
     pub fn open(context: Arc<Context>, layout: vk::PipelineLayout) -> Self {
         let tools = Tools { context, layout, render_passes: SecondaryMap::new() };
-Self { tools: Some(tools).into(), built: Mutex::default() }
+        Self { tools: Some(tools).into(), built: Mutex::default() }
     }
 
     /// Waits for the pipelines that are being built.
@@ -151,7 +151,7 @@ Self { tools: Some(tools).into(), built: Mutex::default() }
         let tools @ Tools { context, layout, .. } = tools.as_ref().ok_or(Error::RendererDropped)?;
         let Some(shader) = order.shader.upgrade() else { return Ok(()) };
         let Some(pass) = tools.with_handle(order.pass) else { return Ok(()) };
-let Order { id, key, .. } = *order;
+        let Order { id, key, .. } = *order;
         // SAFETY: they are the factory's layout and the pass for `key`. It closes this before it
         // destroys them, which `tools` holds off.
         let pipeline = unsafe { Pipelines::build(context, &shader, key, *layout, pass) }?;

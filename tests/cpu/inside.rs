@@ -88,7 +88,8 @@ fn draws_that_read_nothing_overlap_in_order_with_no_pass_of_ours() {
     let [over, add] = [sprite(100.0), sprite(110.0).blend(Blend::Add)];
     let stats = planner.inside(flat(), &[&over, &add, &over, &add]).unwrap();
     assert_eq!([stats.draws, stats.passes, stats.barriers], [4, 0, 1]);
-    let names: Vec<_> = planner.fx.commands().filter_map(|it| it.names().next().map(String::from)).collect();
+    let names: Vec<_> =
+        planner.fx.commands().filter_map(|it| it.names().next().map(String::from)).collect();
     assert_eq!(names, ["number 0", "number 1", "number 2", "number 3"]);
 }
 
@@ -194,7 +195,8 @@ fn blends_on_hdr10_read_what_they_cover() {
     planner.target = planner.add_target(target_desc(format, 640, 360).hdr10(true)).unwrap();
     let pass = HostPass::dynamic(&[format], NO_DEPTH);
     assert_eq!(planner.inside(pass, &[&sprite(100.0), &sprite(300.0)]).unwrap().passes, 1);
-    let stacked: [&dyn Effect; 3] = [&sprite(100.0), &sprite(105.0), &sprite(110.0).blend(Blend::Add)];
+    let stacked: [&dyn Effect; 3] =
+        [&sprite(100.0), &sprite(105.0), &sprite(110.0).blend(Blend::Add)];
     assert!(matches!(planner.inside(pass, &stacked), Err(Error::NeedsCopyInsidePass { .. })));
     planner.fx.set_copy_mode(CopyMode::Once);
     assert_eq!(planner.inside(pass, &stacked).unwrap().passes, 2, "one for each kind of blend");
@@ -211,7 +213,10 @@ fn a_pass_that_does_not_fit_is_refused() {
     planner.fx.remove_render_pass(removed).unwrap();
     let cases = [
         (HostPass::subpass(removed, 1, &[RGBA8], D32), "the `render_pass` handle was removed"),
-        (HostPass::dynamic(&[Format::R8G8B8A8_SRGB], D32), "colour format of the host's pass is R8G8B8A8_SRGB"),
+        (
+            HostPass::dynamic(&[Format::R8G8B8A8_SRGB], D32),
+            "colour format of the host's pass is R8G8B8A8_SRGB",
+        ),
         (HostPass::dynamic(&[RGBA8], Format::D16_UNORM), "depth format of the host's pass is D16"),
         (deep().samples(Samples::TYPE_4), "sample count of the host's pass is 4"),
         (deep().color_attachment(1), "`color_attachment` is 1"),

@@ -102,10 +102,15 @@ impl HostsPass {
         let (images, target_index) = match colors {
             Colors::TargetAlone => (vec![Some(target)], 0),
             Colors::AfterUnused => (vec![None, Some(target)], 1),
-            Colors::AmongOthers => (vec![Some(&others[0]), None, Some(target), Some(&others[1])], 2),
+            Colors::AmongOthers => {
+                (vec![Some(&others[0]), None, Some(target), Some(&others[1])], 2)
+            }
         };
         let mut pass = Self {
-            formats: images.iter().map(|it| it.map_or(Format::UNDEFINED, |it| it.info.format)).collect(),
+            formats: images
+                .iter()
+                .map(|it| it.map_or(Format::UNDEFINED, |it| it.info.format))
+                .collect(),
             color_views: images.iter().map(|it| it.map(|it| it.view(COLOR).unwrap())).collect(),
             target_index,
             target_info: target.info,
@@ -133,7 +138,9 @@ impl HostsPass {
     pub fn describe(&self, id: Option<RenderPassId>) -> HostPass {
         let depth_format = self.depth.as_ref().map_or(Format::UNDEFINED, |it| it.format);
         let pass = match self.kind {
-            Kind::Subpass(index) => HostPass::subpass(id.unwrap(), index, &self.formats, depth_format),
+            Kind::Subpass(index) => {
+                HostPass::subpass(id.unwrap(), index, &self.formats, depth_format)
+            }
             Kind::Dynamic if self.depth.as_ref().is_some_and(Depth::has_stencil) => {
                 HostPass::dynamic(&self.formats, depth_format).stencil_format(depth_format)
             }
@@ -203,7 +210,8 @@ impl HostsPass {
             .render_area(self.area())
             .layer_count(1)
             .color_attachments(&colors[..self.formats.len()]);
-        let depth = self.depth.as_ref().map(|it| attach(*it.view, it.state.layout()).store_op(it.store()));
+        let depth =
+            self.depth.as_ref().map(|it| attach(*it.view, it.state.layout()).store_op(it.store()));
         if let Some(depth) = &depth {
             info = info.depth_attachment(depth);
             if self.depth.as_ref().is_some_and(Depth::has_stencil) {
@@ -240,14 +248,18 @@ impl HostsPass {
             attachments.push(described.initial_layout(layout).final_layout(layout));
             vk::AttachmentReference { attachment: views.len() as u32 - 1, layout }
         };
-        let unused = vk::AttachmentReference { attachment: vk::ATTACHMENT_UNUSED, layout: Layout::UNDEFINED };
+        let unused = vk::AttachmentReference {
+            attachment: vk::ATTACHMENT_UNUSED,
+            layout: Layout::UNDEFINED,
+        };
         let colors: Vec<_> = (self.color_views.iter().zip(&self.formats))
             .map(|(view, &format)| match view {
                 Some(view) => add(**view, format, ATTACHED.layout(), vk::AttachmentStoreOp::STORE),
                 None => unused,
             })
             .collect();
-        let depth = self.depth.as_ref().map(|it| add(*it.view, it.format, it.state.layout(), it.store()));
+        let depth =
+            self.depth.as_ref().map(|it| add(*it.view, it.format, it.state.layout(), it.store()));
         let target = [colors[self.target_index as usize]];
         let earlier = vk::SubpassDescription::default().color_attachments(&target);
         let mut subpasses = vec![earlier; subpass as usize];

@@ -3,10 +3,9 @@
 use std::rc::Rc;
 
 use ashfx::{
-    Blend, Blur, Brush, BrushPoint, CanvasDesc, CanvasId, Cloak, CopyMode, DepthDesc,
-    Error, Frame, HostPass, ImageState, Manga, MeshId, Quad, Rect, RenderPassId, Renderer,
-    RendererDesc, Result, Shockwave, Sprite, Stats, TargetDesc, TargetId, TextureId, Trail, View,
-    WarmUpDesc, Whirlpool,
+    Blend, Blur, Brush, BrushPoint, CanvasDesc, CanvasId, Cloak, CopyMode, DepthDesc, Error, Frame,
+    HostPass, ImageState, Manga, MeshId, Quad, Rect, RenderPassId, Renderer, RendererDesc, Result,
+    Shockwave, Sprite, Stats, TargetDesc, TargetId, TextureId, Trail, View, WarmUpDesc, Whirlpool,
     ash::vk::{self, Format, ImageUsageFlags as Usage, SampleCountFlags as Samples},
     glam::{Mat4, UVec2, Vec2, Vec3, vec2, vec3, vec4},
 };
@@ -87,7 +86,12 @@ struct Spec {
 
 fn spec() -> impl Strategy<Value = Spec> {
     (0..20u8, (0.0f32..160.0, 0.0f32..96.0), (6.0f32..36.0, 6.0f32..36.0), 0.0f32..1.0).prop_map(
-        |(kind, center, size, amount)| Spec { kind, center: center.into(), size: size.into(), amount },
+        |(kind, center, size, amount)| Spec {
+            kind,
+            center: center.into(),
+            size: size.into(),
+            amount,
+        },
     )
 }
 
@@ -116,7 +120,9 @@ impl Props {
             5..=6 => frame.draw(&Shockwave::new(center, size.x).strength(0.3).radius(amount)),
             7 => frame.draw(&Cloak::new(center, size).progress(amount)),
             8..=10 => frame.draw(&Blur::new(0.5 + 2.5 * amount).center(center).size(size)),
-            11 => frame.draw(&self.filtered.passes(Quad::new(center, size), Vec2::splat(amount), 1.0)),
+            11 => {
+                frame.draw(&self.filtered.passes(Quad::new(center, size), Vec2::splat(amount), 1.0))
+            }
             12 if amount < 0.5 => frame.draw(&Manga::new(0.3 + amount)),
             12..=13 => {
                 let area = Rect::from_corners(center - 0.5 * size, center + 0.5 * size);
@@ -155,19 +161,22 @@ impl Scenery {
 
     fn add(&self, fx: &mut Renderer, depth_usage: Option<Usage>) -> TargetId {
         let desc = self.color.target_desc().hdr10(self.color.info.format == HDR10);
-        let depth = depth_usage.map(|it| DepthDesc::new(self.depth.handle, self.depth.info.format, it));
+        let depth =
+            depth_usage.map(|it| DepthDesc::new(self.depth.handle, self.depth.info.format, it));
         add(fx, depth.into_iter().fold(desc, TargetDesc::depth))
     }
 
     /// It leaves colour in `REST` and depth writable.
     fn draw(&self, gpu: &Gpu, fx: &mut Renderer, props: &Props, has_pillar: bool) {
+        clear(gpu, &self.color, vk::ClearColorValue::default());
         let filled = ImageState::TRANSFER_DST;
         let view = View::new(self.target).camera(camera()).depth_states(filled, WRITABLE);
         let mut frame = fx.begin_frame(view, 0.0).unwrap();
         let size = SIZE.as_vec2();
-        frame.draw(&Sprite::new(0.5 * size, size).sprite(props.art).blend(Blend::Replace)).unwrap();
+        frame.draw(&Sprite::new(0.5 * size, size).sprite(props.art)).unwrap();
         if has_pillar {
-            let model = Mat4::from_translation(vec3(1.0, 0.0, 1.0)) * Mat4::from_scale(vec3(3.0, 7.0, 1.0));
+            let model =
+                Mat4::from_translation(vec3(1.0, 0.0, 1.0)) * Mat4::from_scale(vec3(3.0, 7.0, 1.0));
             frame.draw(&Cloak::on_mesh(props.mesh, model).depth_write(true)).unwrap();
         }
         let aspects = depth_aspects(self.depth.info.format);
@@ -177,7 +186,7 @@ impl Scenery {
             let (depth, all) = (self.depth.handle, [first_layer(aspects)]);
             self.depth.transition(commands, aspects, ImageState::UNDEFINED, filled);
             gpu.device.cmd_clear_depth_stencil_image(commands, depth, filled.layout(), &wall, &all);
-            frame.record(commands, ImageState::UNDEFINED, REST).unwrap();
+            frame.record(commands, REST, REST).unwrap();
         });
     }
 }
@@ -242,14 +251,17 @@ impl Stage {
             Lends::ColorAndDepthBuffer => {
                 with_color.scene_depth(add(&mut fx, lent.depth.target_desc()), WRITABLE, WRITABLE)
             }
-            Lends::ColorAndFloats => with_color.scene_depth(add(&mut fx, floats.target_desc()), REST, REST),
+            Lends::ColorAndFloats => {
+                with_color.scene_depth(add(&mut fx, floats.target_desc()), REST, REST)
+            }
         };
         let (inside, whole) = match setup.depth {
             Depth::Attached(_) | Depth::Detached => (scenery.target, scenery.target),
             Depth::None => (scenery.add(&mut fx, None), scenery.add(&mut fx, None)),
-            Depth::Unregistered => {
-                (scenery.add(&mut fx, None), scenery.add(&mut fx, Some(Usage::DEPTH_STENCIL_ATTACHMENT)))
-            }
+            Depth::Unregistered => (
+                scenery.add(&mut fx, None),
+                scenery.add(&mut fx, Some(Usage::DEPTH_STENCIL_ATTACHMENT)),
+            ),
         };
         let [inside, whole] = [inside, whole].map(|target| {
             let view = View::new(target).camera(camera());
@@ -310,7 +322,9 @@ impl Stage {
         match error {
             Error::NeedsCopyInsidePass { .. } => true,
             Error::DepthIsReadOnly { .. } => self.setup.depth == Depth::Attached(READ_ONLY),
-            Error::NoDepthAttached { .. } => matches!(self.setup.depth, Depth::None | Depth::Detached),
+            Error::NoDepthAttached { .. } => {
+                matches!(self.setup.depth, Depth::None | Depth::Detached)
+            }
             _ => false,
         }
     }
@@ -460,7 +474,10 @@ fn other_attachments_need_independent_blends() {
         let color = image(gpu, image_info(RGBA8, SIZE));
         let view = View::new(add(&mut fx, color.target_desc()));
         let pass = HostPass::dynamic(&[RGBA8; 2], Format::UNDEFINED);
-        assert_eq!(fx.begin_frame(view.inside(pass), 0.0).err(), Some(Error::MissingIndependentBlend));
+        assert_eq!(
+            fx.begin_frame(view.inside(pass), 0.0).err(),
+            Some(Error::MissingIndependentBlend)
+        );
         // SAFETY: it is refused.
         let null = unsafe { fx.add_render_pass(vk::RenderPass::null()) };
         assert!(matches!(null, Err(Error::InvalidValue { .. })));
@@ -503,7 +520,8 @@ fn pipelines_follow_their_render_pass_and_not_its_handle() {
             let Scenery { color, depth, .. } = &stage.scenery;
             // The old pass goes first, so that the driver can give out its handle again.
             stage.pass = HostsPass::new(gpu, Kind::Dynamic, Colors::TargetAlone, color, None);
-            stage.pass = HostsPass::new(gpu, kind, Colors::TargetAlone, color, Some((depth, WRITABLE)));
+            stage.pass =
+                HostsPass::new(gpu, kind, Colors::TargetAlone, color, Some((depth, WRITABLE)));
             stage.pass.render_pass().unwrap()
         };
         for subpass in [1, 0, 1, 0] {
@@ -543,7 +561,11 @@ fn after_a_warm_up_a_frame_builds_no_pipeline() {
             for kind in [0, 5, 18] {
                 stage.reset();
                 let stats = stage.draw_inside(WHOLE, &[at(kind, 80.0)]).unwrap();
-                assert_eq!((stats.draws > 0, stats.built_pipelines), (true, 0), "{kind}, {setup:?}");
+                assert_eq!(
+                    (stats.draws > 0, stats.built_pipelines),
+                    (true, 0),
+                    "{kind}, {setup:?}"
+                );
             }
         }
     });

@@ -75,7 +75,8 @@ fn watched_rig(gpu: &Rc<Gpu>) -> Rig {
 
 /// Gives the rig's target a depth buffer that can be read, and its view a camera.
 fn add_depth(rig: &mut Rig) -> Image {
-    let (format, usage) = (vk::Format::D32_SFLOAT, Usage::DEPTH_STENCIL_ATTACHMENT | Usage::SAMPLED);
+    let (format, usage) =
+        (vk::Format::D32_SFLOAT, Usage::DEPTH_STENCIL_ATTACHMENT | Usage::SAMPLED);
     let depth = Image::new(&rig.gpu, Image::info(format, SIZE).usage(usage)).unwrap();
     // SAFETY: `run` is recording, and any image can leave `UNDEFINED`.
     run(&rig.gpu, |commands| unsafe {
@@ -115,7 +116,9 @@ fn play_at_random(rig: &mut Rig, clips: &[&Clip], has_camera: bool, frames: u32)
             let playback = player.fire_clip(now - age, clip, dice.place(has_camera)).unwrap();
             for parameter in clip.parameters().iter().filter(|it| it.default_value().is_some()) {
                 if dice.pick(&[true, false, false]) {
-                    player.set_parameter(playback, parameter.name(), &dice.value(parameter)).unwrap();
+                    player
+                        .set_parameter(playback, parameter.name(), &dice.value(parameter))
+                        .unwrap();
                 }
             }
         }
@@ -304,7 +307,9 @@ fn other_threads_build_while_the_renderer_draws() {
         thread::scope(|scope| {
             let threads = [(); 2].map(|()| scope.spawn(|| warm_up.finish().unwrap()));
             // These frames race the threads for one of the pipelines.
-            while rig.draw(0.5, &[&player]).draws > 0 && !threads.iter().all(|it| it.is_finished()) {}
+            while rig.draw(0.5, &[&player]).draws > 0 && !threads.iter().all(|it| it.is_finished())
+            {
+            }
         });
         assert_eq!(warm_up.left(), 0);
         play_at_random(&mut rig, &[&clip], false, 8);
