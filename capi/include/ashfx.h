@@ -481,7 +481,7 @@ enum AshfxTimingKind
     ASHFX_TIMING_KIND_COPY = 3,
     // One effect's draws within a wave. Each layer of a playback has a timing of its own.
     ASHFX_TIMING_KIND_EFFECT = 4,
-    // One pass for the reactive mask. It is no part of a wave.
+    // One pass for the reactive mask. Only one that comes before the host's pass is part of a wave.
     ASHFX_TIMING_KIND_MASK = 5,
 };
 #ifndef __cplusplus

@@ -437,6 +437,41 @@ fn with_blends_that_the_hardware_cannot_do() {
     });
 }
 
+#[test]
+fn the_reactive_mask_is_the_same() {
+    let setups = [
+        PLAIN,
+        Setup { depth: Depth::Attached(READ_ONLY), ..DYNAMIC },
+        Setup { samples: Samples::TYPE_4, ..DYNAMIC },
+        Setup { lends: Lends::ColorAndDepthBuffer, ..PLAIN },
+        Setup { depth: Depth::Unregistered, ..PLAIN },
+    ];
+    let spec = |kind, x, y| Spec { kind, center: vec2(x, y), size: Vec2::splat(24.0), amount: 0.6 };
+    // A shockwave, a blur, a sprite, and a billboard that the pillar partly hides.
+    let specs =
+        [spec(5, 20.0, 20.0), spec(8, 135.0, 20.0), spec(0, 20.0, 75.0), spec(14, 75.0, 55.0)];
+    on_modern_gpu(|gpu| {
+        for setup in setups {
+            let mut stage = Stage::new(gpu, setup);
+            let masks = [(); 2].map(|()| image(gpu, image_info(Format::R8_UNORM, SIZE)));
+            for (view, mask) in [&mut stage.inside, &mut stage.whole].into_iter().zip(&masks) {
+                let mask = add(&mut stage.fx, mask.target_desc());
+                *view = view.reactive_mask(mask, ImageState::UNDEFINED, REST);
+            }
+            let mut specs = &specs[..];
+            if setup.depth == Depth::Unregistered {
+                assert!(matches!(stage.compare(WHOLE, specs), Err(Error::MissingDepthStates)));
+                specs = &specs[..3];
+            }
+            stage.compare(WHOLE, specs).unwrap();
+            // SAFETY: both rest in `REST`.
+            let [inside, whole] = masks.each_ref().map(|it| unsafe { it.read(0) }.unwrap());
+            assert!(inside == whole, "{setup:?}");
+            assert!(inside.iter().filter(|&&mark| mark > 0).count() > 1000, "{setup:?}");
+        }
+    });
+}
+
 fn at(kind: u8, x: f32) -> Spec {
     Spec { kind, center: vec2(x, 48.0), size: Vec2::splat(36.0), amount: 0.6 }
 }

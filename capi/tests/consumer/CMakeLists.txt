@@ -42,7 +42,7 @@ endforeach()
 
 add_executable(suite
     harness.cpp clips.cpp depth.cpp effects.cpp frames.cpp instances.cpp misuse.cpp own_effects.cpp
-    parts.cpp resources.cpp ${spirv})
+    parts.cpp reactive_mask.cpp resources.cpp ${spirv})
 # One unit, because most of the compile time goes on the headers.
 set_target_properties(suite PROPERTIES UNITY_BUILD ON)
 target_compile_definitions(suite PRIVATE REFERENCE="${reference}/")

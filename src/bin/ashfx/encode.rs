@@ -17,21 +17,34 @@ pub fn png(
     frames: impl ExactSizeIterator<Item = Result<Vec<u8>>>,
 ) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, size.x, size.y);
-    encoder.set_color(png::ColorType::Rgba);
-    encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
-    if frames.len() > 1 {
-        encoder.set_animated(frames.len() as u32, 0)?;
-        // The delay is a fraction of two 16-bit numbers.
-        let scale = if fps < 600.0 { 100.0 } else { 1.0 };
-        encoder.set_frame_delay(scale as u16, (fps * scale).round() as u16)?;
-    }
-    let mut writer = encoder.write_header()?;
+    let mut writer = png_writer(&mut bytes, png::ColorType::Rgba, size, fps, frames.len() as u32)?;
     for frame in frames {
         writer.write_image_data(&frame?)?;
     }
     writer.finish()?;
     Ok(bytes)
+}
+
+/// Begins such a PNG of `count` frames. Grey values are data, and have no colour space.
+pub fn png_writer(
+    bytes: &mut Vec<u8>,
+    color: png::ColorType,
+    size: UVec2,
+    fps: f64,
+    count: u32,
+) -> Result<png::Writer<&mut Vec<u8>>> {
+    let mut encoder = png::Encoder::new(bytes, size.x, size.y);
+    encoder.set_color(color);
+    if color != png::ColorType::Grayscale {
+        encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
+    }
+    if count > 1 {
+        encoder.set_animated(count, 0)?;
+        // The delay is a fraction of two 16-bit numbers.
+        let scale = if fps < 600.0 { 100.0 } else { 1.0 };
+        encoder.set_frame_delay(scale as u16, (fps * scale).round() as u16)?;
+    }
+    Ok(encoder.write_header()?)
 }
 
 /// An opaque GIF that loops. Each frame holds only the pixels that changed.

@@ -38,6 +38,7 @@ pub struct Offscreen {
     target: Target,
     /// With `--separate`, the image that the background is drawn on.
     source: Option<Target>,
+    mask: Option<Target>,
     is_hdr10: bool,
     gpu: Rc<Gpu>,
 }
@@ -74,7 +75,23 @@ impl Offscreen {
         };
         let target = add(info.samples(samples))?;
         let source = frame.separate.then(|| add(info.usage(SOURCE_USAGE))).transpose()?;
-        Ok(Self { scene, renderer, target, source, is_hdr10, gpu: gpu.clone() })
+        Ok(Self { scene, renderer, target, source, mask: None, is_hdr10, gpu: gpu.clone() })
+    }
+
+    /// Has the effects draw a reactive mask from now on.
+    pub fn add_mask(&mut self) -> Result<()> {
+        let info = Image::info(vk::Format::R8_UNORM, self.scene.size());
+        let image = Image::new(&self.gpu, info)?;
+        let desc = TargetDesc::new(image.handle, info.format, image.extent(), info.usage);
+        // SAFETY: `Self` keeps the image alive.
+        self.mask = Some(Target { id: unsafe { self.renderer.add_target(&desc) }?, image });
+        Ok(())
+    }
+
+    /// That of the last `render`, with a byte for each pixel.
+    pub fn read_mask(&self) -> Result<Option<Vec<u8>>> {
+        // SAFETY: its exit state is what `read` needs.
+        self.mask.as_ref().map(|mask| unsafe { mask.image.read(0) }).transpose()
     }
 
     /// Begins a frame with the background, which it leaves as a colour attachment.
@@ -103,7 +120,10 @@ impl Offscreen {
 
     /// Where the effects are drawn, after `draw_background`.
     fn effects_view(&self) -> View {
-        let view = self.target_view();
+        let mut view = self.target_view();
+        if let Some(mask) = &self.mask {
+            view = view.reactive_mask(mask.id, ImageState::UNDEFINED, ImageState::TRANSFER_SRC);
+        }
         match &self.source {
             Some(source) => view.source(source.id, ATTACHMENT, ImageState::SHADER_READ),
             None => view,

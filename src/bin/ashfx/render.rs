@@ -6,6 +6,7 @@ use anyhow::{Result, bail, ensure};
 use ashfx::glam::UVec2;
 use ashfx_host::{Gpu, Messages};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use png::ColorType::Grayscale;
 
 use crate::{
     capture::Capture,
@@ -22,6 +23,10 @@ pub struct Arguments {
     /// A .png or .gif file. With --frames, a name like frame-%04d.png gives numbered frames
     #[arg(short, long, value_name = "OUT.png")]
     output: PathBuf,
+    /// Also write how much effects covered or displaced each pixel, as a grey PNG. With --frames it
+    /// is animated, or numbered as the output can be
+    #[arg(long, value_name = "OUT.png")]
+    reactive_mask: Option<PathBuf>,
     /// Write an animation of this many frames, from the scene's time on
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100_000))]
     frames: Option<u32>,
@@ -40,11 +45,19 @@ pub fn run(arguments: &Arguments, mut capture: Option<&mut Capture>) -> Result<(
     let file_type = FileType::of(output)?;
     let numbering = frames.and_then(|_| Numbering::of(output));
     let file = numbering.is_none().then(|| OutputFile::open(output)).transpose()?;
+    let mask_path = arguments.reactive_mask.as_deref();
+    let mask_numbering = frames.and(mask_path).and_then(Numbering::of);
+    mask_path.map(|path| check_mask_path(path, output)).transpose()?;
+    let mask_file =
+        mask_path.filter(|_| mask_numbering.is_none()).map(OutputFile::open).transpose()?;
 
     let messages = Messages::default();
     let gpu = Gpu::new(arguments.device.gpu(&messages))?;
     let mut offscreen =
         Offscreen::new(&gpu, &arguments.scene, &arguments.frame, &arguments.device)?;
+    if mask_path.is_some() {
+        offscreen.add_mask()?;
+    }
     let size = offscreen.scene.size();
     let start = offscreen.scene.time();
     let mut count = frames.unwrap_or(1);
@@ -54,6 +67,11 @@ pub fn run(arguments: &Arguments, mut capture: Option<&mut Capture>) -> Result<(
         fps = MAX_GIF_FPS;
     }
     let bar = progress_bar(count)?;
+    let mut mask_bytes = Vec::new();
+    let masks = mask_file
+        .as_ref()
+        .map(|_| encode::png_writer(&mut mask_bytes, Grayscale, size, fps, count));
+    let mut masks = masks.transpose()?;
     let mut frames = (0..count).map(|index| {
         bar.set_position(index.into());
         offscreen.scene.set_time(start + f64::from(index) / fps)?;
@@ -62,6 +80,13 @@ pub fn run(arguments: &Arguments, mut capture: Option<&mut Capture>) -> Result<(
             None => offscreen.render(),
         };
         let mut pixels = messages.check().and(pixels)?;
+        if let Some(mask) = offscreen.read_mask()? {
+            if let Some(masks) = &mut masks {
+                masks.write_image_data(&mask)?;
+            } else if let Some(numbering) = &mask_numbering {
+                write_mask(&numbering.path(index), size, &mask)?;
+            }
+        }
         // A GIF is opaque, and shows a clear picture over black.
         if file_type == FileType::Png {
             offscreen.straighten(&mut pixels);
@@ -83,7 +108,33 @@ pub fn run(arguments: &Arguments, mut capture: Option<&mut Capture>) -> Result<(
     drop(offscreen);
     drop(gpu);
     messages.check()?;
-    file.map_or(Ok(()), |file| file.commit(&bytes))
+    masks.map(png::Writer::finish).transpose()?;
+    file.map_or(Ok(()), |file| file.commit(&bytes))?;
+    mask_file.map_or(Ok(()), |file| file.commit(&mask_bytes))
+}
+
+fn check_mask_path(path: &Path, output: &Path) -> Result<()> {
+    let name = path.display();
+    ensure!(
+        matches!(FileType::of(path), Ok(FileType::Png)),
+        "{name}: the mask's name must end in .png"
+    );
+    // Neither file need exist yet.
+    let resolved = |path: &Path| {
+        let folder = std::path::absolute(path).ok()?.parent()?.canonicalize().ok()?;
+        path.canonicalize().ok().or(Some(folder.join(path.file_name()?)))
+    };
+    let is_same = resolved(path).is_some_and(|path| Some(path) == resolved(output));
+    ensure!(!is_same, "{name}: the mask needs another name than the output");
+    Ok(())
+}
+
+fn write_mask(path: &Path, size: UVec2, mask: &[u8]) -> Result<()> {
+    let mut bytes = Vec::new();
+    let mut writer = encode::png_writer(&mut bytes, Grayscale, size, 1.0, 1)?;
+    writer.write_image_data(mask)?;
+    writer.finish()?;
+    OutputFile::open(path)?.commit(&bytes)
 }
 
 fn progress_bar(frames: u32) -> Result<ProgressBar> {
