@@ -74,10 +74,11 @@ impl Builder<'_> {
         }
 
         let depth = DepthUse { is_sampled, ..DepthUse::default() };
-        // What hides the draws may be drawn in the host's pass itself.
+        // What hides the draws may be drawn in the host's pass itself, or in an earlier subpass.
+        let is_later_subpass = inside.layout.subpass.is_some_and(|subpass| subpass.index > 0);
         let is_marked_after = summary.has_depth_attached
             && inside.layout.depth_format.is_some()
-            && !inside.is_depth_read_only;
+            && (!inside.is_depth_read_only || is_later_subpass);
         if !is_marked_after {
             self.mark_wave(entries.len(), screen, depth);
             self.finish_mask();

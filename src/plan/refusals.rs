@@ -48,8 +48,12 @@ impl Refusals<'_> {
         } else if (draw.blends_apart || self.view.reactive_mask.is_some())
             && self.inside.is_depth_unregistered
         {
-            // It is tested in a pass of the library's, which needs the image.
-            return Err(Error::MissingDepthStates);
+            let expected = format!(
+                "added with the depth buffer of the host's pass, since a pass of the library's \
+                must test `{}` against it",
+                self.name(draw)
+            );
+            return Err(Error::invalid("target", expected));
         }
         Ok(())
     }

@@ -106,8 +106,8 @@ impl View {
     /// in `R8_UNORM`, `R16_UNORM`, `R16_SFLOAT` or `R32_SFLOAT`. Greater values that it holds stay.
     /// If the layout of `entry` is `UNDEFINED`, it is cleared to 0 first, beyond the viewport too.
     ///
-    /// [Inside](Self::inside) a pass that can write depth, draws which test depth are marked after that
-    /// pass. It must then store depth, and leave it in its `exit` state.
+    /// [Inside](Self::inside) a pass that can write depth, or a subpass after the first, draws which
+    /// test depth are marked after that pass. It must then store depth, and leave it in its `exit` state.
     pub fn reactive_mask(self, image: TargetId, entry: ImageState, exit: ImageState) -> Self {
         Self { reactive_mask: Some((image, HostStates { entry, exit })), ..self }
     }

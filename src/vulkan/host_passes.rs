@@ -75,10 +75,11 @@ impl PipelinePass {
     pub fn blend_states(
         &self,
         ours: vk::PipelineColorBlendAttachmentState,
+        has_independent_blend: bool,
     ) -> Vec<vk::PipelineColorBlendAttachmentState> {
         let Some(layout) = self.host else { return vec![ours] };
-        // Without `independentBlend` all must be equal, which does no harm to unused attachments.
-        let others = if layout.has_other_colors() { Default::default() } else { ours };
+        // Without `independentBlend` all must be equal. The others are then all unused.
+        let others = if has_independent_blend { Default::default() } else { ours };
         let state = |index| if index == layout.color_index { ours } else { others };
         (0..layout.color_count).map(state).collect()
     }

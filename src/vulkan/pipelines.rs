@@ -161,7 +161,7 @@ impl Pipelines {
                 true => vk::CompareOp::GREATER_OR_EQUAL,
                 false => vk::CompareOp::LESS_OR_EQUAL,
             });
-        let blend = pass.blend_states(blending.state);
+        let blend = pass.blend_states(blending.state, context.has_independent_blend);
         let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&blend);
         let dynamic = vk::PipelineDynamicStateCreateInfo::default()
             .dynamic_states(&[vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR]);

@@ -43,7 +43,7 @@ fn soft() -> Sprite {
 }
 
 fn cloak(mesh: MeshId) -> Cloak {
-    Cloak::on_mesh(mesh, Mat4::IDENTITY).progress(1.0)
+    Cloak::on_mesh(mesh, Mat4::IDENTITY).progress(0.5)
 }
 
 impl Planner {

@@ -3,9 +3,10 @@
 use std::rc::Rc;
 
 use ashfx::{
-    Blend, Blur, Brush, BrushPoint, CanvasDesc, CanvasId, Cloak, CopyMode, DepthDesc, Error, Frame,
-    HostPass, ImageState, Manga, MeshId, Quad, Rect, RenderPassId, Renderer, RendererDesc, Result,
-    Shockwave, Sprite, Stats, TargetDesc, TargetId, TextureId, Trail, View, WarmUpDesc, Whirlpool,
+    Blend, Blur, Brush, BrushPoint, CanvasDesc, CanvasId, Clip, Cloak, CopyMode, DepthDesc, Error,
+    Frame, HostPass, ImageState, Manga, MeshId, Place, Player, Quad, Rect, RenderPassId, Renderer,
+    RendererDesc, Result, Shockwave, Sprite, Stats, TargetDesc, TargetId, TextureId, Trail, View,
+    WarmUpDesc, Whirlpool,
     ash::vk::{self, Format, ImageUsageFlags as Usage, SampleCountFlags as Samples},
     glam::{Mat4, UVec2, Vec2, Vec3, vec2, vec3, vec4},
 };
@@ -19,7 +20,7 @@ use support::{
     GpuExt, ImageExt, Picture, REST, RGBA8, SIZE,
     arrangement::versatile,
     busy::{camera, square},
-    image, image_info, on_gpu, on_modern_gpu, rect, renderer, run,
+    image, image_info, on_gpu, on_modern_gpu, rect, renderer, repository, run,
     spy::{Spy, heap_allocations, watched_device},
     texture,
 };
@@ -63,6 +64,7 @@ struct Setup {
     depth: Depth,
     depth_format: Format,
     lends: Lends,
+    has_mask: bool,
 }
 
 const PLAIN: Setup = Setup {
@@ -73,6 +75,7 @@ const PLAIN: Setup = Setup {
     depth: Depth::Attached(WRITABLE),
     depth_format: Format::D32_SFLOAT,
     lends: Lends::Nothing,
+    has_mask: false,
 };
 const DYNAMIC: Setup = Setup { kind: Kind::Dynamic, ..PLAIN };
 
@@ -205,6 +208,9 @@ struct Stage {
     fx: Renderer,
     setup: Setup,
     props: Props,
+    /// It is drawn after each scene.
+    player: Player,
+    mask: Image,
     /// The views of the two ways, and what the first is inside.
     inside: View,
     whole: View,
@@ -263,13 +269,33 @@ impl Stage {
                 scenery.add(&mut fx, Some(Usage::DEPTH_STENCIL_ATTACHMENT)),
             ),
         };
+        let mask = image(gpu, image_info(Format::R8_UNORM, SIZE));
+        clear(gpu, &mask, vk::ClearColorValue::default());
+        let mask_id = add(&mut fx, mask.target_desc());
         let [inside, whole] = [inside, whole].map(|target| {
-            let view = View::new(target).camera(camera());
+            let mut view = View::new(target).camera(camera());
+            if setup.has_mask {
+                view = view.reactive_mask(mask_id, ImageState::UNDEFINED, REST);
+            }
             let view = view.depth_states(WRITABLE, attached.unwrap_or(WRITABLE));
             if setup.lends == Lends::Source { view.source(lent.target, REST, REST) } else { view }
         });
         let (inside, _lent, gpu) = (inside.inside(described), (lent, floats), gpu.clone());
-        Self { fx, setup, props, inside, whole, pass, render_pass, scenery, _lent, gpu }
+        let player = Player::new();
+        Self {
+            fx,
+            setup,
+            props,
+            player,
+            mask,
+            inside,
+            whole,
+            pass,
+            render_pass,
+            scenery,
+            _lent,
+            gpu,
+        }
     }
 
     fn reset(&mut self) {
@@ -281,14 +307,16 @@ impl Stage {
         }
     }
 
+    /// Those of the target, and then of the mask.
     fn bytes(&self) -> Vec<u8> {
-        // SAFETY: the target rests in `REST`.
-        unsafe { self.scenery.color.read(0) }.unwrap()
+        // SAFETY: both rest in `REST`.
+        [&self.scenery.color, &self.mask].map(|it| unsafe { it.read(0) }.unwrap()).concat()
     }
 
     fn draw_inside(&mut self, viewport: vk::Rect2D, specs: &[Spec]) -> Result<Stats> {
         let mut frame = self.fx.begin_frame(self.inside.viewport(viewport), 0.3)?;
         specs.iter().try_for_each(|spec| self.props.draw(&mut frame, spec))?;
+        frame.draw(&self.player)?;
         let mut plan = frame.finish(REST, ImageState::COLOR_ATTACHMENT)?;
         self.fx.bind_plan(&mut plan, &[])?;
         self.pass.run(&plan, &self.scenery.color);
@@ -298,6 +326,7 @@ impl Stage {
     fn draw_whole(&mut self, viewport: vk::Rect2D, specs: &[Spec]) {
         let mut frame = self.fx.begin_frame(self.whole.viewport(viewport), 0.3).unwrap();
         specs.iter().for_each(|spec| self.props.draw(&mut frame, spec).unwrap());
+        frame.draw(&self.player).unwrap();
         // SAFETY: `run` is recording and submits at once, and the target rests in `REST`.
         run(&self.gpu, |commands| unsafe { frame.record(commands, REST, REST) }.unwrap());
     }
@@ -460,7 +489,7 @@ fn the_reactive_mask_is_the_same() {
             }
             let mut specs = &specs[..];
             if setup.depth == Depth::Unregistered {
-                assert!(matches!(stage.compare(WHOLE, specs), Err(Error::MissingDepthStates)));
+                assert!(matches!(stage.compare(WHOLE, specs), Err(Error::InvalidValue { .. })));
                 specs = &specs[..3];
             }
             stage.compare(WHOLE, specs).unwrap();
@@ -469,6 +498,34 @@ fn the_reactive_mask_is_the_same() {
             assert!(inside == whole, "{setup:?}");
             assert!(inside.iter().filter(|&&mark| mark > 0).count() > 1000, "{setup:?}");
         }
+    });
+}
+
+#[test]
+fn with_a_reactive_mask() {
+    let masked = Setup { has_mask: true, ..PLAIN };
+    on_modern_gpu(|gpu| {
+        random_scenes(gpu, masked, 4);
+        let read_only = Setup { depth: Depth::Attached(READ_ONLY), ..masked };
+        random_scenes(gpu, Setup { kind: Kind::Subpass(1), ..read_only }, 3);
+        random_scenes(gpu, Setup { kind: Kind::Dynamic, ..read_only }, 3);
+    });
+}
+
+#[test]
+fn released_packed_clips_draw_on_any_attachment() {
+    on_modern_gpu(|gpu| {
+        let mut stage = Stage::new(gpu, Setup { colors: Colors::AmongOthers, ..DYNAMIC });
+        let (untouched, others) = (stage.compare(WHOLE, &[]).unwrap(), stage.pass.other_bytes());
+        for name in ["low-health", "frosted-panel"] {
+            let bytes = std::fs::read(repository(&format!("tests/data/packed-1/{name}.ashfx")));
+            // SAFETY: a release packed it.
+            let clip = unsafe { Clip::from_bytes(&mut stage.fx, &bytes.unwrap()) }.unwrap();
+            stage.player.cancel_all();
+            stage.player.fire_clip(0.0, &clip, Place::at(0.5 * SIZE.as_vec2())).unwrap();
+            assert!(stage.compare(WHOLE, &[]).unwrap() != untouched, "{name}");
+        }
+        assert_eq!(stage.pass.other_bytes(), others);
     });
 }
 
@@ -534,7 +591,7 @@ fn a_steady_frame_creates_nothing() {
     on_gpu(|gpu| {
         let mut stage = watched_stage(gpu, PLAIN);
         let specs = [at(8, 20.0), at(8, 140.0), at(17, 80.0), at(0, 80.0)];
-        let mut frames = || (0..4).for_each(|_| _ = stage.draw_inside(WHOLE, &specs).unwrap());
+        let mut frames = || (0..8).for_each(|_| _ = stage.draw_inside(WHOLE, &specs).unwrap());
         let counts = || (Spy::calls(&["vkCreate", "vkAllocate"]), heap_allocations());
         frames();
         let warm = counts();
@@ -591,6 +648,7 @@ fn after_a_warm_up_a_frame_builds_no_pipeline() {
             let (solid, sheer) = (cloak.depth_write(true), cloak.depth_write(false).progress(0.6));
             let wave = Shockwave::new(Vec2::ZERO, 36.0).strength(0.3).radius(0.6);
             let sprite = Sprite::new(Vec2::ZERO, Vec2::ONE).sprite(stage.props.art);
+            let sprite = sprite.modulate(vec4(1.0, 1.0, 1.0, 0.5));
             let desc = WarmUpDesc::new(stage.inside).effect(&solid).effect(&sheer);
             stage.fx.warm_up(&desc.effect(&wave).effect(&sprite)).unwrap().finish().unwrap();
             for kind in [0, 5, 18] {

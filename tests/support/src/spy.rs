@@ -155,6 +155,7 @@ wrappers! {
     }
     void {
         [vkGetDeviceQueue] (device: Word, family: u32, index: u32, out: Word);
+        [vkDestroyPipeline] (device: Word, pipeline: u64, callbacks: Word);
         [vkCmdBeginRenderPass] (commands: Word, info: Word, contents: u32);
         [vkCmdBindPipeline] (commands: Word, point: u32, pipeline: u64);
         [vkCmdCopyImage]
