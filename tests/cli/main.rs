@@ -9,6 +9,7 @@ mod pack;
 mod packed_clips;
 #[cfg(target_os = "linux")]
 mod process;
+mod recording;
 mod release;
 mod render;
 mod reports;

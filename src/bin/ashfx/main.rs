@@ -2,6 +2,7 @@
 
 mod bench;
 mod capture;
+mod description;
 mod encode;
 mod files;
 mod info;
@@ -11,6 +12,7 @@ mod options;
 mod pack;
 mod palette;
 mod plan;
+mod record;
 mod render;
 
 use std::{

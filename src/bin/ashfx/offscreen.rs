@@ -4,10 +4,15 @@ use std::{path::Path, rc::Rc};
 
 use anyhow::{Context, Result, anyhow};
 use ash::vk;
-use ashfx::{Frame, ImageState, Renderer, RendererDesc, TargetDesc, TargetId, View, scene::Scene};
+use ashfx::{
+    DepthDesc, Frame, ImageState, Renderer, RendererDesc, TargetDesc, TargetId, View, scene::Scene,
+};
 use ashfx_host::{Gpu, Image, bytes_per_pixel, hdr10_to_srgb8, straighten, to_srgb8_with_white};
 
-use crate::options::{DeviceOptions, Format, FrameOptions};
+use crate::{
+    options::{DeviceOptions, Format, FrameOptions},
+    record::Recorder,
+};
 
 const FRAMES_IN_FLIGHT: u32 = 1;
 pub const ATTACHMENT: ImageState = ImageState::COLOR_ATTACHMENT;
@@ -35,6 +40,7 @@ struct Target {
 pub struct Offscreen {
     pub scene: Scene,
     pub renderer: Renderer,
+    recorder: Recorder,
     target: Target,
     /// With `--separate`, the image that the background is drawn on.
     source: Option<Target>,
@@ -60,22 +66,35 @@ impl Offscreen {
         .store_op_none(gpu.has_store_op_none);
         // SAFETY: `Self` keeps the device alive, and waits for each frame before the next.
         let mut renderer = unsafe { Renderer::new(desc) }?;
-        let scene = load_scene(&mut renderer, path, frame)?;
+        let mut scene = load_scene(&mut renderer, path, frame)?;
         let samples = vk::SampleCountFlags::from_raw(device.samples as u32);
         let is_hdr10 = matches!(device.format, Format::Hdr10);
         let info = Image::info(device.format.into(), scene.size());
-        let mut add = |info: vk::ImageCreateInfo<'static>| -> Result<_> {
-            let image = Image::new(gpu, info).with_context(|| path.display().to_string())?;
-            let desc = TargetDesc::new(image.handle, info.format, image.extent(), info.usage)
-                .samples(info.samples)
+        let create = |info| Image::new(gpu, info).with_context(|| path.display().to_string());
+        let image = create(info.samples(samples))?;
+        let recorder = Recorder::new(frame.record, gpu, &mut renderer, &mut scene, &image)?;
+        let mut add = |image: Image, depth: Option<DepthDesc>| -> Result<_> {
+            let desc = TargetDesc::new(image.handle, info.format, image.extent(), image.info.usage)
+                .samples(image.info.samples)
                 .premultiplied(scene.is_premultiplied())
                 .hdr10(is_hdr10);
+            let desc = depth.map_or(desc, |depth| desc.depth(depth));
             // SAFETY: `Self` keeps the image alive.
             Ok(Target { id: unsafe { renderer.add_target(&desc) }?, image })
         };
-        let target = add(info.samples(samples))?;
-        let source = frame.separate.then(|| add(info.usage(SOURCE_USAGE))).transpose()?;
-        Ok(Self { scene, renderer, target, source, mask: None, is_hdr10, gpu: gpu.clone() })
+        let target = add(image, recorder.depth())?;
+        let source =
+            frame.separate.then(|| add(create(info.usage(SOURCE_USAGE))?, None)).transpose()?;
+        Ok(Self {
+            scene,
+            renderer,
+            recorder,
+            target,
+            source,
+            mask: None,
+            is_hdr10,
+            gpu: gpu.clone(),
+        })
     }
 
     /// Has the effects draw a reactive mask from now on.
@@ -109,6 +128,8 @@ impl Offscreen {
             if let Some(source) = &self.source {
                 record(self.renderer.continue_frame(whole(source.id))?)?;
             }
+            // SAFETY: `run` is recording.
+            unsafe { self.recorder.clear_depth(commands) };
             Ok(())
         })
     }
@@ -120,7 +141,7 @@ impl Offscreen {
 
     /// Where the effects are drawn, after `draw_background`.
     fn effects_view(&self) -> View {
-        let mut view = self.target_view();
+        let mut view = self.recorder.view(self.target_view());
         if let Some(mask) = &self.mask {
             view = view.reactive_mask(mask.id, ImageState::UNDEFINED, ImageState::TRANSFER_SRC);
         }
@@ -140,9 +161,15 @@ impl Offscreen {
     ) -> Result<()> {
         let mut frame = self.renderer.continue_frame(self.effects_view())?;
         self.scene.draw(&mut frame)?;
+        if matches!(self.recorder, Recorder::Whole) {
+            // SAFETY: the caller's promise.
+            unsafe { frame.record(commands, ATTACHMENT, exit) }?;
+            return Ok(());
+        }
+        let mut plan = self.recorder.finish(frame, exit)?;
+        self.renderer.bind_plan(&mut plan, &[])?;
         // SAFETY: the caller's promise.
-        unsafe { frame.record(commands, ATTACHMENT, exit) }?;
-        Ok(())
+        unsafe { self.recorder.record(&self.gpu, &plan, &self.target.image, commands, exit) }
     }
 
     /// Gives the pixels of `render` straight alpha, as a PNG has.

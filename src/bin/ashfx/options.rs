@@ -62,7 +62,17 @@ impl From<Copying> for CopyMode {
     }
 }
 
-#[derive(Args)]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Recording {
+    /// In one call, with the library's barriers
+    Whole,
+    /// Pass by pass, with barriers that the command places from the plan's description
+    Passes,
+    /// Inside a render pass of the command's, where no draw can read what another wrote
+    Inside,
+}
+
+#[derive(Args, Clone, Copy)]
 pub struct FrameOptions {
     /// The clock in seconds, in place of the scene's
     #[arg(long, value_name = "T", allow_negative_numbers = true)]
@@ -73,6 +83,9 @@ pub struct FrameOptions {
     /// Read the background from an image of its own, in place of drawing over it
     #[arg(long)]
     pub separate: bool,
+    /// How the effects are recorded
+    #[arg(long, value_name = "WAY", default_value = "whole")]
+    pub record: Recording,
 }
 
 #[derive(Args)]

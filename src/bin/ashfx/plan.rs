@@ -4,12 +4,17 @@ use std::{io::Write, path::PathBuf};
 
 use anyhow::Result;
 use ash::vk;
-use ashfx::{Command, CommandKind, ImageState, InferredReads, Renderer, TargetDesc};
+use ashfx::{
+    Command, CommandKind, DepthDesc, HostPass, ImageState, InferredReads, Renderer, TargetDesc,
+    View, scene::Scene,
+};
 use serde_json::{Value, json};
 
 use crate::{
+    description::{self, area_json},
     offscreen::{SOURCE_USAGE, load_scene},
-    options::FrameOptions,
+    options::{FrameOptions, Recording},
+    record,
 };
 
 #[derive(clap::Args)]
@@ -25,28 +30,27 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<()> {
     let mut renderer = Renderer::without_device()?;
-    let scene = load_scene(&mut renderer, &arguments.scene, &arguments.frame)?;
-    let extent = vk::Extent2D { width: scene.size().x, height: scene.size().y };
-    let mut add_target = |usage| {
-        let desc = TargetDesc::new(vk::Image::null(), vk::Format::R8G8B8A8_UNORM, extent, usage);
-        // SAFETY: with no device the image is never used.
-        unsafe { renderer.add_target(&desc) }
+    let mut scene = load_scene(&mut renderer, &arguments.scene, &arguments.frame)?;
+    let view = add_view(&mut renderer, &mut scene, &arguments.frame)?;
+    let recording = arguments.frame.record;
+    // In this state the host needs no barrier of its own, so all that are counted are the effects'.
+    let state = match recording {
+        Recording::Whole | Recording::Passes => ImageState::TRANSFER_SRC,
+        Recording::Inside => ImageState::COLOR_ATTACHMENT,
     };
-    let mut view = scene.view(add_target(TargetDesc::USAGE)?);
-    if arguments.frame.separate {
-        view = view.source(
-            add_target(SOURCE_USAGE)?,
-            ImageState::SHADER_READ,
-            ImageState::SHADER_READ,
-        );
+    let mut described = None;
+    if recording != Recording::Whole {
+        let mut frame = renderer.begin_frame(view, scene.time())?;
+        scene.draw(&mut frame)?;
+        described = Some(frame.finish(state, state).map_err(record::with_hint)?);
     }
+    // This ends the frame of that plan, which leaves no trace and can still be read.
     let mut frame = renderer.begin_frame(view, scene.time())?;
     scene.draw(&mut frame)?;
-    // In this state the host needs no barrier of its own, so all that are counted are the effects'.
-    let stats = frame.plan(ImageState::TRANSFER_SRC, ImageState::TRANSFER_SRC)?;
+    let stats = frame.plan(state, state)?;
 
     if arguments.json {
-        let plan = json!({
+        let mut plan = json!({
             "draws": stats.draws,
             "culled": stats.culled,
             "waves": stats.waves,
@@ -57,14 +61,20 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<()> {
             "steps": stats.steps,
             "commands": renderer.commands().map(command_json).collect::<Vec<_>>(),
         });
+        if let Some(described) = &described {
+            plan["description"] = description::to_json(described);
+        }
         return Ok(writeln!(out, "{plan:#}")?);
     }
 
-    let screens = |pixels: u64| pixels as f64 / f64::from(extent.width * extent.height);
+    let screens = |pixels: u64| pixels as f64 / f64::from(scene.size().element_product());
     let copied = screens(stats.copied_pixels);
     let stored = screens(stats.pass_pixels);
     let step_passes = renderer.commands().filter(|it| it.kind() == CommandKind::Step).count();
-    write_commands(renderer.commands(), step_passes, out)?;
+    match described.filter(|_| recording == Recording::Passes) {
+        Some(plan) => description::write(&plan, out)?,
+        None => write_commands(renderer.commands(), step_passes, out)?,
+    }
     writeln!(
         out,
         "{} draws ({} effects culled), {} passes, {} steps, {} barriers, {} pixels copied \
@@ -78,6 +88,31 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<()> {
         stats.pass_pixels,
     )?;
     Ok(())
+}
+
+/// The scene's view, on images like those that `render` would make.
+fn add_view(renderer: &mut Renderer, scene: &mut Scene, options: &FrameOptions) -> Result<View> {
+    const COLOR: vk::Format = vk::Format::R8G8B8A8_UNORM;
+    let extent = vk::Extent2D { width: scene.size().x, height: scene.size().y };
+    let describe = |usage| TargetDesc::new(vk::Image::null(), COLOR, extent, usage);
+    // SAFETY: with no device the image is never used.
+    let mut add = |desc| unsafe { renderer.add_target(&desc) };
+    let mut target = describe(TargetDesc::USAGE);
+    let mut depth_format = vk::Format::UNDEFINED;
+    let is_inside = options.record == Recording::Inside;
+    if is_inside && record::has_camera(scene) {
+        depth_format = vk::Format::D32_SFLOAT;
+        target = target.depth(DepthDesc::new(vk::Image::null(), depth_format, record::DEPTH_USAGE));
+    }
+    let mut view = scene.view(add(target)?);
+    if is_inside {
+        view = record::inside(view, HostPass::dynamic(&[COLOR], depth_format));
+    }
+    if options.separate {
+        let source = add(describe(SOURCE_USAGE))?;
+        view = view.source(source, ImageState::SHADER_READ, ImageState::SHADER_READ);
+    }
+    Ok(view)
 }
 
 /// One to a line, indented under its wave.
@@ -136,9 +171,7 @@ fn command_json(command: Command<'_>) -> Value {
         CommandKind::Draw => "draw",
         _ => "other",
     };
-    let area =
-        |it: vk::Rect2D| json!([it.offset.x, it.offset.y, it.extent.width, it.extent.height]);
-    let areas: Vec<_> = command.areas().map(area).collect();
+    let areas: Vec<_> = command.areas().map(area_json).collect();
     let mut json = json!({
         "kind": kind,
         "wave": command.wave(),
@@ -148,7 +181,7 @@ fn command_json(command: Command<'_>) -> Value {
     });
     if let Some(reads) = command.inferred_reads() {
         let place = reads.defeated_at.map(|(file, line)| json!({ "file": file, "line": line }));
-        json["reads"] = json!({ "area": reads.area.map(area), "bounded": reads.is_bounded, "defeated_at": place });
+        json["reads"] = json!({ "area": reads.area.map(area_json), "bounded": reads.is_bounded, "defeated_at": place });
     }
     json
 }

@@ -12,6 +12,7 @@ use super::{Arguments, stopwatch::Stopwatch};
 use crate::{
     capture::Capture,
     offscreen::{ATTACHMENT, Offscreen},
+    options::{FrameOptions, Recording},
 };
 
 /// Enough for pipelines to be built, uploads to be done and trails to catch up.
@@ -67,11 +68,14 @@ pub fn measure(
         let mut captured = open()?;
         capture.first_frame(|| captured.render())?;
     }
+    // The baselines are the same however the frame is recorded.
+    let whole = FrameOptions { record: Recording::Whole, ..arguments.frame };
+    let open_baseline = || Offscreen::new(gpu, path, &whole, &arguments.device);
     let mut planned = open()?;
-    let mut every_draw = open()?;
-    let mut once = open()?;
+    let mut every_draw = open_baseline()?;
+    let mut once = open_baseline()?;
     let mut timed = open()?;
-    let mut bare = open()?;
+    let mut bare = open_baseline()?;
     every_draw.renderer.set_copy_mode(CopyMode::EveryDraw);
     once.renderer.set_copy_mode(CopyMode::Once);
     timed.renderer.enable_timing(gpu.queue_family)?;
