@@ -89,7 +89,8 @@ configure_file(cmake/ashfx.pc.in ashfx.pc @ONLY)
 install(FILES include/ashfx.h TYPE INCLUDE)
 install(DIRECTORY ../shaders-glsl/include/ DESTINATION "${glsl_dir}")
 install(
-    FILES ../docs/c-api.md ../docs/integration.md ../CHANGELOG.md ../LICENSE-APACHE ../LICENSE-MIT
+    FILES ../docs/c-api.md ../docs/frame.md ../docs/integration.md ../CHANGELOG.md
+        ../LICENSE-APACHE ../LICENSE-MIT
     TYPE DOC)
 install(FILES "${PROJECT_BINARY_DIR}/ashfx.pc" DESTINATION "${lib}/pkgconfig")
 install(

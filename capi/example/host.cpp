@@ -123,6 +123,11 @@ void Host::create_device() {
     features.synchronization2 = VK_TRUE;
     auto info = make<VkDeviceCreateInfo>(VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO);
     info.pNext = &features;
+    VkPhysicalDeviceFeatures offered, enabled{};
+    vkGetPhysicalDeviceFeatures(physical_device, &offered);
+    enabled.independentBlend = offered.independentBlend;
+    has_independent_blend = offered.independentBlend == VK_TRUE;
+    info.pEnabledFeatures = &enabled;
     info.queueCreateInfoCount = 1;
     info.pQueueCreateInfos = &queues;
     // A device that offers this must have it enabled.
@@ -229,6 +234,27 @@ void Host::begin_commands() {
     check(vkBeginCommandBuffer(commands, &info), "vkBeginCommandBuffer");
 }
 
+void Host::begin_pass(const std::vector<Image> &images, std::optional<VkClearColorValue> color) {
+    std::vector<VkRenderingAttachmentInfo> attachments;
+    for (const Image &image : images) {
+        auto info = make<VkRenderingAttachmentInfo>(VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO);
+        info.imageView = image.view;
+        info.imageLayout = VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL;
+        info.loadOp = color ? VK_ATTACHMENT_LOAD_OP_CLEAR : VK_ATTACHMENT_LOAD_OP_LOAD;
+        info.storeOp = VK_ATTACHMENT_STORE_OP_STORE;
+        if (color) info.clearValue.color = *color;
+        attachments.push_back(info);
+    }
+    auto rendering = make<VkRenderingInfo>(VK_STRUCTURE_TYPE_RENDERING_INFO);
+    rendering.renderArea.extent = images.at(0).extent;
+    rendering.layerCount = 1;
+    rendering.colorAttachmentCount = static_cast<uint32_t>(attachments.size());
+    rendering.pColorAttachments = attachments.data();
+    vkCmdBeginRendering(commands, &rendering);
+}
+
+void Host::end_pass() { vkCmdEndRendering(commands); }
+
 void Host::clear(const Image &image, VkClearColorValue color) {
     auto barrier = make<VkImageMemoryBarrier2>(VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER_2);
     barrier.dstStageMask = VK_PIPELINE_STAGE_2_COLOR_ATTACHMENT_OUTPUT_BIT;
@@ -240,20 +266,8 @@ void Host::clear(const Image &image, VkClearColorValue color) {
     dependency.imageMemoryBarrierCount = 1;
     dependency.pImageMemoryBarriers = &barrier;
     vkCmdPipelineBarrier2(commands, &dependency);
-
-    auto attachment = make<VkRenderingAttachmentInfo>(VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO);
-    attachment.imageView = image.view;
-    attachment.imageLayout = VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL;
-    attachment.loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR;
-    attachment.storeOp = VK_ATTACHMENT_STORE_OP_STORE;
-    attachment.clearValue.color = color;
-    auto rendering = make<VkRenderingInfo>(VK_STRUCTURE_TYPE_RENDERING_INFO);
-    rendering.renderArea.extent = image.extent;
-    rendering.layerCount = 1;
-    rendering.colorAttachmentCount = 1;
-    rendering.pColorAttachments = &attachment;
-    vkCmdBeginRendering(commands, &rendering);
-    vkCmdEndRendering(commands);
+    begin_pass({image}, color);
+    end_pass();
 }
 
 Picture Host::finish(const Image &image) {

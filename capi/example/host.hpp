@@ -5,6 +5,7 @@
 #include <vulkan/vulkan.h>
 
 #include <functional>
+#include <optional>
 #include <vector>
 
 #include "picture.hpp"
@@ -42,7 +43,10 @@ class Host {
     Image create_image(VkFormat format, VkExtent2D extent, VkImageUsageFlags usage);
 
     void begin_commands();
-    // Draws the engine's own scene, a plain colour, and leaves `image` a colour attachment.
+    // Begins the engine's pass on colour attachments, which it clears or else loads.
+    void begin_pass(const std::vector<Image> &images, std::optional<VkClearColorValue> color);
+    void end_pass();
+    // Fills `image`, whatever its layout, and leaves it a colour attachment.
     void clear(const Image &image, VkClearColorValue color);
     // Submits the commands, waits, and returns the pixels of `image`, an RGBA8 transfer source.
     Picture finish(const Image &image);
@@ -51,6 +55,7 @@ class Host {
     VkPhysicalDevice physical_device = VK_NULL_HANDLE;
     VkDevice device = VK_NULL_HANDLE;
     uint32_t queue_family = 0;
+    bool has_independent_blend = false;
     VkCommandBuffer commands = VK_NULL_HANDLE;
 
     // The warnings and errors of validation so far, those of teardown included.

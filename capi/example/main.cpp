@@ -1,4 +1,5 @@
 // Adds ashfx to the engine in host.hpp, and draws the scene of tests/data/reference/stack.toml.
+// The backdrop goes inside the engine's own pass, and the effects that read each other after it.
 // Given a packed clip, it fires that over the scene.
 #include <ashfx.h>
 
@@ -14,6 +15,7 @@ namespace {
 
 using Renderer = std::unique_ptr<AshfxRenderer, decltype(&ashfx_renderer_destroy)>;
 using Instance = std::unique_ptr<AshfxInstance, decltype(&ashfx_instance_destroy)>;
+using Plan = std::unique_ptr<AshfxPlan, decltype(&ashfx_plan_destroy)>;
 using Player = std::unique_ptr<AshfxPlayer, decltype(&ashfx_player_destroy)>;
 
 void check(AshfxResult result) {
@@ -42,6 +44,7 @@ Renderer create_renderer(Host &host) {
     desc.device = host.device;
     desc.frames_in_flight = 1;
     desc.debug_utils = VK_TRUE;
+    desc.independent_blend = host.has_independent_blend;
     desc.allocate_memory = allocate_memory;
     desc.free_memory = free_memory;
     desc.memory_user_data = &host;
@@ -123,12 +126,44 @@ void draw_shockwave(AshfxRenderer *fx, AshfxInstance *shockwave, AshfxVec2 cente
 
 // Each effect sees all that came before it.
 void draw_scene(AshfxRenderer *fx, const Scene &scene) {
-    draw_sprite(fx, scene.sprite.get(), scene.backdrop, {160, 90}, {320, 180});
     draw_shockwave(fx, scene.shockwave.get(), {130, 90}, 150, 0.9);
     draw_sprite(fx, scene.sprite.get(), scene.figure, {180, 100}, {64, 96});
     draw_shockwave(fx, scene.shockwave.get(), {190, 80}, 130, 0.8);
     check(ashfx_draw_instance(fx, scene.cloak.get(), "hero"));
     draw_shockwave(fx, scene.shockwave.get(), {280, 40}, 70, 0.6);
+}
+
+// Begins the frame with the engine's own pass, which clears `image`, and draws the backdrop inside it.
+void draw_inside_pass(AshfxRenderer *fx, const Scene &scene, Host &host, const Image &image,
+                      AshfxView view, double time) {
+    AshfxHostPass own_pass;
+    check(ashfx_host_pass_init(&own_pass, sizeof own_pass));
+    own_pass.color_formats = &image.format;
+    own_pass.color_count = 1;
+    view.inside = &own_pass;
+    check(ashfx_begin_frame(fx, &view, time));
+    draw_sprite(fx, scene.sprite.get(), scene.backdrop, {160, 90}, {320, 180});
+
+    // The exit state is the one in which the engine's pass takes the image.
+    AshfxPlan *finished;
+    check(ashfx_finish(fx, ASHFX_STATE_UNDEFINED, ASHFX_STATE_COLOR_ATTACHMENT, &finished));
+    const Plan plan(finished, ashfx_plan_destroy);
+    check(ashfx_bind_plan(fx, plan.get(), nullptr, 0));
+
+    uint32_t images, passes;
+    check(ashfx_plan_get_counts(plan.get(), &images, &passes));
+    for (uint32_t index = 0; index < passes; ++index) {
+        AshfxPlanPass pass;
+        check(ashfx_plan_get_pass(plan.get(), index, &pass, sizeof pass));
+        if (pass.kind == ASHFX_PASS_KIND_HOST) {
+            host.begin_pass({image}, VkClearColorValue{{0, 0, 0, 1}});
+            check(ashfx_plan_record_contents(plan.get(), index, host.commands));
+            host.end_pass();
+        } else {
+            // Uploads, canvas steps, a copy and barriers, none of which can be inside a pass.
+            check(ashfx_plan_record_pass(plan.get(), index, host.commands, ASHFX_BARRIERS_LIBRARY));
+        }
+    }
 }
 
 Player create_player() {
@@ -172,8 +207,8 @@ Picture render(const std::string &folder, const char *clip_path, bool validate) 
     if (clip_path) fire_clip(player.get(), 0.5, load_clip(fx, clip_path), {220, 100});
 
     host.begin_commands();
-    host.clear(image, {{0, 0, 0, 1}});
-    check(ashfx_begin_frame(fx, &view, 0.75));
+    draw_inside_pass(fx, scene, host, image, view, 0.75);
+    check(ashfx_continue_frame(fx, &view));
     draw_scene(fx, scene);
     check(ashfx_draw_player(fx, player.get(), "clips"));
     check(ashfx_record(fx, host.commands, ASHFX_STATE_COLOR_ATTACHMENT, ASHFX_STATE_TRANSFER_SRC));

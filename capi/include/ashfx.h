@@ -13,11 +13,13 @@
 // which labels the effect in captures and timings. Nothing is kept after the call but Vulkan
 // handles, callbacks and their user data. A handle of 0 stands for none.
 //
-// Recordings. One is open from ashfx_begin_frame or ashfx_continue_frame until ashfx_record or
-// ashfx_discard. Effects are drawn then; resources and settings are changed at other times.
+// Recordings. One is open from ashfx_begin_frame or ashfx_continue_frame until ashfx_record,
+// ashfx_finish or ashfx_discard. Effects are drawn then; resources and settings are changed at
+// other times.
 //
-// Threads. A renderer, an instance or a player is used by one thread at a time. Callbacks run
-// inside the call that needs them, and must not throw or jump out of it.
+// Threads. A renderer, an instance or a player is used by one thread at a time. A plan can be
+// read and recorded by many at once. Callbacks run inside the call that needs them, and must not
+// throw or jump out of it.
 
 #ifndef ASHFX_H
 #define ASHFX_H
@@ -136,6 +138,38 @@ enum AshfxResult
     ASHFX_RESULT_CLIP_DAMAGED = 33,
     // A packed clip is in a format of a later release.
     ASHFX_RESULT_CLIP_TOO_NEW = 34,
+    // A plan was used after its frame had ended or was abandoned, or its renderer was destroyed.
+    ASHFX_RESULT_PLAN_EXPIRED = 35,
+    // A plan was recorded before `ashfx_bind_plan`.
+    ASHFX_RESULT_PLAN_NOT_BOUND = 36,
+    // A plan was bound a second time.
+    ASHFX_RESULT_PLAN_ALREADY_BOUND = 37,
+    // Something that a plan draws with was removed or resized before the plan was bound.
+    ASHFX_RESULT_PLAN_RESOURCE_REMOVED = 38,
+    // A plan needs the canvas steps of an earlier one, which was destroyed unrecorded.
+    ASHFX_RESULT_EARLIER_PLAN_DROPPED = 39,
+    // The call does not apply to this kind of pass.
+    ASHFX_RESULT_WRONG_PASS_KIND = 40,
+    // The passes of one plan were recorded with different `AshfxBarriers`.
+    ASHFX_RESULT_MIXED_BARRIERS = 41,
+    // An image was supplied for one that is not a transient of the plan.
+    ASHFX_RESULT_NOT_TRANSIENT = 42,
+    // An image was supplied for a transient, and the plan has another use for it at that time.
+    ASHFX_RESULT_IMAGE_IN_USE = 43,
+    // An image that was supplied for a transient is too small, or has the wrong format or samples.
+    ASHFX_RESULT_WRONG_IMAGE = 44,
+    // Inside your pass, a draw reads what an earlier one wrote. The message names both.
+    ASHFX_RESULT_NEEDS_COPY_INSIDE_PASS = 45,
+    // An attachment of your pass is not as its target was described.
+    ASHFX_RESULT_HOST_PASS_MISMATCH = 46,
+    // Your pass has other colour attachments, and the renderer lacks `independent_blend`.
+    ASHFX_RESULT_MISSING_INDEPENDENT_BLEND = 47,
+    // A draw writes depth inside a pass that has it read-only.
+    ASHFX_RESULT_DEPTH_IS_READ_ONLY = 48,
+    // A 3D draw needs depth inside a pass that has none.
+    ASHFX_RESULT_NO_DEPTH_ATTACHED = 49,
+    // `ashfx_record` was called for a view that is inside your pass. Call `ashfx_finish`.
+    ASHFX_RESULT_RECORD_INSIDE_PASS = 50,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -492,6 +526,83 @@ typedef uint32_t AshfxTimingKind;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// Who places the barriers between the passes of a plan. It is the same for all of them.
+enum AshfxBarriers
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // Each pass is recorded with the barriers that it needs.
+    ASHFX_BARRIERS_LIBRARY = 0,
+    // You have put each image in the state that the pass uses it in, after its earlier uses.
+    ASHFX_BARRIERS_HOST = 1,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum AshfxBarriers AshfxBarriers;
+#else
+typedef uint32_t AshfxBarriers;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What an image is to its plan. Later releases may add roles.
+enum AshfxImageRole
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // One that has no role of its own.
+    ASHFX_IMAGE_ROLE_OTHER = 0,
+    // The view's target.
+    ASHFX_IMAGE_ROLE_TARGET = 1,
+    // Your depth buffer.
+    ASHFX_IMAGE_ROLE_DEPTH = 2,
+    // Another image that the view lends, such as its source.
+    ASHFX_IMAGE_ROLE_LENT = 3,
+    // One of the two images of a canvas.
+    ASHFX_IMAGE_ROLE_CANVAS = 4,
+    // A texture that is sampled or uploaded.
+    ASHFX_IMAGE_ROLE_TEXTURE = 5,
+    // One whose contents last for this plan only. You may supply it to `ashfx_bind_plan`.
+    ASHFX_IMAGE_ROLE_TRANSIENT = 6,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum AshfxImageRole AshfxImageRole;
+#else
+typedef uint32_t AshfxImageRole;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What a pass of a plan does. Later releases may add kinds, which `ashfx_plan_record_pass` records.
+enum AshfxPassKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // Work that has no kind of its own.
+    ASHFX_PASS_KIND_OTHER = 0,
+    // Copies from staging buffers to new textures.
+    ASHFX_PASS_KIND_UPLOAD = 1,
+    // Resets the queries that later passes write timestamps to.
+    ASHFX_PASS_KIND_RESET_TIMESTAMPS = 2,
+    // Copies, resolves or clears with transfer commands.
+    ASHFX_PASS_KIND_COPY = 3,
+    // One of the library's render passes.
+    ASHFX_PASS_KIND_RENDER = 4,
+    // Draws that you record inside a pass of your own, with `ashfx_plan_record_contents`.
+    ASHFX_PASS_KIND_HOST = 5,
+    // Only a barrier: the last one, to the exit states, or the one before your pass.
+    ASHFX_PASS_KIND_BARRIER = 6,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum AshfxPassKind AshfxPassKind;
+#else
+typedef uint32_t AshfxPassKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // Effects on a timeline, for a player to fire. It is valid until it is unloaded or its renderer
 // is destroyed. Until then, any thread may describe it and fire it.
 typedef struct AshfxClip AshfxClip;
@@ -499,6 +610,10 @@ typedef struct AshfxClip AshfxClip;
 // An effect with its values. It has the names and units of scene files, so angles are in degrees.
 // Setting and drawing one allocate nothing.
 typedef struct AshfxInstance AshfxInstance;
+
+// The passes of one recording, from `ashfx_finish`. Calls that take it as `const` do not use its
+// renderer, and any number of threads may make them at once.
+typedef struct AshfxPlan AshfxPlan;
 
 // Plays effects by your clock. It belongs to no renderer. Its limit on flashes makes harm less
 // likely; it is no certification of any kind.
@@ -573,8 +688,9 @@ typedef struct {
     // Whether the device may be given `VK_ATTACHMENT_STORE_OP_NONE`, by Vulkan 1.3 or an extension
     // that you enabled. A pass that only reads depth then does not store it.
     VkBool32 store_op_none;
-    // Zero.
-    uint32_t reserved;
+    // Whether the device has the feature `independentBlend` enabled. Only an `AshfxHostPass` with
+    // other colour attachments needs it.
+    VkBool32 independent_blend;
 } AshfxRendererDesc;
 
 // A pair of images that an effect keeps from frame to frame.
@@ -764,6 +880,47 @@ typedef struct {
     VkAccessFlags access;
 } AshfxImageState;
 
+// A render pass of yours, from `ashfx_add_render_pass`.
+typedef uint64_t AshfxRenderPassId;
+
+// A pass that you begin and end, for `inside` in a view. One of its colour attachments is the
+// view's target; the others, and stencil, are left as they are. It does not use multiview.
+typedef struct {
+    uint32_t struct_size;
+    // The length of `color_formats`.
+    uint32_t color_count;
+    // The format of each colour attachment, or `VK_FORMAT_UNDEFINED` if it is unused. Required.
+    const VkFormat *color_formats;
+    // Which of them is the target. With others, the renderer needs `independent_blend`.
+    uint32_t color_attachment;
+    // The sample count of the attachments, which is the target's; 0 stands for 1.
+    VkSampleCountFlagBits samples;
+    // The format of the depth attachment, if there is one.
+    VkFormat depth_format;
+    // The same for stencil. Only dynamic rendering needs it.
+    VkFormat stencil_format;
+    // Whether depth is attached in `DEPTH_STENCIL_READ_ONLY_OPTIMAL`. Draws can then sample it with
+    // no copy, and cannot write it.
+    VkBool32 depth_read_only;
+    // The subpass of `render_pass` that all this describes.
+    uint32_t subpass;
+    // The state of `scene_color` before the plan.
+    AshfxImageState scene_color_entry;
+    // Its state after the plan.
+    AshfxImageState scene_color_exit;
+    // The state of `scene_depth` before the plan.
+    AshfxImageState scene_depth_entry;
+    // Its state after the plan.
+    AshfxImageState scene_depth_exit;
+    // If not 0, a target with `SAMPLED` usage and one sample that holds the scene at the target's
+    // pixels. Draws read it in place of a copy. It is not an attachment of the pass.
+    AshfxTargetId scene_color;
+    // The same for the scene's depth. It has a depth format, or is `R32_SFLOAT`.
+    AshfxTargetId scene_depth;
+    // 0 for dynamic rendering.
+    AshfxRenderPassId render_pass;
+} AshfxHostPass;
+
 // Where a recording draws.
 typedef struct {
     uint32_t struct_size;
@@ -818,6 +975,10 @@ typedef struct {
     // Which way is up in the 3D world. What faces the camera keeps its top that way when the camera
     // rolls. With zero it rolls with the camera. The default is y.
     double up[3];
+    // If not null, the draws go inside this pass of yours, and the recording ends with
+    // `ashfx_finish`. The exit states of the target, and of depth if it is attached, are then those in
+    // which your pass takes them. What draws read of either is what it held before that pass.
+    const AshfxHostPass *inside;
     // The state of `reactive_mask` before the recording. With an undefined layout it is cleared to 0.
     AshfxImageState reactive_mask_entry;
     // Its state after the recording.
@@ -828,6 +989,90 @@ typedef struct {
     // `R32_SFLOAT`.
     AshfxTargetId reactive_mask;
 } AshfxView;
+
+// An image for the transients of plans, from `ashfx_add_transient`.
+typedef uint64_t AshfxTransientId;
+
+// The top mip level of a 2D image of yours, which can serve as a transient of any plan.
+typedef struct {
+    uint32_t struct_size;
+    // Required.
+    VkFormat format;
+    // Required.
+    VkExtent2D extent;
+    // What it was created with. Required.
+    VkImageUsageFlags usage;
+    // Its sample count; 0 stands for 1.
+    VkSampleCountFlagBits samples;
+    // The array layer to use.
+    uint32_t layer;
+    // Required.
+    VkImage image;
+} AshfxTransientDesc;
+
+// An image that a plan touches.
+typedef struct {
+    uint32_t struct_size;
+    // What it is to the plan.
+    AshfxImageRole role;
+    // A name for people, such as `screen copy`. It lasts as long as the plan.
+    const char *name;
+    // Its format.
+    VkFormat format;
+    // Its size. For a transient, this is the least that will do.
+    VkExtent2D extent;
+    // Its sample count.
+    VkSampleCountFlagBits samples;
+    // Its usage. For a transient, this is the least that will do.
+    VkImageUsageFlags usage;
+    // The aspects, levels and layer that its barriers name.
+    VkImageSubresourceRange range;
+    // Its layout before the plan, and the earlier use that its first barrier must wait for.
+    // Binding may change this and `range` for a transient.
+    AshfxImageState entry;
+    // The state that it must be left in, which the last pass lists as a use where it takes a
+    // barrier. It is zero for a transient.
+    AshfxImageState exit;
+    // The texture that it is an image of, or 0.
+    AshfxTextureId texture;
+    // A transient has none until the plan is bound. A texture that is a view of yours never has
+    // one and takes no barrier; its format, extent and usage are not known either.
+    VkImage image;
+} AshfxPlanImage;
+
+// What one pass of a plan does with one image.
+typedef struct {
+    // Its index among the plan's images.
+    uint32_t image;
+    // The layout that the pass finds and leaves it in, with the stages and accesses of the pass.
+    AshfxImageState state;
+    // Whether the pass samples, copies, tests or blends with what it holds.
+    VkBool32 reads;
+    // Whether the pass writes it. Storing a read-only attachment counts.
+    VkBool32 writes;
+    // False if its old contents can be discarded, by a barrier from `UNDEFINED`.
+    VkBool32 needs_contents;
+} AshfxImageUse;
+
+// One pass of a plan. Its pointers last as long as the plan.
+typedef struct {
+    uint32_t struct_size;
+    // What it does.
+    AshfxPassKind kind;
+    // A name for people, such as `wave 0 copy`, whose wording may change.
+    const char *name;
+    // Its render area, or the bounds of what it copies, in the pixels of the image that it writes.
+    VkRect2D area;
+    // The length of `uses`.
+    uint32_t use_count;
+    // The images that it reads and writes, each at most once.
+    const AshfxImageUse *uses;
+    // For the kind `RENDER` in a bound plan, what a secondary buffer inherits, with subpass 0.
+    // Otherwise null.
+    VkRenderPass render_pass;
+    // The same.
+    VkFramebuffer framebuffer;
+} AshfxPlanPass;
 
 // The description of one parameter. Its pointers are valid as long as its instance or clip is.
 typedef struct {
@@ -1318,6 +1563,135 @@ AshfxResult ashfx_abandon_frame(AshfxRenderer *renderer);
 // Every recording has finished on the GPU, or was abandoned.
 AshfxResult ashfx_reclaim_memory(AshfxRenderer *renderer);
 
+// Closes the open recording, as `ashfx_record` does, and gives you its plan in place of recording
+// it. Bind and record the plan before the next frame begins, and destroy it. You may hold several.
+AshfxResult ashfx_finish(AshfxRenderer *renderer,
+                         AshfxImageState entry,
+                         AshfxImageState exit,
+                         AshfxPlan **plan);
+
+// Makes or finds every object that a plan needs, after which it can be recorded. After a failure
+// it is as it was, and can be bound again.
+//
+// `supplied` has an entry for each of the plan's first `count` images: yours for a transient, or 0.
+// The library lends the other transients, and lends them to no other plan until this one is destroyed.
+AshfxResult ashfx_bind_plan(AshfxRenderer *renderer,
+                            AshfxPlan *plan,
+                            const AshfxTransientId *supplied,
+                            uint32_t count);
+
+// Destroys a plan, on any thread, before or after its renderer. What it recorded need not have
+// finished on the GPU. If it recorded nothing, it leaves no trace.
+//
+// # Safety
+//
+// No other call on it is under way, and it is not used again.
+AshfxResult ashfx_plan_destroy(AshfxPlan *plan);
+
+// Fills in the defaults.
+AshfxResult ashfx_transient_desc_init(AshfxTransientDesc *out, size_t struct_size);
+
+// Registers an image for `ashfx_bind_plan`. The library makes its own views and framebuffers of it.
+//
+// # Safety
+//
+// The image is bound to memory, has optimal tiling and is as described. It stays alive until it is
+// removed and every plan that was given it has finished. Its memory holds nothing else that is
+// needed from a plan's first use of it to its last.
+AshfxResult ashfx_add_transient(AshfxRenderer *renderer,
+                                const AshfxTransientDesc *desc,
+                                AshfxTransientId *transient);
+
+// Forgets a transient. Its image can be destroyed once the plans that have it have finished.
+AshfxResult ashfx_remove_transient(AshfxRenderer *renderer, AshfxTransientId transient);
+
+// How many images and passes a plan has. The passes must run in their order.
+AshfxResult ashfx_plan_get_counts(const AshfxPlan *plan, uint32_t *images, uint32_t *passes);
+
+// Describes one of a plan's images.
+AshfxResult ashfx_plan_get_image(const AshfxPlan *plan,
+                                 uint32_t index,
+                                 AshfxPlanImage *image,
+                                 size_t struct_size);
+
+// Describes one of a plan's passes.
+AshfxResult ashfx_plan_get_pass(const AshfxPlan *plan,
+                                uint32_t index,
+                                AshfxPlanPass *pass,
+                                size_t struct_size);
+
+// Records one pass of a bound plan, of any kind but `HOST`. Threads may record different passes at
+// once. It leaves the same state changed as `ashfx_record`. After a failure nothing is recorded.
+//
+// # Safety
+//
+// - `commands` is for a graphics queue, and outside a render pass. For the kind `RENDER` it is primary.
+// - Every pass is recorded, and they run once each, on one queue and in their order, or else
+//   `ashfx_abandon_frame` is called before the next frame begins. Plans run in the order in which
+//   they were finished. Two that you held at once may be interleaved or swapped, unless they share
+//   a canvas.
+// - Each image is in its entry state before the first pass that uses it.
+// - No other thread ends the frame or destroys the renderer during the call.
+AshfxResult ashfx_plan_record_pass(const AshfxPlan *plan,
+                                   uint32_t pass,
+                                   VkCommandBuffer commands,
+                                   AshfxBarriers barriers);
+
+// Begins a pass of the kind `RENDER`, after its barriers, so that a secondary buffer can hold its
+// contents. Those and `ashfx_plan_end_pass` follow.
+//
+// # Safety
+//
+// As for `ashfx_plan_record_pass`.
+AshfxResult ashfx_plan_begin_pass(const AshfxPlan *plan,
+                                  uint32_t pass,
+                                  VkCommandBuffer commands,
+                                  AshfxBarriers barriers,
+                                  VkSubpassContents contents);
+
+// Records the draws of a pass of the kind `RENDER` or `HOST`. It sets all the state that they need.
+//
+// # Safety
+//
+// As for `ashfx_plan_record_pass`, but `commands` is inside the render pass, or is a secondary
+// buffer that continues it.
+AshfxResult ashfx_plan_record_contents(const AshfxPlan *plan,
+                                       uint32_t pass,
+                                       VkCommandBuffer commands);
+
+// Ends a pass of the kind `RENDER`.
+//
+// # Safety
+//
+// The pass was begun in `commands`, and its contents were recorded or executed there.
+AshfxResult ashfx_plan_end_pass(const AshfxPlan *plan, uint32_t pass, VkCommandBuffer commands);
+
+// Fills in the defaults.
+AshfxResult ashfx_host_pass_init(AshfxHostPass *out, size_t struct_size);
+
+// Registers a render pass of yours, for an `AshfxHostPass`. Its pipelines last until it is removed.
+//
+// # Safety
+//
+// It belongs to the renderer's device, and stays alive until it is replaced or removed and no
+// pipeline is being built for it.
+AshfxResult ashfx_add_render_pass(AshfxRenderer *renderer,
+                                  VkRenderPass render_pass,
+                                  AshfxRenderPassId *id);
+
+// Puts another render pass in the place of one, and keeps its pipelines. That suits a pass which is
+// made again with the swapchain.
+//
+// # Safety
+//
+// As for `ashfx_add_render_pass`, and the two passes are compatible.
+AshfxResult ashfx_replace_render_pass(AshfxRenderer *renderer,
+                                      AshfxRenderPassId id,
+                                      VkRenderPass render_pass);
+
+// Forgets a render pass. Its pipelines go when the frames that used them have finished.
+AshfxResult ashfx_remove_render_pass(AshfxRenderer *renderer, AshfxRenderPassId id);
+
 // The name of the effect at `index`, among the built-in ones and those that you added, or null
 // past the last. It is valid until the renderer's next call of this.
 AshfxResult ashfx_get_effect_name(AshfxRenderer *renderer, uint32_t index, const char **effect);
@@ -1703,7 +2077,8 @@ AshfxResult ashfx_has_readable_depth(AshfxRenderer *renderer, VkBool32 *has_dept
 // Chooses when the screen is copied, from the next recording on.
 AshfxResult ashfx_set_copy_mode(AshfxRenderer *renderer, AshfxCopyMode mode);
 
-// The work in the latest successful `ashfx_record`, or zeros before the first.
+// The work in the latest successful `ashfx_record`, `ashfx_finish` or `ashfx_bind_plan`, or zeros
+// before the first.
 AshfxResult ashfx_get_stats(AshfxRenderer *renderer, AshfxStats *stats, size_t struct_size);
 
 // The device memory that the renderer holds.

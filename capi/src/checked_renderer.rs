@@ -22,7 +22,8 @@ impl CheckedRenderer {
     /// The renderer, unless a recording is open.
     pub fn get(&mut self) -> Outcome<&mut Renderer> {
         if self.frame.is_some() {
-            let message = "a recording is open; call ashfx_record or ashfx_discard first";
+            let message =
+                "a recording is open; call ashfx_record, ashfx_finish or ashfx_discard first";
             return Err(Failure::new(AshfxResult::RecordingOpen, message));
         }
         // SAFETY: no frame borrows it.

@@ -80,6 +80,38 @@ pub enum AshfxResult {
     ClipDamaged = 33,
     /// A packed clip is in a format of a later release.
     ClipTooNew = 34,
+    /// A plan was used after its frame had ended or was abandoned, or its renderer was destroyed.
+    PlanExpired = 35,
+    /// A plan was recorded before `ashfx_bind_plan`.
+    PlanNotBound = 36,
+    /// A plan was bound a second time.
+    PlanAlreadyBound = 37,
+    /// Something that a plan draws with was removed or resized before the plan was bound.
+    PlanResourceRemoved = 38,
+    /// A plan needs the canvas steps of an earlier one, which was destroyed unrecorded.
+    EarlierPlanDropped = 39,
+    /// The call does not apply to this kind of pass.
+    WrongPassKind = 40,
+    /// The passes of one plan were recorded with different `AshfxBarriers`.
+    MixedBarriers = 41,
+    /// An image was supplied for one that is not a transient of the plan.
+    NotTransient = 42,
+    /// An image was supplied for a transient, and the plan has another use for it at that time.
+    ImageInUse = 43,
+    /// An image that was supplied for a transient is too small, or has the wrong format or samples.
+    WrongImage = 44,
+    /// Inside your pass, a draw reads what an earlier one wrote. The message names both.
+    NeedsCopyInsidePass = 45,
+    /// An attachment of your pass is not as its target was described.
+    HostPassMismatch = 46,
+    /// Your pass has other colour attachments, and the renderer lacks `independent_blend`.
+    MissingIndependentBlend = 47,
+    /// A draw writes depth inside a pass that has it read-only.
+    DepthIsReadOnly = 48,
+    /// A 3D draw needs depth inside a pass that has none.
+    NoDepthAttached = 49,
+    /// `ashfx_record` was called for a view that is inside your pass. Call `ashfx_finish`.
+    RecordInsidePass = 50,
 }
 
 pub(crate) type Outcome<T = ()> = Result<T, Failure>;
@@ -151,6 +183,26 @@ impl From<Error> for Failure {
             Error::ClipCutOff { .. } => Code::ClipCutOff,
             Error::ClipDamaged { .. } => Code::ClipDamaged,
             Error::ClipTooNew { .. } => Code::ClipTooNew,
+            Error::ForeignPlan => Code::InvalidHandle,
+            Error::NoSuchPass { .. } => Code::OutOfRange,
+            Error::PlanExpired => Code::PlanExpired,
+            Error::PlanNotBound => Code::PlanNotBound,
+            Error::PlanAlreadyBound => Code::PlanAlreadyBound,
+            Error::PlanResourceRemoved { .. } => Code::PlanResourceRemoved,
+            Error::EarlierPlanDropped => Code::EarlierPlanDropped,
+            Error::WrongPassKind { .. } => Code::WrongPassKind,
+            Error::MixedBarriers => Code::MixedBarriers,
+            Error::NotTransient { .. } => Code::NotTransient,
+            Error::ImageInUse { .. } => Code::ImageInUse,
+            Error::ImageTooSmall { .. }
+            | Error::WrongImageFormat { .. }
+            | Error::WrongImageSamples { .. } => Code::WrongImage,
+            Error::NeedsCopyInsidePass { .. } => Code::NeedsCopyInsidePass,
+            Error::HostPassMismatch { .. } => Code::HostPassMismatch,
+            Error::MissingIndependentBlend => Code::MissingIndependentBlend,
+            Error::DepthIsReadOnly { .. } => Code::DepthIsReadOnly,
+            Error::NoDepthAttached { .. } => Code::NoDepthAttached,
+            Error::RecordInsidePass => Code::RecordInsidePass,
             _ => Code::Other,
         };
         Self::new(code, error.to_string())

@@ -13,6 +13,7 @@ use crate::{
     checked_renderer::CheckedRenderer,
     error::{AshfxResult, Outcome},
     growable::{init, read},
+    host_pass::{AshfxHostPass, read_host_pass},
     log::AshfxLogLevel,
     renderer::{AshfxRenderer, enter},
     state::State,
@@ -75,6 +76,10 @@ pub struct AshfxView {
     /// Which way is up in the 3D world. What faces the camera keeps its top that way when the camera
     /// rolls. With zero it rolls with the camera. The default is y.
     up: [f64; 3],
+    /// If not null, the draws go inside this pass of yours, and the recording ends with
+    /// `ashfx_finish`. The exit states of the target, and of depth if it is attached, are then those in
+    /// which your pass takes them. What draws read of either is what it held before that pass.
+    inside: *const AshfxHostPass,
     /// The state of `reactive_mask` before the recording. With an undefined layout it is cleared to 0.
     reactive_mask_entry: AshfxImageState,
     /// Its state after the recording.
@@ -112,6 +117,7 @@ impl Default for AshfxView {
             has_2d_camera: Bool32::default(),
             pivot: [0.0; 2],
             up: DVec3::Y.to_array(),
+            inside: std::ptr::null(),
             reactive_mask_entry: AshfxImageState::default(),
             reactive_mask_exit: AshfxImageState::default(),
             reactive_mask: AshfxTargetId::default(),
@@ -121,7 +127,7 @@ impl Default for AshfxView {
 
 /// # Safety
 ///
-/// `view` and its camera follow the pointer rules.
+/// `view`, its camera and its pass follow the pointer rules.
 unsafe fn read_view(view: *const AshfxView) -> Outcome<View> {
     // SAFETY: the caller's promise.
     let given = unsafe { read(view, "view") }?;
@@ -139,6 +145,10 @@ unsafe fn read_view(view: *const AshfxView) -> Outcome<View> {
     }
     if [given.depth_entry, given.depth_exit] != [AshfxImageState::default(); 2] {
         view = view.depth_states(given.depth_entry.into(), given.depth_exit.into());
+    }
+    if !given.inside.is_null() {
+        // SAFETY: the caller's promise.
+        view = view.inside(unsafe { read_host_pass(given.inside) }?);
     }
     if given.source != 0 {
         let source = TargetId::from_bits(given.source);

@@ -35,6 +35,16 @@ mod textures;
 // Frames:
 mod frame;
 
+// Plans that the host holds:
+mod plans;
+
+// What they hold, and how they are recorded:
+mod plan_description;
+mod plan_recording;
+
+// Drawing inside the host's pass:
+mod host_pass;
+
 // Any effect, by name:
 mod instances;
 mod parameters;
@@ -68,6 +78,7 @@ pub use {
     brushes::AshfxMotion,
     draw::{AshfxCull, AshfxFacing, AshfxReads, AshfxShape},
     parts::AshfxPartKind,
+    plan_recording::AshfxBarriers,
     player::AshfxEasing,
     profiling::AshfxCopyMode,
     shaders::{AshfxBlend, AshfxShaderFor},

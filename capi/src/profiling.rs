@@ -161,7 +161,8 @@ pub unsafe extern "C" fn ashfx_set_copy_mode(
     }
 }
 
-/// The work in the latest successful `ashfx_record`, or zeros before the first.
+/// The work in the latest successful `ashfx_record`, `ashfx_finish` or `ashfx_bind_plan`, or zeros
+/// before the first.
 #[doc = pointer_rules!()]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ashfx_get_stats(

@@ -1,12 +1,12 @@
 //! All that an `AshfxRenderer` holds.
 
-use std::{ffi::CString, rc::Rc};
+use std::{ffi::CString, rc::Rc, sync::Arc};
 
-use ashfx::{Renderer, Sighting, Stats};
+use ashfx::{Renderer, Sighting, Stats, TransientId};
 
 use crate::{
     brushes::BrushReader, checked_renderer::CheckedRenderer, draw::DrawReader,
-    loaded_clip::AshfxClip, log::Log,
+    loaded_clip::AshfxClip, log::Log, plans::SparePlans,
 };
 
 pub(crate) struct State {
@@ -21,6 +21,9 @@ pub(crate) struct State {
     pub brushes: BrushReader,
     /// Only for its memory.
     pub sightings: Vec<Sighting>,
+    /// The same.
+    pub supplied: Vec<(usize, TransientId)>,
+    pub spare_plans: Arc<SparePlans>,
     /// The C strings that the latest timings point to.
     pub labels: Vec<u8>,
     /// What `ashfx_get_effect_name` last pointed to.
@@ -37,6 +40,8 @@ impl State {
             draws: DrawReader::default(),
             brushes: BrushReader::default(),
             sightings: Vec::new(),
+            supplied: Vec::new(),
+            spare_plans: Arc::default(),
             labels: Vec::new(),
             effect_name: CString::default(),
         }

@@ -1,7 +1,7 @@
 //! Handles and small values. They never grow, so they have no size field.
 
 use ashfx::{
-    ImageState, Rect,
+    ImageState, ImageUse, Rect,
     ash::vk,
     glam::{Vec2, Vec3, Vec4},
 };
@@ -17,6 +17,10 @@ pub type AshfxCanvasId = u64;
 pub type AshfxMeshId = u64;
 /// A shader, from `ashfx_add_shader`.
 pub type AshfxShaderId = u64;
+/// An image for the transients of plans, from `ashfx_add_transient`.
+pub type AshfxTransientId = u64;
+/// A render pass of yours, from `ashfx_add_render_pass`.
+pub type AshfxRenderPassId = u64;
 /// Something that a player plays.
 pub type AshfxPlaybackId = u64;
 
@@ -118,4 +122,38 @@ pub struct AshfxImageState {
     layout: vk::ImageLayout,
     stage: vk::PipelineStageFlags,
     access: vk::AccessFlags,
+}
+
+impl From<ImageState> for AshfxImageState {
+    fn from(state: ImageState) -> Self {
+        Self { layout: state.layout(), stage: state.stage(), access: state.access() }
+    }
+}
+
+/// What one pass of a plan does with one image.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct AshfxImageUse {
+    /// Its index among the plan's images.
+    image: u32,
+    /// The layout that the pass finds and leaves it in, with the stages and accesses of the pass.
+    state: AshfxImageState,
+    /// Whether the pass samples, copies, tests or blends with what it holds.
+    reads: Bool32,
+    /// Whether the pass writes it. Storing a read-only attachment counts.
+    writes: Bool32,
+    /// False if its old contents can be discarded, by a barrier from `UNDEFINED`.
+    needs_contents: Bool32,
+}
+
+impl From<&ImageUse> for AshfxImageUse {
+    fn from(used: &ImageUse) -> Self {
+        Self {
+            image: used.image as u32,
+            state: used.state.into(),
+            reads: used.reads.into(),
+            writes: used.writes.into(),
+            needs_contents: used.needs_contents.into(),
+        }
+    }
 }

@@ -17,6 +17,7 @@ if(ashfx_FOUND)
 endif()
 find_package(ashfx REQUIRED)
 find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
 pkg_check_modules(from_pkg_config REQUIRED IMPORTED_TARGET ashfx)
 pkg_get_variable(glsl_from_pkg_config ashfx glsldir)
 find_program(GLSLC glslc REQUIRED)
@@ -41,12 +42,12 @@ foreach(shader glow.frag shift.frag paint.frag strip.vert along_normal.vert sque
 endforeach()
 
 add_executable(suite
-    harness.cpp clips.cpp depth.cpp effects.cpp frames.cpp instances.cpp misuse.cpp own_effects.cpp
-    parts.cpp reactive_mask.cpp resources.cpp ${spirv})
+    harness.cpp clips.cpp depth.cpp effects.cpp frames.cpp inside.cpp instances.cpp misuse.cpp
+    own_effects.cpp parts.cpp plans.cpp reactive_mask.cpp resources.cpp ${spirv})
 # One unit, because most of the compile time goes on the headers.
 set_target_properties(suite PROPERTIES UNITY_BUILD ON)
 target_compile_definitions(suite PRIVATE REFERENCE="${reference}/")
-target_link_libraries(suite PRIVATE example_host ashfx::static)
+target_link_libraries(suite PRIVATE example_host ashfx::static Threads::Threads)
 # In a static link this counts the library's allocations, and not the driver's.
 target_link_options(suite PRIVATE
     LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=posix_memalign)

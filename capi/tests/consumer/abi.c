@@ -57,6 +57,7 @@ int main(void) {
     CHECK_INIT(AshfxCanvasDesc, ashfx_canvas_desc_init, 16);
     CHECK_INIT(AshfxDepthDesc, ashfx_depth_desc_init, 24);
     CHECK_INIT(AshfxDraw, ashfx_draw_init, 352);
+    CHECK_INIT(AshfxHostPass, ashfx_host_pass_init, 112);
     CHECK_INIT(AshfxMeshBuffersDesc, ashfx_mesh_buffers_desc_init, 128);
     CHECK_INIT(AshfxMeshDesc, ashfx_mesh_desc_init, 48);
     CHECK_INIT(AshfxPart, ashfx_part_init, 24);
@@ -65,6 +66,7 @@ int main(void) {
     CHECK_INIT(AshfxShaderDesc, ashfx_shader_desc_init, 72);
     CHECK_INIT(AshfxTargetDesc, ashfx_target_desc_init, 56);
     CHECK_INIT(AshfxTextureDesc, ashfx_texture_desc_init, 56);
+    CHECK_INIT(AshfxTransientDesc, ashfx_transient_desc_init, 40);
     CHECK_INIT(AshfxTween, ashfx_tween_init, 24);
     CHECK_INIT(AshfxView, ashfx_view_init, 160);
     check_setting_by_name();

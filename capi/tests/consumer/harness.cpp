@@ -7,7 +7,7 @@
 #include <map>
 #include <stdexcept>
 
-size_t heap_allocations = 0;
+std::atomic<size_t> heap_allocations = 0;
 
 #define COUNT_CALLS(Result, name, parameters, arguments)                                           \
     extern "C" Result __real_##name parameters;                                                    \
@@ -92,6 +92,7 @@ AshfxRendererDesc Stage::renderer_desc() {
     desc.device = host.device;
     desc.frames_in_flight = 2;
     desc.debug_utils = VK_TRUE;
+    desc.independent_blend = host.has_independent_blend;
     desc.log = [](void *stage, AshfxLogLevel level, const char *message) {
         static_cast<Stage *>(stage)->log.emplace_back(level, message);
     };

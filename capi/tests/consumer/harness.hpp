@@ -5,6 +5,7 @@
 #include <ashfx.h>
 
 #include <array>
+#include <atomic>
 #include <optional>
 #include <string>
 
@@ -46,7 +47,7 @@ const AshfxClip *load_blast(Stage &stage);
 constexpr float IDENTITY[16] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
 
 // Calls of malloc and its kin from the statically linked library.
-extern size_t heap_allocations;
+extern std::atomic<size_t> heap_allocations;
 
 // Owns an instance, and converts to its pointer.
 class Instance {

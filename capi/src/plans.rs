@@ -1,0 +1,238 @@
+//! Finishing a frame into a plan, giving that its images, and destroying it.
+
+use std::{
+    ops::Range,
+    sync::{Arc, Mutex, PoisonError, Weak},
+};
+
+use ashfx::{Plan, TransientDesc, TransientId, ash::vk};
+
+use crate::{
+    boundary::{array, exclusive, guard, handle, output, shared},
+    error::{AshfxResult, Failure, Outcome},
+    growable::{init, read},
+    renderer::{AshfxRenderer, enter},
+    values::{AshfxImageState, AshfxImageUse, AshfxTransientId},
+};
+
+/// The passes of one recording, from `ashfx_finish`. Calls that take it as `const` do not use its
+/// renderer, and any number of threads may make them at once.
+#[derive(Default)]
+pub struct AshfxPlan {
+    /// `None` while it is spare.
+    plan: Option<Plan>,
+    /// Those of all passes, as C has them.
+    uses: Vec<AshfxImageUse>,
+    uses_of_pass: Vec<Range<usize>>,
+    /// The names of the images, each with a NUL.
+    names: Vec<u8>,
+    name_of_image: Vec<usize>,
+    home: Weak<SparePlans>,
+}
+
+/// Destroyed plans, whose memory the renderer uses again. Any thread may add one.
+pub(crate) type SparePlans = Mutex<Vec<Box<AshfxPlan>>>;
+
+impl AshfxPlan {
+    fn new(plan: Plan, home: &Arc<SparePlans>) -> Box<Self> {
+        let mut held =
+            home.lock().unwrap_or_else(PoisonError::into_inner).pop().unwrap_or_default();
+        held.uses.clear();
+        held.uses_of_pass.clear();
+        for pass in plan.passes() {
+            let first = held.uses.len();
+            held.uses.extend(pass.uses().iter().map(AshfxImageUse::from));
+            held.uses_of_pass.push(first..held.uses.len());
+        }
+        held.names.clear();
+        held.name_of_image.clear();
+        for image in plan.images() {
+            held.name_of_image.push(held.names.len());
+            held.names.extend(image.name().bytes().chain([0]));
+        }
+        held.plan = Some(plan);
+        held.home = Arc::downgrade(home);
+        held
+    }
+
+    pub(crate) fn get(&self) -> Outcome<&Plan> {
+        self.plan.as_ref().ok_or_else(destroyed)
+    }
+
+    /// `pass` is one of the plan's.
+    pub(crate) fn uses(&self, pass: usize) -> &[AshfxImageUse] {
+        &self.uses[self.uses_of_pass[pass].clone()]
+    }
+
+    /// `image` is one of the plan's.
+    pub(crate) fn image_name(&self, image: usize) -> *const std::ffi::c_char {
+        self.names[self.name_of_image[image]..].as_ptr().cast()
+    }
+}
+
+fn destroyed() -> Failure {
+    Failure::new(AshfxResult::InvalidHandle, "the plan was destroyed")
+}
+
+/// Runs the body of the entry point `call` on a plan, which other threads may be using too.
+///
+/// # Safety
+///
+/// `plan` is null, or is alive and is not being bound or destroyed.
+pub(crate) unsafe fn with_plan(
+    call: &str,
+    plan: *const AshfxPlan,
+    body: impl FnOnce(&AshfxPlan) -> Outcome,
+) -> AshfxResult {
+    const fn is_shareable<T: Send + Sync>() {}
+    is_shareable::<AshfxPlan>();
+    // SAFETY: the caller's promise.
+    guard(call, || body(unsafe { shared(plan, "plan") }?))
+}
+
+/// The top mip level of a 2D image of yours, which can serve as a transient of any plan.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub struct AshfxTransientDesc {
+    struct_size: u32,
+    /// Required.
+    format: vk::Format,
+    /// Required.
+    extent: vk::Extent2D,
+    /// What it was created with. Required.
+    usage: vk::ImageUsageFlags,
+    /// Its sample count; 0 stands for 1.
+    samples: vk::SampleCountFlags,
+    /// The array layer to use.
+    layer: u32,
+    /// Required.
+    image: vk::Image,
+}
+
+growable!(AshfxTransientDesc ends with image);
+
+/// Closes the open recording, as `ashfx_record` does, and gives you its plan in place of recording
+/// it. Bind and record the plan before the next frame begins, and destroy it. You may hold several.
+#[doc = pointer_rules!()]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ashfx_finish(
+    renderer: *mut AshfxRenderer,
+    entry: AshfxImageState,
+    exit: AshfxImageState,
+    plan: *mut *mut AshfxPlan,
+) -> AshfxResult {
+    // SAFETY: the caller's promises.
+    unsafe {
+        enter("ashfx_finish", renderer, |state| {
+            let plan = output(plan, "plan");
+            let frame = state.renderer.close();
+            let (plan, frame) = (plan?, frame?);
+            let finished = frame.finish(entry.into(), exit.into())?;
+            state.stats = finished.stats();
+            *plan = Box::into_raw(AshfxPlan::new(finished, &state.spare_plans));
+            Ok(())
+        })
+    }
+}
+
+/// Makes or finds every object that a plan needs, after which it can be recorded. After a failure
+/// it is as it was, and can be bound again.
+///
+/// `supplied` has an entry for each of the plan's first `count` images: yours for a transient, or 0.
+/// The library lends the other transients, and lends them to no other plan until this one is destroyed.
+#[doc = pointer_rules!()]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ashfx_bind_plan(
+    renderer: *mut AshfxRenderer,
+    plan: *mut AshfxPlan,
+    supplied: *const AshfxTransientId,
+    count: u32,
+) -> AshfxResult {
+    // SAFETY: the caller's promises.
+    unsafe {
+        enter("ashfx_bind_plan", renderer, |state| {
+            let plan = exclusive(plan, "plan")?.plan.as_mut().ok_or_else(destroyed)?;
+            let given = array(supplied, count as usize, "supplied")?.iter().enumerate();
+            let given = given.filter(|&(_, &id)| id != 0);
+            state.supplied.clear();
+            state.supplied.extend(given.map(|(image, &id)| (image, TransientId::from_bits(id))));
+            state.renderer.get()?.bind_plan(plan, &state.supplied)?;
+            state.stats = plan.stats();
+            Ok(())
+        })
+    }
+}
+
+/// Destroys a plan, on any thread, before or after its renderer. What it recorded need not have
+/// finished on the GPU. If it recorded nothing, it leaves no trace.
+///
+/// # Safety
+///
+/// No other call on it is under way, and it is not used again.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ashfx_plan_destroy(plan: *mut AshfxPlan) -> AshfxResult {
+    // SAFETY: the caller's promises, and it came from a box.
+    guard("ashfx_plan_destroy", || unsafe {
+        drop(exclusive(plan, "plan")?.plan.take().ok_or_else(destroyed)?);
+        let spare = Box::from_raw(plan);
+        if let Some(home) = spare.home.upgrade() {
+            home.lock().unwrap_or_else(PoisonError::into_inner).push(spare);
+        }
+        Ok(())
+    })
+}
+
+/// Fills in the defaults.
+#[doc = pointer_rules!()]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ashfx_transient_desc_init(
+    out: *mut AshfxTransientDesc,
+    struct_size: usize,
+) -> AshfxResult {
+    // SAFETY: the caller's promises.
+    unsafe { init("ashfx_transient_desc_init", out, struct_size) }
+}
+
+/// Registers an image for `ashfx_bind_plan`. The library makes its own views and framebuffers of it.
+///
+/// # Safety
+///
+/// The image is bound to memory, has optimal tiling and is as described. It stays alive until it is
+/// removed and every plan that was given it has finished. Its memory holds nothing else that is
+/// needed from a plan's first use of it to its last.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ashfx_add_transient(
+    renderer: *mut AshfxRenderer,
+    desc: *const AshfxTransientDesc,
+    transient: *mut AshfxTransientId,
+) -> AshfxResult {
+    // SAFETY: the caller's promises.
+    unsafe {
+        enter("ashfx_add_transient", renderer, |state| {
+            let transient = output(transient, "transient")?;
+            let given = read(desc, "desc")?;
+            let image = handle(given.image, "image")?;
+            let mut desc = TransientDesc::new(image, given.format, given.extent, given.usage);
+            if !given.samples.is_empty() {
+                desc = desc.samples(given.samples);
+            }
+            *transient = state.renderer.get()?.add_transient(&desc.layer(given.layer))?.to_bits();
+            Ok(())
+        })
+    }
+}
+
+/// Forgets a transient. Its image can be destroyed once the plans that have it have finished.
+#[doc = pointer_rules!()]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ashfx_remove_transient(
+    renderer: *mut AshfxRenderer,
+    transient: AshfxTransientId,
+) -> AshfxResult {
+    // SAFETY: the caller's promises.
+    unsafe {
+        enter("ashfx_remove_transient", renderer, |state| {
+            Ok(state.renderer.get()?.remove_transient(TransientId::from_bits(transient))?)
+        })
+    }
+}
