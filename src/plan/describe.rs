@@ -381,7 +381,9 @@ impl Describer<'_> {
                 self.add_use(place, exit, Access::None);
             }
         }
-        if self.out.uses.len() > self.out.first_open_use() || !ops.is_empty() {
+        // A plan with no pass could not be recorded, and its changes to canvases would be taken back.
+        let has_barrier = self.out.uses.len() > self.out.first_open_use() || !ops.is_empty();
+        if has_barrier || self.out.passes.is_empty() {
             self.out.add_pass(PassKind::Barrier, "exit", Area::NONE, ops);
         }
     }

@@ -60,7 +60,7 @@ impl Renderer {
         check_resources(plan, resources, backend)?;
         check_supplied(&plan.lists, resources, supplied, supplied_keys)?;
 
-        let PlanLists { list, schedule, description, resolved } = &mut plan.lists;
+        let PlanLists { list, schedule, description, resolved } = &mut *plan.lists;
         let binding =
             Binding { holder: entry.number, supplied: supplied_keys, is_timed: plan.is_timed };
         let bound = backend.bind(resolved, resources, list, schedule, &plan.view, binding)?;

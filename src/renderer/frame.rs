@@ -1,5 +1,7 @@
 //! One recording: its draws, and the commands that come of them.
 
+use std::mem::ManuallyDrop;
+
 use ash::vk;
 use glam::Vec2;
 
@@ -161,6 +163,7 @@ impl<'a> Frame<'a> {
         list.clear();
         schedule.clear();
         let (ticket, home) = (entry.ticket.clone(), renderer.spare_lists.clone());
+        let lists = ManuallyDrop::new(lists);
         Ok(Plan { lists, view, stats, is_timed: device.is_timed, is_bound: false, ticket, home })
     }
 

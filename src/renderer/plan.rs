@@ -3,6 +3,7 @@
 use std::{
     ffi::CStr,
     fmt,
+    mem::ManuallyDrop,
     sync::{Arc, Mutex},
 };
 
@@ -36,7 +37,8 @@ pub(super) type SpareLists = Arc<Mutex<Vec<PlanLists>>>;
 /// borrow the renderer, and threads can share it. Dropping it unrecorded leaves no trace.
 #[must_use = "nothing is drawn until the plan is bound and recorded"]
 pub struct Plan {
-    pub(super) lists: PlanLists,
+    /// They go back to `home`. Even empty ones would allocate, so none are left in their place.
+    pub(super) lists: ManuallyDrop<PlanLists>,
     pub(super) view: ResolvedView,
     pub(super) stats: Stats,
     pub(super) is_timed: bool,
@@ -51,7 +53,7 @@ impl Plan {
         &self.lists.description.images
     }
 
-    /// Its passes, in the order in which they must run.
+    /// Its passes, in the order in which they must run. There is always at least one.
     pub fn passes(
         &self,
     ) -> impl ExactSizeIterator<Item = PlanPass<'_>> + DoubleEndedIterator + Clone {
@@ -102,7 +104,7 @@ impl Plan {
     ) -> Result<Recorder<'_>> {
         self.check_bound()?;
         self.ticket.note_recording(barriers)?;
-        let PlanLists { list, schedule, resolved, .. } = &self.lists;
+        let PlanLists { list, schedule, resolved, .. } = &*self.lists;
         // SAFETY: the caller vouches for the buffer, and the ticket for the frame.
         unsafe { Recorder::new(commands, list, schedule, resolved) }.ok_or(Error::PlanNotBound)
     }
@@ -111,7 +113,8 @@ impl Plan {
 impl Drop for Plan {
     fn drop(&mut self) {
         self.ticket.note_drop();
-        lock(&self.home).push(std::mem::take(&mut self.lists));
+        // SAFETY: nothing uses the field after this.
+        lock(&self.home).push(unsafe { ManuallyDrop::take(&mut self.lists) });
     }
 }
 
@@ -161,8 +164,9 @@ impl<'a> PlanPass<'a> {
     ///   recorded and outside a render pass. It is primary if the kind is [`PassKind::Render`].
     /// - Every pass of the plan is recorded, and they run once each, on one queue and in their
     ///   order, or else [`Renderer::abandon_frame`](crate::Renderer::abandon_frame) is called before
-    ///   the next frame begins. Plans run in the order in which they were finished. Two that the
-    ///   host held at once may also be interleaved or swapped, unless they share a canvas.
+    ///   the next frame begins. Plans run in the order in which they were finished. Two that were
+    ///   both bound before either was recorded may also be interleaved or swapped, unless they share
+    ///   a canvas or an image of the host's.
     /// - Each image is in its [entry state](PlanImage::entry) before the first pass that uses it.
     ///   With [`Barriers::Host`], a barrier orders each of this pass's [uses](Self::uses) after the
     ///   image's earlier ones, and brings it to that state.

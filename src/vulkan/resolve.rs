@@ -35,7 +35,6 @@ pub(crate) struct Binding<'a> {
 }
 
 /// What came of binding a plan.
-#[derive(Default)]
 pub(crate) struct Bound {
     /// Its place among the frame's recordings, if it has work.
     pub recording: Option<usize>,
@@ -58,19 +57,16 @@ impl Backend {
         resolved.calls.get_or_insert_with(|| self.calls.clone());
         resolved.layout = self.factory.layout.pipeline.handle;
         resolved.far_depth = view.far_depth();
-        let mut bound = Bound::default();
-        if !schedule.passes.is_empty() {
-            let built_before = self.built_pipelines();
-            self.bind_work(resolved, resources, list, schedule, view, binding)
-                .inspect_err(|_| self.release_transients(binding.holder))?;
-            bound.built_pipelines = self.built_pipelines().wrapping_sub(built_before);
-            bound.recording = Some(self.frames.keep());
-        }
+        let built_before = self.built_pipelines();
+        let recording = self
+            .bind_work(resolved, resources, list, schedule, view, binding)
+            .inspect_err(|_| self.release_transients(binding.holder))?;
         resolved.barriers.extend(schedule.transitions.iter().map(|it| barrier(it, &self.images)));
         self.factory.garbage.count_recording();
-        Ok(bound)
+        Ok(Bound { recording, built_pipelines: self.built_pipelines().wrapping_sub(built_before) })
     }
 
+    /// Binds all but the barriers. Returns the value for `Bound::recording`.
     fn bind_work(
         &mut self,
         resolved: &mut Resolved,
@@ -79,10 +75,13 @@ impl Backend {
         schedule: &Schedule,
         view: &ResolvedView,
         Binding { holder, supplied, is_timed }: Binding<'_>,
-    ) -> Result<()> {
+    ) -> Result<Option<usize>> {
         let Self { images, factory, .. } = self;
         let specs = &schedule.transients;
         images.transients.lend_to(holder, factory, specs, supplied, view.target.size)?;
+        if schedule.passes.is_empty() {
+            return Ok(None);
+        }
         self.resolve_passes(resolved, resources, list, schedule, view)?;
         self.note_uses(list, schedule);
 
@@ -105,7 +104,7 @@ impl Backend {
         resolved.timestamps = queries.reserved();
         let has_labels = factory.context.debug_utils.is_some();
         ScopeWriter::new(&mut resolved.scopes, queries, list, resources, has_labels).run(schedule);
-        Ok(())
+        Ok(Some(frames.keep()))
     }
 
     /// Keeps all that a plan uses from being destroyed before its frame has finished. Pipelines,

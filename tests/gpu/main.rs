@@ -5,6 +5,7 @@
 #![allow(clippy::unwrap_used, reason = "a test's helpers may panic as the test does")]
 
 mod glsl;
+mod graph;
 
 mod art;
 mod blends;
@@ -34,6 +35,7 @@ mod names;
 mod own_effects;
 mod own_material;
 mod planner;
+mod plans;
 mod player_views;
 mod promises;
 mod pushes;

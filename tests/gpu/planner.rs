@@ -1,10 +1,11 @@
-//! Planned copies give, byte for byte, what copying everything before every draw gives.
+//! Planned copies give, byte for byte, what copying everything before every draw gives. So does
+//! a plan that the host records pass by pass.
 
 use std::{cell::RefCell, rc::Rc};
 
 use ashfx::{
-    Blur, Brush, BrushPoint, CanvasDesc, Cloak, CopyMode, Cull, Effect, GlslEffect, Manga,
-    Parameters, Quad, Reads, Rect, Shake, Shape, Shockwave, Sprite, TextureId, Trail, View,
+    Blur, Brush, BrushPoint, CanvasDesc, Cloak, CopyMode, Cull, Effect, GlslEffect, ImageState,
+    Manga, Parameters, Quad, Reads, Rect, Shake, Shape, Shockwave, Sprite, TextureId, Trail, View,
     ViewTransform, Whirlpool,
     ash::vk::{Format, ImageUsageFlags as Usage, SampleCountFlags},
     glam::{Mat4, UVec2, Vec2, vec2, vec3},
@@ -16,15 +17,18 @@ use proptest::{
 };
 use ripples::Ripples;
 use support::{
-    Picture, Rig, SIZE,
+    COLOR, ImageExt, Picture, REST, Rig, SIZE,
     arrangement::{Arrangement, OtherImages, versatile},
     busy::{camera, square},
     image_info, on_gpu, on_modern_gpu,
     picture::MAGENTA,
-    rect, renderer, repository, texture,
+    rect, renderer, repository, run, texture,
 };
 
-use crate::filtered::Filtered;
+use crate::{
+    filtered::Filtered,
+    graph::{self, Way},
+};
 
 /// Only a float target heeds it.
 const WHITE_LEVEL: f32 = 50.0;
@@ -75,7 +79,24 @@ fn transform() -> impl Strategy<Value = ViewTransform> {
     prop_oneof![Just(ViewTransform::IDENTITY), moved]
 }
 
+/// What each scene is drawn with in turn.
+#[derive(Clone, Copy, PartialEq)]
+enum Compared {
+    CopyModes,
+    WaysToRecord,
+}
+
 fn crowded_scenes(gpu: &Rc<Gpu>, format: Format, samples: SampleCountFlags, cases: u32) {
+    compare_on_crowded_scenes(gpu, format, samples, cases, Compared::CopyModes);
+}
+
+fn compare_on_crowded_scenes(
+    gpu: &Rc<Gpu>,
+    format: Format,
+    samples: SampleCountFlags,
+    cases: u32,
+    compared: Compared,
+) {
     let size = UVec2::new(320, 190);
     let mut rig =
         Rig::of(gpu, renderer(gpu, 1), versatile(image_info(format, size)).samples(samples));
@@ -225,7 +246,7 @@ fn crowded_scenes(gpu: &Rc<Gpu>, format: Format, samples: SampleCountFlags, case
     let result =
         TestRunner::new(config).run(&scenes, |(specs, time, viewport, arrangement, transform)| {
             let rig = &mut *rig.borrow_mut();
-            let mut picture = |mode, arrangement: Arrangement| {
+            let mut picture = |mode, arrangement: Arrangement, way: Option<Way>| {
                 // This mode leaves the whole screen copy magenta, but for the wave's few pixels.
                 rig.fx.set_copy_mode(CopyMode::ShowReach);
                 rig.view = View::new(rig.target).white_level(WHITE_LEVEL);
@@ -238,11 +259,42 @@ fn crowded_scenes(gpu: &Rc<Gpu>, format: Format, samples: SampleCountFlags, case
                 }
                 let placed =
                     |view: View| view.camera(camera()).viewport(viewport).transform(transform);
-                others.frame(rig, arrangement, time, placed, |frame| {
+                let draw_all = |frame: &mut ashfx::Frame<'_>| {
                     specs.iter().for_each(|spec| draw(frame, spec).unwrap());
-                });
-                rig.read_with_white(WHITE_LEVEL)
+                };
+                if let Some(way) = way {
+                    let (view, targets) = others.register(rig, arrangement);
+                    let mut frame = rig.fx.begin_frame(placed(view), time).unwrap();
+                    draw_all(&mut frame);
+                    let attachment = ImageState::COLOR_ATTACHMENT;
+                    let plan = frame.finish(attachment, attachment).unwrap();
+                    // SAFETY: `run` is recording, and the target is in the state `from`.
+                    let change = |from, to| {
+                        run(gpu, |it| unsafe { rig.image.transition(it, COLOR, from, to) })
+                    };
+                    change(REST, attachment);
+                    graph::submit(gpu, &mut rig.fx, plan, way);
+                    change(attachment, REST);
+                    targets.into_iter().for_each(|target| rig.fx.remove_target(target).unwrap());
+                } else {
+                    others.frame(rig, arrangement, time, placed, draw_all);
+                }
+                (rig.read_with_white(WHITE_LEVEL), rig.bytes())
             };
+            if compared == Compared::WaysToRecord {
+                // That mode has passes which clear.
+                let mode =
+                    if specs.len() % 4 == 0 { CopyMode::ShowReach } else { CopyMode::Planned };
+                // The first to be drawn has the canvas steps.
+                let by_passes: Vec<_> =
+                    Way::all().map(|way| (way, picture(mode, arrangement, Some(way)).1)).collect();
+                let (_, whole) = picture(mode, arrangement, None);
+                for (way, bytes) in by_passes {
+                    prop_assert!(bytes == whole, "{way:?}");
+                }
+                return Ok(());
+            }
+            let mut picture = |mode, arrangement| picture(mode, arrangement, None).0;
             // A pass and a transfer need not resolve samples alike.
             let usage = if samples == SampleCountFlags::TYPE_1 {
                 Usage::TRANSFER_SRC
@@ -288,6 +340,22 @@ fn crowded_scenes_on_multisampled_srgb() {
 fn crowded_scenes_on_half_floats_with_a_white_level() {
     let format = Format::R16G16B16A16_SFLOAT;
     on_gpu(|gpu| crowded_scenes(gpu, format, SampleCountFlags::TYPE_1, cases(16)));
+}
+
+#[test]
+fn every_way_to_record_gives_the_same_bytes() {
+    let (format, samples) = (Format::R8G8B8A8_UNORM, SampleCountFlags::TYPE_1);
+    on_gpu(|gpu| {
+        compare_on_crowded_scenes(gpu, format, samples, cases(10), Compared::WaysToRecord)
+    });
+}
+
+#[test]
+fn every_way_to_record_gives_the_same_bytes_with_four_samples_and_unstored_depth() {
+    let (format, samples) = (Format::B8G8R8A8_SRGB, SampleCountFlags::TYPE_4);
+    on_modern_gpu(|gpu| {
+        compare_on_crowded_scenes(gpu, format, samples, cases(3), Compared::WaysToRecord)
+    });
 }
 
 #[test]
