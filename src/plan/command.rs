@@ -306,6 +306,9 @@ impl fmt::Display for Command<'_> {
                         write!(f, "pass on the blend image, {}", pass.area)?;
                         schedule.describe_depth(pass, f)
                     }
+                    PassRole::Host if pass.area.is_empty() => {
+                        f.write_str("inside the host's pass, nothing")
+                    }
                     PassRole::Host => {
                         write!(f, "inside the host's pass, {}", pass.area)?;
                         schedule.describe_depth(pass, f)

@@ -8,7 +8,7 @@
 
 // Waves that read each other, over a backdrop that is uploaded in the first frame.
 static void draw_stack(Stage &stage) {
-    const Instance wave(stage.fx, "shockwave");
+    const Instance wave(nullptr, "shockwave");
     OK(ashfx_set_vec2(wave, "size", 120, 120));
     for (const double x : {100, 140, 180, 220}) {
         OK(ashfx_set_vec2(wave, "center", x, 90));
