@@ -13,7 +13,7 @@ use crate::{
     draw::{Effect, HostStates, ImageState, Painter, ResolvedView},
     error::{Error, Result, check_count},
     limits::MAX_DRAWS,
-    plan::{Describer, Stats},
+    plan::{CopyMode, Describer, Stats},
     vulkan::{Barriers, Binding, Recorder, lock},
 };
 
@@ -175,6 +175,10 @@ impl<'a> Frame<'a> {
 
     fn schedule(&mut self, states: HostStates) -> Result<Stats> {
         states.check("target", self.view.target.usage)?;
+        // Its draw would replace all those before it with the one copy, which has none of them.
+        if self.view.inside.is_some() && self.renderer.copy_mode == CopyMode::Once {
+            self.renderer.list.shakes.place = 0;
+        }
         self.painter().apply_shake()?;
         let Renderer { resources, list, schedule, copy_mode, .. } = self.renderer;
         schedule.build(list, resources, &self.view, states, *copy_mode)?;

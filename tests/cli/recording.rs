@@ -127,3 +127,19 @@ fn the_hosts_pass_is_planned_even_with_nothing_to_draw() {
     let passes = plan["description"]["passes"].as_array().unwrap();
     assert_eq!(passes.iter().filter(|pass| pass["kind"] == "host").count(), 1);
 }
+
+#[test]
+fn with_one_copy_a_shake_inside_the_pass_hides_no_effect() {
+    let folder = tempfile::tempdir().unwrap();
+    let sprite = "[[effect]]\nkind = 'sprite'\ncenter = [32, 32]\nsize = [30, 30]\n";
+    let shake = "[[effect]]\nkind = 'shake'\n";
+    let draw = |effects: &[&str], way| {
+        let scene = folder.path().join("scene.toml");
+        fs::write(&scene, format!("version = 1\nsize = [64, 64]\ntime = 0.3\n{}", effects.concat()))
+            .unwrap();
+        drawn(&scene, way, &["--copy", "once"])
+    };
+    let inside = draw(&[sprite, shake], "inside");
+    assert!(inside == draw(&[shake, sprite], "whole"));
+    assert!(inside != draw(&[sprite], "whole") && inside != draw(&[shake], "whole"));
+}
