@@ -115,6 +115,7 @@ pub use vulkan::{
 #[doc = include_str!("../docs/3d.md")]
 #[doc = include_str!("../docs/clips.md")]
 #[doc = include_str!("../docs/effects.md")]
+#[doc = include_str!("../docs/frame.md")]
 #[doc = include_str!("../docs/godot.md")]
 #[doc = include_str!("../docs/integration.md")]
 #[doc = include_str!("../docs/renderdoc.md")]
