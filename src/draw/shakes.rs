@@ -10,7 +10,7 @@ pub(crate) struct Shakes {
     /// In pixels, with no cap. In `f32` it would depend on the order of its terms.
     pub(super) sum: DVec2,
     /// How many footprints come before its draw: all up to the last shake, or the last draw in 3D.
-    pub(super) place: usize,
+    pub place: usize,
     /// Whoever shook last. Captures and timings have the draw under it.
     pub owner: Owner,
 }
