@@ -9,6 +9,7 @@ mod pack;
 mod packed_clips;
 #[cfg(target_os = "linux")]
 mod process;
+mod reactive_mask;
 mod recording;
 mod release;
 mod render;
