@@ -60,6 +60,8 @@ struct Setup {
     kind: Kind,
     colors: Colors,
     format: Format,
+    /// By how much a byte may differ between the two ways.
+    tolerance: u8,
     samples: Samples,
     depth: Depth,
     depth_format: Format,
@@ -70,7 +72,9 @@ struct Setup {
 const PLAIN: Setup = Setup {
     kind: Kind::Subpass(0),
     colors: Colors::TargetAlone,
-    format: RGBA8,
+    // On UNORM, lavapipe rounds a draw differently in a pass that has other attachments.
+    format: Format::R8G8B8A8_SRGB,
+    tolerance: 0,
     samples: Samples::TYPE_1,
     depth: Depth::Attached(WRITABLE),
     depth_format: Format::D32_SFLOAT,
@@ -341,8 +345,9 @@ impl Stage {
         }
         self.reset();
         self.draw_whole(viewport, specs);
-        let differences = inside.iter().zip(self.bytes()).filter(|(one, other)| **one != *other);
-        assert_eq!(differences.count(), 0, "{:?}, {viewport:?}, {specs:?}", self.setup);
+        let errors = inside.iter().zip(self.bytes()).map(|(one, other)| one.abs_diff(other));
+        let (worst, setup) = (errors.max().unwrap(), self.setup);
+        assert!(worst <= setup.tolerance, "off by {worst}: {setup:?}, {viewport:?}, {specs:?}");
         Ok(inside)
     }
 
@@ -421,6 +426,15 @@ fn with_dynamic_rendering_among_other_attachments_with_stencil() {
     on_modern_gpu(|gpu| random_scenes(gpu, setup, 10));
 }
 
+/// With depth detached, both ways draw on the target alone, and so must round alike.
+#[test]
+fn on_unorm_only_other_attachments_change_the_rounding() {
+    on_gpu(|gpu| {
+        random_scenes(gpu, Setup { format: RGBA8, depth: Depth::Detached, ..PLAIN }, 12);
+        random_scenes(gpu, Setup { format: RGBA8, tolerance: 1, ..PLAIN }, 12);
+    });
+}
+
 #[test]
 fn with_four_samples() {
     let samples = Samples::TYPE_4;
@@ -453,7 +467,6 @@ fn from_a_source() {
 fn with_depth_missing_from_the_target_or_the_pass() {
     on_modern_gpu(|gpu| {
         random_scenes(gpu, Setup { depth: Depth::None, colors: Colors::AfterUnused, ..DYNAMIC }, 8);
-        random_scenes(gpu, Setup { depth: Depth::Detached, ..PLAIN }, 4);
         random_scenes(gpu, Setup { depth: Depth::Unregistered, ..PLAIN }, 6);
     });
 }
