@@ -3,8 +3,6 @@
 # Parts of tests' names. scripts/test skips these tests, and scripts/test-slow runs them.
 slow_tests=(
     promises::each_call_that_can_fail
-    soft::prepare_builds
-    sources::in_every_arrangement_a_prepared
     x11::autoplay::arena
     x11::autoplay::a_render_pass
     x11::autoplay::cloak

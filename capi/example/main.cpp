@@ -182,6 +182,20 @@ const AshfxClip *load_clip(AshfxRenderer *fx, const std::string &path) {
     return clip;
 }
 
+// At load time, so that the clip's first frames build no pipeline. A loading screen would build a
+// few in each of its frames, or leave that to another thread.
+void warm_up_clip(AshfxRenderer *fx, const AshfxView &view, const AshfxClip *clip) {
+    AshfxWarmUpDesc desc;
+    check(ashfx_warm_up_desc_init(&desc, sizeof desc));
+    desc.clips = &clip;
+    desc.clip_count = 1;
+    AshfxWarmUp *warm_up;
+    check(ashfx_warm_up_create(fx, &view, &desc, &warm_up));
+    const AshfxResult built = ashfx_warm_up_build(warm_up, UINT32_MAX, nullptr);
+    ashfx_warm_up_destroy(warm_up);
+    check(built);
+}
+
 // Whenever something is hit.
 void fire_clip(AshfxPlayer *player, double now, const AshfxClip *clip, AshfxVec2 center) {
     AshfxPlace place;
@@ -204,7 +218,11 @@ Picture render(const std::string &folder, const char *clip_path, bool validate) 
     view.target = add_target(fx, image);
 
     const Player player = create_player();
-    if (clip_path) fire_clip(player.get(), 0.5, load_clip(fx, clip_path), {220, 100});
+    if (clip_path) {
+        const AshfxClip *clip = load_clip(fx, clip_path);
+        warm_up_clip(fx, view, clip);
+        fire_clip(player.get(), 0.5, clip, {220, 100});
+    }
 
     host.begin_commands();
     draw_inside_pass(fx, scene, host, image, view, 0.75);

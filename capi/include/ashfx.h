@@ -622,6 +622,10 @@ typedef struct AshfxPlayer AshfxPlayer;
 // Draws effects into your command buffers. It never submits, waits or starts a thread.
 typedef struct AshfxRenderer AshfxRenderer;
 
+// The pipelines that a warm-up found to be missing. Any number of threads may build them while the
+// renderer draws, unless its pipeline cache is `EXTERNALLY_SYNCHRONIZED`.
+typedef struct AshfxWarmUp AshfxWarmUp;
+
 // What one buffer or image needs.
 typedef struct {
     uint32_t struct_size;
@@ -1330,6 +1334,24 @@ typedef struct {
     float near_fade;
 } AshfxDraw;
 
+// All that can be on screen together in one view.
+typedef struct {
+    uint32_t struct_size;
+    // How many `clips` there are.
+    uint32_t clip_count;
+    // How many `instances` there are.
+    uint32_t instance_count;
+    // How many `draws` there are.
+    uint32_t draw_count;
+    // Each at any age and place, and with any parameters.
+    const AshfxClip *const *clips;
+    // Each, and its tweens, with any numbers and at any place. Its toggles, choices, textures and
+    // mesh, and which options it has, stay as they are: give one for each look.
+    const AshfxInstance *const *instances;
+    // As for `ashfx_draw`. Each at any place, and with every variant of its shader.
+    const AshfxDraw *draws;
+} AshfxWarmUpDesc;
+
 // The work in one recording, apart from texture uploads.
 typedef struct {
     uint32_t struct_size;
@@ -1349,6 +1371,8 @@ typedef struct {
     uint64_t copied_pixels;
     // Pixels in the render areas of all passes, which a tiled GPU loads and stores.
     uint64_t pass_pixels;
+    // Pipelines that it had to build, because no earlier recording or warm-up had.
+    uint64_t built_pipelines;
 } AshfxStats;
 
 // The device memory that a renderer has allocated, in bytes. What was removed counts until its
@@ -1505,6 +1529,8 @@ AshfxResult ashfx_view_init(AshfxView *out, size_t struct_size);
 
 // Builds now what frames in `view` would otherwise build on first use: the screen copy, the
 // pipelines of every shader added so far and, if it has a camera, those of the 3D effects.
+//
+// That is hundreds of pipelines. `ashfx_warm_up_create` takes only those that you can use.
 AshfxResult ashfx_prepare(AshfxRenderer *renderer, const AshfxView *view);
 
 // Begins a frame at `time` seconds on your clock, and opens its first recording.
@@ -2073,6 +2099,32 @@ AshfxResult ashfx_step(AshfxRenderer *renderer,
 // Whether the next draw of the open recording can read depth: your buffer can be sampled and the
 // view gives its states, or the library's own has been drawn to.
 AshfxResult ashfx_has_readable_depth(AshfxRenderer *renderer, VkBool32 *has_depth);
+
+// Fills in the defaults.
+AshfxResult ashfx_warm_up_desc_init(AshfxWarmUpDesc *out, size_t struct_size);
+
+// Makes the textures, passes, images and descriptor sets that frames of `desc` in `view` can need.
+// `warm_up` gets the pipelines that they can need, which are still to be built.
+AshfxResult ashfx_warm_up_create(AshfxRenderer *renderer,
+                                 const AshfxView *view,
+                                 const AshfxWarmUpDesc *desc,
+                                 AshfxWarmUp **warm_up);
+
+// Builds at most `most` pipelines, each of which is the renderer's at once. `left`, which may be
+// null, gets how many are not built yet. So 0 only asks, and `UINT32_MAX` builds all.
+//
+// Those of a shader that was removed meanwhile are skipped. Once the renderer is destroyed, building
+// fails with `ASHFX_RESULT_INVALID_HANDLE`.
+AshfxResult ashfx_warm_up_build(const AshfxWarmUp *warm_up,
+                                uint32_t most,
+                                uint32_t *left);
+
+// Destroys a warm-up, before or after its renderer. What it built stays.
+//
+// # Safety
+//
+// No thread is building with it, and it is not used again.
+AshfxResult ashfx_warm_up_destroy(AshfxWarmUp *warm_up);
 
 // Chooses when the screen is copied, from the next recording on.
 AshfxResult ashfx_set_copy_mode(AshfxRenderer *renderer, AshfxCopyMode mode);

@@ -128,7 +128,7 @@ impl Default for AshfxView {
 /// # Safety
 ///
 /// `view`, its camera and its pass follow the pointer rules.
-unsafe fn read_view(view: *const AshfxView) -> Outcome<View> {
+pub(crate) unsafe fn read_view(view: *const AshfxView) -> Outcome<View> {
     // SAFETY: the caller's promise.
     let given = unsafe { read(view, "view") }?;
     let mut view = View::new(TargetId::from_bits(given.target));
@@ -201,6 +201,8 @@ pub unsafe extern "C" fn ashfx_view_init(out: *mut AshfxView, struct_size: usize
 
 /// Builds now what frames in `view` would otherwise build on first use: the screen copy, the
 /// pipelines of every shader added so far and, if it has a camera, those of the 3D effects.
+///
+/// That is hundreds of pipelines. `ashfx_warm_up_create` takes only those that you can use.
 #[doc = pointer_rules!()]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ashfx_prepare(

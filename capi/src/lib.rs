@@ -70,6 +70,9 @@ mod shaders;
 mod draw;
 mod own_effects;
 
+// Loading screens:
+mod warm_up;
+
 // Statistics and timings:
 mod profiling;
 

@@ -50,9 +50,11 @@ pub struct AshfxStats {
     copied_pixels: u64,
     /// Pixels in the render areas of all passes, which a tiled GPU loads and stores.
     pass_pixels: u64,
+    /// Pipelines that it had to build, because no earlier recording or warm-up had.
+    built_pipelines: u64,
 }
 
-growable!(AshfxStats ends with pass_pixels);
+growable!(AshfxStats ends with pass_pixels, built_pipelines);
 
 /// The device memory that a renderer has allocated, in bytes. What was removed counts until its
 /// frames have finished.
@@ -182,6 +184,7 @@ pub unsafe extern "C" fn ashfx_get_stats(
                 barriers,
                 copied_pixels,
                 pass_pixels,
+                built_pipelines,
                 ..
             } = state.stats;
             let value = AshfxStats {
@@ -194,6 +197,7 @@ pub unsafe extern "C" fn ashfx_get_stats(
                 barriers,
                 copied_pixels,
                 pass_pixels,
+                built_pipelines: built_pipelines.into(),
             };
             write(value, stats, struct_size, "stats")
         })

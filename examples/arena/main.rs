@@ -12,7 +12,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use ashfx::{
     Camera, Clip, Cloak, Cull, Dissolve, Easing, Ending, Layer, Manga, Part, Place, PlaybackId,
-    Player, Script, Tween, Whirlpool,
+    Player, Script, Tween, WarmUpDesc, Whirlpool,
     glam::{Mat4, Quat, Vec2, Vec3, Vec3Swizzles, Vec4, camera::rh, vec2, vec3},
 };
 use fighter::Fighter;
@@ -61,6 +61,7 @@ struct Arena {
     /// In x and z.
     boat_place: Vec2,
     is_hiding: bool,
+    is_warm: bool,
     cloak_progress: f32,
     yaw: f32,
     /// In pixels, from the frame before.
@@ -102,6 +103,7 @@ impl Arena {
             cloak: PlaybackId::default(),
             boat_place: vec2(-3.0, -1.5),
             is_hiding: false,
+            is_warm: false,
             cloak_progress: 0.0,
             yaw: 0.0,
             shake: Vec2::ZERO,
@@ -164,25 +166,14 @@ impl Arena {
         }
         if is_due(fighter::HIT_TIME) {
             let struck = camera.view_projection().project_point3(level::DUMMY + 2.0 * Vec3::Y);
-            let manga = Manga::new(1.0)
-                .focus(0.5 + 0.5 * struck.xy())
-                .isotropic(true)
-                .exposure(1.8)
-                .contrast(1.4)
-                .posterize_steps(4.0)
-                .line_distortion(0.0)
-                .vignette_strength(0.25)
-                .antialias(true)
-                .halftone(5.0)
-                .outline(2.0);
+            let manga = impact_frame().focus(0.5 + 0.5 * struck.xy());
             self.player.fire_manga(input.time, manga, Tween::new(0.45).easing(Easing::In))?;
         }
         Ok(())
     }
 
-    /// Puts the cloak on this frame's pose, and returns what the fighter's material must leave out.
-    fn wear_cloak(&mut self, now: f64, stance: Vec3) -> Result<Dissolve> {
-        let cloak = Cloak::on_mesh(self.fighter.mesh_id(), Mat4::from_translation(stance))
+    fn cloak_at(&self, stance: Vec3) -> Cloak {
+        Cloak::on_mesh(self.fighter.mesh_id(), Mat4::from_translation(stance))
             .refraction_only(true)
             .dissolve_noise(self.renderer.noise_id())
             .progress(self.cloak_progress)
@@ -194,7 +185,25 @@ impl Arena {
             .tint(vec3(0.0, 0.05, 0.08))
             .distortion_strength(0.45)
             .distortion_speed(vec2(0.12, 0.2))
-            .cull(Cull::Back);
+            .cull(Cull::Back)
+    }
+
+    /// Builds the pipelines of both views before the fight, so that no effect's first frame hitches.
+    fn warm_up(&self, frame: &mut Frame<'_>, camera: Camera) -> Result<()> {
+        let world = WarmUpDesc::new(self.renderer.effects_view(camera, Turn::First)?.0)
+            .clip(&self.explosion)
+            .instance(self.water)
+            .instance(self.cloak_at(Vec3::ZERO));
+        let screen = WarmUpDesc::new(frame.view_in_3d(camera)).instance(impact_frame());
+        for desc in [world, screen] {
+            frame.fx.warm_up(&desc)?.finish()?;
+        }
+        Ok(())
+    }
+
+    /// Puts the cloak on this frame's pose, and returns what the fighter's material must leave out.
+    fn wear_cloak(&mut self, now: f64, stance: Vec3) -> Result<Dissolve> {
+        let cloak = self.cloak_at(stance);
         // The material needs the very same progress, so the game keeps it and the player holds it.
         let held = Tween::new(0.0).hold(true);
         self.player.cancel(self.cloak);
@@ -228,6 +237,10 @@ impl Example for Arena {
         let world =
             World { viewpoint: self.renderer.begin(frame, viewpoint)?, flash: flash(round_time) };
 
+        if !std::mem::replace(&mut self.is_warm, true) {
+            self.warm_up(frame, viewpoint.camera)?;
+        }
+
         let (renderer, player, camera) = (&mut self.renderer, &self.player, viewpoint.camera);
         let glass = viewpoint.eye.distance(level::PANE);
         let behind = player.part(Part::Distances { near: glass, far: f32::INFINITY });
@@ -246,6 +259,19 @@ impl Example for Arena {
             Ok(())
         })
     }
+}
+
+fn impact_frame() -> Manga {
+    Manga::new(1.0)
+        .isotropic(true)
+        .exposure(1.8)
+        .contrast(1.4)
+        .posterize_steps(4.0)
+        .line_distortion(0.0)
+        .vignette_strength(0.25)
+        .antialias(true)
+        .halftone(5.0)
+        .outline(2.0)
 }
 
 /// The engine's one point light, which goes to the latest explosion.

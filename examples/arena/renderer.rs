@@ -235,14 +235,8 @@ impl WorldRenderer {
         Ok(())
     }
 
-    /// One `ashfx` recording on the HDR image.
-    pub fn draw_effects(
-        &self,
-        frame: &mut Frame<'_>,
-        camera: Camera,
-        effects: &impl Effect,
-        turn: Turn,
-    ) -> Result<()> {
+    /// The view of the HDR image, and the state that a recording leaves that in.
+    pub fn effects_view(&self, camera: Camera, turn: Turn) -> Result<(View, ImageState)> {
         let (color, depth) = (ImageState::COLOR_ATTACHMENT, ImageState::DEPTH_ATTACHMENT);
         let (mask_entry, exit, depth_exit) = match turn {
             Turn::First => (STALE, color, depth),
@@ -253,12 +247,24 @@ impl WorldRenderer {
         if self.switches.has_taa && self.switches.has_mask {
             view = view.reactive_mask(target.mask_id, mask_entry, exit);
         }
+        Ok((view, exit))
+    }
+
+    /// One `ashfx` recording on the HDR image.
+    pub fn draw_effects(
+        &self,
+        frame: &mut Frame<'_>,
+        camera: Camera,
+        effects: &impl Effect,
+        turn: Turn,
+    ) -> Result<()> {
+        let (view, exit) = self.effects_view(camera, turn)?;
         let commands = frame.commands();
         let mut recording = frame.begin(view, frame.input.time)?;
         recording.draw(effects)?;
         // SAFETY: the buffer is outside a pass, and the engine's passes leave both images as
         // attachments.
-        unsafe { recording.record(commands, color, exit) }?;
+        unsafe { recording.record(commands, ImageState::COLOR_ATTACHMENT, exit) }?;
         Ok(())
     }
 

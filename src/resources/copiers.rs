@@ -62,6 +62,7 @@ impl Copiers {
                     is_opaque: false,
                     samples_picture: false,
                     reads_near_fade: false,
+                    reads_tilt: false,
                     can_carry_alpha: false,
                     epilogue: None,
                     samplers: Vec::new(),

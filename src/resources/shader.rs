@@ -237,6 +237,7 @@ impl<'a> ShaderDesc<'a> {
             is_opaque: fragment.is_opaque(),
             samples_picture: fragment.samples_picture(),
             reads_near_fade: reads(bindings::DRAW_BLOCK, &DrawBlock::NEAR_FADE),
+            reads_tilt: stages.iter().any(|stage| stage.may_read_tilt()),
             can_carry_alpha: linked.epilogue.as_ref().is_some_and(Epilogue::can_carry_alpha),
             fragment: linked.words,
             epilogue: linked.epilogue,
@@ -375,6 +376,8 @@ pub(crate) struct Shader {
     pub samples_picture: bool,
     /// Whether it fades itself as the camera passes through it.
     pub reads_near_fade: bool,
+    /// Whether it may ask if its draw is tilted.
+    pub reads_tilt: bool,
     /// Whether it can be made to write the alpha of the screen.
     pub can_carry_alpha: bool,
     /// Gives `fragment` with its output changed. `None` where that has no alpha.

@@ -14,7 +14,7 @@ use super::{
     passes::Attachments,
 };
 use crate::{
-    draw::{Cull, Instance, Raster},
+    draw::{Cull, Fading, Instance, Raster},
     error::{Error, Result},
     resources::{Encoding, Shader, Surface, TargetDesc, VertexLayout, location, words},
 };
@@ -44,8 +44,11 @@ impl PipelineKey {
         attachments: Attachments,
         target: &TargetDesc,
         vertex_layout: VertexLayout,
-        raster: Raster,
+        mut raster: Raster,
     ) -> Self {
+        // A fade's block always has a tilt, if only the identity, so one pipeline serves with and without.
+        raster.is_tilted |=
+            raster.fading != Fading::Off && shader.surface == Surface::Quads && !shader.reads_tilt;
         let is_on_canvas = matches!(shader.surface, Surface::Canvas(_));
         Self {
             attachments,

@@ -140,7 +140,9 @@ impl Preparer<'_> {
             return self.order(used, host);
         }
         let is_untested = view.inside.is_some_and(|inside| inside.layout.depth_format.is_none());
-        for wave in self.wave_attachments() {
+        // The shake comes after all that is in 3D. When it carries alpha it reads all of that, too.
+        let is_after_depth = used.shader == self.resources.shake && used.raster.carries_alpha;
+        for wave in self.wave_attachments().filter(|it| it.depth.is_none() || !is_after_depth) {
             // A draw that does not test depth may still share a wave with one that does.
             if wave.depth.is_some() || !used.raster.tests_depth || is_untested {
                 let color = if blends_apart { SCRATCH_FORMAT } else { wave.color };
@@ -307,7 +309,8 @@ impl Preparer<'_> {
         let (mut image, loads) = (Image::Target(lent.key), [Load::Keep, Load::Clear]);
         if target.is_multisampled() {
             self.passes_on(image, None, &loads)?;
-            let Copier { shader, variant } = resources.copiers.color(target, target, CopyTo::Origin);
+            let Copier { shader, variant } =
+                resources.copiers.color(target, target, CopyTo::Origin);
             let raster = Raster { marking: Marking::Resolving, ..Raster::FLAT };
             let attachments = self.backend.images[image].attachments(None);
             self.order(&ShaderUse { shader, variant, raster, mesh: None }, attachments)?;
@@ -317,7 +320,9 @@ impl Preparer<'_> {
         for used in &self.survey.shaders {
             let shader = &resources.shaders[used.shader];
             let depths = [None, self.depth].into_iter();
-            for depth in depths.filter(|it| shader.surface.is_target() && (it.is_some() || !used.raster.tests_depth)) {
+            for depth in depths.filter(|it| {
+                shader.surface.is_target() && (it.is_some() || !used.raster.tests_depth)
+            }) {
                 let attachments = self.backend.images[image].attachments(depth);
                 for has_screen in [false, shader.samples_picture] {
                     let raster = used.raster.marking(has_screen);

@@ -1,8 +1,8 @@
 //! The promises to the host, proved by counting calls and by making them fail.
 
 use ashfx::{
-    CanvasDesc, Error, Facing, Manga, Player, Rect, Renderer, RendererDesc, Shockwave, Sprite,
-    Stats, TargetId, Trail, Tween, View, Whirlpool,
+    CanvasDesc, Clip, Cloak, Error, Facing, Manga, Player, Rect, Renderer, RendererDesc, Shockwave,
+    Sprite, Stats, TargetId, Trail, Tween, View, WarmUpDesc, Whirlpool,
     ash::{self, vk},
     glam::{UVec2, Vec2, vec2},
 };
@@ -64,7 +64,13 @@ fn after_prepare_the_first_frame_creates_no_object() {
         let mut rig = Rig::of(gpu, fx, image_info(RGBA8, SIZE));
         let busy = Busy::new(&mut rig.fx).unwrap();
         rig.view = rig.view.camera(camera());
+        let clips = ["explosion", "heavy-hit", "frosted-panel", "low-health"].map(|name| {
+            Clip::load(&mut rig.fx, support::repository(&format!("clips/{name}.toml"))).unwrap()
+        });
+        let desc = clips.iter().fold(WarmUpDesc::new(rig.view), WarmUpDesc::clip);
         rig.fx.prepare(rig.view).unwrap();
+        let desc = desc.instance(Cloak::on_mesh(busy.mesh, Default::default()));
+        assert_eq!(rig.fx.warm_up(&desc).unwrap().left(), 0);
         let prepared = Spy::calls(&CREATIONS);
         for time in [0.0, 0.02, 0.04] {
             rig.frame(time, |frame| busy.draw(frame).unwrap());

@@ -371,7 +371,8 @@ fn a_warm_up_builds_its_pipelines_too() {
             let mut rig = Rig::of(gpu, renderer(gpu, 1), image_info(RGBA8, SIZE).samples(samples));
             let mask = masked(&mut rig);
             rig.view = rig.view.camera(camera());
-            let wall = Cloak::on_mesh(square(&mut rig.fx).unwrap(), Mat4::from_scale(Vec3::splat(6.0)));
+            let wall =
+                Cloak::on_mesh(square(&mut rig.fx).unwrap(), Mat4::from_scale(Vec3::splat(6.0)));
             let wave = Shockwave::new(MIDDLE, 90.0).strength(1.0);
             let desc = WarmUpDesc::new(rig.view).effect(&wall).effect(&wave);
             rig.fx.warm_up(&desc).unwrap().finish().unwrap();

@@ -73,6 +73,6 @@ fn a_pipeline_that_fails_names_its_shader() {
         let mut rig = Rig::of(gpu, fx.unwrap(), image_info(RGBA8, SIZE));
         let error = rig.fx.prepare(rig.view).unwrap_err();
         assert!(matches!(error, Error::Vulkan { result: vk::Result::ERROR_UNKNOWN, .. }));
-        assert!(error.to_string().contains(" for shader `filter`"), "{error}");
+        assert!(error.to_string().contains(" for shader `shake`"), "{error}");
     });
 }

@@ -4,7 +4,7 @@ use std::{f32::consts::FRAC_PI_2, fs, rc::Rc};
 
 use ashfx::{
     Camera, Clip, Cloak, CopyMode, GlslEffect, Layer, Parameters, Place, Player, Quad, Renderer,
-    RendererDesc, Shockwave, Sprite,
+    RendererDesc, Shockwave, Sprite, WarmUpDesc,
     ash::vk::{Format, ImageUsageFlags as Usage, SampleCountFlags as Samples},
     glam::{Mat4, Vec2, Vec3, Vec4, vec2, vec3, vec4},
     scene::Scene,
@@ -369,7 +369,7 @@ fn a_wave_near_the_camera_only_grows_weaker() {
 }
 
 #[test]
-fn prepare_builds_what_fades_need() {
+fn a_warm_up_builds_what_fades_need() {
     on_gpu(|gpu| {
         let device = watched_device(gpu);
         let desc = RendererDesc::new(&gpu.instance.raw, gpu.physical.handle, &device, 1);
@@ -378,9 +378,10 @@ fn prepare_builds_what_fades_need() {
         let mut rig = Rig::of(gpu, fx, image_info(RGBA8, SIZE));
         rig.view = rig.view.camera(camera(1.0));
         let wall = wall(&mut rig);
-        let players = WHITE_SQUARES
-            .map(|kind| playing(&white_square(&mut rig, kind, ""), Place::in_world(0.1 * Vec3::Z)));
-        rig.fx.prepare(rig.view).unwrap();
+        let clips = WHITE_SQUARES.map(|kind| white_square(&mut rig, kind, ""));
+        let players = clips.each_ref().map(|clip| playing(clip, Place::in_world(0.1 * Vec3::Z)));
+        let desc = clips.iter().fold(WarmUpDesc::new(rig.view).instance(wall), WarmUpDesc::clip);
+        rig.fx.warm_up(&desc).unwrap().finish().unwrap();
         let prepared = Spy::calls(&["vkCreateGraphics"]);
         for player in &players {
             rig.draw(0.0, &[player]);

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use ashfx::{
     DepthDesc, Frame, ImageState, Manga, Renderer, RendererDesc, Shockwave, Sprite, View,
+    WarmUpDesc,
     ash::vk::{Format, ImageAspectFlags, ImageUsageFlags as Usage, SampleCountFlags},
     glam::vec2,
 };
@@ -146,7 +147,7 @@ fn a_target_on_which_nothing_reads_needs_only_to_be_an_attachment() {
 }
 
 #[test]
-fn in_every_arrangement_a_prepared_frame_creates_nothing() {
+fn in_every_arrangement_a_warmed_up_frame_creates_nothing() {
     on_gpu(|gpu| {
         for arrangement in Arrangement::all(SampleCountFlags::TYPE_1) {
             let (mut rig, others) = rig_and_others(gpu, RGBA8, RGBA8);
@@ -154,7 +155,8 @@ fn in_every_arrangement_a_prepared_frame_creates_nothing() {
             rig.draw(0.0, &[&background]);
             let (view, _) = others.register(&mut rig, arrangement);
             let view = view.viewport(rect(4, 4, 150, 90));
-            rig.fx.prepare(view).unwrap();
+            let desc = WarmUpDesc::new(view).instance(Shockwave::new(vec2(0.0, 0.0), 80.0));
+            rig.fx.warm_up(&desc).unwrap().finish().unwrap();
             let creations = || Spy::calls(&["Create", "Allocate"]);
             let prepared = creations();
             let mut frame = || OtherImages::record(&mut rig, view, 0.0, stacked_waves);

@@ -4,8 +4,8 @@ use std::{fs, rc::Rc, sync::mpsc, thread};
 
 use ashfx::{
     Blur, Brush, Camera, CanvasDesc, Clip, Cloak, DepthDesc, Effect, EffectInstance, Error, Facing,
-    ImageState, Manga, ParameterKind, Parameters, Place, Player, Rect, Renderer, Shake, Shockwave,
-    Sprite, Trail, View, ViewTransform, WarmUpDesc, Whirlpool,
+    ImageState, Manga, MeshDesc, ParameterKind, Parameters, Place, Player, Rect, Renderer, Shake,
+    Shockwave, Sprite, Trail, View, ViewTransform, WarmUpDesc, Whirlpool,
     ash::vk::{self, ImageUsageFlags as Usage},
     glam::{Mat4, UVec2, Vec2, Vec3, vec2, vec3},
     scene::Scene,
@@ -13,11 +13,13 @@ use ashfx::{
 use ashfx_host::{Gpu, Image};
 use support::{
     ImageExt, Picture, RGBA8, Rig, SIZE,
-    busy::{camera, square},
+    busy::{SQUARE_INDICES, SQUARE_UVS, camera},
     image_info, on_gpu, repository, run,
     spy::{Spy, watched_device},
     texture,
 };
+
+use crate::reactive_mask::Mask;
 
 const DEPTH: ImageState = ImageState::DEPTH_ATTACHMENT;
 const MIDDLE: Vec2 = vec2(80.0, 48.0);
@@ -66,11 +68,11 @@ impl Dice {
     }
 }
 
-fn watched_rig(gpu: &Rc<Gpu>) -> Rig {
+fn watched_rig(gpu: &Rc<Gpu>, info: vk::ImageCreateInfo<'static>) -> Rig {
     let device = watched_device(gpu);
     let desc = ashfx::RendererDesc::new(&gpu.instance.raw, gpu.physical.handle, &device, 1);
     // SAFETY: the device outlives the renderer, and each frame is waited for.
-    Rig::of(gpu, unsafe { Renderer::new(desc) }.unwrap(), image_info(RGBA8, SIZE))
+    Rig::of(gpu, unsafe { Renderer::new(desc) }.unwrap(), info)
 }
 
 /// Gives the rig's target a depth buffer that can be read, and its view a camera.
@@ -133,7 +135,7 @@ fn play_at_random(rig: &mut Rig, clips: &[&Clip], has_camera: bool, frames: u32)
 }
 
 #[test]
-fn three_stock_clips_take_at_most_30_pipelines() {
+fn three_stock_clips_take_few_pipelines() {
     on_gpu(|gpu| {
         let mut rig = Rig::new(gpu);
         let flat = rig.view;
@@ -149,15 +151,17 @@ fn three_stock_clips_take_at_most_30_pipelines() {
         let deep = counts(&mut rig.fx, rig.view);
         for ((name, flat), deep) in names.iter().zip(&flat).zip(&deep) {
             println!("{name}: {flat} flat, {deep} in 3D");
+            // On this target a blur converts colours, and has ten filters for its range of sigmas.
+            let most = if name == "frosted-panel" { 32 } else { 30 };
+            assert!(*flat > 5 && flat < deep && *deep <= most, "{name}");
         }
-        assert!(flat.iter().chain(&deep).all(|count| (5..=30).contains(count)));
     });
 }
 
 #[test]
 fn stock_clips_make_nothing_after_their_warm_up() {
     on_gpu(|gpu| {
-        let mut rig = watched_rig(gpu);
+        let mut rig = watched_rig(gpu, image_info(RGBA8, SIZE));
         let _depth = add_depth(&mut rig);
         let mut earlier = None;
         for name in stock_names() {
@@ -172,13 +176,36 @@ fn stock_clips_make_nothing_after_their_warm_up() {
 }
 
 #[test]
+fn it_covers_a_reactive_mask_and_the_blend_image() {
+    on_gpu(|gpu| {
+        let mut rig = watched_rig(gpu, image_info(RGBA8, SIZE));
+        let clips = ["explosion", "heavy-hit"].map(|name| stock_clip(&mut rig.fx, name));
+        let mask = Mask::new(&mut rig);
+        rig.view = mask.lend(rig.view);
+        let desc = clips.iter().fold(WarmUpDesc::new(rig.view), WarmUpDesc::clip);
+        rig.fx.warm_up(&desc).unwrap().finish().unwrap();
+        play_at_random(&mut rig, &clips.each_ref(), false, 12);
+
+        let hdr10 = image_info(vk::Format::A2B10G10R10_UNORM_PACK32, SIZE);
+        let mut rig = watched_rig(gpu, hdr10);
+        rig.retarget(|desc| desc.hdr10(true));
+        rig.view = rig.view.camera(camera());
+        let clip = stock_clip(&mut rig.fx, "explosion");
+        rig.fx.warm_up(&WarmUpDesc::new(rig.view).clip(&clip)).unwrap().finish().unwrap();
+        play_at_random(&mut rig, &[&clip], true, 12);
+    });
+}
+
+#[test]
 fn built_in_effects_make_nothing_after_their_warm_up() {
     on_gpu(|gpu| {
         // With the library's own depth buffer, which only some of the frames have.
-        let mut rig = watched_rig(gpu);
+        let mut rig = watched_rig(gpu, image_info(RGBA8, SIZE));
         let view = rig.view.camera(camera()).transform(ViewTransform::IDENTITY);
         let canvas = rig.fx.add_canvas(&CanvasDesc::new(UVec2::new(24, 20))).unwrap();
-        let mesh = square(&mut rig.fx).unwrap();
+        let corners = SQUARE_UVS.map(|uv| (uv - 0.5).extend(0.0));
+        let square = MeshDesc::new(&corners, &SQUARE_UVS, &SQUARE_INDICES).normals(&[Vec3::Z; 4]);
+        let mesh = rig.fx.add_mesh(&square).unwrap();
         let picture = texture(&mut rig.fx, &Picture::busy(UVec2::new(16, 8)));
         let effects: [EffectInstance; 9] = [
             Shockwave::new(MIDDLE, 80.0).into(),
@@ -229,7 +256,7 @@ fn built_in_effects_make_nothing_after_their_warm_up() {
 #[test]
 fn a_scene_makes_nothing_after_its_warm_up() {
     on_gpu(|gpu| {
-        let mut rig = watched_rig(gpu);
+        let mut rig = watched_rig(gpu, image_info(RGBA8, SIZE));
         let text = "version = 1\nsize = [160, 96]
             [[effect]]
             kind = 'trail'
@@ -278,7 +305,7 @@ fn a_warm_up_leaves_no_trace_in_the_picture() {
 #[test]
 fn it_builds_a_few_at_a_time_and_frames_count_what_is_missing() {
     on_gpu(|gpu| {
-        let mut rig = watched_rig(gpu);
+        let mut rig = watched_rig(gpu, image_info(RGBA8, SIZE));
         let wave = Shockwave::new(MIDDLE, 80.0);
         let desc = WarmUpDesc::new(rig.view).effect(&wave);
         let warm_up = rig.fx.warm_up(&desc).unwrap();
@@ -312,7 +339,8 @@ fn other_threads_build_while_the_renderer_draws() {
             }
         });
         assert_eq!(warm_up.left(), 0);
-        play_at_random(&mut rig, &[&clip], false, 8);
+        assert_eq!(rig.draw(0.05, &[&player]).built_pipelines, 0);
+        assert_eq!(rig.fx.warm_up(&WarmUpDesc::new(rig.view).clip(&clip)).unwrap().left(), 0);
     });
 }
 
@@ -320,7 +348,7 @@ fn other_threads_build_while_the_renderer_draws() {
 fn it_outlives_its_shaders_its_renderer_and_the_device() {
     let (sender, receiver) = mpsc::channel();
     on_gpu(|gpu| {
-        let mut rig = watched_rig(gpu);
+        let mut rig = watched_rig(gpu, image_info(RGBA8, SIZE));
         let clip = stock_clip(&mut rig.fx, "glitch");
         let warm_up = rig.fx.warm_up(&WarmUpDesc::new(rig.view).clip(&clip)).unwrap();
         assert!(warm_up.build(1).unwrap() > 0);

@@ -43,7 +43,7 @@ endforeach()
 
 add_executable(suite
     harness.cpp clips.cpp depth.cpp effects.cpp frames.cpp inside.cpp instances.cpp misuse.cpp
-    own_effects.cpp parts.cpp plans.cpp reactive_mask.cpp resources.cpp ${spirv})
+    own_effects.cpp parts.cpp plans.cpp reactive_mask.cpp resources.cpp warm_up.cpp ${spirv})
 # One unit, because most of the compile time goes on the headers.
 set_target_properties(suite PROPERTIES UNITY_BUILD ON)
 target_compile_definitions(suite PRIVATE REFERENCE="${reference}/")

@@ -421,6 +421,9 @@ pub struct Constants {
 }
 
 impl Constants {
+    /// The number of `is_tilted`.
+    pub const IS_TILTED: u32 = 5;
+
     /// Where each constant is.
     pub const ENTRIES: [vk::SpecializationMapEntry; 6] = [
         Self::entry(0, offset_of!(Self, linear_target)),
@@ -428,7 +431,7 @@ impl Constants {
         Self::entry(2, offset_of!(Self, premultiplied_target)),
         Self::entry(3, offset_of!(Self, float_target)),
         Self::entry(4, offset_of!(Self, hdr10_target)),
-        Self::entry(5, offset_of!(Self, is_tilted)),
+        Self::entry(Self::IS_TILTED, offset_of!(Self, is_tilted)),
     ];
 
     const fn entry(constant_id: u32, offset: usize) -> vk::SpecializationMapEntry {

@@ -11,7 +11,7 @@ use spirv::{Capability, Decoration, Op, StorageClass};
 
 use crate::{
     Stage,
-    bindings::{BLURRED, Content, LevelKind, SCREEN, SET, TABLE},
+    bindings::{BLURRED, Constants, Content, LevelKind, SCREEN, SET, TABLE},
     channels, divergence,
     indices::{self, DynamicIndex},
     module::{Form, Module, Subject, VERSION_1_3, Values, Variable, text},
@@ -167,6 +167,22 @@ impl ParsedStage {
         let blocks = self.resources.iter().filter(|it| it.is_at(binding));
         let mut reads = blocks.flat_map(|block| &block.reads);
         reads.any(|read| read.is_none_or(|offset| offsets.contains(&(offset as usize))))
+    }
+
+    /// Whether it may depend on `ashfx_is_tilted`, which every module declares.
+    pub fn may_read_tilt(&self) -> bool {
+        let module = &self.module;
+        let is_tilt = |&id: &u32| {
+            module.annotations.decoration(id, Decoration::SpecId) == Some(Constants::IS_TILTED)
+        };
+        let bodies = module.functions.values().flat_map(|function| module.body(&function.blocks));
+        // These take no truth value, and have literals that could be taken for its id.
+        let bodies = bodies.filter(|it| !matches!(it.op, Op::Line | Op::ExtInst));
+        let globals = [Op::SpecConstantOp, Op::SpecConstantComposite, Op::Variable];
+        let users = bodies.chain(globals.into_iter().flat_map(|op| module.all(op)));
+        let declared = module.all(Op::Decorate).filter_map(|it| it.operands.first().copied());
+        let ids: Vec<u32> = declared.filter(is_tilt).collect();
+        users.flat_map(|it| it.operands).any(|word| ids.contains(word))
     }
 
     /// Whether it has an alpha of its own to give. It has none if it writes alpha only as the end of

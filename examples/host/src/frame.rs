@@ -68,11 +68,13 @@ impl Frame<'_> {
         if !self.has_depth {
             self.pass(|_| ());
         }
+        self.record(self.view_in_3d(camera), draw)
+    }
+
+    /// The view of [`effects_in_3d`](Self::effects_in_3d).
+    pub fn view_in_3d(&self, camera: Camera) -> View {
         let depth = ImageState::DEPTH_ATTACHMENT;
-        self.record(
-            View::new(self.recording.image.target).camera(camera).depth_states(depth, depth),
-            draw,
-        )
+        View::new(self.recording.image.target).camera(camera).depth_states(depth, depth)
     }
 
     fn record(

@@ -5,7 +5,8 @@ use std::{path::Path, rc::Rc};
 use anyhow::{Context, Result, anyhow};
 use ash::vk;
 use ashfx::{
-    DepthDesc, Frame, ImageState, Renderer, RendererDesc, TargetDesc, TargetId, View, scene::Scene,
+    DepthDesc, Frame, ImageState, Renderer, RendererDesc, Stats, TargetDesc, TargetId, View,
+    scene::Scene,
 };
 use ashfx_host::{Gpu, Image, bytes_per_pixel, hdr10_to_srgb8, straighten, to_srgb8_with_white};
 
@@ -158,18 +159,18 @@ impl Offscreen {
         &mut self,
         commands: vk::CommandBuffer,
         exit: ImageState,
-    ) -> Result<()> {
+    ) -> Result<Stats> {
         let mut frame = self.renderer.continue_frame(self.effects_view())?;
         self.scene.draw(&mut frame)?;
         if matches!(self.recorder, Recorder::Whole) {
             // SAFETY: the caller's promise.
-            unsafe { frame.record(commands, ATTACHMENT, exit) }?;
-            return Ok(());
+            return Ok(unsafe { frame.record(commands, ATTACHMENT, exit) }?);
         }
         let mut plan = self.recorder.finish(frame, exit)?;
         self.renderer.bind_plan(&mut plan, &[])?;
         // SAFETY: the caller's promise.
-        unsafe { self.recorder.record(&self.gpu, &plan, &self.target.image, commands, exit) }
+        unsafe { self.recorder.record(&self.gpu, &plan, &self.target.image, commands, exit) }?;
+        Ok(plan.stats())
     }
 
     /// Gives the pixels of `render` straight alpha, as a PNG has.

@@ -22,6 +22,8 @@ pub const WARM_UP_FRAMES: u32 = 5;
 pub struct Figures {
     pub scene: String,
     pub times: Times,
+    /// By all the frames of its effects together, of which the first builds most.
+    pub built_pipelines: u32,
     /// The milliseconds under each label, from frames of their own, since timestamps cost time.
     pub parts: Vec<Part>,
 }
@@ -44,6 +46,7 @@ pub struct Part {
 struct Cost {
     gpu_ms: f64,
     record_us: f64,
+    built_pipelines: u32,
 }
 
 /// The simplest post-process: one whole copy, and one whole draw that samples it once.
@@ -90,11 +93,14 @@ pub fn measure(
     // The background comes first, and with `--separate` is recorded on both images.
     let effects_recording = if arguments.frame.separate { 2 } else { 1 };
     let start = planned.scene.time();
+    let mut built_pipelines = 0;
     let mut samples = Vec::new();
     let mut ms_by_label: BTreeMap<String, Vec<f64>> = BTreeMap::new();
     for index in 0..WARM_UP_FRAMES + arguments.frames {
         let time = start + f64::from(index) / 60.0;
-        let Cost { gpu_ms: frame_ms, record_us } = time_effects(&stopwatch, &mut planned, time)?;
+        let cost = time_effects(&stopwatch, &mut planned, time)?;
+        let Cost { gpu_ms: frame_ms, record_us, .. } = cost;
+        built_pipelines += cost.built_pipelines;
         let floor_ms = time_floor(&stopwatch, &mut bare, &floor)?;
         let every_draw_ms = time_effects(&stopwatch, &mut every_draw, time)?.gpu_ms;
         let once_ms = time_effects(&stopwatch, &mut once, time)?.gpu_ms;
@@ -121,21 +127,22 @@ pub fn measure(
     let mut parts: Vec<_> =
         ms_by_label.into_iter().map(|(label, frames)| Part { label, ms: median(frames) }).collect();
     parts.sort_by(|one, other| other.ms.total_cmp(&one.ms));
-    Ok(Figures { scene: path.display().to_string(), times, parts })
+    Ok(Figures { scene: path.display().to_string(), times, built_pipelines, parts })
 }
 
 fn time_effects(stopwatch: &Stopwatch, offscreen: &mut Offscreen, time: f64) -> Result<Cost> {
     offscreen.scene.set_time(time)?;
     offscreen.draw_background()?;
-    let mut record_us = 0.0;
+    let (mut record_us, mut built_pipelines) = (0.0, 0);
     let gpu_ms = stopwatch.time(|commands| {
         let start = Instant::now();
         // SAFETY: the stopwatch is recording, and submits at once.
-        unsafe { offscreen.record_effects(commands, ATTACHMENT) }?;
+        built_pipelines =
+            unsafe { offscreen.record_effects(commands, ATTACHMENT) }?.built_pipelines;
         record_us = start.elapsed().as_secs_f64() * 1e6;
         Ok(())
     })?;
-    Ok(Cost { gpu_ms, record_us })
+    Ok(Cost { gpu_ms, record_us, built_pipelines })
 }
 
 fn time_floor(stopwatch: &Stopwatch, offscreen: &mut Offscreen, floor: &Floor) -> Result<f64> {

@@ -70,6 +70,7 @@ fn row_json(device: &str, figures: &Figures) -> Value {
         "every_draw_ms": figures.times.every_draw_ms,
         "once_ms": figures.times.once_ms,
         "record_us": figures.times.record_us,
+        "built_pipelines": figures.built_pipelines,
         "parts": parts.collect::<Vec<_>>(),
     })
 }
@@ -85,7 +86,7 @@ fn table(rows: &[Figures], out: &mut impl Write) -> std::io::Result<()> {
         "{:width$}  frame ms  floor ms   x floor  every-draw ms   once ms  record us",
         "scene"
     )?;
-    for Figures { scene, times, parts } in rows {
+    for Figures { scene, times, parts, .. } in rows {
         let Times { frame_ms, floor_ms, every_draw_ms, once_ms, record_us } = times;
         let ratio = frame_ms / floor_ms;
         writeln!(
