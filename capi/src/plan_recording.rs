@@ -58,8 +58,8 @@ unsafe fn with_pass(
 /// - `commands` is for a graphics queue, and outside a render pass. For the kind `RENDER` it is primary.
 /// - Every pass is recorded, and they run once each, on one queue and in their order, or else
 ///   `ashfx_abandon_frame` is called before the next frame begins. Plans run in the order in which
-///   they were finished. Two that you held at once may be interleaved or swapped, unless they share
-///   a canvas.
+///   they were finished. Two that were both bound before either was recorded may be interleaved or
+///   swapped, unless they share a canvas or an image of yours.
 /// - Each image is in its entry state before the first pass that uses it.
 /// - No other thread ends the frame or destroys the renderer during the call.
 #[unsafe(no_mangle)]

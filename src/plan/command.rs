@@ -99,7 +99,7 @@ impl Command<'_> {
 
     /// A copy's regions, a pass's render area or a draw's bounds, from the viewport's top left.
     pub fn areas(&self) -> impl Iterator<Item = vk::Rect2D> {
-        self.areas.iter().filter(|area| !area.is_empty()).map(|area| area.to_vk(IVec2::ZERO))
+        self.areas.iter().map(|area| area.to_vk(IVec2::ZERO))
     }
 
     /// For a shader effect, or a draw with [`Reads::Inferred`](crate::Reads::Inferred), what it
@@ -181,6 +181,7 @@ impl Schedule {
             Op::Copy { regions, .. } => &self.regions[regions.clone()],
             Op::Pass(pass) => match &self.passes[*pass].role {
                 PassRole::Step { .. } => &[],
+                PassRole::Host if self.passes[*pass].area.is_empty() => &[],
                 PassRole::ScreenCopy { regions } | PassRole::DepthCopy { regions } => {
                     &self.regions[regions.clone()]
                 }

@@ -135,8 +135,11 @@ fn with_one_copy_a_shake_inside_the_pass_hides_no_effect() {
     let shake = "[[effect]]\nkind = 'shake'\n";
     let draw = |effects: &[&str], way| {
         let scene = folder.path().join("scene.toml");
-        fs::write(&scene, format!("version = 1\nsize = [64, 64]\ntime = 0.3\n{}", effects.concat()))
-            .unwrap();
+        fs::write(
+            &scene,
+            format!("version = 1\nsize = [64, 64]\ntime = 0.3\n{}", effects.concat()),
+        )
+        .unwrap();
         drawn(&scene, way, &["--copy", "once"])
     };
     let inside = draw(&[sprite, shake], "inside");

@@ -266,3 +266,17 @@ TEST(a_supplied_image_that_does_not_fit_is_refused_and_the_plan_stands) {
     const Picture picture = stage.host.finish(stage.image);
     CHECK(picture.rgba == stack_in_one_call(stage).rgba);
 }
+
+TEST(a_plan_that_builds_on_the_steps_of_a_destroyed_one_is_refused) {
+    const Instance trail(stage.fx, "trail");
+    OK(ashfx_instance_set_canvas(trail, stage.canvas({32, 32})));
+    auto brush = make(ashfx_brush_init);
+    stage.begin(0.5);
+    OK(ashfx_draw_trail_instance(stage.fx, trail, &brush, 1, nullptr));
+    std::optional<Plan> first(std::in_place, stage.fx);
+    OK(ashfx_continue_frame(stage.fx, &stage.view));
+    OK(ashfx_draw_trail_instance(stage.fx, trail, &brush, 1, nullptr));
+    const Plan second(stage.fx);
+    first.reset();
+    FAILS(ashfx_bind_plan(stage.fx, second, nullptr, 0), EARLIER_PLAN_DROPPED, "canvas steps");
+}
