@@ -3,21 +3,25 @@
 use std::rc::Rc;
 
 use ashfx::{
-    Barriers, Blur, Brush, CanvasId, Effect, Error, ImageRole, PassKind, Plan, Rect, Renderer,
-    RendererDesc, Shockwave, Sprite, Trail, TransientId, View,
+    Barriers, Blend, Blur, Brush, CanvasId, Effect, Error, ImageRole, ImageState, PassKind, Plan,
+    Rect, Renderer, RendererDesc, Shape, Shockwave, Sprite, Trail, TransientId, View,
     ash::vk::{self, ImageUsageFlags as Usage},
     glam::{UVec2, Vec2, vec2},
 };
 use ashfx_host::{Gpu, Image};
 use support::{
     ImageExt, Picture, REST, RGBA8, Rig, SIZE,
+    arrangement::versatile,
     busy::{Busy, camera},
     image, image_info, on_gpu, read, run,
     spy::{Spy, heap_allocations, watched_device, watched_instance},
     texture, upload,
 };
 
-use crate::graph::{self, States, Way};
+use crate::{
+    filtered::Filtered,
+    graph::{self, States, Way},
+};
 
 fn busy_rig(gpu: &Rc<Gpu>, fx: Renderer) -> (Rig, Busy) {
     let mut rig = Rig::of(gpu, fx, image_info(RGBA8, SIZE));
@@ -100,6 +104,38 @@ fn uploads_steps_and_timings_are_those_of_record_in_every_way() {
             assert_eq!(timings(&rig.fx), timings(&whole.fx));
         }
         assert!(timings(&rig.fx).len() > 8);
+    });
+}
+
+#[test]
+fn a_reactive_mask_and_a_blend_image_are_described_too() {
+    on_gpu(|gpu| {
+        let info = image_info(vk::Format::R16G16B16A16_SFLOAT, SIZE);
+        let mut rig =
+            Rig::of(gpu, support::renderer(gpu, 1), info.samples(vk::SampleCountFlags::TYPE_4));
+        let mask = image(gpu, image_info(vk::Format::R8_UNORM, SIZE));
+        // SAFETY: the image outlives its recordings.
+        let lent = unsafe { rig.fx.add_target(&mask.target_desc()) }.unwrap();
+        rig.view = rig.view.camera(camera()).reactive_mask(lent, ImageState::UNDEFINED, REST);
+        let background = Sprite::new(0.5 * SIZE.as_vec2(), SIZE.as_vec2());
+        let shade = Sprite::new(vec2(60.0, 40.0), Vec2::splat(30.0)).blend(Blend::Subtract);
+        let in_world = Sprite::in_world(Default::default(), Vec2::splat(3.0));
+        let effects: [&dyn Effect; 3] = [&shade, &in_world, &wave()];
+        let mut pictures = |way: Option<Way>| {
+            rig.draw(0.0, &[&background]);
+            if let Some(way) = way {
+                let plan = plan_of(&mut rig.fx, rig.view, Some(0.0), &effects);
+                assert!(plan.images().iter().any(|image| image.name() == "blend image"));
+                graph::submit(gpu, &mut rig.fx, plan, way);
+            } else {
+                rig.draw(0.0, &effects);
+            }
+            // SAFETY: the mask rests in `REST`.
+            (rig.bytes(), unsafe { mask.read(0) }.unwrap())
+        };
+        let whole = pictures(None);
+        assert!(whole.1.contains(&0) && whole.1.iter().any(|&mark| mark > 100));
+        Way::all().for_each(|way| assert!(pictures(Some(way)) == whole, "{way:?}"));
     });
 }
 
@@ -395,13 +431,19 @@ fn what_is_removed_before_binding_is_named_and_what_is_removed_after_it_is_kept(
             record(&rig, &plan).unwrap();
             assert_eq!(rig.read(), expected, "{name}");
         }
+        let own = Filtered::new(&mut rig.fx);
+        let mut plan =
+            plan_of(&mut rig.fx, rig.view, Some(0.0), &[&own.levels(Shape::Full, 0.0, 1.0)]);
+        rig.fx.remove_shader(own.level).unwrap();
+        let refused = rig.fx.bind_plan(&mut plan, &[]);
+        assert!(matches!(refused, Err(Error::PlanResourceRemoved { resource: "shader", .. })));
     });
 }
 
 #[test]
 fn an_image_that_does_not_fit_is_refused_by_name_and_another_can_be_given() {
     on_gpu(|gpu| {
-        let (mut rig, _) = busy_rig(gpu, support::renderer(gpu, 1));
+        let mut rig = Rig::of(gpu, support::renderer(gpu, 1), versatile(image_info(RGBA8, SIZE)));
         let effects: [&dyn Effect; 2] = [&wave(), &Blur::new(6.0)];
         let expected = rig.picture(&Picture::busy(SIZE), 0.0, &effects);
         let mut plan = plan_of(&mut rig.fx, rig.view, Some(0.0), &effects);
@@ -422,6 +464,7 @@ fn an_image_that_does_not_fit_is_refused_by_name_and_another_can_be_given() {
         .map(|info| Image::new(gpu, info).unwrap());
         let [narrow, bgra, multisampled, only_sampled, fitting, half_floats] =
             images.each_ref().map(|image| graph::register(&mut rig.fx, image));
+        let target = graph::register(&mut rig.fx, &rig.image);
         let mut refusal = |supplied: &[_]| rig.fx.bind_plan(&mut plan, supplied).unwrap_err();
 
         let too_small = refusal(&[(copy, narrow)]);
@@ -435,6 +478,7 @@ fn an_image_that_does_not_fit_is_refused_by_name_and_another_can_be_given() {
         assert!(matches!(refusal(&[(99, fitting)]), Error::NotTransient { index: 99, .. }));
         assert!(matches!(refusal(&[(copy, TransientId::default())]), Error::InvalidHandle { .. }));
         assert!(matches!(refusal(&[(copy, fitting); 2]), Error::SuppliedTwice { .. }));
+        assert!(matches!(refusal(&[(copy, target)]), Error::ImageInUse { other: "target", .. }));
         let shared = refusal(&[(scratch[0], half_floats), (scratch[1], half_floats)]);
         assert!(matches!(shared, Error::ImageInUse { .. }));
 
