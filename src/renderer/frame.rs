@@ -149,7 +149,7 @@ impl<'a> Frame<'a> {
             renderer;
         let mut lists: PlanLists = lock(&renderer.spare_lists).pop().unwrap_or_default();
         if let Some(backend) = backend {
-            backend.survey(resources, list, schedule, &view, &mut lists.resolved, device)?;
+            backend.gather_facts(resources, list, schedule, &view, &mut lists.resolved, device)?;
         }
         let out = &mut lists.description;
         Describer { out, progress, schedule, list, resources, view: &view, device }.run();

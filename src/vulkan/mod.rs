@@ -9,6 +9,7 @@ mod demand;
 mod desc;
 mod descriptors;
 mod factory;
+mod facts;
 mod frame_data;
 mod frames;
 mod garbage;
@@ -26,7 +27,6 @@ mod recorder;
 mod resolve;
 mod resolved;
 mod scopes;
-mod survey;
 mod textures;
 mod timing;
 mod transients;
@@ -71,7 +71,7 @@ pub(crate) struct Backend {
     frames: Frames,
     timer: Option<Timer>,
     calls: Arc<DeviceCalls>,
-    /// While a plan is surveyed: the place in its list of each texture's view.
+    /// While the facts of a plan are gathered: the place in its list of each texture's view.
     texture_places: HashMap<vk::ImageView, Option<usize>>,
     uploaded_views: Vec<vk::ImageView>,
     factory: Factory,

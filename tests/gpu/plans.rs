@@ -117,7 +117,8 @@ fn a_reactive_mask_and_a_blend_image_are_described_too() {
         // SAFETY: the image outlives its recordings.
         let lent = unsafe { rig.fx.add_target(&mask.target_desc()) }.unwrap();
         rig.view = rig.view.camera(camera()).reactive_mask(lent, ImageState::UNDEFINED, REST);
-        let background = Sprite::new(0.5 * SIZE.as_vec2(), SIZE.as_vec2());
+        let opaque = texture(&mut rig.fx, &Picture::busy(SIZE));
+        let background = Sprite::new(0.5 * SIZE.as_vec2(), SIZE.as_vec2()).sprite(opaque);
         let shade = Sprite::new(vec2(60.0, 40.0), Vec2::splat(30.0)).blend(Blend::Subtract);
         let in_world = Sprite::in_world(Default::default(), Vec2::splat(3.0));
         let effects: [&dyn Effect; 3] = [&shade, &in_world, &wave()];
@@ -135,7 +136,11 @@ fn a_reactive_mask_and_a_blend_image_are_described_too() {
         };
         let whole = pictures(None);
         assert!(whole.1.contains(&0) && whole.1.iter().any(|&mark| mark > 100));
-        Way::all().for_each(|way| assert!(pictures(Some(way)) == whole, "{way:?}"));
+        for way in [None].into_iter().chain(Way::all().map(Some)) {
+            let (picture, marks) = pictures(way);
+            assert!(picture == whole.0, "the picture, {way:?}");
+            assert!(marks == whole.1, "the mask, {way:?}");
+        }
     });
 }
 

@@ -11,7 +11,7 @@ use crate::{
 impl Backend {
     /// Fills `facts`, and gives `resolved` its uploads. A plan's passes are fixed before it is
     /// bound, so the forms of textures that it is the first to sample are made here.
-    pub fn survey(
+    pub fn gather_facts(
         &mut self,
         resources: &Resources,
         list: &DrawList,
@@ -25,7 +25,7 @@ impl Backend {
         let own_depth = schedule.transients.iter().find(|spec| spec.is_depth_buffer());
         facts.own_depth_format =
             own_depth.map(|spec| depth_format(&self.factory.context, spec)).transpose()?;
-        self.survey_canvases(list, facts);
+        self.gather_canvases(list, facts);
 
         let Self { textures, factory, texture_places: places, .. } = self;
         let sampled = schedule.draws.iter().flat_map(|planned| {
@@ -77,7 +77,7 @@ impl Backend {
         Ok(())
     }
 
-    fn survey_canvases(&self, list: &DrawList, facts: &mut DeviceFacts) {
+    fn gather_canvases(&self, list: &DrawList, facts: &mut DeviceFacts) {
         facts.canvases.clear();
         for image in list.canvas_images() {
             if facts.canvases.iter().all(|(listed, _)| *listed != image) {
