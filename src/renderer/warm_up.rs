@@ -91,6 +91,8 @@ impl Renderer {
         view: &ResolvedView,
         rehearse: impl Fn(&mut Painter<'_>) -> Result<()>,
     ) -> Result<Survey> {
+        // The images of the plans that are over are free again, and need not be made twice.
+        self.settle();
         // In an empty viewport, as that of a minimised window, effects would draw nothing.
         let view = &ResolvedView { size: view.size.max(glam::UVec2::splat(2)), ..*view };
         let list = &mut DrawList::default();
