@@ -54,6 +54,10 @@ static AshfxHostPass pass_on(const Image &image) {
 
 TEST(dynamic_rendering_with_another_attachment_draws_the_same_and_leaves_that_alone) {
     CHECK(stage.host.has_independent_blend);
+    // On UNORM, lavapipe rounds differently in a pass with other attachments.
+    stage.image = stage.host.create_image(VK_FORMAT_R8G8B8A8_SRGB, {320, 180}, stage.image.usage);
+    auto desc = stage.target_desc();
+    OK(ashfx_add_target(stage.fx, &desc, &stage.view.target));
     const Image other = stage.host.create_image(stage.image.format, {320, 180}, stage.image.usage);
     const VkFormat formats[] = {other.format, stage.image.format};
     auto pass = make(ashfx_host_pass_init);
@@ -75,7 +79,6 @@ TEST(dynamic_rendering_with_another_attachment_draws_the_same_and_leaves_that_al
     const Picture picture = finish_inside(stage, begin, [&] { stage.host.end_pass(); });
     CHECK(picture.rgba == wave_outside(stage).rgba);
 
-    auto desc = stage.target_desc();
     desc.image = other.image;
     OK(ashfx_add_target(stage.fx, &desc, &stage.view.target));
     stage.image = other;
