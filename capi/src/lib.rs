@@ -17,6 +17,7 @@ mod checked_renderer;
 mod error;
 #[macro_use]
 mod growable;
+mod held_plan;
 mod loaded_clip;
 mod loader;
 mod log;

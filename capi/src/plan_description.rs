@@ -8,7 +8,7 @@ use crate::{
     boundary::output,
     error::{AshfxResult, Failure, Outcome},
     growable::write,
-    plans::{AshfxPlan, with_plan},
+    held_plan::{AshfxPlan, with_plan},
     values::{AshfxImageState, AshfxImageUse, AshfxTextureId},
 };
 

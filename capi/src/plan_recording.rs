@@ -6,7 +6,7 @@ use bytemuck::CheckedBitPattern;
 use crate::{
     boundary::{choice, handle},
     error::{AshfxResult, Failure, Outcome},
-    plans::{AshfxPlan, with_plan},
+    held_plan::{AshfxPlan, with_plan},
 };
 
 /// Who places the barriers between the passes of a plan. It is the same for all of them.

@@ -1,94 +1,15 @@
 //! Finishing a frame into a plan, giving that its images, and destroying it.
 
-use std::{
-    ops::Range,
-    sync::{Arc, Mutex, PoisonError, Weak},
-};
-
-use ashfx::{Plan, TransientDesc, TransientId, ash::vk};
+use ashfx::{TransientDesc, TransientId, ash::vk};
 
 use crate::{
-    boundary::{array, exclusive, guard, handle, output, shared},
-    error::{AshfxResult, Failure, Outcome},
+    boundary::{array, exclusive, guard, handle, output},
+    error::AshfxResult,
     growable::{init, read},
+    held_plan::AshfxPlan,
     renderer::{AshfxRenderer, enter},
-    values::{AshfxImageState, AshfxImageUse, AshfxTransientId},
+    values::{AshfxImageState, AshfxTransientId},
 };
-
-/// The passes of one recording, from `ashfx_finish`. Calls that take it as `const` do not use its
-/// renderer, and any number of threads may make them at once.
-#[derive(Default)]
-pub struct AshfxPlan {
-    /// `None` while it is spare.
-    plan: Option<Plan>,
-    /// Those of all passes, as C has them.
-    uses: Vec<AshfxImageUse>,
-    uses_of_pass: Vec<Range<usize>>,
-    /// The names of the images, each with a NUL.
-    names: Vec<u8>,
-    name_of_image: Vec<usize>,
-    home: Weak<SparePlans>,
-}
-
-/// Destroyed plans, whose memory the renderer uses again. Any thread may add one.
-pub(crate) type SparePlans = Mutex<Vec<Box<AshfxPlan>>>;
-
-impl AshfxPlan {
-    fn new(plan: Plan, home: &Arc<SparePlans>) -> Box<Self> {
-        let mut held =
-            home.lock().unwrap_or_else(PoisonError::into_inner).pop().unwrap_or_default();
-        held.uses.clear();
-        held.uses_of_pass.clear();
-        for pass in plan.passes() {
-            let first = held.uses.len();
-            held.uses.extend(pass.uses().iter().map(AshfxImageUse::from));
-            held.uses_of_pass.push(first..held.uses.len());
-        }
-        held.names.clear();
-        held.name_of_image.clear();
-        for image in plan.images() {
-            held.name_of_image.push(held.names.len());
-            held.names.extend(image.name().bytes().chain([0]));
-        }
-        held.plan = Some(plan);
-        held.home = Arc::downgrade(home);
-        held
-    }
-
-    pub(crate) fn get(&self) -> Outcome<&Plan> {
-        self.plan.as_ref().ok_or_else(destroyed)
-    }
-
-    /// `pass` is one of the plan's.
-    pub(crate) fn uses(&self, pass: usize) -> &[AshfxImageUse] {
-        &self.uses[self.uses_of_pass[pass].clone()]
-    }
-
-    /// `image` is one of the plan's.
-    pub(crate) fn image_name(&self, image: usize) -> *const std::ffi::c_char {
-        self.names[self.name_of_image[image]..].as_ptr().cast()
-    }
-}
-
-fn destroyed() -> Failure {
-    Failure::new(AshfxResult::InvalidHandle, "the plan was destroyed")
-}
-
-/// Runs the body of the entry point `call` on a plan, which other threads may be using too.
-///
-/// # Safety
-///
-/// `plan` is null, or is alive and is not being bound or destroyed.
-pub(crate) unsafe fn with_plan(
-    call: &str,
-    plan: *const AshfxPlan,
-    body: impl FnOnce(&AshfxPlan) -> Outcome,
-) -> AshfxResult {
-    const fn is_shareable<T: Send + Sync>() {}
-    is_shareable::<AshfxPlan>();
-    // SAFETY: the caller's promise.
-    guard(call, || body(unsafe { shared(plan, "plan") }?))
-}
 
 /// The top mip level of a 2D image of yours, which can serve as a transient of any plan.
 #[derive(Clone, Copy, Default)]
@@ -151,7 +72,7 @@ pub unsafe extern "C" fn ashfx_bind_plan(
     // SAFETY: the caller's promises.
     unsafe {
         enter("ashfx_bind_plan", renderer, |state| {
-            let plan = exclusive(plan, "plan")?.plan.as_mut().ok_or_else(destroyed)?;
+            let plan = exclusive(plan, "plan")?.get_mut()?;
             let given = array(supplied, count as usize, "supplied")?.iter().enumerate();
             let given = given.filter(|&(_, &id)| id != 0);
             state.supplied.clear();
@@ -173,11 +94,8 @@ pub unsafe extern "C" fn ashfx_bind_plan(
 pub unsafe extern "C" fn ashfx_plan_destroy(plan: *mut AshfxPlan) -> AshfxResult {
     // SAFETY: the caller's promises, and it came from a box.
     guard("ashfx_plan_destroy", || unsafe {
-        drop(exclusive(plan, "plan")?.plan.take().ok_or_else(destroyed)?);
-        let spare = Box::from_raw(plan);
-        if let Some(home) = spare.home.upgrade() {
-            home.lock().unwrap_or_else(PoisonError::into_inner).push(spare);
-        }
+        exclusive(plan, "plan")?.get()?;
+        Box::from_raw(plan).release();
         Ok(())
     })
 }

@@ -6,7 +6,7 @@ use ashfx::{Renderer, Sighting, Stats, TransientId};
 
 use crate::{
     brushes::BrushReader, checked_renderer::CheckedRenderer, draw::DrawReader,
-    loaded_clip::AshfxClip, log::Log, plans::SparePlans,
+    held_plan::SparePlans, loaded_clip::AshfxClip, log::Log,
 };
 
 pub(crate) struct State {
