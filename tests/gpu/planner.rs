@@ -268,8 +268,8 @@ fn compare_on_crowded_scenes(
                     draw_all(&mut frame);
                     let attachment = ImageState::COLOR_ATTACHMENT;
                     let plan = frame.finish(attachment, attachment).unwrap();
-                    // SAFETY: `run` is recording, and the target is in the state `from`.
                     let change = |from, to| {
+                        // SAFETY: `run` is recording, and the image is in the state `from`.
                         run(gpu, |it| unsafe { rig.image.transition(it, COLOR, from, to) })
                     };
                     change(REST, attachment);
