@@ -10,7 +10,7 @@ use ashfx_host::{Gpu, Messages};
 use indicatif::{ProgressBar, ProgressFinish};
 use serde_json::{Value, json};
 
-use self::measure::{Figures, Part, Times, WARM_UP_FRAMES, measure};
+use self::measure::{BaselineTimes, Figures, Part, WARM_UP_FRAMES, measure};
 use crate::{
     capture::Capture,
     options::{DeviceOptions, FrameOptions},
@@ -27,6 +27,9 @@ pub struct Arguments {
     /// How many frames to take the medians of
     #[arg(long, value_name = "N", default_value_t = 41, value_parser = clap::value_parser!(u32).range(1..=100_000))]
     frames: u32,
+    /// Time only the frame and its recording, without the baselines and the parts
+    #[arg(long)]
+    frame_only: bool,
     #[command(flatten)]
     frame: FrameOptions,
     #[command(flatten)]
@@ -57,42 +60,43 @@ pub fn run(
         return Ok(writeln!(out, "{rows:#}")?);
     }
     writeln!(out, "{device}; medians of {} frames\n", arguments.frames)?;
-    Ok(table(&rows, out)?)
+    Ok(table(&rows, arguments.frame_only, out)?)
 }
 
 fn row_json(device: &str, figures: &Figures) -> Value {
-    let parts = figures.parts.iter().map(|Part { label, ms }| json!({ "label": label, "ms": ms }));
-    json!({
+    let mut row = json!({
         "scene": figures.scene,
         "device": device,
-        "frame_ms": figures.times.frame_ms,
-        "floor_ms": figures.times.floor_ms,
-        "every_draw_ms": figures.times.every_draw_ms,
-        "once_ms": figures.times.once_ms,
-        "record_us": figures.times.record_us,
+        "frame_ms": figures.frame_ms,
+        "record_us": figures.record_us,
         "built_pipelines": figures.built_pipelines,
-        "parts": parts.collect::<Vec<_>>(),
-    })
+    });
+    if let Some(BaselineTimes { floor_ms, every_draw_ms, once_ms }) = figures.baselines {
+        let part = |Part { label, ms }: &Part| json!({ "label": label, "ms": ms });
+        row["floor_ms"] = floor_ms.into();
+        row["every_draw_ms"] = every_draw_ms.into();
+        row["once_ms"] = once_ms.into();
+        row["parts"] = figures.parts.iter().map(part).collect();
+    }
+    row
 }
 
-fn table(rows: &[Figures], out: &mut impl Write) -> std::io::Result<()> {
+fn table(rows: &[Figures], is_frame_only: bool, out: &mut impl Write) -> std::io::Result<()> {
     /// A longer label pushes its own figure along, and not the whole table.
     const WIDEST_LABEL: usize = 64;
     let labels = rows.iter().flat_map(|row| &row.parts).map(|part| part_heading(&part.label));
     let width = labels.map(|label| label.chars().count().min(WIDEST_LABEL)).fold(24, usize::max);
     let width = rows.iter().map(|row| row.scene.chars().count()).fold(width, usize::max);
-    writeln!(
-        out,
-        "{:width$}  frame ms  floor ms   x floor  every-draw ms   once ms  record us",
-        "scene"
-    )?;
-    for Figures { scene, times, parts, .. } in rows {
-        let Times { frame_ms, floor_ms, every_draw_ms, once_ms, record_us } = times;
-        let ratio = frame_ms / floor_ms;
-        writeln!(
-            out,
-            "{scene:width$} {frame_ms:9.3} {floor_ms:9.3} {ratio:9.3} {every_draw_ms:14.3} {once_ms:9.3} {record_us:10.1}"
-        )?;
+    let baselines =
+        if is_frame_only { "" } else { "  floor ms   x floor  every-draw ms   once ms" };
+    writeln!(out, "{:width$}  frame ms{baselines}  record us", "scene")?;
+    for Figures { scene, frame_ms, record_us, baselines, parts, .. } in rows {
+        write!(out, "{scene:width$} {frame_ms:9.3}")?;
+        if let Some(BaselineTimes { floor_ms, every_draw_ms, once_ms }) = baselines {
+            let ratio = frame_ms / floor_ms;
+            write!(out, " {floor_ms:9.3} {ratio:9.3} {every_draw_ms:14.3} {once_ms:9.3}")?;
+        }
+        writeln!(out, " {record_us:10.1}")?;
         let total: f64 = parts.iter().map(|part| part.ms).sum();
         for Part { label, ms } in parts.iter().filter(|_| total > 0.0) {
             writeln!(out, "{:width$} {:8.0}%", part_heading(label), 100.0 * ms / total)?;
