@@ -26,23 +26,33 @@ layout(push_constant) uniform Filter {
 
 vec2 inside(vec2 place) { return min(max(place, push.least), push.most); }
 
+// `ashfx_decode` from 0 to 1, within 0.000015 of an encoded value. It takes no logarithm or power.
+vec3 decode_unorm(vec3 x) {
+    vec3 curve = 0.00087291 + x * (0.03444817 + x * (0.49881848 + x * (0.76814326
+        + x * (-0.53196169 + x * (0.31321775 - x * 0.08353889)))));
+    return mix(curve, x * (1.0 / 12.92), lessThanEqual(x, vec3(0.04045)));
+}
+
 // A sampler would mix texels before they are decoded, so they are read one by one.
 vec4 light_at(vec2 texel) {
-    return to_light(textureLod(sampler2D(ashfx_screen_copy, ashfx_pixel_nearest_sampler), inside(texel), 0.0));
+    vec4 stored = textureLod(sampler2D(ashfx_screen_copy, ashfx_pixel_nearest_sampler), inside(texel), 0.0);
+    if (ashfx_hdr10_target || ashfx_float_target) return to_light(stored);
+    float cover = cover_of(stored);
+    return vec4(decode_unorm(stored.rgb / cover) * cover, stored.a);
 }
 
-// Two texels along a row, or four with the weights of a tent.
-vec4 light_across(vec2 place) {
-    vec4 inner = light_at(place - vec2(0.5, 0.0)) + light_at(place + vec2(0.5, 0.0));
-    if (KERNEL == BILINEAR) return 0.5 * inner;
-    return 0.375 * inner + 0.125 * (light_at(place - vec2(1.5, 0.0)) + light_at(place + vec2(1.5, 0.0)));
+// The sum of the four texels at the corners of a square.
+vec4 corners(vec2 center, float half_side) {
+    vec2 across = vec2(half_side, -half_side);
+    return light_at(center - half_side) + light_at(center + across)
+        + light_at(center - across) + light_at(center + half_side);
 }
 
-// The same for a square of them, about the corner of a texel.
+// About the corner of a texel. The tent's two diagonals alone weigh its rows and its columns by
+// 1, 3, 3, 1, and leave each texel's light centred on it, in half the reads.
 vec4 halved_light(vec2 place) {
-    vec4 inner = light_across(place - vec2(0.0, 0.5)) + light_across(place + vec2(0.0, 0.5));
-    if (KERNEL == BILINEAR) return 0.5 * inner;
-    return 0.375 * inner + 0.125 * (light_across(place - vec2(0.0, 1.5)) + light_across(place + vec2(0.0, 1.5)));
+    if (KERNEL == BILINEAR) return 0.25 * corners(place, 0.5);
+    return 0.1875 * corners(place, 0.5) + 0.0625 * corners(place, 1.5);
 }
 
 vec4 tap(vec2 place) {
@@ -75,5 +85,5 @@ void main() {
     }
     if (IS_FROM_LIGHT) sum = from_light(sum);
     // One pixel that is not finite would otherwise spread through every later pass.
-    ashfx_color = ashfx_finite(sum);
+    ashfx_color = ashfx_float_target ? ashfx_finite(sum) : sum;
 }
