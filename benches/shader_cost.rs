@@ -10,12 +10,16 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 /// Each fragment stage, its vertex stage, and what its variants are for, from variant 0 on.
 const SHADERS: &[(&str, &str, &[&str])] = &[
     ("floor", "quad", &[""]),
-    ("sprite", "quad", &["", "cell", "any texture"]),
+    ("sprite", "quad", &["", "cell", "squashed", "any cell", "any texture"]),
     ("shockwave", "quad", SHOCKWAVES),
     ("shockwave_blended", "quad", SHOCKWAVES),
-    ("cloak_intact", "quad", &["", "cell", "any texture", "glow"]),
+    (
+        "cloak_intact",
+        "quad",
+        &["squashed", "any cell", "any texture", "any texture, glow", "squashed, glow", "", "cell"],
+    ),
     ("cloak", "mesh", CLOAKS),
-    ("cloak_shimmer", "mesh_surface", &["", "depth"]),
+    ("cloak_shimmer", "mesh_surface", &["any texture", "any texture, depth", "", "depth"]),
     ("manga", "quad", &["", "turned", "pen"]),
     ("whirlpool", "whirlpool", &["open water", "funnel"]),
     ("whirlpool_shaded", "whirlpool", &[""]),
@@ -28,14 +32,24 @@ const SHADERS: &[(&str, &str, &[&str])] = &[
 const SHOCKWAVES: &[&str] =
     &["", "mask", "depth", "mask, depth", "rim", "mask, rim", "depth, rim", "mask, depth, rim"];
 const CLOAKS: &[&str] = &[
-    "",
-    "cell",
+    "squashed",
+    "squashed, depth",
+    "any cell",
+    "any cell, depth",
     "any texture",
-    "glow",
-    "depth",
-    "cell, depth",
     "any texture, depth",
+    "any texture, glow",
+    "any texture, glow, depth",
+    "squashed, glow",
+    "squashed, glow, depth",
+    "",
+    "depth",
+    "cell",
+    "cell, depth",
+    "glow",
     "glow, depth",
+    "cell, glow",
+    "cell, glow, depth",
 ];
 
 fn main() -> Result<()> {

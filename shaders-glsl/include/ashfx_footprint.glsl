@@ -8,6 +8,8 @@
 
 // There are at most 2^6 taps along the long axis, and 2^3 along the short one.
 const vec2 ASHFX_MOST_DOUBLINGS_ = vec2(6.0, 3.0);
+// More than any texture has.
+const int ASHFX_MOST_LEVELS_ = 32;
 // A footprint that is only this little too long, in doublings, gets no more taps.
 const float ASHFX_SLACK_ = 0.03;
 
@@ -41,9 +43,9 @@ float ashfx_level_in_cell_(float wanted, vec2 size) {
 }
 
 // `uv` is a place in the cell, or in the whole of a texture that has no cell.
-AshfxFootprint_ ashfx_footprint_(vec2 uv, vec2 size, int levels) {
+AshfxFootprint_ ashfx_footprint_(vec2 uv, vec2 size, int levels, bool has_cell) {
     uv = mix(uv, 1.0 - uv, ashfx_draw.flips);
-    vec4 part = ashfx_has_cell_() ? ashfx_draw.cell : vec4(0.0, 0.0, size);
+    vec4 part = has_cell ? ashfx_draw.cell : vec4(0.0, 0.0, size);
     vec2 across = dFdx(uv) * part.zw;
     vec2 down = dFdy(uv) * part.zw;
 
@@ -67,7 +69,7 @@ AshfxFootprint_ ashfx_footprint_(vec2 uv, vec2 size, int levels) {
     vec2 wanted = 0.5 * log2(max(vec2(long_squared, area * area / max(long_squared, 1e-9)), 1.0));
 
     float level = min(max(wanted.y, wanted.x - ASHFX_MOST_DOUBLINGS_.x), float(levels - 1));
-    if (ashfx_has_cell_()) level = ashfx_level_in_cell_(level, size);
+    if (has_cell) level = ashfx_level_in_cell_(level, size);
     vec2 beyond = max(wanted - level, 0.0);
     // The clamp is on integers, so that a NaN cannot make the loop long.
     ivec2 doublings = clamp(ivec2(ceil(beyond - ASHFX_SLACK_)), ivec2(0), ivec2(ASHFX_MOST_DOUBLINGS_));

@@ -47,6 +47,15 @@ layout(set = 0, binding = 10) uniform AshfxDraw {
     float near_fade;
     uint empty_slots;
     vec2 first_texture_size;
+    // An `AshfxCellTaps_`, member by member: a struct would have to start at a multiple of 16 bytes.
+    vec2 tap_scale_;
+    vec2 tap_origin_;
+    vec2 tap_least_;
+    vec2 tap_most_;
+    vec2 tap_spread_;
+    vec2 tap_coarser_inset_;
+    float tap_level_;
+    float tap_coarser_share_;
 } ashfx_draw;
 
 // Whether the target gives and takes linear light (sRGB and float formats).

@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec4};
 
 use crate::{
-    draw::{Art, Painter},
+    draw::{Art, CellFootprint, Painter, aligned_level},
     error::{Error, Result},
     geometry::Rect,
     resources::TextureInfo,
@@ -15,13 +15,17 @@ pub(super) enum Sampled {
     /// One sample, for a whole picture that is premultiplied and in the values that the target
     /// filters, and that shrinks alike along both axes.
     Even,
-    /// Such a picture, but a cell of it, or one that may be squashed.
+    /// A cell of such a picture, in up to four samples that the painter places.
+    Cell,
+    /// The whole of an uploaded picture that is squashed or in perspective. Each pixel finds its samples.
+    Squashed,
+    /// The same for any cell, and for a view of the host's, which may lack mip levels.
     Footprint,
     AnyTexture,
 }
 
 impl Sampled {
-    pub const COUNT: u32 = 3;
+    pub const COUNT: u32 = 5;
 }
 
 /// A texture, and the parameters that say how it is shown.
@@ -57,11 +61,30 @@ impl Picture {
         if !is_like_target || !self.texture.is_premultiplied {
             return Sampled::AnyTexture;
         }
-        let is_even = self.texture.size.zip(pixels).is_some_and(|(texels, pixels)| {
+        let Some(texels) = self.texture.size else { return Sampled::Footprint };
+        let shrinks_evenly = |pixels: Vec2| {
             let shrink = (texels.as_vec2() / pixels).max(Vec2::ONE);
             shrink.max_element() <= NEARLY_EVEN * shrink.min_element()
-        });
-        if is_even && self.cell.is_none() { Sampled::Even } else { Sampled::Footprint }
+        };
+        let takes_few_taps =
+            |cell| pixels.is_some_and(|it| CellFootprint::new(cell, texels, it).takes_few_taps());
+        match self.cell {
+            None if pixels.is_some_and(shrinks_evenly) => Sampled::Even,
+            None if self.texture.has_color_forms => Sampled::Squashed,
+            Some(cell) if self.texture.has_color_forms && takes_few_taps(cell) => Sampled::Cell,
+            _ => Sampled::Footprint,
+        }
+    }
+
+    /// The coarsest mip level whose texels are no longer than `length`, which is a share of each of
+    /// the picture's sides, and take in nothing from beyond its cell.
+    pub fn level_within(&self, length: Vec2) -> u32 {
+        let Some(size) = self.texture.size.filter(|_| self.texture.has_color_forms) else {
+            return 0;
+        };
+        let texels = length * self.cell.map_or(size.as_vec2(), |cell| cell.size());
+        let level = (texels.min_element() as u32).max(1).ilog2();
+        self.cell.map_or(level, |cell| level.min(aligned_level(cell, size)))
     }
 
     /// The part of a quad, `pixels` in size, where it may show. In perspective it has no one size.

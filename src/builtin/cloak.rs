@@ -3,10 +3,12 @@
 use ashfx_shader::Blend;
 use glam::{Mat2, Mat4, Vec2, Vec3, Vec4};
 
-use super::art::{Picture, Sampled};
+use super::art::Picture;
+use super::cloak_look::Look;
 use super::cloak_pace::{even_threshold, threshold};
 use super::support::{add_shader, phase, screen_unit, texture_info};
 use crate::{
+    color::decode,
     draw::{Cull, Draw, Effect, Painter, Reads, Shape},
     easing::ease,
     effect::{
@@ -144,6 +146,8 @@ push_block! {
         edge_width: f32,
         tint: Vec3,
         threshold: f32,
+        edge_light: Vec3,
+        shimmer_level: f32,
         distortion_tiling: Vec2,
         distortion_scroll: Vec2,
         ramp_min: Vec2,
@@ -169,20 +173,17 @@ impl Push {
     }
 }
 
-/// The variant with a soft edge or a shimmer. Those before it are the ways to sample the sprite.
-const GLOWS: u32 = Sampled::COUNT;
-
-/// Added to the variant, where what is in front must stay out of the refraction.
-const DEPTH_GUARD: u32 = GLOWS + 1;
-
 /// A sprite's widest shimmer, as a share of its shorter side.
 const WIDEST_SHIMMER: f32 = 0.2;
+
+/// The longest that a texel may be where the shimmer looks for the silhouette, as a share of its reach.
+const SHIMMER_TEXEL: f32 = 0.6;
 
 #[derive(Clone, Copy)]
 pub struct Shaders {
     flat: ShaderPair,
     mesh: ShaderPair,
-    /// It reads normals. Its variant 1 keeps what is in front out of the refraction.
+    /// It reads normals.
     shimmering_mesh: ShaderId,
 }
 
@@ -206,21 +207,23 @@ impl Definition for Cloak {
     fn load(loader: &mut Loader<'_>) -> Result<Shaders> {
         let desc = |code| {
             let desc = ShaderDesc::new("cloak", code).push_size(size_of::<Push>());
-            desc.blend(Blend::Over).variants(GLOWS + 1)
+            desc.blend(Blend::Over)
         };
         let intact = desc(spirv!("cloak_intact.frag"));
         let see_through = desc(spirv!("cloak.frag")).premultiplied_blend(Blend::Replace);
-        let see_through = see_through.variants(2 * DEPTH_GUARD);
         let flat = ShaderPair {
-            intact: add_shader(loader, intact),
-            see_through: add_shader(loader, see_through),
+            intact: add_shader(loader, intact.variants(Look::COUNT_INTACT)),
+            see_through: add_shader(loader, see_through.variants(2 * Look::COUNT)),
         };
         let mesh = ShaderPair {
-            intact: add_shader(loader, intact.for_meshes()),
-            see_through: add_shader(loader, see_through.for_meshes()),
+            intact: add_shader(loader, intact.variants(Look::COUNT_ON_MESH).for_meshes()),
+            see_through: add_shader(
+                loader,
+                see_through.variants(2 * Look::COUNT_ON_MESH).for_meshes(),
+            ),
         };
         let shimmering = desc(spirv!("cloak_shimmer.frag")).premultiplied_blend(Blend::Replace);
-        let shimmering_mesh = add_shader(loader, shimmering.variants(2).for_meshes());
+        let shimmering_mesh = add_shader(loader, shimmering.variants(4).for_meshes());
         Ok(Shaders { flat, mesh, shimmering_mesh })
     }
 
@@ -280,7 +283,19 @@ impl Effect for Cloak {
                     / self.size.max(Vec2::splat(1e-9))
             }
         };
+        let picture = Picture {
+            texture: sprite_info,
+            cell: self.cell,
+            flip_x: self.flip_x,
+            flip_y: self.flip_y,
+            modulate: self.modulate,
+        };
+        picture.check_cell()?;
+        let (is_soft, shimmers) = (self.edge_glow > 0.0, self.shimmer > 0.0);
+        let glows = is_soft || shimmers;
         let push = Push {
+            edge_light: if glows { decode(self.edge_color) } else { Vec3::ZERO },
+            shimmer_level: picture.level_within(SHIMMER_TEXEL * shimmer_reach) as f32,
             bend_x: bend_axes.x_axis,
             bend_y: -bend_axes.y_axis,
             edge_color: painter.target_color(self.edge_color),
@@ -309,14 +324,6 @@ impl Effect for Cloak {
             push.reads_from(push.ramp_min)
         };
 
-        let picture = Picture {
-            texture: sprite_info,
-            cell: self.cell,
-            flip_x: self.flip_x,
-            flip_y: self.flip_y,
-            modulate: self.modulate,
-        };
-        picture.check_cell()?;
         if is_intact && self.refraction_only {
             return Ok(());
         }
@@ -338,23 +345,21 @@ impl Effect for Cloak {
             let draw = Draw::new(shader, shape).push(&push).art(&art).in_pixels().cull(cull);
             draw.texture(0, sprite).texture(1, dissolve).texture(2, distortion)
         };
-        let look = match self.edge_glow > 0.0 {
-            true => GLOWS,
-            false => picture.sampled(painter, pixels) as u32,
-        };
+        let sampled = picture.sampled(painter, pixels);
         if !is_intact {
-            let guard = if guards_depth { DEPTH_GUARD } else { 0 };
-            let dissolved = match (self.shimmer > 0.0, self.mesh) {
-                (true, Some(_)) => draw(shaders.shimmering_mesh).variant(guards_depth.into()),
-                (true, None) => draw(pair.see_through).variant(GLOWS + guard),
-                (false, _) => draw(pair.see_through).variant(look + guard),
+            let look = Look::new(sampled, glows);
+            let dissolved = if shimmers && self.mesh.is_some() {
+                draw(shaders.shimmering_mesh).variant(look.shimmering_mesh_variant(guards_depth))
+            } else {
+                draw(pair.see_through).variant(look.see_through_variant(guards_depth))
             };
             let dissolved = dissolved.depth_write(false).back_faces_first();
             painter.draw(dissolved.reads(reads).reads_depth(guards_depth))?;
         }
         // It comes second, so that the dissolved part does not refract it.
         if is_intact || is_split {
-            painter.draw(draw(pair.intact).variant(look).depth_write(self.depth_write))?;
+            let look = Look::intact(sampled, is_soft);
+            painter.draw(draw(pair.intact).variant(look as u32).depth_write(self.depth_write))?;
         }
         Ok(())
     }

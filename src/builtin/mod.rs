@@ -6,6 +6,7 @@ mod support;
 mod art;
 mod blur;
 mod cloak;
+mod cloak_look;
 mod cloak_pace;
 mod manga;
 mod manga_marks;

@@ -3,13 +3,13 @@
 use std::ops::Range;
 
 use ashfx_shader::bindings::{
-    BLURRED_SLOT, DrawBlock, FadeBlock, FadedDrawBlock, LEVELS_SLOT, TiltedDrawBlock,
+    BLURRED_SLOT, CellTaps, DrawBlock, FadeBlock, FadedDrawBlock, LEVELS_SLOT, TiltedDrawBlock,
 };
 use glam::{Mat4, UVec2, Vec2, Vec4};
 
 use super::{
-    Art, Draw, DrawRecord, Fading, Handle, InputImage, Painter, Raster, Shape, Step, flat::Placed,
-    inputs::Input, reads,
+    Art, CellFootprint, Draw, DrawRecord, Fading, Handle, InputImage, Painter, Raster, Shape, Step,
+    flat::Placed, inputs::Input, reads,
 };
 use crate::{
     error::{Result, check_count},
@@ -59,7 +59,8 @@ impl Painter<'_> {
         if reads_filtered {
             self.add_filter_inputs(draw, shader);
         }
-        let quad_size = if reads_quad_size { placed.quad_size } else { Vec2::ZERO };
+        let has_cell = draw.art.is_some_and(|art| art.cell.is_some());
+        let quad_size = if reads_quad_size || has_cell { placed.quad_size } else { Vec2::ZERO };
         let block = match placed.tilt {
             // It gets its block from `add_fade`.
             _ if raster.fading != Fading::Off => 0,
@@ -135,7 +136,7 @@ impl Painter<'_> {
             near_fade: draw.near_share,
             empty_slots: u32::MAX,
             first_texture_size: Vec2::ONE,
-            padding: [0; _],
+            cell_taps: CellTaps::default(),
             quad_size,
         };
         for &Input { slot, image } in &self.list.inputs[first_input as usize..] {
@@ -151,6 +152,9 @@ impl Painter<'_> {
                 // The size of a lent view is not known, so it is taken to be drawn texel for pixel.
                 block.first_texture_size =
                     texture.size.map_or(quad_size.max(Vec2::ONE), |size| size.as_vec2());
+                if let Some((cell, sheet)) = art.cell.zip(texture.size).filter(|_| is_flat) {
+                    block.cell_taps = CellFootprint::new(cell, sheet, quad_size).taps();
+                }
             }
             block.linear_slots |=
                 bit_if(texture.is_linear_on(surface.encoding(self.view.encoding)));

@@ -3,6 +3,7 @@
 mod art;
 mod billboard;
 mod blur;
+mod cell_taps;
 mod checks;
 mod draw_call;
 mod faced;
@@ -44,6 +45,7 @@ mod view;
 
 pub use art::Art;
 pub use billboard::Billboard;
+pub(crate) use cell_taps::{CellFootprint, aligned_level};
 pub use draw_call::Draw;
 pub use faced::Faced;
 pub use facing::Facing;

@@ -169,6 +169,26 @@ fn a_shimmer_keeps_to_the_silhouette_of_what_has_dissolved() {
 }
 
 #[test]
+fn a_cell_shimmers_as_a_texture_of_its_own_whatever_is_beside_it() {
+    on_gpu(|gpu| {
+        let mut rig = Rig::new(gpu);
+        let (solid, clear) = ([0, 0, 0, 255], [0; 4]);
+        let notched = |x: u32, y: u32| if x > 40 && y > 24 { clear } else { solid };
+        let cloak = Cloak::new(MIDDLE, Vec2::splat(64.0)).progress(1.0).flip_x(true);
+        let cloak = cloak.shimmer(1.0).shimmer_width(1.0);
+        let alone = texture(&mut rig.fx, &Picture::new(UVec2::splat(64), notched));
+        let expected = rig.picture(&grey(0), 0.0, &[&cloak.sprite(alone)]);
+        assert!(expected.differences(&grey(0), 20) > 500);
+        for beside in [solid, clear] {
+            let texel = |x, y| if x / 64 == 1 { notched(x - 64, y) } else { beside };
+            let sheet = texture(&mut rig.fx, &Picture::new(UVec2::new(192, 64), texel));
+            let cell = cloak.sprite(sheet).cell(Rect::new(64.0, 0.0, 64.0, 64.0));
+            assert_eq!(rig.picture(&grey(0), 0.0, &[&cell]).differences(&expected, 4), 0);
+        }
+    });
+}
+
+#[test]
 fn only_a_shimmer_needs_a_mesh_s_normals() {
     on_gpu(|gpu| {
         let mut rig = Rig::new(gpu);

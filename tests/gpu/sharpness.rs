@@ -169,6 +169,31 @@ fn a_small_cell_is_as_sharp_as_a_texture_of_its_own() {
 }
 
 #[test]
+fn a_cell_in_few_taps_is_what_each_pixel_would_work_out() {
+    on_gpu(|gpu| {
+        let mut rig = Rig::new(gpu);
+        let mut showers = Showers::new(&mut rig);
+        let sheet = texture(&mut rig.fx, &Picture::busy(UVec2::new(128, 64)));
+        let cells = [
+            Rect::new(32.0, 16.0, 32.0, 48.0),
+            Rect::new(26.0, 6.0, 34.0, 42.0),
+            Rect::new(25.0, 3.0, 37.0, 45.0),
+            Rect::new(24.5, 3.25, 36.0, 40.5),
+        ];
+        let even = [1.7, 1.0, 0.93, 0.6, 0.5, 0.37, 0.26, 0.11].map(Vec2::splat);
+        for cell in cells {
+            for scale in even.into_iter().chain([vec2(1.2, 0.7), vec2(0.3, 0.5)]) {
+                // The user's shader works out its footprint in each pixel.
+                let size = cell.size() * scale;
+                let [sprite, cloak, own] = showers.pictures(&mut rig, sheet, Some(cell), size, 0.0);
+                let differences = [sprite, cloak].map(|drawn| drawn.differences(&own, 3));
+                assert_eq!(differences, [0; 2], "{cell:?} at {scale}");
+            }
+        }
+    });
+}
+
+#[test]
 fn a_read_that_is_moved_by_a_sprite_keeps_its_bound() {
     on_gpu(|gpu| {
         let mut rig = Rig::new(gpu);

@@ -337,8 +337,31 @@ pub struct DrawBlock {
     pub empty_slots: u32,
     /// In texels, of the texture in slot 0. The Godot shaders of older packed clips read it.
     pub first_texture_size: Vec2,
-    /// Zero.
-    pub padding: [u32; 2],
+    /// Zero unless a quad shows a cell of the texture in slot 0, and that texture's size is known.
+    pub cell_taps: CellTaps,
+}
+
+/// Where a pixel samples a sheet's cell: once, on two mip levels, or two by two times on one.
+/// Places and lengths are in the sheet's texture coordinates.
+#[derive(Clone, Copy, Default, PartialEq, NoUninit)]
+#[repr(C)]
+pub struct CellTaps {
+    /// The first tap is at `uv * scale + origin`.
+    pub scale: Vec2,
+    /// See `scale`.
+    pub origin: Vec2,
+    /// The centre of the cell's first texel on `level`, where taps stop.
+    pub least: Vec2,
+    /// That of its last.
+    pub most: Vec2,
+    /// From the first of four taps to the last. Zero if there are fewer.
+    pub spread: Vec2,
+    /// How much further inside the cell a tap stops on the next level.
+    pub coarser_inset: Vec2,
+    /// A whole number.
+    pub level: f32,
+    /// The weight of a tap on the next level.
+    pub coarser_share: f32,
 }
 
 impl DrawBlock {

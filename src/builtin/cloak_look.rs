@@ -1,0 +1,59 @@
+//! The variants of the cloak's shaders.
+
+use super::art::Sampled;
+
+/// How the sprite is sampled, and whether it has a soft edge or a shimmer. Those that a mesh can
+/// have come first, and then those of a flat cloak that is intact, so no shader has one to spare.
+#[derive(Clone, Copy)]
+pub(super) enum Look {
+    Squashed,
+    Footprint,
+    AnyTexture,
+    Glowing,
+    GlowingSquashed,
+    Even,
+    Cell,
+    GlowingEven,
+    GlowingCell,
+}
+
+impl Look {
+    pub const COUNT_ON_MESH: u32 = Self::Even as u32;
+    pub const COUNT_INTACT: u32 = Self::GlowingEven as u32;
+    pub const COUNT: u32 = Self::GlowingCell as u32 + 1;
+
+    pub fn new(sampled: Sampled, glows: bool) -> Self {
+        match (sampled, glows) {
+            (Sampled::Even, false) => Self::Even,
+            (Sampled::Even, true) => Self::GlowingEven,
+            (Sampled::Cell, false) => Self::Cell,
+            (Sampled::Cell, true) => Self::GlowingCell,
+            (Sampled::Squashed, false) => Self::Squashed,
+            (Sampled::Squashed, true) => Self::GlowingSquashed,
+            (Sampled::Footprint, false) => Self::Footprint,
+            (Sampled::AnyTexture, false) => Self::AnyTexture,
+            (Sampled::Footprint | Sampled::AnyTexture, true) => Self::Glowing,
+        }
+    }
+
+    /// For the shader that draws only what is left. A flat cloak glows for just a moment before its
+    /// first speck dissolves, which is not worth a pipeline for each scale.
+    pub fn intact(sampled: Sampled, glows: bool) -> Self {
+        match (sampled, glows) {
+            (Sampled::Even, true) => Self::GlowingSquashed,
+            (Sampled::Cell, true) => Self::Glowing,
+            _ => Self::new(sampled, glows),
+        }
+    }
+
+    /// Its variant of the shader for a mesh that shimmers, which has only the two glowing looks.
+    pub fn shimmering_mesh_variant(self, guards_depth: bool) -> u32 {
+        self.see_through_variant(guards_depth) - Self::Glowing.see_through_variant(false)
+    }
+
+    /// Its variant of the shader that draws what has dissolved. The guard keeps what is in front
+    /// out of the refraction.
+    pub fn see_through_variant(self, guards_depth: bool) -> u32 {
+        2 * self as u32 + u32::from(guards_depth)
+    }
+}
