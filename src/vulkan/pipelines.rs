@@ -1,10 +1,10 @@
 //! Graphics pipelines: one for each shader and each way that it is drawn.
 
-use std::sync::Arc;
+use std::{borrow::Cow, sync::Arc};
 
 use ash::vk;
 use ashfx_shader::{
-    bindings::Constants, with_depth_as_stored, with_opaque_uniforms, with_output_at, with_tilt,
+    bindings::Constants, with_depth_as_stored, with_flat_uniforms, with_opaque_uniforms, with_output_at, with_tilt,
 };
 
 use super::{
@@ -96,15 +96,14 @@ impl Pipelines {
     ) -> Result<Owned<vk::Pipeline>> {
         let name = format!("{} variant {}, {}", shader.name, key.variant, key.attachments);
         let name_shader = |error: Error| error.with_shader(&shader.name);
-        let vertex = match &shader.vertex {
+        let (vertex, vertex_name) = match &shader.vertex {
             Some(code) => {
                 let tilted = key.raster.is_tilted.then(|| with_tilt(code)).flatten();
-                let name = format!("{} vertex stage", shader.name);
-                module(context, tilted.as_deref().unwrap_or(code), &name)
+                let code = tilted.map_or(Cow::Borrowed(&code[..]), Cow::Owned);
+                (code, format!("{} vertex stage", shader.name))
             }
-            None => module(context, &words(spirv!("quad.vert")), "quad.vert"),
-        }
-        .map_err(name_shader)?;
+            None => (Cow::Owned(words(spirv!("quad.vert"))), "quad.vert".to_owned()),
+        };
         let blending = Blending::new(
             shader,
             key.encoding,
@@ -117,7 +116,9 @@ impl Pipelines {
         let fragment = for_depth.as_deref().unwrap_or(fragment);
         let moved = with_output_at(fragment, pass.output_location());
         let fragment = moved.as_deref().unwrap_or(fragment);
-        let fragment = module(context, fragment, &shader.name).map_err(name_shader)?;
+        let [vertex, fragment] = for_driver(context, shader, [vertex, Cow::Borrowed(fragment)]);
+        let vertex = module(context, &vertex, &vertex_name).map_err(name_shader)?;
+        let fragment = module(context, &fragment, &shader.name).map_err(name_shader)?;
 
         let constants =
             blending.encoding.constants(key.variant, key.is_premultiplied, key.raster.is_tilted);
@@ -193,9 +194,27 @@ impl Pipelines {
     }
 }
 
+/// The vertex and the fragment stage, with the edits that the driver's quirks call for.
+fn for_driver<'a>(
+    context: &Context,
+    shader: &Shader,
+    mut stages: [Cow<'a, [u32]>; 2],
+) -> [Cow<'a, [u32]>; 2] {
+    if context.quirks.mishandles_uniforms {
+        stages = stages.map(|code| with_opaque_uniforms(&code).map_or(code, Cow::Owned));
+    }
+    let has_plain_quad_stage = !shader.surface.is_3d() && !shader.has_own_quad_stage;
+    if context.quirks.gathers_uniforms
+        && has_plain_quad_stage
+        && let Some(flat) = with_flat_uniforms(&stages[0], &stages[1])
+    {
+        stages = flat.map(Cow::Owned);
+    }
+    stages
+}
+
 fn module(context: &Arc<Context>, code: &[u32], name: &str) -> Result<Owned<vk::ShaderModule>> {
-    let opaque = context.quirks.mishandles_uniforms.then(|| with_opaque_uniforms(code)).flatten();
-    let info = vk::ShaderModuleCreateInfo::default().code(opaque.as_deref().unwrap_or(code));
+    let info = vk::ShaderModuleCreateInfo::default().code(code);
     // SAFETY: the code is the library's, or the host vouched for it in `add_shader`.
     context.own(unsafe { context.device.create_shader_module(&info, None) }, name)
 }

@@ -44,6 +44,8 @@ mod epilogue;
 #[cfg(feature = "link")]
 mod fingerprint;
 #[cfg(feature = "link")]
+mod flat_uniforms;
+#[cfg(feature = "link")]
 mod indices;
 #[cfg(feature = "link")]
 pub mod link;
@@ -79,6 +81,7 @@ pub use {
     depth_samples::with_depth_as_stored,
     epilogue::{Epilogue, FadedOn, FadedOutput, LightOutput, Mark, Stored, with_fade, with_mark},
     fingerprint::fingerprint,
+    flat_uniforms::with_flat_uniforms,
     module::Scalar,
     opaque_uniforms::with_opaque_uniforms,
     output_location::with_output_at,

@@ -400,6 +400,27 @@ fn opaque_uniforms_are_valid_for_every_kind_of_load() {
 }
 
 #[test]
+fn flat_uniforms_are_valid_and_leave_only_what_has_no_fixed_place() {
+    let stage = compile(
+        "layout(push_constant) uniform P { vec3 way; int index; uvec2 bits; float powers[2]; };
+        void main() {
+            ashfx_color = vec4(way * powers[index], way.y + float(bits.y) + ashfx_time());
+        }",
+    );
+    let fragment = link::fragment(&stage, Delivery::PushConstants).unwrap().words;
+    let quad = ParsedStage::parse(include_bytes!("../../../shaders-spirv/quad.vert.spv")).unwrap();
+    let vertex = link::vertex(&quad, Delivery::PushConstants, &mut Vec::new()).unwrap();
+    let [vertex, fragment] = crate::with_flat_uniforms(&vertex, &fragment).unwrap();
+    assert_valid(&vertex);
+    assert_valid(&fragment);
+    let module = parse(&fragment).unwrap().module;
+    let values = crate::module::Values::of(&module);
+    let classes = module.all(Op::Load).filter_map(|it| values.pointer(it.operands[2]));
+    let blocks = [spirv::StorageClass::PushConstant as u32, spirv::StorageClass::Uniform as u32];
+    assert_eq!(classes.filter(|(class, _)| blocks.contains(class)).count(), 1);
+}
+
+#[test]
 fn only_a_loop_that_may_not_end_gets_a_budget() {
     let _tables = Compiler::new(&[]);
     let has_budget = |spirv: &[u8]| {

@@ -67,6 +67,12 @@ impl Writer {
         binding: u32,
         members: &[(u32, usize)],
     ) -> (u32, u32) {
+        let block = self.declare_block_type(decorations, members);
+        (self.declare_binding(decorations, StorageClass::Uniform, block, binding), block)
+    }
+
+    /// Only the type of such a block.
+    pub fn declare_block_type(&mut self, decorations: usize, members: &[(u32, usize)]) -> u32 {
         let types: Vec<_> = members.iter().map(|&(of_type, _)| of_type).collect();
         let block = self.declare(Op::TypeStruct, &types);
         let mut decorate =
@@ -75,6 +81,6 @@ impl Writer {
         for (index, &(_, offset)) in (0..).zip(members) {
             decorate(Op::MemberDecorate, &[block, index, Decoration::Offset as u32, offset as u32]);
         }
-        (self.declare_binding(decorations, StorageClass::Uniform, block, binding), block)
+        block
     }
 }
