@@ -20,7 +20,7 @@ const SHADERS: &[(&str, &str, &[&str])] = &[
     ),
     ("cloak", "mesh", CLOAKS),
     ("cloak_shimmer", "mesh_surface", &["any texture", "any texture, depth", "", "depth"]),
-    ("manga", "quad", &["", "turned", "pen"]),
+    ("manga", "quad", &["", "pen", "pen, antialias"]),
     ("whirlpool", "whirlpool", &["open water", "funnel"]),
     ("whirlpool_shaded", "whirlpool", &[""]),
     ("trail", "quad", &[""]),

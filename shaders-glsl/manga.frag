@@ -3,23 +3,28 @@
 #include "ashfx.glsl"
 #include "math.glsl"
 
-const bool TURNED = ashfx_variant != 0u;
-// It has something of manga_pen.glsl's. Such a panel may be turned too.
-const bool PEN = ashfx_variant == 2u;
+// It has something of manga_pen.glsl's.
+const bool PEN = ashfx_variant != 0u;
+const bool ANTIALIAS = ashfx_variant == 2u;
 
 layout(push_constant) uniform Manga {
     vec3 ink_color;
     float impact;
-    // (paper_color - ink_color) / posterize_steps
+    // (paper_color - ink_color) / posterize_steps. A halftone has only one step.
     vec3 tone_step;
-    float posterize_steps;
-    // The base is read at d * source_scale + source_origin, in pixels.
-    vec2 source_scale;
-    vec2 source_origin;
-    // In pixels. A turned panel needs these two, since its uv would turn with it.
-    vec2 focus;
+    // posterize_steps, rounded down.
+    float top_tone;
+    // d is pixel * inverse_unit + corner.
+    vec2 corner;
     vec2 inverse_unit;
-    float contrast;
+    // The base is read at pixel * source_scale + source_origin.
+    vec2 source_origin;
+    float source_scale;
+    // 1 - impact
+    float base_share;
+    // From luma to the tone before it is rounded down: the exposure, the contrast and the steps.
+    float tone_gain;
+    float tone_bias;
     // These three are in half turns: |sin| has that period.
     float line_density;
     float line_distortion;
@@ -30,19 +35,27 @@ layout(push_constant) uniform Manga {
     float flash;
     // Times impact squared.
     float vignette;
-    // On encoded values.
-    float exposure_gain;
-    float halftone;
+    // The rest is for the pen. The exposure, over the encoded value where outlines stop.
+    float outline_gain;
     float outline;
-    uint antialias;
+    float halftone;
+    // 0.707 / halftone
+    float dots_per_pixel;
+    // 1 / (posterize_steps * impact)
+    float inverse_lit_paper;
+    // Of the widest stroke, in lines.
+    float half_stroke;
+    // The lines all round, as a share of the table's width, and 1 over their count.
+    float stroke_columns;
+    float inverse_strokes;
 } manga;
 
+// See src/builtin/manga_marks.rs. It is sampled because Mesa 26's lavapipe is slow to fetch.
 ASHFX_TEXTURE(0, marks);
 
-// How strong the speed lines are here, and the shards. The table is src/builtin/manga_marks.rs.
+// How strong the speed lines are here, and the shards.
 vec2 marks_at(float angle, float r) {
-    ivec2 texel = ivec2(72.0 * angle + 227.0, min(288.0 * r, 303.0));
-    return texelFetch(sampler2D(marks, ashfx_nearest_sampler), texel, 0).rg;
+    return ashfx_nearest(marks, vec2(angle * (72.0 / 454.0) + 0.5, r * (288.0 / 304.0))).rg;
 }
 
 // |sin(PI * x)| - 1, within 1e-5. The built-in promises nothing outside one turn.
@@ -52,43 +65,52 @@ float sine_below_peak(float x) {
     return -0.0000067 + s * (-4.933938 + s * (4.041283 - s * 1.222127));
 }
 
-float contrasted(vec3 color) { return (dot(color, vec3(0.299, 0.587, 0.114)) - 0.5) * manga.contrast + 0.5; }
+float luma_of(vec3 encoded) {
+    // The negative channel of a colour outside sRGB would turn a bright pixel to ink.
+    if (ashfx_float_target || ashfx_hdr10_target) encoded = max(encoded, 0.0);
+    return dot(encoded, vec3(0.299, 0.587, 0.114));
+}
+
+float flat_tone(vec3 encoded) {
+    return floor(clamp(luma_of(encoded) * manga.tone_gain + manga.tone_bias, 0.0, manga.top_tone));
+}
+
+// The ink of the soft lines and the shards.
+float soft_marks(float angle, float r, float across) {
+    vec2 mark = marks_at(angle, r);
+    return ease(saturate(1.0 + sine_below_peak(across) * manga.line_gain)) * mark.x + mark.y;
+}
 
 #include "manga_pen.glsl"
 
 void main() {
-    // From the focus, in the unit of r.
-    vec2 d = TURNED ? (ashfx_pixel() - manga.focus) * manga.inverse_unit : ashfx_uv;
-    vec2 pixel = d * manga.source_scale + manga.source_origin;
-    bool is_smooth = PEN && manga.antialias != 0u;
-    vec4 source = ashfx_straight(is_smooth ? ashfx_screen(pixel) : ashfx_screen_nearest(pixel));
-    vec3 base = ashfx_to_encoded(source.rgb);
-    // The negative channel of a colour outside sRGB would turn a bright pixel to ink.
-    vec3 shown = ashfx_float_target || ashfx_hdr10_target ? max(base, 0.0) : base;
-    float luma = saturate(contrasted(PEN ? exposed(base) : shown));
-    float tone = is_smooth ? smooth_tone(pixel) : floor(luma * manga.posterize_steps);
+    // From the focus, in the unit of r. It goes by the pixel, so it is upright in a turned panel.
+    vec2 d = ashfx_pixel() * manga.inverse_unit + manga.corner;
+    float r = sqrt(d.x * d.x + (d.y * d.y + 1e-30));
+    float a = ANTIALIAS ? rough_angle_of(d, r) : angle_of(d, r);
+    float lit = manga.impact - ease(RAMP(0.18, 0.95, r)) * manga.vignette;
+    float flash = ease(RAMP(0.38, 0.0, r)) * manga.flash;
 
-    float r = length(d);
-    float a = angle_of(d, r);
+    // After the burst, whose root and quotient a software driver then works out while it samples.
+    vec2 pixel = ashfx_pixel() * manga.source_scale + manga.source_origin;
+    vec4 source = ashfx_straight(ANTIALIAS ? ashfx_screen(pixel) : ashfx_screen_nearest(pixel));
+    vec3 base = ashfx_to_encoded(source.rgb);
+    float tone = ANTIALIAS ? smooth_tone(pixel, base) : flat_tone(base);
     float across = a * manga.line_density + (r * manga.line_distortion - manga.line_phase);
-    float wave = sine_below_peak(across);
-    vec2 mark = marks_at(a, r);
-    float lines = ease(saturate(1.0 + wave * manga.line_gain)) * mark.x;
+    float ink = ANTIALIAS ? strokes(d, r, across) : soft_marks(a, r, across);
 
     // Ink, flash, vignette and impact are all mixes, gathered here into one weight per term.
-    float uninked = saturate(1.0 - manga.impact * (is_smooth ? strokes(d, r, across) : lines + mark.y));
-    float lit = manga.impact - ease(RAMP(0.18, 0.95, r)) * manga.vignette;
+    float uninked = saturate(1.0 - manga.impact * ink);
     if (PEN) {
-        if (manga.outline > 0.0) uninked *= 1.0 - outline(pixel);
+        if (manga.outline > 0.0) uninked *= off_outline(pixel);
         if (manga.halftone > 0.0) {
             // The vignette is printed in dots too, so the paper between them stays clean.
-            float dark = saturate(1.0 - tone / manga.posterize_steps * lit / max(manga.impact, 1e-9));
-            // Squared, the light tones are sparse enough for lines to show through them.
-            tone = (1.0 - dots(dark * dark)) * manga.posterize_steps;
+            float dark = saturate(1.0 - tone * lit * manga.inverse_lit_paper);
+            tone = 1.0 - dots(dark);
             lit = manga.impact;
         }
     }
-    float white = ease(RAMP(0.38, 0.0, r)) * manga.flash * lit;
+    float white = flash * lit;
     vec3 drawn = (manga.ink_color + manga.tone_step * (tone * uninked)) * (lit - white);
-    ashfx_color = ashfx_stored(vec4(ashfx_from_encoded(drawn + (white + base * (1.0 - manga.impact))), source.a));
+    ashfx_color = ashfx_stored(vec4(ashfx_from_encoded(drawn + (white + base * manga.base_share)), source.a));
 }

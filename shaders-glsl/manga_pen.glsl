@@ -1,63 +1,65 @@
 // The manga's finer drawing, for manga.frag: smooth tones, pen strokes, outlines and halftone.
 
-// An encoded colour as the ink sees it.
-vec3 exposed(vec3 encoded) { return max(encoded * manga.exposure_gain, 0.0); }
-
-vec3 exposed_at(vec2 pixel) { return exposed(ashfx_to_encoded(ashfx_straight(ashfx_screen(pixel)).rgb)); }
-
-// The tone before it is rounded down, or kept between ink and paper.
-float raw_tone(vec3 color) { return contrasted(color) * manga.posterize_steps; }
+vec3 encoded_at(vec2 pixel) { return ashfx_to_encoded(ashfx_straight(ashfx_screen(pixel)).rgb); }
 
 // The tone's mean over a pixel, where it may step up.
-float smooth_tone(vec2 pixel) {
-    float left = raw_tone(exposed_at(pixel - vec2(0.5, 0.0)));
-    float right = raw_tone(exposed_at(pixel + vec2(0.5, 0.0)));
-    float above = raw_tone(exposed_at(pixel - vec2(0.0, 0.5)));
-    float below = raw_tone(exposed_at(pixel + vec2(0.0, 0.5)));
-    float middle = 0.25 * (left + right + above + below);
-    float spread = clamp(abs(right - left) + abs(below - above), 1e-4, 1.0);
+float smooth_tone(vec2 pixel, vec3 encoded) {
+    float luma = luma_of(encoded);
+    float right = luma_of(encoded_at(pixel + vec2(0.5, 0.0)));
+    float below = luma_of(encoded_at(pixel + vec2(0.0, 0.5)));
+    float middle = luma * manga.tone_gain + manga.tone_bias;
+    float spread = saturate(2.0 * (abs(right - luma) + abs(below - luma)) * manga.tone_gain + 1e-4);
     float nearest = round(middle);
     float tone = nearest - saturate(0.5 - (middle - nearest) / spread);
-    return clamp(tone, 0.0, floor(manga.posterize_steps));
+    return clamp(tone, 0.0, manga.top_tone);
+}
+
+// As `angle_of`, within 0.002, which is enough where no cell's edge depends on it. `len` is not 0.
+float rough_angle_of(vec2 v, float len) {
+    float t = v.x / (len + abs(v.y));
+    float s = t * t;
+    float a = 0.5 * PI - t * (1.9907 + s * (-0.5750 + s * 0.1550963));
+    return v.y < 0.0 ? -a : a;
 }
 
 // How much of a pixel the speed lines cover, as strokes that taper to a point. `across` counts
 // lines, which lie halfway between its whole numbers.
 float strokes(vec2 d, float r, float across) {
-    float line = mod(floor(across), round(2.0 * PI * manga.line_density));
-    float start = mix(0.14, 0.5, ashfx_noise(vec2(line, 3.0)));
-    float weight = ashfx_noise(vec2(line, 7.0));
-    // The soft lines are about this wide where they are half as dark.
-    float usual = inversesqrt(manga.line_gain) / PI;
-    float half_width = min(usual * (0.3 + 2.4 * weight * weight) * saturate((r - start) * 2.2), 0.45);
+    float off_line = fract(across) - 0.5;
+    float column = fract((across - off_line) * manga.inverse_strokes) * manga.stroke_columns;
+    // Where it starts, and its width.
+    vec2 stroke = ashfx_nearest(marks, vec2(column, 0.0)).ba;
+    float half_width = min(manga.half_stroke * stroke.y * saturate((r - stroke.x) * 2.2), 0.45);
 
-    float apart = max(r, 0.01);
-    vec2 slope = (vec2(-d.y, d.x) * manga.line_density / apart + d * manga.line_distortion) / apart;
-    float half_pixel = 0.6 * length(slope * manga.inverse_unit) + 1e-6;
-    float off = fract(across) - 0.5;
-    return saturate((min(half_width, off + half_pixel) - max(-half_width, off - half_pixel)) * 0.5 / half_pixel);
+    // The gradient of `across`, times r squared. Its edges are smoothed over 1.2 pixels.
+    vec2 slope = (vec2(-d.y, d.x) * manga.line_density + d * (r * manga.line_distortion)) * manga.inverse_unit;
+    float sharpness = r * r * inversesqrt(slope.x * slope.x + (slope.y * slope.y + 1e-20)) * (1.0 / 1.2);
+    float within_edge = (half_width - abs(off_line)) * sharpness + 0.5;
+    return saturate(min(within_edge, 2.0 * half_width * sharpness));
 }
 
-// Ink where the colour differs across the outline's width, in any of four directions.
-float outline(vec2 pixel) {
+// 0 where the colour differs across the outline's width, in any of four directions, and else 1.
+float off_outline(vec2 pixel) {
     const vec2 WAYS[4] = vec2[](vec2(0.92, 0.38), vec2(0.38, 0.92), vec2(-0.38, 0.92), vec2(-0.92, 0.38));
     float ink = 0.0;
     for (int i = 0; i < 4; i++) {
         vec2 offset = WAYS[i] * (0.5 * manga.outline);
         // Two colours that are both far past white are the same paper.
-        vec3 change = min(exposed_at(pixel + offset), 1.5) - min(exposed_at(pixel - offset), 1.5);
-        ink += RAMP(0.16, 0.42, length(change));
+        vec3 change = clamp(encoded_at(pixel + offset) * manga.outline_gain, 0.0, 1.0)
+            - clamp(encoded_at(pixel - offset) * manga.outline_gain, 0.0, 1.0);
+        ink += RAMP(0.0075, 0.07, dot(change, change));
     }
-    return ease(saturate(0.5 * ink));
+    return ease(saturate(1.0 - 0.5 * ink));
 }
 
-// Round dots on a grid at 45 degrees, which cover a share `ink` of the paper.
-float dots(float ink) {
-    vec2 pixel = ashfx_pixel() * (0.70710678 / manga.halftone);
+// Round dots on a grid at 45 degrees. They cover the square of `dark`, so that the light tones are
+// sparse enough for lines to show through them.
+float dots(float dark) {
+    vec2 pixel = ashfx_pixel() * manga.dots_per_pixel;
     float from_dot = length(fract(vec2(pixel.x + pixel.y, pixel.x - pixel.y)) - 0.5);
     // Once they touch, they must grow faster to close the gaps.
-    float merged = RAMP(0.785, 1.0, ink);
-    float radius = sqrt(ink / PI) + 0.143 * merged * merged;
+    float merged = RAMP(0.886, 1.0, dark);
+    float radius = dark * inversesqrt(PI) + 0.143 * merged * merged;
     float cover = saturate((radius - from_dot) * manga.halftone + 0.5) * saturate(2.0 * radius * manga.halftone);
-    return max(cover, RAMP(0.95, 1.0, ink));
+    return max(cover, RAMP(0.975, 1.0, dark));
 }

@@ -11,28 +11,29 @@ const bool HAS_FRINGE_OR_RIM = (ashfx_variant & 4u) != 0u;
 
 layout(push_constant) uniform Shockwave {
     vec2 center;
-    // Pixels of push, per pixel from the centre, where k is 1.
-    vec2 gain;
-    // sRGB-encoded.
+    // The pixels of push, per pixel from the centre, are a cubic in the weight. These are its two terms.
+    vec2 square_gain;
+    // Linear.
     vec3 rim_color;
     // Times strength.
     float rim;
-    float fringe;
-    // strength / 5
-    float ramp;
+    vec2 cube_gain;
     float radius;
     float inverse_width;
-    // The cosine and sine of the turn of the axes that `gain` and a mask are along.
+    // The cosine and sine of the turn of the axes that the gains and a mask are along.
     vec2 turn;
     // Only for a tilted wave. Along its quad's two sides: the change in w, and in the pixel times w.
     vec2 side_w;
     vec4 sides;
     // The least and the greatest pixel that it may read.
     vec4 reads;
+    float fringe;
 } wave;
 
 ASHFX_TEXTURE(0, mask);
 ASHFX_TEXTURE(1, sprite);
+// See src/builtin/shockwave_rim.rs.
+ASHFX_TEXTURE(2, rim_table);
 
 // The picture through a prism. Blue has the whole push, so the reach is that of a plain wave.
 vec4 fringed(vec2 pixel, vec2 push, vec4 pushed) {
@@ -60,23 +61,24 @@ vec4 with_rim(vec4 stored, vec2 from_center, float weight) {
     float shade = 0.0;
     vec2 place = 2.0 * ashfx_uv - 1.0;
     // It thickens and thins along the ring, and its wake is combed into streaks.
-    vec2 way = place / max(length(place), 1e-6);
-    float swell = 0.65 * ashfx_noise(3.0 * way + 8.0) + 0.35 * ashfx_noise(9.0 * way + 24.0);
+    float column = 0.5 + 0.5 * place.x / (abs(place.x) + abs(place.y) + 1e-9);
+    vec2 along = ashfx_clamped(rim_table, vec2(column, step(0.0, place.y))).rg;
+    float swell = along.x;
     if (!HAS_MASK) {
         // From -1 inside to 1 outside.
         float across = (length(place) - wave.radius) * wave.inverse_width;
         float ahead = across - 0.3;
         // Its front is sharp, but never narrower than a pixel and a half.
-        float front = clamp(1.5 * wave.inverse_width * length(place) / max(length(from_center), 1e-6), 0.08, 0.7);
-        float streak = 0.6 * ashfx_noise(22.0 * way + 64.0) + 0.4 * ashfx_noise(57.0 * way + 128.0);
-        float wake = mix(exp(ahead * mix(14.0, 5.0, swell)), exp(1.2 * ahead), 1.3 * swell * streak * streak);
+        float pixel = length(place) * inversesqrt(dot(from_center, from_center) + 1e-12) * wave.inverse_width;
+        float front = clamp(1.5 * pixel, 0.08, 0.7);
+        float wake = mix(exp(ahead * mix(14.0, 5.0, swell)), exp(1.2 * ahead), 1.3 * along.y);
         crest = ahead > 0.0 ? ease(saturate(1.0 - ahead / front)) : wake * weight / ease(0.7);
         shade = ease(saturate(1.0 - abs(across + 0.25) / 0.75));
     }
     vec4 color = ashfx_straight(stored);
-    color.rgb = ashfx_from_linear(ashfx_to_linear(color.rgb) * (1.0 - 0.27 * shade * wave.rim));
+    color.rgb = ashfx_to_linear(color.rgb) * (1.0 - 0.27 * shade * wave.rim);
     float cover = saturate(crest * crest * wave.rim * mix(0.35, 1.3, swell));
-    return veiled(ashfx_stored(color), ashfx_decode(wave.rim_color), cover);
+    return veiled_linear(color, wave.rim_color, cover);
 }
 
 // From the point of a tilted wave's plane that is `offset` sides of its quad before this pixel's.
@@ -102,10 +104,11 @@ void main() {
 
     vec2 pixel = ashfx_pixel();
     mat2 turn = mat2(wave.turn, -wave.turn.y, wave.turn.x);
-    vec2 push = turn * (ease(weight * wave.ramp) * wave.gain * ((pixel - wave.center) * turn));
+    vec2 gain = weight * weight * (wave.square_gain + wave.cube_gain * weight);
     vec2 from_center = pixel - wave.center;
+    vec2 push = turn * (gain * (from_center * turn));
     if (ashfx_is_tilted) {
-        push = tilted_offset(pixel, ease(weight * wave.ramp) * wave.gain * (ashfx_uv - 0.5));
+        push = tilted_offset(pixel, gain * (ashfx_uv - 0.5));
         push = pixel - clamp(pixel - push, wave.reads.xy, wave.reads.zw);
         from_center = 100.0 * tilted_offset(pixel, 0.01 * (ashfx_uv - 0.5));
     }

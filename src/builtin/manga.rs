@@ -1,6 +1,6 @@
 //! An impact frame: flat tones, speed lines, a flash and a shake.
 
-use std::f32::consts::PI;
+use std::f32::consts::{FRAC_1_SQRT_2, PI};
 
 use glam::{Vec2, Vec3};
 
@@ -77,22 +77,28 @@ push_block! {
         ink_color: Vec3,
         impact: f32,
         tone_step: Vec3,
-        posterize_steps: f32,
-        source_scale: Vec2,
-        source_origin: Vec2,
-        focus: Vec2,
+        top_tone: f32,
+        corner: Vec2,
         inverse_unit: Vec2,
-        contrast: f32,
+        source_origin: Vec2,
+        source_scale: f32,
+        base_share: f32,
+        tone_gain: f32,
+        tone_bias: f32,
         line_density: f32,
         line_distortion: f32,
         line_phase: f32,
         line_gain: f32,
         flash: f32,
         vignette: f32,
-        exposure_gain: f32,
-        halftone: f32,
+        outline_gain: f32,
         outline: f32,
-        antialias: u32,
+        halftone: f32,
+        dots_per_pixel: f32,
+        inverse_lit_paper: f32,
+        half_stroke: f32,
+        stroke_columns: f32,
+        inverse_strokes: f32,
     }
 }
 
@@ -100,10 +106,13 @@ push_block! {
 const LEAST_HALFTONE: f32 = 2.0;
 const LEAST_OUTLINE: f32 = 0.5;
 
-/// The variant for a panel that the 2D camera turns. The burst in it stays upright.
-const TURNED: u32 = 1;
-/// The variant with an exposure, anti-aliasing, halftone or outlines, for any panel.
-const PEN: u32 = 2;
+/// Outlines see no difference between encoded values above this.
+const OUTLINED_WHITE: f32 = 1.5;
+
+/// The variant with halftone or outlines.
+const PEN: u32 = 1;
+/// The same, with anti-aliasing.
+const ANTIALIAS: u32 = 2;
 
 #[derive(Clone, Copy)]
 pub struct Assets {
@@ -158,47 +167,63 @@ impl Effect for Manga {
             |pixels: f32, least: f32| (pixels * painter.clip_scale()).max(pixels.min(least));
         let (halftone, outline) =
             (scaled(self.halftone, LEAST_HALFTONE), scaled(self.outline, LEAST_OUTLINE));
+        let halftone = if self.halftone > 0.0 { halftone.max(1.0) } else { 0.0 };
+        // Encoded values are close to light to the power of 1 / 2.2.
+        let exposure = (self.exposure / 2.2).exp2();
+        let line_share = (1.0 - self.line_cut).max(1e-6);
+        let zoom = self.zoom_strength * impact;
+        let printed_steps = if halftone > 0.0 { 1.0 } else { self.posterize_steps };
+        let strokes = (2.0 * self.line_density).round();
         let push = Push {
             ink_color: self.ink_color,
             impact,
-            tone_step: (self.paper_color - self.ink_color) / self.posterize_steps,
-            posterize_steps: self.posterize_steps,
-            source_scale: unit * (1.0 - self.zoom_strength * impact),
-            source_origin: focus + shake * self.shake_strength * impact * size,
-            focus,
+            tone_step: (self.paper_color - self.ink_color) / printed_steps,
+            top_tone: self.posterize_steps.floor(),
+            corner: -focus / unit,
             inverse_unit: unit.recip(),
-            contrast: self.contrast,
+            source_origin: focus * zoom + shake * self.shake_strength * impact * size,
+            source_scale: 1.0 - zoom,
+            base_share: 1.0 - impact,
+            tone_gain: exposure * self.contrast * self.posterize_steps,
+            tone_bias: 0.5 * (1.0 - self.contrast) * self.posterize_steps,
             line_density: self.line_density / PI,
             line_distortion: self.line_distortion / PI,
             line_phase: phase(time, 18.0 / std::f64::consts::PI),
-            line_gain: (1.0 - self.line_cut).max(1e-6).recip(),
+            line_gain: line_share.recip(),
             flash: self.flash_strength * impact,
             vignette: self.vignette_strength * impact * impact,
-            // Encoded values are close to light to the power of 1 / 2.2.
-            exposure_gain: (self.exposure / 2.2).exp2(),
-            halftone: if self.halftone > 0.0 { halftone.max(1.0) } else { 0.0 },
+            outline_gain: exposure / OUTLINED_WHITE,
             outline,
-            antialias: self.antialias.into(),
+            halftone,
+            dots_per_pixel: FRAC_1_SQRT_2 / halftone.max(1.0),
+            inverse_lit_paper: (self.posterize_steps * impact.max(1e-9)).recip(),
+            // The soft lines are about this wide where they are half as dark.
+            half_stroke: line_share.sqrt() / PI * manga_marks::WIDEST_STROKE,
+            stroke_columns: strokes / manga_marks::WIDTH as f32,
+            inverse_strokes: strokes.recip(),
         };
 
         let viewport = Rect::from_corners(Vec2::ZERO, size);
         let transform = painter.transform();
         let drawn =
             self.rect.map_or(viewport, |rect| transform.bounds(rect).intersection(&viewport));
-        let [min, max] = [drawn.min(), drawn.max()].map(|pixel| (pixel - focus) / unit);
-        let source = |d: Vec2| d * push.source_scale + push.source_origin;
+        let source = |pixel: Vec2| pixel * push.source_scale + push.source_origin;
         let reach = 0.5 * outline.max(self.antialias.into());
         // The margin is for rounding, which grows with a focus far off the screen.
         let margin = 1e-6 * focus.length();
-        let reads = Rect::from_corners(source(min), source(max)).grown(reach + margin);
+        let reads =
+            Rect::from_corners(source(drawn.min()), source(drawn.max())).grown(reach + margin);
         let Assets { shader, marks } = painter.assets::<Self>()?;
-        let draw = match self.rect.filter(|_| transform.is_turned() || painter.is_tilted(None)) {
-            Some(rect) => Draw::new(shader, Shape::Quad(transform.rect(rect))).variant(TURNED),
-            None => Draw::new(shader, Shape::Quad(drawn.into())).uv(Rect::from_corners(min, max)),
+        let quad = match self.rect.filter(|_| transform.is_turned() || painter.is_tilted(None)) {
+            Some(rect) => transform.rect(rect),
+            None => drawn.into(),
         };
-        let has_pen =
-            self.antialias || self.exposure != 0.0 || self.halftone > 0.0 || self.outline > 0.0;
-        let draw = if has_pen { draw.variant(PEN) } else { draw };
+        let variant = match self.antialias {
+            true => ANTIALIAS,
+            false if self.halftone > 0.0 || self.outline > 0.0 => PEN,
+            false => 0,
+        };
+        let draw = Draw::new(shader, Shape::Quad(quad)).variant(variant);
         painter.draw(draw.texture(0, marks).push(&push).in_pixels().reads(Reads::Rect(reads)))
     }
 }

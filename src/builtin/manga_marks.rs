@@ -3,8 +3,9 @@
 //! A hash picks the cells that have them. It is chaotic, so a shader could repeat it only with
 //! `precise` arithmetic, which is slow on Metal.
 
-use glam::UVec2;
+use glam::{UVec2, Vec2};
 
+use super::whirlpool_noise::noise;
 use crate::{
     easing::ease,
     effect::Loader,
@@ -18,8 +19,12 @@ use crate::{
 const TEXELS_PER_UNIT: [i32; 2] = [72, 288];
 /// The columns to either side of the angle 0: just over π.
 const HALF_WIDTH: i32 = 227;
+pub(super) const WIDTH: u32 = 2 * HALF_WIDTH as u32;
 /// The last row is past the outermost line, and stands for all that is further out.
 const HEIGHT: i32 = 304;
+
+/// Beside a soft line. The table's widths are shares of it.
+pub(super) const WIDEST_STROKE: f32 = 2.7;
 
 /// Lines or shards.
 struct MarkKind {
@@ -52,12 +57,19 @@ impl MarkKind {
     }
 }
 
-/// Adds the table, with lines in red and shards in green.
+/// The radius at which the stroke with this number starts, and its width.
+fn stroke(number: u32) -> [u8; 2] {
+    let [start, weight] = [3.0, 7.0].map(|row| noise(Vec2::new(number as f32, row)));
+    let width = (0.3 + 2.4 * weight * weight) / WIDEST_STROKE;
+    [0.14 + 0.36 * start, width].map(|it| (255.0 * it).round() as u8)
+}
+
+/// Adds the table, with lines in red and shards in green. Blue and alpha hold a stroke in each column.
 pub(super) fn add_table(loader: &mut Loader<'_>) -> Result<TextureId> {
-    let size = UVec2::new(2 * HALF_WIDTH as u32, HEIGHT as u32);
-    let desc = TextureDesc::rgba8_on_demand(size, || {
-        let marks = (0..HEIGHT).flat_map(|row| LINES.row(row).zip(SHARDS.row(row)));
-        marks.flat_map(|(line, shard)| [line, shard, 0, 0]).collect()
+    let desc = TextureDesc::rgba8_on_demand(UVec2::new(WIDTH, HEIGHT as u32), || {
+        let strokes: Vec<_> = (0..WIDTH).map(stroke).collect();
+        let marks = (0..HEIGHT).flat_map(|row| LINES.row(row).zip(SHARDS.row(row)).zip(&strokes));
+        marks.flat_map(|((line, shard), &[start, width])| [line, shard, start, width]).collect()
     });
     loader.add_texture(&desc.name("manga marks").only_as(TextureRole::Data))
 }

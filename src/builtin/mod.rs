@@ -14,6 +14,7 @@ mod manga_marks;
 mod manual;
 mod shake;
 mod shockwave;
+mod shockwave_rim;
 mod sprite;
 mod trail;
 mod whirlpool;

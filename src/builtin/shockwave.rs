@@ -5,14 +5,18 @@ use std::f32::consts::{FRAC_PI_4, SQRT_2};
 use ashfx_shader::Blend;
 use glam::{Vec2, Vec3, Vec4Swizzles};
 
-use super::support::{add_shader, screen_unit, texture_info};
+use super::{
+    shockwave_rim,
+    support::{add_shader, screen_unit, texture_info},
+};
 use crate::{
+    color::decode,
     draw::{Draw, Effect, Painter, Reads, Shape, Tilt},
     easing::ease,
     effect::{Accepts, Definition, Loader, Needs, ParameterKind, ParameterRole},
     error::Result,
     geometry::{Quad, Rect},
-    handle::ShaderId,
+    handle::{ShaderId, TextureId},
     limits::MAX_COORDINATE,
     resources::ShaderDesc,
     sphere::Sphere,
@@ -91,17 +95,17 @@ impl Shockwave {
 push_block! {
     "shockwave.frag", "shockwave_blended.frag" => struct Push {
         center: Vec2,
-        gain: Vec2,
+        square_gain: Vec2,
         rim_color: Vec3,
         rim: f32,
-        fringe: f32,
-        ramp: f32,
+        cube_gain: Vec2,
         radius: f32,
         inverse_width: f32,
         turn: Vec2,
         side_w: Vec2,
         sides: [f32; 4],
         reads: [f32; 4],
+        fringe: f32,
     }
 }
 
@@ -136,9 +140,10 @@ const DEPTH_GUARD: u32 = 2;
 const FRINGE_OR_RIM: u32 = 4;
 
 #[derive(Clone, Copy)]
-pub struct Shaders {
+pub struct Assets {
     opaque: ShaderId,
     blended: ShaderId,
+    rim: TextureId,
 }
 
 impl Definition for Shockwave {
@@ -150,15 +155,15 @@ impl Definition for Shockwave {
         ("position", ParameterRole::Position),
         ("diameter", ParameterRole::Diameter),
     ];
-    type Assets = Shaders;
+    type Assets = Assets;
 
-    fn load(loader: &mut Loader<'_>) -> Result<Shaders> {
+    fn load(loader: &mut Loader<'_>) -> Result<Assets> {
         let desc = |code| {
             ShaderDesc::new("shockwave", code)
                 .push_size(size_of::<Push>())
                 .variants(2 * FRINGE_OR_RIM)
         };
-        Ok(Shaders {
+        Ok(Assets {
             opaque: add_shader(loader, desc(spirv!("shockwave.frag"))),
             blended: add_shader(
                 loader,
@@ -166,6 +171,7 @@ impl Definition for Shockwave {
                     .blend(Blend::OverColor)
                     .premultiplied_blend(Blend::Replace),
             ),
+            rim: shockwave_rim::add_table(loader)?,
         })
     }
 
@@ -242,11 +248,12 @@ impl Effect for Shockwave {
         let inverse_width = self.width.max(1e-9).recip();
         let mut push = Push {
             center,
-            gain,
-            rim_color: self.rim_color,
+            // Together they are `gain * ease(ramp * weight)`.
+            square_gain: 3.0 * ramp * ramp * gain,
+            cube_gain: -2.0 * ramp * ramp * ramp * gain,
+            rim_color: if self.rim > 0.0 { decode(self.rim_color) } else { Vec3::ZERO },
             rim: self.rim * strength,
             fringe: self.fringe,
-            ramp,
             radius: self.radius,
             inverse_width,
             turn,
@@ -259,12 +266,12 @@ impl Effect for Shockwave {
             let Some(tilted) = push.tilt(painter, &tilt, quads, least_scale) else { return Ok(()) };
             reads = tilted;
         }
-        let shaders = painter.assets::<Self>()?;
+        let assets = painter.assets::<Self>()?;
         let mut draw = match self.sprite.zip(sprite) {
             Some((sprite, info)) if info.min.w < 1.0 => {
-                Draw::new(shaders.blended, shape).texture(1, sprite)
+                Draw::new(assets.blended, shape).texture(1, sprite)
             }
-            _ => Draw::new(shaders.opaque, shape),
+            _ => Draw::new(assets.opaque, shape),
         };
         if let Some(mask) = self.mask {
             draw = draw.texture(0, mask);
@@ -279,6 +286,7 @@ impl Effect for Shockwave {
         }
         if self.fringe > 0.0 || self.rim > 0.0 {
             variant += FRINGE_OR_RIM;
+            draw = draw.texture(2, assets.rim);
         }
         // Near the camera its strength falls, which leaves no double picture.
         let draw = draw.variant(variant).reads_depth(guards_depth).near_fade(0.0);

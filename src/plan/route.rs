@@ -20,7 +20,7 @@ use crate::{
 };
 
 /// Has draws that leave alpha alone write the screen's, where that makes flips of them. It costs
-/// a texel's fetch, so it is done only where flips save a copy: from a source, or two in a row.
+/// a sample, so it is done only where flips save a copy: from a source, or two in a row.
 ///
 /// The copy mode has no say, so that every mode draws with the same pipelines.
 pub(super) fn carry_alpha_where_it_pays(list: &mut DrawList, view: &ResolvedView) {

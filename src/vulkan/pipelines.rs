@@ -4,7 +4,8 @@ use std::{borrow::Cow, sync::Arc};
 
 use ash::vk;
 use ashfx_shader::{
-    bindings::Constants, with_depth_as_stored, with_flat_uniforms, with_opaque_uniforms, with_output_at, with_tilt,
+    bindings::Constants, with_depth_as_stored, with_flat_uniforms, with_opaque_uniforms,
+    with_output_at, with_tilt,
 };
 
 use super::{

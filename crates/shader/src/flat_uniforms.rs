@@ -99,7 +99,8 @@ impl WithVaryings {
     fn new(module: &Arc<Module>, rows: &Rows, class: StorageClass) -> Option<Self> {
         const UNSIGNED: u32 = 0;
         let main = module.main.as_ref()?.function;
-        let entry_point = module.all(Op::EntryPoint).find(|it| it.operands.get(1) == Some(&main))?;
+        let entry_point =
+            module.all(Op::EntryPoint).find(|it| it.operands.get(1) == Some(&main))?;
         let decorations = module.all(Op::Decorate).next()?.index;
         let before = module.all(Op::Function).next()?.index;
         let mut code = Writer { rewrite: Rewrite::new(module), before };
@@ -185,7 +186,11 @@ fn taking(module: &Arc<Module>, rows: &Rows, loads: &[Load<'_>]) -> Option<Vec<u
         let mut operands = vec![loaded_type, result];
         for column in columns.clone() {
             let bits = code.add(Op::CompositeExtract, uint, &[row, column]);
-            operands.push(if scalar == uint { bits } else { code.add(Op::Bitcast, scalar, &[bits]) });
+            operands.push(if scalar == uint {
+                bits
+            } else {
+                code.add(Op::Bitcast, scalar, &[bits])
+            });
         }
         let op = if scalar == loaded_type { Op::CopyObject } else { Op::CompositeConstruct };
         code.rewrite.insert_before(instruction.index, op, &operands);

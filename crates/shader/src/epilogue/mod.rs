@@ -70,23 +70,28 @@ impl Epilogue {
     /// The SPIR-V with the screen's alpha at its own pixel in place of its own, for a viewport at
     /// the image's origin. `None` unless it [can](Self::can_carry_alpha).
     pub fn carry_alpha(&self) -> Option<Vec<u32>> {
-        const SIGNED: u32 = 1;
         let screen = self.screen?;
         let Output { vector, float, .. } = self.output;
         let mut code = self.start();
-        let int = code.type_id(Op::TypeInt, &[i32::BITS, SIGNED]);
-        let int_pair = code.type_id(Op::TypeVector, &[int, 2]);
-        let level = code.add(Op::Constant, int, &[0]);
+        let pair = code.type_id(Op::TypeVector, &[float, 2]);
+        let level = code.add(Op::Constant, float, &[0]);
+        // It samples, since Mesa 26's lavapipe is slow to fetch.
+        let sampler_type = code.type_id(Op::TypeSampler, &[]);
+        let combined_type = code.type_id(Op::TypeSampledImage, &[screen.image_type]);
+        let sampler = code.declare_binding(
+            self.first_decoration,
+            StorageClass::UniformConstant,
+            sampler_type,
+            bindings::NEAREST_PIXEL_SAMPLER,
+        );
         Some(self.finish(code, |code, color| {
             let position = code.add(Op::Load, vector, &[screen.position]);
-            let coordinates = [0, 1].map(|axis| {
-                let coordinate = code.add(Op::CompositeExtract, float, &[position, axis]);
-                code.add(Op::ConvertFToS, int, &[coordinate])
-            });
-            let pixel = code.add(Op::CompositeConstruct, int_pair, &coordinates);
+            let pixel = code.add(Op::VectorShuffle, pair, &[position, position, 0, 1]);
             let image = code.add(Op::Load, screen.image_type, &[screen.image]);
-            let fetch = [image, pixel, ImageOperands::LOD.bits(), level];
-            let texel = code.add(Op::ImageFetch, vector, &fetch);
+            let sampler = code.add(Op::Load, sampler_type, &[sampler]);
+            let combined = code.add(Op::SampledImage, combined_type, &[image, sampler]);
+            let sample = [combined, pixel, ImageOperands::LOD.bits(), level];
+            let texel = code.add(Op::ImageSampleExplicitLod, vector, &sample);
             let alpha = code.add(Op::CompositeExtract, float, &[texel, ALPHA]);
             code.add(Op::CompositeInsert, vector, &[alpha, color, ALPHA])
         }))
