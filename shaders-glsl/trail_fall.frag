@@ -3,26 +3,28 @@
 #include "trail_steps.glsl"
 
 void main() {
-    vec2 start = gl_FragCoord.xy - vec2(0.0, batch.count);
-    // Nothing gets wet here, so only the unbroken run of paint round this texel matters.
-    uint wet = was_wet(start, OWN);
-    uint ends = wet;
+    // Nothing gets wet here, so only the unbroken runs of paint that touch this pixel matter.
+    Row row = own_row();
+    uint left_end = row.left & FIRST << 1;
+    uint right_end = row.right & FIRST << PACKED - 1 >> 1;
     int distance = 0;
     do {
         distance++;
-        ends = was_wet(start - vec2(distance, 0.0), ends >> 1 & TO_THE_LEFT)
-            | was_wet(start + vec2(distance, 0.0), ends << 1 & TO_THE_RIGHT);
-        wet |= ends;
-    } while (ends != 0u && distance < batch.count);
+        row.left |= left_end != 0u ? left_of_row(distance) : 0u;
+        row.right |= right_end != 0u ? right_of_row(distance) : 0u;
+        left_end = row.left & left_end >> PACKED;
+        right_end = row.right & right_end << PACKED;
+    } while ((left_end | right_end) != 0u && PACKED * distance < batch.count);
 
-    // An edge moves in by at most one texel a step, so one that is further off cannot arrive.
-    uint edges = edges_of(wet) & within(batch.count - 1);
+    uint wet = word_of(row);
+    uint inside = span(0, batch.width);
+    uint edges = edges_of(wet, row, inside, 0);
     int index = 0;
     if (edges != 0u) do {
-        wet ^= dried(edges, ivec2(start) + ivec2(0, index + 1), index);
+        wet ^= dried(edges, int(gl_FragCoord.y) - batch.count + index + 1, index);
         index++;
         bool is_settled = index == batch.count || (wet & OWN) == 0u;
-        edges = is_settled ? 0u : edges_of(wet) & within(batch.count - 1 - index);
+        edges = is_settled ? 0u : edges_of(wet, row, inside, index);
     } while (edges != 0u);
-    ashfx_color = vec4((wet & OWN) != 0u);
+    store(wet, inside);
 }

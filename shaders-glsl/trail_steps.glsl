@@ -5,6 +5,7 @@
 // With TRAIL_BRUSHES, brushes paint after each step. Loops test at their end, which is faster on
 // lavapipe and no more work for a GPU.
 #include "ashfx.glsl"
+#include "trail_packing.glsl"
 
 // As in src/builtin/trail/batch.rs.
 const int MOST_STEPS = 15;
@@ -16,12 +17,12 @@ layout(push_constant) uniform TrailBatch {
     uvec2 half_texel;
     int count;
     float shrink;
+    int width;
     // For each step, how far the noise shifts with half a row: (time mod 3600) / (2 * rows).
     uint drifts[MOST_STEPS];
 #ifdef TRAIL_BRUSHES
     // Rows above this start dry.
     int first_row;
-    int width;
     // For each step, how many dabs it and those before it have.
     int dab_ends[MOST_STEPS];
     // The x, y and radius of each.
@@ -29,18 +30,40 @@ layout(push_constant) uniform TrailBatch {
 #endif
 } batch;
 
-ASHFX_TEXTURE(0, previous);
 ASHFX_TEXTURE(1, noise);
 
-// The bit of this texel. Higher bits are to its right.
-const int OWN_BIT = MOST_STEPS;
-const uint OWN = 1u << OWN_BIT;
-const uint TO_THE_LEFT = OWN - 1u;
-const uint TO_THE_RIGHT = ~(OWN | TO_THE_LEFT);
+// The bit of this pixel's first texel, and those of all its texels. Higher bits are to the right.
+const int OWN_BIT = MOST_STEPS - 1;
+const uint FIRST = 1u << OWN_BIT;
+const uint OWN = ALL_WET << OWN_BIT;
 
-// `bit` if the texel was wet, else 0.
-uint was_wet(vec2 texel, uint bit) {
-    return textureLod(sampler2D(previous, ashfx_pixel_nearest_sampler), texel, 0.0).r > 0.5 ? bit : 0u;
+// The column of this pixel's first texel.
+int own_column() { return PACKED * int(gl_FragCoord.x); }
+
+// What was wet in the row where this pixel's paint started, some pixels to one side.
+uint was_wet(int aside) { return bits_at(gl_FragCoord.xy + vec2(aside, -batch.count)); }
+
+// That row is two bits too long for a word. Its ends only tell whether the word's own ends are edges in the
+// first step. So it is read as two halves, each moved by a bit to make room for its end.
+struct Row {
+    uint left;
+    uint right;
+};
+
+Row own_row() {
+    uint own = was_wet(0);
+    return Row(own << OWN_BIT + 1, own << OWN_BIT - 1);
+}
+
+uint left_of_row(int distance) { return was_wet(-distance) << OWN_BIT + 1 >> PACKED * distance; }
+uint right_of_row(int distance) { return was_wet(distance) << OWN_BIT - 1 << PACKED * distance; }
+uint word_of(Row row) { return row.left >> 1 | row.right << 1; }
+
+uint bits_from(int bit) { return bit > 31 ? 0u : ~0u << max(bit, 0); }
+
+// The bits of the columns from `first` up to `end`.
+uint span(int first, int end) {
+    return bits_from(first - own_column() + OWN_BIT) & ~bits_from(end - own_column() + OWN_BIT);
 }
 
 bool dries(ivec2 texel, uint drift) {
@@ -48,17 +71,28 @@ bool dries(ivec2 texel, uint drift) {
     return ashfx_repeated(noise, vec2(ivec2(place >> 8)) / 16777216.0).r < batch.shrink;
 }
 
-uint edges_of(uint wet) { return wet & ~(wet << 1 & wet >> 1); }
+// The bits up to `distance` from this pixel's.
+uint within(int distance) { return (FIRST << PACKED + distance) - (FIRST >> distance); }
 
-// The bits up to `distance` from this texel's.
-uint within(int distance) { return (2u * OWN << distance) - (OWN >> distance); }
+// The edges that can still reach this pixel in the step `index`, as each moves in by at most a texel a step.
+// The sides of the canvas, which is the bits of `inside`, are no edges.
+uint edges_of(uint wet, Row row, uint inside, int index) {
+    uint filled = wet | ~inside;
+    uint flanked = (filled << 1 | row.left & 1u) & (filled >> 1 | row.right & 1u << 31);
+    return wet & inside & ~flanked & within(batch.count - 1 - index);
+}
 
-// Which of `edges`, one or more, dry in the step `index`. That step brings this texel's bit to `texel`.
-uint dried(uint edges, ivec2 texel, int index) {
+// Bits past the canvas's side are stored wet, since they can be the end of a `Row`.
+void store(uint wet, uint inside) {
+    ashfx_color = vec4(float(int((wet | ~inside) >> OWN_BIT & ALL_WET)) / float(ALL_WET));
+}
+
+// Which of `edges`, one or more, dry in the step `index`. That step brings the paint to `row`.
+uint dried(uint edges, int row, int index) {
     uint dry = 0u;
     do {
         uint edge = edges & -edges;
-        if (dries(texel + ivec2(findLSB(edge) - OWN_BIT, 0), batch.drifts[index])) dry |= edge;
+        if (dries(ivec2(own_column() + findLSB(edge) - OWN_BIT, row), batch.drifts[index])) dry |= edge;
         edges ^= edge;
     } while (edges != 0u);
     return dry;

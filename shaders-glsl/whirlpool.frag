@@ -3,6 +3,10 @@
 #include "whirlpool_pattern.glsl"
 
 // Cells that the funnel does not reach.
-const bool OPEN_WATER = ashfx_variant == 0u;
+const bool OPEN_WATER = (ashfx_variant & 1u) == 0u;
 
-void main() { ashfx_color = vec4(ashfx_from_linear(banded_color(ashfx_uv, OPEN_WATER)), 1.0); }
+void main() {
+    float eighths = own_swell().x;
+    vec3 color = OPEN_WATER ? banded_color(eighths) : banded_color(eighths, swirl_at(ashfx_uv));
+    ashfx_color = vec4(ashfx_from_linear(color), 1.0);
+}

@@ -1,5 +1,4 @@
 // Shared by the whirlpool's two stages.
-#include "ashfx_whirlpool.glsl"
 
 #ifdef WHIRLPOOL_SHADED
 // These mirror src/builtin/whirlpool_neighbours.rs.

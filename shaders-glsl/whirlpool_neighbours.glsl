@@ -4,9 +4,7 @@
 float node_height(Surface plane, vec2 node) {
     vec2 ground = plane.near_corner + node / plane.cells * (plane.far_corner - plane.near_corner);
     float funnel = max(1.0 - length(ground - plane.center) * plane.inverse_radius, 0.0);
-    vec2 q = ground + plane.wave_scroll;
-    float waves = 0.125 * table_noise(q, 0) + 0.25 * table_noise(q, 1) + 0.5 * table_noise(q, 2);
-    return plane.level - plane.depth * funnel * funnel + waves;
+    return plane.level - plane.depth * funnel * funnel + swell_at(ground + plane.wave_scroll).x / 8.0;
 }
 
 // Whether `point` is within `slack` of the triangles of a plane, or of their continuation.

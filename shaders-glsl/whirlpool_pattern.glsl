@@ -5,21 +5,20 @@
 ASHFX_TEXTURE(0, noise);
 ASHFX_TEXTURE(1, lattice);
 
-// `ashfx_noise(q / 2^octave)` within 1/510, from the table of src/builtin/whirlpool_noise.rs.
-float table_noise(vec2 q, int octave) {
-    ivec2 cell = (ivec2(floor(q)) >> octave) & 255;
-    vec4 corners = texelFetch(sampler2D(lattice, ashfx_nearest_sampler), cell, 0);
-    vec2 weight = ease(fract(q / float(1 << octave)));
-    vec2 rows = corners.xy + (corners.zw - corners.xy) * weight.x;
-    return rows.x + (rows.y - rows.x) * weight.y;
-}
+layout(location = 1) in vec3 swell_plane;
 
-float table_noise(vec2 q) { return table_noise(q, 0); }
+// Whether the cells are too large for their corners to tell the swell between them.
+const bool IS_COARSE = (ashfx_variant & 2u) != 0u;
 
-// `ashfx_whirlpool_waves` by that noise, in eighths of a unit.
-float wave_eighths(vec2 ground) {
-    vec2 q = ground + pool.wave_scroll;
-    return table_noise(q, 0) + 2.0 * table_noise(q, 1) + 4.0 * table_noise(q, 2);
+// Within 1/510, from the table of src/builtin/whirlpool_noise.rs.
+vec4 noise_corners(ivec2 cell) { return texelFetch(sampler2D(lattice, ashfx_nearest_sampler), cell, 0); }
+
+#include "whirlpool_swell.glsl"
+
+// `swell_at` this pixel.
+vec3 own_swell() {
+    if (IS_COARSE) return swell_at(ashfx_uv + pool.wave_scroll);
+    return vec3(swell_plane.x + dot(swell_plane.yz, ashfx_uv), 2.0 * swell_plane.yz);
 }
 
 // A place on the funnel.
@@ -40,13 +39,13 @@ Swirl swirl_at(vec2 ground) {
     return Swirl(r, foam_uv, pool.spiral_scroll + r * pool.spiral_tiling + turn);
 }
 
-// The unlit water, in linear light. Open water has no foam and no spiral.
-vec3 banded_color(vec2 ground, bool is_open_water) {
-    float crest = 0.025 * floor(wave_eighths(ground));
-    if (is_open_water) return pool.water_color + crest;
-    Swirl swirl = swirl_at(ground);
+// Unlit open water, in linear light, for a swell of that many eighths.
+vec3 banded_color(float eighths) { return pool.water_color + 0.025 * floor(eighths); }
+
+// The same with the funnel, its foam and its spiral.
+vec3 banded_color(float eighths, Swirl swirl) {
     float funnel = 1.0 - swirl.r;
     float foam = ashfx_repeated(noise, swirl.foam_uv).r >= 0.5 ? 0.1 : 0.0;
     return mix(pool.water_color, pool.deep_color, funnel * funnel)
-        + mix(foam, fract(swirl.spiral) * funnel + crest, swirl.r * swirl.r);
+        + mix(foam, fract(swirl.spiral) * funnel + 0.025 * floor(eighths), swirl.r * swirl.r);
 }

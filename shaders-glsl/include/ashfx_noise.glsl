@@ -8,17 +8,22 @@ float ashfx_lattice_(uint h) {
     return float(int(h >> 8));
 }
 
+// The lattice round a cell, column by column, from 0 to 2^24.
+vec4 ashfx_noise_corners_(ivec2 cell) {
+    const uvec2 stride = uvec2(747796405u, 1597334677u);
+    uvec2 low = uvec2(cell & 255) * stride;
+    uvec2 high = uvec2((cell + 1) & 255) * stride;
+    return vec4(ashfx_lattice_(low.x + low.y), ashfx_lattice_(low.x + high.y),
+        ashfx_lattice_(high.x + low.y), ashfx_lattice_(high.x + high.y));
+}
+
 // Value noise from 0 to 1, with one lattice value per unit. It repeats every 256 units.
 float ashfx_noise(vec2 q) {
     vec2 cell = floor(q);
     vec2 weight = q - cell;
     weight = weight * weight * (3.0 - 2.0 * weight);
-    const uvec2 stride = uvec2(747796405u, 1597334677u);
-    uvec2 low = uvec2(ivec2(cell) & 255) * stride;
-    uvec2 high = uvec2((ivec2(cell) + 1) & 255) * stride;
-    vec2 left = vec2(ashfx_lattice_(low.x + low.y), ashfx_lattice_(low.x + high.y));
-    vec2 right = vec2(ashfx_lattice_(high.x + low.y), ashfx_lattice_(high.x + high.y));
-    vec2 rows = left + (right - left) * weight.x;
+    vec4 corners = ashfx_noise_corners_(ivec2(cell));
+    vec2 rows = corners.xy + (corners.zw - corners.xy) * weight.x;
     return (rows.x + (rows.y - rows.x) * weight.y) / 16777216.0;
 }
 

@@ -20,6 +20,7 @@ mod trail;
 mod whirlpool;
 mod whirlpool_neighbours;
 mod whirlpool_noise;
+mod whirlpool_ripples;
 mod whirlpool_surface;
 
 pub use self::{

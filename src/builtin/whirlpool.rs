@@ -7,7 +7,7 @@ use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
 use super::{
     support::{add_shader, phase, texture_info},
     whirlpool_neighbours::{Neighbours, Surface},
-    whirlpool_noise,
+    whirlpool_noise, whirlpool_ripples,
 };
 use crate::{
     color::decode,
@@ -152,8 +152,14 @@ const SHORE_REACH: f32 = 0.125;
 /// The same in the world, in widths of the foam: one to a probe, and 2.5 on along its ray.
 const SHORE_WIDTHS: f32 = 3.5;
 
+// The parts of the variant, as in the fragment shaders.
 const OPEN_WATER: u32 = 0;
 const FUNNEL: u32 = 1;
+const NEIGHBOURS: u32 = 1;
+const COARSE: u32 = 2;
+
+/// The longest side of a cell across which the swell can be interpolated, in world units.
+const LONGEST_FINE_CELL: f32 = 0.4;
 /// The sum of the weights of the waves' three octaves.
 const WAVE_HEIGHT: f32 = 0.875;
 
@@ -162,6 +168,7 @@ pub struct Assets {
     banded: ShaderId,
     shaded: ShaderId,
     lattice: TextureId,
+    ripples: TextureId,
 }
 
 impl Definition for Whirlpool {
@@ -173,12 +180,13 @@ impl Definition for Whirlpool {
             let desc = ShaderDesc::new("whirlpool", code).for_strips(spirv!("whirlpool.vert"));
             desc.push_size(size).blend(Blend::Replace)
         };
-        let banded = desc(spirv!("whirlpool.frag"), size_of::<Push>()).variants(2);
-        let shaded = desc(spirv!("whirlpool_shaded.frag"), size_of::<ShadedPush>()).variants(2);
+        let banded = desc(spirv!("whirlpool.frag"), size_of::<Push>()).variants(4);
+        let shaded = desc(spirv!("whirlpool_shaded.frag"), size_of::<ShadedPush>()).variants(4);
         Ok(Assets {
             banded: add_shader(loader, banded),
             shaded: add_shader(loader, shaded),
             lattice: whirlpool_noise::add_table(loader)?,
+            ripples: whirlpool_ripples::add_tile(loader)?,
         })
     }
 
@@ -258,6 +266,7 @@ impl Effect for Whirlpool {
         };
 
         let cell = self.extent / push.cells;
+        let coarse = if cell.max_element() > LONGEST_FINE_CELL { COARSE } else { 0 };
         let draw = |shader, Block { first, end, variant }| {
             let sunk = if variant == FUNNEL { self.depth } else { 0.0 };
             let corner = |node: UVec2, y: f32| {
@@ -295,14 +304,14 @@ impl Effect for Whirlpool {
             let reads = if has_shore { Reads::Within(push.reach) } else { Reads::Nothing };
             // In one draw, or each block would take the one before it for a shore.
             let all = Block { first: UVec2::ZERO, end: UVec2::splat(self.cells), variant: FUNNEL };
-            let has_neighbours = push.neighbours.count > 0;
-            let draw =
-                draw(assets.shaded, all).push(&push).variant(has_neighbours.into()).in_pixels();
+            let variant = coarse | if push.neighbours.count > 0 { NEIGHBOURS } else { 0 };
+            let draw = draw(assets.shaded, all).texture(2, assets.ripples).push(&push);
+            let draw = draw.variant(variant).in_pixels();
             return painter.draw(draw.reads(reads).reads_depth(has_shore));
         }
         for block in blocks(self.cells, (self.center - push.near_corner) / cell, radius / cell) {
             let push = Push { first_cell: block.first.as_vec2(), ..push };
-            let variant = block.variant;
+            let variant = coarse | block.variant;
             painter.draw(draw(assets.banded, block).push(&push).variant(variant))?;
         }
         Ok(())

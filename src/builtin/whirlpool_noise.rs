@@ -14,6 +14,11 @@ use crate::{
 const PERIOD: i32 = 256;
 
 pub(super) fn noise(point: Vec2) -> f32 {
+    noise_of(lattice, point)
+}
+
+/// Value noise between the values that `lattice` gives.
+pub(super) fn noise_of(lattice: impl Fn(IVec2) -> f32, point: Vec2) -> f32 {
     let cell = point.floor().as_ivec2();
     let weight = point.fract_gl().map(ease);
     let at = |x, y| lattice(cell.wrapping_add(IVec2::new(x, y)));
@@ -33,7 +38,7 @@ pub(super) fn add_table(loader: &mut Loader<'_>) -> Result<TextureId> {
 }
 
 /// A hash, from 0 to 1. An `f32` holds only its top 24 bits.
-fn lattice(node: IVec2) -> f32 {
+pub(super) fn lattice(node: IVec2) -> f32 {
     let [x, y] = node.to_array().map(|along| along.rem_euclid(PERIOD) as u32);
     let hash = x.wrapping_mul(747_796_405).wrapping_add(y.wrapping_mul(1_597_334_677));
     let hash = (hash ^ (hash >> 15)).wrapping_mul(739_982_445);

@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use ashfx::{
-    Brush, BrushPoint, CanvasDesc, CanvasId, Cloak, CopyMode, Effect, Rect, Trail, ViewTransform,
-    Whirlpool,
+    Brush, BrushPoint, Camera, CanvasDesc, CanvasId, Cloak, CopyMode, Effect, Rect, Trail,
+    ViewTransform, Whirlpool,
     ash::vk::Format,
     glam::{Mat4, Vec2, Vec3, Vec4, vec2, vec3, vec4},
 };
@@ -257,5 +257,50 @@ fn water_reads_only_what_it_declares() {
                 });
             assert_eq!((&planned, &poisoned), (&oracle, &oracle));
         }
+    });
+}
+
+#[test]
+fn a_trail_keeps_its_paint_when_it_turns_into_water_and_back() {
+    on_gpu(|gpu| {
+        let mut rig = rig(gpu);
+        let background = Picture::plain(SIZE, BLACK);
+        // Plain paint is kept four texels to a pixel. These widths leave the last pixel partly empty.
+        for width in [1, 37, 38, 139] {
+            let canvas = rig.fx.add_canvas(&CanvasDesc::new((width, SIZE.y).into())).unwrap();
+            let size = vec2(width as f32, SIZE.y as f32);
+            let sides = [3.0, size.x - 3.0].map(|x| [BrushPoint::new(0.0, vec2(x, 5.0))]);
+            let brushes = sides.each_ref().map(|path| Brush::along(path));
+            let plain = Trail::new(canvas, Rect::from_corners(Vec2::ZERO, size)).brushes(&brushes);
+            let water = plain.softness(1.0);
+            let mut last_of = |trails: [Trail<'_>; 3]| {
+                rig.fx.reset_canvas(canvas).unwrap();
+                rig.draw(0.3, &[&trails[0]]);
+                rig.draw(0.5, &[&trails[1]]);
+                rig.picture(&background, 0.6, &[&trails[2]])
+            };
+            let always_plain = last_of([plain; 3]);
+            assert!(always_plain.differences(&background, 0) > 60, "{width}");
+            assert_eq!(last_of([plain, water, plain]), always_plain, "{width}");
+            assert_eq!(last_of([water, plain, plain]), always_plain, "{width}");
+            assert_eq!(last_of([plain, plain, water]), last_of([water; 3]), "{width}");
+        }
+    });
+}
+
+#[test]
+fn bands_from_the_vertices_lie_where_those_of_each_pixel_do() {
+    on_gpu(|gpu| {
+        let mut rig = rig(gpu);
+        // From straight above, the triangles' heights do not move the picture.
+        let (x, y, z) = (0.125 * Vec4::X, -0.01 * Vec4::Z, 0.125 * Vec4::Y);
+        rig.view = rig.view.camera(Camera::new(Mat4::from_cols(x, y, z, Vec4::W + 0.5 * Vec4::Z)));
+        let water = sea().extent(Vec2::splat(16.0));
+        // 41 cells are the largest that are interpolated, and 39 the smallest that are not.
+        let [exact, coarse, fine] =
+            [1, 39, 41].map(|cells| on_black(&mut rig, &[&water.cells(cells)]));
+        assert!(exact.differences(&Picture::plain(SIZE, exact.at(0, 0)), 0) > 5000);
+        assert!(coarse.differences(&exact, 0) < 5, "{}", coarse.differences(&exact, 0));
+        assert!(fine.differences(&exact, 0) < 150, "{}", fine.differences(&exact, 0));
     });
 }

@@ -4,18 +4,18 @@ use ash::vk;
 use bytemuck::Zeroable;
 use glam::{UVec2, Vec2};
 
-use super::{State, Trail};
+use super::{Push, State, Trail, packing::Packing};
 use crate::{
     builtin::support::add_shader,
     draw::{Draw, Painter, Shape},
     effect::Loader,
     error::Result,
-    geometry::{Quad, Rect},
-    handle::{ShaderId, TextureId},
+    geometry::Rect,
+    handle::{CanvasId, ShaderId, TextureId},
     resources::ShaderDesc,
 };
 
-/// A texel and this many on each side fit the bits of a word. `trail_steps.glsl` has it too.
+/// As many as the shaders can play on the bits of a word. `trail_steps.glsl` has it too.
 const MOST_STEPS: usize = 15;
 /// Enough for four brushes in every step. `trail_steps.glsl` has it too.
 const MOST_DABS: usize = 64;
@@ -27,6 +27,7 @@ push_block! {
         half_texel: UVec2,
         count: u32,
         shrink: f32,
+        width: u32,
         drifts: [u32; MOST_STEPS],
     }
 }
@@ -37,7 +38,6 @@ push_block! {
 struct BrushBlock {
     steps: FallPush,
     first_row: u32,
-    width: u32,
     dab_ends: [u32; MOST_STEPS],
     dabs: [Dab; MOST_DABS],
 }
@@ -54,24 +54,63 @@ impl Dab {
     pub fn bounds(&self) -> Rect {
         Rect::around(self.center, Vec2::splat(self.radius + 0.25))
     }
+
+    /// Strips that hold the disc. With its square, a slanted stream would count as far wider than it is.
+    pub fn strips(self) -> impl Iterator<Item = Rect> {
+        let count = ((self.radius / 3.0) as u8).clamp(1, 15);
+        let half_height = f32::from(count).recip();
+        let margin = 0.25 + 1e-5 * self.radius;
+        (0..count).map(move |strip| {
+            let middle = f32::from(2 * strip + 1) * half_height - 1.0;
+            let nearest = (middle.abs() - half_height).max(0.0);
+            let half = Vec2::new((1.0 - nearest * nearest).sqrt(), half_height);
+            Rect::around(
+                self.center + Vec2::Y * (middle * self.radius),
+                half * self.radius + margin,
+            )
+        })
+    }
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct StepShaders {
     unbrushed: ShaderId,
     brushed: ShaderId,
+    unpacking: ShaderId,
 }
 
 impl StepShaders {
     pub fn load(loader: &mut Loader<'_>) -> Self {
-        let mut add = |name, code, size| {
-            let desc = ShaderDesc::new(name, code).push_size(size);
+        let mut add = |name, code, size, variants| {
+            let desc = ShaderDesc::new(name, code).push_size(size).variants(variants);
             add_shader(loader, desc.for_canvas(vk::Format::R8_UNORM))
         };
         Self {
-            unbrushed: add("trail fall", spirv!("trail_fall.frag"), size_of::<FallPush>()),
-            brushed: add("trail brush", spirv!("trail_brush.frag"), size_of::<BrushBlock>()),
+            unbrushed: add(
+                "trail fall",
+                spirv!("trail_fall.frag"),
+                size_of::<FallPush>(),
+                Packing::VARIANTS,
+            ),
+            brushed: add(
+                "trail brush",
+                spirv!("trail_brush.frag"),
+                size_of::<BrushBlock>(),
+                Packing::VARIANTS,
+            ),
+            unpacking: add("trail unpack", spirv!("trail.frag"), size_of::<Push>(), 1),
         }
+    }
+
+    /// Draws `parts` of a canvas of [`Packing::Bits`] in white, which is [`Packing::Pixels`].
+    pub(super) fn unpack<'a>(
+        self,
+        canvas: CanvasId,
+        push: &'a Push,
+        parts: &'a [Rect],
+    ) -> Draw<'a> {
+        let whole = Rect::from_corners(Vec2::ZERO, push.size);
+        Draw::new(self.unpacking, Shape::Parts(whole.into(), parts)).push(push).canvas(0, canvas)
     }
 }
 
@@ -136,12 +175,12 @@ impl Batch {
             half_texel: self.size.map(|texels| half_in_noise(1.0, texels)),
             count,
             shrink: trail.shrink,
+            width: self.size.x,
             drifts: self.drifts,
         };
         let block = BrushBlock {
             steps,
             first_row: if self.starts_dry { self.size.y } else { count },
-            width: self.size.x,
             dab_ends: self.dab_ends,
             dabs: self.dabs,
         };
@@ -150,22 +189,26 @@ impl Batch {
         self.reaches_of_dabs().for_each(|reach| state.brushed.wet(&reach));
         state.brushed.parts(&mut state.brushed_parts);
         state.wetness.parts_outside(&state.brushed, &mut state.parts);
+        let whole = state.packing.place(self.size, [&mut state.parts, &mut state.brushed_parts]);
         // Only a brush can have wetted the rows above these.
         let top = Vec2::new(0.0, block.first_row as f32 / self.size.y as f32);
         let fallen = Rect::from_corners(top, Vec2::ONE.max(top));
         state.parts.iter_mut().for_each(|part| *part = part.intersection(&fallen));
 
         let shaders = painter.assets::<Trail<'static>>()?.steps;
-        let whole = Quad::from(Rect::from_corners(Vec2::ZERO, self.size.as_vec2()));
         let draws = [
             Draw::new(shaders.unbrushed, Shape::Parts(whole, &state.parts)).push(&steps),
             Draw::new(shaders.brushed, Shape::Parts(whole, &state.brushed_parts)).push(&block),
         ];
+        let draws = draws.map(|draw| draw.variant(state.packing as u32).texture(1, noise));
         let with_inputs = draws.map(|draw| match self.starts_dry {
-            true => draw.texture(1, noise),
-            false => draw.texture(1, noise).canvas(0, trail.canvas),
+            true => draw,
+            false => draw.canvas(0, trail.canvas),
         });
-        painter.step(trail.canvas, with_inputs)
+        // This covers nothing. It shows a warm-up what plain paint needs when it turns into water.
+        let push = Push::unpacking(self.size);
+        let unpack = trail.is_water().then(|| shaders.unpack(trail.canvas, &push, &[]));
+        painter.step(trail.canvas, with_inputs.into_iter().chain(unpack))
     }
 
     /// What each dab may have changed after the last step. Paint keeps its neighbour from being an

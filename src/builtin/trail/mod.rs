@@ -3,13 +3,14 @@
 mod batch;
 mod brush;
 mod canvas_rect;
+mod packing;
 mod steps;
 mod water;
 mod wetness;
 
 use ash::vk;
 use ashfx_shader::Blend;
-use glam::{Vec2, Vec3, Vec4};
+use glam::{UVec2, Vec2, Vec3, Vec4};
 
 pub use brush::Brush;
 
@@ -28,7 +29,7 @@ use crate::{
     resources::ShaderDesc,
     sphere::Sphere,
 };
-use {batch::StepShaders, brush::Stroke, water::WaterShaders, wetness::Wetness};
+use {batch::StepShaders, brush::Stroke, packing::Packing, water::WaterShaders, wetness::Wetness};
 
 parameters! {
     /// Paint that runs down a canvas and frays at its sides. Draw it in every frame.
@@ -116,6 +117,14 @@ push_block! {
         color: [f32; 4],
         corner: Vec2,
         scale: Vec2,
+        size: Vec2,
+    }
+}
+
+impl Push {
+    /// For a white copy of a canvas of `size`, texel for pixel.
+    fn unpacking(size: UVec2) -> Self {
+        Self { color: [1.0; 4], corner: Vec2::ZERO, scale: Vec2::ONE, size: size.as_vec2() }
     }
 }
 
@@ -134,6 +143,7 @@ impl Definition for Trail<'static> {
 
     fn load(loader: &mut Loader<'_>) -> Result<Shaders> {
         let shown = ShaderDesc::new("trail", spirv!("trail.frag")).push_size(size_of::<Push>());
+        let shown = shown.variants(Packing::VARIANTS);
         Ok(Shaders {
             steps: StepShaders::load(loader),
             opaque: add_shader(loader, shown.blend(Blend::Replace)),
@@ -173,6 +183,7 @@ struct State {
     rect: Rect,
     strokes: [Stroke; MAX_BRUSHES as usize],
     wetness: Wetness,
+    packing: Packing,
     /// This and the rest are working space, kept so that a steady frame does not allocate.
     parts: Vec<Rect>,
     /// What the dabs of a batch may change.
@@ -191,6 +202,7 @@ impl Clone for State {
         self.time = source.time;
         self.rect = source.rect;
         self.strokes = source.strokes;
+        self.packing = source.packing;
         self.wetness.clone_from(&source.wetness);
     }
 }
@@ -235,10 +247,11 @@ impl Trail<'_> {
             }
             let color = painter.target_color(self.color.truncate()).extend(self.color.w).to_array();
             let corner = transform.to_pixel(self.rect.min());
-            let push = Push { color, corner, scale: self.rect.size.recip() };
+            let push = Push { color, corner, scale, size: size.as_vec2() };
             let shader = if self.color.w == 1.0 { shaders.opaque } else { shaders.blended };
             let shape = Shape::Parts(transform.rect(self.rect), &state.parts);
-            painter.draw(Draw::new(shader, shape).push(&push).canvas(0, self.canvas).in_pixels())
+            let draw = Draw::new(shader, shape).variant(state.packing as u32).push(&push);
+            painter.draw(draw.canvas(0, self.canvas).in_pixels())
         })
     }
 }

@@ -4,10 +4,11 @@ use bytemuck::Zeroable;
 use glam::UVec2;
 
 use super::{
-    Brush, RectPath, State, Trail,
+    Brush, Push, RectPath, State, Trail,
     batch::{Batch, Dab, Paint},
     brush::share_between,
     canvas_rect::CanvasRect,
+    packing::Packing,
 };
 use crate::{draw::Painter, error::Result, geometry::Area, handle::TextureId, limits::MAX_BRUSHES};
 
@@ -23,6 +24,7 @@ impl Trail<'_> {
     ) -> Result<()> {
         let now = painter.time();
         let due = self.catch_up(state, size, now);
+        self.choose_packing(painter, state, size)?;
         let paint = if state.wetness.is_dry() { Paint::Dry } else { Paint::Wet };
         let mut batch = Batch::new(size, paint);
         let mut dabs = [Dab::zeroed(); MAX_BRUSHES as usize];
@@ -51,7 +53,7 @@ impl Trail<'_> {
                 batch = Batch::new(size, Paint::Wet);
             }
             state.wetness.fall();
-            dabs.iter().for_each(|dab| state.wetness.wet(&dab.bounds()));
+            dabs.iter().flat_map(|dab| dab.strips()).for_each(|strip| state.wetness.wet(&strip));
             match state.wetness.is_dry() {
                 true => batch = Batch::new(size, Paint::Dry),
                 false => batch.add(time, dabs),
@@ -64,6 +66,25 @@ impl Trail<'_> {
         }
         state.time = Some(now);
         state.rect = self.rect;
+        Ok(())
+    }
+
+    /// Paint that turns into water is unpacked, and stays so until it has run off.
+    fn choose_packing(
+        &self,
+        painter: &mut Painter<'_>,
+        state: &mut State,
+        size: UVec2,
+    ) -> Result<()> {
+        if state.wetness.is_dry() {
+            state.packing = if self.is_water() { Packing::Pixels } else { Packing::Bits };
+        } else if self.is_water() && state.packing == Packing::Bits {
+            let (shaders, push) =
+                (painter.assets::<Trail<'static>>()?.steps, Push::unpacking(size));
+            state.wetness.parts(&mut state.parts);
+            painter.step(self.canvas, [shaders.unpack(self.canvas, &push, &state.parts)])?;
+            state.packing = Packing::Pixels;
+        }
         Ok(())
     }
 

@@ -6,6 +6,7 @@ use std::collections::VecDeque;
 
 use glam::{UVec2, Vec2};
 
+use super::packing::Packing;
 use crate::geometry::{Area, Rect};
 
 /// The most bands of rows. More would fit the paint closer, for more instances in every pass.
@@ -14,7 +15,7 @@ const BANDS: u32 = 48;
 #[derive(Default)]
 pub(super) struct Wetness {
     size: UVec2,
-    /// From the top down. Each bit stands for a 64th of the width.
+    /// From the top down. Each bit stands for a block of columns.
     rows: VecDeque<u64>,
     wet_rows: u32,
 }
@@ -103,8 +104,9 @@ impl Wetness {
         }
     }
 
+    /// No pixel of a packed canvas is in two blocks.
     fn block_width(&self) -> u32 {
-        self.size.x.div_ceil(64)
+        self.size.x.div_ceil(64).next_multiple_of(Packing::MOST)
     }
 }
 
