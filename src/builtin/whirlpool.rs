@@ -207,6 +207,14 @@ struct Block {
     variant: u32,
 }
 
+impl Block {
+    /// It draws nothing, but shows a warm-up the variant for cells of the other size: its `COARSE`
+    /// turns the plane's over.
+    fn empty_twin(variant: u32) -> Self {
+        Self { first: UVec2::ZERO, end: UVec2::ZERO, variant: variant | COARSE }
+    }
+}
+
 /// Splits the plane so that the cheaper open water gets all that the funnel does not reach.
 /// `center` and `radius` are in cells.
 fn blocks(cells: u32, center: Vec2, radius: Vec2) -> impl Iterator<Item = Block> {
@@ -268,7 +276,7 @@ impl Effect for Whirlpool {
         let cell = self.extent / push.cells;
         let coarse = if cell.max_element() > LONGEST_FINE_CELL { COARSE } else { 0 };
         let draw = |shader, Block { first, end, variant }| {
-            let sunk = if variant == FUNNEL { self.depth } else { 0.0 };
+            let sunk = if variant & FUNNEL != 0 { self.depth } else { 0.0 };
             let corner = |node: UVec2, y: f32| {
                 let ground = push.near_corner + node.as_vec2() * cell;
                 Vec3::new(ground.x, self.origin.y + y, ground.y)
@@ -304,14 +312,17 @@ impl Effect for Whirlpool {
             let reads = if has_shore { Reads::Within(push.reach) } else { Reads::Nothing };
             // In one draw, or each block would take the one before it for a shore.
             let all = Block { first: UVec2::ZERO, end: UVec2::splat(self.cells), variant: FUNNEL };
-            let variant = coarse | if push.neighbours.count > 0 { NEIGHBOURS } else { 0 };
-            let draw = draw(assets.shaded, all).texture(2, assets.ripples).push(&push);
-            let draw = draw.variant(variant).in_pixels();
-            return painter.draw(draw.reads(reads).reads_depth(has_shore));
+            let neighbours = if push.neighbours.count > 0 { NEIGHBOURS } else { 0 };
+            return [all, Block::empty_twin(FUNNEL)].into_iter().try_for_each(|block| {
+                let variant = neighbours | ((coarse ^ block.variant) & COARSE);
+                let draw = draw(assets.shaded, block).texture(2, assets.ripples).push(&push);
+                painter.draw(draw.variant(variant).in_pixels().reads(reads).reads_depth(has_shore))
+            });
         }
-        for block in blocks(self.cells, (self.center - push.near_corner) / cell, radius / cell) {
+        let blocks = blocks(self.cells, (self.center - push.near_corner) / cell, radius / cell);
+        for block in blocks.chain([OPEN_WATER, FUNNEL].map(Block::empty_twin)) {
             let push = Push { first_cell: block.first.as_vec2(), ..push };
-            let variant = coarse | block.variant;
+            let variant = coarse ^ block.variant;
             painter.draw(draw(assets.banded, block).push(&push).variant(variant))?;
         }
         Ok(())

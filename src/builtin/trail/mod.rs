@@ -118,13 +118,21 @@ push_block! {
         corner: Vec2,
         scale: Vec2,
         size: Vec2,
+        texel_width: f32,
     }
 }
 
 impl Push {
     /// For a white copy of a canvas of `size`, texel for pixel.
     fn unpacking(size: UVec2) -> Self {
-        Self { color: [1.0; 4], corner: Vec2::ZERO, scale: Vec2::ONE, size: size.as_vec2() }
+        let texel_width = (Packing::MOST as f32).recip();
+        Self {
+            color: [1.0; 4],
+            corner: Vec2::ZERO,
+            scale: Vec2::ONE,
+            size: size.as_vec2(),
+            texel_width,
+        }
     }
 }
 
@@ -143,7 +151,6 @@ impl Definition for Trail<'static> {
 
     fn load(loader: &mut Loader<'_>) -> Result<Shaders> {
         let shown = ShaderDesc::new("trail", spirv!("trail.frag")).push_size(size_of::<Push>());
-        let shown = shown.variants(Packing::VARIANTS);
         Ok(Shaders {
             steps: StepShaders::load(loader),
             opaque: add_shader(loader, shown.blend(Blend::Replace)),
@@ -247,11 +254,11 @@ impl Trail<'_> {
             }
             let color = painter.target_color(self.color.truncate()).extend(self.color.w).to_array();
             let corner = transform.to_pixel(self.rect.min());
-            let push = Push { color, corner, scale, size: size.as_vec2() };
+            let texel_width = (state.packing.texels() as f32).recip();
+            let push = Push { color, corner, scale, size: size.as_vec2(), texel_width };
             let shader = if self.color.w == 1.0 { shaders.opaque } else { shaders.blended };
             let shape = Shape::Parts(transform.rect(self.rect), &state.parts);
-            let draw = Draw::new(shader, shape).variant(state.packing as u32).push(&push);
-            painter.draw(draw.canvas(0, self.canvas).in_pixels())
+            painter.draw(Draw::new(shader, shape).push(&push).canvas(0, self.canvas).in_pixels())
         })
     }
 }
