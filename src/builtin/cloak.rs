@@ -347,7 +347,7 @@ impl Effect for Cloak {
         };
         let sampled = picture.sampled(painter, pixels);
         if !is_intact {
-            let look = Look::new(sampled, glows);
+            let look = Look::new(sampled, glows, self.mesh.is_some());
             let dissolved = if shimmers && self.mesh.is_some() {
                 draw(shaders.shimmering_mesh).variant(look.shimmering_mesh_variant(guards_depth))
             } else {
@@ -358,7 +358,7 @@ impl Effect for Cloak {
         }
         // It comes second, so that the dissolved part does not refract it.
         if is_intact || is_split {
-            let look = Look::intact(sampled, is_soft);
+            let look = Look::intact(sampled, is_soft, self.mesh.is_some());
             painter.draw(draw(pair.intact).variant(look as u32).depth_write(self.depth_write))?;
         }
         Ok(())

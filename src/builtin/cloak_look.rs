@@ -3,7 +3,7 @@
 use super::art::Sampled;
 
 /// How the sprite is sampled, and whether it has a soft edge or a shimmer. Those that a mesh can
-/// have come first, and then those of a flat cloak that is intact, so no shader has one to spare.
+/// have come first, and then those of a flat cloak that is intact, so those shaders have fewer variants.
 #[derive(Clone, Copy)]
 pub(super) enum Look {
     Squashed,
@@ -22,28 +22,26 @@ impl Look {
     pub const COUNT_INTACT: u32 = Self::GlowingEven as u32;
     pub const COUNT: u32 = Self::GlowingCell as u32 + 1;
 
-    pub fn new(sampled: Sampled, glows: bool) -> Self {
+    /// A flat cloak that glows is seldom squashed, and does without a look for that: each is three
+    /// more pipelines in the warm-up of a clip.
+    pub fn new(sampled: Sampled, glows: bool, is_on_mesh: bool) -> Self {
         match (sampled, glows) {
             (Sampled::Even, false) => Self::Even,
             (Sampled::Even, true) => Self::GlowingEven,
             (Sampled::Cell, false) => Self::Cell,
             (Sampled::Cell, true) => Self::GlowingCell,
             (Sampled::Squashed, false) => Self::Squashed,
-            (Sampled::Squashed, true) => Self::GlowingSquashed,
+            (Sampled::Squashed, true) if is_on_mesh => Self::GlowingSquashed,
             (Sampled::Footprint, false) => Self::Footprint,
             (Sampled::AnyTexture, false) => Self::AnyTexture,
-            (Sampled::Footprint | Sampled::AnyTexture, true) => Self::Glowing,
+            (Sampled::Squashed | Sampled::Footprint | Sampled::AnyTexture, true) => Self::Glowing,
         }
     }
 
     /// For the shader that draws only what is left. A flat cloak glows for just a moment before its
     /// first speck dissolves, which is not worth a pipeline for each scale.
-    pub fn intact(sampled: Sampled, glows: bool) -> Self {
-        match (sampled, glows) {
-            (Sampled::Even, true) => Self::GlowingSquashed,
-            (Sampled::Cell, true) => Self::Glowing,
-            _ => Self::new(sampled, glows),
-        }
+    pub fn intact(sampled: Sampled, glows: bool, is_on_mesh: bool) -> Self {
+        if glows && !is_on_mesh { Self::Glowing } else { Self::new(sampled, glows, is_on_mesh) }
     }
 
     /// Its variant of the shader for a mesh that shimmers, which has only the two glowing looks.
