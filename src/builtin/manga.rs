@@ -208,7 +208,9 @@ impl Effect for Manga {
         let drawn =
             self.rect.map_or(viewport, |rect| transform.bounds(rect).intersection(&viewport));
         let source = |pixel: Vec2| pixel * push.source_scale + push.source_origin;
-        let reach = 0.5 * outline.max(self.antialias.into());
+        // With several samples, a panel shades pixels whose centres are just outside it.
+        let overhang = if self.rect.is_some() { 0.5 } else { 0.0 };
+        let reach = overhang + 0.5 * outline.max(self.antialias.into());
         // The margin is for rounding, which grows with a focus far off the screen.
         let margin = 1e-6 * focus.length();
         let reads =

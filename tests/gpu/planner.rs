@@ -412,6 +412,28 @@ fn a_resolved_pixel_does_not_depend_on_its_region() {
     });
 }
 
+/// With several samples, a pixel is shaded even if its centre is outside the shape.
+#[test]
+fn a_manga_panel_declares_the_reads_of_its_edge_pixels() {
+    on_gpu(|gpu| {
+        let info = image_info(Format::R8G8B8A8_UNORM, SIZE).samples(SampleCountFlags::TYPE_4);
+        let mut rig = Rig::of(gpu, renderer(gpu, 1), info);
+        let busy = texture(&mut rig.fx, &Picture::busy(SIZE));
+        let background = Sprite::new(0.5 * SIZE.as_vec2(), SIZE.as_vec2()).sprite(busy);
+        for step in 0..24 {
+            let corner = Vec2::splat(20.0 + step as f32 / 8.0);
+            let panel = Manga::new(0.3).rect(Rect::from_corners(corner, 3.0 * corner));
+            let panel = panel.zoom_strength(0.15).antialias(step % 2 == 0).outline(1.0);
+            let [shown, whole] = [CopyMode::ShowReach, CopyMode::EveryDraw].map(|mode| {
+                rig.fx.set_copy_mode(mode);
+                rig.draw(0.3, &[&background as &dyn Effect, &panel]);
+                rig.read()
+            });
+            assert_eq!(shown.differences(&whole, 0), 0, "at {corner}");
+        }
+    });
+}
+
 #[test]
 fn each_effect_sees_all_that_came_before_it() {
     on_gpu(|gpu| {
