@@ -2,6 +2,7 @@
 
 # Parts of tests' names. scripts/test skips these tests, and scripts/test-slow runs them.
 slow_tests=(
+    check::the_whole_run
     promises::each_call_that_can_fail
     x11::autoplay::arena
     x11::autoplay::a_render_pass

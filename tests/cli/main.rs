@@ -4,6 +4,7 @@
 
 mod best_practices;
 mod capture;
+mod check;
 mod gifs;
 mod pack;
 mod packed_clips;

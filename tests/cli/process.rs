@@ -2,14 +2,15 @@
 
 use std::{
     fs,
+    io::{BufRead, BufReader, Read},
     os::unix::process::{CommandExt, ExitStatusExt},
     path::Path,
-    process::Command,
+    process::{Command, Stdio},
     thread,
     time::Duration,
 };
 
-use crate::{ashfx, data, fails, render, succeeds};
+use crate::{ashfx, check::check, data, fails, render, succeeds};
 
 #[test]
 fn ctrl_c_leaves_only_whole_files() {
@@ -38,6 +39,65 @@ fn ctrl_c_leaves_only_whole_files() {
         assert_eq!(child.wait().unwrap().signal(), Some(libc::SIGINT));
         assert!(files().all(|file| image::open(file).is_ok()), "{:?}", files().collect::<Vec<_>>());
     }
+}
+
+#[test]
+fn ctrl_c_ends_a_check_and_leaves_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut command = check(folder.path(), &["--copy", "once", "--only", "random"]);
+    // SAFETY: as above.
+    unsafe {
+        command.pre_exec(|| {
+            libc::signal(libc::SIGINT, libc::SIG_DFL);
+            Ok(())
+        })
+    };
+    let mut child = command.process_group(0).stderr(Stdio::piped()).spawn().unwrap();
+    let mut progress = BufReader::new(child.stderr.take().unwrap());
+    // It has pictures to keep by then.
+    progress
+        .by_ref()
+        .lines()
+        .find(|line| line.as_ref().unwrap().ends_with("failed"))
+        .unwrap()
+        .unwrap();
+    // SAFETY: it only sends a signal, to the group of a child that has not been waited for.
+    unsafe { libc::kill(-(child.id() as i32), libc::SIGINT) };
+    assert_eq!(child.wait().unwrap().signal(), Some(libc::SIGINT));
+    // This ends once the device's process has gone too.
+    progress.read_to_end(&mut Vec::new()).unwrap();
+    assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+}
+
+#[test]
+fn a_check_goes_on_to_the_next_device_after_a_crash() {
+    let folder = tempfile::tempdir().unwrap();
+    let manifest = r#"{ "file_format_version": "1.0.0",
+        "ICD": { "library_path": "libvulkan_lvp.so", "api_version": "1.1.0" } }"#;
+    let drivers = ["one.json", "two.json"].map(|name| folder.path().join(name));
+    drivers.iter().for_each(|path| fs::write(path, manifest).unwrap());
+    let drivers = std::env::join_paths(drivers).unwrap();
+    let mut command = check(folder.path(), &["--only", "reference/shockwave-wide"]);
+    command.env("VK_ICD_FILENAMES", &drivers).env("VK_DRIVER_FILES", &drivers);
+    let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
+    let parent = format!("PPid:\t{}\n", child.id());
+    let worker = loop {
+        assert!(child.try_wait().unwrap().is_none(), "it started no process");
+        let names = fs::read_dir("/proc").unwrap().flatten().map(|it| it.file_name());
+        let mut ids = names.filter_map(|name| name.to_str()?.parse::<i32>().ok());
+        let status = |id| fs::read_to_string(format!("/proc/{id}/status")).unwrap_or_default();
+        if let Some(id) = ids.find(|&id| status(id).contains(&parent)) {
+            break id;
+        }
+        thread::sleep(Duration::from_millis(1));
+    };
+    // SAFETY: it only sends a signal, to a process that this test's child has just started.
+    unsafe { libc::kill(worker, libc::SIGKILL) };
+    let output = child.wait_with_output().unwrap();
+    let report = String::from_utf8(output.stdout).unwrap();
+    let (first, second) = report.split_once("Device 2").unwrap();
+    assert!(first.contains("it crashed") && second.contains("1 of 1 checks passed"), "{report}");
+    assert_eq!(output.status.code(), Some(1));
 }
 
 #[test]

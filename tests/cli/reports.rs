@@ -102,6 +102,8 @@ fn bench_reports_every_figure_for_every_scene() {
     {
         assert!(rows.iter().all(|row| row[key].as_f64().unwrap() > 0.0), "{key}");
     }
+    let short: Value = serde_json::from_str(&succeeds(command.arg("--frame-only"))).unwrap();
+    assert!(short[0]["frame_ms"].as_f64().unwrap() > 0.0 && short[0]["floor_ms"].is_null());
     let info = succeeds(std::process::Command::new(env!("CARGO_BIN_EXE_ashfx")).arg("info"));
     assert!(
         info.contains(rows[0]["device"].as_str().unwrap()) && info.contains("rgba16f"),

@@ -1,6 +1,7 @@
 //! The frames in `tests/data/reference`, within the tolerance that its README gives.
 
 use ashfx::ash::vk::{Format, SampleCountFlags};
+use ashfx_host::ReferenceMatch;
 use support::{Picture, on_gpu, render, repository};
 
 fn reference(file: &str) -> std::path::PathBuf {
@@ -8,14 +9,13 @@ fn reference(file: &str) -> std::path::PathBuf {
 }
 
 fn check(name: &str) {
-    let is_exact = name.starts_with("manga") || name.starts_with("whirlpool");
-    let (tolerance, allowed) = if is_exact { (3, 0.01) } else { (16, 0.025) };
     let expected = Picture::open(&reference(&format!("{name}.expected.png")));
-    let changed = expected.differences(&Picture::open(&reference("backdrop.png")), 3);
+    let backdrop = Picture::open(&reference("backdrop.png"));
     on_gpu(|gpu| {
-        let bad = render(gpu, &reference(&format!("{name}.toml")), |info| info)
-            .differences(&expected, tolerance);
-        assert!(bad as f64 <= allowed * changed as f64, "{bad} bad pixels for {changed} changed");
+        let drawn = render(gpu, &reference(&format!("{name}.toml")), |info| info);
+        assert_eq!(drawn.size, expected.size);
+        let found = ReferenceMatch::new(name, &drawn.pixels, &expected.pixels, &backdrop.pixels);
+        assert!(found.holds(), "{found:?}");
     });
 }
 

@@ -205,11 +205,7 @@ impl Gpu {
 
 fn pick_by_name(devices: Vec<PhysicalDevice>, name: Option<&str>) -> Result<QueueChoice> {
     let names = devices.iter().map(|it| it.name.as_str()).collect::<Vec<_>>().join(", ");
-    let wanted = name.unwrap_or_default().to_lowercase();
-    // Mesa's software driver calls its device llvmpipe.
-    let wanted = wanted.replace("lavapipe", "llvmpipe");
-    let found =
-        QueueChoice::best(devices, |device, _| device.name.to_lowercase().contains(&wanted));
+    let found = QueueChoice::best(devices, |device, _| device.is_called(name.unwrap_or_default()));
     found.with_context(|| match name {
         Some(name) => format!("--device: no usable device is called {name:?}; there are: {names}"),
         None => format!("no device has Vulkan 1.1 and a graphics queue; there are: {names}"),

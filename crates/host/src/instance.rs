@@ -60,10 +60,8 @@ impl Instance {
             vk::ValidationFeatureEnableEXT::SYNCHRONIZATION_VALIDATION,
         ]);
         if validation.is_some() {
-            // SAFETY: it takes no handle.
-            let installed = unsafe { entry.enumerate_instance_layer_properties() }?;
             ensure!(
-                installed.iter().any(|layer| layer.layer_name_as_c_str() == Ok(VALIDATION_LAYER)),
+                validation_layer(&entry).is_some(),
                 "the Khronos validation layer is missing; install vulkan-validationlayers or the Vulkan SDK"
             );
             // The layer itself offers both.
@@ -120,12 +118,29 @@ impl Instance {
         Ok(devices)
     }
 
+    /// The version of Vulkan that the validation layer was made for, if it is installed.
+    pub fn validation_layer_version(&self) -> Option<u32> {
+        validation_layer(&self.entry).map(|layer| layer.spec_version)
+    }
+
     fn debug_utils(&self) -> debug_utils::Instance {
         debug_utils::Instance::new(&self.entry, &self.raw)
     }
 }
 
+fn validation_layer(entry: &ash::Entry) -> Option<vk::LayerProperties> {
+    // SAFETY: it takes no handle.
+    let installed = unsafe { entry.enumerate_instance_layer_properties() }.ok()?;
+    installed.into_iter().find(|layer| layer.layer_name_as_c_str() == Ok(VALIDATION_LAYER))
+}
+
 impl PhysicalDevice {
+    /// Whether `part` is in its name, in any case.
+    pub fn is_called(&self, part: &str) -> bool {
+        // Mesa's software driver calls its device llvmpipe.
+        self.name.to_lowercase().contains(&part.to_lowercase().replace("lavapipe", "llvmpipe"))
+    }
+
     /// The numbers of the queue families that the library can record for.
     pub fn usable_families(&self) -> impl Iterator<Item = u32> {
         let is_recent = self.properties.api_version >= vk::API_VERSION_1_1;

@@ -5,6 +5,7 @@
 
 mod barrier;
 mod buffer;
+mod compare;
 pub mod extensions;
 mod gpu;
 mod image;
@@ -18,6 +19,7 @@ mod validation;
 pub use self::{
     barrier::ImageUse,
     buffer::Buffer,
+    compare::{ReferenceMatch, pixel_errors},
     gpu::{Gpu, GpuOptions, QueueChoice},
     image::{Image, create_view, first_layer},
     instance::{Instance, PhysicalDevice},

@@ -16,22 +16,22 @@ pub fn run(out: &mut impl Write) -> Result<()> {
     for device in instance.devices()? {
         let vk::PhysicalDeviceProperties { api_version: api, device_type, limits, .. } =
             device.properties;
-        let major = vk::api_version_major(api);
-        let minor = vk::api_version_minor(api);
-        let patch = vk::api_version_patch(api);
         let queue_family = device.usable_families().next();
         writeln!(out, "{}", device.name)?;
         writeln!(out, "  type:            {device_type:?}")?;
-        writeln!(out, "  Vulkan:          {major}.{minor}.{patch}")?;
+        writeln!(out, "  Vulkan:          {}", version_text(api))?;
         writeln!(out, "  usable:          {}", yes_or_no(queue_family.is_some()))?;
         writeln!(out, "  largest image:   {}", limits.max_image_dimension2_d)?;
         writeln!(out, "  push constants:  {} bytes", limits.max_push_constants_size)?;
         let has_timestamps = queue_family.is_some_and(|family| device.timestamp_bits(family) > 0);
         writeln!(out, "  timestamps:      {}", yes_or_no(has_timestamps))?;
         for &format in Format::value_variants() {
-            let name = format.to_possible_value().unwrap_or_default();
-            let name = format!("{}:", name.get_name());
-            let support = support(&instance, device.handle, format.into());
+            let name = format!("{}:", format.name());
+            let support = match sample_counts(&instance, device.handle, format.into()) {
+                counts if counts.contains(vk::SampleCountFlags::TYPE_4) => "1 or 4 samples",
+                counts if counts.is_empty() => "no",
+                _ => "1 sample",
+            };
             writeln!(out, "  {name:<17}{support}")?;
         }
     }
@@ -41,7 +41,17 @@ pub fn run(out: &mut impl Write) -> Result<()> {
     Ok(())
 }
 
-fn support(instance: &Instance, device: vk::PhysicalDevice, format: vk::Format) -> &'static str {
+pub fn version_text(version: u32) -> String {
+    let (major, minor) = (vk::api_version_major(version), vk::api_version_minor(version));
+    format!("{major}.{minor}.{}", vk::api_version_patch(version))
+}
+
+/// Those that a target of this format can have.
+pub fn sample_counts(
+    instance: &Instance,
+    device: vk::PhysicalDevice,
+    format: vk::Format,
+) -> vk::SampleCountFlags {
     // SAFETY: the device is one of this instance's.
     let properties = unsafe { instance.raw.get_physical_device_format_properties(device, format) };
     // SAFETY: the same.
@@ -56,11 +66,6 @@ fn support(instance: &Instance, device: vk::PhysicalDevice, format: vk::Format) 
         )
     };
     let needed = Features::COLOR_ATTACHMENT_BLEND | Features::SAMPLED_IMAGE_FILTER_LINEAR;
-    match image.ok().filter(|_| properties.optimal_tiling_features.contains(needed)) {
-        Some(image) if image.sample_counts.contains(vk::SampleCountFlags::TYPE_4) => {
-            "1 or 4 samples"
-        }
-        Some(_) => "1 sample",
-        None => "no",
-    }
+    let image = image.ok().filter(|_| properties.optimal_tiling_features.contains(needed));
+    image.map(|it| it.sample_counts).unwrap_or_default()
 }

@@ -2,6 +2,7 @@
 
 mod bench;
 mod capture;
+mod check;
 mod description;
 mod encode;
 mod files;
@@ -25,7 +26,7 @@ use clap::Parser;
 
 use crate::capture::Capture;
 
-/// Draws, plans and times ashfx scenes and clips, and packs clips.
+/// Draws, plans and times ashfx scenes and clips, packs clips, and checks devices.
 #[derive(Parser)]
 #[command(name = "ashfx", version)]
 enum Command {
@@ -35,6 +36,8 @@ enum Command {
     Plan(plan::Arguments),
     /// Time the effects of scenes against their baselines
     Bench(bench::Arguments),
+    /// Check that the effects draw rightly on each device, and time them; needs no files
+    Check(check::Arguments),
     /// Make one file of a clip, its textures and its compiled shaders, for a game to load
     Pack(pack::Arguments),
     /// List the devices and what each supports
@@ -61,7 +64,7 @@ fn run(command: Command) -> Result<()> {
     let capture_path = match &command {
         Command::Render(arguments) => arguments.device.capture.as_deref(),
         Command::Bench(arguments) => arguments.device.capture.as_deref(),
-        Command::Plan(_) | Command::Pack(_) | Command::Info => None,
+        Command::Plan(_) | Command::Check(_) | Command::Pack(_) | Command::Info => None,
     };
     // SAFETY: nothing has started a thread yet.
     let mut capture = capture_path.map(|path| unsafe { Capture::request(path) }).transpose()?;
@@ -70,6 +73,7 @@ fn run(command: Command) -> Result<()> {
         Command::Render(arguments) => render::run(arguments, capture.as_mut()),
         Command::Plan(arguments) => plan::run(arguments, &mut out),
         Command::Bench(arguments) => bench::run(arguments, capture.as_mut(), &mut out),
+        Command::Check(arguments) => check::run(arguments, &mut out),
         Command::Pack(arguments) => pack::run(arguments),
         Command::Info => info::run(&mut out),
     }?;

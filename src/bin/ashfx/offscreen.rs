@@ -98,6 +98,13 @@ impl Offscreen {
         })
     }
 
+    /// Shows another scene, which has the same size and an opaque background if this one has.
+    pub fn replace_scene(&mut self, path: &Path) -> Result<()> {
+        let scene = Scene::load(&mut self.renderer, path)?;
+        std::mem::replace(&mut self.scene, scene).unload(&mut self.renderer);
+        Ok(())
+    }
+
     /// Has the effects draw a reactive mask from now on.
     pub fn add_mask(&mut self) -> Result<()> {
         let info = Image::info(vk::Format::R8_UNORM, self.scene.size());
@@ -194,17 +201,26 @@ impl Offscreen {
 
     /// Draws the whole frame, and returns it as sRGB RGBA.
     pub fn render(&mut self) -> Result<Vec<u8>> {
+        self.render_bytes().map(|bytes| self.to_srgb8(bytes))
+    }
+
+    /// The same, as the target holds it.
+    pub fn render_bytes(&mut self) -> Result<Vec<u8>> {
         self.draw_background()?;
         let exit = ImageState::TRANSFER_SRC;
         // SAFETY: `run` is recording, and submits at once.
         self.gpu.clone().run(|commands| unsafe { self.record_effects(commands, exit) })?;
         self.check_memory()?;
         // SAFETY: the exit state is what `read` needs.
-        let pixels = unsafe { self.target.image.read(0) }?;
+        unsafe { self.target.image.read(0) }
+    }
+
+    /// From what `render_bytes` gave.
+    pub fn to_srgb8(&self, bytes: Vec<u8>) -> Vec<u8> {
         let white_level = self.scene.white_level();
         if self.is_hdr10 {
-            return Ok(hdr10_to_srgb8(&pixels, white_level, self.scene.is_premultiplied()));
+            return hdr10_to_srgb8(&bytes, white_level, self.scene.is_premultiplied());
         }
-        Ok(to_srgb8_with_white(self.target.image.info.format, pixels, white_level))
+        to_srgb8_with_white(self.target.image.info.format, bytes, white_level)
     }
 }

@@ -17,6 +17,13 @@ pub enum Format {
     Hdr10,
 }
 
+impl Format {
+    /// As the command line has it.
+    pub fn name(self) -> String {
+        self.to_possible_value().unwrap_or_default().get_name().into()
+    }
+}
+
 impl From<Format> for vk::Format {
     fn from(format: Format) -> Self {
         match format {

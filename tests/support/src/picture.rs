@@ -50,9 +50,7 @@ impl Picture {
     /// Each pixel's largest channel difference.
     pub fn errors(&self, other: &Self) -> impl Iterator<Item = u8> {
         assert_eq!(self.size, other.size);
-        let error =
-            |(a, b): (&[u8; 4], &[u8; 4])| (0..4).map(|i| a[i].abs_diff(b[i])).max().unwrap();
-        self.pixels.iter().zip(&other.pixels).map(error)
+        ashfx_host::pixel_errors(&self.pixels, &other.pixels)
     }
 
     /// How many pixels differ by more than `tolerance`.

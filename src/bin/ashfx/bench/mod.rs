@@ -10,11 +10,18 @@ use ashfx_host::{Gpu, Messages};
 use indicatif::{ProgressBar, ProgressFinish};
 use serde_json::{Value, json};
 
-use self::measure::{BaselineTimes, Figures, Part, WARM_UP_FRAMES, measure};
+use self::measure::{BaselineTimes, Figures, Part, measure};
+pub use self::{
+    measure::{WARM_UP_FRAMES, frame_time, median, time_effects},
+    stopwatch::Stopwatch,
+};
 use crate::{
     capture::Capture,
     options::{DeviceOptions, FrameOptions},
 };
+
+/// How many frames are timed, unless the user says.
+pub const FRAMES: u32 = 41;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -25,7 +32,7 @@ pub struct Arguments {
     #[arg(long)]
     json: bool,
     /// How many frames to take the medians of
-    #[arg(long, value_name = "N", default_value_t = 41, value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    #[arg(long, value_name = "N", default_value_t = FRAMES, value_parser = clap::value_parser!(u32).range(1..=100_000))]
     frames: u32,
     /// Time only the frame and its recording, without the baselines and the parts
     #[arg(long)]
