@@ -93,7 +93,7 @@ fn planner(criterion: &mut Criterion) {
         });
     });
 
-    // Nearly all of this is the cost of working out where a shader reads.
+    // Most of this is the cost of working out where a shader reads.
     let mut group = criterion.benchmark_group("godot wave");
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/bench/wave.gdshader");
     let mut wave = GlslEffect::load(&mut renderer, path).expect("a shader");

@@ -19,6 +19,7 @@ pub enum Easing {
 
 impl Easing {
     /// The share of the way that is covered after `share` of the time.
+    #[inline]
     pub fn apply(self, share: f64) -> f64 {
         let t = share.clamp(0.0, 1.0);
         match self {
@@ -34,4 +35,11 @@ impl Easing {
 /// The curve of smoothstep, as `ease` in `math.glsl`.
 pub(crate) fn ease(t: f32) -> f32 {
     t * t * (3.0 - 2.0 * t)
+}
+
+/// How far `time` is into a `period`. Most times are in the first, and a remainder is a call into
+/// the C library.
+#[inline]
+pub(crate) fn wrapped(time: f64, period: f64) -> f64 {
+    if (0.0..period).contains(&time) { time } else { time.rem_euclid(period) }
 }

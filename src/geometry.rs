@@ -110,12 +110,14 @@ impl Quad {
     }
 
     /// The bounds of `part`, which is in the quad's coordinates.
+    #[inline]
     pub(crate) fn part_bounds(&self, part: &Rect) -> Rect {
         let axes = self.axes();
         Rect::around(self.center + axes * (part.center() - 0.5), axes.abs() * (0.5 * part.size))
     }
 
     /// The bounds of the ellipse of `radius` half-sizes.
+    #[inline(always)]
     pub(crate) fn ellipse_bounds(&self, radius: f32) -> Rect {
         let rows = self.axes().transpose();
         Rect::around(
@@ -147,7 +149,7 @@ impl Area {
     }
 
     /// The pixels of an image of `size` that `rect` touches.
-    #[inline]
+    #[inline(always)]
     pub fn touched_by(rect: &Rect, size: UVec2) -> Self {
         let inside = |point: Vec2| point.clamp(Vec2::ZERO, size.as_vec2());
         let max = inside(rect.max());
@@ -159,7 +161,7 @@ impl Area {
 
     /// The texels that bilinear reads from `min` to `max` can touch. Reads clamp at the image's
     /// edge, so this is never empty.
-    #[inline]
+    #[inline(always)]
     pub fn sampled_by(min: Vec2, max: Vec2, size: UVec2) -> Self {
         // Half a texel for the filter, 1/32 for rounding in a sampler with Vulkan's least 4
         // sub-texel bits, and as much for rounding in the shader.

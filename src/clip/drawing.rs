@@ -111,12 +111,13 @@ impl Clip {
         }
     }
 
-    /// Draws those layers of a playback that are in the stage of `turn`.
+    /// Draws those layers of a playback that are in the stage of `turn`. It moves `view` there.
     pub(crate) fn draw(
         &self,
         painter: &mut Painter<'_>,
         playback: &Playback,
         turn: &Turn,
+        view: &mut PlacedView,
     ) -> Result<()> {
         let Script { head, layers, .. } = self.script();
         let Some(time) = playback.time_at(painter.time(), head) else { return Ok(()) };
@@ -125,7 +126,7 @@ impl Clip {
         let mut state = self.state();
         let State { timelines, value, names, .. } = state.as_mut().ok_or(UNLOADED)?;
         let age = (painter.time() - playback.start).max(0.0);
-        let mut view = None;
+        let mut has_moved = false;
         names.in_clip(painter, |painter| {
             for (number, (timeline, layer)) in timelines.iter_mut().zip(layers).enumerate() {
                 let space =
@@ -142,16 +143,17 @@ impl Clip {
                 if !is_due || opacity == 0.0 || !timeline.shows_at(time, head.duration) {
                     continue;
                 }
-                if head.is_placed && view.is_none() {
+                if head.is_placed && !has_moved {
                     let pixels_per_unit = head.pixels_per_unit as f32;
-                    view = Some(PlacedView::new(painter, playback.place, age, pixels_per_unit)?);
+                    view.move_to(painter, &playback.place, age, pixels_per_unit)?;
+                    has_moved = true;
                 }
                 let (arguments, is_flash_refused) =
                     (&playback.arguments, playback.flashes.is_refused);
                 let moment = &Moment { time, arguments, modes, is_flash_refused, strength };
-                let view = view.as_ref();
-                let draw = LayerDraw { layer, head, moment, view, playback: id, number, opacity };
-                painter.named(names.layer(number), |it| timeline.draw(it, &draw, value))?;
+                let view = has_moved.then_some(&mut *view);
+                let draw = LayerDraw { layer, head, moment, playback: id, number, opacity };
+                painter.named(names.layer(number), |it| timeline.draw(it, &draw, view, value))?;
             }
             Ok(())
         })
@@ -190,7 +192,7 @@ impl Clip {
         let State { timelines, value, .. } = state.as_mut().ok_or(UNLOADED)?;
         let layer = &layers[number];
         // Only borrowing a canvas needs the playback, and a scene's layers have their own.
-        let draw = LayerDraw { layer, head, moment, view: None, playback: 0, number, opacity: 1.0 };
-        timelines[number].draw(painter, &draw, value)
+        let draw = LayerDraw { layer, head, moment, playback: 0, number, opacity: 1.0 };
+        timelines[number].draw(painter, &draw, None, value)
     }
 }

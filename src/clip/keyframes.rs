@@ -69,19 +69,24 @@ impl Keyframes {
     }
 
     /// The numbers of the value at `time`.
+    #[inline(always)]
     pub(crate) fn at(&self, time: f64, kind: ParameterKind) -> impl Iterator<Item = f64> {
-        let time = self.on_key_if_close(self.time_in_loop(time));
-        let next = self.count_until(time);
+        let (time, next) = self.on_key_if_close(self.time_in_loop(time));
         let (start, from) = &self.keys[next.saturating_sub(1)];
         let (end, to) = &self.keys[next.min(self.keys.len() - 1)];
         let easing = if kind == ParameterKind::Toggle { Easing::Step } else { self.easing };
         let share = if end > start { easing.apply((time - start) / (end - start)) } else { 0.0 };
         from.iter().zip(to).map(move |(&from, &to)| {
-            let between = (from + (to - from) * share).clamp(from.min(to), from.max(to));
+            let (least, most) = if from < to { (from, to) } else { (to, from) };
+            let between = from + (to - from) * share;
+            // Keys are finite, so this needs none of the care that `clamp` and `min` take.
+            let between = if between < least { least } else { between };
+            let between = if between > most { most } else { between };
             if kind == ParameterKind::Whole { between.round() } else { between }
         })
     }
 
+    #[inline]
     fn time_in_loop(&self, time: f64) -> f64 {
         let (first, last) = (self.keys[0].0, self.keys[self.keys.len() - 1].0);
         if self.loops && last > first {
@@ -91,16 +96,24 @@ impl Keyframes {
         }
     }
 
-    /// The next key's time, if only rounding keeps `time` short of it.
-    fn on_key_if_close(&self, time: f64) -> f64 {
+    /// The next key's time, if only rounding keeps `time` short of it, and how many keys are
+    /// up to there.
+    #[inline]
+    fn on_key_if_close(&self, time: f64) -> (f64, usize) {
         let next = self.count_until(time);
-        let Some(&(key, _)) = self.keys.get(next) else { return time };
+        let Some(&(key, _)) = self.keys.get(next) else { return (time, next) };
         let span = next.checked_sub(1).map_or(f64::INFINITY, |before| key - self.keys[before].0);
-        if key - time <= allowance(span) { key } else { time }
+        if key - time <= allowance(span) { (key, self.count_until(key)) } else { (time, next) }
     }
 
+    #[inline]
     fn count_until(&self, time: f64) -> usize {
-        self.keys.partition_point(|(at, _)| *at <= time)
+        let is_past = |(at, _): &(f64, _)| *at <= time;
+        match self.keys.len() {
+            // Most have few, and a processor runs ahead through a scan but waits on a bisection.
+            ..=8 => self.keys.iter().take_while(|key| is_past(key)).count(),
+            _ => self.keys.partition_point(is_past),
+        }
     }
 }
 

@@ -43,6 +43,7 @@ pub(crate) use self::{
     layer::{Cues, Origin, Setting},
     lineup::Lineup,
     packed::{Channels, MAGIC, PackedTexture, pack},
+    place::PlacedView,
     playback::Playback,
     registered::Registered,
     script::{Head, Input},

@@ -3,7 +3,7 @@
 use glam::{Mat4, Quat, Vec2, Vec3, Vec4};
 
 use crate::{
-    draw::{Facing, Nest, Painter},
+    draw::{Facing, Nest, NestedView, Painter, Showing},
     effect::{Accepts, fields::check},
     error::{Error, Result, check_finite, check_range},
     geometry::Quad,
@@ -101,8 +101,9 @@ impl Place {
     }
 
     /// From the clip's pixels to the viewport's. `None` where a layer with `facing` cannot show.
+    #[inline(always)]
     fn to_pixels(
-        self,
+        &self,
         painter: &Painter<'_>,
         pixels_per_unit: f32,
         facing: Facing,
@@ -148,89 +149,99 @@ impl Space {
     }
 }
 
-/// A place as one frame sees it.
-pub(super) struct PlacedView {
+/// A place as one view sees it. One is moved from playback to playback, with painters in that view.
+pub(crate) struct PlacedView {
     /// Its origin as a share of the viewport, or else the middle.
-    pub focus: Vec2,
+    pub(super) focus: Vec2,
     place: Place,
     pixels_per_unit: f32,
-    nest: Nest,
+    view: NestedView,
     shows_flat: bool,
-    shows_world: bool,
 }
 
 impl PlacedView {
+    /// It is nowhere until it is moved.
+    pub fn new(painter: &Painter<'_>) -> Self {
+        Self {
+            focus: Vec2::ZERO,
+            place: Place::default(),
+            pixels_per_unit: 1.0,
+            view: NestedView::within(painter),
+            shows_flat: false,
+        }
+    }
+
     /// `age` is the clock that its effects see.
-    pub fn new(
+    pub(super) fn move_to(
+        &mut self,
         painter: &Painter<'_>,
-        place: Place,
+        place: &Place,
         age: f64,
         pixels_per_unit: f32,
-    ) -> Result<Self> {
+    ) -> Result<()> {
         let to_pixels = place.to_pixels(painter, pixels_per_unit, Facing::Camera)?;
         let size = painter.size().max(Vec2::ONE);
         let transform = to_pixels.unwrap_or(ViewTransform::IDENTITY.with_offset(0.5 * size));
         let scale = place.shape.scale();
         let position = place.position();
-        let orientation = place.turn();
         let model = match position {
             Some(position) => {
                 let scale = Vec3::splat(scale.max(MAX_SCALE.recip()));
-                Some(Mat4::from_scale_rotation_translation(scale, orientation, position))
+                Some(Mat4::from_scale_rotation_translation(scale, place.turn(), position))
             }
-            None => (orientation != Quat::IDENTITY).then(|| Mat4::from_quat(orientation)),
+            None if place.orientation == Quat::IDENTITY => None,
+            None => Some(Mat4::from_quat(place.turn())),
         };
-        let focus = match place.origin {
+        self.focus = match place.origin {
             Origin::Unplaced => Vec2::splat(0.5),
             _ => (transform.offset() / size).clamp(Vec2::ZERO, Vec2::ONE),
         };
-        Ok(Self {
-            focus,
-            place,
-            pixels_per_unit,
-            nest: Nest {
-                time: age,
-                transform,
-                model,
-                clip_pixels_per_unit: position.map(|_| pixels_per_unit),
-                is_in_world: position.is_some(),
-                facing: Facing::Camera,
-                scale,
-                opacity: 1.0,
-            },
-            shows_flat: to_pixels.is_some(),
-            shows_world: scale > 0.0,
-        })
+        self.place = *place;
+        self.pixels_per_unit = pixels_per_unit;
+        self.shows_flat = to_pixels.is_some();
+        let clip_pixels_per_unit = position.map(|_| pixels_per_unit);
+        let nest = Nest { time: age, transform, model, clip_pixels_per_unit, scale };
+        self.view.move_to(painter, &nest);
+        Ok(())
     }
 
     /// Of the layers that have none of their own.
-    pub fn facing(&self) -> Facing {
+    pub(super) fn facing(&self) -> Facing {
         self.place.facing
     }
 
-    /// The same as [`nest`](Self::nest), for a layer that does not face the camera.
-    #[cold]
-    pub fn tilted_nest(
-        &self,
-        painter: &Painter<'_>,
+    /// Runs `body` in the view of a layer, unless that cannot show.
+    #[inline(always)]
+    pub(super) fn draw_in(
+        &mut self,
+        painter: &mut Painter<'_>,
         space: Space,
         facing: Facing,
-    ) -> Result<Option<Nest>> {
-        if space != Space::Flat {
-            return Ok(self.nest(space).map(|nest| Nest { facing, ..nest }));
-        }
-        // Part of it may be in sight though its origin is not.
-        let transform = self.place.to_pixels(painter, self.pixels_per_unit, facing)?;
-        Ok(transform.map(|transform| Nest { transform, facing, ..self.nest }))
+        opacity: f32,
+        body: impl FnOnce(&mut Painter<'_>) -> Result<()>,
+    ) -> Result<()> {
+        let mut tilted;
+        let view = match space {
+            // Part of it may be in sight though its origin is not.
+            Space::Flat if facing.is_tilted() => {
+                tilted = self.tilted_view(painter, facing)?;
+                tilted.as_mut()
+            }
+            Space::Flat => self.shows_flat.then_some(&mut self.view),
+            Space::World => (self.place.size() > 0.0).then_some(&mut self.view),
+            Space::Screen => Some(&mut self.view),
+        };
+        let is_in_world = space == Space::Flat && self.place.position().is_some();
+        let showing = Showing { is_in_world, facing, opacity };
+        view.map_or(Ok(()), |view| painter.nested(view, showing, body))
     }
 
-    /// The view that an effect is drawn in, unless it cannot show.
-    pub fn nest(&self, space: Space) -> Option<Nest> {
-        let unhidden = Nest { is_in_world: false, ..self.nest };
-        match space {
-            Space::Screen => Some(unhidden),
-            Space::Flat => self.shows_flat.then_some(self.nest),
-            Space::World => self.shows_world.then_some(unhidden),
-        }
+    #[cold]
+    fn tilted_view(&self, painter: &Painter<'_>, facing: Facing) -> Result<Option<NestedView>> {
+        Ok(self.place.to_pixels(painter, self.pixels_per_unit, facing)?.map(|transform| {
+            let mut view = self.view.clone();
+            view.set_transform(transform);
+            view
+        }))
     }
 }

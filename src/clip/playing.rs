@@ -5,6 +5,7 @@ use super::{
     flashes::GentleModes,
     lineup::Lineup,
     part::{Part, Sighting},
+    place::PlacedView,
     playlist::{Playlist, USUAL_COUNT},
     viewpoint::Viewpoint,
 };
@@ -70,6 +71,7 @@ impl Playing {
         let screen = &mut painter.resources.shown_flashes;
         playlist.count_flashes(felt.map(|cue| cue.key), clock, flash_limit, screen);
 
+        let view = &mut PlacedView::new(painter);
         let earlier_failures = failures.len();
         for (cue, stage) in lineup.turns().filter(|(cue, stage)| part.has(*stage, &cue.sight)) {
             let Some((clip, playback)) = playlist.get_mut(cue.key) else { continue };
@@ -77,7 +79,7 @@ impl Playing {
                 continue;
             }
             let turn = Turn { id: cue.key.0, stage, sight: cue.sight, modes };
-            let drawn = painter.all_or_nothing(|painter| clip.draw(painter, playback, &turn));
+            let drawn = painter.all_or_nothing(|painter| clip.draw(painter, playback, &turn, view));
             if let Err(error) = drawn {
                 playback.failed_in = *round;
                 failures.push(PlaybackFailure { playback: cue.key, error, number: cue.number });

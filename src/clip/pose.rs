@@ -98,6 +98,7 @@ impl PosedInstance {
     }
 
     /// `value` has been checked. A new pose holds from the next `apply_pose`.
+    #[inline]
     pub fn store(&mut self, slot: Slot, value: &[f64]) {
         match (slot, &mut self.mesh) {
             (Slot::Pose(index), Some(mesh)) => fields::store(&mut mesh.pose, index, value),
@@ -107,6 +108,7 @@ impl PosedInstance {
         }
     }
 
+    #[inline]
     pub fn apply_pose(&mut self) -> Result<()> {
         self.mesh.iter().try_for_each(|mesh| mesh.apply_to(&mut self.instance))
     }

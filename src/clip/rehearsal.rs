@@ -205,20 +205,22 @@ impl Rehearsal {
             layer: &self.layer,
             head: &self.head,
             moment: &Moment::as_authored(painter.time(), &arguments),
-            view: None,
             playback: PLAYBACK,
             number: self.number,
             opacity: 1.0,
         };
         match venue {
-            Venue::InView(facing) => {
-                painter.with_facing(facing, |painter| self.timeline.draw_as_it_is(painter, &draw))
-            }
+            Venue::InView(facing) => painter
+                .with_facing(facing, |painter| self.timeline.draw_as_it_is(painter, &draw, None)),
             Venue::Fired { place, opacity } => {
                 let pixels_per_unit = self.head.pixels_per_unit as f32;
-                let view = PlacedView::new(painter, place, painter.time(), pixels_per_unit)?;
-                self.timeline
-                    .draw_as_it_is(painter, &LayerDraw { view: Some(&view), opacity, ..draw })
+                let mut view = PlacedView::new(painter);
+                view.move_to(painter, &place, painter.time(), pixels_per_unit)?;
+                self.timeline.draw_as_it_is(
+                    painter,
+                    &LayerDraw { opacity, ..draw },
+                    Some(&mut view),
+                )
             }
         }
     }

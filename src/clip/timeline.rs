@@ -14,7 +14,7 @@ use super::{
     track::{Curve, Extreme, Hazard, Moment, Track},
 };
 use crate::{
-    draw::{Nest, Painter},
+    draw::Painter,
     effect::{EffectInstance, ParameterKind, ParameterRole, Past},
     error::{Error, Result},
     geometry::Rect,
@@ -53,8 +53,6 @@ pub(super) struct LayerDraw<'a> {
     pub layer: &'a Layer,
     pub head: &'a Head,
     pub moment: &'a Moment<'a>,
-    /// `None` where it is drawn in the host's own view.
-    pub view: Option<&'a PlacedView>,
     /// Tells its playback from every other, in this frame and the next.
     pub playback: u64,
     /// The layer's place in its script.
@@ -307,35 +305,48 @@ impl Timeline {
         track.evaluate(moment, &self.values.instance, value);
     }
 
-    /// `value` is only for its memory.
+    /// `view` is `None` where it is drawn in the host's own. `value` is only for its memory.
+    #[inline]
     pub fn draw(
         &mut self,
         painter: &mut Painter<'_>,
         draw: &LayerDraw<'_>,
+        view: Option<&mut PlacedView>,
         value: &mut Vec<f64>,
     ) -> Result<()> {
         self.animate(draw.moment, value)?;
-        self.draw_as_it_is(painter, draw)
+        self.draw_as_it_is(painter, draw, view)
     }
 
     /// With the values that it was last given.
     #[inline]
-    pub fn draw_as_it_is(&mut self, painter: &mut Painter<'_>, draw: &LayerDraw<'_>) -> Result<()> {
-        let of_place = draw.view.map(PlacedView::facing);
-        let facing = self.values.stance.to_facing().or(of_place).unwrap_or_default();
-        let nest = match draw.view {
-            Some(view) if facing.is_tilted() => view.tilted_nest(painter, self.space, facing)?,
-            view => view.and_then(|view| view.nest(self.space)),
+    pub fn draw_as_it_is(
+        &mut self,
+        painter: &mut Painter<'_>,
+        draw: &LayerDraw<'_>,
+        view: Option<&mut PlacedView>,
+    ) -> Result<()> {
+        let facing = self.values.stance.to_facing();
+        let Some(view) = view else {
+            let facing = facing.filter(|it| it.is_tilted()).unwrap_or(painter.facing());
+            self.lend_to_effect(painter, draw)?;
+            return painter.with_facing(facing, |painter| self.draw_effect(painter, draw));
         };
-        let nest = nest.map(|nest| Nest { opacity: nest.opacity * draw.opacity, ..nest });
-        if draw.view.is_some() && nest.is_none() {
-            return Ok(());
-        }
+        let (facing, focus) = (facing.unwrap_or(view.facing()), view.focus);
+        view.draw_in(painter, self.space, facing, draw.opacity, |painter| {
+            if let Some(index) = self.free_focus {
+                self.values.instance.store(index, &focus.as_dvec2().to_array());
+            }
+            self.lend_to_effect(painter, draw)?;
+            self.draw_effect(painter, draw)
+        })
+    }
+
+    /// Gives the instance its playback's textures and canvas.
+    #[inline]
+    fn lend_to_effect(&mut self, painter: &mut Painter<'_>, draw: &LayerDraw<'_>) -> Result<()> {
         self.set_textures(draw.moment.arguments)?;
         let instance = &mut self.values.instance;
-        if let Some((index, view)) = self.free_focus.zip(draw.view) {
-            instance.store(index, &view.focus.as_dvec2().to_array());
-        }
         if let Some(size) = self.borrowed_canvas
             && let Some(format) = instance.needs().canvas
         {
@@ -344,13 +355,7 @@ impl Timeline {
             let desc = CanvasDesc::new(size).format(format);
             instance.set_canvas(resources.leases.lend(&mut resources.canvases, tenant, desc)?)?;
         }
-        match nest {
-            Some(nest) => painter.nested(&nest, |painter| self.draw_effect(painter, draw)),
-            None if facing.is_tilted() => {
-                painter.with_facing(facing, |painter| self.draw_effect(painter, draw))
-            }
-            None => self.draw_effect(painter, draw),
-        }
+        Ok(())
     }
 
     #[inline]
@@ -380,6 +385,7 @@ impl Timeline {
         self.values.apply_pose()
     }
 
+    #[inline]
     fn draw_effect(&self, painter: &mut Painter<'_>, draw: &LayerDraw<'_>) -> Result<()> {
         let period = (draw.head.ending == Ending::Loop).then_some(draw.head.duration);
         let rect_at = self.rect_track.and_then(|track| self.keyframes(track)).map(|keyframes| {

@@ -95,18 +95,32 @@ impl Track {
     /// Puts in `value` what is to be drawn, or nothing if the value in `instance` stays.
     #[inline]
     pub fn evaluate(&self, moment: &Moment<'_>, instance: &EffectInstance, value: &mut Vec<f64>) {
-        let Moment { time, arguments, modes, is_flash_refused, strength } = *moment;
-        let is_off = match self.hazard {
-            None => false,
-            Some(Hazard::Flash) => is_flash_refused || modes.no_flash,
-            Some(Hazard::Hit { .. }) => is_flash_refused,
-            Some(Hazard::HitBrightness) => modes.no_flash,
-            Some(Hazard::Shake) => modes.no_shake,
-        };
         value.clear();
         match self.hazard {
+            None => self.add_numbers(moment.time, moment.arguments, instance, value),
+            Some(hazard) => self.add_gentle_numbers(hazard, moment, instance, value),
+        }
+    }
+
+    /// Adds to `value` what the gentle modes, the flash limit and distance leave of it.
+    #[inline(never)]
+    fn add_gentle_numbers(
+        &self,
+        hazard: Hazard,
+        moment: &Moment<'_>,
+        instance: &EffectInstance,
+        value: &mut Vec<f64>,
+    ) {
+        let Moment { time, arguments, modes, is_flash_refused, strength } = *moment;
+        let is_off = match hazard {
+            Hazard::Flash => is_flash_refused || modes.no_flash,
+            Hazard::Hit { .. } => is_flash_refused,
+            Hazard::HitBrightness => modes.no_flash,
+            Hazard::Shake => modes.no_shake,
+        };
+        match hazard {
             _ if is_off => value.resize(self.accepts.numbers(), 0.0),
-            Some(Hazard::Hit { during: [start, end] }) if modes.no_flash => {
+            Hazard::Hit { during: [start, end] } if modes.no_flash => {
                 self.add_numbers(self.time_of_peak().unwrap_or(time), arguments, instance, value);
                 let share = if end > start { (time - start) / (end - start) } else { 0.0 };
                 value.iter_mut().for_each(|peak| *peak *= swell(share.clamp(0.0, 1.0)));
@@ -114,7 +128,7 @@ impl Track {
             _ => self.add_numbers(time, arguments, instance, value),
         }
         // A hit's brightness already fades with the hit.
-        if strength < 1.0 && self.hazard.is_some_and(|it| it != Hazard::HitBrightness) {
+        if strength < 1.0 && hazard != Hazard::HitBrightness {
             for (index, number) in value.iter_mut().enumerate() {
                 *number = self.accepts.nearest(index, *number * f64::from(strength));
             }
@@ -143,6 +157,7 @@ impl Track {
     }
 
     /// Adds to `value` what was authored for `time`.
+    #[inline(always)]
     fn add_numbers(
         &self,
         time: f64,
@@ -156,7 +171,10 @@ impl Track {
         match &self.curve {
             Curve::Argument(place) => value.extend(numbers_in(place)),
             Curve::Keyframes { keyframes, factor } => {
-                value.extend(keyframes.at(time, self.accepts.kind));
+                // `extend` is too large to be inlined, and there are seldom over four numbers.
+                for number in keyframes.at(time, self.accepts.kind) {
+                    value.push(number);
+                }
                 let Some(place) = factor else { return };
                 let factors = numbers_in(place).cycle();
                 for (index, (number, factor)) in value.iter_mut().zip(factors).enumerate() {

@@ -52,6 +52,7 @@ impl Art {
         Vec2::new(self.flip_x.into(), self.flip_y.into())
     }
 
+    #[inline(always)]
     pub(super) fn check(&self) -> Result<()> {
         check_finite("modulate", self.modulate.is_finite())?;
         let Some(cell) = self.cell else { return Ok(()) };

@@ -1,6 +1,6 @@
 //! What makes a draw a mistake.
 
-use super::{Art, Draw, Handle, Painter, Reads, reads::check_reads};
+use super::{Draw, Handle, Painter, Reads, reads::check_reads};
 use crate::{
     error::{Error, Result, check_finite, check_range},
     handle::Key,
@@ -71,9 +71,15 @@ impl Painter<'_> {
         if draw.blur.is_some() || draw.levels.is_some() || shader.reads_filtered() {
             self.check_filters(draw, key)?;
         }
-        draw.soft.map_or(Ok(()), |it| check_range("soft", it, 0.0, f32::MAX))?;
-        draw.near_radius.map_or(Ok(()), |it| check_range("near_fade", it, 0.0, f32::MAX))?;
-        draw.art.map_or(Ok(()), Art::check)?;
+        if let Some(distance) = draw.soft {
+            check_range("soft", distance, 0.0, f32::MAX)?;
+        }
+        if let Some(distance) = draw.near_radius {
+            check_range("near_fade", distance, 0.0, f32::MAX)?;
+        }
+        if let Some(art) = draw.art {
+            art.check()?;
+        }
         check_finite("uv", draw.uv.is_finite())
     }
 

@@ -44,6 +44,7 @@ pub struct Draw<'a> {
 
 impl<'a> Draw<'a> {
     /// A draw that reads nothing and has no push constants.
+    #[inline]
     pub fn new(shader: ShaderId, shape: Shape<'a>) -> Self {
         Self {
             shader,
@@ -75,16 +76,19 @@ impl<'a> Draw<'a> {
     }
 
     /// The push constants, as a `#[repr(C)]` value laid out like the shader's block.
+    #[inline]
     pub fn push(self, block: &'a impl NoUninit) -> Self {
         self.push_bytes(bytemuck::bytes_of(block))
     }
 
     /// The push constants as bytes.
+    #[inline]
     pub fn push_bytes(self, push: &'a [u8]) -> Self {
         Self { push, ..self }
     }
 
     /// Puts a texture in the slot of `ASHFX_TEXTURE`. A slot that is left empty is opaque white.
+    #[inline]
     pub fn texture(mut self, slot: u32, texture: TextureId) -> Self {
         self.slots.put(slot, Handle::Texture(texture));
         self
@@ -92,6 +96,7 @@ impl<'a> Draw<'a> {
 
     /// Puts a canvas in a slot. A step sees the canvas as earlier steps left it. A draw on the
     /// target sees it after all the steps of the recording.
+    #[inline]
     pub fn canvas(mut self, slot: u32, canvas: CanvasId) -> Self {
         self.slots.put(slot, Handle::Canvas(canvas));
         self
@@ -99,6 +104,7 @@ impl<'a> Draw<'a> {
 
     /// Puts in a slot, for `ashfx_scratch`, the image of an earlier one of the
     /// [passes](crate::Painter::draw_with_passes), which count from 0.
+    #[inline]
     pub fn scratch(mut self, slot: u32, pass: u32) -> Self {
         self.slots.put(slot, Handle::Scratch(pass));
         self
@@ -106,34 +112,40 @@ impl<'a> Draw<'a> {
 
     /// What `ashfx_uv` runs over across a flat shape's quad, such as a cell of an atlas.
     /// Default: (0,0) to (1,1).
+    #[inline]
     pub fn uv(self, uv: Rect) -> Self {
         Self { uv, ..self }
     }
 
     /// The cell, mirrors and tint of what the shader samples with `ashfx_sprite`.
+    #[inline]
     pub fn art(self, art: &'a Art) -> Self {
         Self { art: Some(art), ..self }
     }
 
     /// Says that its shape and its reads are in the viewport's pixels, whatever the view's
     /// [transform](crate::Painter::transform): for what is fixed to the screen, or was mapped already.
+    #[inline]
     pub fn in_pixels(self) -> Self {
         Self { is_in_pixels: true, ..self }
     }
 
     /// Where the shader reads the screen, be it sharp, blurred or at a level, and scratch images.
     /// With [`Reads::Nothing`] it may still read all but the sharp screen at its own pixel.
+    #[inline]
     pub fn reads(self, reads: Reads) -> Self {
         Self { reads, is_fallback: false, ..self }
     }
 
     /// Whether the shader also reads depth there, as `ashfx_is_in_front` does. It needs
     /// [`Painter::has_readable_depth`](crate::Painter::has_readable_depth).
+    #[inline]
     pub fn reads_depth(self, reads_depth: bool) -> Self {
         Self { reads_depth, ..self }
     }
 
     /// Hides a flat shape behind whatever is nearer than `position`, as a billboard there is.
+    #[inline]
     pub fn at_depth_of(self, position: Vec3) -> Self {
         Self { position: Some(position), ..self }
     }
@@ -141,6 +153,7 @@ impl<'a> Draw<'a> {
     /// Which way a flat shape in the world is turned. Default: the [painter's](crate::Painter::facing).
     ///
     /// A tilted draw's [`Reads::Rect`] counts as [`Reads::Inferred`].
+    #[inline]
     pub fn facing(self, facing: Facing) -> Self {
         Self { facing: Some(facing), ..self }
     }
@@ -148,6 +161,7 @@ impl<'a> Draw<'a> {
     /// How far in front of geometry a flat shape in the world starts to fade, in world units, where
     /// [depth can be read](crate::Painter::has_readable_depth). 0 turns that off. Default: that of
     /// its [layer](crate::Layer::set_soft), or else up to a fifth of its shorter side, or 0 in a [plane](Facing::Plane).
+    #[inline]
     pub fn soft(self, distance: f32) -> Self {
         Self { soft: Some(distance), ..self }
     }
@@ -155,38 +169,45 @@ impl<'a> Draw<'a> {
     /// How far from the camera's near plane a flat shape in the world starts to fade, in world units.
     /// 0 turns that off, for an effect that [fades itself](crate::Billboard::near_fade). Default: half
     /// its longer side, and at most 1 unless it is a [`Shape::Billboard`]. In a clip in the world, 1.
+    #[inline]
     pub fn near_fade(self, distance: f32) -> Self {
         Self { near_radius: Some(distance), ..self }
     }
 
     /// Whether a mesh or strips write depth. Default: true. Flat shapes never do.
+    #[inline]
     pub fn depth_write(self, depth_write: bool) -> Self {
         Self { depth_write, ..self }
     }
 
     /// Which faces of a mesh or of strips are left out. Default: none.
+    #[inline]
     pub fn cull(self, cull: Cull) -> Self {
         Self { cull, ..self }
     }
 
     /// Draws all the back faces of a two-sided mesh before its front faces, so that with no depth
     /// writes its near side still ends on top. Both read the screen as it was before the draw.
+    #[inline]
     pub fn back_faces_first(self) -> Self {
         Self { has_back_faces_first: true, ..self }
     }
 
     /// The standard deviation of the Gaussian of `ashfx_screen_blurred`, in the units of its shape.
+    #[inline]
     pub fn blur(self, sigma: f32) -> Self {
         Self { blur: Some(sigma), ..self }
     }
 
     /// The highest mip level that the shader reads with `ashfx_screen_level`. With
     /// [`Reads::Inferred`], only those up to it that can be read are built.
+    #[inline]
     pub fn levels(self, highest: f32) -> Self {
         Self { levels: Some(highest), ..self }
     }
 
     /// The value of `ashfx_variant`, below [`ShaderDesc::variants`](crate::ShaderDesc::variants).
+    #[inline]
     pub fn variant(self, variant: u32) -> Self {
         Self { variant, ..self }
     }
@@ -194,11 +215,19 @@ impl<'a> Draw<'a> {
 
 impl Draw<'_> {
     /// Has its reads inferred, and takes `stated` only for a coordinate that has no bound.
+    #[inline]
     pub(crate) fn reads_inferred_or(self, stated: Reads) -> Self {
         Self { reads: stated, is_fallback: stated != Reads::Everything, ..self }
     }
 
+    /// Fills all its slots at once.
+    #[inline]
+    pub(crate) fn slots(self, slots: &Slots) -> Self {
+        Self { slots: *slots, ..self }
+    }
+
     /// Says that its rectangle of reads was worked out with its [`Tilt`](super::Tilt), if it has one.
+    #[inline]
     pub(crate) fn with_tilted_reads(self) -> Self {
         Self { has_tilted_reads: true, ..self }
     }

@@ -64,7 +64,7 @@ impl Painter<'_> {
         &self,
         draw: &mut Draw<'_>,
         shader: Key,
-        placed: &Placed,
+        placed: Placed,
     ) -> Result<Option<Fade>> {
         let view = self.view;
         let shader = &self.resources.shaders[shader];

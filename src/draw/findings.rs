@@ -2,10 +2,12 @@
 
 use ashfx_shader::{
     bindings::ViewBlock,
-    bounds::{Line, Range},
+    bounds::{Line, Registers},
 };
+use slotmap::SecondaryMap;
 
 use super::varyings::Varying;
+use crate::handle::Key;
 
 /// What the analysis keeps in a draw list.
 #[derive(Default)]
@@ -14,8 +16,17 @@ pub(crate) struct Inference {
     pub findings: Vec<Finding>,
     /// It is the same for all draws in a view, and takes a while to make.
     pub(super) view: Option<ViewBlock>,
-    pub(super) registers: Vec<Range>,
+    /// By shader. They outlast frames.
+    pub(super) latest_runs: SecondaryMap<Key, LatestRuns>,
     pub(super) varyings: Vec<Varying>,
+}
+
+/// What the programs of one shader worked out for its latest draw.
+#[derive(Default)]
+pub(super) struct LatestRuns {
+    /// For each corner of a quad. A mesh takes only the first.
+    pub vertices: [Registers; 4],
+    pub fragment: Registers,
 }
 
 /// What the analysis made of a draw whose reads are inferred.

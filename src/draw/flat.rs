@@ -14,6 +14,7 @@ use crate::{
 const RING_SLACK: f32 = 1.019_591_2;
 
 /// A shape that shows, with the pixels that it may cover.
+#[derive(Clone, Copy)]
 pub(super) struct Placed {
     pub geometry: Geometry,
     pub area: Area,

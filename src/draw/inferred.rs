@@ -2,13 +2,15 @@
 
 use ashfx_shader::{
     bindings::{Constants, DrawBlock, ViewBlock},
-    bounds::{Block, Component, FragmentBounds, Input, Line, Range, ReadKind, VertexBounds},
+    bounds::{
+        Block, Component, FragmentBounds, Input, Line, Range, ReadKind, Registers, VertexBounds,
+    },
 };
 use glam::{DVec2, Mat4, UVec2, Vec2};
 
 use super::{
     Draw, Geometry, Handle, InputImage, Painter, Reads, ResolvedView,
-    findings::{Finding, Inference},
+    findings::{Finding, Inference, LatestRuns},
     flat::Placed,
     inputs::Input as SlotInput,
     instance::QuadInstance,
@@ -38,7 +40,7 @@ enum Slot<'a> {
 /// What both stages of a draw are given.
 struct Uniforms<'a> {
     view: &'a ResolvedView,
-    view_block: ViewBlock,
+    view_block: &'a ViewBlock,
     draw_block: DrawBlock,
     constants: Constants,
     parameters: &'a [u8],
@@ -47,22 +49,26 @@ struct Uniforms<'a> {
 
 impl Painter<'_> {
     /// Narrows the area of a shape that its vertex stage moves, and replaces reads that are to be inferred
-    /// with those found. Returns false if it covers no pixel. Its lengths are in pixels.
+    /// with those found. Gives the area, unless that is empty. Its lengths are in pixels.
     #[inline(never)]
     pub(super) fn infer(
         &mut self,
         draw: &mut Draw<'_>,
         shader: Key,
-        placed: &mut Placed,
-    ) -> Result<bool> {
-        let draw_block = self.block_ahead_of(draw, shader, placed);
+        mut placed: Placed,
+    ) -> Result<Option<Area>> {
+        let draw_block = self.block_ahead_of(draw, shader, &placed);
         let tilt = placed.tilt.map(|tilt| tilt.matrix(self.list));
         let view = self.view;
+        let Inference { view: view_block, latest_runs, varyings, .. } = &mut self.list.inference;
+        if !latest_runs.contains_key(shader) {
+            latest_runs.insert(shader, LatestRuns::default());
+        }
+        let latest = &mut latest_runs[shader];
         let shader = &self.resources.shaders[shader];
-        let inference = &mut self.list.inference;
         let mut uniforms = Uniforms {
             view,
-            view_block: *inference.view.get_or_insert_with(|| view.block(view.viewport())),
+            view_block: view_block.get_or_insert_with(|| view.block(view.viewport())),
             draw_block,
             constants: view.encoding.constants(
                 draw.variant,
@@ -90,26 +96,26 @@ impl Painter<'_> {
         let beyond = f64::from(u8::from(has_helpers) + u8::from(is_multisampled));
         let instances = &self.list.instances;
         let quad = |index: u32| -> QuadInstance { bytemuck::cast(instances[index as usize]) };
-        inference.varyings.clear();
+        varyings.clear();
         match placed.geometry {
             Geometry::Mesh { mesh, instance } if shader.has_own_mesh_stage => {
                 let [to_clip, model] =
                     [instance, instance + 1].map(|at| bytemuck::cast(instances[at as usize]));
                 let moved = MovedMesh { mesh: &self.resources.meshes[mesh], to_clip, model };
                 placed.area =
-                    moved.area(shader, view, &mut inference.registers, |it| uniforms.range(it));
+                    moved.area(shader, view, &mut latest.vertices[0], |it| uniforms.range(it));
             }
             Geometry::Rectangles { first, .. } if shader.has_own_quad_stage => {
                 if let Some(vertex) = &shader.vertex_bounds {
-                    placed.area =
-                        inference.run_vertices(vertex, &uniforms, &quad(first), tilt, beyond);
+                    let stage = QuadStage { vertex, quad: &quad(first), tilt, beyond };
+                    placed.area = stage.run(&uniforms, &mut latest.vertices, varyings);
                 }
             }
             // In perspective, a varying outside its triangle may be anything.
             _ if tilt.is_some() && beyond > 0.0 => {}
             Geometry::Rectangles { first, count } if has_helpers => {
                 let rectangles = (first..first + count).map(quad);
-                inference.varyings.extend(varyings::extended_uv(rectangles, view.size, beyond));
+                varyings.extend(varyings::extended_uv(rectangles, view.size, beyond));
             }
             // A ring's triangles may be slivers, beyond which a varying has no bound.
             Geometry::Rectangles { first, .. } | Geometry::Ring { instance: first }
@@ -118,7 +124,7 @@ impl Painter<'_> {
                 // A tilted quad may be any number of pixels across.
                 let size = if tilt.is_some() { Vec2::ONE } else { placed.quad_size };
                 let uv = varyings::plain_uv(&quad(first), size, is_multisampled);
-                inference.varyings.extend(uv);
+                varyings.extend(uv);
             }
             _ => {}
         }
@@ -128,9 +134,9 @@ impl Painter<'_> {
             {
                 self.list.instances.truncate(first as usize);
             }
-            return Ok(false);
+            return Ok(None);
         }
-        let Some(bounds) = bounds else { return Ok(true) };
+        let Some(bounds) = bounds else { return Ok(Some(placed.area)) };
 
         let is_level =
             placed.quad_size != Vec2::ZERO && !shader.has_own_quad_stage && tilt.is_none();
@@ -145,7 +151,7 @@ impl Painter<'_> {
         let found = match draw.slots.has_scratch() {
             // Its reads of scratch images are not followed.
             true => Found::all(Line::default(), &shaded),
-            false => inference.run_fragment(bounds, &uniforms, &shaded),
+            false => shaded.run(bounds, &uniforms, varyings, &mut latest.fragment),
         };
         found.narrow(draw, view.size);
         if draw.reads != Reads::Nothing {
@@ -154,7 +160,7 @@ impl Painter<'_> {
         let finding =
             Finding { draw: self.list.draws.len() as u32, unbounded_at: found.unbounded_at };
         self.list.inference.findings.push(finding);
-        Ok(true)
+        Ok(Some(placed.area))
     }
 
     /// The block that `add_draw` will give the draw.
@@ -189,23 +195,31 @@ struct Shaded {
     stated: Option<[Range; 2]>,
 }
 
-impl Inference {
-    /// Notes the varyings up to `beyond` pixels outside the quad, and gives the pixels that the quad may cover.
-    fn run_vertices(
-        &mut self,
-        vertex: &VertexBounds,
+/// A shader's own vertex stage, on one quad.
+struct QuadStage<'a> {
+    vertex: &'a VertexBounds,
+    quad: &'a QuadInstance,
+    tilt: Option<Mat4>,
+    /// How many pixels outside the quad its varyings are needed.
+    beyond: f64,
+}
+
+impl QuadStage<'_> {
+    /// Adds to `varyings`, and gives the pixels that the quad may cover.
+    fn run(
+        self,
         uniforms: &Uniforms<'_>,
-        quad: &QuadInstance,
-        tilt: Option<Mat4>,
-        beyond: f64,
+        latest: &mut [Registers; 4],
+        varyings: &mut Vec<Varying>,
     ) -> Area {
+        let Self { vertex, quad, tilt, beyond } = self;
         let attributes: &[f32; 16] = bytemuck::cast_ref(quad);
         let size = uniforms.view.size;
         let mut corners = [[Range::ANY; 2]; 4];
         let mut all_w = Range::NONE;
-        self.varyings.extend(vertex.varyings.iter().map(|&(varying, _)| Varying::new(varying)));
+        varyings.extend(vertex.varyings.iter().map(|&(varying, _)| Varying::new(varying)));
         for (corner, clip) in corners.iter_mut().enumerate() {
-            vertex.program.run(&mut self.registers, |input| match input {
+            let registers = vertex.program.run(&mut latest[corner], |input| match input {
                 Input::VertexIndex => Range::exactly(corner as u32),
                 Input::Varying(Component { location, index }) => {
                     let number = attributes.get((4 * location + index) as usize);
@@ -213,22 +227,22 @@ impl Inference {
                 }
                 _ => uniforms.range(input),
             });
-            let position = vertex.position.map(|register| self.registers[register]);
+            let position = vertex.position.map(|register| registers[register]);
             let [x, y, _, w] = tilt.map_or(position, |tilt| tilted(&tilt, position));
             *clip = [x, y].map(|along| if w.min > 0.0 { along / w } else { Range::ANY });
             all_w = all_w.union(w);
-            for (varying, &(_, register)) in self.varyings.iter_mut().zip(&vertex.varyings) {
-                varying.at_corners[corner] = self.registers[register];
+            for (varying, &(_, register)) in varyings.iter_mut().zip(&vertex.varyings) {
+                varying.at_corners[corner] = registers[register];
             }
         }
         if beyond == 0.0 {
-            self.varyings.iter_mut().for_each(Varying::add_inside);
+            varyings.iter_mut().for_each(Varying::add_inside);
         } else if all_w.single().is_some() {
             let corners = corners.map(|clip| varyings::in_pixels(clip, size));
-            self.varyings.iter_mut().for_each(|it| it.add_around(&corners, beyond));
+            varyings.iter_mut().for_each(|it| it.add_around(&corners, beyond));
         } else {
             // In perspective, a varying outside its triangle may be anything.
-            self.varyings.clear();
+            varyings.clear();
         }
         let clip =
             [0, 1].map(|axis| corners.iter().fold(Range::NONE, |all, it| all.union(it[axis])));
@@ -240,24 +254,27 @@ impl Inference {
         let bounds = Rect::from_corners(in_pixels(x.min, y.min), in_pixels(x.max, y.max));
         Area::touched_by(&bounds.grown(SNAPPING), size)
     }
+}
 
-    fn run_fragment(
-        &mut self,
+impl Shaded {
+    fn run(
+        &self,
         bounds: &FragmentBounds,
         uniforms: &Uniforms<'_>,
-        shaded: &Shaded,
+        varyings: &[Varying],
+        latest: &mut Registers,
     ) -> Found {
         if let Some(line) = bounds.given_up_at {
-            return Found::all(line, shaded);
+            return Found::all(line, self);
         }
-        let corner = (shaded.area.min + uniforms.view.origin).as_dvec2() + 0.5;
-        let far_corner = corner + shaded.area.size().as_dvec2() - 1.0;
-        let varying = |wanted| self.varyings.iter().find(|it| it.component == wanted);
-        bounds.program.run(&mut self.registers, |input| match input {
+        let corner = (self.area.min + uniforms.view.origin).as_dvec2() + 0.5;
+        let far_corner = corner + self.area.size().as_dvec2() - 1.0;
+        let varying = |wanted| varyings.iter().find(|it| it.component == wanted);
+        let registers = bounds.program.run(latest, |input| match input {
             Input::FragCoord(axis @ (0 | 1)) => {
-                Range::new(corner[axis.into()], far_corner[axis.into()]).grown(shaded.margin)
+                Range::new(corner[axis.into()], far_corner[axis.into()]).grown(self.margin)
             }
-            Input::FragCoord(2) => shaded.depth,
+            Input::FragCoord(2) => self.depth,
             Input::Varying(component) => varying(component).map_or(Range::ANY, |it| it.values),
             Input::Slope { component, axis } => {
                 varying(component).map_or(Range::ANY, |it| it.slopes[usize::from(axis)])
@@ -265,12 +282,11 @@ impl Inference {
             _ => uniforms.range(input),
         });
 
-        let registers = &self.registers[..];
         let mut found = Found::NOTHING;
         for read in bounds.reads.iter().filter(|it| registers[it.condition].may_be_true()) {
             for (axis, register) in read.pixel.into_iter().enumerate() {
                 let range = registers[register];
-                found.pixels[axis] = found.pixels[axis].union(match shaded.stated {
+                found.pixels[axis] = found.pixels[axis].union(match self.stated {
                     Some(stated) if !range.is_bounded() => stated[axis],
                     _ if range.may_be_nan || range.min < -SAMPLER_RANGE => Range::ANY,
                     _ => range,
@@ -331,10 +347,11 @@ impl Found {
 }
 
 impl Uniforms<'_> {
+    #[inline(always)]
     fn range(&self, input: Input) -> Range {
         let word = |block, offset: u32| {
             let bytes = match block {
-                Block::View => bytemuck::bytes_of(&self.view_block),
+                Block::View => bytemuck::bytes_of(self.view_block),
                 Block::Draw => bytemuck::bytes_of(&self.draw_block),
                 Block::Constants => bytemuck::bytes_of(&self.constants),
                 Block::Parameters => self.parameters,

@@ -62,7 +62,7 @@ impl SlotSet {
 
 /// All the slots. A `Draw` is passed by value, so they take half the room of an array of `Handle`s.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Slots {
+pub(crate) struct Slots {
     handles: [u64; MAX_TEXTURES as usize],
     filled: SlotSet,
     /// Those of `filled` that are in neither of these hold textures.
@@ -74,7 +74,7 @@ pub(super) struct Slots {
 
 impl Slots {
     #[inline]
-    pub fn put(&mut self, slot: u32, handle: Handle) {
+    pub(super) fn put(&mut self, slot: u32, handle: Handle) {
         self.highest = self.highest.max(slot);
         let Some(bits) = self.handles.get_mut(slot as usize) else { return };
         self.filled.insert(slot);
@@ -93,6 +93,20 @@ impl Slots {
         }
     }
 
+    /// `slot` is below `MAX_TEXTURES`.
+    pub fn set_texture(&mut self, slot: u32, texture: Option<TextureId>) {
+        match texture {
+            Some(texture) => self.put(slot, Handle::Texture(texture)),
+            None => self.filled.remove(slot),
+        }
+    }
+
+    /// For slots that were filled by `set_texture`.
+    #[inline]
+    pub fn texture(&self, slot: u32) -> Option<TextureId> {
+        self.filled.contains(slot).then(|| TextureId(self.handles[slot as usize]))
+    }
+
     #[inline]
     pub fn has_scratch(&self) -> bool {
         self.scratches.lowest().is_some()
@@ -100,7 +114,7 @@ impl Slots {
 
     /// Each slot that holds something, with what it holds.
     #[inline]
-    pub fn iter(&self) -> impl Iterator<Item = (u32, Handle)> {
+    pub(super) fn iter(&self) -> impl Iterator<Item = (u32, Handle)> {
         let mut left = self.filled;
         std::iter::from_fn(move || {
             let slot = left.lowest()?;

@@ -8,7 +8,7 @@ use ashfx_shader::bindings::{
 use glam::{Mat4, UVec2, Vec2, Vec4};
 
 use super::{
-    Art, CellFootprint, Draw, DrawRecord, Fading, Handle, InputImage, Painter, Raster, Shape, Step,
+    Art, CellFootprint, Draw, DrawRecord, Fading, Handle, InputImage, Painter, Raster, Reads, Shape, Step,
     flat::Placed, inputs::Input, reads,
 };
 use crate::{
@@ -25,7 +25,9 @@ impl Painter<'_> {
     pub(super) fn map_lengths(&self, draw: &mut Draw<'_>, shader: Key) {
         let shader = &self.resources.shaders[shader];
         if let Some(transform) = self.view.transform_of(draw) {
-            draw.reads = reads::in_pixels(draw.reads, transform, shader);
+            if !matches!(draw.reads, Reads::Nothing | Reads::Inferred) {
+                draw.reads = reads::in_pixels(draw.reads, transform, shader);
+            }
             draw.blur = draw.blur.map(|sigma| (sigma * transform.scale()).min(MAX_SIGMA));
         }
         if shader.differentiates_reads {
@@ -93,7 +95,7 @@ impl Painter<'_> {
     pub(super) fn add_fade(
         &mut self,
         draw: &Draw<'_>,
-        placed: &Placed,
+        placed: Placed,
         fade: FadeBlock,
         may_repeat: bool,
     ) -> bool {
@@ -165,7 +167,7 @@ impl Painter<'_> {
     }
 
     /// A texture, or a canvas as the steps so far leave it.
-    #[inline]
+    #[inline(always)]
     fn input_image(&mut self, handle: Handle) -> Result<InputImage> {
         match handle {
             Handle::Texture(texture) => {

@@ -1,6 +1,6 @@
 //! Where a mesh is on screen when a vertex stage of the host's moves it.
 
-use ashfx_shader::bounds::{Component, Input, Projection, Range};
+use ashfx_shader::bounds::{Component, Input, Projection, Range, Registers};
 use glam::{DVec2, Mat4, Vec3};
 
 use super::{ResolvedView, meshes::project};
@@ -23,11 +23,11 @@ impl MovedMesh<'_> {
         &self,
         shader: &Shader,
         view: &ResolvedView,
-        registers: &mut Vec<Range>,
+        registers: &mut Registers,
         uniform: impl Fn(Input) -> Range,
     ) -> Area {
         if let Some(vertex) = &shader.vertex_bounds {
-            vertex.program.run(registers, |input| match input {
+            let registers = vertex.program.run(registers, |input| match input {
                 Input::VertexIndex => Range::new(0.0, i32::MAX.into()),
                 Input::Varying(component) => self.attribute(component).unwrap_or(Range::ANY),
                 _ => uniform(input),

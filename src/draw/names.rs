@@ -116,7 +116,7 @@ impl Names {
     }
 
     /// Adds a part of the current owner.
-    #[inline]
+    #[inline(always)]
     pub(super) fn add_part(&mut self, name: &Name) -> Owner {
         let name = self.share(name);
         self.add(Entry::Part { within: self.current, name })
@@ -133,6 +133,7 @@ impl Names {
         let hash = (name.text.as_ptr().addr() as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32;
         let place = &mut self.recent[hash as usize % RECENT_NAMES];
         if !self.shared.get(*place as usize).is_some_and(|it| Arc::ptr_eq(&it.text, &name.text)) {
+            std::hint::cold_path();
             *place = self.shared.len() as u32;
             self.shared.push(name.clone());
         }

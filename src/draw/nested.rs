@@ -6,7 +6,6 @@ use super::{Facing, Painter, ResolvedView};
 use crate::{geometry::Area, resources::Surface, transform::ViewTransform};
 
 /// What a nested view has in place of the outer one's.
-#[derive(Clone, Copy)]
 pub(crate) struct Nest {
     pub time: f64,
     /// To the viewport's pixels.
@@ -15,13 +14,46 @@ pub(crate) struct Nest {
     pub model: Option<Mat4>,
     /// Its pixels in a unit of its 3D world, if it stands in the outer one.
     pub clip_pixels_per_unit: Option<f32>,
-    /// Whether its flat draws are at the depth of its 3D origin.
-    pub is_in_world: bool,
-    pub facing: Facing,
     /// The scale of its place.
     pub scale: f32,
+}
+
+/// How one effect shows in a nested view.
+#[derive(Clone, Copy)]
+pub(crate) struct Showing {
+    /// Whether its flat draws are at the depth of the 3D origin.
+    pub is_in_world: bool,
+    pub facing: Facing,
     /// From 0 to 1. It fades every draw on the target, whatever its blend.
     pub opacity: f32,
+}
+
+/// A view is large, so one copy of the outer view serves nest after nest. Its methods must be
+/// given painters that are in that view.
+#[derive(Clone)]
+pub(crate) struct NestedView(ResolvedView);
+
+impl NestedView {
+    pub fn within(painter: &Painter<'_>) -> Self {
+        Self(ResolvedView { is_nested: true, ..*painter.view })
+    }
+
+    #[inline(always)]
+    pub fn move_to(&mut self, painter: &Painter<'_>, nest: &Nest) {
+        self.set_transform(nest.transform);
+        let (view, outer) = (&mut self.0, painter.view);
+        view.time = nest.time;
+        if let Some(camera) = outer.camera {
+            view.camera = Some(nest.model.map_or(camera, |model| camera * model));
+        }
+        view.clip_pixels_per_unit = nest.clip_pixels_per_unit;
+        view.clip_scale = outer.clip_scale * nest.scale;
+    }
+
+    #[inline(always)]
+    pub fn set_transform(&mut self, transform: ViewTransform) {
+        self.0.transform = Some(transform).filter(|it| *it != ViewTransform::IDENTITY);
+    }
 }
 
 impl Painter<'_> {
@@ -37,22 +69,18 @@ impl Painter<'_> {
         self.view.clip_scale
     }
 
-    pub(crate) fn nested<T>(&mut self, nest: &Nest, body: impl FnOnce(&mut Painter<'_>) -> T) -> T {
-        let camera = self.view.camera;
-        let view = ResolvedView {
-            time: nest.time,
-            transform: Some(nest.transform).filter(|it| *it != ViewTransform::IDENTITY),
-            camera: camera.map(|camera| nest.model.map_or(camera, |model| camera * model)),
-            clip_pixels_per_unit: nest.clip_pixels_per_unit,
-            is_nested: true,
-            is_in_world: nest.is_in_world,
-            facing: nest.facing,
-            clip_scale: self.view.clip_scale * nest.scale,
-            opacity: self.view.opacity * nest.opacity,
-            ..*self.view
-        };
+    #[inline(always)]
+    pub(crate) fn nested<T>(
+        &mut self,
+        NestedView(view): &mut NestedView,
+        showing: Showing,
+        body: impl FnOnce(&mut Painter<'_>) -> T,
+    ) -> T {
+        view.is_in_world = showing.is_in_world;
+        view.facing = showing.facing;
+        view.opacity = self.view.opacity * showing.opacity;
         self.list.inference.forget_view();
-        let result = body(&mut self.in_view(&view));
+        let result = body(&mut self.in_view(view));
         self.list.inference.forget_view();
         result
     }

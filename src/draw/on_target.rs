@@ -17,7 +17,14 @@ use crate::{
 
 impl Painter<'_> {
     /// Draws on the target. A draw that covers no pixel is dropped.
-    pub fn draw(&mut self, draw: Draw<'_>) -> Result<()> {
+    #[inline]
+    pub fn draw(&mut self, mut draw: Draw<'_>) -> Result<()> {
+        self.draw_in_place(&mut draw)
+    }
+
+    /// A draw is large, so it is worked on where its effect built it.
+    #[inline(never)]
+    fn draw_in_place(&mut self, draw: &mut Draw<'_>) -> Result<()> {
         self.draw_on_target(&[], draw)
     }
 
@@ -27,7 +34,7 @@ impl Painter<'_> {
     /// its pass's flat shape does not cover it. A pass has a shader that is
     /// [`for_scratch`](crate::ShaderDesc::for_scratch). It may read the screen and the
     /// [images](Draw::scratch) of earlier passes, and is drawn only where later ones read it.
-    pub fn draw_with_passes(&mut self, passes: &[Draw<'_>], draw: Draw<'_>) -> Result<()> {
+    pub fn draw_with_passes(&mut self, passes: &[Draw<'_>], mut draw: Draw<'_>) -> Result<()> {
         check_count("passes", passes.len(), MAX_SCRATCH_PASSES)?;
         for (index, pass) in passes.iter().enumerate() {
             let shader = self.shader_key(pass)?;
@@ -38,17 +45,17 @@ impl Painter<'_> {
                 return Err(Error::mismatch(name, reason));
             }
         }
-        self.all_or_nothing(|painter| painter.draw_on_target(passes, draw))
+        self.all_or_nothing(|painter| painter.draw_on_target(passes, &mut draw))
     }
 
     /// `passes` have been checked.
     #[inline(always)]
-    fn draw_on_target(&mut self, passes: &[Draw<'_>], mut draw: Draw<'_>) -> Result<()> {
+    fn draw_on_target(&mut self, passes: &[Draw<'_>], draw: &mut Draw<'_>) -> Result<()> {
         if self.list.survey.is_some() {
-            return self.survey_draw(passes, draw);
+            return self.survey_draw(passes, *draw);
         }
         let size = self.view.size;
-        let shader = self.shader_key(&draw)?;
+        let shader = self.shader_key(draw)?;
         let surface = draw.shape.surface();
         let mut raster =
             Raster { writes_depth: draw.depth_write, cull: draw.cull, ..Raster::BILLBOARD };
@@ -74,7 +81,7 @@ impl Painter<'_> {
             }
             _ => {
                 if self.view.is_in_world && draw.position.is_none() {
-                    Self::stand_at_origin(&mut draw);
+                    Self::stand_at_origin(draw);
                 }
                 let may_be_hidden = draw.position.is_some() && self.has_depth_buffer();
                 raster = if may_be_hidden { Raster::BILLBOARD } else { Raster::FLAT };
@@ -82,13 +89,13 @@ impl Painter<'_> {
                 match draw.position {
                     Some(position) if facing.is_tilted() && draw.shape != Shape::Full => {
                         raster = raster.tilted();
-                        self.place_tilted(&mut draw, shader, facing, position)?
+                        self.place_tilted(draw, shader, facing, position)?
                     }
-                    _ => self.place_flat(&mut draw, shader)?,
+                    _ => self.place_flat(draw, shader)?,
                 }
             }
         };
-        self.check(&draw, shader, surface, passes.len())?;
+        self.check(draw, shader, surface, passes.len())?;
         self.list.was_given_3d |= surface.is_3d();
         let Some(mut placed) = placed else { return Ok(()) };
         if raster.is_tilted {
@@ -99,24 +106,25 @@ impl Painter<'_> {
             if self.view.opacity <= 0.0 {
                 return Ok(());
             }
-            fade = self.fade_of(&mut draw, shader, &placed)?;
+            fade = self.fade_of(draw, shader, placed)?;
         }
         if fade.is_some() {
             raster.fading = Fading::of(&self.resources.shaders[shader], self.view).0;
         }
-        self.map_lengths(&mut draw, shader);
+        self.map_lengths(draw, shader);
         let program = &self.resources.shaders[shader];
         let is_analysed =
             draw.infers_reads() || program.has_own_quad_stage || program.has_own_mesh_stage;
-        if is_analysed && !self.infer(&mut draw, shader, &mut placed)? {
-            return Ok(());
+        if is_analysed {
+            let Some(area) = self.infer(draw, shader, placed)? else { return Ok(()) };
+            placed.area = area;
         }
         let writes = placed.area;
 
         let index = self.list.draws.len();
-        self.add_draw(&draw, shader, &placed, raster, self.view.viewport())?;
+        self.add_draw(draw, shader, &placed, raster, self.view.viewport())?;
         let has_second_draw = has_second_side
-            | fade.is_some_and(|it| self.add_fade(&draw, &placed, it.block, !has_second_side));
+            | fade.is_some_and(|it| self.add_fade(draw, placed, it.block, !has_second_side));
         if has_second_side {
             self.list.add_other_side();
         }
@@ -130,7 +138,7 @@ impl Painter<'_> {
         let mut reads = match has_scratch {
             true => {
                 let tilt = placed.tilt.filter(|_| !is_billboard).map(|it| it.tilt(self.list));
-                self.add_scratch_passes(passes, &draw, index as u32, writes, tilt)?
+                self.add_scratch_passes(passes, draw, index as u32, writes, tilt)?
             }
             false => read_area(draw.reads, writes, size),
         };

@@ -6,6 +6,7 @@ use glam::{IVec2, Mat4, UVec2, Vec2, Vec4};
 use super::{Facing, HostStates};
 use crate::{
     camera::eye_and_way,
+    easing::wrapped,
     geometry::Area,
     handle::Key,
     resources::{PassLayout, Shader, SubTexels, TargetDesc},
@@ -112,7 +113,7 @@ impl ResolvedView {
             origin: viewport.min.as_vec2(),
             size,
             inverse_size: size.recip(),
-            time: self.time.rem_euclid(CLOCK_PERIOD) as f32,
+            time: wrapped(self.time, CLOCK_PERIOD) as f32,
             nearness_sign: if self.target.reversed_z { 1.0 } else { -1.0 },
             white_level: self.white_level,
             inverse_white_level: self.white_level.recip(),

@@ -149,12 +149,13 @@ impl Accepts {
         }
     }
 
-    /// From the units of names to those of fields.
-    pub(crate) fn stored(&self, number: f64) -> f64 {
-        if self.kind == ParameterKind::Angle { number.to_radians() } else { number }
+    /// What 1 by name is in a field.
+    #[inline]
+    pub(crate) fn unit(&self) -> f64 {
+        if self.kind == ParameterKind::Angle { 1f64.to_radians() } else { 1.0 }
     }
 
-    /// The inverse of `stored`, for an `f64`. An angle is rid of the noise of its two conversions.
+    /// From an `f64` field to the units of names. An angle is rid of the noise of its two conversions.
     pub(crate) fn shown_in_full(&self, stored: f64) -> f64 {
         match self.kind {
             ParameterKind::Angle => (stored.to_degrees() * 1e12).round() / 1e12,

@@ -12,8 +12,8 @@ pub trait Numbers: Copy {
     const COUNT: usize;
     /// The one at `index`.
     fn number(&self, index: usize) -> f64;
-    /// The value whose numbers `number` gives.
-    fn from_numbers(number: &dyn Fn(usize) -> f64) -> Self;
+    /// The value that `numbers` begins with, each of them times `unit`.
+    fn from_numbers(numbers: &[f64], unit: f64) -> Self;
 }
 
 macro_rules! scalars {
@@ -26,8 +26,9 @@ macro_rules! scalars {
                 f64::from(*self)
             }
 
-            fn from_numbers(number: &dyn Fn(usize) -> f64) -> Self {
-                $from_number(number(0))
+            #[inline]
+            fn from_numbers(numbers: &[f64], unit: f64) -> Self {
+                $from_number(numbers[0] * unit)
             }
         }
     )*};
@@ -49,8 +50,9 @@ impl Numbers for Cull {
         f64::from(*self as u8)
     }
 
-    fn from_numbers(number: &dyn Fn(usize) -> f64) -> Self {
-        Self::ALL.get(number(0) as usize).copied().unwrap_or_default()
+    #[inline]
+    fn from_numbers(numbers: &[f64], unit: f64) -> Self {
+        Self::ALL.get((numbers[0] * unit) as usize).copied().unwrap_or_default()
     }
 }
 
@@ -65,8 +67,9 @@ impl Numbers for Blend {
         BLENDS.iter().position(|blend| blend == self).unwrap_or(BLENDS.len()) as f64
     }
 
-    fn from_numbers(number: &dyn Fn(usize) -> f64) -> Self {
-        BLENDS.get(number(0) as usize).copied().unwrap_or(Self::Over)
+    #[inline]
+    fn from_numbers(numbers: &[f64], unit: f64) -> Self {
+        BLENDS.get((numbers[0] * unit) as usize).copied().unwrap_or(Self::Over)
     }
 }
 
@@ -80,8 +83,9 @@ macro_rules! float_arrays {
                 $to_array(self)[index].into()
             }
 
-            fn from_numbers(number: &dyn Fn(usize) -> f64) -> Self {
-                $from_array(&<[f32; $count]>::from_numbers(number))
+            #[inline]
+            fn from_numbers(numbers: &[f64], unit: f64) -> Self {
+                $from_array(&<[f32; $count]>::from_numbers(numbers, unit))
             }
         }
     )*};
@@ -106,8 +110,9 @@ impl<T: Numbers, const N: usize> Numbers for [T; N] {
         self[index / T::COUNT].number(index % T::COUNT)
     }
 
-    fn from_numbers(number: &dyn Fn(usize) -> f64) -> Self {
-        std::array::from_fn(|element| T::from_numbers(&|index| number(element * T::COUNT + index)))
+    #[inline]
+    fn from_numbers(numbers: &[f64], unit: f64) -> Self {
+        std::array::from_fn(|element| T::from_numbers(&numbers[element * T::COUNT..], unit))
     }
 }
 
@@ -118,7 +123,7 @@ pub trait Field {
         None
     }
     /// Sets a field of numbers.
-    fn store(&mut self, _number: &dyn Fn(usize) -> f64) {}
+    fn store(&mut self, _numbers: &[f64], _unit: f64) {}
     /// Sets a texture.
     fn store_texture(&mut self, _texture: TextureId) {}
 }
@@ -128,8 +133,8 @@ impl<T: Numbers> Field for T {
         Some(self.number(index))
     }
 
-    fn store(&mut self, number: &dyn Fn(usize) -> f64) {
-        *self = T::from_numbers(number);
+    fn store(&mut self, numbers: &[f64], unit: f64) {
+        *self = T::from_numbers(numbers, unit);
     }
 }
 
@@ -138,8 +143,8 @@ impl<T: Numbers> Field for Option<T> {
         self.as_ref()?.load(index)
     }
 
-    fn store(&mut self, number: &dyn Fn(usize) -> f64) {
-        *self = Some(T::from_numbers(number));
+    fn store(&mut self, numbers: &[f64], unit: f64) {
+        *self = Some(T::from_numbers(numbers, unit));
     }
 }
 
@@ -265,7 +270,7 @@ pub(crate) fn load<T: Fields>(effect: &T, index: usize) -> Option<Vec<f64>> {
 /// `value` has been checked.
 pub(crate) fn store<T: Fields>(effect: &mut T, index: usize, value: &[f64]) {
     if let Some(field) = effect.field_mut(index) {
-        field.store(&|number| T::ROWS[index].accepts.stored(value[number]));
+        field.store(value, T::ROWS[index].accepts.unit());
     }
 }
 

@@ -10,10 +10,10 @@ use super::{
     fields::{self, Fields},
     instance::Values,
     roles::DeclaredRole,
-    shader_program::{SPRITE_TEXTURE, ShaderValues, SlotTextures},
+    shader_program::{SPRITE_TEXTURE, ShaderValues},
 };
 use crate::{
-    draw::{Art, Cull, Effect, Painter, Reads, Shape},
+    draw::{Art, Cull, Effect, Painter, Reads, Shape, Slots},
     error::{Error, Result},
     geometry::{Quad, Rect},
     handle::{MeshId, ShaderId, TextureId},
@@ -78,6 +78,7 @@ const ROLES: [DeclaredRole; 6] = [
 ];
 
 impl ShaderOptions {
+    #[inline]
     fn shape(&self) -> Shape<'static> {
         if let Some(shape) = self.shape {
             return shape;
@@ -182,12 +183,14 @@ impl ShaderEffect {
         index.checked_sub(self.own_parameters().len())
     }
 
-    fn textures_or_stand_ins(&self, painter: &Painter<'_>) -> SlotTextures {
+    fn textures_or_stand_ins(&self, painter: &Painter<'_>) -> Slots {
         let mut textures = self.own.textures;
         for (own, slot) in self.own.program.texture_slots() {
             let is_picture = self.is_sprite(own) || own.name == "sprite";
             let stand_in = if is_picture { StockTexture::Figure } else { StockTexture::Noise };
-            textures[slot].get_or_insert_with(|| painter.stock_texture(stand_in));
+            if textures.texture(slot).is_none() {
+                textures.set_texture(slot, Some(painter.stock_texture(stand_in)));
+            }
         }
         textures
     }
@@ -266,15 +269,14 @@ impl Effect for ShaderEffect {
         };
         let with_stand_ins = self.has_stand_ins.then(|| self.textures_or_stand_ins(painter));
         let textures = with_stand_ins.as_ref().unwrap_or(&self.own.textures);
-        let draw = self.own.draw(shape, options.reads(), textures);
+        let is_rectangle = options.rect.is_some() || matches!(shape, Shape::Full);
+        let (variant, uv) =
+            self.own.fit_to_sprite(options.cell, textures.texture(0), is_rectangle, painter)?;
+        let draw = self.own.draw(shape, options.reads(), textures).variant(variant).uv(uv);
         let draw = draw.depth_write(options.depth_write).cull(options.cull);
         let draw = options.blur.map_or(draw, |sigma| draw.blur(sigma));
         let draw = options.levels.map_or(draw, |highest| draw.levels(highest));
         let draw = options.soft.map_or(draw, |distance| draw.soft(distance));
-        let art = options.art();
-        let is_rectangle = options.rect.is_some() || shape == Shape::Full;
-        let draw =
-            self.own.fit_to_sprite(draw.art(&art), &art, textures[0], is_rectangle, painter)?;
-        painter.draw(draw)
+        painter.draw(draw.art(&options.art()))
     }
 }

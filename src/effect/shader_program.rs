@@ -9,11 +9,10 @@ use ashfx_shader::{
 
 use super::{Accepts, Loader, Parameter, ParameterKind as Kind};
 use crate::{
-    draw::{Art, Draw, Painter, Reads, Shape},
+    draw::{Draw, Painter, Reads, Shape, Slots},
     error::{Error, Result},
     geometry::Rect,
     handle::{ShaderId, TextureId},
-    limits::MAX_TEXTURES,
     resources::{Code, ShaderDesc, Surface},
 };
 
@@ -100,10 +99,10 @@ impl ShaderProgram {
     }
 
     /// Each parameter that is a texture, with its slot.
-    pub fn texture_slots(&self) -> impl Iterator<Item = (&Parameter, usize)> {
+    pub fn texture_slots(&self) -> impl Iterator<Item = (&Parameter, u32)> {
         let both = self.parameters.iter().zip(&self.destinations);
         both.filter_map(|(parameter, destination)| match *destination {
-            Destination::Slot(slot) => Some((parameter, slot as usize)),
+            Destination::Slot(slot) => Some((parameter, slot)),
             Destination::Block(_) => None,
         })
     }
@@ -207,15 +206,12 @@ fn apply_hint(parameter: &mut Parameter, hint: &Hint) -> Result<(), String> {
     Ok(())
 }
 
-/// What each texture slot of a shader holds.
-pub(super) type SlotTextures = [Option<TextureId>; MAX_TEXTURES as usize];
-
 /// The values of a program's parameters, as its shader takes them.
 #[derive(Clone, Debug)]
 pub(crate) struct ShaderValues {
     pub program: Arc<ShaderProgram>,
     block: Vec<u32>,
-    pub textures: SlotTextures,
+    pub textures: Slots,
 }
 
 impl ShaderValues {
@@ -247,7 +243,7 @@ impl ShaderValues {
 
     pub fn store_texture(&mut self, index: usize, texture: TextureId) {
         if let Destination::Slot(slot) = self.program.destinations[index] {
-            self.textures[slot as usize] = Some(texture);
+            self.textures.set_texture(slot, Some(texture));
         }
     }
 
@@ -255,36 +251,32 @@ impl ShaderValues {
         let default = self.program.parameters[index].default_value().unwrap_or_default();
         match &self.program.destinations[index] {
             Destination::Block(numbers) => write_numbers(&mut self.block, numbers, default),
-            Destination::Slot(slot) => self.textures[*slot as usize] = None,
+            Destination::Slot(slot) => self.textures.set_texture(*slot, None),
         }
     }
 
-    /// Gives a sprite shader's draw its variant, and UVs that run over the cell of the sheet.
+    /// A sprite shader's variant, and UVs that run over the cell of its sheet.
     #[inline]
-    pub fn fit_to_sprite<'a>(
+    pub fn fit_to_sprite(
         &self,
-        draw: Draw<'a>,
-        art: &Art,
+        cell: Option<Rect>,
         sprite: Option<TextureId>,
         is_rectangle: bool,
         painter: &Painter<'_>,
-    ) -> Result<Draw<'a>> {
+    ) -> Result<(u32, Rect)> {
         if !self.program.is_sprite_shader {
-            return Ok(draw);
+            return Ok((0, Rect::UNIT));
         }
-        let mut draw = draw.variant(if is_rectangle { RECTANGLE } else { 0 });
-        if let Some((cell, sprite)) = art.cell.zip(sprite) {
-            let unknown =
-                || Error::invalid("cell", "unset where the shader's sprite is a lent view");
-            let size = painter.texture_info(sprite)?.size.ok_or_else(unknown)?.as_vec2();
-            draw = draw.uv(Rect::from_corners(cell.min() / size, cell.max() / size));
-        }
-        Ok(draw)
+        let variant = if is_rectangle { RECTANGLE } else { 0 };
+        let Some((cell, sprite)) = cell.zip(sprite) else { return Ok((variant, Rect::UNIT)) };
+        let unknown = || Error::invalid("cell", "unset where the shader's sprite is a lent view");
+        let size = painter.texture_info(sprite)?.size.ok_or_else(unknown)?.as_vec2();
+        Ok((variant, Rect::from_corners(cell.min() / size, cell.max() / size)))
     }
 
     /// The draw of these values over `shape`. `reads` counts only where no bound can be worked out.
-    #[inline]
-    pub fn draw<'a>(&'a self, shape: Shape<'a>, reads: Reads, textures: &SlotTextures) -> Draw<'a> {
+    #[inline(always)]
+    pub fn draw<'a>(&'a self, shape: Shape<'a>, reads: Reads, textures: &Slots) -> Draw<'a> {
         let reads_depth = self.program.reads_depth;
         let draw = Draw::new(self.program.shader, shape).reads_depth(reads_depth);
         // A shader with no read in it needs no analysis to bear out that it reads nothing.
@@ -292,13 +284,7 @@ impl ShaderValues {
         let draw = if is_borne_out { draw } else { draw.reads_inferred_or(reads) };
         // A sprite shader declares no levels, so it may read any.
         let draw = if self.program.is_sprite_shader { draw.levels(f32::MAX) } else { draw };
-        let mut draw = draw.push_bytes(bytemuck::cast_slice(&self.block));
-        for (slot, texture) in (0..).zip(textures) {
-            if let Some(texture) = texture {
-                draw = draw.texture(slot, *texture);
-            }
-        }
-        draw
+        draw.push_bytes(bytemuck::cast_slice(&self.block)).slots(textures)
     }
 }
 

@@ -147,6 +147,14 @@ impl History {
         best
     }
 
+    /// Whether a draw of `wave` or later wrote some of `area`, which `packed` is too.
+    #[inline(always)]
+    pub fn is_written_from(&self, packed: PackedArea, area: &Area, wave: u32) -> bool {
+        let access = Access { reads: packed, writes: PackedArea::NONE };
+        // The layers of one effect lie on each other, so the latest mark often settles it.
+        self.latest.earliest(access) > wave || self.earliest(access, area, wave) > wave
+    }
+
     #[inline(always)]
     fn earliest_in(&self, cell: &Cell, access: Access, least: u32) -> u32 {
         self.count_work();

@@ -207,8 +207,7 @@ impl Waves {
                 wave = history.earliest(Access { reads: none, writes }, &draw.writes, wave);
                 wave = for_depth(&mut self.depth_order, draw, wave);
                 // Only a draw over nothing else of its wave can move up to others with its pipeline.
-                let beneath = Access { reads: writes, writes: none };
-                if history.earliest(beneath, &draw.writes, wave) > wave {
+                if history.is_written_from(writes, &draw.writes, wave) {
                     group = Group::IN_ORDER;
                 }
                 reads.into_iter().for_each(|reads| history.insert(reads, none, wave));

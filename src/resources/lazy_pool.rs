@@ -79,7 +79,7 @@ fn made<T>(value: &Lazy<T>) -> Result<&T> {
 impl<T> Index<Key> for LazyPool<T> {
     type Output = T;
 
-    #[inline]
+    #[inline(always)]
     fn index(&self, key: Key) -> &T {
         self.0[key].as_ref().expect("a value that cannot be made is refused with its handle")
     }

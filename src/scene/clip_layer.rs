@@ -6,8 +6,8 @@ use glam::{Vec2, Vec3};
 
 use crate::{
     clip::{
-        Arguments, Clip, FACING, GentleModes, ParameterValues, Place, Playback, Stage, Turn,
-        Viewpoint, facing_of, turn_by,
+        Arguments, Clip, FACING, GentleModes, ParameterValues, Place, PlacedView, Playback, Stage,
+        Turn, Viewpoint, facing_of, turn_by,
     },
     draw::{Effect, Painter},
     effect::{
@@ -142,9 +142,10 @@ impl Effect for ClipLayer {
         let Some(sight) = self.clip.sight(&mut playback, painter, viewpoint.as_ref()) else {
             return Ok(());
         };
+        let view = &mut PlacedView::new(painter);
         Stage::ALL.into_iter().try_for_each(|stage| {
             let turn = Turn { id: self.playback_id, stage, sight, modes: GentleModes::default() };
-            self.clip.draw(painter, &playback, &turn)
+            self.clip.draw(painter, &playback, &turn, view)
         })
     }
 }

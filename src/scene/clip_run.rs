@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::clip_layer::ClipLayer;
 use crate::{
-    clip::{Clip, GentleModes, Layer, Lineup, Playback, Turn, Viewpoint},
+    clip::{Clip, GentleModes, Layer, Lineup, PlacedView, Playback, Turn, Viewpoint},
     draw::{Owner, Painter},
     error::{Error, Result},
 };
@@ -67,11 +67,13 @@ impl ClipRun {
         lineup.fill(fired.iter_mut().enumerate().filter_map(|(index, it)| {
             Some((index, it.clip.sight(&mut it.playback, painter, viewpoint.as_ref())?))
         }));
+        let view = &mut PlacedView::new(painter);
         for (cue, stage) in lineup.turns() {
             let Fired { number, clip, playback, id, owner, has_drawn } = &mut fired[cue.key];
             let turn = Turn { id: *id, stage, sight: cue.sight, modes: GentleModes::default() };
             let (footprints, shaker) = (painter.list.footprints.len(), painter.list.shakes.owner);
-            let drawn = painter.on_behalf_of(*owner, |painter| clip.draw(painter, playback, &turn));
+            let drawn =
+                painter.on_behalf_of(*owner, |painter| clip.draw(painter, playback, &turn, view));
             drawn.map_err(|cause| LayerError { number: *number, cause })?;
             *has_drawn |=
                 painter.list.footprints.len() > footprints || painter.list.shakes.owner != shaker;

@@ -228,13 +228,45 @@ fn each_epilogue_is_valid_on_top_of_the_other_rewrites() {
 }
 
 #[test]
+fn a_run_that_reuses_the_latest_gives_what_a_whole_one_does() {
+    use crate::bounds::{Range, Registers};
+    // It has more inputs than the 64 that are told apart.
+    let stage = compile(
+        "layout(push_constant) uniform Block { vec4 by[20]; } block;
+        void main() {
+            vec2 at = gl_FragCoord.xy;
+            for (int i = 0; i < 20; i++) at = at * block.by[i].xy + sin(block.by[i].zw);
+            ashfx_color = ashfx_screen(at);
+        }",
+    );
+    let bounds = LazyBounds::of(&stage);
+    let program = &bounds.get().program;
+    let inputs = std::cell::RefCell::new(Vec::new());
+    program.run(&mut Registers::default(), |input| {
+        inputs.borrow_mut().push(input);
+        Range::UNIT
+    });
+    assert!(inputs.borrow().len() > 64);
+    let mut latest = Registers::default();
+    let values = [Range::exactly(0.5), Range::exactly(0.0), Range::exactly(-0.0), Range::ANY];
+    for moved in inputs.take() {
+        for value in values.into_iter().chain([Range::UNIT.union(Range::ANY).clamped(0.0, 1.0)]) {
+            let input = |it| if it == moved { value } else { Range::UNIT };
+            let whole = format!("{:?}", program.run(&mut Registers::default(), input));
+            assert!(format!("{:?}", program.run(&mut latest, input)) == whole, "{moved:?}");
+        }
+    }
+}
+
+#[test]
 fn an_unknown_opcode_is_passed_on_and_gives_an_unknown_value() {
     const UNDEFINED_OPCODE: u32 = 0xfff0;
     let stage = compile("void main() { ashfx_color = ashfx_screen(vec2(1.0) + gl_FragCoord.xy); }");
     let reads_are_bounded = |stage: &ParsedStage| {
         let bounds = LazyBounds::of(stage);
-        let mut registers = Vec::new();
-        bounds.get().program.run(&mut registers, |_| crate::bounds::Range::new(1.0, 2.0));
+        let mut registers = crate::bounds::Registers::default();
+        let registers =
+            bounds.get().program.run(&mut registers, |_| crate::bounds::Range::new(1.0, 2.0));
         assert!(bounds.get().given_up_at.is_none() && !bounds.get().reads.is_empty());
         bounds.get().reads.iter().all(|read| registers[read.pixel[0]].is_bounded())
     };

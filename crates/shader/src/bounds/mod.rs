@@ -22,6 +22,6 @@ mod stages;
 mod walker;
 
 pub use helpers::differentiates_reads;
-pub use program::{Block, Component, Input, Line, Program, Register};
+pub use program::{Block, Component, Input, Line, Program, Register, Registers};
 pub use range::Range;
 pub use stages::{FragmentBounds, LazyBounds, Projection, ReadKind, ScreenRead, VertexBounds};

@@ -82,7 +82,20 @@ pub type Register = usize;
 struct Step {
     operation: Operation,
     operands: [u32; 4],
+    /// The inputs that its result depends on, each by its `input_bit`.
+    inputs: u64,
 }
+
+/// The last bit stands for all later inputs too.
+#[inline]
+fn input_bit(index: usize) -> u64 {
+    1 << index.min(63)
+}
+
+/// What the latest run of one program left, so that the next need only redo what has changed.
+/// It must not be given to another program.
+#[derive(Default)]
+pub struct Registers(Vec<Range>);
 
 /// A list of scalar operations.
 ///
@@ -117,14 +130,20 @@ impl Program {
 
         let mut program = Self::default();
         let mut registers = vec![0; graph.nodes.len()];
+        let mut inputs_of = vec![0; graph.nodes.len()];
         for (at, node) in needed {
             registers[at] = program.lines.len() as u32;
             program.lines.push(node.line);
             match (node.fixed, node.expression) {
-                (None, Expression::Input(input)) => program.inputs.push(input),
+                (None, Expression::Input(input)) => {
+                    inputs_of[at] = input_bit(program.inputs.len());
+                    program.inputs.push(input);
+                }
                 (None, Expression::Apply(operation, operands)) => {
+                    let inputs = operands.iter().fold(0, |all, id| all | inputs_of[id.0 as usize]);
+                    inputs_of[at] = inputs;
                     let operands = operands.map(|id| registers[id.0 as usize]);
-                    program.steps.push(Step { operation, operands });
+                    program.steps.push(Step { operation, operands, inputs });
                 }
                 (fixed, _) => program.fixed.push(fixed.unwrap_or(Range::ANY)),
             }
@@ -144,19 +163,50 @@ impl Program {
         self.steps.iter().any(|it| it.operation == operation)
     }
 
-    /// Fills `registers`, whose memory is kept from one run to the next.
-    pub fn run(&self, registers: &mut Vec<Range>, input: impl Fn(Input) -> Range) {
-        registers.clear();
-        registers.extend_from_slice(&self.fixed);
-        registers.extend(self.inputs.iter().map(|&it| input(it)));
-        self.run_steps(registers);
+    /// Gives the value of every register. Only the steps that depend on an input which differs
+    /// from the latest run's are taken again, so the values are those of a whole run.
+    #[inline]
+    pub fn run<'a>(
+        &self,
+        Registers(registers): &'a mut Registers,
+        input: impl Fn(Input) -> Range,
+    ) -> &'a [Range] {
+        if registers.is_empty() {
+            self.run_whole(registers, &input);
+            return registers;
+        }
+        let mut changed = 0;
+        let inputs = registers[self.fixed.len()..].iter_mut().zip(&self.inputs);
+        for (index, (register, &wanted)) in inputs.enumerate() {
+            let value = input(wanted);
+            if !value.is_identical_to(*register) {
+                *register = value;
+                changed |= input_bit(index);
+            }
+        }
+        if changed != 0 {
+            self.run_steps(registers, Some(changed));
+        }
+        registers
     }
 
-    /// Not generic, so that it is compiled here, where the operations can be inlined into it.
-    fn run_steps(&self, registers: &mut Vec<Range>) {
-        for Step { operation, operands } in &self.steps {
-            let result = operation.apply(|at| registers[operands[at] as usize]);
-            registers.push(result);
+    #[cold]
+    fn run_whole(&self, registers: &mut Vec<Range>, input: &dyn Fn(Input) -> Range) {
+        registers.reserve_exact(self.lines.len());
+        registers.extend_from_slice(&self.fixed);
+        registers.extend(self.inputs.iter().map(|&it| input(it)));
+        registers.resize(self.lines.len(), Range::ANY);
+        self.run_steps(registers, None);
+    }
+
+    /// Takes the steps that depend on the `changed` inputs, or else all. It is not generic, so that
+    /// it is compiled here, where the operations can be inlined into it.
+    fn run_steps(&self, registers: &mut [Range], changed: Option<u64>) {
+        let first = self.fixed.len() + self.inputs.len();
+        for (at, Step { operation, operands, inputs }) in (first..).zip(&self.steps) {
+            if changed.is_none_or(|changed| changed & inputs != 0) {
+                registers[at] = operation.apply(|operand| registers[operands[operand] as usize]);
+            }
         }
     }
 

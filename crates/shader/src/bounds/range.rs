@@ -118,6 +118,14 @@ impl Range {
         if range.magnitude() < RELAXED_LIMIT { range } else { Self::ANY }
     }
 
+    /// Unlike `==`, it tells the two zeros apart, as some operations do.
+    #[inline]
+    pub(super) fn is_identical_to(self, other: Self) -> bool {
+        (self.min.to_bits() == other.min.to_bits())
+            & (self.max.to_bits() == other.max.to_bits())
+            & (self.may_be_nan == other.may_be_nan)
+    }
+
     /// Its one value, if it has no other.
     #[inline]
     pub fn single(self) -> Option<f64> {
