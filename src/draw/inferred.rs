@@ -270,17 +270,21 @@ impl Shaded {
         let corner = (self.area.min + uniforms.view.origin).as_dvec2() + 0.5;
         let far_corner = corner + self.area.size().as_dvec2() - 1.0;
         let varying = |wanted| varyings.iter().find(|it| it.component == wanted);
-        let registers = bounds.program.run(latest, |input| match input {
-            Input::FragCoord(axis @ (0 | 1)) => {
-                Range::new(corner[axis.into()], far_corner[axis.into()]).grown(self.margin)
-            }
-            Input::FragCoord(2) => self.depth,
-            Input::Varying(component) => varying(component).map_or(Range::ANY, |it| it.values),
-            Input::Slope { component, axis } => {
-                varying(component).map_or(Range::ANY, |it| it.slopes[usize::from(axis)])
-            }
-            _ => uniforms.range(input),
-        });
+        let registers = bounds.program.run(
+            latest,
+            #[inline(always)]
+            |input| match input {
+                Input::FragCoord(axis @ (0 | 1)) => {
+                    Range::new(corner[axis.into()], far_corner[axis.into()]).grown(self.margin)
+                }
+                Input::FragCoord(2) => self.depth,
+                Input::Varying(component) => varying(component).map_or(Range::ANY, |it| it.values),
+                Input::Slope { component, axis } => {
+                    varying(component).map_or(Range::ANY, |it| it.slopes[usize::from(axis)])
+                }
+                _ => uniforms.range(input),
+            },
+        );
 
         let mut found = Found::NOTHING;
         for read in bounds.reads.iter().filter(|it| registers[it.condition].may_be_true()) {

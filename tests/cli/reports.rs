@@ -98,8 +98,15 @@ fn bench_reports_every_figure_for_every_scene() {
 
     let rows: Vec<Value> = serde_json::from_str(&succeeds(command.arg("--json"))).unwrap();
     assert!(rows.len() == 2 && rows[1]["scene"].as_str().unwrap().ends_with("trail.toml"));
-    for key in ["frame_ms", "floor_ms", "every_draw_ms", "once_ms", "record_us", "built_pipelines"]
-    {
+    for key in [
+        "frame_ms",
+        "floor_ms",
+        "every_draw_ms",
+        "once_ms",
+        "record_us",
+        "built_pipelines",
+        "new_renderer_ms",
+    ] {
         assert!(rows.iter().all(|row| row[key].as_f64().unwrap() > 0.0), "{key}");
     }
     let short: Value = serde_json::from_str(&succeeds(command.arg("--frame-only"))).unwrap();

@@ -41,6 +41,8 @@ struct Target {
 pub struct Offscreen {
     pub scene: Scene,
     pub renderer: Renderer,
+    /// How long `Renderer::new` took.
+    pub new_renderer_ms: f64,
     recorder: Recorder,
     target: Target,
     /// With `--separate`, the image that the background is drawn on.
@@ -65,8 +67,10 @@ impl Offscreen {
         )
         .debug_utils(gpu.instance.has_debug_utils)
         .store_op_none(gpu.has_store_op_none);
+        let start = std::time::Instant::now();
         // SAFETY: `Self` keeps the device alive, and waits for each frame before the next.
         let mut renderer = unsafe { Renderer::new(desc) }?;
+        let new_renderer_ms = start.elapsed().as_secs_f64() * 1e3;
         let mut scene = load_scene(&mut renderer, path, frame)?;
         let samples = vk::SampleCountFlags::from_raw(device.samples as u32);
         let is_hdr10 = matches!(device.format, Format::Hdr10);
@@ -89,6 +93,7 @@ impl Offscreen {
         Ok(Self {
             scene,
             renderer,
+            new_renderer_ms,
             recorder,
             target,
             source,

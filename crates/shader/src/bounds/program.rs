@@ -179,8 +179,8 @@ impl Program {
         let inputs = registers[self.fixed.len()..].iter_mut().zip(&self.inputs);
         for (index, (register, &wanted)) in inputs.enumerate() {
             let value = input(wanted);
-            if !value.is_identical_to(*register) {
-                *register = value;
+            if !value.is_identical_to(register.get()) {
+                register.set(value);
                 changed |= input_bit(index);
             }
         }
@@ -205,7 +205,8 @@ impl Program {
         let first = self.fixed.len() + self.inputs.len();
         for (at, Step { operation, operands, inputs }) in (first..).zip(&self.steps) {
             if changed.is_none_or(|changed| changed & inputs != 0) {
-                registers[at] = operation.apply(|operand| registers[operands[operand] as usize]);
+                let result = operation.apply(|operand| registers[operands[operand] as usize].get());
+                registers[at].set(result);
             }
         }
     }

@@ -118,6 +118,19 @@ impl Range {
         if range.magnitude() < RELAXED_LIMIT { range } else { Self::ANY }
     }
 
+    /// A copy, field by field. A plain one loads the flag with its padding, which stalls a processor
+    /// that has only just stored the flag alone.
+    #[inline(always)]
+    pub(super) fn get(&self) -> Self {
+        Self { min: self.min, max: self.max, may_be_nan: self.may_be_nan }
+    }
+
+    /// An assignment, field by field for the same reason.
+    #[inline(always)]
+    pub(super) fn set(&mut self, Self { min, max, may_be_nan }: Self) {
+        (self.min, self.max, self.may_be_nan) = (min, max, may_be_nan);
+    }
+
     /// Unlike `==`, it tells the two zeros apart, as some operations do.
     #[inline]
     pub(super) fn is_identical_to(self, other: Self) -> bool {

@@ -23,6 +23,8 @@ pub struct Figures {
     pub scene: String,
     pub frame_ms: f64,
     pub record_us: f64,
+    /// Of one call.
+    pub new_renderer_ms: f64,
     /// By all the frames of its effects together, of which the first builds most.
     pub built_pipelines: u32,
     /// `None` with `--frame-only`.
@@ -145,6 +147,7 @@ pub fn measure(
         scene: path.display().to_string(),
         frame_ms: median(&costs, |it| it.gpu_ms),
         record_us: median(&costs, |it| it.record_us),
+        new_renderer_ms: planned.new_renderer_ms,
         built_pipelines,
         baselines: baselines.map(|_| BaselineTimes {
             floor_ms: median(&baseline_samples, |it| it.floor_ms),

@@ -76,6 +76,7 @@ fn row_json(device: &str, figures: &Figures) -> Value {
         "device": device,
         "frame_ms": figures.frame_ms,
         "record_us": figures.record_us,
+        "new_renderer_ms": figures.new_renderer_ms,
         "built_pipelines": figures.built_pipelines,
     });
     if let Some(BaselineTimes { floor_ms, every_draw_ms, once_ms }) = figures.baselines {
