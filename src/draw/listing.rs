@@ -8,8 +8,8 @@ use ashfx_shader::bindings::{
 use glam::{Mat4, UVec2, Vec2, Vec4};
 
 use super::{
-    Art, CellFootprint, Draw, DrawRecord, Fading, Handle, InputImage, Painter, Raster, Reads, Shape, Step,
-    flat::Placed, inputs::Input, reads,
+    Art, CellFootprint, Draw, DrawRecord, Fading, Handle, InputImage, Painter, Raster, Reads,
+    Shape, Step, flat::Placed, inputs::Input, reads,
 };
 use crate::{
     error::{Result, check_count},
