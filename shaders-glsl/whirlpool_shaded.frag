@@ -3,7 +3,6 @@
 #define WHIRLPOOL_SHADED
 #define ASHFX_READS_AT_NO_NAN_
 #include "ashfx.glsl"
-#include "ashfx_mipmaps.glsl"
 #include "whirlpool_pattern.glsl"
 #include "whirlpool_neighbours.glsl"
 

@@ -22,6 +22,7 @@ layout(set = 0, binding = 13) uniform sampler ashfx_nearest_repeat_sampler;
 // A texture as data: unaltered, at level 0. Its own filter and repeat, where it has them, win.
 #define ashfx_clamped(name, uv) textureLod(sampler2D(name, ashfx_clamp_sampler), uv, 0.0)
 #define ashfx_repeated(name, uv) textureLod(sampler2D(name, ashfx_repeat_sampler), uv, 0.0)
+#define ashfx_repeated_level(name, uv, level) textureLod(sampler2D(name, ashfx_repeat_sampler), uv, level)
 #define ashfx_nearest(name, uv) textureLod(sampler2D(name, ashfx_nearest_sampler), uv, 0.0)
 // Whether the draw gave no texture for that slot, which then samples as white.
 #define ashfx_is_empty_(name) ((ashfx_draw.empty_slots >> (ashfx_slot_##name) & 1u) != 0u)

@@ -5,7 +5,12 @@ use std::f32::consts::TAU;
 use glam::{IVec2, Mat2, UVec2, Vec2, ivec2};
 
 use super::whirlpool_noise::{lattice, noise_of};
-use crate::{effect::Loader, error::Result, handle::TextureId, resources::TextureDesc};
+use crate::{
+    effect::Loader,
+    error::Result,
+    handle::TextureId,
+    resources::{TextureDesc, TextureRole},
+};
 
 /// The texels along a side. `whirlpool_shaded.frag` has it too.
 const SIDE: u32 = 256;
@@ -26,7 +31,7 @@ pub(super) fn add_tile(loader: &mut Loader<'_>) -> Result<TextureId> {
         };
         (0..SIDE * SIDE).flat_map(texel).collect()
     });
-    loader.add_texture(&desc.name("whirlpool ripples"))
+    loader.add_texture(&desc.name("whirlpool ripples").only_as(TextureRole::MipmappedData))
 }
 
 /// Each ripple has sharp crests, is shorter than the one before, and rides on it.

@@ -35,6 +35,8 @@ pub enum TextureRole {
     Color,
     /// A noise or a mask. It is kept as it was given.
     Data,
+    /// Data with mip levels, for `ashfx_repeated_level`.
+    MipmappedData,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -138,7 +140,7 @@ impl<'a> TextureDesc<'a> {
 
     pub(crate) fn inspect(&self) -> Result<TextureInfo> {
         let mut info = self.inspect_contents()?;
-        let is_converted = info.size.is_some() && self.role != Some(TextureRole::Data);
+        let is_converted = info.size.is_some() && !self.is_only_data();
         info.is_premultiplied = self.is_premultiplied || is_converted;
         info.has_color_forms = is_converted;
         if self.holds_light {
@@ -146,6 +148,7 @@ impl<'a> TextureDesc<'a> {
             info.max = info.max.truncate().map(encode_channel).extend(info.max.w).max(info.max);
         }
         info.is_nearest = self.is_nearest;
+        info.is_mipmapped_data = self.role == Some(TextureRole::MipmappedData);
         info.repeats = self.repeats;
         if self.role == Some(TextureRole::Color) && info.min.w < 1.0 {
             // Read as data, it is premultiplied all the same.
@@ -157,6 +160,10 @@ impl<'a> TextureDesc<'a> {
             info = TextureInfo { visible_part, mask_part, mask_radii, ..info };
         }
         Ok(info)
+    }
+
+    fn is_only_data(&self) -> bool {
+        matches!(self.role, Some(TextureRole::Data | TextureRole::MipmappedData))
     }
 
     fn inspect_contents(&self) -> Result<TextureInfo> {
@@ -173,9 +180,7 @@ impl<'a> TextureDesc<'a> {
             TextureContents::View(_, format) if format::depth_aspects(format).is_some() => {
                 Err(unsupported(Role::Texture, format))
             }
-            TextureContents::View(_, format)
-                if format::is_srgb(format) && self.role == Some(TextureRole::Data) =>
-            {
+            TextureContents::View(_, format) if format::is_srgb(format) && self.is_only_data() => {
                 Err(unsupported(Role::DataTexture, format))
             }
             TextureContents::View(_, format) => Ok(TextureInfo {
@@ -226,6 +231,7 @@ pub struct TextureInfo {
     pub(crate) srgb_format: Option<vk::Format>,
     /// Whether the library makes its mip levels, in the values that each target filters.
     pub(crate) has_color_forms: bool,
+    pub(crate) is_mipmapped_data: bool,
     pub(crate) is_nearest: bool,
     pub(crate) repeats: Option<bool>,
 }
@@ -243,6 +249,7 @@ impl TextureInfo {
         is_premultiplied: false,
         srgb_format: None,
         has_color_forms: false,
+        is_mipmapped_data: false,
         is_nearest: false,
         repeats: None,
     };

@@ -86,6 +86,7 @@ impl TextureForms {
     pub fn serving(self, wanted: TextureForm) -> TextureForm {
         match (self.role, wanted) {
             (Some(TextureRole::Data), _) => TextureForm::Data,
+            (Some(TextureRole::MipmappedData), _) => TextureForm::Imported,
             (None, TextureForm::ImportedTop) if self.has_clear_texels => TextureForm::Imported,
             (_, TextureForm::ImportedTop) => self.serving(TextureForm::Data),
             (Some(TextureRole::Color), TextureForm::Data | TextureForm::Imported) => {

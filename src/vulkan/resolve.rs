@@ -258,6 +258,7 @@ fn with_offsets(
 #[inline]
 fn sampling_of(texture: &TextureInfo, mut sampling: Sampling) -> Sampling {
     sampling.is_nearest |= texture.is_nearest;
+    sampling.has_levels |= texture.is_mipmapped_data;
     sampling.repeats = texture.repeats.unwrap_or(sampling.repeats);
     sampling
 }

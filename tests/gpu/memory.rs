@@ -296,11 +296,11 @@ fn built_in_textures_are_made_by_their_first_draw_or_by_prepare() {
         let table = bytes(uvec2(454, 304));
         assert!((table..2 * table).contains(&(rig.fx.memory().textures - at_first)));
 
-        // The working image, the whirlpool's table, the rim's, and four stock textures, one in both roles.
+        // The working image, the whirlpool's two tables, the rim's, and four stock textures, one in both roles.
         rig.fx.prepare(rig.view).unwrap();
-        assert_eq!(images_made(), 12);
+        assert_eq!(images_made(), 13);
         rig.draw(0.0, &[&Cloak::new(Vec2::splat(40.0), Vec2::splat(40.0))]);
-        assert_eq!(images_made(), 12);
+        assert_eq!(images_made(), 13);
     });
 }
 
