@@ -90,9 +90,9 @@ float near_silhouette(float opacity) {
 }
 #else
 float near_silhouette(float opacity) {
-    // The share of a disc that the sprite covers, from points on a sunflower's spiral. A mip level
-    // has already averaged what lies between them.
-    const int POINTS = 12;
+    // The share of a disc that the sprite covers, from points on a sunflower's spiral. They are
+    // all in one mip level, so each is a plain sample.
+    const int POINTS = 20;
     vec2 size = vec2(textureSize(sampler2D(sprite, ashfx_color_sampler), 0));
     bool has_cell = SAMPLED != ASHFX_EVEN_ && ashfx_has_cell_();
     vec4 cell = has_cell ? ashfx_draw.cell / size.xyxy : vec4(0.0, 0.0, 1.0, 1.0);

@@ -87,7 +87,7 @@ void main() {
     // From the focus, in the unit of r. It goes by the pixel, so it is upright in a turned panel.
     vec2 d = ashfx_pixel() * manga.inverse_unit + manga.corner;
     float r = sqrt(d.x * d.x + (d.y * d.y + 1e-30));
-    float a = ANTIALIAS ? rough_angle_of(d, r) : angle_of(d, r);
+    float a = angle_of(d, r);
     float lit = manga.impact - ease(RAMP(0.18, 0.95, r)) * manga.vignette;
     float flash = ease(RAMP(0.38, 0.0, r)) * manga.flash;
 

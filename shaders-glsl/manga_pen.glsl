@@ -14,14 +14,6 @@ float smooth_tone(vec2 pixel, vec3 encoded) {
     return clamp(tone, 0.0, manga.top_tone);
 }
 
-// As `angle_of`, within 0.002, which is enough where no cell's edge depends on it. `len` is not 0.
-float rough_angle_of(vec2 v, float len) {
-    float t = v.x / (len + abs(v.y));
-    float s = t * t;
-    float a = 0.5 * PI - t * (1.9907 + s * (-0.5750 + s * 0.1550963));
-    return v.y < 0.0 ? -a : a;
-}
-
 // How much of a pixel the speed lines cover, as strokes that taper to a point. `across` counts
 // lines, which lie halfway between its whole numbers.
 float strokes(vec2 d, float r, float across) {

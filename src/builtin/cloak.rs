@@ -177,7 +177,7 @@ impl Push {
 const WIDEST_SHIMMER: f32 = 0.2;
 
 /// The longest that a texel may be where the shimmer looks for the silhouette, as a share of its reach.
-const SHIMMER_TEXEL: f32 = 0.6;
+const SHIMMER_TEXEL: f32 = 0.2;
 
 #[derive(Clone, Copy)]
 pub struct Shaders {

@@ -102,7 +102,7 @@ impl Place {
 
     /// From the clip's pixels to the viewport's. `None` where a layer with `facing` cannot show.
     #[inline(always)]
-    fn to_pixels(
+    fn pixel_transform(
         &self,
         painter: &Painter<'_>,
         pixels_per_unit: f32,
@@ -179,7 +179,7 @@ impl PlacedView {
         age: f64,
         pixels_per_unit: f32,
     ) -> Result<()> {
-        let to_pixels = place.to_pixels(painter, pixels_per_unit, Facing::Camera)?;
+        let to_pixels = place.pixel_transform(painter, pixels_per_unit, Facing::Camera)?;
         let size = painter.size().max(Vec2::ONE);
         let transform = to_pixels.unwrap_or(ViewTransform::IDENTITY.with_offset(0.5 * size));
         let scale = place.shape.scale();
@@ -238,7 +238,7 @@ impl PlacedView {
 
     #[cold]
     fn tilted_view(&self, painter: &Painter<'_>, facing: Facing) -> Result<Option<NestedView>> {
-        Ok(self.place.to_pixels(painter, self.pixels_per_unit, facing)?.map(|transform| {
+        Ok(self.place.pixel_transform(painter, self.pixels_per_unit, facing)?.map(|transform| {
             let mut view = self.view.clone();
             view.set_transform(transform);
             view
