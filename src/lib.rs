@@ -76,7 +76,7 @@ pub use clip::{
     Clip, Ending, Keyframes, Layer, Part, Place, PlaybackFailure, Player, Script, Sighting, Tween,
 };
 pub use draw::{
-    Art, Billboard, Cull, Draw, Effect, Faced, Facing, ImageState, Painter, Reads, Shape,
+    Art, Billboard, Cull, Draw, Effect, Faced, Facing, Generated, ImageState, Painter, Reads, Shape,
 };
 pub use easing::Easing;
 #[cfg(feature = "godot")]

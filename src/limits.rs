@@ -2,7 +2,9 @@
 //!
 //! The device's own limits apply as well.
 
-pub use ashfx_shader::limits::{MAX_PARAMETER_BYTES, MAX_PUSH_BYTES, MAX_TEXTURES};
+pub use ashfx_shader::limits::{
+    MAX_GENERATED_BYTES, MAX_PARAMETER_BYTES, MAX_PUSH_BYTES, MAX_TEXTURES,
+};
 
 /// Pixels along a side of a target or a texture.
 pub const MAX_IMAGE_SIZE: u32 = 16_384;
@@ -12,6 +14,10 @@ pub const MAX_CANVAS_SIZE: u32 = 8_192;
 pub const MAX_CELLS: u32 = 2_048;
 /// Draws in one recording, those of canvas steps included.
 pub const MAX_DRAWS: u32 = 1 << 20;
+/// Quads, strips or copies of a mesh in one generated shape.
+pub const MAX_PIECES: u32 = 1 << 24;
+/// Segments of one generated strip.
+pub const MAX_SEGMENTS: u32 = 1024;
 /// Passes of canvas steps in one recording.
 pub const MAX_STEPS: u32 = 1 << 16;
 /// Scratch passes before one draw, apart from those of blurs and mip levels.

@@ -7,7 +7,7 @@ use super::{Art, Cull, Facing, Handle, Reads, Shape, blur::Gaussian, inputs::Slo
 use crate::{
     geometry::Rect,
     handle::{CanvasId, ShaderId, TextureId},
-    resources::Shader,
+    resources::{Shader, Surface},
 };
 
 /// One draw call: a shader over a shape.
@@ -68,7 +68,7 @@ impl<'a> Draw<'a> {
             soft: None,
             near_radius: None,
             near_share: 1.0,
-            depth_write: true,
+            depth_write: !matches!(shape, Shape::Generated(_)),
             cull: Cull::None,
             has_back_faces_first: false,
             is_in_pixels: false,
@@ -174,13 +174,14 @@ impl<'a> Draw<'a> {
         Self { near_radius: Some(distance), ..self }
     }
 
-    /// Whether a mesh or strips write depth. Default: true. Flat shapes never do.
+    /// Whether a mesh or strips write depth. Default: true. Flat shapes never do, and a generated
+    /// shape in the world does only if this is set.
     #[inline]
     pub fn depth_write(self, depth_write: bool) -> Self {
         Self { depth_write, ..self }
     }
 
-    /// Which faces of a mesh or of strips are left out. Default: none.
+    /// Which faces of a mesh, of strips or of a generated shape are left out. Default: none.
     #[inline]
     pub fn cull(self, cull: Cull) -> Self {
         Self { cull, ..self }
@@ -238,7 +239,16 @@ impl Draw<'_> {
     }
 
     pub(super) fn is_in_3d(&self) -> bool {
-        self.position.is_some() || matches!(self.shape, Shape::Mesh(..) | Shape::Strips { .. })
+        match self.shape {
+            Shape::Mesh(..) | Shape::Strips { .. } => true,
+            Shape::Generated(shape) if !shape.is_flat => true,
+            _ => self.position.is_some(),
+        }
+    }
+
+    /// Whether a step or a scratch pass can have its shape.
+    pub(super) fn is_plainly_flat(&self) -> bool {
+        self.position.is_none() && self.shape.surface() == Surface::Quads
     }
 
     /// Whether it is given the screen blurred or at a level.

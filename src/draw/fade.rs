@@ -9,7 +9,7 @@ use crate::{
     error::Result,
     geometry::Area,
     handle::Key,
-    resources::{Encoding, Shader},
+    resources::{Encoding, Shader, Surface},
 };
 
 /// The default distance of a soft draw, as a share of its quad's shorter side.
@@ -58,6 +58,15 @@ impl Painter<'_> {
         body(&mut self.in_view(&view))
     }
 
+    /// The soft distance of a quad whose shorter side is `size`.
+    pub(super) fn default_soft(&self, facing: Facing, size: f32) -> f32 {
+        match facing {
+            // What lies in a plane most often lies on a surface, which would fade all of it.
+            Facing::Plane(_) => 0.0,
+            _ => SOFT_SHARE.min(SOFT_HEIGHT / self.view.steepness) * size,
+        }
+    }
+
     /// `None` where all of the draw shows. It gives the draw the value of `ashfx_near_fade`.
     #[cold]
     pub(super) fn fade_of(
@@ -70,7 +79,11 @@ impl Painter<'_> {
         let shader = &self.resources.shaders[shader];
         let (mut near, mut soft) = (0.0, 0.0);
         let facing = placed.tilt.map_or(Facing::Camera, |_| draw.facing.unwrap_or(view.facing));
-        if let Some(position) = draw.position.filter(|_| !shader.surface.is_3d())
+        if shader.surface == Surface::Generated && draw.is_in_3d() {
+            // Placing it has settled both.
+            near = draw.near_radius.unwrap_or(0.0);
+            soft = draw.soft.filter(|_| self.has_readable_depth()).unwrap_or(0.0);
+        } else if let Some(position) = draw.position.filter(|_| !shader.surface.is_3d())
             && let Some(billboard) = self.billboard_facing(facing, position)?
         {
             let size = placed.quad_size / billboard.pixels_per_unit;
@@ -84,10 +97,11 @@ impl Painter<'_> {
                 None if draw.near_share == 1.0 => 0.0,
                 _ => radius,
             };
-            // What lies in a plane most often lies on a surface, which would fade all of it.
-            let share = if is_plane { 0.0 } else { SOFT_SHARE.min(SOFT_HEIGHT / view.steepness) };
             if self.has_readable_depth() {
-                soft = draw.soft.or(view.soft).unwrap_or(share * size.min_element());
+                soft = draw
+                    .soft
+                    .or(view.soft)
+                    .unwrap_or(self.default_soft(facing, size.min_element()));
             }
         }
         let is_in_world = near > 0.0 || soft > 0.0;

@@ -23,6 +23,9 @@ pub(crate) enum Geometry {
     Ring { instance: u32 },
     Mesh { mesh: Key, instance: u32 },
     Strips { vertices: u32, count: u32 },
+    // These two are generated. Their `GeneratedBlock` is at `blocks` in `spilled_bytes`, before their data.
+    Pieces { segments: u32, count: u32, blocks: u32 },
+    Copies { mesh: Key, count: u32, blocks: u32 },
 }
 
 #[derive(Clone)]

@@ -8,8 +8,8 @@ use ashfx_shader::bindings::{
 use glam::{Mat4, UVec2, Vec2, Vec4};
 
 use super::{
-    Art, CellFootprint, Draw, DrawRecord, Fading, Handle, InputImage, Painter, Raster, Reads,
-    Shape, Step, flat::Placed, inputs::Input, reads,
+    Art, CellFootprint, Draw, DrawRecord, Fading, Handle, InputImage, Painter, Raster, Reads, Step,
+    flat::Placed, inputs::Input, reads,
 };
 use crate::{
     error::{Result, check_count},
@@ -123,7 +123,7 @@ impl Painter<'_> {
         quad_size: Vec2,
     ) -> DrawBlock {
         let art = draw.art.unwrap_or(&Art::PLAIN);
-        let is_flat = !matches!(draw.shape, Shape::Mesh(..) | Shape::Strips { .. });
+        let is_flat = draw.shape.surface() == Surface::Quads;
         let blurred = draw.gaussian().result_grid();
         let mut block = DrawBlock {
             cell: art.cell.map_or(Vec4::NEG_ONE, |cell| (cell.position, cell.size).into()),

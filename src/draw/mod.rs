@@ -1,6 +1,7 @@
 //! The `Painter` that every effect draws with, and the list of draws that it fills.
 
 mod art;
+mod batches;
 mod billboard;
 mod blur;
 mod cell_taps;
@@ -13,6 +14,7 @@ mod filter;
 mod findings;
 mod flat;
 mod footprint;
+mod generated;
 mod image_state;
 mod inferred;
 mod inputs;
@@ -26,7 +28,9 @@ mod names;
 mod nested;
 mod notes;
 mod on_target;
+mod own_space;
 mod painter;
+mod pieces;
 mod raster;
 mod reads;
 mod scratch;
@@ -44,12 +48,14 @@ mod varyings;
 mod view;
 
 pub use art::Art;
+pub(crate) use batches::Batches;
 pub use billboard::Billboard;
 pub(crate) use cell_taps::{CellFootprint, aligned_level};
 pub use draw_call::Draw;
 pub use faced::Faced;
 pub use facing::Facing;
 pub(crate) use footprint::{Cover, Footprint, Group};
+pub use generated::Generated;
 pub(crate) use image_state::HostStates;
 pub use image_state::ImageState;
 use inputs::Handle;

@@ -39,7 +39,7 @@ impl Painter<'_> {
         for (index, pass) in passes.iter().enumerate() {
             let shader = self.shader_key(pass)?;
             self.check(pass, shader, Surface::Scratch, index)?;
-            if pass.reads_depth || pass.is_in_3d() {
+            if pass.reads_depth || !pass.is_plainly_flat() {
                 let name = &self.resources.shaders[shader].name;
                 let reason = "is in a scratch pass, which must be flat and not read depth";
                 return Err(Error::mismatch(name, reason));
@@ -79,6 +79,10 @@ impl Painter<'_> {
                     .filter(|_| count > 0 && vertices > 2);
                 area.map(|area| Placed::in_3d(Geometry::Strips { vertices, count }, area))
             }
+            Shape::Generated(shape) => {
+                raster = self.raster_of_pieces(draw, shape)?;
+                self.place_pieces(draw, shape)?
+            }
             _ => {
                 if self.view.is_in_world && draw.position.is_none() {
                     Self::stand_at_origin(draw);
@@ -96,13 +100,13 @@ impl Painter<'_> {
             }
         };
         self.check(draw, shader, surface, passes.len())?;
-        self.list.was_given_3d |= surface.is_3d();
+        self.list.was_given_3d |= surface.is_3d() || raster.writes_depth;
         let Some(mut placed) = placed else { return Ok(()) };
         if raster.is_tilted {
             draw.distrust_read_rect();
         }
         let mut fade = None;
-        if draw.position.is_some() || self.view.opacity < 1.0 {
+        if draw.position.is_some() || surface == Surface::Generated || self.view.opacity < 1.0 {
             if self.view.opacity <= 0.0 {
                 return Ok(());
             }

@@ -2,6 +2,7 @@
 
 use glam::{Mat4, Vec3};
 
+use super::Generated;
 use crate::{
     geometry::{Quad, Rect},
     handle::MeshId,
@@ -38,6 +39,8 @@ pub enum Shape<'a> {
         /// The least and greatest corner of a box in the world that holds them all.
         bounds: [Vec3; 2],
     },
+    /// Many quads, strips or copies of a mesh, flat or in the world. By default they write no depth.
+    Generated(&'a Generated<'a>),
 }
 
 impl Shape<'_> {
@@ -47,6 +50,7 @@ impl Shape<'_> {
         match self {
             Self::Mesh(..) => Surface::Meshes,
             Self::Strips { .. } => Surface::Strips,
+            Self::Generated(_) => Surface::Generated,
             _ => Surface::Quads,
         }
     }

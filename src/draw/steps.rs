@@ -33,7 +33,7 @@ impl Painter<'_> {
         for draw in draws {
             let shader = self.shader_key(&draw)?;
             self.check(&draw, shader, Surface::Canvas(desc.format), 0)?;
-            if draw.reads != Reads::Nothing || draw.is_in_3d() {
+            if draw.reads != Reads::Nothing || !draw.is_plainly_flat() {
                 let name = &self.resources.shaders[shader].name;
                 return Err(Error::mismatch(
                     name,

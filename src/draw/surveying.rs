@@ -35,12 +35,17 @@ impl Painter<'_> {
         if self.view.is_in_world && surface == Surface::Quads && draw.position.is_none() {
             Self::stand_at_origin(&mut draw);
         }
+        let pieces = match draw.shape {
+            Shape::Generated(shape) => Some((shape, self.raster_of_pieces(&mut draw, shape)?)),
+            _ => None,
+        };
         if draw.is_in_3d() {
             self.camera()?;
         }
         self.check(&draw, shader, surface, passes.len())?;
         let mesh = match draw.shape {
             Shape::Mesh(mesh, _) => Some(self.resources.meshes.key(mesh.0, "mesh")?),
+            Shape::Generated(shape) => self.mesh_of_pieces(shape)?,
             _ => None,
         };
         let is_tilted = surface == Surface::Quads
@@ -50,10 +55,21 @@ impl Painter<'_> {
 
         let program = &self.resources.shaders[shader];
         let reads_screen = self.may_read_screen(&draw, program) || !passes.is_empty();
-        let may_cover = reads_screen && !matches!(draw.shape, Shape::Ring(_, [_, ..=1.0]));
+        let may_cover =
+            reads_screen && pieces.is_none() && !matches!(draw.shape, Shape::Ring(_, [_, ..=1.0]));
         let mut rasters = Vec::new();
         let mut is_soft = false;
-        if surface.is_3d() {
+        if let Some((shape, raster)) = pieces {
+            let has_size = shape.piece_size > 0.0;
+            let is_on = |distance: Option<f32>| distance.map_or(has_size, |it| it > 0.0);
+            let soft = draw.soft.or(self.view.soft);
+            is_soft = draw.is_in_3d() && self.has_readable_depth() && is_on(soft);
+            let fades_near = draw.is_in_3d() && is_on(draw.near_radius);
+            // What lies in a plane is not soft by default.
+            let facing = draw.facing.unwrap_or(self.view.facing);
+            let always_fades = is_soft && (soft.is_some() || !facing.is_tilted());
+            rasters = self.whole_or_faded(program, raster, !always_fades, is_soft || fades_near);
+        } else if surface.is_3d() {
             let solid = Raster { writes_depth: draw.depth_write, ..Raster::BILLBOARD };
             for cull in culls(&draw) {
                 rasters.extend(self.whole_or_faded(program, Raster { cull, ..solid }, true, false));
@@ -85,7 +101,7 @@ impl Painter<'_> {
         let survey = self.survey();
         survey.reads_screen |= reads_screen;
         survey.reads_depth |= is_soft || draw.reads_depth;
-        survey.has_solids |= surface.is_3d();
+        survey.has_solids |= surface.is_3d() || pieces.is_some_and(|(_, it)| it.writes_depth);
         survey.scratch_images = survey.scratch_images.max(scratch_images);
         survey.scratch_size = survey.scratch_size.max(size);
         Ok(())
@@ -123,6 +139,14 @@ impl Painter<'_> {
                     }
                 }
                 Surface::Meshes | Surface::Strips if has_camera => rasters.extend(Raster::all_3d()),
+                Surface::Generated => {
+                    rasters.push(Raster::FLAT);
+                    for raster in
+                        [Raster::FLAT, Raster::BILLBOARD].into_iter().filter(|_| has_camera)
+                    {
+                        rasters.extend(self.whole_or_faded(program, raster, true, true));
+                    }
+                }
                 Surface::Scratch if has_camera => {
                     rasters = vec![Raster::FLAT, Raster::FLAT.tilted()]
                 }

@@ -104,7 +104,7 @@ fn check_resources(plan: &Plan, resources: &Resources, backend: &Backend) -> Res
     for planned in &plan.schedule.draws {
         let draw = &plan.list.draws[planned.draw as usize];
         require(resources.shaders.get(draw.shader).is_some(), "shader")?;
-        if let Geometry::Mesh { mesh, .. } = draw.geometry {
+        if let Geometry::Mesh { mesh, .. } | Geometry::Copies { mesh, .. } = draw.geometry {
             require(resources.meshes.values.contains_key(mesh), "mesh")?;
         }
         for input in plan.list.inputs_of(draw) {

@@ -23,6 +23,7 @@ pub(crate) enum Surface {
     Quads,
     Meshes,
     Strips,
+    Generated,
     Canvas(vk::Format),
     Scratch,
     /// An image of the plan's own. Only the planner draws with such a shader.
@@ -35,7 +36,7 @@ impl Surface {
     }
 
     pub fn is_target(self) -> bool {
-        self == Self::Quads || self.is_3d()
+        matches!(self, Self::Quads | Self::Generated) || self.is_3d()
     }
 
     /// What a shader for it draws in, in a recording on a target in `target`.
@@ -162,6 +163,12 @@ impl<'a> ShaderDesc<'a> {
         Self { surface: Surface::Strips, vertex: Some(Code::Bytes(vertex)), ..self }
     }
 
+    /// Makes it a shader for [`Shape::Generated`](crate::Shape::Generated). `vertex` is built with
+    /// `ashfx_generated.glsl`, and is otherwise as any [vertex stage](Self::vertex).
+    pub const fn for_generated(self, vertex: &'a [u8]) -> Self {
+        Self { surface: Surface::Generated, vertex: Some(Code::Bytes(vertex)), ..self }
+    }
+
     /// Makes it a shader for the [steps](crate::Painter::step) of canvases in `format`.
     pub const fn for_canvas(self, format: vk::Format) -> Self {
         self.on(Surface::Canvas(format))
@@ -174,8 +181,11 @@ impl<'a> ShaderDesc<'a> {
     }
 
     const fn on(self, surface: Surface) -> Self {
-        // A vertex stage that came with `for_strips` goes with it.
-        let vertex = if matches!(self.surface, Surface::Strips) { None } else { self.vertex };
+        // A vertex stage that came with `for_strips` or `for_generated` goes with it.
+        let vertex = match self.surface {
+            Surface::Strips | Surface::Generated => None,
+            _ => self.vertex,
+        };
         Self { surface, vertex, ..self }
     }
 
@@ -330,6 +340,10 @@ impl<'a> ShaderDesc<'a> {
         }
         if !parsed.outputs.iter().any(Varying::is_first_vector) {
             return Err(self.mismatch("lacks its output at location 0"));
+        }
+        let is_generated = |it: &Resource| it.is_used && it.is_of_generated_shape();
+        if self.surface != Surface::Generated && parsed.resources.iter().any(is_generated) {
+            return Err(self.mismatch("uses `ashfx_generated.glsl`, but is for another shape"));
         }
         // No barrier orders a canvas before a vertex stage. A Godot shader is never given one.
         let has_textures = stage == Stage::Fragment || self.is_godots;

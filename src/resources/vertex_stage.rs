@@ -24,6 +24,9 @@ const MESH_INPUTS: &[Varying] = &[
     Varying::mat4(location::MODEL),
 ];
 
+/// Those of `ashfx_mesh_vertex.glsl`.
+const GENERATED_INPUTS: &[Varying] = &[MESH_INPUTS[1], MESH_INPUTS[2], MESH_INPUTS[3]];
+
 /// Those of `ashfx_quad.glsl`.
 const QUAD_INPUTS: &[Varying] =
     &[Varying::vector(0, 4), Varying::vector(1, 4), Varying::vector(2, 4), Varying::vector(3, 4)];
@@ -34,6 +37,7 @@ impl Surface {
         match self {
             Self::Meshes => Some(MESH_INPUTS),
             Self::Quads => Some(QUAD_INPUTS),
+            Self::Generated => Some(GENERATED_INPUTS),
             Self::Strips => Some(&[]),
             _ => None,
         }

@@ -8,13 +8,13 @@ use std::{
 
 use ash::vk::{self, Handle};
 use ashfx_shader::bindings::{
-    ALL_SLOTS, Content, FadedDrawBlock, MAX_SAMPLERS, Sampling, TABLE, ViewBlock,
+    ALL_SLOTS, Content, FadedDrawBlock, GeneratedBlock, MAX_SAMPLERS, Sampling, TABLE, ViewBlock,
 };
 
 use super::{context::Owned, factory::Factory};
 use crate::{
     error::{Error, Result},
-    limits::MAX_PARAMETER_BYTES,
+    limits::{MAX_GENERATED_BYTES, MAX_PARAMETER_BYTES},
 };
 
 /// The fewest sets that are made at once.
@@ -172,6 +172,8 @@ unsafe fn write(
         }
         Content::Texture { slot } => image(contents.textures[slot]),
         Content::Draw => block(size_of::<FadedDrawBlock>() as u64),
+        Content::Generated => block(size_of::<GeneratedBlock>() as u64),
+        Content::GeneratedData => block(MAX_GENERATED_BYTES.into()),
         Content::PixelSampler(_) => Descriptor::Immutable,
         Content::TextureSampler { index } => {
             let sampler = factory.layout.texture_sampler(contents.samplers[index]);

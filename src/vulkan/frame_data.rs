@@ -10,9 +10,9 @@ use super::{
     factory::Factory,
     timing::Queries,
 };
-use crate::{draw::DrawList, error::Result, limits::MAX_PARAMETER_BYTES, plan::Schedule};
+use crate::{draw::DrawList, error::Result, limits::MAX_GENERATED_BYTES, plan::Schedule};
 
-pub(super) const LEAST_BUFFER_SIZE: usize = 16 << 10;
+pub(super) const LEAST_BUFFER_SIZE: usize = 32 << 10;
 const VIEW_BLOCK_STRIDE: usize = size_of::<ViewBlock>().next_multiple_of(BLOCK_ALIGNMENT);
 
 /// It is reused by a later frame, once its own has finished.
@@ -60,8 +60,8 @@ impl FrameData {
         let instances: &[u8] = cast_slice(&list.instances);
         let spilled_offset = schedule.view_blocks.len() * VIEW_BLOCK_STRIDE;
         let instances_offset = spilled_offset + list.spilled_bytes.len();
-        // The descriptor of parameters spans the largest block, even from the last one's offset.
-        let size = instances_offset + instances.len().max(MAX_PARAMETER_BYTES as usize);
+        // The descriptor of a shape's data spans the largest block, even from the last one's offset.
+        let size = instances_offset + instances.len().max(MAX_GENERATED_BYTES as usize);
         if self.buffer.size < size {
             self.buffer = buffer(factory, size)?;
         }

@@ -7,8 +7,19 @@ use bytemuck::cast_slice;
 
 use super::{buffer::Buffer, context::Context};
 use crate::{
+    draw::Batches,
     error::Result,
     resources::{ATTRIBUTES, Buffers, MeshContents, MeshDesc, VertexLayout, unsupported},
+};
+
+/// That of the meshes whose buffers the library makes.
+pub(super) const OWN_LAYOUT: VertexLayout = VertexLayout {
+    formats: [
+        vk::Format::R32G32B32_SFLOAT,
+        vk::Format::R32G32_SFLOAT,
+        vk::Format::R32G32B32_SFLOAT,
+    ],
+    strides: [12, 8, 12],
 };
 
 pub(super) struct DeviceMesh {
@@ -45,19 +56,47 @@ impl DeviceMesh {
         let buffers = Buffers {
             vertex_buffers: [own.handle(); 3],
             vertex_offsets: [0, offsets[1] as u64, normals_offset as u64],
-            layout: VertexLayout {
-                formats: [
-                    vk::Format::R32G32B32_SFLOAT,
-                    vk::Format::R32G32_SFLOAT,
-                    vk::Format::R32G32B32_SFLOAT,
-                ],
-                strides: [12, 8, 12],
-            },
+            layout: OWN_LAYOUT,
             index_buffer: own.handle(),
             index_offset: offsets[3] as u64,
             index_type: vk::IndexType::UINT32,
             index_count: (parts[3].len() / size_of::<u32>()) as u32,
         };
         Ok(Self { buffers, _own: Some(own) })
+    }
+
+    /// The indices of generated strips. Its attributes are zeros, so that a pipeline for copies of
+    /// a mesh can draw strips too.
+    fn of_batches(context: &Arc<Context>) -> Result<Self> {
+        let indices: Vec<u16> = Batches::indices().collect();
+        let zeros = vec![0; (Batches::VERTICES * OWN_LAYOUT.strides[0]) as usize];
+        let size = zeros.len() + size_of_val(&indices[..]);
+        let usage = Usage::VERTEX_BUFFER | Usage::INDEX_BUFFER;
+        let mut own = Buffer::new(context, "generated strips", size, usage)?;
+        own.write(0, &zeros);
+        own.write(zeros.len(), cast_slice(&indices));
+        let buffers = Buffers {
+            vertex_buffers: [own.handle(); 3],
+            vertex_offsets: [0; 3],
+            layout: OWN_LAYOUT,
+            index_buffer: own.handle(),
+            index_offset: zeros.len() as u64,
+            index_type: vk::IndexType::UINT16,
+            index_count: indices.len() as u32,
+        };
+        Ok(Self { buffers, _own: Some(own) })
+    }
+}
+
+/// The mesh that all generated strips share. It is made at its first use, and then kept.
+#[derive(Default)]
+pub(super) struct SharedStrips(Option<DeviceMesh>);
+
+impl SharedStrips {
+    pub fn buffers(&mut self, context: &Arc<Context>) -> Result<Buffers> {
+        match &self.0 {
+            Some(mesh) => Ok(mesh.buffers),
+            None => Ok(self.0.insert(DeviceMesh::of_batches(context)?).buffers),
+        }
     }
 }

@@ -47,8 +47,16 @@ pub use self::{
     warm_up::WarmUp,
 };
 use self::{
-    commands::DeviceCalls, context::Context, demand::IDLE_FRAMES, factory::Factory, frames::Frames,
-    garbage::Tracked, images::Images, meshes::DeviceMesh, textures::Textures, timing::Timer,
+    commands::DeviceCalls,
+    context::Context,
+    demand::IDLE_FRAMES,
+    factory::Factory,
+    frames::Frames,
+    garbage::Tracked,
+    images::Images,
+    meshes::{DeviceMesh, SharedStrips},
+    textures::Textures,
+    timing::Timer,
 };
 pub(crate) use self::{
     context::lock, demand::Demand, recorder::Recorder, resolve::Binding, resolved::Resolved,
@@ -68,6 +76,7 @@ pub(crate) struct Backend {
     images: Images,
     textures: Textures,
     meshes: SecondaryMap<Key, Tracked<DeviceMesh>>,
+    strips: SharedStrips,
     frames: Frames,
     timer: Option<Timer>,
     calls: Arc<DeviceCalls>,
@@ -90,6 +99,7 @@ impl Backend {
             images: Images::default(),
             textures: Textures::new(&factory)?,
             meshes: SecondaryMap::new(),
+            strips: SharedStrips::default(),
             frames,
             timer: None,
             calls: Arc::new(DeviceCalls::of(&factory.context)),

@@ -142,7 +142,9 @@ impl Pipelines {
             .vertex_attribute_descriptions(&attributes);
         let assembly = vk::PipelineInputAssemblyStateCreateInfo::default();
         let assembly = match shader.surface {
-            Surface::Meshes => assembly.topology(vk::PrimitiveTopology::TRIANGLE_LIST),
+            Surface::Meshes | Surface::Generated => {
+                assembly.topology(vk::PrimitiveTopology::TRIANGLE_LIST)
+            }
             // Strips have no indices to restart at. Metal cannot turn it off, and MoltenVK warns.
             _ => assembly
                 .topology(vk::PrimitiveTopology::TRIANGLE_STRIP)
@@ -204,7 +206,9 @@ fn for_driver<'a>(
     if context.quirks.mishandles_uniforms {
         stages = stages.map(|code| with_opaque_uniforms(&code).map_or(code, Cow::Owned));
     }
-    let has_plain_quad_stage = !shader.surface.is_3d() && !shader.has_own_quad_stage;
+    let has_plain_quad_stage = !shader.surface.is_3d()
+        && shader.surface != Surface::Generated
+        && !shader.has_own_quad_stage;
     if context.quirks.gathers_uniforms
         && has_plain_quad_stage
         && let Some(flat) = with_flat_uniforms(&stages[0], &stages[1])
@@ -247,7 +251,7 @@ fn vertex_input(
     };
     let mut bindings = vec![instances(0)];
     let mut attributes: Vec<_> = columns(location::TO_CLIP, 0).collect();
-    if shader.surface == Surface::Meshes {
+    if matches!(shader.surface, Surface::Meshes | Surface::Generated) {
         for (i, (stride, format)) in (0..).zip(mesh.strides.into_iter().zip(mesh.formats)) {
             bindings.push(binding(1 + i, stride, vk::VertexInputRate::VERTEX));
             attributes.push(attribute(location::POSITION + i, 1 + i, format, 0));

@@ -155,9 +155,15 @@ impl Preparer<'_> {
     /// Unless the pipeline exists, or is ordered.
     fn order(&mut self, used: &ShaderUse, attachments: Attachments) -> Result<()> {
         let &ShaderUse { shader: id, variant, raster, mesh } = used;
-        let Backend { factory, meshes, .. } = self.backend;
+        let Backend { factory, meshes, strips, .. } = self.backend;
         let shader = &self.resources.shaders[id];
-        let layout = mesh.map_or(VertexLayout::default(), |mesh| meshes[mesh].buffers.layout);
+        let layout = match mesh {
+            Some(mesh) => meshes[mesh].buffers.layout,
+            None if shader.surface == Surface::Generated => {
+                strips.buffers(&factory.context)?.layout
+            }
+            None => VertexLayout::default(),
+        };
         let key = PipelineKey::new(shader, variant, attachments, &self.view.target, layout, raster);
         let is_ordered = self.orders.iter().any(|order| order.id == id && order.key == key);
         if !is_ordered && !factory.has_pipeline(id, shader, &key)? {

@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use ash::vk;
-use ashfx_shader::bindings::{BOTH_STAGES, SET};
+use ashfx_shader::bindings::{BLOCK_ALIGNMENT, BOTH_STAGES, SET};
 use glam::IVec2;
 
 use super::{
@@ -15,7 +15,7 @@ use super::{
     uploads,
 };
 use crate::{
-    draw::{DrawList, Geometry, Instance, RING_SIDES},
+    draw::{Batches, DrawList, Geometry, Instance, RING_SIDES},
     limits::MAX_PUSH_BYTES,
     plan::{Load, Op, Schedule},
 };
@@ -349,6 +349,16 @@ impl<'a> Recorder<'a> {
                     let index_count = self.bind_mesh(resolved.mesh);
                     device.cmd_draw_indexed(buffer, index_count, 1, 0, 0, instance);
                 }
+                Geometry::Pieces { segments, count, .. } => {
+                    self.bind_mesh(resolved.mesh);
+                    let Batches { first_index, index_count, instances } =
+                        Batches::new(count, segments);
+                    device.cmd_draw_indexed(buffer, index_count, instances, first_index, 0, 0);
+                }
+                Geometry::Copies { count, .. } => {
+                    let index_count = self.bind_mesh(resolved.mesh);
+                    device.cmd_draw_indexed(buffer, index_count, count, 0, 0, 0);
+                }
             }
         }
     }
@@ -403,7 +413,13 @@ impl<'a> Recorder<'a> {
             let Commands { device, buffer, .. } = self.commands;
             let point = vk::PipelineBindPoint::GRAPHICS;
             // In the order of their bindings.
-            let offsets = [new.view_offset, new.parameters_offset, new.draw_offset];
+            let offsets = [
+                new.view_offset,
+                new.parameters_offset,
+                new.draw_offset,
+                new.generated_offset,
+                new.generated_offset + BLOCK_ALIGNMENT as u32,
+            ];
             // SAFETY: the caller's promises.
             unsafe {
                 device.cmd_bind_descriptor_sets(

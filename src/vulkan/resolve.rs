@@ -10,6 +10,7 @@ use super::{
     factory::Factory,
     frame_data::FrameData,
     images::Images,
+    meshes::OWN_LAYOUT,
     passes::{Attachments, PassKey},
     pipelines::PipelineKey,
     resolved::{BoundSet, Resolved, ResolvedDraw, ResolvedPass, Transfer},
@@ -138,7 +139,7 @@ impl Backend {
         schedule: &Schedule,
         view: &ResolvedView,
     ) -> Result<()> {
-        let Self { images, textures, meshes, frames, factory, .. } = self;
+        let Self { images, textures, meshes, strips, frames, factory, .. } = self;
         let data = frames.unused(factory)?;
         // SAFETY: `data` is unused.
         unsafe { data.fill(factory, list, schedule) }?;
@@ -161,12 +162,20 @@ impl Backend {
                 let draw = &list.draws[planned.draw as usize];
                 let shader = &resources.shaders[draw.shader];
                 let vertex_layout = match draw.geometry {
-                    Geometry::Mesh { mesh, .. } => {
+                    Geometry::Mesh { mesh, .. } | Geometry::Copies { mesh, .. } => {
                         if resolved.meshes.last().is_none_or(|(last, _)| *last != mesh) {
                             factory.garbage.note_use(&mut meshes[mesh]);
                             resolved.meshes.push((mesh, meshes[mesh].buffers));
                         }
                         meshes[mesh].buffers.layout
+                    }
+                    Geometry::Pieces { .. } => {
+                        // No mesh of the host's has the default key.
+                        let shared = Key::default();
+                        if resolved.meshes.last().is_none_or(|(last, _)| *last != shared) {
+                            resolved.meshes.push((shared, strips.buffers(&factory.context)?));
+                        }
+                        OWN_LAYOUT
                     }
                     _ => VertexLayout::default(),
                 };
@@ -251,6 +260,10 @@ fn with_offsets(
             Delivery::Spilled => spilled(draw.parameters),
         },
         draw_offset: if has_block { spilled(draw.block) } else { 0 },
+        generated_offset: match draw.geometry {
+            Geometry::Pieces { blocks, .. } | Geometry::Copies { blocks, .. } => spilled(blocks),
+            _ => 0,
+        },
     }
 }
 

@@ -70,6 +70,8 @@ pub(super) struct BoundSet {
     pub view_offset: u32,
     pub parameters_offset: u32,
     pub draw_offset: u32,
+    /// The shape's data starts at the next aligned offset.
+    pub generated_offset: u32,
 }
 
 impl Resolved {

@@ -6,7 +6,7 @@ use std::{mem::offset_of, ops::RangeInclusive};
 
 use ash::vk::{self, Filter};
 use bytemuck::NoUninit;
-use glam::{Mat4, Vec2, Vec4};
+use glam::{Mat4, Vec2, Vec3, Vec4};
 
 use crate::limits::MAX_TEXTURES;
 
@@ -30,6 +30,10 @@ pub const DRAW_BLOCK: u32 = 10;
 pub const BLURRED: u32 = 11;
 /// The screen's mip levels, side by side in one image.
 pub const LEVELS: u32 = 12;
+/// The binding of the [`GeneratedBlock`].
+const GENERATED_BLOCK: u32 = 14;
+/// The binding of a generated shape's data.
+const GENERATED_DATA: u32 = 15;
 /// The slot of the blurred screen. The library's own slots follow those of a shader's textures.
 pub const BLURRED_SLOT: u32 = MAX_TEXTURES;
 /// The slot of the screen's mip levels.
@@ -65,6 +69,10 @@ pub enum Content {
     Parameters,
     /// A [`DrawBlock`], at a dynamic offset.
     Draw,
+    /// A [`GeneratedBlock`], at a dynamic offset.
+    Generated,
+    /// The data of a generated shape, at a dynamic offset.
+    GeneratedData,
     /// The copy of the screen.
     Screen,
     /// The copy of the depth buffer.
@@ -153,7 +161,7 @@ const fn row(number: u32, name: &'static str, content: Content) -> Binding {
     Binding { number, name, content }
 }
 
-const NAMED: [Binding; 9] = [
+const NAMED: [Binding; 11] = [
     row(VIEW_BLOCK, "ashfx_view", Content::View),
     row(SCREEN, "ashfx_screen_copy", Content::Screen),
     row(DEPTH, "ashfx_depth_copy", Content::Depth),
@@ -167,6 +175,8 @@ const NAMED: [Binding; 9] = [
     row(DRAW_BLOCK, "ashfx_draw", Content::Draw),
     row(BLURRED, "ashfx_blurred_light", Content::Texture { slot: BLURRED_SLOT as usize }),
     row(LEVELS, LevelKind::Library.image_name(), Content::Texture { slot: LEVELS_SLOT as usize }),
+    row(GENERATED_BLOCK, "ashfx_generated", Content::Generated),
+    row(GENERATED_DATA, "", Content::GeneratedData),
 ];
 
 /// Every binding of the layout, in the order of their numbers.
@@ -194,7 +204,9 @@ impl Content {
     #[inline]
     pub fn descriptor_type(self) -> vk::DescriptorType {
         match self {
-            Self::View | Self::Draw => vk::DescriptorType::UNIFORM_BUFFER_DYNAMIC,
+            Self::View | Self::Draw | Self::Generated | Self::GeneratedData => {
+                vk::DescriptorType::UNIFORM_BUFFER_DYNAMIC
+            }
             Self::Parameters => vk::DescriptorType::STORAGE_BUFFER_DYNAMIC,
             Self::Screen | Self::Depth | Self::Texture { .. } => vk::DescriptorType::SAMPLED_IMAGE,
             Self::PixelSampler(_) | Self::TextureSampler { .. } => vk::DescriptorType::SAMPLER,
@@ -206,6 +218,7 @@ impl Content {
         match self {
             Self::View | Self::Parameters | Self::Draw | Self::TextureSampler { .. } => BOTH_STAGES,
             Self::Texture { slot } if slot < MAX_TEXTURES as usize => BOTH_STAGES,
+            Self::Generated | Self::GeneratedData => vk::ShaderStageFlags::VERTEX,
             _ => vk::ShaderStageFlags::FRAGMENT,
         }
     }
@@ -423,6 +436,34 @@ pub struct TiltedDrawBlock {
 
 impl TiltedDrawBlock {
     pub(crate) const TILT: u32 = offset_of!(Self, tilt) as u32;
+}
+
+/// `AshfxGenerated` in `ashfx_generated.glsl`. It is in the shape's own space. New members go at the end.
+#[derive(Clone, Copy, NoUninit)]
+#[repr(C)]
+pub struct GeneratedBlock {
+    /// To clip space.
+    pub to_clip: Mat4,
+    /// From the camera's space.
+    pub inverse_view: Mat4,
+    /// The eye and 1, or else the way towards it and 0.
+    pub eye: Vec4,
+    /// The right of a piece that has the draw's facing.
+    pub right: Vec3,
+    /// Whether the space is that of flat shapes.
+    pub is_flat: vk::Bool32,
+    /// That piece's down.
+    pub down: Vec3,
+    /// Whether the pieces are copies of a mesh.
+    pub is_mesh: vk::Bool32,
+    /// How many pieces there are.
+    pub count: u32,
+    /// How many one instance draws.
+    pub batch: u32,
+    /// The bits of a vertex's index from this one up are its piece in the batch.
+    pub piece_shift: u32,
+    /// Of a strip. A quad has 1.
+    pub segments: u32,
 }
 
 /// The specialization constants of `ashfx_view.glsl`.

@@ -40,3 +40,5 @@ pub const MAX_GLSL_CONDITIONS: u32 = 64;
 /// The operators of an expression in GLSL, with the brackets and statements that hold it. Of the
 /// arguments of a call only the highest counts.
 pub const MAX_GLSL_CHAIN: u32 = 1_024;
+/// Bytes of data for the vertex stage of a generated shape.
+pub const MAX_GENERATED_BYTES: u32 = 8192;

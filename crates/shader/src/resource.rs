@@ -4,8 +4,8 @@ use ash::vk;
 
 use crate::{
     Stage,
-    bindings::{self, Content, DrawBlock, SET, Sampling, TABLE, ViewBlock},
-    limits::MAX_TEXTURES,
+    bindings::{self, Content, DrawBlock, GeneratedBlock, SET, Sampling, TABLE, ViewBlock},
+    limits::{MAX_GENERATED_BYTES, MAX_TEXTURES},
 };
 
 /// A variable with a descriptor binding.
@@ -53,6 +53,12 @@ impl Resource {
             && (1..=MAX_TEXTURES).contains(&self.set)
     }
 
+    /// Whether only a generated shape gives it anything.
+    pub fn is_of_generated_shape(&self) -> bool {
+        let row = TABLE.iter().find(|row| self.is_at(row.number));
+        row.is_some_and(|row| matches!(row.content, Content::Generated | Content::GeneratedData))
+    }
+
     /// Whether the pipeline layout has it, as it is declared, for a shader of `stage`.
     pub fn is_provided(&self, stage: Stage) -> bool {
         if self.sampling().is_some() {
@@ -79,6 +85,12 @@ impl Resource {
             }
             (Content::Draw, ResourceKind::UniformBlock(size)) => {
                 size as usize <= size_of::<DrawBlock>()
+            }
+            (Content::Generated, ResourceKind::UniformBlock(size)) => {
+                size as usize <= size_of::<GeneratedBlock>()
+            }
+            (Content::GeneratedData, ResourceKind::UniformBlock(size)) => {
+                size <= MAX_GENERATED_BYTES
             }
             (Content::Screen | Content::Depth | Content::Texture { .. }, ResourceKind::Texture) => {
                 true

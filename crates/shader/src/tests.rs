@@ -64,6 +64,7 @@ fn the_include_declares_exactly_the_table() {
     let declared: Vec<_> = resources.into_iter().map(|it| (it.binding, it.name)).collect();
     let expected = TABLE.iter().filter_map(|row| match row.content {
         Content::Parameters | Content::TextureSampler { .. } => None,
+        Content::Generated | Content::GeneratedData => None,
         Content::Texture { slot } if row.name.is_empty() => {
             Some((row.number, format!("slot_{slot}")))
         }
