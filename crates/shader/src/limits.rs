@@ -41,4 +41,4 @@ pub const MAX_GLSL_CONDITIONS: u32 = 64;
 /// arguments of a call only the highest counts.
 pub const MAX_GLSL_CHAIN: u32 = 1_024;
 /// Bytes of data for the vertex stage of a generated shape.
-pub const MAX_GENERATED_BYTES: u32 = 8192;
+pub const MAX_GENERATED_BYTES: u32 = 16_384;
