@@ -48,6 +48,14 @@ pub const MAX_SCENE_BYTES: u32 = 16 << 20;
 pub const MAX_SCENE_CANVAS_TEXELS: u32 = 1 << 29;
 /// Canvases of playing clips: one for each trail of each playback.
 pub(crate) const MAX_PLAYING_CANVASES: u32 = 1024;
+/// Triangles in a mesh from a glTF file.
+pub const MAX_MESH_TRIANGLES: u32 = 1 << 20;
+/// Bytes in a glTF file and its buffers.
+pub const MAX_MESH_FILE_BYTES: u32 = 256 << 20;
+/// Segments along one side of a shape that a file names as its `mesh`.
+pub const MAX_MESH_SEGMENTS: u32 = 256;
+/// Different meshes in a scene or a clip.
+pub const MAX_SCENE_MESHES: u32 = 256;
 /// Effects in a clip.
 pub const MAX_CLIP_EFFECTS: u32 = 256;
 /// Numbers in all the parameters that a clip exposes. A colour with alpha is four.

@@ -227,8 +227,8 @@ impl Layer {
     }
 
     #[cfg(feature = "scene")]
-    pub(crate) fn solid(&self) -> Option<Solid> {
-        self.values.mesh.map(|mesh| mesh.solid)
+    pub(crate) fn solid(&self) -> Option<&Solid> {
+        self.values.mesh.as_ref().map(|mesh| &mesh.solid)
     }
 
     pub(crate) fn set_solid(&mut self, solid: Solid, id: MeshId) -> Result<()> {

@@ -47,7 +47,7 @@ pub(crate) use self::{
     playback::Playback,
     registered::Registered,
     script::{Head, Input},
-    solids::Solid,
+    solids::{Model, Primitive, PrimitiveKind, Solid, Triangles, UnitSolid},
     stage::Stage,
     viewpoint::Viewpoint,
 };

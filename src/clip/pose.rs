@@ -24,7 +24,7 @@ parameters! {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct PosedMesh {
     pub id: MeshId,
     #[cfg_attr(not(feature = "scene"), allow(dead_code, reason = "only files name it"))]
@@ -91,7 +91,7 @@ impl PosedInstance {
 
     pub fn load(&self, slot: Slot) -> Option<Vec<f64>> {
         match slot {
-            Slot::Pose(index) => fields::load(&self.mesh?.pose, index),
+            Slot::Pose(index) => fields::load(&self.mesh.as_ref()?.pose, index),
             Slot::Stance(index) => fields::load(&self.stance, index),
             Slot::Instance(index) => self.instance.values().load(index),
         }
@@ -114,7 +114,7 @@ impl PosedInstance {
     }
 
     fn pose_parameters(&self) -> Vec<Parameter> {
-        self.mesh.map(|mesh| mesh.pose.parameters()).unwrap_or_default()
+        self.mesh.as_ref().map(|mesh| mesh.pose.parameters()).unwrap_or_default()
     }
 
     /// With their indices. Only a flat effect has them, and its own of the same name win.

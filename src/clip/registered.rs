@@ -1,12 +1,11 @@
 //! What a script's file has registered in a renderer, and must remove when it is unloaded.
 
-use std::collections::HashMap;
-
 use super::solids::Solid;
 use crate::{
     effect::{CompiledShader, EffectInstance},
-    error::Result,
+    error::{Result, check_count},
     handle::{CanvasId, MeshId, ShaderId, TextureId},
+    limits::MAX_SCENE_MESHES,
     renderer::Renderer,
 };
 
@@ -15,17 +14,18 @@ pub(crate) struct Registered {
     pub textures: Vec<TextureId>,
     pub shaders: Vec<ShaderId>,
     pub canvases: Vec<CanvasId>,
-    meshes: HashMap<Solid, MeshId>,
+    meshes: Vec<(Solid, MeshId)>,
 }
 
 impl Registered {
     /// Each solid is registered once.
-    pub fn mesh(&mut self, renderer: &mut Renderer, solid: Solid) -> Result<MeshId> {
-        if let Some(&mesh) = self.meshes.get(&solid) {
-            return Ok(mesh);
+    pub fn mesh(&mut self, renderer: &mut Renderer, solid: &Solid) -> Result<MeshId> {
+        if let Some((_, mesh)) = self.meshes.iter().find(|(known, _)| known == solid) {
+            return Ok(*mesh);
         }
+        check_count("meshes", self.meshes.len() + 1, MAX_SCENE_MESHES)?;
         let mesh = solid.register(renderer)?;
-        self.meshes.insert(solid, mesh);
+        self.meshes.push((solid.clone(), mesh));
         Ok(mesh)
     }
 
@@ -46,7 +46,7 @@ impl Registered {
     /// Removal fails only with another renderer, which has nothing to remove.
     pub fn remove_from(self, renderer: &mut Renderer) {
         self.textures.into_iter().for_each(|texture| drop(renderer.remove_texture(texture)));
-        self.meshes.into_values().for_each(|mesh| drop(renderer.remove_mesh(mesh)));
+        self.meshes.into_iter().for_each(|(_, mesh)| drop(renderer.remove_mesh(mesh)));
         self.canvases.into_iter().for_each(|canvas| drop(renderer.remove_canvas(canvas)));
         self.shaders.into_iter().for_each(|shader| drop(renderer.release_shader(shader)));
     }

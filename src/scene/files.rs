@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{error::Result, texture_file::TextureFile, toml_file::Node};
+use super::{error::Result, meshes::Meshes, texture_file::TextureFile, toml_file::Node};
 #[cfg(feature = "hot-reload")]
 use crate::{
     clip::Origin,
@@ -26,6 +26,7 @@ pub(super) struct Files {
     /// All but the shaders and the clips below, which can be reloaded.
     pub registered: Registered,
     textures: BTreeMap<TextureFile, TextureId>,
+    pub meshes: Meshes,
     canvas_texels: usize,
     pub clips: BTreeMap<PathBuf, ClipFile>,
     #[cfg(feature = "hot-reload")]
@@ -93,6 +94,7 @@ impl Files {
 
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
         let paths = self.textures.keys().map(|file| file.path.as_path());
+        let paths = paths.chain(self.meshes.paths());
         let paths = paths.chain(self.clips.values().flat_map(|it| &it.paths).map(PathBuf::as_path));
         #[cfg(feature = "hot-reload")]
         let paths = paths.chain(self.shaders.values().flat_map(ShaderFile::files));

@@ -7,7 +7,7 @@ use super::{
     toml_file::Node,
 };
 use crate::{
-    clip::{Layer, Origin, Solid},
+    clip::{Layer, Origin},
     effect::{Needs, Parameters},
     error::check_range,
     limits::MAX_CANVAS_SIZE,
@@ -24,8 +24,8 @@ pub(super) fn read(
     let needs = layer.instance().needs();
     let is_always_a_quad = placement::is_always_a_quad(&layer);
     if let Some(node) = table.get("mesh").filter(|_| needs.accepts_mesh) {
-        let solid = node.choice(&Solid::NAMES)?;
-        let mesh = context.files.registered.mesh(context.renderer, solid);
+        let solid = context.files.meshes.read(node)?;
+        let mesh = context.files.registered.mesh(context.renderer, &solid);
         node.blame(mesh.and_then(|mesh| layer.set_solid(solid, mesh)))?;
     }
     let rect = layer.instance().roles().placement().rect;

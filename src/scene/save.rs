@@ -18,7 +18,10 @@ use super::{
     placement,
 };
 use crate::{
-    clip::{Cues, EASINGS, Ending, Head, Input, Keyframes, Layer, Origin, Setting, Solid},
+    clip::{
+        Cues, EASINGS, Ending, Head, Input, Keyframes, Layer, Origin, PrimitiveKind, Setting,
+        Solid, UnitSolid,
+    },
     effect::{BrushPath, BrushPoint, GodotVersion, Parameter, ParameterKind, ShaderRequest},
     error::as_typed,
     handle::TextureId,
@@ -83,6 +86,33 @@ impl Writer<'_> {
         }
         table.insert("path".into(), path.into());
         Ok(table.into())
+    }
+
+    fn solid(&self, solid: &Solid) -> io::Result<Value> {
+        Ok(match solid {
+            Solid::Unit(unit) => UnitSolid::NAMES[*unit as usize].0.into(),
+            Solid::Primitive(shape) => {
+                let mut keys =
+                    table([("shape", Some(PrimitiveKind::NAMES[shape.kind as usize].0.into()))]);
+                for key in shape.kind.parameters() {
+                    keys.extend(
+                        shape.given(&key.name).map(|it| (key.name.clone(), value(it, &key))),
+                    );
+                }
+                keys.into()
+            }
+            Solid::Model(model) => {
+                let file = self.document.files.meshes.file_of(model);
+                let file = file.ok_or_else(|| made_in_code("mesh"))?;
+                let path = self.relative("mesh", &file.path)?.into();
+                match &file.name {
+                    Some(name) => {
+                        table([("path", Some(path)), ("name", Some(name.as_str().into()))]).into()
+                    }
+                    None => path,
+                }
+            }
+        })
     }
 
     fn setting(&self, setting: &Setting, parameter: &Parameter) -> io::Result<Value> {
@@ -204,8 +234,8 @@ impl Writer<'_> {
             Origin::Shader(request) => self.shader(request)?,
             Origin::Clip(path) => self.line("clip", self.relative("clip", path)?),
         }
-        if let Some(&(name, _)) = Solid::NAMES.iter().find(|(_, it)| Some(*it) == layer.solid()) {
-            self.line("mesh", name);
+        if let Some(solid) = layer.solid() {
+            self.line("mesh", self.solid(solid)?);
         }
         if self.document.is_clip() {
             self.cues(&layer.cues);

@@ -1,6 +1,7 @@
 //! Numbers, text and lists as bytes. Each type says once how it is written and read.
 
 use crate::{
+    clip::solids::Model,
     error::{Error, Result, check_count},
     handle::TextureId,
     limits::MAX_PACKED_ITEMS,
@@ -23,6 +24,7 @@ pub(super) struct Writer {
     pub items: usize,
     /// Those that were written, in the order of their numbers.
     pub textures: Vec<TextureId>,
+    pub models: Vec<Model>,
 }
 
 impl Writer {
@@ -54,11 +56,12 @@ pub(super) struct Reader<'a> {
     items: usize,
     /// What the numbers of textures stand for.
     pub textures: Vec<TextureId>,
+    pub models: Vec<Model>,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(bytes: &'a [u8], version: u32) -> Self {
-        Self { rest: bytes, version, items: 0, textures: Vec::new() }
+        Self { rest: bytes, version, items: 0, textures: Vec::new(), models: Vec::new() }
     }
 
     /// Begins a list.

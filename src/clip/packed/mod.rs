@@ -6,6 +6,7 @@ mod header;
 mod old_shake;
 mod read;
 mod records;
+mod solid;
 mod texture;
 #[cfg(feature = "scene")]
 mod write;

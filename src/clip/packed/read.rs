@@ -108,7 +108,8 @@ impl<'a> Unpacker<'a> {
         };
         let mut layer = Layer::new(instance);
         if let Some(solid) = self.read::<Option<Solid>>()? {
-            layer.set_solid(solid, self.registered.mesh(self.renderer, solid)?)?;
+            let mesh = self.registered.mesh(self.renderer, &solid)?;
+            layer.set_solid(solid, mesh)?;
         }
         if let Some(size) = self.read::<Option<UVec2>>()? {
             layer.set_resolution(size)?;

@@ -16,7 +16,6 @@ use crate::{
         keyframes::{EASINGS, Keyframes},
         layer::{Cues, Layer, Setting},
         script::{Ending, Head, Input},
-        solids::Solid,
     },
     easing::Easing,
     effect::{BrushPath, BrushPoint, CompiledShader},
@@ -120,7 +119,6 @@ choices! {
     Channels: [Channels::Bytes, Channels::Words, Channels::Light];
     Easing: EASINGS.map(|(_, easing)| easing);
     Blend: BLENDS.map(|(_, blend)| blend);
-    Solid: Solid::NAMES.map(|(_, solid)| solid);
 }
 
 /// Enums with data, as a byte and then the data.

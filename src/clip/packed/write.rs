@@ -68,7 +68,7 @@ impl<'a> PackedScript<'a> {
         };
         let writer = &mut self.writer;
         kind.write(writer);
-        layer.solid().write(writer);
+        layer.solid().cloned().write(writer);
         layer.resolution.write(writer);
         layer.brushes.write(writer);
         Cues { during: layer.during(), ..layer.cues.clone() }.write(writer);
