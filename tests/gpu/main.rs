@@ -19,6 +19,7 @@ mod effects;
 mod facing;
 mod far_camera;
 mod filtered;
+mod generated;
 mod ghosting;
 mod godot;
 mod hdr;
