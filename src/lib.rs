@@ -85,7 +85,7 @@ pub use effect::GodotVersion;
 pub use effect::fields as __fields;
 pub use effect::{
     Accepts, BrushPath, BrushPoint, Definition, EffectInstance, Loader, Needs, Parameter,
-    ParameterKind, ParameterRole, Parameters, Past, StockTexture,
+    ParameterKind, ParameterRole, Parameters, Past, PastKeys, StockTexture,
 };
 pub use error::{Error, Result};
 pub use geometry::{Quad, Rect};

@@ -42,6 +42,8 @@ pub const MAX_SCALE: f32 = 1.0e4;
 pub(crate) const MAX_OFFSET: f32 = MAX_SCALE * MAX_COORDINATE;
 /// The magnitude of the clock, in seconds: over 300 years.
 pub const MAX_TIME: f64 = 1.0e10;
+/// The speed of a player, or of a playback.
+pub const MAX_SPEED: f32 = 1000.0;
 /// Bytes in a scene file.
 pub const MAX_SCENE_BYTES: u32 = 16 << 20;
 /// Texels in all the canvases of a scene, and in all those of playing clips.

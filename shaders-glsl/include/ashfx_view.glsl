@@ -15,7 +15,7 @@ layout(set = 0, binding = 0) uniform AshfxView {
     float white_level;
     float inverse_white_level;
     float source_white_level;
-    float padding_;
+    float seed;
     // The 2D camera. A unit along the world's x in pixels, and a pixel to the right in the world.
     vec2 world_x_axis;
     vec2 inverse_world_x_axis;
@@ -119,6 +119,9 @@ vec3 ashfx_view_direction(vec3 point) {
 
 // The host's clock modulo 3600 seconds.
 float ashfx_time() { return ashfx_view.time; }
+
+// A random number from 0 to 1 that follows from the playback's seed. Outside a clip it is 0.
+float ashfx_seed() { return ashfx_view.seed; }
 
 // A phase from 0 to 1. It has no jump at the clock's wrap if 3600 times the rate is whole.
 float ashfx_phase(float turns_per_second) { return fract(ashfx_view.time * turns_per_second); }

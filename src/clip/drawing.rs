@@ -2,9 +2,11 @@
 
 use super::{
     arguments::Arguments,
-    extent::Extent,
+    extent::{Extent, lingering_of},
     flashes::{Brightness, GentleModes},
+    history::Run,
     loaded::{Clip, State, UNLOADED},
+    path::Path,
     place::{PlacedView, Space},
     playback::Playback,
     script::Script,
@@ -18,12 +20,14 @@ use crate::{draw::Painter, error::Result};
 
 /// One stage of one playback, as a frame draws it.
 #[derive(Clone, Copy)]
-pub(crate) struct Turn {
+pub(crate) struct Turn<'a> {
     /// It tells the playback from every other, in this frame and the next.
     pub id: u64,
     pub stage: Stage,
     pub sight: Sight,
     pub modes: GentleModes,
+    /// `None` if the playback has not moved.
+    pub path: Option<&'a dyn Path>,
 }
 
 /// A screen layer that fades by its own flashes or shakes also becomes clear, below this strength.
@@ -51,21 +55,30 @@ impl Clip {
         Some(brightness)
     }
 
-    /// What a view makes of a playback. `None` if it is culled, or does not play at this time.
+    /// What a view makes of a playback. `None` if it is culled, or does not show at its `clock`.
     #[inline]
     pub(crate) fn sight(
         &self,
         playback: &mut Playback,
+        clock: f64,
         painter: &Painter<'_>,
         viewpoint: Option<&Viewpoint>,
     ) -> Option<Sight> {
-        playback.time_at(painter.time(), self.head())?;
-        Sight::of(&self.extent(playback, painter), &playback.place, self.head(), viewpoint)
+        // For how long it lingers is a part of its extent.
+        if playback.extent.is_none() && clock >= playback.start && self.lingering().seconds > 0.0 {
+            self.extent(playback, painter);
+        }
+        playback.shows_at(clock, self.head()).then_some(())?;
+        Sight::of(&self.extent(playback, painter), playback, clock, self.head(), viewpoint)
     }
 
     #[inline]
     pub(super) fn extent(&self, playback: &mut Playback, painter: &Painter<'_>) -> Extent {
-        *playback.extent.get_or_insert_with(|| self.measure(&playback.arguments, painter))
+        *playback.extent.get_or_insert_with(|| {
+            let extent = self.measure(&playback.arguments, painter);
+            playback.lingering = extent.lingering;
+            extent
+        })
     }
 
     #[inline(never)]
@@ -96,6 +109,7 @@ impl Clip {
             extent.stages_elsewhere.add(stage(space));
         }
         if let Arguments::Parameters(values) = arguments {
+            extent.lingering = lingering_of(timelines, head, arguments, value);
             *latest_extent = Some((*values, extent));
         }
         extent
@@ -116,16 +130,33 @@ impl Clip {
         &self,
         painter: &mut Painter<'_>,
         playback: &Playback,
-        turn: &Turn,
+        turn: &Turn<'_>,
+        view: &mut PlacedView,
+    ) -> Result<()> {
+        // A tween is drawn in the host's view, whose clock its speed may have left.
+        if !self.head().is_placed && turn.sight.clock != painter.time() {
+            return painter
+                .at_time(turn.sight.clock, |it| self.draw_stage(it, playback, turn, view));
+        }
+        self.draw_stage(painter, playback, turn, view)
+    }
+
+    fn draw_stage(
+        &self,
+        painter: &mut Painter<'_>,
+        playback: &Playback,
+        turn: &Turn<'_>,
         view: &mut PlacedView,
     ) -> Result<()> {
         let Script { head, layers, .. } = self.script();
-        let Some(time) = playback.time_at(painter.time(), head) else { return Ok(()) };
-        let Turn { id, stage, sight, modes } = *turn;
+        let Turn { id, stage, sight, modes, path } = *turn;
+        let age = (sight.clock - playback.start).max(0.0);
+        let playing_time = playback.time_at(sight.clock, head);
+        let time = playing_time.unwrap_or_else(|| playback.schedule(head).held_time_at(age));
+        let run = &Run { stop: playback.stop, place: Some(&playback.place), path, trial: None };
         let is_in_world = playback.place.position().is_some();
         let mut state = self.state();
         let State { timelines, value, names, .. } = state.as_mut().ok_or(UNLOADED)?;
-        let age = (painter.time() - playback.start).max(0.0);
         let mut has_moved = false;
         names.in_clip(painter, |painter| {
             for (number, (timeline, layer)) in timelines.iter_mut().zip(layers).enumerate() {
@@ -140,19 +171,26 @@ impl Clip {
                     Space::Screen => (1.0, sight.strength),
                     Space::Flat | Space::World => (sight.nearness, 1.0),
                 };
-                if !is_due || opacity == 0.0 || !timeline.shows_at(time, head.duration) {
+                if !is_due || opacity == 0.0 {
+                    continue;
+                }
+                let is_running = playing_time.is_some() && timeline.shows_at(time, head.duration);
+                if !is_running
+                    && !(timeline.can_linger && playback.has_lately_run(timeline.during, age, head))
+                {
                     continue;
                 }
                 if head.is_placed && !has_moved {
                     let pixels_per_unit = head.pixels_per_unit as f32;
                     view.move_to(painter, &playback.place, age, pixels_per_unit)?;
+                    view.set_seed(playback.seed);
                     has_moved = true;
                 }
                 let (arguments, is_flash_refused) =
                     (&playback.arguments, playback.flashes.is_refused);
                 let moment = &Moment { time, arguments, modes, is_flash_refused, strength };
                 let view = has_moved.then_some(&mut *view);
-                let draw = LayerDraw { layer, head, moment, playback: id, number, opacity };
+                let draw = LayerDraw { layer, head, moment, playback: id, number, opacity, run };
                 painter.named(names.layer(number), |it| timeline.draw(it, &draw, view, value))?;
             }
             Ok(())
@@ -192,7 +230,15 @@ impl Clip {
         let State { timelines, value, .. } = state.as_mut().ok_or(UNLOADED)?;
         let layer = &layers[number];
         // Only borrowing a canvas needs the playback, and a scene's layers have their own.
-        let draw = LayerDraw { layer, head, moment, playback: 0, number, opacity: 1.0 };
+        let draw = LayerDraw {
+            layer,
+            head,
+            moment,
+            playback: 0,
+            number,
+            opacity: 1.0,
+            run: &Run::UNPLACED,
+        };
         timelines[number].draw(painter, &draw, None, value)
     }
 }

@@ -7,10 +7,11 @@ use std::{
 
 use super::{
     arguments::{Arguments, Inputs, ParameterValues},
-    extent::Extent,
+    extent::{Extent, lingering_of},
     names::ClipNames,
     place::Space,
     registered::Registered,
+    schedule::Lingering,
     script::{Head, Script},
     timeline::Timeline,
 };
@@ -47,6 +48,9 @@ struct Shared {
     first_on_top: Option<usize>,
     needs_camera: bool,
     has_flashes: bool,
+    has_path: bool,
+    /// With its default arguments.
+    lingering: Lingering,
     /// `None` once it is unloaded.
     state: Mutex<Option<State>>,
 }
@@ -84,6 +88,7 @@ impl Clip {
                 .and(Head::check_duration(head.duration))
                 .and(Head::check_pixels_per_unit(head.pixels_per_unit))
                 .and(Head::check_fade_range(head.range))
+                .and(head.check_loop())
                 .map_err(|cause| ScriptError { layer: None, cause })?;
         }
         let mut inputs = Inputs::default();
@@ -93,6 +98,8 @@ impl Clip {
             timelines.push(timeline.map_err(|cause| ScriptError { layer: Some(number), cause })?);
         }
         inputs.sort_as(&script.inputs);
+        let defaults = Arguments::Parameters(inputs.defaults);
+        let lingering = lingering_of(&mut timelines, head, &defaults, &mut Vec::new());
         let shown = || timelines.iter().filter(|timeline| timeline.ever_shows());
         // Room for the longest value, so that even the first frame does not allocate.
         let numbers = timelines.iter().map(Timeline::most_numbers).max().unwrap_or(0);
@@ -104,6 +111,8 @@ impl Clip {
             },
             needs_camera: shown().any(|timeline| timeline.space == Space::World),
             has_flashes: shown().any(|timeline| timeline.flashing_tracks().next().is_some()),
+            has_path: shown().any(|timeline| timeline.has_path),
+            lingering,
             state: Mutex::new(Some(State {
                 timelines,
                 value: Vec::with_capacity(numbers),
@@ -178,6 +187,21 @@ impl Clip {
 
     pub(super) fn has_flashes(&self) -> bool {
         self.0.has_flashes
+    }
+
+    /// Whether it has layers that stay behind when it moves.
+    pub(crate) fn has_path(&self) -> bool {
+        self.0.has_path
+    }
+
+    /// For how long its particles and ribbons live, with its default arguments.
+    #[cfg(feature = "scene")]
+    pub(crate) fn lingers(&self) -> f64 {
+        self.0.lingering.seconds.into()
+    }
+
+    pub(super) fn lingering(&self) -> Lingering {
+        self.0.lingering
     }
 
     pub(super) fn check_loaded(&self) -> Result<()> {

@@ -3,11 +3,14 @@
 
 mod arguments;
 mod clip_table;
+mod clock;
+mod controls;
 mod dials;
 mod drawing;
 mod extent;
 mod flashes;
 mod given_effect;
+mod history;
 mod keyframes;
 mod layer;
 mod lineup;
@@ -15,6 +18,7 @@ mod loaded;
 mod names;
 mod packed;
 mod part;
+mod path;
 mod place;
 mod playback;
 mod player;
@@ -24,6 +28,7 @@ mod pose;
 mod registered;
 mod rehearsal;
 mod rounding;
+mod schedule;
 mod script;
 mod sight;
 mod solids;
@@ -43,8 +48,9 @@ pub(crate) use self::{
     layer::{Cues, Origin, Setting},
     lineup::Lineup,
     packed::{Channels, MAGIC, PackedTexture, pack},
+    path::{Path, Wake, Waypoint},
     place::PlacedView,
-    playback::Playback,
+    playback::{Playback, default_seed},
     registered::Registered,
     script::{Head, Input},
     solids::{Model, Primitive, PrimitiveKind, Solid, Triangles, UnitSolid},

@@ -2,6 +2,7 @@
 
 use glam::{Mat4, Quat, Vec2, Vec3, Vec4};
 
+use super::path::Waypoint;
 use crate::{
     draw::{Facing, Nest, NestedView, Painter, Showing},
     effect::{Accepts, fields::check},
@@ -84,6 +85,16 @@ impl Place {
     #[inline]
     pub(super) fn turn(&self) -> Quat {
         self.orientation.normalize()
+    }
+
+    pub(crate) fn waypoint(&self) -> Waypoint {
+        let position = match self.origin {
+            Origin::Unplaced => Vec3::ZERO,
+            Origin::Flat(center) => center.extend(0.0),
+            Origin::World(position) => position,
+        };
+        let scale = self.size().max(MAX_SCALE.recip());
+        Waypoint { position, scale, rotation: self.shape.rotation(), orientation: self.turn() }
     }
 
     pub(super) fn check(&self) -> Result<()> {
@@ -205,6 +216,11 @@ impl PlacedView {
         Ok(())
     }
 
+    #[inline]
+    pub(super) fn set_seed(&mut self, seed: u32) {
+        self.view.set_seed(seed);
+    }
+
     /// Of the layers that have none of their own.
     pub(super) fn facing(&self) -> Facing {
         self.place.facing
@@ -216,12 +232,17 @@ impl PlacedView {
         &mut self,
         painter: &mut Painter<'_>,
         space: Space,
+        has_path: bool,
         facing: Facing,
         opacity: f32,
         body: impl FnOnce(&mut Painter<'_>) -> Result<()>,
     ) -> Result<()> {
         let mut tilted;
         let view = match space {
+            // It is drawn as a 3D shape, and what it left behind may be anywhere.
+            Space::Flat if has_path && self.place.position().is_some() => {
+                (self.place.size() > 0.0).then_some(&mut self.view)
+            }
             // Part of it may be in sight though its origin is not.
             Space::Flat if facing.is_tilted() => {
                 tilted = self.tilted_view(painter, facing)?;

@@ -10,6 +10,7 @@ use super::{
     place::Place,
     playback::Playback,
     playing::{PlaybackFailure, Playing, Rules},
+    playlist::Playlist,
     tween::{Tween, TweenRecipe, TweenShape},
 };
 use crate::{
@@ -82,24 +83,17 @@ impl Player {
     }
 
     /// Fires a clip at `now`, with its parameters at their defaults. One that loops or holds plays
-    /// until it is [cancelled](Self::cancel).
+    /// until it is [stopped](Self::stop) or [cancelled](Self::cancel).
     pub fn fire_clip(&mut self, now: f64, clip: &Clip, place: Place) -> Result<PlaybackId> {
         clip.check_loaded().and(place.check())?;
         let flash_limit = self.rules.flash_limit;
         let playlist = &mut self.state_mut().playlist;
         let key = playlist.clips.hold(clip);
-        let playback = Playback::new(now, place, clip.default_arguments());
+        let mut playback = Playback::new(now, place, clip.default_arguments());
+        playback.lingering = clip.lingering();
         let fired = playlist.fire(key, playback, flash_limit);
         playlist.clips.release(key);
         fired.map(Option::unwrap_or_default)
-    }
-
-    /// Moves a playing clip. Returns whether there is such a playback.
-    pub fn move_clip(&mut self, playback: PlaybackId, place: Place) -> Result<bool> {
-        place.check()?;
-        let found = self.state_mut().playlist.get_mut(playback);
-        let found = found.filter(|(clip, _)| clip.head().is_placed);
-        Ok(found.map(|(_, playback)| playback.place = place).is_some())
     }
 
     /// Sets one of the [parameters](Clip::parameters) of a playing clip, with a value as
@@ -131,11 +125,12 @@ impl Player {
         Ok(true)
     }
 
-    /// Whether a playback is drawn at `now`.
+    /// Whether a playback is drawn at `now`, be it only its last particles.
     pub fn is_playing(&self, playback: PlaybackId, now: f64) -> bool {
-        let state = self.state();
-        let found = state.playlist.get(playback);
-        found.is_some_and(|(clip, playback)| playback.time_at(now, clip.head()).is_some())
+        let playlist = &self.state().playlist;
+        let now = playlist.own_clock.at(now);
+        let found = playlist.get(playback);
+        found.is_some_and(|(clip, playback)| playback.shows_at(playback.clock.at(now), clip.head()))
     }
 
     /// The playbacks that were left out of the latest frame that drew the player, because a texture was
@@ -162,12 +157,12 @@ impl Player {
         self.state().list_in_view(&frame.painter(), list);
     }
 
-    /// Stops a playback, unless it has ended.
+    /// Removes a playback at once, with its particles and ribbons.
     pub fn cancel(&mut self, playback: PlaybackId) {
         self.state_mut().playlist.cancel(playback);
     }
 
-    /// Stops all playbacks.
+    /// Removes all playbacks at once.
     pub fn cancel_all(&mut self) {
         self.state_mut().playlist.cancel_all();
     }
@@ -240,6 +235,10 @@ impl Player {
     fn parameter_values(&mut self, id: PlaybackId) -> Option<(&Inputs, &mut ParameterValues)> {
         let (clip, playback) = self.state_mut().playlist.get_mut(id)?;
         Some((clip.inputs(), playback.arguments_mut().parameters_mut()?))
+    }
+
+    pub(super) fn playlist_mut(&mut self) -> &mut Playlist {
+        &mut self.state_mut().playlist
     }
 
     fn state(&self) -> MutexGuard<'_, Playing> {

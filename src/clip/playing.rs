@@ -74,11 +74,11 @@ impl Playing {
         let view = &mut PlacedView::new(painter);
         let earlier_failures = failures.len();
         for (cue, stage) in lineup.turns().filter(|(cue, stage)| part.has(*stage, &cue.sight)) {
-            let Some((clip, playback)) = playlist.get_mut(cue.key) else { continue };
+            let Some((clip, playback, path)) = playlist.get_with_path(cue.key) else { continue };
             if playback.failed_in == *round {
                 continue;
             }
-            let turn = Turn { id: cue.key.0, stage, sight: cue.sight, modes };
+            let turn = Turn { id: cue.key.0, stage, sight: cue.sight, modes, path };
             let drawn = painter.all_or_nothing(|painter| clip.draw(painter, playback, &turn, view));
             if let Err(error) = drawn {
                 playback.failed_in = *round;
@@ -110,8 +110,10 @@ impl Playing {
         only: Option<PlaybackId>,
     ) {
         self.lineup.make_room(self.playlist.count());
-        let shown =
-            self.playlist.sights(only, |clip, playback| clip.sight(playback, painter, viewpoint));
+        let now = self.playlist.own_clock.at(painter.time());
+        let shown = self.playlist.sights(only, |clip, playback| {
+            clip.sight(playback, playback.clock.at(now), painter, viewpoint)
+        });
         self.lineup.fill(shown);
     }
 }
@@ -123,9 +125,11 @@ fn sighting(
     viewpoint: &Viewpoint,
     id: PlaybackId,
 ) -> Option<Sighting> {
+    let now = playlist.own_clock.at(painter.time());
     let (clip, playback) = playlist.get_mut(id)?;
-    playback.time_at(painter.time(), clip.head())?;
-    let bounds = clip.extent(playback, painter).at(&playback.place)?.bounds;
-    let is_in_view = clip.sight(playback, painter, Some(viewpoint)).is_some();
+    let clock = playback.clock.at(now);
+    playback.shows_at(clock, clip.head()).then_some(())?;
+    let bounds = clip.extent(playback, painter).at(&playback.place, playback.wake.as_ref())?.bounds;
+    let is_in_view = clip.sight(playback, clock, painter, Some(viewpoint)).is_some();
     Some(Sighting { playback: id, distance: viewpoint.distance(bounds.center), bounds, is_in_view })
 }

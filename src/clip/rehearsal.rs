@@ -5,6 +5,7 @@ use glam::{Vec2, Vec3};
 use super::{
     arguments::{Arguments, Inputs, ParameterValues},
     dials::{Dial, combinations},
+    history::{Run, Trial},
     layer::Layer,
     loaded::{Clip, UNLOADED},
     place::{Place, PlacedView, Space},
@@ -170,7 +171,12 @@ impl Rehearsal {
                 let turned = self.turn_dials(of_dials);
                 for index in 0..self.venues.len() {
                     let venue = self.venues[index];
-                    painter.trial(time, |it| turned.clone().and_then(|()| self.draw(it, venue)));
+                    let moving = self.timeline.has_path.then_some(Trial::Moving);
+                    for trial in [Trial::Still].into_iter().chain(moving) {
+                        painter.trial(time, |it| {
+                            turned.clone().and_then(|()| self.draw(it, venue, trial))
+                        });
+                    }
                 }
             }
         });
@@ -199,7 +205,11 @@ impl Rehearsal {
         values.apply_pose()
     }
 
-    fn draw(&mut self, painter: &mut Painter<'_>, venue: Venue) -> Result<()> {
+    fn draw(&mut self, painter: &mut Painter<'_>, venue: Venue, trial: Trial) -> Result<()> {
+        let place = match &venue {
+            Venue::InView(_) => None,
+            Venue::Fired { place, .. } => Some(place),
+        };
         let arguments = Arguments::Parameters(self.arguments);
         let draw = LayerDraw {
             layer: &self.layer,
@@ -208,6 +218,7 @@ impl Rehearsal {
             playback: PLAYBACK,
             number: self.number,
             opacity: 1.0,
+            run: &Run { place, trial: Some(trial), ..Run::UNPLACED },
         };
         match venue {
             Venue::InView(facing) => painter

@@ -37,6 +37,10 @@ pub struct Script {
 pub(crate) struct Head {
     pub duration: f64,
     pub ending: Ending,
+    /// The part that repeats, if that is not the whole. The intro is before it and the outro after.
+    pub loop_span: Option<[f64; 2]>,
+    /// Whether a stop waits for the end of the lap.
+    pub finishes_loop: bool,
     /// Whether it is drawn over other playbacks. If unset, it is when it has a hit.
     pub is_on_top: Option<bool>,
     /// How many units of its flat effects make one of the 3D world.
@@ -56,9 +60,9 @@ pub enum Ending {
     /// It is over.
     #[default]
     Stop,
-    /// It starts again, until it is cancelled.
+    /// It starts again, until it is stopped.
     Loop,
-    /// It keeps its last look, until it is cancelled.
+    /// It keeps its last look, until it is stopped.
     Hold,
 }
 
@@ -104,6 +108,21 @@ impl Script {
     /// Default: [`Ending::Stop`].
     pub fn ending(mut self, ending: Ending) -> Self {
         self.head.ending = ending;
+        self.head.loop_span = None;
+        self
+    }
+
+    /// Has it loop from `start` to `end`. What comes before is its intro. What comes after is its
+    /// outro, which plays when it is [stopped](crate::Player::stop).
+    pub fn loop_between(mut self, start: f64, end: f64) -> Self {
+        self.head.ending = Ending::Loop;
+        self.head.loop_span = Some([start, end]);
+        self
+    }
+
+    /// Whether a stop waits for the end of the loop's lap, so that no keyframes jump. Default: false.
+    pub fn finish_loop(mut self, finishes: bool) -> Self {
+        self.head.finishes_loop = finishes;
         self
     }
 
@@ -156,6 +175,8 @@ impl Head {
         Self {
             duration,
             ending: Ending::Stop,
+            loop_span: None,
+            finishes_loop: false,
             is_on_top: None,
             pixels_per_unit: Self::DEFAULT_PIXELS_PER_UNIT,
             range: None,
@@ -177,15 +198,34 @@ impl Head {
         if is_valid { Ok(()) } else { Err(Error::invalid("range", "above 0")) }
     }
 
-    /// The time of its keyframes, `age` seconds after it was fired. `None` while it does not play.
+    pub fn check_loop(&self) -> Result<()> {
+        let fits = |[start, end]: [f64; 2]| 0.0 <= start && start < end && end <= self.duration;
+        if !self.loop_span.is_none_or(fits) {
+            return Err(Error::invalid("loop", "[start, end], in order and within the duration"));
+        }
+        if self.finishes_loop && self.ending != Ending::Loop {
+            return Err(Error::invalid("finish_loop", "left out, because the clip does not loop"));
+        }
+        Ok(())
+    }
+
+    /// The times between which it loops, if it does.
+    #[inline]
+    pub fn looped(&self) -> Option<[f64; 2]> {
+        (self.ending == Ending::Loop).then(|| self.loop_span.unwrap_or([0.0, self.duration]))
+    }
+
+    /// The time of its keyframes, `age` seconds after it was fired and before any stop. `None` while
+    /// it does not play.
     pub fn time_at(&self, age: f64) -> Option<f64> {
         // A tween's age is a share of its duration, and has no keys to land on.
         let allowance = if self.is_placed { allowance(self.duration) } else { 0.0 };
+        let [start, end] = self.looped().unwrap_or([0.0, self.duration]);
         match self.ending {
             _ if age < -allowance => None,
-            _ if age < self.duration - allowance => Some(age.max(0.0)),
+            _ if age < end - allowance => Some(age.max(0.0)),
             Ending::Stop => None,
-            Ending::Loop => Some(within_loop(age, self.duration)),
+            Ending::Loop => Some(start + within_loop(age - start, end - start)),
             Ending::Hold => Some(self.duration),
         }
     }

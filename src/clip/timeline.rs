@@ -5,16 +5,17 @@ use glam::{UVec2, Vec3};
 
 use super::{
     arguments::{Arguments, Inputs, Usage},
+    history::{LayerHistory, Run},
     keyframes::Keyframes,
     layer::{Layer, Setting},
     place::{PlacedView, Space},
     pose::{PosedInstance, Slot},
     rounding::allowance,
-    script::{Ending, Head, Script},
+    script::{Head, Script},
     track::{Curve, Extreme, Hazard, Moment, Track},
 };
 use crate::{
-    draw::Painter,
+    draw::{Painter, mix_seed},
     effect::{EffectInstance, ParameterKind, ParameterRole, Past},
     error::{Error, Result},
     geometry::Rect,
@@ -29,9 +30,13 @@ pub(super) struct Timeline {
     textures: Vec<TextureInput>,
     /// The parameters of a playback's own effect that would override a track, and so are unset.
     unset: Vec<usize>,
-    during: [f64; 2],
+    pub during: [f64; 2],
     pub space: Space,
     pub is_drawn_first: bool,
+    /// Whether it places itself along its path.
+    pub has_path: bool,
+    /// Whether it may still show after its `during`.
+    pub can_linger: bool,
     /// The parameter that follows the clip's origin.
     free_focus: Option<usize>,
     /// The track of its rectangle, where that is the same in every playback.
@@ -58,6 +63,7 @@ pub(super) struct LayerDraw<'a> {
     /// The layer's place in its script.
     pub number: usize,
     pub opacity: f32,
+    pub run: &'a Run<'a>,
 }
 
 impl Timeline {
@@ -73,6 +79,8 @@ impl Timeline {
             during: layer.during().unwrap_or([0.0, script.head.duration]),
             space: Space::Screen,
             is_drawn_first: false,
+            has_path: false,
+            can_linger: false,
             free_focus: free_focus.map(|name| layer.instance().find(name)).transpose()?,
             rect_track: None,
             // A scene has given its layers canvases of their own.
@@ -96,9 +104,19 @@ impl Timeline {
         this.animate(&Moment::as_authored(0.0, &defaults), &mut Vec::new())?;
         let extents = [ParameterRole::Size, ParameterRole::Rect].map(|role| roles.find(role));
         this.is_drawn_first = this.values.instance.needs().drawn_first;
+        this.has_path = this.values.instance.needs().path;
+        this.can_linger = this.has_path || this.lingers(&defaults, &mut Vec::new()) > 0.0;
+        // A stop ends an emitter, unless it says that it belongs in the outro.
+        if this.can_linger
+            && let (None, Some([_, loop_end])) = (layer.during(), script.head.loop_span)
+        {
+            this.during[1] = loop_end;
+        }
         if this.values.instance.needs().camera {
             this.space = Space::World;
-        } else if extents.into_iter().flatten().any(|name| this.value_of(name).is_some()) {
+        } else if this.has_path
+            || extents.into_iter().flatten().any(|name| this.value_of(name).is_some())
+        {
             this.space = Space::Flat;
         }
         Ok(this)
@@ -269,6 +287,20 @@ impl Timeline {
         Sphere::new(least.center.midpoint(greatest.center), largest.radius + drift)
     }
 
+    /// The longest that it lingers at any time. `value` is only for its memory.
+    pub fn lingers(&mut self, arguments: &Arguments, value: &mut Vec<f64>) -> f64 {
+        let [least, greatest] = [Extreme::Least, Extreme::Greatest].map(|extreme| {
+            for track in
+                self.tracks.iter().filter(|it| !matches!(it.curve, Curve::Ramp(_) | Curve::AsGiven))
+            {
+                track.evaluate_extreme(extreme, arguments, value);
+                self.values.store(track.slot, value);
+            }
+            self.values.instance.values().lingers()
+        });
+        least.max(greatest)
+    }
+
     fn present_bounds(&self, painter: &Painter<'_>) -> Sphere {
         let instance = self.instance();
         let told = instance.values().bounds(painter);
@@ -333,7 +365,7 @@ impl Timeline {
             return painter.with_facing(facing, |painter| self.draw_effect(painter, draw));
         };
         let (facing, focus) = (facing.unwrap_or(view.facing()), view.focus);
-        view.draw_in(painter, self.space, facing, draw.opacity, |painter| {
+        view.draw_in(painter, self.space, self.has_path, facing, draw.opacity, |painter| {
             if let Some(index) = self.free_focus {
                 self.values.instance.store(index, &focus.as_dvec2().to_array());
             }
@@ -387,7 +419,7 @@ impl Timeline {
 
     #[inline]
     fn draw_effect(&self, painter: &mut Painter<'_>, draw: &LayerDraw<'_>) -> Result<()> {
-        let period = (draw.head.ending == Ending::Loop).then_some(draw.head.duration);
+        let period = draw.head.looped().filter(|it| it[0] == 0.0).map(|it| it[1]);
         let rect_at = self.rect_track.and_then(|track| self.keyframes(track)).map(|keyframes| {
             move |time: f64| {
                 let time = period.map_or(time, |period| time.rem_euclid(period));
@@ -397,7 +429,10 @@ impl Timeline {
             }
         });
         let rect_at = rect_at.as_ref().map(|rect_at| rect_at as &dyn Fn(f64) -> Rect);
-        let past = Past { brushes: &draw.layer.brushes, period, rect_at };
+        let history = LayerHistory::new(self, draw, painter);
+        let seed = mix_seed(painter.view.seed.unwrap_or(0), draw.number as u32);
+        let past =
+            Past { brushes: &draw.layer.brushes, period, rect_at, seed, history: Some(&history) };
         let effect = self.values.instance.values();
         painter.with_soft(self.values.stance.soft_distance(), |painter| {
             effect.draw_with_past(painter, &past)

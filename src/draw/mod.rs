@@ -63,7 +63,7 @@ pub(crate) use inputs::{InputImage, Slots};
 pub(crate) use instance::Instance;
 pub(crate) use list::{DrawList, DrawRecord, Geometry, Step};
 pub(crate) use names::{Name, Names, Owner};
-pub(crate) use nested::{Nest, NestedView, Showing};
+pub(crate) use nested::{Nest, NestedView, Showing, mix_seed};
 pub use painter::{Effect, Painter};
 pub use raster::Cull;
 pub(crate) use raster::{Fading, Marking, Raster};

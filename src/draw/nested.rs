@@ -1,9 +1,9 @@
 //! A view within the view, with a clock and an origin of its own, as a playing clip has.
 
-use glam::Mat4;
+use glam::{Mat3A, Mat4, Vec3};
 
 use super::{Facing, Painter, ResolvedView};
-use crate::{geometry::Area, resources::Surface, transform::ViewTransform};
+use crate::{camera, geometry::Area, resources::Surface, transform::ViewTransform};
 
 /// What a nested view has in place of the outer one's.
 pub(crate) struct Nest {
@@ -51,6 +51,11 @@ impl NestedView {
     }
 
     #[inline(always)]
+    pub fn set_seed(&mut self, seed: u32) {
+        self.0.seed = Some(seed);
+    }
+
+    #[inline(always)]
     pub fn set_transform(&mut self, transform: ViewTransform) {
         self.0.transform = Some(transform).filter(|it| *it != ViewTransform::IDENTITY);
     }
@@ -67,6 +72,25 @@ impl Painter<'_> {
     /// [transform's](Self::transform), it does not change with distance or zoom.
     pub fn clip_scale(&self) -> f32 {
         self.view.clip_scale
+    }
+
+    /// In a clip that stands in the world: a pixel of its flat shapes to the right, down and away,
+    /// in its own 3D world, and the facing that makes them so.
+    pub(crate) fn flat_axes(&self) -> Option<(Mat3A, Facing)> {
+        let ResolvedView { camera, facing, roll, clip_pixels_per_unit, .. } = *self.view;
+        let eye = camera::eye(&camera?, self.view.target.reversed_z);
+        let [right, top] = facing.axes(&camera?, eye, Vec3::ZERO);
+        let axes = Mat3A::from_cols(right.into(), (-top).into(), top.cross(right).into());
+        let roll = if facing.is_tilted() { 0.0 } else { roll.to_angle() };
+        Some((axes * Mat3A::from_rotation_z(roll) / clip_pixels_per_unit?, facing))
+    }
+
+    /// Runs `body` in this view with another clock.
+    #[cold]
+    pub(crate) fn at_time<T>(&mut self, time: f64, body: impl FnOnce(&mut Painter<'_>) -> T) -> T {
+        let mut view = NestedView(ResolvedView { time, is_nested: true, ..*self.view });
+        let ResolvedView { is_in_world, facing, .. } = *self.view;
+        self.nested(&mut view, Showing { is_in_world, facing, opacity: 1.0 }, body)
     }
 
     #[inline(always)]
@@ -94,4 +118,15 @@ impl Painter<'_> {
         };
         self.list.add_block(&block)
     }
+}
+
+/// A seed of its own for each `number`. The steps are those that end MurmurHash3.
+#[inline]
+pub(crate) fn mix_seed(seed: u32, number: u32) -> u32 {
+    let scramble = |bits: u32| {
+        let bits = (bits ^ (bits >> 16)).wrapping_mul(0x85eb_ca6b);
+        let bits = (bits ^ (bits >> 13)).wrapping_mul(0xc2b2_ae35);
+        bits ^ (bits >> 16)
+    };
+    scramble(scramble(seed).wrapping_add(number).wrapping_add(0x9e37_79b9))
 }

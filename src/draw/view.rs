@@ -3,7 +3,7 @@
 use ashfx_shader::bindings::ViewBlock;
 use glam::{IVec2, Mat4, UVec2, Vec2, Vec4};
 
-use super::{Facing, HostStates};
+use super::{Facing, HostStates, mix_seed};
 use crate::{
     camera::eye_and_way,
     easing::wrapped,
@@ -30,6 +30,8 @@ pub(crate) struct ResolvedView {
     pub clip_pixels_per_unit: Option<f32>,
     pub depth_states: Option<HostStates>,
     pub time: f64,
+    /// That of the playback which is being drawn.
+    pub seed: Option<u32>,
     /// 1 unless the target is float or HDR10.
     pub white_level: f32,
     /// The same on the source.
@@ -118,7 +120,9 @@ impl ResolvedView {
             white_level: self.white_level,
             inverse_white_level: self.white_level.recip(),
             source_white_level: self.source_white_level,
-            padding: 0.0,
+            seed: self
+                .seed
+                .map_or(0.0, |seed| (mix_seed(seed, u32::MAX) >> 8) as f32 / (1 << 24) as f32),
             world_x_axis: transform.x_axis(),
             inverse_world_x_axis: transform.inverse_x_axis(),
             world_origin: transform.to_pixel(Vec2::ZERO),

@@ -49,6 +49,14 @@ pub trait Definition: Effect + Fields + Copy + Debug + Send + Sync + 'static {
         None
     }
 
+    /// For how many seconds it still shows after its layer has ended or its playback was stopped, as
+    /// particles do. Its playback stays, and keeps its path, for that long. Default: 0.
+    ///
+    /// As for [`bounds`](Self::bounds), a clip asks only with the ends of each number's range.
+    fn lingers(&self) -> f64 {
+        0.0
+    }
+
     /// Takes the mesh to draw on, if it [accepts one](Needs::accepts_mesh).
     fn set_mesh(&mut self, _mesh: MeshId, _model: Mat4) -> Result<()> {
         Err(takes_no("mesh"))
@@ -84,6 +92,9 @@ pub struct Needs {
     pub brushes: bool,
     /// It is opaque and writes depth, so a player draws it before the rest of the world.
     pub drawn_first: bool,
+    /// It places itself with [`Past::place_at`], and so can stay behind when its playback moves. It is
+    /// flat unless it needs a camera.
+    pub path: bool,
 }
 
 impl Needs {
@@ -110,6 +121,11 @@ impl Needs {
     /// Sets whether a player draws it before the rest of the world.
     pub fn drawn_first(self, drawn_first: bool) -> Self {
         Self { drawn_first, ..self }
+    }
+
+    /// Sets whether it places itself along its path.
+    pub fn path(self, path: bool) -> Self {
+        Self { path, ..self }
     }
 }
 

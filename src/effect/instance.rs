@@ -35,6 +35,10 @@ pub(crate) trait Values: Effect + Any + Debug + Send + Sync {
         None
     }
 
+    fn lingers(&self) -> f64 {
+        0.0
+    }
+
     fn set_mesh(&mut self, _mesh: MeshId, _model: Mat4) -> Result<()> {
         Err(takes_no("mesh"))
     }
@@ -76,6 +80,10 @@ impl<E: Definition> Values for E {
 
     fn bounds(&self, painter: &Painter<'_>) -> Option<Sphere> {
         Definition::bounds(self, painter)
+    }
+
+    fn lingers(&self) -> f64 {
+        Definition::lingers(self)
     }
 
     fn set_mesh(&mut self, mesh: MeshId, model: Mat4) -> Result<()> {

@@ -29,7 +29,7 @@ pub use self::{
     definition::{Definition, Loader, Needs},
     instance::EffectInstance,
     parameter::{Parameter, ParameterKind, Parameters},
-    past::{BrushPath, BrushPoint, Past},
+    past::{BrushPath, BrushPoint, Past, PastKeys},
     roles::ParameterRole,
     stock::StockTexture,
 };
@@ -38,7 +38,7 @@ pub(crate) use self::{
     definition::{Loaded, Registry},
     instance::OWN_PREFIX,
     parameter::unknown_parameter,
-    past::{check_brush, check_position},
+    past::{History, check_brush, check_position},
     roles::Placement,
     shader_effect::{CompiledShader, ShaderEffect},
     shader_program::ShaderProgram,

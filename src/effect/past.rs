@@ -1,6 +1,6 @@
-//! What a scene or a clip knows of the time between two frames, for an effect that paints a canvas.
+//! What a scene or a clip knows of the time before a frame, for effects that leave something behind.
 
-use glam::Vec2;
+use glam::{Affine3A, Mat3A, Vec2, Vec4};
 
 use crate::{
     error::{Error, Result, check_range, check_time},
@@ -70,7 +70,9 @@ pub(crate) fn check_position(name: &str, position: Vec2) -> Result<()> {
     check_range(name, position.y, -MAX_COORDINATE, MAX_COORDINATE)
 }
 
-/// What [`Definition::draw_with_past`](crate::Definition::draw_with_past) is told.
+/// What [`Definition::draw_with_past`](crate::Definition::draw_with_past) is told. Its times are on the
+/// [painter's clock](crate::Painter::time), which runs on through a clip's loops. The default is that
+/// of an effect which the host draws itself: it has stood still, and has run since time 0.
 #[derive(Clone, Copy, Default)]
 #[non_exhaustive]
 pub struct Past<'a> {
@@ -80,6 +82,93 @@ pub struct Past<'a> {
     pub period: Option<f64>,
     /// Its [rectangle](crate::ParameterRole::Rect) at any time, where that has keyframes.
     pub rect_at: Option<&'a dyn Fn(f64) -> Rect>,
+    /// Its playback's seed, mixed with its layer's number.
+    pub seed: u32,
+    pub(crate) history: Option<&'a dyn History>,
+}
+
+/// What a clip knows of one layer. A track is a parameter that has keyframes.
+pub(crate) trait History {
+    fn place_at(&self, time: f64) -> Affine3A;
+    fn has_moved(&self) -> bool;
+    fn host_axes(&self) -> Mat3A;
+    fn track_of(&self, name: &str) -> Option<usize>;
+    fn value_at(&self, track: usize, time: f64) -> Vec4;
+    /// The latest that began by `time`.
+    fn span_before(&self, toggle: Option<usize>, time: f64) -> Option<[f64; 2]>;
+}
+
+impl<'a> Past<'a> {
+    /// For an effect that [needs its path](crate::Needs::path): from the space that its own place was
+    /// given in at `time`, under its parents and its clip, to the space that it is drawn in now.
+    ///
+    /// A flat effect's pixels stay pixels, unless it [is in the world](crate::Painter::is_in_world).
+    /// They then become points of the 3D world, with its facing. A teleport is a step in time.
+    pub fn place_at(&self, time: f64) -> Affine3A {
+        self.history.map_or(Affine3A::IDENTITY, |history| history.place_at(time))
+    }
+
+    /// If not, [`place_at`](Self::place_at) is the same at all times.
+    pub fn has_moved(&self) -> bool {
+        self.history.is_some_and(History::has_moved)
+    }
+
+    /// As the axes of [`place_at`](Self::place_at) are now, but not turned with its clip or its
+    /// parents. Gravity goes by these.
+    pub fn host_axes(&self) -> Mat3A {
+        self.history.map_or(Mat3A::IDENTITY, History::host_axes)
+    }
+
+    /// The keyframes of one of its parameters, if that has any.
+    pub fn keys(&self, parameter: &str) -> Option<PastKeys<'a>> {
+        let history = self.history?;
+        Some(PastKeys { history, track: history.track_of(parameter)? })
+    }
+
+    /// The spans of time until `now` in which it ran, with the latest first: within its `during`, before
+    /// its playback was stopped, and while the keyframes of the parameter `toggle` were on.
+    ///
+    /// A layer that fills a loop has a span for each lap, which begins just where the one before ends.
+    pub fn spans(
+        &self,
+        toggle: Option<&str>,
+        now: f64,
+    ) -> impl Iterator<Item = [f64; 2]> + use<'a> {
+        /// Spans that begin closer together than this are taken as one.
+        const APART: f64 = 1e-6;
+        let history = self.history;
+        let toggle = history.zip(toggle).and_then(|(history, name)| history.track_of(name));
+        let mut before = now;
+        std::iter::from_fn(move || {
+            let [start, end] = match history {
+                Some(history) => history.span_before(toggle, before)?,
+                None => (before >= 0.0).then_some([0.0, now])?,
+            };
+            // On a clock that has run for years, a microsecond is lost in rounding.
+            before = (start.min(before) - APART).next_down();
+            Some([start.min(now), end.min(now)])
+        })
+    }
+}
+
+/// A parameter's keyframes, from [`Past::keys`].
+#[derive(Clone, Copy)]
+pub struct PastKeys<'a> {
+    history: &'a dyn History,
+    track: usize,
+}
+
+impl PastKeys<'_> {
+    /// The first four numbers of its value at `time`, in the units of files. Those that it lacks are 0.
+    pub fn at(&self, time: f64) -> Vec4 {
+        self.history.value_at(self.track, time)
+    }
+}
+
+impl std::fmt::Debug for PastKeys<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("PastKeys").finish_non_exhaustive()
+    }
 }
 
 impl std::fmt::Debug for Past<'_> {

@@ -169,6 +169,7 @@ impl View {
             steepness: self.camera.map_or(0.0, |camera| camera.steepness()),
             roll: self.camera.map_or(Vec2::X, |camera| camera.roll()),
             clip_scale: 1.0,
+            seed: None,
             opacity: 1.0,
             soft: None,
             sub_texels: resources.sub_texels,

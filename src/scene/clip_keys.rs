@@ -8,8 +8,17 @@ use crate::{
     effect::{Accepts, Parameter, ParameterKind},
 };
 
-pub(super) const OF_CLIP: [&str; 8] =
-    ["name", "duration", "loop", "hold", "on_top", "pixels_per_unit", "range", "params"];
+pub(super) const OF_CLIP: [&str; 9] = [
+    "name",
+    "duration",
+    "loop",
+    "finish_loop",
+    "hold",
+    "on_top",
+    "pixels_per_unit",
+    "range",
+    "params",
+];
 pub(super) const OF_LAYER: [&str; 3] = ["during", "flashes", "shakes"];
 
 /// The name of a clip that has no `name`. It does not depend on the folder.
@@ -22,7 +31,15 @@ pub(super) fn read_head(root: Node<'_>) -> Result<Head> {
     let node = root.require("duration")?;
     let mut head = Head::new(node.number("a number of seconds")?);
     node.blame(Head::check_duration(head.duration))?;
-    head.ending = match (toggle("loop")?, toggle("hold")?) {
+    let mut loops = None;
+    if let Some(node) = root.get("loop") {
+        if node.toggle().is_err() {
+            head.loop_span = Some(node.numbers("true or false, or [start, end]")?);
+            node.blame(head.check_loop())?;
+        }
+        loops = Some(node.toggle().unwrap_or(true));
+    }
+    head.ending = match (loops, toggle("hold")?) {
         (Some(true), Some(true)) => {
             return Err(root.require("hold")?.error("give `loop` or `hold`, not both"));
         }
@@ -30,6 +47,10 @@ pub(super) fn read_head(root: Node<'_>) -> Result<Head> {
         (_, Some(true)) => Ending::Hold,
         _ => Ending::Stop,
     };
+    if let Some(node) = root.get("finish_loop") {
+        head.finishes_loop = node.toggle()?;
+        node.blame(head.check_loop())?;
+    }
     if let Some(node) = root.get("pixels_per_unit") {
         head.pixels_per_unit = node.number("a number")?;
         node.blame(Head::check_pixels_per_unit(head.pixels_per_unit))?;

@@ -4,10 +4,11 @@ use std::hash::{BuildHasher, RandomState};
 
 use glam::{Vec2, Vec3};
 
+use super::clip_motion::ClipMotion;
 use crate::{
     clip::{
         Arguments, Clip, FACING, GentleModes, ParameterValues, Place, PlacedView, Playback, Stage,
-        Turn, Viewpoint, facing_of, turn_by,
+        Turn, Viewpoint, default_seed, facing_of, turn_by,
     },
     draw::{Effect, Painter},
     effect::{
@@ -17,14 +18,16 @@ use crate::{
     },
     error::Result,
     handle::TextureId,
-    limits::{MAX_SCALE, MAX_TIME},
+    limits::{MAX_SCALE, MAX_SPEED, MAX_TIME},
 };
 
 parameters! {
     /// Where and when a clip plays.
-    struct Firing {
+    pub(super) struct Firing {
         /// When it is fired, on the scene's clock.
         start: f64 = 0.0, Accepts::number(-MAX_TIME as f32, MAX_TIME as f32).slider(0.0, 10.0);
+        /// How fast it plays. At 0 it stands still.
+        speed: f64 = 1.0, Accepts::number(0.0, MAX_SPEED).slider(0.0, 4.0);
         /// Multiplies all its sizes.
         scale: f32 = 1.0, Accepts::number(0.0, MAX_SCALE).slider(0.0, 4.0);
         /// The clockwise turn about its origin.
@@ -41,6 +44,19 @@ parameters! {
         position: Vec3, Accepts::POSITION_3D;
         /// The facing of its flat layers that have none. As a number: 0 camera, 1 upright, 2 plane.
         facing: u32, FACING;
+        /// What its random numbers follow from. If unset, each clip of the scene has another.
+        seed: u32, Accepts::within(ParameterKind::Whole, 0.0, u32::MAX as f32).slider(0.0, 100.0);
+        /// When it is stopped, on the scene's clock. It then plays its outro, and its particles die out.
+        stop: f64, Accepts::number(-MAX_TIME as f32, MAX_TIME as f32).slider(0.0, 10.0);
+    }
+}
+
+impl Firing {
+    pub(super) fn place(&self) -> Place {
+        let Self { scale, rotation, angles, axis, center, position, facing, .. } = *self;
+        let place = position.map(Place::in_world).or(center.map(Place::at)).unwrap_or_default();
+        let place = place.scale(scale).rotation(rotation).orientation(turn_by(angles));
+        place.facing(facing_of(facing, axis).unwrap_or_default())
     }
 }
 
@@ -49,7 +65,7 @@ parameters! {
 pub(super) struct ClipLayer {
     clip: Clip,
     values: ParameterValues,
-    firing: Firing,
+    pub firing: Firing,
     pub playback_id: u64,
 }
 
@@ -86,12 +102,19 @@ impl ClipLayer {
         self.clip.rehearse(painter, &self.values)
     }
 
-    pub fn playback(&self) -> Playback {
-        let Firing { start, scale, rotation, angles, axis, center, position, facing } = self.firing;
-        let place = position.map(Place::in_world).or(center.map(Place::at)).unwrap_or_default();
-        let place = place.scale(scale).rotation(rotation).orientation(turn_by(angles));
-        let place = place.facing(facing_of(facing, axis).unwrap_or_default());
-        Playback::new(start, place, Arguments::Parameters(self.values))
+    /// `number` is its place in its scene.
+    pub fn playback(&self, motion: &ClipMotion<'_>, number: usize) -> Playback {
+        let Firing { start, seed, stop, .. } = self.firing;
+        let mut playback =
+            Playback::new(start, self.firing.place(), Arguments::Parameters(self.values));
+        playback.seed = seed.unwrap_or(default_seed(number as u32));
+        if let Some(stop) = stop.filter(|&stop| stop <= motion.now) {
+            playback.stop = (motion.clock_at(stop) - start).max(0.0);
+        }
+        if self.clip.has_path() {
+            playback.wake = motion.wake(self.clip.lingers());
+        }
+        playback
     }
 
     /// A parameter's index in `Firing`, unless it is the clip's own.
@@ -138,13 +161,21 @@ impl Values for ClipLayer {
 /// By itself, as when a clip's file is shown.
 impl Effect for ClipLayer {
     fn draw(&self, painter: &mut Painter<'_>) -> Result<()> {
-        let (mut playback, viewpoint) = (self.playback(), Viewpoint::of(painter));
-        let Some(sight) = self.clip.sight(&mut playback, painter, viewpoint.as_ref()) else {
+        let motion = ClipMotion::new(self.firing, None, painter.time());
+        let (mut playback, viewpoint) = (self.playback(&motion, 0), Viewpoint::of(painter));
+        let clock = motion.clock_at(painter.time());
+        let Some(sight) = self.clip.sight(&mut playback, clock, painter, viewpoint.as_ref()) else {
             return Ok(());
         };
         let view = &mut PlacedView::new(painter);
         Stage::ALL.into_iter().try_for_each(|stage| {
-            let turn = Turn { id: self.playback_id, stage, sight, modes: GentleModes::default() };
+            let turn = Turn {
+                id: self.playback_id,
+                stage,
+                sight,
+                modes: GentleModes::default(),
+                path: None,
+            };
             self.clip.draw(painter, &playback, &turn, view)
         })
     }

@@ -2,7 +2,10 @@
 
 use std::ops::Range;
 
-use super::clip_layer::ClipLayer;
+use super::{
+    clip_layer::{ClipLayer, Firing},
+    clip_motion::ClipMotion,
+};
 use crate::{
     clip::{Clip, GentleModes, Layer, Lineup, PlacedView, Playback, Turn, Viewpoint},
     draw::{Owner, Painter},
@@ -15,7 +18,10 @@ struct Fired {
     /// Its layer's place in the scene.
     number: usize,
     clip: Clip,
+    firing: Firing,
     playback: Playback,
+    /// The playback's own.
+    clock: f64,
     id: u64,
     owner: Owner,
     has_drawn: bool,
@@ -49,13 +55,24 @@ impl ClipRun {
         time: f64,
     ) -> Result<u32, LayerError> {
         let Self { fired, lineup } = self;
+        let now = painter.time();
         fired.clear();
         for number in numbers.filter(|&number| layers[number].is_enabled()) {
             let owner = painter.list.names.begin_call(layers[number].name());
             let take = |layer: &ClipLayer| {
-                let (clip, playback, id) =
-                    (layer.clip().clone(), layer.playback(), layer.playback_id);
-                fired.push(Fired { number, clip, playback, id, owner, has_drawn: false });
+                let (clip, firing, id) = (layer.clip().clone(), layer.firing, layer.playback_id);
+                let motion = ClipMotion::new(firing, Some(&layers[number]), now);
+                let (playback, clock) = (layer.playback(&motion, number), motion.clock_at(now));
+                fired.push(Fired {
+                    number,
+                    clip,
+                    firing,
+                    playback,
+                    clock,
+                    id,
+                    owner,
+                    has_drawn: false,
+                });
             };
             scene
                 .with_layer_at(number, time, take)
@@ -65,12 +82,17 @@ impl ClipRun {
         let viewpoint = Viewpoint::of(painter);
         lineup.make_room(fired.len());
         lineup.fill(fired.iter_mut().enumerate().filter_map(|(index, it)| {
-            Some((index, it.clip.sight(&mut it.playback, painter, viewpoint.as_ref())?))
+            Some((index, it.clip.sight(&mut it.playback, it.clock, painter, viewpoint.as_ref())?))
         }));
         let view = &mut PlacedView::new(painter);
         for (cue, stage) in lineup.turns() {
-            let Fired { number, clip, playback, id, owner, has_drawn } = &mut fired[cue.key];
-            let turn = Turn { id: *id, stage, sight: cue.sight, modes: GentleModes::default() };
+            let Fired { number, clip, firing, playback, id, owner, has_drawn, .. } =
+                &mut fired[cue.key];
+            let motion =
+                playback.wake.map(|_| ClipMotion::new(*firing, Some(&layers[*number]), now));
+            let path = motion.as_ref().and_then(ClipMotion::path);
+            let turn =
+                Turn { id: *id, stage, sight: cue.sight, modes: GentleModes::default(), path };
             let (footprints, shaker) = (painter.list.footprints.len(), painter.list.shakes.owner);
             let drawn =
                 painter.on_behalf_of(*owner, |painter| clip.draw(painter, playback, &turn, view));

@@ -17,6 +17,7 @@ mod brushes;
 mod cameras;
 mod clip_keys;
 mod clip_layer;
+mod clip_motion;
 mod clip_run;
 mod document;
 mod error;

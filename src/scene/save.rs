@@ -129,8 +129,14 @@ impl Writer<'_> {
         self.line("duration", head.duration);
         match head.ending {
             Ending::Stop => {}
-            Ending::Loop => self.line("loop", true),
+            Ending::Loop => match head.loop_span {
+                Some(span) => self.line("loop", span.to_vec()),
+                None => self.line("loop", true),
+            },
             Ending::Hold => self.line("hold", true),
+        }
+        if head.finishes_loop {
+            self.line("finish_loop", true);
         }
         if let Some(is_on_top) = head.is_on_top {
             self.line("on_top", is_on_top);

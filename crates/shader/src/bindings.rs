@@ -277,8 +277,8 @@ pub struct ViewBlock {
     pub inverse_white_level: f32,
     /// The value of white in the image that the picture is brought from.
     pub source_white_level: f32,
-    /// Zero.
-    pub padding: f32,
+    /// From 0 to 1. It follows from the playback's seed, and is 0 outside a clip.
+    pub seed: f32,
     /// One unit along x of the 2D world, in pixels.
     pub world_x_axis: Vec2,
     /// One pixel along x, in the 2D world.
@@ -310,10 +310,11 @@ impl ViewBlock {
     /// The offsets of the members that hold the 2D camera.
     pub const TRANSFORM: RangeInclusive<usize> =
         offset_of!(Self, world_x_axis)..=offset_of!(Self, rotation);
-    /// The offsets of all that a nested view changes: the clock and both cameras.
-    pub const OF_NEST: [RangeInclusive<usize>; 5] = [
+    /// The offsets of all that a nested view changes: the clock, the seed and both cameras.
+    pub const OF_NEST: [RangeInclusive<usize>; 6] = [
         offset_of!(Self, view_projection)..=offset_of!(Self, view_projection),
         offset_of!(Self, time)..=offset_of!(Self, time),
+        offset_of!(Self, seed)..=offset_of!(Self, seed),
         Self::TRANSFORM,
         Self::FROM_EYE,
         offset_of!(Self, eye)..=offset_of!(Self, eye),

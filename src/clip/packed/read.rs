@@ -87,6 +87,8 @@ impl<'a> Unpacker<'a> {
         script.head = self.read()?;
         if self.reader.version >= 2 {
             script.head.range = self.read::<Option<Unbounded>>()?.map(|range| range.0);
+            script.head.loop_span = self.read()?;
+            script.head.finishes_loop = self.read()?;
             script.name = self.read()?;
         }
         script.inputs = self.read()?;

@@ -26,6 +26,8 @@ pub(crate) fn pack(script: &Script) -> Result<PackedScript<'_>> {
     let mut packed = PackedScript { writer: Writer::default(), shaders: Vec::new() };
     script.head.write(&mut packed.writer);
     script.head.range.map(Unbounded).write(&mut packed.writer);
+    script.head.loop_span.write(&mut packed.writer);
+    script.head.finishes_loop.write(&mut packed.writer);
     script.name.write(&mut packed.writer);
     script.inputs_in_use().cloned().collect::<Vec<_>>().write(&mut packed.writer);
     packed.writer.count(script.layers.len());

@@ -1,0 +1,188 @@
+//! What a layer's effect is told of its [past](crate::Past).
+
+use glam::{Affine3A, Mat3A, Quat, Vec3, Vec4};
+
+use super::{
+    keyframes::Keyframes,
+    path::{Path, Waypoint},
+    place::{Place, Space},
+    pose::Slot,
+    schedule::{INSTANT, Schedule},
+    timeline::{LayerDraw, Timeline},
+    track::Curve,
+};
+use crate::{
+    draw::{Facing, Painter},
+    effect::History,
+};
+
+/// What its playback adds to a layer's past.
+#[derive(Clone, Copy)]
+pub(super) struct Run<'a> {
+    /// The age at which it was stopped, or infinity.
+    pub stop: f64,
+    pub place: Option<&'a Place>,
+    /// `None` if it has not moved.
+    pub path: Option<&'a dyn Path>,
+    /// A warm-up must see the layer draw, so there it has just begun to run, whatever the time.
+    pub trial: Option<Trial>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Trial {
+    Still,
+    Moving,
+}
+
+impl Run<'_> {
+    /// That of a scene's own layers.
+    pub const UNPLACED: Self = Self { stop: f64::INFINITY, place: None, path: None, trial: None };
+}
+
+pub(super) struct LayerHistory<'a> {
+    timeline: &'a Timeline,
+    draw: &'a LayerDraw<'a>,
+    now: f64,
+    /// For a flat layer in the 3D world: a pixel to its right, down and away, and its facing.
+    flat_axes: Option<(Mat3A, Facing)>,
+    /// From its parent's space to its clip's, at a time of the keyframes.
+    pub parents: Option<&'a dyn Fn(f64) -> Affine3A>,
+}
+
+impl<'a> LayerHistory<'a> {
+    #[inline]
+    pub fn new(timeline: &'a Timeline, draw: &'a LayerDraw<'a>, painter: &Painter<'_>) -> Self {
+        let is_in_world = timeline.has_path && painter.is_in_world();
+        let flat_axes = if is_in_world { painter.flat_axes() } else { None };
+        Self { timeline, draw, now: painter.time(), flat_axes, parents: None }
+    }
+
+    fn schedule(&self) -> Schedule<'a> {
+        Schedule { head: self.draw.head, stop: self.draw.run.stop }
+    }
+
+    /// From the clip's space when it was at `then` to the space that the layer is drawn in.
+    fn clip_at(&self, place: &Place, now: &Waypoint, then: &Waypoint) -> Affine3A {
+        let (way, scale) = ((then.position - now.position) / now.scale, then.scale / now.scale);
+        let from_host = now.orientation.inverse();
+        let turn = match then.orientation == now.orientation {
+            true => Quat::IDENTITY,
+            false => from_host * then.orientation,
+        };
+        let (matrix3, way) = match (self.flat_axes, self.timeline.space) {
+            (Some((axes, facing)), _) => {
+                let is_in_plane = matches!(facing, Facing::Plane(_));
+                let axes = if is_in_plane { Mat3A::from_quat(turn) * axes } else { axes };
+                (axes * Mat3A::from_rotation_z(then.rotation) * scale, from_host * way)
+            }
+            (None, Space::World) if place.position().is_some() => {
+                (Mat3A::from_quat(turn) * scale, from_host * way)
+            }
+            (None, Space::World) => (Mat3A::from_quat(turn), Vec3::ZERO),
+            (None, _) => {
+                let scale = Mat3A::from_diagonal(Vec3::new(scale, scale, 1.0));
+                (
+                    Mat3A::from_rotation_z(then.rotation - now.rotation) * scale,
+                    way.rotate_z(-now.rotation),
+                )
+            }
+        };
+        Affine3A { matrix3, translation: way.into() }
+    }
+}
+
+impl History for LayerHistory<'_> {
+    fn place_at(&self, time: f64) -> Affine3A {
+        let run = self.draw.run;
+        let mut placed = match run.place.filter(|_| self.timeline.has_path) {
+            Some(place) => {
+                let now = place.waypoint();
+                let then = run.path.filter(|_| time < self.now).map_or(now, |path| path.at(time));
+                self.clip_at(place, &now, &then)
+            }
+            None => Affine3A::IDENTITY,
+        };
+        if run.trial == Some(Trial::Moving) {
+            placed.translation.x += (time - self.now) as f32;
+        }
+        self.parents.map_or(placed, |parents| placed * parents(self.schedule().held_time_at(time)))
+    }
+
+    fn has_moved(&self) -> bool {
+        let run = self.draw.run;
+        run.path.is_some() || self.parents.is_some() || run.trial == Some(Trial::Moving)
+    }
+
+    fn host_axes(&self) -> Mat3A {
+        let Some(now) = self.draw.run.place.map(Place::waypoint) else { return Mat3A::IDENTITY };
+        match (self.flat_axes, self.timeline.space) {
+            (Some((axes, _)), _) => axes,
+            (None, Space::World) => Mat3A::from_quat(now.orientation.inverse()),
+            (None, _) => Mat3A::from_rotation_z(-now.rotation),
+        }
+    }
+
+    fn track_of(&self, name: &str) -> Option<usize> {
+        let described = self.timeline.instance().described();
+        self.timeline.tracks().iter().position(|track| {
+            matches!(track.curve, Curve::Keyframes { .. })
+                && matches!(track.slot, Slot::Instance(index) if described[index].name == name)
+        })
+    }
+
+    fn value_at(&self, track: usize, time: f64) -> Vec4 {
+        let track = &self.timeline.tracks()[track];
+        let mut value = Vec4::ZERO;
+        let Curve::Keyframes { keyframes, factor } = &track.curve else { return value };
+        let given = &self.draw.moment.arguments.parameters().numbers;
+        let numbers = keyframes.at(self.schedule().held_time_at(time), track.accepts.kind);
+        for (index, number) in numbers.take(4).enumerate() {
+            let factor = factor.as_ref().map_or(1.0, |it| given[it.start + index % it.len()]);
+            value[index] = track.accepts.nearest(index, number * f64::from(factor)) as f32;
+        }
+        value
+    }
+
+    fn span_before(&self, toggle: Option<usize>, time: f64) -> Option<[f64; 2]> {
+        if self.draw.run.trial.is_some() {
+            let [long_ago, just_now] = [10.0, 1e-3].map(|seconds| self.now - seconds);
+            return [[just_now, self.now], [long_ago, just_now]]
+                .into_iter()
+                .find(|it| it[0] <= time);
+        }
+        let toggle = toggle.and_then(|track| match &self.timeline.tracks()[track].curve {
+            Curve::Keyframes { keyframes, .. } => Some(keyframes),
+            _ => None,
+        });
+        let [start, end] = self.timeline.during;
+        self.schedule().span_before(time, &|time| {
+            let always = Some([f64::NEG_INFINITY, f64::INFINITY]);
+            let [on, off] =
+                toggle.map_or(always, |keys| on_before(keys, time.min(end - INSTANT)))?;
+            (start <= time && start < off.min(end)).then_some([on.max(start), off.min(end)])
+        })
+    }
+}
+
+/// The latest span that began by `time` in which a toggle is on.
+fn on_before(keyframes: &Keyframes, time: f64) -> Option<[f64; 2]> {
+    let keys = &keyframes.keys[..];
+    let is_on = |(_, value): &(f64, Vec<f64>)| value[0] != 0.0;
+    let once = |time: f64| {
+        let reached = keys.partition_point(|(at, _)| *at <= time).max(1);
+        let last_on = keys[..reached].iter().rposition(is_on)?;
+        let last_off = keys[..last_on].iter().rposition(|key| !is_on(key));
+        let next_off = keys[last_on..].iter().find(|key| !is_on(key));
+        let on = last_off.map_or(f64::NEG_INFINITY, |index| keys[index + 1].0);
+        Some([on, next_off.map_or(f64::INFINITY, |(at, _)| *at)])
+    };
+    let (first, last) = (keys[0].0, keys[keys.len() - 1].0);
+    if !keyframes.loops || last <= first || keys.iter().all(is_on) {
+        return once(time);
+    }
+    let lap_start = ((time - first) / (last - first)).floor() * (last - first);
+    let in_lap = |shift: f64, time: f64| {
+        Some(once(time.min(last - INSTANT))?.map(|edge| edge.clamp(first, last) + shift))
+    };
+    in_lap(lap_start, time - lap_start).or_else(|| in_lap(lap_start - (last - first), last))
+}
