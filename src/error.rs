@@ -40,6 +40,15 @@ pub enum Error {
         /// What it must be.
         expected: String,
     },
+    /// The points of a curve or a gradient break a rule.
+    #[error("bad curve at point {point}: {reason}")]
+    #[non_exhaustive]
+    BadCurve {
+        /// Which point, counted from 1.
+        point: usize,
+        /// The rule.
+        reason: &'static str,
+    },
     /// An effect has no parameter of this name.
     #[error("unknown parameter `{parameter}`; choose from: {}", known.join(", "))]
     #[non_exhaustive]

@@ -36,7 +36,6 @@ macro_rules! spirv {
 
 // Each module uses only those in the groups above its own.
 mod color;
-mod easing;
 mod geometry;
 pub mod limits;
 
@@ -45,6 +44,8 @@ mod error;
 mod sphere;
 mod transform;
 
+mod curve;
+mod easing;
 mod handle;
 
 mod resources;
@@ -75,17 +76,19 @@ pub use camera::Camera;
 pub use clip::{
     Clip, Ending, Keyframes, Layer, Part, Place, PlaybackFailure, Player, Script, Sighting, Tween,
 };
+pub use curve::{Curve, Gradient};
 pub use draw::{
     Art, Billboard, Cull, Draw, Effect, Faced, Facing, Generated, ImageState, Painter, Reads, Shape,
 };
-pub use easing::Easing;
+pub use easing::{Bezier, Easing};
 #[cfg(feature = "godot")]
 pub use effect::GodotVersion;
 #[doc(hidden)]
 pub use effect::fields as __fields;
 pub use effect::{
     Accepts, BrushPath, BrushPoint, Definition, EffectInstance, Loader, Needs, Parameter,
-    ParameterKind, ParameterRole, Parameters, Past, PastKeys, StockTexture,
+    ParameterKind, ParameterRole, Parameters, Past, PastKeys, StockTexture, Variation, Varied,
+    Varies,
 };
 pub use error::{Error, Result};
 pub use geometry::{Quad, Rect};

@@ -30,6 +30,10 @@ pub const MAX_COLOR_ATTACHMENTS: u32 = 8;
 pub const MAX_SIGMA: f32 = 1024.0;
 /// Brushes on one trail.
 pub const MAX_BRUSHES: u32 = 32;
+/// Points of a curve or a gradient.
+pub const MAX_CURVE_POINTS: u32 = 32;
+/// Different curves and gradients that one frame draws with.
+pub const MAX_CURVES: u32 = 4_096;
 /// Frames in flight.
 pub const MAX_FRAMES_IN_FLIGHT: u32 = 64;
 /// Variants of one shader.

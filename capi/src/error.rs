@@ -160,7 +160,7 @@ impl From<Error> for Failure {
             }
             Error::NotFinite { .. } => Code::NotFinite,
             Error::OutOfRange { .. } => Code::OutOfRange,
-            Error::InvalidValue { .. } => Code::InvalidValue,
+            Error::InvalidValue { .. } | Error::BadCurve { .. } => Code::InvalidValue,
             Error::InvalidHandle { .. } | Error::RendererDropped => Code::InvalidHandle,
             Error::MissingUsage { .. } => Code::MissingUsage,
             Error::UnsupportedFormat { .. } => Code::UnsupportedFormat,

@@ -3,7 +3,7 @@
 use std::{env, fs, path::Path};
 
 use crate::{
-    effect::{EffectInstance, Loader, Parameter, ParameterKind, Registry},
+    effect::{EffectInstance, Loader, Parameter, ParameterKind, Registry, Varies},
     error::{Result, as_typed},
     handle::{ShaderId, TextureId},
     limits::MAX_COORDINATE,
@@ -56,9 +56,18 @@ fn limits(parameter: &Parameter) -> String {
     }
 }
 
+fn takes(parameter: &Parameter) -> String {
+    let varies = match parameter.varies().curve_key() {
+        _ if parameter.varies() == Varies::No => return limits(parameter),
+        Some(key) => format!("`random`, `{key}`"),
+        None => "`random`".into(),
+    };
+    format!("{}; {varies}", limits(parameter)).trim_start_matches("; ").into()
+}
+
 fn table(effect: &EffectInstance) -> String {
     let row = |it: &Parameter| {
-        format!("| `{}` | {} | {} | {} |\n", it.name(), default(it), limits(it), it.about())
+        format!("| `{}` | {} | {} | {} |\n", it.name(), default(it), takes(it), it.about())
     };
     let rows: String = effect.described().iter().map(row).collect();
     format!("| Parameter | Default | Takes | Meaning |\n|---|---|---|---|\n{rows}")

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{given_effect::GivenEffect, layer::Setting, script::Input};
 use crate::{
-    effect::{Accepts, Parameter, ParameterKind, unknown_parameter},
+    effect::{Accepts, Parameter, ParameterKind, Varies, unknown_parameter},
     error::{Error, Result, check_count},
     handle::TextureId,
     limits::{MAX_CLIP_NUMBERS, MAX_CLIP_TEXTURES},
@@ -70,7 +70,9 @@ impl Inputs {
     /// `value` has been checked.
     pub fn store(&self, values: &mut ParameterValues, index: usize, value: &[f64]) {
         let numbers = &mut values.numbers[self.places[index].clone()];
-        numbers.iter_mut().zip(value).for_each(|(stored, &given)| *stored = given as f32);
+        // One number may stand for every axis.
+        let given = value.iter().cycle();
+        numbers.iter_mut().zip(given).for_each(|(stored, &given)| *stored = given as f32);
     }
 
     /// The parameter is a texture.
@@ -124,6 +126,8 @@ impl Inputs {
 
     fn add(&mut self, input: &Input, offered: Parameter) -> Result<usize> {
         let Parameter { mut accepts, default: usual, .. } = offered;
+        // A playback holds plain numbers.
+        accepts.varies = Varies::No;
         let is_texture = accepts.kind == ParameterKind::Texture;
         let earlier = self.parameters.iter().zip(&self.places);
         let alike = earlier.filter(|(it, _)| (it.kind() == ParameterKind::Texture) == is_texture);
@@ -143,7 +147,10 @@ impl Inputs {
                     Some(Setting::Value(value)) => Some(value.clone()),
                     _ => usual,
                 };
-                let value = given.ok_or_else(|| Error::invalid(&input.name, "given a default"))?;
+                let mut value =
+                    given.ok_or_else(|| Error::invalid(&input.name, "given a default"))?;
+                accepts.check(&input.name, &value)?;
+                accepts.widen(&mut value);
                 let stored = self.defaults.numbers[start..end].iter_mut();
                 stored.zip(&value).for_each(|(stored, &given)| *stored = given as f32);
                 Some(value)

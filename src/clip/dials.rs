@@ -31,9 +31,8 @@ impl Dial {
             }
             Curve::Ramp(_) | Curve::AsGiven => return None,
         };
-        let [least, greatest] = [f64::min, f64::max].map(|choose| -> Vec<f64> {
-            let numbers = |index: usize| keyframes.keys.iter().map(move |(_, key)| key[index]);
-            (0..track.accepts.numbers()).filter_map(|it| numbers(it).reduce(choose)).collect()
+        let [least, greatest] = [0, 1].map(|end| -> Vec<f64> {
+            (0..track.accepts.numbers()).map(|index| keyframes.range(index)[end]).collect()
         });
         let middle = least.iter().zip(&greatest).map(|(low, high)| low.midpoint(*high)).collect();
         let mut dial = match factor {

@@ -135,7 +135,7 @@ impl History for LayerHistory<'_> {
         let mut value = Vec4::ZERO;
         let Curve::Keyframes { keyframes, factor } = &track.curve else { return value };
         let given = &self.draw.moment.arguments.parameters().numbers;
-        let numbers = keyframes.at(self.schedule().held_time_at(time), track.accepts.kind);
+        let numbers = keyframes.at(self.schedule().held_time_at(time), &track.accepts);
         for (index, number) in numbers.take(4).enumerate() {
             let factor = factor.as_ref().map_or(1.0, |it| given[it.start + index % it.len()]);
             value[index] = track.accepts.nearest(index, number * f64::from(factor)) as f32;

@@ -3,17 +3,21 @@
 use super::rounding::{allowance, within_loop};
 use crate::{
     easing::Easing,
-    effect::{Parameter, ParameterKind},
+    effect::{Accepts, Parameter, ParameterKind},
     error::{Error, Result, check_time},
 };
 
 /// A packed clip numbers them in this order.
-pub(crate) const EASINGS: [(&str, Easing); 5] = [
+pub(crate) const EASINGS: [(&str, Easing); 9] = [
     ("linear", Easing::Linear),
     ("in", Easing::In),
     ("out", Easing::Out),
     ("in_out", Easing::InOut),
     ("step", Easing::Step),
+    ("back", Easing::Back),
+    ("back_in", Easing::BackIn),
+    ("elastic", Easing::Elastic),
+    ("bounce", Easing::Bounce),
 ];
 
 /// The values of a parameter over time. They are held before the first key and after the last.
@@ -25,6 +29,8 @@ pub struct Keyframes {
     pub keys: Vec<(f64, Vec<f64>)>,
     /// How the value moves from each key to the next.
     pub easing: Easing,
+    /// For each key, its own way to the next, in place of `easing`. The list may end early.
+    pub easings: Vec<Option<Easing>>,
     /// Whether they repeat, from the first key's time to the last's.
     pub loops: bool,
     /// The parameter of their clip that multiplies them.
@@ -38,12 +44,21 @@ impl Keyframes {
     /// Keyframes that are linear and do not repeat.
     pub fn new(keys: impl IntoIterator<Item = (f64, impl Into<Vec<f64>>)>) -> Self {
         let keys = keys.into_iter().map(|(time, value)| (time, value.into())).collect();
-        Self { keys, easing: Easing::Linear, loops: false, times: None }
+        Self { keys, easing: Easing::Linear, easings: Vec::new(), loops: false, times: None }
     }
 
     /// Sets how the value moves from each key to the next.
     pub fn easing(self, easing: Easing) -> Self {
         Self { easing, ..self }
+    }
+
+    /// Sets how it moves from one `key`, counted from 0, to the next.
+    pub fn easing_from(mut self, key: usize, easing: Easing) -> Self {
+        // One that is past the last key only has to make the list too long, which is refused.
+        let key = key.min(self.keys.len());
+        self.easings.resize(self.easings.len().max(key + 1), None);
+        self.easings[key] = Some(easing);
+        self
     }
 
     /// Sets whether they repeat.
@@ -65,20 +80,47 @@ impl Keyframes {
         if self.keys.is_empty() || !is_ordered {
             return Err(Error::invalid("keys", Self::FORM));
         }
+        if self.easings.len() > self.keys.len() {
+            return Err(Error::invalid("easings", "given only for keys that are there"));
+        }
         Ok(())
     }
 
-    /// The numbers of the value at `time`.
     #[inline(always)]
-    pub(crate) fn at(&self, time: f64, kind: ParameterKind) -> impl Iterator<Item = f64> {
+    fn easing_after(&self, key: usize) -> Easing {
+        self.easings.get(key).copied().flatten().unwrap_or(self.easing)
+    }
+
+    /// Bounds on the number at `index` of the value, over all time. They may be past its limits.
+    pub(crate) fn range(&self, index: usize) -> [f64; 2] {
+        let numbers = || self.keys.iter().map(|(_, key)| key[index]);
+        let overshoots =
+            numbers().zip(numbers().skip(1)).enumerate().flat_map(|(key, (from, to))| {
+                let [under, over] = self.easing_after(key).range();
+                [from + (to - from) * under, to + (to - from) * (over - 1.0)]
+            });
+        let widen = |[least, most]: [f64; 2], number: f64| [least.min(number), most.max(number)];
+        numbers().chain(overshoots).fold([f64::INFINITY, f64::NEG_INFINITY], widen)
+    }
+
+    /// The numbers of the value at `time`. An overshoot stops at the limits of `accepts`.
+    #[inline(always)]
+    pub(crate) fn at(&self, time: f64, accepts: &Accepts) -> impl Iterator<Item = f64> {
+        let kind = accepts.kind;
         let (time, next) = self.on_key_if_close(self.time_in_loop(time));
         let (start, from) = &self.keys[next.saturating_sub(1)];
         let (end, to) = &self.keys[next.min(self.keys.len() - 1)];
-        let easing = if kind == ParameterKind::Toggle { Easing::Step } else { self.easing };
+        let easing = match kind {
+            ParameterKind::Toggle => Easing::Step,
+            _ => self.easing_after(next.saturating_sub(1)),
+        };
         let share = if end > start { easing.apply((time - start) / (end - start)) } else { 0.0 };
-        from.iter().zip(to).map(move |(&from, &to)| {
+        from.iter().zip(to).enumerate().map(move |(index, (&from, &to))| {
             let (least, most) = if from < to { (from, to) } else { (to, from) };
             let between = from + (to - from) * share;
+            if !(0.0..=1.0).contains(&share) {
+                return accepts.nearest(index, between);
+            }
             // Keys are finite, so this needs none of the care that `clamp` and `min` take.
             let between = if between < least { least } else { between };
             let between = if between > most { most } else { between };

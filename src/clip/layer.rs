@@ -11,7 +11,7 @@ use super::{
 use crate::{
     draw::Facing,
     easing::Easing,
-    effect::{Accepts, BrushPath, EffectInstance, Parameter, Parameters},
+    effect::{Accepts, BrushPath, EffectInstance, Parameter, Parameters, Variation},
     error::{Error, Result, check_count},
     handle::{MeshId, TextureId},
     limits::MAX_BRUSHES,
@@ -28,6 +28,8 @@ pub struct Layer {
     pub(super) values: PosedInstance,
     /// By the name of the parameter, in the order that they were given.
     pub(crate) settings: Vec<(String, Setting)>,
+    /// The same for ranges and curves. A parameter with a range has no setting.
+    pub(crate) variations: Vec<(String, Variation)>,
     pub(crate) name: String,
     pub(crate) is_enabled: bool,
     /// The size of its canvas.
@@ -93,6 +95,7 @@ impl Layer {
         Self {
             values: PosedInstance { instance: effect.into(), mesh: None, stance: Stance::DEFAULT },
             settings: Vec::new(),
+            variations: Vec::new(),
             name: String::new(),
             is_enabled: true,
             resolution: None,
@@ -135,7 +138,7 @@ impl Layer {
         let (slot, parameter) = self.values.find(name).ok()?;
         // Through the effect, so that it has the precision that is drawn.
         let mut values = self.values.clone();
-        values.store(slot, &keyframes.at(time, parameter.kind()).collect::<Vec<_>>());
+        values.store(slot, &keyframes.at(time, &parameter.accepts).collect::<Vec<_>>());
         values.load(slot)
     }
 
@@ -258,7 +261,9 @@ impl Layer {
                 // Nothing lies between two choices, though a third may have a number between theirs.
                 if !parameter.accepts.choices.is_empty() {
                     keyframes.easing = Easing::Step;
+                    keyframes.easings.clear();
                 }
+                keyframes.keys.iter_mut().for_each(|(_, key)| parameter.accepts.widen(key));
                 self.values.store(slot, &keyframes.keys[0].1);
             }
             Setting::Texture(texture) => match slot {
@@ -266,6 +271,9 @@ impl Layer {
                 Slot::Pose(_) | Slot::Stance(_) => parameter.accepts.check_texture(name)?,
             },
             Setting::Input(_) | Setting::Ramp(_) => {}
+        }
+        if let Some((_, variation)) = self.variations.iter_mut().find(|(known, _)| known == name) {
+            variation.random = None;
         }
         match self.settings.iter_mut().find(|(known, _)| known == name) {
             Some((_, old)) => *old = setting,
@@ -302,6 +310,9 @@ impl Layer {
                 let _ = self.write(&name, setting);
             }
         }
+        for (name, variation) in std::mem::take(&mut self.variations) {
+            let _ = self.set_variation(&name, &variation);
+        }
     }
 }
 
@@ -321,5 +332,25 @@ impl Parameters for Layer {
 
     fn set_texture(&mut self, name: &str, texture: TextureId) -> Result<()> {
         self.write(name, Setting::Texture(texture))
+    }
+
+    fn variation(&self, name: &str) -> Option<Variation> {
+        let given = self.variations.iter().find(|(known, _)| known == name);
+        given.map(|(_, variation)| variation.clone()).or_else(|| self.instance().variation(name))
+    }
+
+    /// A random range takes the place of keyframes, or of the clip's parameter. Curves multiply them.
+    fn set_variation(&mut self, name: &str, variation: &Variation) -> Result<()> {
+        variation.check(name, &self.values.find(name)?.1.accepts)?;
+        let was_random = self.variation(name).is_some_and(|old| old.random.is_some());
+        self.values.instance.set_variation(name, variation)?;
+        self.variations.retain(|(known, _)| known != name);
+        self.variations.push((name.into(), variation.clone()));
+        if variation.random.is_some() {
+            self.settings.retain(|(known, _)| known != name);
+        } else if let Some(middle) = self.get(name).filter(|_| was_random) {
+            self.set(name, &middle)?;
+        }
+        Ok(())
     }
 }

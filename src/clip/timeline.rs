@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{
     draw::{Painter, mix_seed},
-    effect::{EffectInstance, ParameterKind, ParameterRole, Past},
+    effect::{Accepts, EffectInstance, ParameterKind, ParameterRole, Past},
     error::{Error, Result},
     geometry::Rect,
     resources::CanvasDesc,
@@ -270,7 +270,9 @@ impl Timeline {
     ) -> Sphere {
         if let Arguments::Effect(effect) = arguments {
             effect.copy_into(&mut self.values.instance);
-            return self.present_bounds(painter);
+            let Sphere { center, radius, .. } = self.present_bounds(painter);
+            let may_leave = self.tracks.iter().any(Track::is_overshooting_tween);
+            return Sphere::new(center, if may_leave { f32::INFINITY } else { radius });
         }
         self.set_textures(arguments).ok();
         let extremes = [Extreme::Least, Extreme::Greatest, Extreme::FurthestFromZero];
@@ -423,7 +425,7 @@ impl Timeline {
         let rect_at = self.rect_track.and_then(|track| self.keyframes(track)).map(|keyframes| {
             move |time: f64| {
                 let time = period.map_or(time, |period| time.rem_euclid(period));
-                let mut numbers = keyframes.at(time, ParameterKind::Rect);
+                let mut numbers = keyframes.at(time, &Accepts::RECT);
                 let [x, y, width, height] = [(); 4].map(|()| numbers.next().unwrap_or(0.0) as f32);
                 Rect::new(x, y, width, height)
             }

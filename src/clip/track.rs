@@ -92,6 +92,15 @@ impl Track {
         matches!(self.hazard, Some(Hazard::Flash | Hazard::Hit { .. }))
     }
 
+    /// Whether it is a tween's, and goes beyond the numbers that the tween was given.
+    pub fn is_overshooting_tween(&self) -> bool {
+        use Ramp::{Between, Fade, Grow};
+        let Curve::Ramp(Grow(easing) | Fade(easing) | Between(easing)) = self.curve else {
+            return false;
+        };
+        easing.range() != [0.0, 1.0]
+    }
+
     /// Puts in `value` what is to be drawn, or nothing if the value in `instance` stays.
     #[inline]
     pub fn evaluate(&self, moment: &Moment<'_>, instance: &EffectInstance, value: &mut Vec<f64>) {
@@ -136,7 +145,7 @@ impl Track {
     }
 
     /// Puts in `value` one extreme of each number over all time, or nothing for a tween, whose
-    /// numbers stay within those that it was given.
+    /// numbers follow from those that it was given.
     pub fn evaluate_extreme(&self, extreme: Extreme, arguments: &Arguments, value: &mut Vec<f64>) {
         value.clear();
         let given = |place: &Range<usize>, index: usize| {
@@ -147,8 +156,9 @@ impl Track {
                 Curve::Argument(place) => given(place, index),
                 Curve::Keyframes { keyframes, factor } => {
                     let factor = factor.as_ref().map_or(1.0, |place| given(place, index));
-                    let numbers = keyframes.keys.iter().map(|(_, key)| key[index] * factor);
-                    self.accepts.nearest(index, numbers.reduce(|one, next| extreme.of(one, next))?)
+                    let ends = keyframes.range(index).map(|end| self.accepts.nearest(index, end));
+                    let [one, other] = ends.map(|end| self.accepts.nearest(index, end * factor));
+                    extreme.of(one, other)
                 }
                 Curve::Ramp(_) | Curve::AsGiven => return None,
             };
@@ -172,7 +182,7 @@ impl Track {
             Curve::Argument(place) => value.extend(numbers_in(place)),
             Curve::Keyframes { keyframes, factor } => {
                 // `extend` is too large to be inlined, and there are seldom over four numbers.
-                for number in keyframes.at(time, self.accepts.kind) {
+                for number in keyframes.at(time, &self.accepts) {
                     value.push(number);
                 }
                 let Some(place) = factor else { return };

@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use ashfx_shader::bindings::{
-    BLURRED_SLOT, CellTaps, DrawBlock, FadeBlock, FadedDrawBlock, LEVELS_SLOT, TiltedDrawBlock,
+    BLURRED_SLOT, CURVES_SLOT, CellTaps, DrawBlock, FadeBlock, FadedDrawBlock, LEVELS_SLOT,
+    TiltedDrawBlock,
 };
 use glam::{Mat4, UVec2, Vec2, Vec4};
 
@@ -48,7 +49,7 @@ impl Painter<'_> {
         self.list.check_room_for(1)?;
         let program = &self.resources.shaders[shader];
         let &Shader { texture_slots, delivery, reads_draw_block, reads_quad_size, .. } = &**program;
-        let surface = program.surface;
+        let (surface, reads_curves) = (program.surface, program.reads_curves);
         let reads_filtered = program.reads_filtered();
         let has_own_view = self.view.is_nested && program.reads_nest;
         let first_input = self.list.inputs.len() as u32;
@@ -57,6 +58,10 @@ impl Painter<'_> {
             if slot < texture_slots {
                 self.list.inputs.push(Input { slot, image });
             }
+        }
+        if reads_curves {
+            let table = self.resources.curves.texture(&mut self.resources.textures);
+            self.list.inputs.push(Input { slot: CURVES_SLOT, image: InputImage::Texture(table) });
         }
         if reads_filtered {
             self.add_filter_inputs(draw, shader);

@@ -6,6 +6,7 @@ mod billboard;
 mod blur;
 mod cell_taps;
 mod checks;
+mod curves;
 mod draw_call;
 mod faced;
 mod facing;

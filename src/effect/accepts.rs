@@ -1,6 +1,6 @@
 //! The values that a parameter takes.
 
-use super::ParameterKind;
+use super::{ParameterKind, Varies};
 use crate::{
     error::{Error, Result, as_typed},
     limits::MAX_COORDINATE,
@@ -18,6 +18,9 @@ pub struct Accepts {
     pub(crate) slider: [f32; 2],
     /// The names of 0, 1 and so on.
     pub(crate) choices: &'static [&'static str],
+    pub(crate) varies: Varies,
+    /// Whether fewer numbers will do, which are then repeated: one stands for every axis.
+    pub(crate) is_per_axis: bool,
 }
 
 impl Accepts {
@@ -61,7 +64,8 @@ impl Accepts {
 
     /// A value of `kind` whose numbers are from `min` to `max`.
     pub const fn within(kind: ParameterKind, min: f32, max: f32) -> Self {
-        Self { kind, count: 1, limits: [min, max], slider: [min, max], choices: &[] }
+        let (limits, varies) = ([min, max], Varies::No);
+        Self { kind, count: 1, limits, slider: limits, choices: &[], varies, is_per_axis: false }
     }
 
     /// One number from `min` to `max`.
@@ -82,6 +86,18 @@ impl Accepts {
     /// The values that a slider shows. Default: all that are accepted.
     pub const fn slider(self, min: f32, max: f32) -> Self {
         Self { slider: [min, max], ..self }
+    }
+
+    /// How a [`Varied`](crate::Varied) may vary. Default: [`Varies::OverLife`].
+    pub const fn varies(self, varies: Varies) -> Self {
+        Self { varies, ..self }
+    }
+
+    /// Gives a value that has been checked a number for each axis.
+    pub(crate) fn widen(&self, value: &mut Vec<f64>) {
+        if self.is_per_axis {
+            *value = value.iter().copied().cycle().take(self.numbers()).collect();
+        }
     }
 
     /// How many numbers make a value.
@@ -124,7 +140,8 @@ impl Accepts {
 
     /// Checks a value that was given by name.
     pub(crate) fn check(&self, name: &str, value: &[f64]) -> Result<()> {
-        if value.is_empty() || value.len() != self.numbers() {
+        let fewest = if self.is_per_axis { 1 } else { self.numbers().max(1) };
+        if !(fewest..=self.numbers()).contains(&value.len()) {
             return Err(self.wrong_form(name));
         }
         let is_whole = matches!(self.kind, ParameterKind::Toggle | ParameterKind::Whole);

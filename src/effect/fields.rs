@@ -3,7 +3,7 @@
 use ashfx_shader::Blend;
 use glam::{Mat2, Mat3, Mat4, Vec2, Vec3, Vec4};
 
-use super::{Accepts, Parameter, ParameterKind, parameter::unknown_parameter};
+use super::{Accepts, Parameter, ParameterKind, Variation, Varies, parameter::unknown_parameter};
 use crate::{draw::Cull, error::Result, geometry::Rect, handle::TextureId};
 
 /// A field's type, as a run of numbers.
@@ -116,6 +116,57 @@ impl<T: Numbers, const N: usize> Numbers for [T; N] {
     }
 }
 
+/// The type of a parameter that is no texture: plain numbers, or a `Varied`.
+pub trait Value: Copy {
+    /// How many numbers make it.
+    const NUMBERS: usize;
+    /// Whether they have double precision.
+    const IS_F64: bool;
+    /// Whether it is a `Varied`.
+    const IS_VARIED: bool = false;
+
+    /// Refuses by `name` what is not accepted.
+    fn check(&self, name: &str, accepts: &Accepts) -> Result<()>;
+    /// The number at `index`.
+    fn component(&self, index: usize) -> f64;
+    /// As [`Numbers::from_numbers`].
+    fn of(numbers: &[f64], unit: f64) -> Self;
+    /// The same in place, where it keeps its curves.
+    #[inline]
+    fn set(&mut self, numbers: &[f64], unit: f64) {
+        *self = Self::of(numbers, unit);
+    }
+    /// `None` for plain numbers.
+    fn variation(&self, _accepts: &Accepts) -> Option<Variation> {
+        None
+    }
+    /// `variation` has been checked.
+    fn vary(&mut self, _variation: &Variation, _unit: f64) {}
+}
+
+impl<T: Numbers> Value for T {
+    const NUMBERS: usize = T::COUNT;
+    const IS_F64: bool = size_of::<T>() == T::COUNT * size_of::<f64>();
+
+    #[inline(always)]
+    fn check(&self, name: &str, accepts: &Accepts) -> Result<()> {
+        for index in 0..T::COUNT {
+            accepts.check_number(name, index, self.number(index))?;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn component(&self, index: usize) -> f64 {
+        self.number(index)
+    }
+
+    #[inline]
+    fn of(numbers: &[f64], unit: f64) -> Self {
+        T::from_numbers(numbers, unit)
+    }
+}
+
 /// A field of any type. It is only given values of its own kind.
 pub trait Field {
     /// `None` for a texture, and for an option that is not set.
@@ -126,25 +177,53 @@ pub trait Field {
     fn store(&mut self, _numbers: &[f64], _unit: f64) {}
     /// Sets a texture.
     fn store_texture(&mut self, _texture: TextureId) {}
+    /// `None` unless it may vary.
+    fn load_variation(&self, _accepts: &Accepts) -> Option<Variation> {
+        None
+    }
+    /// Sets how a `Varied` varies.
+    fn store_variation(&mut self, _variation: &Variation, _unit: f64) {}
 }
 
-impl<T: Numbers> Field for T {
+impl<T: Value> Field for T {
     fn load(&self, index: usize) -> Option<f64> {
-        Some(self.number(index))
+        Some(self.component(index))
     }
 
     fn store(&mut self, numbers: &[f64], unit: f64) {
-        *self = T::from_numbers(numbers, unit);
+        self.set(numbers, unit);
+    }
+
+    fn load_variation(&self, accepts: &Accepts) -> Option<Variation> {
+        self.variation(accepts)
+    }
+
+    fn store_variation(&mut self, variation: &Variation, unit: f64) {
+        self.vary(variation, unit);
     }
 }
 
-impl<T: Numbers> Field for Option<T> {
+impl<T: Value> Field for Option<T> {
     fn load(&self, index: usize) -> Option<f64> {
         self.as_ref()?.load(index)
     }
 
     fn store(&mut self, numbers: &[f64], unit: f64) {
-        *self = Some(T::from_numbers(numbers, unit));
+        match self {
+            Some(value) => value.set(numbers, unit),
+            None => *self = Some(T::of(numbers, unit)),
+        }
+    }
+
+    fn load_variation(&self, accepts: &Accepts) -> Option<Variation> {
+        self.as_ref().map_or(T::IS_VARIED.then(Variation::default), |it| it.variation(accepts))
+    }
+
+    /// One that was not set is then 1, times its curves.
+    fn store_variation(&mut self, variation: &Variation, unit: f64) {
+        if T::IS_VARIED && (self.is_some() || *variation != Variation::default()) {
+            self.get_or_insert_with(|| T::of(&[1.0], unit)).vary(variation, unit);
+        }
     }
 }
 
@@ -164,15 +243,25 @@ pub struct Row {
 
 impl Row {
     /// For a field of type `T`, or an optional one.
-    pub const fn numbers<T: Numbers>(
+    pub const fn numbers<T: Value>(
         name: &'static str,
         about: &'static str,
         accepts: Accepts,
     ) -> Self {
         let components = accepts.kind.components();
-        assert!(T::COUNT.is_multiple_of(components), "the field's type is not of this kind");
-        let accepts = Accepts { count: T::COUNT / components, ..accepts };
-        Self { name, about, accepts, is_f64: size_of::<T>() == T::COUNT * size_of::<f64>() }
+        assert!(T::NUMBERS.is_multiple_of(components), "the field's type is not of this kind");
+        let mut accepts = Accepts { count: T::NUMBERS / components, ..accepts };
+        if T::IS_VARIED {
+            let is_color = matches!(accepts.kind, ParameterKind::Rgba);
+            assert!(accepts.count == 1 && is_color == (components == 4), "it is of another kind");
+            accepts.is_per_axis = !is_color && components > 1;
+            if matches!(accepts.varies, Varies::No) {
+                accepts.varies = Varies::OverLife;
+            }
+        } else {
+            assert!(matches!(accepts.varies, Varies::No), "only a `Varied` can vary");
+        }
+        Self { name, about, accepts, is_f64: T::IS_F64 }
     }
 
     /// For a texture.
@@ -195,13 +284,16 @@ pub trait Fields: Sized {
     fn reset_field(&mut self, index: usize);
 }
 
+/// What a setter stores.
+#[inline(always)]
+pub fn given<T>(value: impl Into<T>) -> T {
+    value.into()
+}
+
 /// Checks a field that a setter filled.
 #[inline(always)]
-pub fn check<T: Numbers>(name: &str, value: &T, accepts: &Accepts) -> Result<()> {
-    for index in 0..T::COUNT {
-        accepts.check_number(name, index, value.number(index))?;
-    }
-    Ok(())
+pub fn check<T: Value>(name: &str, value: &T, accepts: &Accepts) -> Result<()> {
+    value.check(name, accepts)
 }
 
 /// `Parameters::parameters`.
@@ -251,6 +343,23 @@ pub fn set_texture<T: Fields>(effect: &mut T, name: &str, texture: TextureId) ->
     let index = find::<T>(name)?;
     T::ROWS[index].accepts.check_texture(name)?;
     store_texture(effect, index, texture);
+    Ok(())
+}
+
+/// `Parameters::variation`.
+pub fn variation<T: Fields>(effect: &T, name: &str) -> Option<Variation> {
+    let index = T::ROWS.iter().position(|row| row.name == name)?;
+    effect.field(index)?.load_variation(&T::ROWS[index].accepts)
+}
+
+/// `Parameters::set_variation`.
+pub fn set_variation<T: Fields>(effect: &mut T, name: &str, variation: &Variation) -> Result<()> {
+    let index = find::<T>(name)?;
+    let accepts = &T::ROWS[index].accepts;
+    variation.check(name, accepts)?;
+    if let Some(field) = effect.field_mut(index) {
+        field.store_variation(variation, accepts.unit());
+    }
     Ok(())
 }
 

@@ -5,7 +5,7 @@ use std::{any::Any, fmt::Debug, sync::Arc};
 use glam::Mat4;
 
 use super::{
-    Definition, Needs, Parameter, Parameters, Past,
+    Definition, Needs, Parameter, Parameters, Past, Variation,
     definition::takes_no,
     fields,
     parameter::unknown_parameter,
@@ -53,6 +53,10 @@ pub(crate) trait Values: Effect + Any + Debug + Send + Sync {
 
     /// The field that holds a parameter, if a struct of `parameters!` does.
     fn field(&self, _index: usize) -> Option<&dyn fields::Field> {
+        None
+    }
+
+    fn field_mut(&mut self, _index: usize) -> Option<&mut dyn fields::Field> {
         None
     }
 }
@@ -104,6 +108,10 @@ impl<E: Definition> Values for E {
 
     fn field(&self, index: usize) -> Option<&dyn fields::Field> {
         fields::Fields::field(self, index)
+    }
+
+    fn field_mut(&mut self, index: usize) -> Option<&mut dyn fields::Field> {
+        fields::Fields::field_mut(self, index)
     }
 }
 
@@ -272,6 +280,20 @@ impl Parameters for EffectInstance {
 
     fn set_texture(&mut self, name: &str, texture: TextureId) -> Result<()> {
         self.set_texture_at(self.find(name)?, texture)
+    }
+
+    fn variation(&self, name: &str) -> Option<Variation> {
+        let index = self.find(name).ok()?;
+        self.values.field(index)?.load_variation(&self.described()[index].accepts)
+    }
+
+    fn set_variation(&mut self, name: &str, variation: &Variation) -> Result<()> {
+        let index = self.find(name)?;
+        let accepts = self.described()[index].accepts;
+        variation.check(name, &accepts)?;
+        let field = self.values.field_mut(index).ok_or_else(|| takes_no("variation"))?;
+        field.store_variation(variation, accepts.unit());
+        Ok(())
     }
 }
 

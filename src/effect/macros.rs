@@ -10,7 +10,8 @@
 ///
 /// A type is `bool`, `i32`, `u32`, `f32`, `f64`, [`Rect`](crate::Rect), [`Cull`](crate::Cull),
 /// [`Blend`](crate::Blend), one of
-/// glam's `f32` vectors or matrices, or an array of any of those. Three more sections may follow, in
+/// glam's `f32` vectors or matrices, or an array of any of those. One that may be random or follow a
+/// curve is a [`Varied`](crate::Varied), whose setter takes a plain value too. Three more sections may follow, in
 /// this order:
 ///
 /// | Section | Line | The field is |
@@ -23,10 +24,13 @@ macro_rules! parameters {
     (
         $(#[$meta:meta])*
         $visibility:vis struct $effect:ident $(<$life:lifetime>)? {
-            $($(#[doc = $doc:literal])+ $name:ident: $type:ty = $default:expr, $accepts:expr;)*
+            $($(#[doc = $doc:literal])+ $name:ident: $type:tt $(:: $path:ident)* $(<$varied:ty>)?
+                = $default:expr, $accepts:expr;)*
         }
         $(optional {
-            $($(#[doc = $option_doc:literal])+ $option:ident: $option_type:ty, $option_accepts:expr;)*
+            $($(#[doc = $option_doc:literal])+ $option:ident:
+                $option_type:tt $(:: $option_path:ident)* $(<$option_varied:ty>)?,
+                $option_accepts:expr;)*
         })?
         $(textures { $($(#[doc = $texture_doc:literal])+ $texture:ident;)* })?
         $(other { $($other:ident: $other_type:ty = $other_default:expr;)* })?
@@ -35,8 +39,8 @@ macro_rules! parameters {
         #[derive(Clone, Copy, Debug, PartialEq)]
         #[must_use]
         $visibility struct $effect $(<$life>)? {
-            $(pub(crate) $name: $type,)*
-            $($(pub(crate) $option: Option<$option_type>,)*)?
+            $(pub(crate) $name: $type $(:: $path)* $(<$varied>)?,)*
+            $($(pub(crate) $option: Option<$option_type $(:: $option_path)* $(<$option_varied>)?>,)*)?
             $($(pub(crate) $texture: Option<$crate::TextureId>,)*)?
             $($(pub(crate) $other: $other_type,)*)?
         }
@@ -52,14 +56,22 @@ macro_rules! parameters {
 
             $($(#[doc = $doc])+
             #[doc = concat!("\n\nDefault: `", stringify!($default), "`.")]
-            pub fn $name(mut self, $name: $type) -> Self {
-                self.$name = $name;
+            pub fn $name(
+                mut self,
+                $name: $crate::parameters!(@given $type $(:: $path)* $(<$varied>)?),
+            ) -> Self {
+                self.$name = $crate::__fields::given($name);
                 self
             })*
 
             $($($(#[doc = $option_doc])+
-            pub fn $option(mut self, $option: $option_type) -> Self {
-                self.$option = Some($option);
+            pub fn $option(
+                mut self,
+                $option: $crate::parameters!(
+                    @given $option_type $(:: $option_path)* $(<$option_varied>)?
+                ),
+            ) -> Self {
+                self.$option = Some($crate::__fields::given($option));
                 self
             })*)?
 
@@ -84,8 +96,12 @@ macro_rules! parameters {
 
             impl $(<$life>)? fields::Fields for $effect $(<$life>)? {
                 const ROWS: &'static [Row] = &[
-                    $(Row::numbers::<$type>(stringify!($name), concat!($($doc),+), $accepts),)*
-                    $($(Row::numbers::<$option_type>(
+                    $(Row::numbers::<$type $(:: $path)* $(<$varied>)?>(
+                        stringify!($name),
+                        concat!($($doc),+),
+                        $accepts,
+                    ),)*
+                    $($(Row::numbers::<$option_type $(:: $option_path)* $(<$option_varied>)?>(
                         stringify!($option),
                         concat!($($option_doc),+),
                         $option_accepts,
@@ -113,9 +129,20 @@ macro_rules! parameters {
                 fn set_texture(&mut self, name: &str, id: $crate::TextureId) -> $crate::Result<()> {
                     fields::set_texture(self, name, id)
                 }
+
+                fn variation(&self, name: &str) -> Option<$crate::Variation> {
+                    fields::variation(self, name)
+                }
+
+                fn set_variation(&mut self, name: &str, how: &$crate::Variation) -> $crate::Result<()> {
+                    fields::set_variation(self, name, how)
+                }
             }
         };
     };
+    // What a setter takes. A type is matched as tokens, so that this can tell a `Varied`.
+    (@given $type:tt $(:: $path:ident)* <$varied:ty>) => { impl Into<$crate::Varied<$varied>> };
+    (@given $type:ty) => { $type };
     (@access $($field:ident)*) => {
         fn field(&self, index: usize) -> Option<&dyn $crate::__fields::Field> {
             $crate::parameters!(@pick index, $($field => &self.$field as _,)*)

@@ -19,6 +19,8 @@ mod roles;
 mod shader_effect;
 mod shader_program;
 mod stock;
+mod variation;
+mod varied;
 
 #[cfg(feature = "scene")]
 pub(crate) use self::instance::Values;
@@ -32,6 +34,8 @@ pub use self::{
     past::{BrushPath, BrushPoint, Past, PastKeys},
     roles::ParameterRole,
     stock::StockTexture,
+    variation::{Variation, Varies},
+    varied::Varied,
 };
 pub(crate) use self::{
     catalog::{Catalog, CatalogEntry},

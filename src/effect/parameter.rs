@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::Accepts;
+use super::{Accepts, Variation, Varies};
 use crate::{
     error::{Error, Result, as_typed},
     handle::TextureId,
@@ -27,13 +27,26 @@ pub trait Parameters {
     fn parameters(&self) -> Vec<Parameter>;
 
     /// A parameter's value. `None` for a texture, an unknown name or an option that is not set.
+    /// That of a random range is its middle.
     fn get(&self, name: &str) -> Option<Vec<f64>>;
 
-    /// Sets a parameter. After an error it is as it was.
+    /// Sets a parameter. After an error it is as it was. The value takes the place of a random
+    /// range, and any curves go on multiplying it.
     fn set(&mut self, name: &str, value: &[f64]) -> Result<()>;
 
     /// Sets a parameter of kind [`ParameterKind::Texture`].
     fn set_texture(&mut self, name: &str, texture: TextureId) -> Result<()>;
+
+    /// A parameter's random range and curves. `None` unless it [may vary](Parameter::varies).
+    fn variation(&self, _name: &str) -> Option<Variation> {
+        None
+    }
+
+    /// Gives a parameter a random range and curves, in place of those that it had. With no range
+    /// it keeps the value that [`get`](Self::get) gives.
+    fn set_variation(&mut self, name: &str, _variation: &Variation) -> Result<()> {
+        Err(Accepts::UNIT.cannot_vary_so(name))
+    }
 }
 
 /// What a parameter holds.
@@ -121,6 +134,11 @@ impl Parameter {
     /// matrix counts as its columns, and a vector of integers as its components.
     pub fn count(&self) -> usize {
         self.accepts.count
+    }
+
+    /// Whether it takes a [`Variation`], and of what sort.
+    pub fn varies(&self) -> Varies {
+        self.accepts.varies
     }
 
     /// Its default. `None` for a texture, and for an option that is unset by default.

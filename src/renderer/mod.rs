@@ -133,6 +133,9 @@ impl Renderer {
     /// Makes the images of the textures and canvases that draws have asked for since the last plan.
     fn make_due_images(&mut self) -> Result<()> {
         self.make_generated_images()?;
+        self.resources.curves.make_image(|key, size, texels| {
+            on_device(&mut self.backend, |backend| backend.add_curve_table(key, size, texels))
+        })?;
         let Some(backend) = &mut self.backend else { return Ok(()) };
         self.resources.leases.make_images(|canvas, desc| backend.set_canvas(canvas, desc))
     }
@@ -166,6 +169,9 @@ impl Renderer {
             backend.skip_frame(&self.resources);
         }
         self.resources.leases.next_frame();
+        for table in self.resources.curves.next_frame() {
+            self.remove_texture(TextureId(self.resources.textures.bits(table)))?;
+        }
         self.free_lent_canvases(IDLE_CANVAS_FRAMES);
         // Only now, so that abandoning after an error cannot take back the frame before.
         check_time("time", time)?;

@@ -4,6 +4,7 @@ use super::{Renderer, View};
 use crate::{
     draw::{DrawList, Effect, Painter, ResolvedView, Survey},
     error::Result,
+    resources::Resources,
     vulkan::WarmUp,
 };
 
@@ -101,6 +102,10 @@ impl Renderer {
     }
 
     fn make_for(&mut self, view: &ResolvedView, survey: &Survey) -> Result<WarmUp> {
+        let Resources { shaders, curves, textures, .. } = &mut self.resources;
+        if survey.shaders.iter().any(|used| shaders[used.shader].reads_curves) {
+            curves.texture(textures);
+        }
         self.make_due_images()?;
         let Self { backend: Some(backend), resources, copy_mode, .. } = self else {
             return Ok(WarmUp::default());

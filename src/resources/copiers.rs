@@ -72,6 +72,7 @@ impl Copiers {
                     has_own_quad_stage: false,
                     vertex_bounds: None,
                     bounds: Default::default(),
+                    reads_curves: false,
                     reads_blurred: false,
                     makes_its_own_colors: false,
                     predates_hdr: false,

@@ -5,6 +5,7 @@ mod canvas;
 mod closed_mesh;
 mod copiers;
 mod coverage;
+mod curve_table;
 mod encoding;
 mod filter;
 mod format;
@@ -60,6 +61,7 @@ pub(crate) struct Resources {
     pub transients: Pool<TransientDesc>,
     pub textures: LazyPool<TextureInfo>,
     pub generated_textures: generated::GeneratedTextures,
+    pub curves: curve_table::CurveTable,
     pub canvases: Canvases,
     pub leases: leases::Leases,
     pub meshes: Pool<Mesh>,
@@ -87,7 +89,9 @@ impl Resources {
     /// Textures that differ in what effects choose their shaders by. It generates none.
     pub fn one_texture_of_each_kind(&self) -> Vec<TextureId> {
         let mut kinds = std::collections::BTreeMap::new();
-        for key in self.textures.keys().filter(|&key| !self.generated_textures.lacks_image(key)) {
+        let is_usable =
+            |&key: &Key| !self.generated_textures.lacks_image(key) && !self.curves.owns(key);
+        for key in self.textures.keys().filter(is_usable) {
             let Some(it) = self.textures.get(key) else { continue };
             let is_opaque = it.min.w >= 1.0;
             let kind = [is_opaque, it.is_premultiplied, it.is_linear, it.has_color_forms];
@@ -106,6 +110,7 @@ impl Default for Resources {
             transients: Pool::default(),
             textures: LazyPool::default(),
             generated_textures: Default::default(),
+            curves: Default::default(),
             canvases: Canvases::default(),
             leases: leases::Leases::default(),
             meshes: Pool::default(),

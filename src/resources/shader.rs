@@ -257,6 +257,7 @@ impl<'a> ShaderDesc<'a> {
             reads_nest: ViewBlock::OF_NEST.iter().any(reads_view),
             reads_quad_size: reads(bindings::DRAW_BLOCK, &DrawBlock::QUAD_SIZE),
             reads_draw_block: stages.iter().any(|stage| stage.reads_block(bindings::DRAW_BLOCK)),
+            reads_curves: vertex.uses(bindings::CURVES),
             reads_blurred: fragment.uses(bindings::BLURRED),
             makes_its_own_colors: fragment.makes_its_own_colors(),
             predates_hdr: fragment.predates_hdr(),
@@ -413,6 +414,7 @@ pub(crate) struct Shader {
     pub bounds: LazyBounds,
     /// Whether what it reads for the helper pixels round its shape can show.
     pub differentiates_reads: bool,
+    pub reads_curves: bool,
     pub reads_blurred: bool,
     /// Whether it draws the same in any colour space that it is told to.
     pub makes_its_own_colors: bool,

@@ -97,7 +97,7 @@ pub(super) fn at<C: Definition>(layer: &Layer, time: f64) -> C {
     let Some(mut camera) = layer.instance().typed() else { return C::DEFAULTS };
     for (index, parameter) in layer.instance().described().iter().enumerate() {
         if let Some(keyframes) = layer.keyframes(parameter.name()) {
-            let mut numbers = keyframes.at(time, parameter.kind());
+            let mut numbers = keyframes.at(time, &parameter.accepts);
             let longest_value = [(); 3].map(|()| numbers.next().unwrap_or(0.0));
             fields::store(&mut camera, index, &longest_value);
         }

@@ -6,9 +6,11 @@ use glam::{Vec2, Vec3};
 use super::clip_layer::Firing;
 use crate::{
     clip::{Keyframes, Layer, Path, Wake, Waypoint},
-    effect::ParameterKind,
+    effect::{Accepts, ParameterKind},
     sphere::Sphere,
 };
+
+const ANY_NUMBER: Accepts = Accepts::any(ParameterKind::Number);
 
 const PLACING: [&str; 5] = ["center", "position", "scale", "rotation", "angles"];
 
@@ -70,7 +72,7 @@ impl Path for ClipMotion<'_> {
     fn at(&self, age: f64) -> Waypoint {
         let time = self.time_at(age);
         let [center, position, scale, rotation, angles] = self.place_keys.map(|keys| {
-            let mut numbers = keys?.at(time, ParameterKind::Number);
+            let mut numbers = keys?.at(time, &ANY_NUMBER);
             Some(Vec3::from([(); 3].map(|()| numbers.next().unwrap_or(0.0) as f32)))
         });
         let mut firing = self.firing;
@@ -90,8 +92,7 @@ fn integral(keyframes: &Keyframes, time: f64) -> f64 {
         const OFFSET: f64 = 0.288_675_134_594_812_9;
         let shares =
             (0..4).flat_map(|it| [0.5 - OFFSET, 0.5 + OFFSET].map(|at| f64::from(it) + at));
-        let speeds = shares
-            .flat_map(|it| keyframes.at(from + (to - from) * it / 4.0, ParameterKind::Number));
+        let speeds = shares.flat_map(|it| keyframes.at(from + (to - from) * it / 4.0, &ANY_NUMBER));
         speeds.map(|speed| speed.max(0.0)).sum::<f64>() * (to - from) / 8.0
     };
     let times = || keyframes.keys.iter().map(|(at, _)| *at);

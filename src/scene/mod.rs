@@ -36,5 +36,6 @@ mod save;
 mod texture_file;
 mod toml_file;
 mod tree;
+mod variation;
 
 pub use self::{error::SceneError, loaded::Scene};

@@ -1,9 +1,9 @@
 //! From the keys of a table to a layer's settings.
 
-use super::{error::Result, files::Files, keyframes, toml_file::Node};
+use super::{error::Result, files::Files, keyframes, toml_file::Node, variation};
 use crate::{
     clip::{Layer, Origin, Setting},
-    effect::{OWN_PREFIX, Parameter, ParameterKind, Parameters},
+    effect::{OWN_PREFIX, Parameter, ParameterKind, Parameters, Variation},
     renderer::Renderer,
 };
 
@@ -46,7 +46,7 @@ impl Context<'_> {
                 None => table.get(&parameter.name),
             };
             if let Some(node) = node {
-                node.blame(layer.write(&parameter.name, self.read_setting(node, parameter)?))?;
+                self.read_parameter(layer, node, parameter)?;
             }
         }
         // A scene may have a million of these lists.
@@ -54,14 +54,49 @@ impl Context<'_> {
         Ok(())
     }
 
-    fn read_setting(&mut self, node: Node<'_>, parameter: &Parameter) -> Result<Setting> {
+    fn read_parameter(
+        &mut self,
+        layer: &mut Layer,
+        node: Node<'_>,
+        parameter: &Parameter,
+    ) -> Result<()> {
+        let (name, varying) = (parameter.name(), variation::keys_of(parameter));
+        if let Some(setting) = self.read_setting(node, parameter, &varying)? {
+            node.blame(layer.write(name, setting))?;
+        }
+        if varying.is_empty() || !node.is_table() {
+            return Ok(());
+        }
+        let values = ["value", "random", "keys", "param"];
+        if let Some(second) = values.into_iter().filter_map(|key| node.get(key)).nth(1) {
+            let cause = format!("`{name}` takes only one of `{}`", values.join("`, `"));
+            return Err(second.error(cause));
+        }
+        match variation::read(node, parameter)? {
+            variation if variation == Variation::default() => Ok(()),
+            variation => node.blame(layer.set_variation(name, &variation)),
+        }
+    }
+
+    /// `None` for a table that has only ranges and curves, which are among its `varying` keys.
+    fn read_setting(
+        &mut self,
+        node: Node<'_>,
+        parameter: &Parameter,
+        varying: &[&str],
+    ) -> Result<Option<Setting>> {
         if let Some(input) = node.get("param").filter(|_| self.is_clip) {
-            node.allow(&["param"])?;
-            Ok(Setting::Input(input.text()?.into()))
-        } else if node.is_table() && parameter.kind() != ParameterKind::Texture {
-            keyframes::read(node, parameter, self.is_clip).map(Setting::Keyframes)
+            node.allow(&[&["param"], varying].concat())?;
+            Ok(Some(Setting::Input(input.text()?.into())))
+        } else if !node.is_table() || parameter.kind() == ParameterKind::Texture {
+            self.read_plain_value(node, parameter).map(Some)
+        } else if node.get("keys").is_none() && varying.iter().any(|key| node.get(key).is_some()) {
+            node.allow(varying)?;
+            let value = node.get("value").map(|value| value.named(node.key));
+            value.map(|value| self.read_plain_value(value, parameter)).transpose()
         } else {
-            self.read_plain_value(node, parameter)
+            let keyframes = keyframes::read(node, parameter, self.is_clip, varying)?;
+            Ok(Some(Setting::Keyframes(keyframes)))
         }
     }
 

@@ -14,13 +14,14 @@ use super::{
     clip_keys,
     document::{Document, VERSION},
     error::SceneError,
+    keyframes::write_easing,
     loaded::Scene,
-    placement,
+    placement, variation,
 };
 use crate::{
     clip::{
-        Cues, EASINGS, Ending, Head, Input, Keyframes, Layer, Origin, PrimitiveKind, Setting,
-        Solid, UnitSolid,
+        Cues, Ending, Head, Input, Keyframes, Layer, Origin, PrimitiveKind, Setting, Solid,
+        UnitSolid,
     },
     effect::{BrushPath, BrushPoint, GodotVersion, Parameter, ParameterKind, ShaderRequest},
     error::as_typed,
@@ -274,11 +275,30 @@ impl Writer<'_> {
         Ok(())
     }
 
+    /// Its setting, with its range and its curves. `None` if the layer has none of them.
+    fn parameter(&self, layer: &Layer, name: &str) -> io::Result<Option<Value>> {
+        let parameter = &layer.parameter(name).map_err(io::Error::other)?;
+        let setting = layer.setting(name).map(|it| self.setting(it, parameter)).transpose()?;
+        let varied = layer.variations.iter().filter(|(known, _)| known == name);
+        let end = |numbers: &[f64]| value(numbers, parameter);
+        let mut table: Table =
+            varied.flat_map(|(_, it)| variation::write(it, parameter, end)).collect();
+        match setting {
+            _ if table.is_empty() => return Ok(setting),
+            Some(Value::Table(keys)) => table.extend(keys),
+            plain => table.extend(plain.map(|value| ("value".into(), value))),
+        }
+        Ok(Some(table.into()))
+    }
+
     fn parameters(&mut self, layer: &Layer) -> io::Result<()> {
-        for (name, setting) in &layer.settings {
-            if !placement::is_overridden(layer, name) {
-                let parameter = layer.parameter(name).map_err(io::Error::other)?;
-                self.line(name, self.setting(setting, &parameter)?);
+        let only_varied = layer.variations.iter().map(|(name, _)| name);
+        let only_varied = only_varied.filter(|name| layer.setting(name).is_none());
+        for name in layer.settings.iter().map(|(name, _)| name).chain(only_varied) {
+            if !placement::is_overridden(layer, name)
+                && let Some(value) = self.parameter(layer, name)?
+            {
+                self.line(name, value);
             }
         }
         // A scene's quad needs one, and a clip's is at the origin without.
@@ -315,12 +335,11 @@ fn single_value(numbers: &[f64], kind: ParameterKind) -> Value {
 }
 
 fn keyframes(keyframes: &Keyframes, parameter: &Parameter) -> Table {
-    let keys = keyframes
-        .keys
-        .iter()
-        .map(|(time, numbers)| vec![(*time).into(), value(numbers, parameter)]);
-    let easing = EASINGS.iter().filter(|(_, easing)| *easing == keyframes.easing);
-    let mut table: Table = easing.map(|(name, _)| ("easing".into(), (*name).into())).collect();
+    let keys = keyframes.keys.iter().enumerate().map(|(index, (time, numbers))| {
+        let easing = keyframes.easings.get(index).copied().flatten().map(write_easing);
+        [(*time).into(), value(numbers, parameter)].into_iter().chain(easing).collect::<Vec<_>>()
+    });
+    let mut table = table([("easing", Some(write_easing(keyframes.easing)))]);
     table.insert("keys".into(), keys.collect::<Vec<_>>().into());
     table.extend(keyframes.loops.then(|| ("loop".into(), true.into())));
     table.extend(keyframes.times.clone().map(|name| ("times".into(), name.into())));

@@ -289,12 +289,15 @@ impl<'a> Node<'a> {
                 color.resize(kind.components(), 1.0);
                 Ok(color)
             }
+            _ if parameter.accepts.is_per_axis && self.list("").is_err() => {
+                Ok(vec![self.number("a number, or one for each axis")?])
+            }
             _ if kind.components() == 1 => Ok(vec![self.number(kind.form())?]),
             _ => self.number_list(kind.form()),
         }
     }
 
-    fn color(&self) -> Result<Vec<f64>> {
+    pub fn color(&self) -> Result<Vec<f64>> {
         const FORM: &str = "a colour: [r, g, b] or [r, g, b, a] from 0 to 1, or \"#rrggbb\"";
         let channel = |pair: &[u8]| {
             let digit = |index| char::from(*pair.get(index)?).to_digit(16);

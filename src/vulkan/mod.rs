@@ -219,6 +219,15 @@ impl Backend {
         self.textures.add(&self.factory, key, desc)
     }
 
+    pub fn add_curve_table(
+        &mut self,
+        key: Key,
+        size: glam::UVec2,
+        texels: &[glam::Vec4],
+    ) -> Result<()> {
+        self.textures.add_curve_table(&self.factory, key, size, texels)
+    }
+
     pub fn remove_texture(&mut self, key: Key) {
         self.textures.remove(&mut self.factory.garbage, key);
     }

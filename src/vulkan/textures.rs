@@ -1,7 +1,7 @@
 //! Textures, and the uploads that fill them.
 
 use ash::vk;
-use glam::UVec2;
+use glam::{UVec2, Vec4};
 use slotmap::SecondaryMap;
 
 use super::{
@@ -131,6 +131,25 @@ impl Textures {
             texture.picture = Some(picture.keep()?);
         }
         self.uploads.append(&mut uploads);
+        self.registered.insert(key, factory.garbage.track(texture));
+        Ok(())
+    }
+
+    /// It is only fetched from, so its format need not be one that can be filtered.
+    pub fn add_curve_table(
+        &mut self,
+        factory: &Factory,
+        key: Key,
+        size: UVec2,
+        texels: &[Vec4],
+    ) -> Result<()> {
+        let (format, bytes) = (vk::Format::R32G32B32A32_SFLOAT, bytemuck::cast_slice(texels));
+        let (image, mut upload) =
+            stage_bytes(factory, "curves", size, format, bytes, size_of::<Vec4>() as u64)?;
+        upload.texture = Some(key);
+        self.uploads.push(upload);
+        let views = [Some(image.sampled_view()); _];
+        let texture = Texture { views, images: vec![image], ..Texture::new(TextureForms::OF_VIEW) };
         self.registered.insert(key, factory.garbage.track(texture));
         Ok(())
     }
@@ -272,6 +291,17 @@ fn stage(
         Pixels::Rgba16(channels) => (bytemuck::cast_slice(channels), size_of::<[u16; 4]>() as u64),
     };
     check_filtered(factory, format)?;
+    stage_bytes(factory, name, size, format, bytes, texel_bytes)
+}
+
+fn stage_bytes(
+    factory: &Factory,
+    name: &str,
+    size: UVec2,
+    format: vk::Format,
+    bytes: &[u8],
+    texel_bytes: u64,
+) -> Result<Staged> {
     let spec = ImageSpec {
         name,
         purpose: Purpose::Texture,

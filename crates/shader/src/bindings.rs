@@ -34,12 +34,16 @@ pub const LEVELS: u32 = 12;
 const GENERATED_BLOCK: u32 = 14;
 /// The binding of a generated shape's data.
 const GENERATED_DATA: u32 = 15;
+/// The table of curves and gradients, which only a vertex stage reads.
+pub const CURVES: u32 = 46;
 /// The slot of the blurred screen. The library's own slots follow those of a shader's textures.
 pub const BLURRED_SLOT: u32 = MAX_TEXTURES;
 /// The slot of the screen's mip levels.
 pub const LEVELS_SLOT: u32 = MAX_TEXTURES + 1;
-/// With the screen and depth, these are the 16 images that every device has.
-pub const ALL_SLOTS: usize = MAX_TEXTURES as usize + 2;
+/// The slot of the table of curves.
+pub const CURVES_SLOT: u32 = MAX_TEXTURES + 2;
+/// With the screen and depth, those of the fragment stage are the 16 images that every device has.
+pub const ALL_SLOTS: usize = MAX_TEXTURES as usize + 3;
 /// The binding of texture slot 0. The other slots follow it.
 const FIRST_TEXTURE: u32 = 16;
 /// The binding of the first sampler for textures. The others follow it.
@@ -161,7 +165,7 @@ const fn row(number: u32, name: &'static str, content: Content) -> Binding {
     Binding { number, name, content }
 }
 
-const NAMED: [Binding; 11] = [
+const NAMED: [Binding; 12] = [
     row(VIEW_BLOCK, "ashfx_view", Content::View),
     row(SCREEN, "ashfx_screen_copy", Content::Screen),
     row(DEPTH, "ashfx_depth_copy", Content::Depth),
@@ -175,11 +179,12 @@ const NAMED: [Binding; 11] = [
     row(DRAW_BLOCK, "ashfx_draw", Content::Draw),
     row(BLURRED, "ashfx_blurred_light", Content::Texture { slot: BLURRED_SLOT as usize }),
     row(LEVELS, LevelKind::Library.image_name(), Content::Texture { slot: LEVELS_SLOT as usize }),
+    row(CURVES, "ashfx_curve_table", Content::Texture { slot: CURVES_SLOT as usize }),
     row(GENERATED_BLOCK, "ashfx_generated", Content::Generated),
     row(GENERATED_DATA, "", Content::GeneratedData),
 ];
 
-/// Every binding of the layout, in the order of their numbers.
+/// Every binding of the layout, with the named ones first.
 pub const TABLE: [Binding; NAMED.len() + MAX_TEXTURES as usize + MAX_SAMPLERS] = {
     const FIRST_SAMPLER_ROW: usize = NAMED.len() + MAX_TEXTURES as usize;
     let mut table = [NAMED[0]; _];
@@ -219,6 +224,7 @@ impl Content {
             Self::View | Self::Parameters | Self::Draw | Self::TextureSampler { .. } => BOTH_STAGES,
             Self::Texture { slot } if slot < MAX_TEXTURES as usize => BOTH_STAGES,
             Self::Generated | Self::GeneratedData => vk::ShaderStageFlags::VERTEX,
+            Self::Texture { slot } if slot == CURVES_SLOT as usize => vk::ShaderStageFlags::VERTEX,
             _ => vk::ShaderStageFlags::FRAGMENT,
         }
     }

@@ -65,6 +65,7 @@ fn the_include_declares_exactly_the_table() {
     let expected = TABLE.iter().filter_map(|row| match row.content {
         Content::Parameters | Content::TextureSampler { .. } => None,
         Content::Generated | Content::GeneratedData => None,
+        _ if row.number == bindings::CURVES => None,
         Content::Texture { slot } if row.name.is_empty() => {
             Some((row.number, format!("slot_{slot}")))
         }
@@ -140,8 +141,12 @@ fn the_table_is_within_the_least_limits_of_vulkan_1_1() {
         (Type::UNIFORM_BUFFER_DYNAMIC, 8),
         (Type::STORAGE_BUFFER_DYNAMIC, 4),
     ] {
-        let count = TABLE.iter().filter(|row| row.content.descriptor_type() == kind).count();
-        assert!(count <= least_limit, "{kind:?}");
+        // The limit on images is for each stage. That for a whole set is six times as high.
+        for stage in [ash::vk::ShaderStageFlags::VERTEX, ash::vk::ShaderStageFlags::FRAGMENT] {
+            let counts = |it: Content| kind != Type::SAMPLED_IMAGE || it.stages().contains(stage);
+            let rows = TABLE.iter().filter(|row| row.content.descriptor_type() == kind);
+            assert!(rows.filter(|row| counts(row.content)).count() <= least_limit, "{kind:?}");
+        }
     }
 }
 

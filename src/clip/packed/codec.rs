@@ -191,13 +191,13 @@ impl Field<'_> for TextureId {
     }
 }
 
-impl<'a, T: Field<'a> + Copy + Default, const N: usize> Field<'a> for [T; N] {
+impl<'a, T: Field<'a> + Default, const N: usize> Field<'a> for [T; N] {
     fn write(&self, writer: &mut Writer) {
         self.iter().for_each(|item| item.write(writer));
     }
 
     fn read(reader: &mut Reader<'a>) -> Result<Self> {
-        let mut array = [T::default(); N];
+        let mut array = std::array::from_fn(|_| T::default());
         for item in &mut array {
             *item = T::read(reader)?;
         }

@@ -8,6 +8,7 @@ mod read;
 mod records;
 mod solid;
 mod texture;
+mod values;
 #[cfg(feature = "scene")]
 mod write;
 

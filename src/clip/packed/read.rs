@@ -17,7 +17,7 @@ use crate::{
         script::Script,
         solids::Solid,
     },
-    effect::{BrushPath, CompiledShader, EffectInstance},
+    effect::{BrushPath, CompiledShader, EffectInstance, Parameters, Variation},
     error::{Result, check_count},
     limits::{MAX_CLIP_EFFECTS, MAX_TEXTURES},
     renderer::Renderer,
@@ -125,6 +125,11 @@ impl<'a> Unpacker<'a> {
         }
         for (name, setting) in self.read::<Vec<(String, Setting)>>()? {
             layer.write(&name, setting)?;
+        }
+        // One at a time, since a variation takes far more memory than it does bytes.
+        for _ in 0..if self.reader.version >= 2 { self.reader.count()? } else { 0 } {
+            let (name, variation) = self.read::<(String, Variation)>()?;
+            layer.set_variation(&name, &variation)?;
         }
         read_layer_keys(&mut layer, &mut self.reader)?;
         Ok(if is_old_shake { as_shake(&layer, self.renderer).unwrap_or(layer) } else { layer })

@@ -13,12 +13,10 @@ use super::{
 };
 use crate::{
     clip::{
-        keyframes::{EASINGS, Keyframes},
         layer::{Cues, Layer, Setting},
         script::{Ending, Head, Input},
     },
-    easing::Easing,
-    effect::{BrushPath, BrushPoint, CompiledShader},
+    effect::{BrushPath, BrushPoint, CompiledShader, Variation},
     error::Result,
 };
 
@@ -55,7 +53,7 @@ records! {
     BrushPath { points, radius, down }
     BrushPoint { time, position }
     Cues { during, flashes, shakes }
-    Keyframes { keys, easing, loops, times }
+    Variation { random, curves, gradient, palette }
     UVec2 { x, y }
     Vec2 { x, y }
 }
@@ -117,7 +115,6 @@ macro_rules! choices {
 choices! {
     Ending: [Ending::Stop, Ending::Loop, Ending::Hold];
     Channels: [Channels::Bytes, Channels::Words, Channels::Light];
-    Easing: EASINGS.map(|(_, easing)| easing);
     Blend: BLENDS.map(|(_, blend)| blend);
 }
 

@@ -75,6 +75,7 @@ impl<'a> PackedScript<'a> {
         layer.brushes.write(writer);
         Cues { during: layer.during(), ..layer.cues.clone() }.write(writer);
         layer.settings.write(writer);
+        layer.variations.write(writer);
         write_layer_keys(layer, writer);
         Ok(())
     }
