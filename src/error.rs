@@ -67,6 +67,15 @@ pub enum Error {
         /// The names that exist.
         known: Vec<String>,
     },
+    /// A layer's parent cannot be found, or is its own descendant.
+    #[error("`parent` is `{}`, but {reason}", parent.escape_debug())]
+    #[non_exhaustive]
+    InvalidParent {
+        /// The name that was given.
+        parent: String,
+        /// What is wrong with it.
+        reason: &'static str,
+    },
     /// An effect was drawn with a renderer that it was not added to.
     #[error("effect `{effect}` was not added to this renderer; call `add_effect`")]
     #[non_exhaustive]

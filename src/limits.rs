@@ -64,6 +64,12 @@ pub const MAX_MESH_SEGMENTS: u32 = 256;
 pub const MAX_SCENE_MESHES: u32 = 256;
 /// Effects in a clip.
 pub const MAX_CLIP_EFFECTS: u32 = 256;
+/// Effects in a clip and in all the clips that it plays.
+pub const MAX_NESTED_EFFECTS: u32 = 4096;
+/// Clips within clips, below the outermost.
+pub const MAX_CLIP_DEPTH: u32 = 4;
+/// Parents above a layer.
+pub const MAX_PARENTS: u32 = 32;
 /// Numbers in all the parameters that a clip exposes. A colour with alpha is four.
 pub const MAX_CLIP_NUMBERS: u32 = 32;
 /// Textures among the parameters that a clip exposes.

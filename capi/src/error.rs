@@ -179,6 +179,7 @@ impl From<Error> for Failure {
             Error::EffectNotAdded { .. } => Code::UnknownEffect,
             Error::UnknownParameter { .. } => Code::UnknownParameter,
             Error::ShaderSource { .. } => Code::ShaderSource,
+            Error::InvalidParent { .. } => Code::ClipDamaged,
             Error::NotPackedClip => Code::NotPackedClip,
             Error::ClipCutOff { .. } => Code::ClipCutOff,
             Error::ClipDamaged { .. } => Code::ClipDamaged,

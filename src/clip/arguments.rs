@@ -81,14 +81,12 @@ impl Inputs {
     }
 
     /// `None` for a texture.
-    #[cfg(feature = "scene")]
     pub fn load(&self, values: &ParameterValues, index: usize) -> Option<Vec<f64>> {
         let numbers = values.numbers[self.places[index].clone()].iter();
         let is_numbers = self.parameters[index].kind() != ParameterKind::Texture;
         is_numbers.then(|| numbers.map(|&it| crate::error::as_typed(it.into())).collect())
     }
 
-    #[cfg(feature = "scene")]
     pub fn reset(&self, values: &mut ParameterValues, index: usize) {
         let place = self.places[index].clone();
         match self.parameters[index].kind() {

@@ -3,11 +3,12 @@
 
 use super::{
     arguments::Arguments,
+    parents::Parents,
     path::Wake,
     place::{Place, Space},
     schedule::Lingering,
-    script::Head,
-    stage::Stages,
+    script::{Ending, Head},
+    stage::{Stage, Stages},
     timeline::Timeline,
 };
 use crate::sphere::Sphere;
@@ -40,6 +41,45 @@ impl Extent {
             }
         };
         self.reach = Some(self.reach.map_or(reach, |others| others.max(reach)));
+    }
+
+    /// Takes in a clip that a layer plays. `parents` are that clip's, and `stage` moves its stages.
+    pub fn add_played(
+        &mut self,
+        inner: &Self,
+        parents: &Parents,
+        arguments: &Arguments,
+        pixels_per_unit: f32,
+        stage: impl Fn(Stage) -> Stage,
+    ) {
+        let flat = inner.reach.filter(|_| inner.has_flat_or_screen);
+        let flat =
+            flat.map(|reach| (Space::Flat, Sphere::new(glam::Vec3::ZERO, reach * pixels_per_unit)));
+        for part in flat.into_iter().chain(inner.solid.map(|solid| (Space::World, solid))) {
+            let (space, bounds) = parents.bounds(part, arguments, pixels_per_unit);
+            self.add(space, bounds, pixels_per_unit);
+        }
+        self.has_flat_or_screen |= inner.has_flat_or_screen;
+        let elsewhere = if parents.variety.is_in_world {
+            inner.stages_in_world
+        } else {
+            inner.stages_elsewhere
+        };
+        inner.stages_in_world.iter().for_each(|it| self.stages_in_world.add(stage(it)));
+        elsewhere.iter().for_each(|it| self.stages_elsewhere.add(stage(it)));
+    }
+
+    /// One that holds a clip with the arguments of either, and with any between.
+    pub fn joined(self, other: &Self) -> Self {
+        let solid = self.solid.zip(other.solid).map(|(one, other)| {
+            let drift = 0.5 * one.center.distance(other.center);
+            Sphere::new(one.center.midpoint(other.center), one.radius.max(other.radius) + drift)
+        });
+        Self {
+            solid,
+            reach: self.reach.zip(other.reach).map(|(one, other)| one.max(other)),
+            ..self
+        }
     }
 
     /// Where it is in the host's world, if it is there.
@@ -77,7 +117,13 @@ pub(super) fn lingering_of(
 ) -> Lingering {
     let mut lingering = Lingering::default();
     for timeline in timelines.iter_mut().filter(|it| it.can_linger && it.ever_shows()) {
-        lingering.add(timeline.lingers(arguments, value), timeline.during[1].min(head.duration));
+        let seconds = timeline.lingers(arguments, value);
+        let from = match timeline.played().zip(timeline.firing_times(head)) {
+            Some((played, _)) if played.firing.on_stop => head.duration,
+            Some((played, [start, _])) if played.clip().head().ending == Ending::Stop => start,
+            _ => timeline.during[1],
+        };
+        lingering.add(seconds, from.min(head.duration));
     }
     lingering
 }

@@ -3,13 +3,15 @@
 use glam::{Affine3A, Mat3A, Quat, Vec3, Vec4};
 
 use super::{
+    group::Inherited,
     keyframes::Keyframes,
+    nested::Nesting,
     path::{Path, Waypoint},
     place::{Place, Space},
     pose::Slot,
     schedule::{INSTANT, Schedule},
     timeline::{LayerDraw, Timeline},
-    track::Curve,
+    track::{Curve, Moment},
 };
 use crate::{
     draw::{Facing, Painter},
@@ -24,6 +26,8 @@ pub(super) struct Run<'a> {
     pub place: Option<&'a Place>,
     /// `None` if it has not moved.
     pub path: Option<&'a dyn Path>,
+    /// Where another clip plays its clip.
+    pub nesting: Option<&'a Nesting<'a>>,
     /// A warm-up must see the layer draw, so there it has just begun to run, whatever the time.
     pub trial: Option<Trial>,
 }
@@ -36,7 +40,8 @@ pub(super) enum Trial {
 
 impl Run<'_> {
     /// That of a scene's own layers.
-    pub const UNPLACED: Self = Self { stop: f64::INFINITY, place: None, path: None, trial: None };
+    pub const UNPLACED: Self =
+        Self { stop: f64::INFINITY, place: None, path: None, nesting: None, trial: None };
 }
 
 pub(super) struct LayerHistory<'a> {
@@ -45,8 +50,6 @@ pub(super) struct LayerHistory<'a> {
     now: f64,
     /// For a flat layer in the 3D world: a pixel to its right, down and away, and its facing.
     flat_axes: Option<(Mat3A, Facing)>,
-    /// From its parent's space to its clip's, at a time of the keyframes.
-    pub parents: Option<&'a dyn Fn(f64) -> Affine3A>,
 }
 
 impl<'a> LayerHistory<'a> {
@@ -54,22 +57,33 @@ impl<'a> LayerHistory<'a> {
     pub fn new(timeline: &'a Timeline, draw: &'a LayerDraw<'a>, painter: &Painter<'_>) -> Self {
         let is_in_world = timeline.has_path && painter.is_in_world();
         let flat_axes = if is_in_world { painter.flat_axes() } else { None };
-        Self { timeline, draw, now: painter.time(), flat_axes, parents: None }
+        Self { timeline, draw, now: painter.time(), flat_axes }
     }
 
     fn schedule(&self) -> Schedule<'a> {
         Schedule { head: self.draw.head, stop: self.draw.run.stop }
     }
 
+    fn inherited_at(&self, age: f64) -> Option<Inherited> {
+        let outer = self.draw.run.nesting.map(|nesting| nesting.at(age));
+        if self.timeline.parents.is_none() {
+            return outer;
+        }
+        let moment = Moment { time: self.schedule().held_time_at(age), ..*self.draw.moment };
+        self.timeline.inherited(&moment, outer.as_ref())
+    }
+
     /// From the clip's space when it was at `then` to the space that the layer is drawn in.
-    fn clip_at(&self, place: &Place, now: &Waypoint, then: &Waypoint) -> Affine3A {
+    /// `is_3d` asks for that of its 3D world, whatever the layer is.
+    fn clip_at(&self, place: &Place, [now, then]: &[Waypoint; 2], is_3d: bool) -> Affine3A {
         let (way, scale) = ((then.position - now.position) / now.scale, then.scale / now.scale);
         let from_host = now.orientation.inverse();
         let turn = match then.orientation == now.orientation {
             true => Quat::IDENTITY,
             false => from_host * then.orientation,
         };
-        let (matrix3, way) = match (self.flat_axes, self.timeline.space) {
+        let own = (self.flat_axes, self.timeline.space);
+        let (matrix3, way) = match if is_3d { (None, Space::World) } else { own } {
             (Some((axes, facing)), _) => {
                 let is_in_plane = matches!(facing, Facing::Plane(_));
                 let axes = if is_in_plane { Mat3A::from_quat(turn) * axes } else { axes };
@@ -89,32 +103,62 @@ impl<'a> LayerHistory<'a> {
         };
         Affine3A { matrix3, translation: way.into() }
     }
+
+    /// The same from the space that its parents leave it.
+    fn parents_at(
+        &self,
+        place: &Place,
+        waypoints: &[Waypoint; 2],
+        inherited: &Inherited,
+    ) -> Affine3A {
+        let clip = self.clip_at(place, waypoints, false);
+        let [x, y, offset] =
+            inherited.flat.to_cols_array_2d().map(|[x, y]| Vec3::new(x, y, 0.0).into());
+        let flat = Affine3A::from_cols(x, y, Vec3::Z.into(), offset);
+        let Some((axes, facing)) = self.flat_axes else {
+            return clip
+                * if self.timeline.space == Space::World { inherited.solid.matrix } else { flat };
+        };
+        let anchor = self.clip_at(place, waypoints, true) * inherited.anchor.matrix;
+        let matrix3 = match facing {
+            Facing::Plane(_) => {
+                anchor.matrix3 * axes * Mat3A::from_rotation_z(waypoints[1].rotation)
+            }
+            _ => clip.matrix3 * Mat3A::from_diagonal(inherited.anchor.scale()),
+        };
+        Affine3A { matrix3, ..anchor } * flat
+    }
 }
 
 impl History for LayerHistory<'_> {
     fn place_at(&self, time: f64) -> Affine3A {
         let run = self.draw.run;
-        let mut placed = match run.place.filter(|_| self.timeline.has_path) {
-            Some(place) => {
-                let now = place.waypoint();
-                let then = run.path.filter(|_| time < self.now).map_or(now, |path| path.at(time));
-                self.clip_at(place, &now, &then)
-            }
-            None => Affine3A::IDENTITY,
-        };
+        let mut placed = Affine3A::IDENTITY;
+        if self.timeline.has_path {
+            let place = run.place.copied().unwrap_or_default();
+            let now = place.waypoint();
+            let then = run.path.filter(|_| time < self.now).map_or(now, |path| path.at(time));
+            placed = match self.inherited_at(time) {
+                Some(inherited) => self.parents_at(&place, &[now, then], &inherited),
+                None => self.clip_at(&place, &[now, then], false),
+            };
+        }
         if run.trial == Some(Trial::Moving) {
             placed.translation.x += (time - self.now) as f32;
         }
-        self.parents.map_or(placed, |parents| placed * parents(self.schedule().held_time_at(time)))
+        placed
     }
 
     fn has_moved(&self) -> bool {
         let run = self.draw.run;
-        run.path.is_some() || self.parents.is_some() || run.trial == Some(Trial::Moving)
+        run.path.is_some()
+            || self.timeline.parents.as_ref().is_some_and(|it| it.may_change)
+            || run.nesting.is_some_and(|it| it.earlier.is_some())
+            || run.trial == Some(Trial::Moving)
     }
 
     fn host_axes(&self) -> Mat3A {
-        let Some(now) = self.draw.run.place.map(Place::waypoint) else { return Mat3A::IDENTITY };
+        let now = self.draw.run.place.copied().unwrap_or_default().waypoint();
         match (self.flat_axes, self.timeline.space) {
             (Some((axes, _)), _) => axes,
             (None, Space::World) => Mat3A::from_quat(now.orientation.inverse()),

@@ -3,7 +3,10 @@
 use glam::UVec2;
 
 use super::{
+    clip_layer::ClipLayer,
+    group::Group,
     keyframes::{Keyframes, Ramp},
+    loaded::Clip,
     pose::{Pose, PosedInstance, PosedMesh, Slot},
     solids::Solid,
     stance::{SOFT, Stance},
@@ -11,10 +14,11 @@ use super::{
 use crate::{
     draw::Facing,
     easing::Easing,
-    effect::{Accepts, BrushPath, EffectInstance, Parameter, Parameters, Variation},
+    effect::{Accepts, BrushPath, Definition, EffectInstance, Parameter, Parameters, Variation},
     error::{Error, Result, check_count},
     handle::{MeshId, TextureId},
     limits::MAX_BRUSHES,
+    renderer::Renderer,
     resources::CanvasDesc,
 };
 
@@ -31,6 +35,8 @@ pub struct Layer {
     /// The same for ranges and curves. A parameter with a range has no setting.
     pub(crate) variations: Vec<(String, Variation)>,
     pub(crate) name: String,
+    /// The name of another layer.
+    pub(crate) parent: Option<String>,
     pub(crate) is_enabled: bool,
     /// The size of its canvas.
     pub(crate) resolution: Option<UVec2>,
@@ -97,6 +103,7 @@ impl Layer {
             settings: Vec::new(),
             variations: Vec::new(),
             name: String::new(),
+            parent: None,
             is_enabled: true,
             resolution: None,
             brushes: Vec::new(),
@@ -106,6 +113,18 @@ impl Layer {
             #[cfg(feature = "scene")]
             line: None,
         }
+    }
+
+    /// One that draws nothing, and is there to be a [parent](Self::set_parent). Its parameters are
+    /// `center`, `rotation`, `position`, `angles`, `scale`, `modulate` and `visible`.
+    pub fn group() -> Self {
+        Self::new(Group::DEFAULT)
+    }
+
+    /// One that plays another clip, which must stay loaded. Its parameters are those of a file's
+    /// `kind = "clip"`, such as `start` and `params.NAME`.
+    pub fn clip(clip: &Clip) -> Self {
+        Self::new(ClipLayer::instance(clip))
     }
 
     /// The name of its effect, or its `kind` in its file.
@@ -120,6 +139,26 @@ impl Layer {
     /// Its `name` in its file, or `""`.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// Names it, for its children and for captures.
+    pub fn set_name(&mut self, name: &str) {
+        self.name = name.into();
+    }
+
+    /// The name of its parent.
+    pub fn parent(&self) -> Option<&str> {
+        self.parent.as_deref()
+    }
+
+    /// Has it move, turn, grow, fade and hide with the layer of this name.
+    pub fn set_parent(&mut self, parent: Option<&str>) {
+        self.parent = parent.map(String::from);
+    }
+
+    /// Its own [`during`](Self::set_during), if it has one.
+    pub fn span(&self) -> Option<[f64; 2]> {
+        self.cues.during
     }
 
     /// Whether it is drawn.
@@ -314,6 +353,12 @@ impl Layer {
             let _ = self.set_variation(&name, &variation);
         }
     }
+}
+
+/// The effect that a file's `kind` names. One of the host's hides a group, as it would any other.
+pub(crate) fn instance_named(renderer: &Renderer, kind: &str) -> Result<EffectInstance> {
+    let group = |error| if kind == Group::NAME { Ok(Group::DEFAULT.into()) } else { Err(error) };
+    renderer.instance(kind).or_else(group)
 }
 
 /// `get` gives the first key of a parameter that has keyframes.

@@ -8,7 +8,10 @@ use std::{
 use super::{
     arguments::{Arguments, Inputs, ParameterValues},
     extent::{Extent, lingering_of},
+    family::Family,
     names::ClipNames,
+    nested::Bulk,
+    parents::Parents,
     place::Space,
     registered::Registered,
     schedule::Lingering,
@@ -49,6 +52,7 @@ struct Shared {
     needs_camera: bool,
     has_flashes: bool,
     has_path: bool,
+    bulk: Bulk,
     /// With its default arguments.
     lingering: Lingering,
     /// `None` once it is unloaded.
@@ -93,10 +97,14 @@ impl Clip {
         }
         let mut inputs = Inputs::default();
         let mut timelines = Vec::with_capacity(script.layers.len());
+        let (family, mut bulk) = (Family::of(&script.layers)?, Bulk::default());
         for (number, layer) in script.layers.iter().enumerate() {
-            let timeline = Timeline::new(layer, &script, &mut inputs);
-            timelines.push(timeline.map_err(|cause| ScriptError { layer: Some(number), cause })?);
+            let blame = |cause| ScriptError { layer: Some(number), cause };
+            bulk.add(layer, head).map_err(blame)?;
+            let during = family.during(&script.layers, number);
+            timelines.push(Timeline::new(layer, during, &script, &mut inputs).map_err(blame)?);
         }
+        Parents::give_to(&mut timelines, &script.layers, &family, head.is_placed);
         inputs.sort_as(&script.inputs);
         let defaults = Arguments::Parameters(inputs.defaults);
         let lingering = lingering_of(&mut timelines, head, &defaults, &mut Vec::new());
@@ -107,10 +115,18 @@ impl Clip {
             inputs,
             first_on_top: match head.is_on_top {
                 Some(is_on_top) => is_on_top.then_some(0),
-                None => timelines.iter().position(|it| it.ever_shows() && it.has_hit()),
+                None => timelines.iter().position(|it| {
+                    let plays_hit =
+                        it.played().is_some_and(|it| it.clip().first_on_top().is_some());
+                    it.ever_shows() && (it.has_hit() || plays_hit)
+                }),
             },
             needs_camera: shown().any(|timeline| timeline.space == Space::World),
-            has_flashes: shown().any(|timeline| timeline.flashing_tracks().next().is_some()),
+            has_flashes: shown().any(|timeline| {
+                timeline.flashing_tracks().next().is_some()
+                    || timeline.played().is_some_and(|it| it.clip().has_flashes())
+            }),
+            bulk,
             has_path: shown().any(|timeline| timeline.has_path),
             lingering,
             state: Mutex::new(Some(State {
@@ -168,6 +184,11 @@ impl Clip {
         self.0.needs_camera
     }
 
+    #[cfg(feature = "scene")]
+    pub(crate) fn pixels_per_unit(&self) -> f64 {
+        self.head().pixels_per_unit
+    }
+
     pub(super) fn head(&self) -> &Head {
         &self.0.script.head
     }
@@ -195,13 +216,25 @@ impl Clip {
     }
 
     /// For how long its particles and ribbons live, with its default arguments.
-    #[cfg(feature = "scene")]
     pub(crate) fn lingers(&self) -> f64 {
         self.0.lingering.seconds.into()
     }
 
     pub(super) fn lingering(&self) -> Lingering {
         self.0.lingering
+    }
+
+    pub(super) fn lingering_with(&self, arguments: &Arguments) -> Lingering {
+        if self.0.lingering.seconds == 0.0 || *arguments.parameters() == self.0.inputs.defaults {
+            return self.0.lingering;
+        }
+        let mut state = self.state();
+        let Some(State { timelines, value, .. }) = state.as_mut() else { return self.0.lingering };
+        lingering_of(timelines, self.head(), arguments, value)
+    }
+
+    pub(super) fn bulk(&self) -> Bulk {
+        self.0.bulk
     }
 
     pub(super) fn check_loaded(&self) -> Result<()> {

@@ -2,21 +2,28 @@
 //! play, and a player has the playbacks of clips.
 
 mod arguments;
+mod child;
+mod clip_layer;
+mod clip_motion;
 mod clip_table;
 mod clock;
 mod controls;
 mod dials;
 mod drawing;
 mod extent;
+mod family;
 mod flashes;
 mod given_effect;
+mod group;
 mod history;
 mod keyframes;
 mod layer;
 mod lineup;
 mod loaded;
 mod names;
+mod nested;
 mod packed;
+mod parents;
 mod part;
 mod path;
 mod place;
@@ -41,20 +48,23 @@ mod viewpoint;
 
 #[cfg(feature = "scene")]
 pub(crate) use self::{
-    arguments::{Arguments, ParameterValues},
+    clip_layer::{ClipLayer, Firing, new_playback_id},
+    clip_motion::ClipMotion,
     drawing::Turn,
     flashes::GentleModes,
+    group::Inherited,
     keyframes::EASINGS,
-    layer::{Cues, Origin, Setting},
+    layer::{Cues, Origin, Setting, instance_named},
     lineup::Lineup,
+    nested::Nesting,
     packed::{Channels, MAGIC, PackedTexture, pack},
-    path::{Path, Wake, Waypoint},
+    path::Wake,
     place::PlacedView,
-    playback::{Playback, default_seed},
+    playback::Playback,
     registered::Registered,
     script::{Head, Input},
+    sight::Sight,
     solids::{Model, Primitive, PrimitiveKind, Solid, Triangles, UnitSolid},
-    stage::Stage,
     viewpoint::Viewpoint,
 };
 pub use self::{
@@ -69,8 +79,3 @@ pub use self::{
     tween::Tween,
 };
 pub(crate) use self::{keyframes::Ramp, tween::TweenRecipe};
-#[cfg(feature = "scene")]
-pub(crate) use {
-    pose::turn_by,
-    stance::{FACING, facing_of},
-};

@@ -1,6 +1,6 @@
 //! Where a clip plays, and what that makes of its own pixels and its own world.
 
-use glam::{Mat4, Quat, Vec2, Vec3, Vec4};
+use glam::{Affine3A, Mat4, Quat, Vec2, Vec3, Vec4};
 
 use super::path::Waypoint;
 use crate::{
@@ -97,6 +97,18 @@ impl Place {
         Waypoint { position, scale, rotation: self.shape.rotation(), orientation: self.turn() }
     }
 
+    /// From its own 3D world to the host's.
+    pub(super) fn model(&self) -> Affine3A {
+        let scale = Vec3::splat(self.position().map_or(1.0, |_| self.size()));
+        let position = self.position().unwrap_or_default();
+        Affine3A::from_scale_rotation_translation(scale, self.turn(), position)
+    }
+
+    /// What is left of it in a view that has its [`model`](Self::model).
+    pub(super) fn at_own_origin(&self) -> Self {
+        Self::in_world(Vec3::ZERO).rotation(self.shape.rotation())
+    }
+
     pub(super) fn check(&self) -> Result<()> {
         self.facing.check()?;
         if Vec4::from(self.orientation).try_normalize().is_none() {
@@ -113,7 +125,7 @@ impl Place {
 
     /// From the clip's pixels to the viewport's. `None` where a layer with `facing` cannot show.
     #[inline(always)]
-    fn pixel_transform(
+    pub(super) fn pixel_transform(
         &self,
         painter: &Painter<'_>,
         pixels_per_unit: f32,
@@ -219,6 +231,12 @@ impl PlacedView {
     #[inline]
     pub(super) fn set_seed(&mut self, seed: u32) {
         self.view.set_seed(seed);
+    }
+
+    /// What it was last moved to: the place, the age and the seed.
+    pub(super) fn playback(&self) -> (Place, f64, Option<u32>) {
+        let (age, seed) = self.view.time_and_seed();
+        (self.place, age, seed)
     }
 
     /// Of the layers that have none of their own.

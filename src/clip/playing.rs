@@ -78,7 +78,7 @@ impl Playing {
             if playback.failed_in == *round {
                 continue;
             }
-            let turn = Turn { id: cue.key.0, stage, sight: cue.sight, modes, path };
+            let turn = Turn { id: cue.key.0, stage, sight: cue.sight, modes, path, nesting: None };
             let drawn = painter.all_or_nothing(|painter| clip.draw(painter, playback, &turn, view));
             if let Err(error) = drawn {
                 playback.failed_in = *round;

@@ -19,8 +19,8 @@ parameters! {
         position: Vec3 = Vec3::ZERO, Accepts::POSITION_3D;
         /// Its turns about x, y and z in degrees, made in the order z, x, y.
         angles: Vec3 = Vec3::ZERO, Accepts::any(ParameterKind::Vec3).slider(-180.0, 180.0);
-        /// Its size along its own axes.
-        scale: Vec3 = Vec3::ONE, Accepts::positive(ParameterKind::Vec3).slider(0.0, 10.0);
+        /// Its size along its own axes. Below 0 it is mirrored.
+        scale: Vec3 = Vec3::ONE, Accepts::SCALE;
     }
 }
 
@@ -33,10 +33,13 @@ pub(super) struct PosedMesh {
 }
 
 impl PosedMesh {
-    pub fn apply_to(&self, instance: &mut EffectInstance) -> Result<()> {
+    pub fn model(&self) -> Mat4 {
         let Pose { position, angles, scale } = self.pose;
-        let rotation = turn_by(angles);
-        instance.set_mesh(self.id, Mat4::from_scale_rotation_translation(scale, rotation, position))
+        Mat4::from_scale_rotation_translation(scale, turn_by(angles), position)
+    }
+
+    pub fn apply_to(&self, instance: &mut EffectInstance) -> Result<()> {
+        instance.set_mesh(self.id, self.model())
     }
 }
 

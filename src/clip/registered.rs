@@ -1,6 +1,6 @@
 //! What a script's file has registered in a renderer, and must remove when it is unloaded.
 
-use super::solids::Solid;
+use super::{loaded::Clip, solids::Solid};
 use crate::{
     effect::{CompiledShader, EffectInstance},
     error::{Result, check_count},
@@ -14,6 +14,8 @@ pub(crate) struct Registered {
     pub textures: Vec<TextureId>,
     pub shaders: Vec<ShaderId>,
     pub canvases: Vec<CanvasId>,
+    /// Those that it plays.
+    pub clips: Vec<Clip>,
     meshes: Vec<(Solid, MeshId)>,
 }
 
@@ -45,6 +47,7 @@ impl Registered {
 
     /// Removal fails only with another renderer, which has nothing to remove.
     pub fn remove_from(self, renderer: &mut Renderer) {
+        self.clips.into_iter().for_each(|clip| clip.unload(renderer));
         self.textures.into_iter().for_each(|texture| drop(renderer.remove_texture(texture)));
         self.meshes.into_iter().for_each(|(_, mesh)| drop(renderer.remove_mesh(mesh)));
         self.canvases.into_iter().for_each(|canvas| drop(renderer.remove_canvas(canvas)));

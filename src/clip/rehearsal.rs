@@ -4,10 +4,14 @@ use glam::{Vec2, Vec3};
 
 use super::{
     arguments::{Arguments, Inputs, ParameterValues},
+    clip_layer::ClipLayer,
     dials::{Dial, combinations},
+    group::Inherited,
     history::{Run, Trial},
     layer::Layer,
     loaded::{Clip, UNLOADED},
+    nested::Nesting,
+    parents::Variety,
     place::{Place, PlacedView, Space},
     pose::Slot,
     script::{Head, Script},
@@ -31,7 +35,7 @@ impl WarmUpDesc<'_> {
     /// that the renderer has by now.
     pub fn clip(self, clip: &Clip) -> Self {
         let clip = clip.clone();
-        self.with(move |painter| clip.rehearse(painter, &clip.inputs().defaults))
+        self.with(move |painter| clip.rehearse(painter, &clip.inputs().defaults, None))
     }
 
     /// Adds a typed effect or an instance, and its tweens, with any numbers and at any place. Its
@@ -44,15 +48,16 @@ impl WarmUpDesc<'_> {
 }
 
 impl Clip {
-    /// `arguments` are the ordinary ones, and others are tried too.
+    /// `arguments` are the ordinary ones, and others are tried too. `outer` is what the clip may inherit.
     pub(crate) fn rehearse(
         &self,
         painter: &mut Painter<'_>,
         arguments: &ParameterValues,
+        outer: Option<Variety>,
     ) -> Result<()> {
         self.check_loaded()?;
         (0..self.script().layers.len())
-            .try_for_each(|it| self.rehearse_layer(painter, it, arguments))
+            .try_for_each(|it| self.rehearse_layer(painter, it, arguments, outer))
     }
 
     pub(crate) fn rehearse_layer(
@@ -60,11 +65,23 @@ impl Clip {
         painter: &mut Painter<'_>,
         number: usize,
         arguments: &ParameterValues,
+        outer: Option<Variety>,
     ) -> Result<()> {
         let Script { head, layers, .. } = self.script();
-        let timeline = self.state().as_ref().ok_or(UNLOADED)?.timelines[number].clone();
-        if head.is_placed && !timeline.ever_shows() {
+        let mut timeline = self.state().as_ref().ok_or(UNLOADED)?.timelines[number].clone();
+        if timeline.is_group || (head.is_placed && !timeline.ever_shows()) {
             return Ok(());
+        }
+        let own = timeline.parents.take().map(|parents| parents.variety);
+        let variety = own.into_iter().chain(outer).reduce(Variety::with);
+        if timeline.instance().values_as::<ClipLayer>().is_some() {
+            timeline.set_textures(&Arguments::Parameters(*arguments))?;
+        }
+        if let Some(played) = timeline.instance().values_as::<ClipLayer>() {
+            let (clip, arguments) = (played.clip(), played.arguments());
+            return painter.with_soft(timeline.values().stance.soft_distance(), |painter| {
+                clip.rehearse(painter, arguments.parameters(), variety)
+            });
         }
         let dials =
             timeline.tracks().iter().filter_map(|it| Dial::of_track(it, arguments)).collect();
@@ -72,6 +89,14 @@ impl Clip {
         let venues = match head.is_placed {
             true => Venue::of_clip(painter, timeline.space),
             false => vec![Venue::InView(Facing::Camera)],
+        };
+        let venues = match variety {
+            Some(variety) => {
+                let trials = variety.trials(head.is_placed);
+                let under_each = |&venue| trials.iter().map(move |&trial| (venue, Some(trial)));
+                venues.iter().flat_map(under_each).collect()
+            }
+            None => venues.into_iter().map(|venue| (venue, None)).collect(),
         };
         Rehearsal { timeline, layer, head: *head, number, arguments, dials, venues }.run(painter)
     }
@@ -113,14 +138,15 @@ struct Rehearsal {
     number: usize,
     arguments: ParameterValues,
     dials: Vec<Dial>,
-    venues: Vec<Venue>,
+    /// Each with what the layer inherits there.
+    venues: Vec<(Venue, Option<Inherited>)>,
 }
 
 impl Rehearsal {
     fn of_instance(layer: &Layer, painter: &Painter<'_>) -> Result<Self> {
         let mut script = Script::new(1.0);
         script.head.is_placed = false;
-        let timeline = Timeline::new(layer, &script, &mut Inputs::default())?;
+        let timeline = Timeline::new(layer, None, &script, &mut Inputs::default())?;
         let instance = layer.instance();
         let position = instance.roles().find(ParameterRole::Position);
         let mut dials = Vec::new();
@@ -144,7 +170,7 @@ impl Rehearsal {
             number: 0,
             arguments: ParameterValues::default(),
             dials,
-            venues: painter.trial_facings().map(Venue::InView).collect(),
+            venues: painter.trial_facings().map(|it| (Venue::InView(it), None)).collect(),
         })
     }
 
@@ -205,7 +231,13 @@ impl Rehearsal {
         values.apply_pose()
     }
 
-    fn draw(&mut self, painter: &mut Painter<'_>, venue: Venue, trial: Trial) -> Result<()> {
+    fn draw(
+        &mut self,
+        painter: &mut Painter<'_>,
+        (venue, inherited): (Venue, Option<Inherited>),
+        trial: Trial,
+    ) -> Result<()> {
+        let nesting = inherited.map(Nesting::still);
         let place = match &venue {
             Venue::InView(_) => None,
             Venue::Fired { place, .. } => Some(place),
@@ -218,7 +250,7 @@ impl Rehearsal {
             playback: PLAYBACK,
             number: self.number,
             opacity: 1.0,
-            run: &Run { place, trial: Some(trial), ..Run::UNPLACED },
+            run: &Run { place, nesting: nesting.as_ref(), trial: Some(trial), ..Run::UNPLACED },
         };
         match venue {
             Venue::InView(facing) => painter

@@ -29,6 +29,10 @@ impl Stages {
         self.0[stage as usize] = true;
     }
 
+    pub fn iter(self) -> impl Iterator<Item = Stage> {
+        Stage::ALL.into_iter().filter(move |&stage| self.has(stage))
+    }
+
     pub fn has(self, stage: Stage) -> bool {
         self.0[stage as usize]
     }

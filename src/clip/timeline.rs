@@ -1,14 +1,18 @@
 //! A layer that is ready to draw, with the tracks that drive it. All playbacks of a clip draw
 //! through the one instance.
 
-use glam::{UVec2, Vec3};
+use glam::{Mat4, UVec2, Vec2, Vec3};
 
 use super::{
     arguments::{Arguments, Inputs, Usage},
+    child::{Child, Following},
+    clip_layer::ClipLayer,
+    group::{Group, Inherited},
     history::{LayerHistory, Run},
     keyframes::Keyframes,
     layer::{Layer, Setting},
-    place::{PlacedView, Space},
+    parents::Parents,
+    place::{Place, PlacedView, Space},
     pose::{PosedInstance, Slot},
     rounding::allowance,
     script::{Head, Script},
@@ -37,6 +41,10 @@ pub(super) struct Timeline {
     pub has_path: bool,
     /// Whether it may still show after its `during`.
     pub can_linger: bool,
+    pub is_group: bool,
+    /// Whether it plays a clip within a clip.
+    pub plays_clip: bool,
+    pub parents: Option<Box<Parents>>,
     /// The parameter that follows the clip's origin.
     free_focus: Option<usize>,
     /// The track of its rectangle, where that is the same in every playback.
@@ -67,8 +75,13 @@ pub(super) struct LayerDraw<'a> {
 }
 
 impl Timeline {
-    /// It tells `inputs` of the clip's parameters that it uses.
-    pub fn new(layer: &Layer, script: &Script, inputs: &mut Inputs) -> Result<Self> {
+    /// It tells `inputs` of the clip's parameters that it uses. `during` is what its parents leave of its own.
+    pub fn new(
+        layer: &Layer,
+        during: Option<[f64; 2]>,
+        script: &Script,
+        inputs: &mut Inputs,
+    ) -> Result<Self> {
         let roles = layer.instance().roles();
         let free_focus = roles.find(ParameterRole::Focus).filter(|it| layer.setting(it).is_none());
         let mut this = Self {
@@ -76,11 +89,15 @@ impl Timeline {
             tracks: Vec::new(),
             textures: Vec::new(),
             unset: Vec::new(),
-            during: layer.during().unwrap_or([0.0, script.head.duration]),
+            during: during.unwrap_or([0.0, script.head.duration]),
             space: Space::Screen,
             is_drawn_first: false,
             has_path: false,
             can_linger: false,
+            is_group: layer.instance().values_as::<Group>().is_some(),
+            plays_clip: script.head.is_placed
+                && layer.instance().values_as::<ClipLayer>().is_some(),
+            parents: None,
             free_focus: free_focus.map(|name| layer.instance().find(name)).transpose()?,
             rect_track: None,
             // A scene has given its layers canvases of their own.
@@ -108,7 +125,7 @@ impl Timeline {
         this.can_linger = this.has_path || this.lingers(&defaults, &mut Vec::new()) > 0.0;
         // A stop ends an emitter, unless it says that it belongs in the outro.
         if this.can_linger
-            && let (None, Some([_, loop_end])) = (layer.during(), script.head.loop_span)
+            && let (None, Some([_, loop_end])) = (during, script.head.loop_span)
         {
             this.during[1] = loop_end;
         }
@@ -274,19 +291,23 @@ impl Timeline {
             let may_leave = self.tracks.iter().any(Track::is_overshooting_tween);
             return Sphere::new(center, if may_leave { f32::INFINITY } else { radius });
         }
-        self.set_textures(arguments).ok();
         let extremes = [Extreme::Least, Extreme::Greatest, Extreme::FurthestFromZero];
         let [least, greatest, largest] = extremes.map(|extreme| {
-            for track in &self.tracks {
-                track.evaluate_extreme(extreme, arguments, value);
-                self.values.store(track.slot, value);
-            }
-            // Drawing it reports these mistakes.
-            self.values.apply_pose().ok();
+            self.take_extreme(extreme, arguments, value);
             self.present_bounds(painter)
         });
         let drift = 0.5 * least.center.distance(greatest.center);
         Sphere::new(least.center.midpoint(greatest.center), largest.radius + drift)
+    }
+
+    /// Gives each number one of its extremes. Drawing it reports any mistake in those.
+    pub fn take_extreme(&mut self, extreme: Extreme, arguments: &Arguments, value: &mut Vec<f64>) {
+        self.set_textures(arguments).ok();
+        for track in &self.tracks {
+            track.evaluate_extreme(extreme, arguments, value);
+            self.values.store(track.slot, value);
+        }
+        self.values.apply_pose().ok();
     }
 
     /// The longest that it lingers at any time. `value` is only for its memory.
@@ -313,6 +334,25 @@ impl Timeline {
             let along = |axis| field.and_then(|it| it.load(axis)).unwrap_or(0.0) as f32;
             Sphere::new(Vec3::from([0, 1, 2].map(along)), f32::INFINITY)
         })
+    }
+
+    pub fn values(&self) -> &PosedInstance {
+        &self.values
+    }
+
+    /// Whether a parent puts it in the 3D world.
+    #[inline]
+    pub fn has_parent_in_world(&self) -> bool {
+        self.parents.as_ref().is_some_and(|parents| parents.variety.is_in_world)
+    }
+
+    /// What it has from its parents, where its clip has `outer`. `None` if there is neither.
+    #[inline]
+    pub fn inherited(&self, moment: &Moment<'_>, outer: Option<&Inherited>) -> Option<Inherited> {
+        match &self.parents {
+            Some(parents) => Some(parents.at(moment, outer.unwrap_or(&Inherited::NOTHING))),
+            None => outer.copied(),
+        }
     }
 
     pub fn tracks(&self) -> &[Track] {
@@ -360,6 +400,9 @@ impl Timeline {
         draw: &LayerDraw<'_>,
         view: Option<&mut PlacedView>,
     ) -> Result<()> {
+        if self.parents.is_some() || draw.run.nesting.is_some() {
+            return self.draw_as_child(painter, draw, view.as_deref());
+        }
         let facing = self.values.stance.to_facing();
         let Some(view) = view else {
             let facing = facing.filter(|it| it.is_tilted()).unwrap_or(painter.facing());
@@ -368,12 +411,63 @@ impl Timeline {
         };
         let (facing, focus) = (facing.unwrap_or(view.facing()), view.focus);
         view.draw_in(painter, self.space, self.has_path, facing, draw.opacity, |painter| {
-            if let Some(index) = self.free_focus {
-                self.values.instance.store(index, &focus.as_dvec2().to_array());
-            }
-            self.lend_to_effect(painter, draw)?;
-            self.draw_effect(painter, draw)
+            self.draw_about(painter, draw, focus)
         })
+    }
+
+    #[inline(never)]
+    fn draw_as_child(
+        &mut self,
+        painter: &mut Painter<'_>,
+        draw: &LayerDraw<'_>,
+        view: Option<&PlacedView>,
+    ) -> Result<()> {
+        let inherited = self.inherited(draw.moment, draw.run.nesting.map(|it| &it.now));
+        let Some(inherited) = &inherited.filter(Inherited::shows) else { return Ok(()) };
+        let instance = &mut self.values.instance;
+        let is_quad = instance.roles().find(ParameterRole::Size).is_some();
+        let following = match &self.values.mesh {
+            _ if self.has_path => Following::ByItself,
+            // So its shader sees the clip's own world, and its light does not turn with it.
+            Some(mesh) => {
+                instance.set_mesh(mesh.id, Mat4::from(inherited.solid.matrix) * mesh.model())?;
+                Following::ByItself
+            }
+            None if self.space == Space::World && is_quad && !instance.needs().accepts_mesh => {
+                Following::AsBillboard(self.present_bounds(painter).center)
+            }
+            None => Following::ByView,
+        };
+        let in_hosts_view = (Place::default(), painter.time(), None);
+        let (place, age, seed) = view.map_or(in_hosts_view, PlacedView::playback);
+        let facing = view.map_or(painter.facing(), PlacedView::facing);
+        let child = Child {
+            inherited,
+            following,
+            space: self.space,
+            facing: self.values.stance.to_facing().unwrap_or(facing),
+            opacity: draw.opacity,
+            place,
+            age,
+            seed,
+            pixels_per_unit: draw.head.pixels_per_unit as f32,
+        };
+        child.draw(painter, |painter, focus| self.draw_about(painter, draw, focus))
+    }
+
+    /// `focus` is its origin, as a share of the viewport.
+    #[inline(always)]
+    fn draw_about(
+        &mut self,
+        painter: &mut Painter<'_>,
+        draw: &LayerDraw<'_>,
+        focus: Vec2,
+    ) -> Result<()> {
+        if let Some(index) = self.free_focus {
+            self.values.instance.store(index, &focus.as_dvec2().to_array());
+        }
+        self.lend_to_effect(painter, draw)?;
+        self.draw_effect(painter, draw)
     }
 
     /// Gives the instance its playback's textures and canvas.
@@ -385,7 +479,8 @@ impl Timeline {
             && let Some(format) = instance.needs().canvas
         {
             let resources = &mut *painter.resources;
-            let tenant = (draw.playback, draw.number);
+            let first = draw.run.nesting.map_or(0, |nesting| nesting.first_canvas);
+            let tenant = (draw.playback, first + draw.number);
             let desc = CanvasDesc::new(size).format(format);
             instance.set_canvas(resources.leases.lend(&mut resources.canvases, tenant, desc)?)?;
         }
@@ -393,7 +488,7 @@ impl Timeline {
     }
 
     #[inline]
-    fn set_textures(&mut self, arguments: &Arguments) -> Result<()> {
+    pub fn set_textures(&mut self, arguments: &Arguments) -> Result<()> {
         let instance = &mut self.values.instance;
         self.textures.iter().try_for_each(|input| {
             match arguments.parameters().textures[input.argument] {

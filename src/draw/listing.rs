@@ -132,7 +132,7 @@ impl Painter<'_> {
         let blurred = draw.gaussian().result_grid();
         let mut block = DrawBlock {
             cell: art.cell.map_or(Vec4::NEG_ONE, |cell| (cell.position, cell.size).into()),
-            modulate: art.modulate,
+            modulate: art.modulate * self.view.tint.extend(1.0),
             flips: if is_flat { Vec2::ZERO } else { art.flips() },
             linear_slots: 0,
             straight_slots: 0,

@@ -40,6 +40,7 @@ mod shakes;
 mod shaking;
 mod shape;
 mod steps;
+mod stretch;
 mod survey;
 mod surveying;
 mod tilt;
@@ -48,6 +49,7 @@ mod trials;
 mod varyings;
 mod view;
 
+pub(crate) use self::stretch::{ChildView, stretch_about};
 pub use art::Art;
 pub(crate) use batches::Batches;
 pub use billboard::Billboard;

@@ -50,6 +50,10 @@ impl NestedView {
         view.clip_scale = outer.clip_scale * nest.scale;
     }
 
+    pub fn time_and_seed(&self) -> (f64, Option<u32>) {
+        (self.0.time, self.0.seed)
+    }
+
     #[inline(always)]
     pub fn set_seed(&mut self, seed: u32) {
         self.0.seed = Some(seed);

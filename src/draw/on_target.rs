@@ -68,7 +68,8 @@ impl Painter<'_> {
                     has_second_side = true;
                     raster.cull = if self.is_right_handed()? { Cull::Front } else { Cull::Back };
                 }
-                if model.determinant() < 0.0 {
+                // The choice of the first side has allowed for a mirror in the camera.
+                if (model.determinant() < 0.0) != (self.view.is_mirrored && !has_second_side) {
                     raster.cull = raster.cull.mirrored();
                 }
                 self.place_mesh(mesh, model, shader)?
@@ -90,8 +91,16 @@ impl Painter<'_> {
                 let may_be_hidden = draw.position.is_some() && self.has_depth_buffer();
                 raster = if may_be_hidden { Raster::BILLBOARD } else { Raster::FLAT };
                 let facing = draw.facing.unwrap_or(self.view.facing);
+                let is_stretched = self.view.stretch.is_some();
                 match draw.position {
-                    Some(position) if facing.is_tilted() && draw.shape != Shape::Full => {
+                    None if is_stretched && draw.shape != Shape::Full => {
+                        raster = raster.tilted();
+                        let is_movable = self.resources.shaders[shader].has_own_quad_stage;
+                        self.add_tilted_instances(draw, self.flat_tilt(), is_movable)?
+                    }
+                    Some(position)
+                        if (facing.is_tilted() || is_stretched) && draw.shape != Shape::Full =>
+                    {
                         raster = raster.tilted();
                         self.place_tilted(draw, shader, facing, position)?
                     }

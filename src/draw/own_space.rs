@@ -1,6 +1,6 @@
 //! The space that a generated shape's vertex stage works in, and how it gets to the screen.
 
-use glam::{Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
+use glam::{Affine2, Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
 
 use super::{Draw, Facing, Generated, Painter};
 use crate::{camera, error::Result, transform::ViewTransform};
@@ -49,10 +49,11 @@ impl Painter<'_> {
             [along(0, seen.right), along(1, seen.down)]
         };
         let in_world = |pixels: Vec2| across * pixels.x + down * pixels.y;
-        let [x, y] = [transform.x_axis(), transform.x_axis().perp()].map(in_world);
+        let to_pixels = self.to_drawn_pixels(transform);
+        let [x, y] = [to_pixels.x_axis, to_pixels.y_axis].map(in_world);
         let handedness = seen.right.cross(seen.down).dot(seen.ahead).signum();
         let z = x.cross(y) * handedness / x.length();
-        let origin = position + in_world(transform.to_pixel(Vec2::ZERO) - layout.center());
+        let origin = position + in_world(to_pixels.translation - layout.center());
         let to_world =
             Mat4::from_cols(x.extend(0.0), y.extend(0.0), z.extend(0.0), origin.extend(1.0));
         Ok(to_world.is_finite().then_some(to_world))
@@ -98,16 +99,24 @@ impl Painter<'_> {
         Ok(OwnSpace { to_clip, inverse_view, eye: seen.eye, right, down, unit: Some(1.0) })
     }
 
+    /// `transform`, and then any stretch of a parent's.
+    fn to_drawn_pixels(&self, transform: &ViewTransform) -> Affine2 {
+        let axis = transform.x_axis();
+        let laid_out = Affine2::from_cols(axis, axis.perp(), transform.to_pixel(Vec2::ZERO));
+        self.view.stretch.map_or(laid_out, |stretch| stretch * laid_out)
+    }
+
     fn screen_space(&self, transform: &ViewTransform) -> OwnSpace {
         let per_pixel = 2.0 / self.size().max(Vec2::ONE);
         let matrix = |[x, y]: [Vec2; 2], z: Vec4, origin: Vec3| {
             let [x, y] = [x, y].map(|axis| Vec4::from((axis, 0.0, 0.0)));
             Mat4::from_cols(x, y, z, origin.extend(1.0))
         };
-        let (axis, inverse_axis) = (transform.x_axis(), transform.inverse_x_axis());
-        let origin = transform.to_pixel(Vec2::ZERO) * per_pixel - 1.0;
+        let (to_pixels, inverse_axis) =
+            (self.to_drawn_pixels(transform), transform.inverse_x_axis());
+        let origin = to_pixels.translation * per_pixel - 1.0;
         let near_depth = 1.0 - self.view.far_depth();
-        let in_clip = [axis, axis.perp()].map(|it| it * per_pixel);
+        let in_clip = [to_pixels.x_axis, to_pixels.y_axis].map(|it| it * per_pixel);
         let top_left = transform.to_world(Vec2::ZERO).extend(0.0);
         OwnSpace {
             to_clip: matrix(in_clip, Vec4::ZERO, origin.extend(near_depth)),

@@ -48,9 +48,10 @@ impl Painter<'_> {
             Shape::Generated(shape) => self.mesh_of_pieces(shape)?,
             _ => None,
         };
+        let is_turned =
+            draw.position.is_some() && draw.facing.unwrap_or(self.view.facing).is_tilted();
         let is_tilted = surface == Surface::Quads
-            && draw.position.is_some()
-            && draw.facing.unwrap_or(self.view.facing).is_tilted()
+            && (is_turned || self.view.stretch.is_some())
             && draw.shape != Shape::Full;
 
         let program = &self.resources.shaders[shader];
@@ -81,7 +82,7 @@ impl Painter<'_> {
                 is_placed && self.has_readable_depth() && draw.soft.or(self.view.soft) != Some(0.0);
             let fades_near = is_placed && draw.near_radius != Some(0.0) && !program.reads_near_fade;
             let raster = Raster { tests_depth, is_tilted, ..Raster::FLAT };
-            let always_fades = is_soft || is_tilted;
+            let always_fades = is_soft || (is_tilted && is_placed);
             rasters =
                 self.whole_or_faded(program, raster, !always_fades, always_fades || fades_near);
         }

@@ -22,15 +22,15 @@ use crate::{
 
 impl Painter<'_> {
     /// The tilt of the flat shapes that stand at `position` or, with none, at their clip's origin.
-    /// `None` if they face the camera or are not in the world.
+    /// `None` if they face the camera or are not in the world, unless a parent stretches them.
     #[inline]
     pub(crate) fn tilt(&self, position: Option<Vec3>) -> Result<Option<Tilt>> {
-        let Some(position) = position.or(self.view.is_in_world.then_some(Vec3::ZERO)) else {
-            return Ok(None);
-        };
-        if !self.view.facing.is_tilted() {
+        if !self.is_tilted(position) {
             return Ok(None);
         }
+        let Some(position) = position.or(self.view.is_in_world.then_some(Vec3::ZERO)) else {
+            return Ok(Some(self.flat_tilt()));
+        };
         let layout = self.billboard(position)?;
         layout.map(|layout| self.tilt_of(self.view.facing, position, &layout)).transpose()
     }
@@ -38,7 +38,17 @@ impl Painter<'_> {
     /// Whether the flat shapes at `position`, or else at their clip's origin, are tilted.
     #[inline]
     pub(crate) fn is_tilted(&self, position: Option<Vec3>) -> bool {
-        self.view.facing.is_tilted() && (position.is_some() || self.view.is_in_world)
+        self.view.stretch.is_some()
+            || (self.view.facing.is_tilted() && (position.is_some() || self.view.is_in_world))
+    }
+
+    /// The tilt of shapes that are not in the world, and so are tested at no depth.
+    pub(super) fn flat_tilt(&self) -> Tilt {
+        self.stretched(Tilt::none(self.size(), Vec4::new(0.0, 0.0, 0.5, 1.0)))
+    }
+
+    fn stretched(&self, tilt: Tilt) -> Tilt {
+        self.view.stretch.map_or(tilt, |stretch| tilt.after(&stretch))
     }
 
     /// The pixels that a tilted quad may cover, if any.
@@ -49,6 +59,9 @@ impl Painter<'_> {
 
     fn tilt_of(&self, facing: Facing, position: Vec3, layout: &Billboard) -> Result<Tilt> {
         let camera = self.camera()?;
+        if !facing.is_tilted() {
+            return Ok(self.stretched(Tilt::none(self.size(), camera * position.extend(1.0))));
+        }
         let eye = camera::eye(&camera, self.view.target.reversed_z);
         let [right, top] = facing.axes(&camera, eye, position);
         let [x, y] = [Vec2::X, Vec2::Y].map(|pixel| {
@@ -57,7 +70,7 @@ impl Painter<'_> {
         });
         let center = layout.center();
         let top_left = camera * position.extend(1.0) - x * center.x - y * center.y;
-        Ok(Tilt(Mat4::from_cols(x, y, Vec4::ZERO, top_left)))
+        Ok(self.stretched(Tilt(Mat4::from_cols(x, y, Vec4::ZERO, top_left))))
     }
 
     /// Adds the instances of a tilted draw that show, and gives their bounds.

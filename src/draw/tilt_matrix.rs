@@ -1,6 +1,6 @@
 //! The matrix that takes a tilted shape from its layout to the screen.
 
-use glam::{Mat4, Vec2, Vec4};
+use glam::{Affine2, Mat4, Vec2, Vec4};
 
 use super::{DrawList, Instance};
 use crate::geometry::Quad;
@@ -10,6 +10,19 @@ use crate::geometry::Quad;
 pub(crate) struct Tilt(pub(super) Mat4);
 
 impl Tilt {
+    /// One that leaves pixels where they are, at the depth and the w of a point in clip space.
+    pub(super) fn none(size: Vec2, point: Vec4) -> Self {
+        let per_pixel = 2.0 * point.w / size.max(Vec2::ONE);
+        let top_left = Vec4::new(-point.w, -point.w, point.z, point.w);
+        Self(Mat4::from_cols(Vec4::X * per_pixel.x, Vec4::Y * per_pixel.y, Vec4::ZERO, top_left))
+    }
+
+    /// The tilt that applies `stretch` to the layout, and then this one.
+    pub(super) fn after(&self, stretch: &Affine2) -> Self {
+        let [x, y, offset] = stretch.to_cols_array_2d().map(|column| self.along(column.into()));
+        Self(Mat4::from_cols(x, y, Vec4::ZERO, offset + self.0.w_axis))
+    }
+
     /// From the coordinates of `quad`.
     pub(super) fn of_quad(&self, quad: &Quad) -> Mat4 {
         let axes = quad.axes();

@@ -1,7 +1,7 @@
 //! What holds for a whole recording.
 
 use ashfx_shader::bindings::ViewBlock;
-use glam::{IVec2, Mat4, UVec2, Vec2, Vec4};
+use glam::{Affine2, IVec2, Mat4, UVec2, Vec2, Vec3, Vec4};
 
 use super::{Facing, HostStates, mix_seed};
 use crate::{
@@ -57,6 +57,10 @@ pub(crate) struct ResolvedView {
     pub clip_scale: f32,
     /// 1, unless a [`Nest`](super::Nest) fades its draws.
     pub opacity: f32,
+    /// Those of a [`ChildView`](super::ChildView).
+    pub stretch: Option<Affine2>,
+    pub tint: Vec3,
+    pub is_mirrored: bool,
     /// A layer's distance for its [soft](super::Draw::soft) draws.
     pub soft: Option<f32>,
     pub sub_texels: SubTexels,

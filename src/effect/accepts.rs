@@ -46,6 +46,9 @@ impl Accepts {
     pub(crate) const SOFT: Self = Self::positive(ParameterKind::Number).slider(0.0, 4.0);
     /// The standard deviation of a blur, in pixels.
     pub const SIGMA: Self = Self::number(0.0, crate::limits::MAX_SIGMA).slider(0.0, 64.0);
+    /// A factor for each axis, or one for all.
+    pub(crate) const SCALE: Self =
+        Self { is_per_axis: true, ..Self::any(ParameterKind::Vec3).slider(0.0, 10.0) };
     /// A position in the 3D world.
     pub const POSITION_3D: Self = Self::any(ParameterKind::Vec3).slider(-20.0, 20.0);
     /// A [`Cull`](crate::Cull).

@@ -150,7 +150,12 @@ impl Backdrop {
 fn read_camera<C: Definition>(context: &mut Context<'_>, table: Node<'_>) -> Result<Layer> {
     let mut layer = cameras::new_layer::<C>(table.line());
     // The game gives a clip's parameters to its effects alone.
-    let mut context = Context { renderer: context.renderer, files: context.files, is_clip: false };
+    let mut context = Context {
+        renderer: context.renderer,
+        files: context.files,
+        is_clip: false,
+        open_clips: &[],
+    };
     context.read_settings(&mut layer, table, &[]).map(|()| layer)
 }
 

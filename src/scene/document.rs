@@ -8,7 +8,6 @@ use std::{
 use super::{
     backdrop::Backdrop,
     clip_keys,
-    clip_layer::ClipLayer,
     error::{Result, SceneError},
     files::{ClipFile, Files},
     layers,
@@ -16,9 +15,9 @@ use super::{
     toml_file::{self, Node, TomlFile},
 };
 use crate::{
-    clip::{Clip, Layer, Origin, Script},
+    clip::{Clip, ClipLayer, Layer, Origin, Script, instance_named},
     error::{Error, check_count},
-    limits::{MAX_CLIP_EFFECTS, MAX_PACKED_BYTES},
+    limits::{MAX_CLIP_DEPTH, MAX_CLIP_EFFECTS, MAX_PACKED_BYTES},
     renderer::Renderer,
 };
 
@@ -30,11 +29,11 @@ const COMMON_KEYS: [&str; 6] = ["version", "background", "size", "time", "camera
 const SCENE_KEYS: [&str; 3] = ["viewport", "white_level", "view"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Purpose {
+pub(super) enum Purpose<'a> {
     /// A scene, or a clip that is shown by itself.
     Show,
-    /// Only a clip, which then needs no background.
-    Fire,
+    /// Only a clip, which then needs no background. The clips of these files play it.
+    Fire(&'a [PathBuf]),
 }
 
 #[derive(Debug)]
@@ -52,7 +51,7 @@ impl Document {
     pub fn read(
         renderer: &mut Renderer,
         file: &TomlFile<'_>,
-        purpose: Purpose,
+        purpose: Purpose<'_>,
     ) -> Result<(Self, Clip)> {
         let mut files = Files::default();
         let (script, backdrop) = match read_root(renderer, &mut files, file, purpose) {
@@ -118,7 +117,7 @@ impl Clip {
             let cause = "it is a packed clip: read it, and give its bytes to `Clip::from_bytes`";
             return Err(SceneError::new(path, None, cause));
         }
-        load_clip_file(renderer, path).map(|file| file.clip)
+        load_clip_file(renderer, path, &[]).map(ClipFile::close)
     }
 }
 
@@ -135,8 +134,17 @@ impl Renderer {
     }
 }
 
-/// Packed or not.
-pub(super) fn load_clip_file(renderer: &mut Renderer, path: &Path) -> Result<ClipFile> {
+/// Packed or not. `outer` are the files of the clips that play it.
+pub(super) fn load_clip_file(
+    renderer: &mut Renderer,
+    path: &Path,
+    outer: &[PathBuf],
+) -> Result<ClipFile> {
+    if outer.contains(&real_path(path)) {
+        return Err(SceneError::new(path, None, "a clip cannot play itself, even through others"));
+    }
+    let depth = check_count("clips within clips", outer.len(), MAX_CLIP_DEPTH);
+    depth.map_err(|cause| SceneError::new(path, None, cause))?;
     if toml_file::is_packed(path) {
         if !renderer.trusts_packed_clips {
             let cause = "a packed clip holds SPIR-V that cannot be checked: name its TOML file, \
@@ -150,27 +158,31 @@ pub(super) fn load_clip_file(renderer: &mut Renderer, path: &Path) -> Result<Cli
         if !clip.came_with_name() {
             clip.set_name(&clip_keys::name_of_file(path));
         }
-        return Ok(ClipFile { clip, paths: vec![path.into()] });
+        return Ok(ClipFile { clip, paths: vec![path.into()], document: None });
     }
     let bytes = toml_file::read_file(path)?;
     let file = TomlFile::new(path, toml_file::as_text(path, &bytes)?)?;
-    let (document, clip) = Document::read(renderer, &file, Purpose::Fire)?;
+    let (document, clip) = Document::read(renderer, &file, Purpose::Fire(outer))?;
     let paths = document.paths().map(PathBuf::from).collect();
-    Ok(ClipFile { clip: clip.owning(document.files.close(renderer)), paths })
+    Ok(ClipFile { clip, paths, document: Some(Box::new(document)) })
+}
+
+pub(super) fn real_path(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.into())
 }
 
 fn read_root(
     renderer: &mut Renderer,
     files: &mut Files,
     file: &TomlFile<'_>,
-    purpose: Purpose,
+    purpose: Purpose<'_>,
 ) -> Result<(Script, Backdrop)> {
     let root = file.root();
     // A newer file may have keys that are unknown here, and the version is the better message.
     if let Some(version) = root.get("version") {
         check_version(version)?;
     }
-    let is_clip = purpose == Purpose::Fire
+    let is_clip = purpose != Purpose::Show
         || ["duration", "loop", "hold"].iter().any(|key| root.get(key).is_some());
     // A scene never ends, and is drawn by the host's clock and cameras.
     let mut script = Script::new(f64::INFINITY);
@@ -188,7 +200,9 @@ fn read_root(
     root.allow(&[&COMMON_KEYS, own_keys].concat())?;
     root.require("version")?;
 
-    let context = &mut Context { renderer, files, is_clip };
+    let outer = if let Purpose::Fire(outer) = purpose { outer } else { &[] };
+    let open_clips = &[outer, is_clip.then(|| real_path(file.path)).as_slice()].concat();
+    let context = &mut Context { renderer, files, is_clip, open_clips };
     let mut backdrop = Backdrop::default();
     if purpose == Purpose::Show {
         backdrop.read_picture(context, root)?;
@@ -213,26 +227,25 @@ fn read_root(
 
 /// A layer of the effect that `kind` names, with its defaults.
 fn new_layer(context: &mut Context<'_>, table: Node<'_>) -> Result<Layer> {
-    let Context { renderer, files, is_clip } = context;
+    let Context { renderer, files, open_clips, .. } = context;
     table.entries()?;
     let node = table.require("kind")?;
     let kinds: Vec<_> =
-        renderer.effects().chain(["shader", "clip"]).map(|name| (name, ())).collect();
+        renderer.effects().chain(["shader", "clip", "group"]).map(|name| (name, ())).collect();
     node.choice(&kinds)?;
     let (instance, origin) = match node.text()? {
         "shader" => return files.shader(renderer, table),
-        "clip" if *is_clip => return Err(node.error("a clip cannot play another; fire both")),
         "clip" => {
             let node = table.require("clip")?;
             let path = node.path()?;
             if !files.clips.contains_key(&path) {
-                let file = load_clip_file(renderer, &path);
+                let file = load_clip_file(renderer, &path, open_clips);
                 let file = file.map_err(|cause| node.error(format!("`clip`: {cause}")))?;
                 files.clips.insert(path.clone(), file);
             }
             (ClipLayer::instance(&files.clips[&path].clip), Origin::Clip(path))
         }
-        kind => (node.blame(renderer.instance(kind))?, Origin::Named),
+        kind => (node.blame(instance_named(renderer, kind))?, Origin::Named),
     };
     let mut layer = Layer::new(instance);
     layer.origin = origin;

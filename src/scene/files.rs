@@ -5,7 +5,9 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{error::Result, meshes::Meshes, texture_file::TextureFile, toml_file::Node};
+use super::{
+    document::Document, error::Result, meshes::Meshes, texture_file::TextureFile, toml_file::Node,
+};
 #[cfg(feature = "hot-reload")]
 use crate::{
     clip::Origin,
@@ -38,6 +40,18 @@ pub(super) struct ClipFile {
     pub clip: Clip,
     /// Its own, and all that it read.
     pub paths: Vec<PathBuf>,
+    /// It owns what the clip draws with. `None` for a packed clip, which owns that itself.
+    pub document: Option<Box<Document>>,
+}
+
+impl ClipFile {
+    /// The clip, which then owns all that it draws with.
+    pub fn close(self) -> Clip {
+        match self.document {
+            Some(document) => self.clip.owning(document.files.close()),
+            None => self.clip,
+        }
+    }
 }
 
 impl Files {
@@ -101,18 +115,17 @@ impl Files {
         paths
     }
 
-    /// Unloads the clips, and returns all else that was registered.
-    pub fn close(self, renderer: &mut Renderer) -> Registered {
-        self.clips.into_values().for_each(|file| file.clip.unload(renderer));
-        #[cfg_attr(not(feature = "hot-reload"), allow(unused_mut, reason = "it has no shaders"))]
+    /// All that was registered.
+    pub fn close(self) -> Registered {
         let mut registered = self.registered;
+        registered.clips.extend(self.clips.into_values().map(ClipFile::close));
         #[cfg(feature = "hot-reload")]
         registered.shaders.extend(self.shaders.into_values().map(|file| file.shader));
         registered
     }
 
     pub fn unload(self, renderer: &mut Renderer) {
-        self.close(renderer).remove_from(renderer);
+        self.close().remove_from(renderer);
     }
 }
 

@@ -39,8 +39,8 @@ pub(super) fn read(
 
     placement::check_rivals(&layer, table)?;
     if !placement::is_3d(&layer) {
-        // In a clip, a quad with no centre is about the origin.
-        let needs_center = !context.is_clip;
+        // In a clip or under a parent, a quad with no centre is about the origin.
+        let needs_center = !context.is_clip && table.get("parent").is_none();
         placement::check_quad(&layer, table, is_always_a_quad, needs_center)?;
     } else if !backdrop.has_camera {
         let kind = layer.instance().kind();
@@ -65,6 +65,7 @@ pub(super) fn read(
         clip_keys::read_cues(&mut layer, table)?;
     }
     layer.name = table.get("name").map_or(Ok(""), |node| node.text())?.into();
+    layer.set_parent(table.get("parent").map(|node| node.text()).transpose()?);
     layer.is_enabled = table.get("enabled").map_or(Ok(true), |node| node.toggle())?;
     layer.line = Some(table.line());
     Ok(layer)
@@ -72,7 +73,7 @@ pub(super) fn read(
 
 /// The keys of its table that are no parameters.
 fn other_keys(origin: &Origin, needs: Needs, is_in_clip: bool) -> Vec<&'static str> {
-    let mut keys = vec!["kind", "name", "enabled"];
+    let mut keys = vec!["kind", "name", "enabled", "parent"];
     match origin {
         Origin::Code | Origin::Named => {}
         Origin::Shader(_) => keys.extend(["shader", "vertex", "godot", "stand_ins"]),

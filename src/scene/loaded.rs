@@ -9,7 +9,6 @@ use std::{
 use glam::UVec2;
 
 use super::{
-    clip_layer::{ClipLayer, new_playback_id},
     clip_run::ClipRun,
     document::{Document, Purpose},
     error::{Result, SceneError},
@@ -17,7 +16,7 @@ use super::{
     toml_file::{self, TomlFile},
 };
 use crate::{
-    clip::{Clip, Layer},
+    clip::{Clip, ClipLayer, Layer, new_playback_id},
     draw::{Effect, Painter},
     error::check_time,
     handle::TargetId,
@@ -82,14 +81,15 @@ impl Scene {
         use crate::{clip::Origin, error::Error};
 
         self.clip.take();
+        let own = self.document.is_clip().then(|| super::document::real_path(&self.document.path));
         let Document { script, files, .. } = &mut self.document;
         let mut result = Ok(());
         for file in files.shaders.values_mut() {
             result = result.and(file.reload(renderer));
         }
         for (path, file) in &mut files.clips {
-            let reloaded = super::document::load_clip_file(renderer, path)
-                .map(|new| std::mem::replace(file, new).clip.unload(renderer));
+            let reloaded = super::document::load_clip_file(renderer, path, own.as_slice())
+                .map(|new| std::mem::replace(file, new).close().unload(renderer));
             result = result.and(reloaded.map_err(|it| Error::ShaderSource { log: it.to_string() }));
         }
         for layer in &mut Arc::make_mut(script).layers {
@@ -244,12 +244,9 @@ impl<'a> WarmUpDesc<'a> {
             return Ok(self.clip(&clip));
         }
         let layers = scene.layers().iter().enumerate().filter(|(_, layer)| layer.is_enabled());
-        Ok(layers.fold(self, |desc, (number, layer)| {
+        Ok(layers.fold(self, |desc, (number, _)| {
             let clip = clip.clone();
-            desc.with(move |painter| match layer.instance().values_as::<ClipLayer>() {
-                Some(played) => played.rehearse(painter),
-                None => clip.rehearse_layer(painter, number, &clip.inputs().defaults),
-            })
+            desc.with(move |it| clip.rehearse_layer(it, number, &clip.inputs().defaults, None))
         }))
     }
 }

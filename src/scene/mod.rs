@@ -16,8 +16,6 @@ mod backdrop;
 mod brushes;
 mod cameras;
 mod clip_keys;
-mod clip_layer;
-mod clip_motion;
 mod clip_run;
 mod document;
 mod error;

@@ -1,32 +1,44 @@
 //! Gathers the pixels and the code that a packed clip holds.
 
-use super::{error::Result, loaded::Scene};
+use super::{document::Document, error::Result, loaded::Scene, toml_file};
 use crate::{
     clip::pack,
     effect::{CompiledShader, ShaderRequest},
+    limits::MAX_PACKED_BYTES,
 };
 
 impl Scene {
     /// A clip's file as one that [`Clip::from_bytes`](crate::Clip::from_bytes) takes, with its
-    /// textures and its compiled shaders, which are read again. The same files give the same bytes,
+    /// textures, meshes and compiled shaders and the clips that it plays, which are read again. The same files give the same bytes,
     /// wherever they are.
     pub fn pack(&self) -> Result<Vec<u8>> {
         self.clip()?;
-        let document = self.document();
-        let script = pack(&document.script).map_err(|cause| document.blame(cause))?;
+        self.document().pack()
+    }
+}
+
+impl Document {
+    fn pack(&self) -> Result<Vec<u8>> {
+        let script = pack(&self.script).map_err(|cause| self.blame(cause))?;
 
         let mut images = Vec::new();
         for &texture in script.textures() {
-            let no_file =
-                || document.blame("a texture was made in code, so it has no file to pack");
-            let file = document.files.file_of(texture).ok_or_else(no_file)?;
-            let unreadable = |cause| document.blame(format!("{}: {cause}", file.path.display()));
+            let no_file = || self.blame("a texture was made in code, so it has no file to pack");
+            let file = self.files.file_of(texture).ok_or_else(no_file)?;
+            let unreadable = |cause| self.blame(format!("{}: {cause}", file.path.display()));
             images.push((file, file.decode().map_err(unreadable)?));
         }
         let textures = images.iter().map(|(file, image)| file.packed(image)).collect();
+        let clips = script.clips().iter().map(|&path| {
+            match self.files.clips.get(path).and_then(|file| file.document.as_ref()) {
+                Some(document) => document.pack(),
+                None => toml_file::read_bytes(path, MAX_PACKED_BYTES),
+            }
+        });
+        let clips = clips.collect::<Result<Vec<_>>>()?;
         let shaders = compile(script.shaders());
-        let bytes = shaders.and_then(|shaders| script.finish(textures, shaders));
-        bytes.map_err(|cause| document.blame(cause))
+        let bytes = shaders.and_then(|shaders| script.finish(textures, shaders, &clips));
+        bytes.map_err(|cause| self.blame(cause))
     }
 }
 

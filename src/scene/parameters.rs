@@ -13,6 +13,8 @@ pub(super) struct Context<'a> {
     pub files: &'a mut Files,
     /// Only a clip has parameters of its own, for its layers to use.
     pub is_clip: bool,
+    /// The files of the clip that is being read and of those that play it, so that none plays itself.
+    pub open_clips: &'a [std::path::PathBuf],
 }
 
 impl Context<'_> {

@@ -232,6 +232,9 @@ impl Writer<'_> {
         if !layer.name().is_empty() {
             self.line("name", layer.name());
         }
+        if let Some(parent) = layer.parent() {
+            self.line("parent", parent);
+        }
         if !layer.is_enabled() {
             self.line("enabled", false);
         }

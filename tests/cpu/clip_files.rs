@@ -46,7 +46,7 @@ fn a_bad_clip_gets_its_line_and_the_cause() {
         ("[[effect]]\nkind = 'clip'\nclip = 'every-key.toml'", 2, "needs a [camera]"),
     ];
     let effects = [
-        ("kind = 'clip'\nclip = 'typed.toml'", 4, "a clip cannot play another"),
+        ("kind = 'clip'\nclip = 'typed.toml'", 5, "a clip cannot play itself"),
         ("kind = 'trail'", 3, "needs `rect`"),
         ("kind = 'manga'\nduring = [1, 0]", 5, "`during` must be [start, end], in order"),
         ("kind = 'manga'\nimpact = { param = 'hit' }", 3, "unknown parameter `hit`"),

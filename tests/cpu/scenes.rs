@@ -47,7 +47,7 @@ fn a_bad_scene_gets_its_line_its_key_and_the_cause() {
         (
             "kind = \"manga\"\nimpcat = 1",
             4,
-            "unknown key `impcat`; choose from: kind, name, enabled, impact,",
+            "unknown key `impcat`; choose from: kind, name, enabled, parent, impact,",
         ),
         ("kind = \"manga\"\nimpact = nan", 4, "`impact` must be finite"),
         ("kind = \"manga\"\nimpact = \"0,5\"", 4, "`impact` must be a number"),

@@ -11,7 +11,8 @@ use super::{
 };
 use crate::{
     clip::{
-        layer::{Cues, Layer, Setting},
+        clip_layer::ClipLayer,
+        layer::{Cues, Layer, Setting, instance_named},
         loaded::Clip,
         registered::Registered,
         script::Script,
@@ -19,7 +20,7 @@ use crate::{
     },
     effect::{BrushPath, CompiledShader, EffectInstance, Parameters, Variation},
     error::{Result, check_count},
-    limits::{MAX_CLIP_EFFECTS, MAX_TEXTURES},
+    limits::{MAX_CLIP_DEPTH, MAX_CLIP_EFFECTS, MAX_TEXTURES},
     renderer::Renderer,
 };
 
@@ -35,6 +36,17 @@ impl Clip {
     /// Its SPIR-V is trusted, as that of [`Renderer::add_shader`] is. A checksum finds damage, but
     /// not a file that was made to do harm.
     pub unsafe fn from_bytes(renderer: &mut Renderer, bytes: &[u8]) -> Result<Self> {
+        // SAFETY: the caller's promise.
+        unsafe { Self::unpack(renderer, bytes, 0) }
+    }
+
+    /// `depth` counts the clips that it is within.
+    ///
+    /// # Safety
+    ///
+    /// The SPIR-V is valid for Vulkan.
+    unsafe fn unpack(renderer: &mut Renderer, bytes: &[u8], depth: usize) -> Result<Self> {
+        check_count("clips within clips", depth, MAX_CLIP_DEPTH)?;
         let mut unpacker = Unpacker {
             reader: header::contents(bytes)?,
             renderer,
@@ -42,7 +54,7 @@ impl Clip {
             shaders: Vec::new(),
         };
         // SAFETY: the caller's promise.
-        match unsafe { unpacker.script() }.and_then(Self::new) {
+        match unsafe { unpacker.script(depth) }.and_then(Self::new) {
             Ok(clip) => Ok(clip.owning(unpacker.registered)),
             Err(error) => {
                 unpacker.registered.remove_from(unpacker.renderer);
@@ -68,7 +80,7 @@ impl<'a> Unpacker<'a> {
     /// # Safety
     ///
     /// The SPIR-V is valid for Vulkan.
-    unsafe fn script(&mut self) -> Result<Script> {
+    unsafe fn script(&mut self, depth: usize) -> Result<Script> {
         let textures: Vec<PackedTexture<'_>> = self.read()?;
         let shaders: Vec<CompiledShader> = self.read()?;
         check_count("textures", textures.len(), MAX_CLIP_EFFECTS * MAX_TEXTURES)?;
@@ -81,6 +93,12 @@ impl<'a> Unpacker<'a> {
             // SAFETY: the caller's promise.
             let instance = unsafe { self.registered.shader(self.renderer, &shader) }?;
             self.shaders.push((instance, self.reader.version == 1 && is_old_shake(&shader)));
+        }
+        let clips: Vec<&[u8]> = if self.reader.version >= 2 { self.read()? } else { Vec::new() };
+        check_count("clips", clips.len(), MAX_CLIP_EFFECTS)?;
+        for bytes in clips {
+            // SAFETY: the caller's promise.
+            self.registered.clips.push(unsafe { Clip::unpack(self.renderer, bytes, depth + 1) }?);
         }
 
         let mut script = Script::new(0.0);
@@ -102,7 +120,14 @@ impl<'a> Unpacker<'a> {
 
     fn layer(&mut self) -> Result<Layer> {
         let (instance, is_old_shake) = match self.read()? {
-            Kind::Named(name) => (self.renderer.instance(&name)?, false),
+            Kind::Named(name) => (instance_named(self.renderer, &name)?, false),
+            Kind::Clip(number) => {
+                let missing = damaged("it names a clip that it does not hold");
+                (
+                    ClipLayer::instance(self.registered.clips.get(number as usize).ok_or(missing)?),
+                    false,
+                )
+            }
             Kind::Shader(number) => {
                 let missing = damaged("it names a shader that it does not hold");
                 self.shaders.get(number as usize).ok_or(missing)?.clone()

@@ -26,6 +26,8 @@ pub(super) enum Kind {
     Named(String),
     /// By its place in the file's shaders.
     Shader(u32),
+    /// By its place in the clips that the file holds.
+    Clip(u32),
 }
 
 /// Structs, as their fields one after another. Those that are left out have their defaults.
@@ -78,6 +80,7 @@ macro_rules! layer_keys {
 
 layer_keys! {
     2: name,
+    2: parent,
 }
 
 /// Code is a run of bytes, which do not count as the items of a list do.
@@ -143,7 +146,7 @@ macro_rules! unions {
 }
 
 unions! {
-    Kind { 0: Named, 1: Shader }
+    Kind { 0: Named, 1: Shader, 2: Clip }
     // Only a tween has a ramp, and no tween is packed.
     Setting { 0: Value, 1: Keyframes, 2: Texture, 3: Input; Setting::Ramp(_) }
 }

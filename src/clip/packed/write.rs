@@ -1,5 +1,7 @@
 //! From a script to a packed clip.
 
+use std::path::Path;
+
 use super::{
     codec::{Field, Unbounded, Writer, check_items, number_in},
     header,
@@ -20,10 +22,12 @@ use crate::{
 pub(crate) struct PackedScript<'a> {
     writer: Writer,
     shaders: Vec<&'a ShaderRequest>,
+    clips: Vec<&'a Path>,
 }
 
 pub(crate) fn pack(script: &Script) -> Result<PackedScript<'_>> {
-    let mut packed = PackedScript { writer: Writer::default(), shaders: Vec::new() };
+    let mut packed =
+        PackedScript { writer: Writer::default(), shaders: Vec::new(), clips: Vec::new() };
     script.head.write(&mut packed.writer);
     script.head.range.map(Unbounded).write(&mut packed.writer);
     script.head.loop_span.write(&mut packed.writer);
@@ -46,15 +50,22 @@ impl<'a> PackedScript<'a> {
         &self.shaders
     }
 
-    /// The whole file, given what its textures and shaders hold. It keeps the limits of loading.
+    /// The files of those that it plays, in the order of their first use.
+    pub fn clips(&self) -> &[&'a Path] {
+        &self.clips
+    }
+
+    /// The whole file, given its textures, its shaders and its packed clips. It keeps the limits of loading.
     pub fn finish(
         self,
         textures: Vec<PackedTexture<'_>>,
         shaders: Vec<CompiledShader>,
+        clips: &[Vec<u8>],
     ) -> Result<Vec<u8>> {
         let mut file = Writer::default();
         textures.write(&mut file);
         shaders.write(&mut file);
+        clips.iter().map(Vec::as_slice).collect::<Vec<_>>().write(&mut file);
         check_items(file.items + self.writer.items)?;
         file.bytes.extend(self.writer.bytes);
         header::with_header(&file.bytes)
@@ -64,7 +75,8 @@ impl<'a> PackedScript<'a> {
         let kind = match &layer.origin {
             Origin::Named => Kind::Named(layer.kind().into()),
             Origin::Shader(request) => Kind::Shader(number_in(&mut self.shaders, request)),
-            Origin::Code | Origin::Clip(_) => {
+            Origin::Clip(path) => Kind::Clip(number_in(&mut self.clips, path)),
+            Origin::Code => {
                 return Err(Error::invalid("effect", "read from a clip's file, to be packed"));
             }
         };

@@ -1,15 +1,24 @@
-//! A playback of a clip as a layer of a scene.
+//! A playback of a clip as a layer of a scene, or of another clip.
 
 use std::hash::{BuildHasher, RandomState};
 
 use glam::{Vec2, Vec3};
 
-use super::clip_motion::ClipMotion;
+use super::{
+    arguments::{Arguments, ParameterValues},
+    clip_motion::ClipMotion,
+    drawing::Turn,
+    flashes::GentleModes,
+    loaded::Clip,
+    place::{Place, PlacedView},
+    playback::{Playback, default_seed},
+    pose::turn_by,
+    script::Ending,
+    stage::Stage,
+    stance::{FACING, facing_of},
+    viewpoint::Viewpoint,
+};
 use crate::{
-    clip::{
-        Arguments, Clip, FACING, GentleModes, ParameterValues, Place, PlacedView, Playback, Stage,
-        Turn, Viewpoint, default_seed, facing_of, turn_by,
-    },
     draw::{Effect, Painter},
     effect::{
         Accepts, EffectInstance, Needs, OWN_PREFIX, Parameter, ParameterKind, ParameterRole,
@@ -23,9 +32,11 @@ use crate::{
 
 parameters! {
     /// Where and when a clip plays.
-    pub(super) struct Firing {
-        /// When it is fired, on the scene's clock.
+    pub(crate) struct Firing {
+        /// When it is fired, on the clock of the scene's or the outer clip's keyframes.
         start: f64 = 0.0, Accepts::number(-MAX_TIME as f32, MAX_TIME as f32).slider(0.0, 10.0);
+        /// In another clip: its `start` counts from when that one is stopped, or ends by itself.
+        on_stop: bool = false, Accepts::TOGGLE;
         /// How fast it plays. At 0 it stands still.
         speed: f64 = 1.0, Accepts::number(0.0, MAX_SPEED).slider(0.0, 4.0);
         /// Multiplies all its sizes.
@@ -44,15 +55,20 @@ parameters! {
         position: Vec3, Accepts::POSITION_3D;
         /// The facing of its flat layers that have none. As a number: 0 camera, 1 upright, 2 plane.
         facing: u32, FACING;
-        /// What its random numbers follow from. If unset, each clip of the scene has another.
+        /// What its random numbers follow from. If unset, each layer has another.
         seed: u32, Accepts::within(ParameterKind::Whole, 0.0, u32::MAX as f32).slider(0.0, 100.0);
-        /// When it is stopped, on the scene's clock. It then plays its outro, and its particles die out.
+        /// When it is stopped, on the same clock. It then plays its outro, and its particles die out.
         stop: f64, Accepts::number(-MAX_TIME as f32, MAX_TIME as f32).slider(0.0, 10.0);
     }
 }
 
 impl Firing {
-    pub(super) fn place(&self) -> Place {
+    /// `place` with its facing, if it has one.
+    pub fn facing_or(&self, place: Place) -> Place {
+        facing_of(self.facing, self.axis).map_or(place, |facing| place.facing(facing))
+    }
+
+    pub(crate) fn place(&self) -> Place {
         let Self { scale, rotation, angles, axis, center, position, facing, .. } = *self;
         let place = position.map(Place::in_world).or(center.map(Place::at)).unwrap_or_default();
         let place = place.scale(scale).rotation(rotation).orientation(turn_by(angles));
@@ -62,7 +78,7 @@ impl Firing {
 
 /// The clip's own parameters come first, and then those of `Firing`.
 #[derive(Clone, Debug)]
-pub(super) struct ClipLayer {
+pub(crate) struct ClipLayer {
     clip: Clip,
     values: ParameterValues,
     pub firing: Firing,
@@ -70,7 +86,7 @@ pub(super) struct ClipLayer {
 }
 
 /// One that no other playback in a renderer has.
-pub(super) fn new_playback_id() -> u64 {
+pub(crate) fn new_playback_id() -> u64 {
     RandomState::new().hash_one(0)
 }
 
@@ -90,6 +106,7 @@ impl ClipLayer {
         Self { clip: clip.clone(), values, firing: Firing::DEFAULT, playback_id }
     }
 
+    #[cfg(feature = "scene")]
     pub fn at(self, center: Vec2) -> Self {
         Self { firing: self.firing.center(center), ..self }
     }
@@ -98,15 +115,19 @@ impl ClipLayer {
         &self.clip
     }
 
-    pub fn rehearse(&self, painter: &mut Painter<'_>) -> Result<()> {
-        self.clip.rehearse(painter, &self.values)
+    pub fn arguments(&self) -> Arguments {
+        Arguments::Parameters(self.values)
+    }
+
+    /// In another clip it must come to an end, so it never stands quite still.
+    pub fn least_speed(&self) -> f64 {
+        self.firing.speed.max(1e-3)
     }
 
     /// `number` is its place in its scene.
     pub fn playback(&self, motion: &ClipMotion<'_>, number: usize) -> Playback {
         let Firing { start, seed, stop, .. } = self.firing;
-        let mut playback =
-            Playback::new(start, self.firing.place(), Arguments::Parameters(self.values));
+        let mut playback = Playback::new(start, self.firing.place(), self.arguments());
         playback.seed = seed.unwrap_or(default_seed(number as u32));
         if let Some(stop) = stop.filter(|&stop| stop <= motion.now) {
             playback.stop = (motion.clock_at(stop) - start).max(0.0);
@@ -150,7 +171,23 @@ impl Values for ClipLayer {
     }
 
     fn needs(&self) -> Needs {
-        Needs::default().camera(self.clip.needs_camera() || self.firing.position.is_some())
+        let camera = self.clip.needs_camera() || self.firing.position.is_some();
+        Needs::default().camera(camera).path(self.clip.has_path())
+    }
+
+    /// From when it is fired, if it ends by itself, and else from when it is stopped.
+    fn lingers(&self) -> f64 {
+        let (head, lingering) = (self.clip.head(), self.clip.lingering_with(&self.arguments()));
+        let seconds = match head.looped() {
+            _ if head.ending == Ending::Stop => head.duration.max(lingering.until.into()),
+            Some([start, end]) => {
+                let outro = head.duration - if head.finishes_loop { start } else { end };
+                outro + f64::from(lingering.seconds)
+            }
+            None => lingering.seconds.into(),
+        };
+        let delay = if self.firing.on_stop { self.firing.start.max(0.0) } else { 0.0 };
+        delay + seconds / self.least_speed()
     }
 
     fn boxed_clone(&self) -> Box<dyn Values> {
@@ -175,6 +212,7 @@ impl Effect for ClipLayer {
                 sight,
                 modes: GentleModes::default(),
                 path: None,
+                nesting: None,
             };
             self.clip.draw(painter, &playback, &turn, view)
         })

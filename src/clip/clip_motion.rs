@@ -3,9 +3,13 @@
 
 use glam::{Vec2, Vec3};
 
-use super::clip_layer::Firing;
+use super::{
+    clip_layer::Firing,
+    keyframes::Keyframes,
+    layer::Layer,
+    path::{Path, Wake, Waypoint},
+};
 use crate::{
-    clip::{Keyframes, Layer, Path, Wake, Waypoint},
     effect::{Accepts, ParameterKind},
     sphere::Sphere,
 };
@@ -14,7 +18,7 @@ const ANY_NUMBER: Accepts = Accepts::any(ParameterKind::Number);
 
 const PLACING: [&str; 5] = ["center", "position", "scale", "rotation", "angles"];
 
-pub(super) struct ClipMotion<'a> {
+pub(crate) struct ClipMotion<'a> {
     /// At the scene's time.
     firing: Firing,
     /// Those of each of `PLACING`.
@@ -54,7 +58,7 @@ impl<'a> ClipMotion<'a> {
     }
 
     /// The scene's time when the playback had this age.
-    fn time_at(&self, age: f64) -> f64 {
+    pub fn time_at(&self, age: f64) -> f64 {
         let Firing { start, speed, .. } = self.firing;
         if self.speed_keys.is_none() {
             return if speed > 0.0 { start + age.max(0.0) / speed } else { self.now };
