@@ -86,9 +86,9 @@ pub use effect::GodotVersion;
 #[doc(hidden)]
 pub use effect::fields as __fields;
 pub use effect::{
-    Accepts, BrushPath, BrushPoint, Definition, EffectInstance, Loader, Needs, Parameter,
-    ParameterKind, ParameterRole, Parameters, Past, PastKeys, StockTexture, Variation, Varied,
-    Varies,
+    Accepts, BrushPath, BrushPoint, ColorList, Definition, EffectInstance, List, Loader, Needs,
+    Parameter, ParameterKind, ParameterRole, Parameters, Past, PastKeys, PointList, StockTexture,
+    Variation, Varied, Varies,
 };
 pub use error::{Error, Result};
 pub use geometry::{Quad, Rect};
@@ -121,6 +121,7 @@ pub use vulkan::{
 #[doc = include_str!("../docs/frame.md")]
 #[doc = include_str!("../docs/godot.md")]
 #[doc = include_str!("../docs/integration.md")]
+#[doc = include_str!("../docs/particles.md")]
 #[doc = include_str!("../docs/renderdoc.md")]
 #[doc = include_str!("../docs/scenes.md")]
 #[doc = include_str!("../docs/your-own-effect.md")]

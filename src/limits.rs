@@ -34,6 +34,14 @@ pub const MAX_BRUSHES: u32 = 32;
 pub const MAX_CURVE_POINTS: u32 = 32;
 /// Different curves and gradients that one frame draws with.
 pub const MAX_CURVES: u32 = 4_096;
+/// Particles of one emitter that are alive at once.
+pub const MAX_PARTICLES: u32 = 4_000_000;
+/// The seconds that a particle lives.
+pub const MAX_LIFETIME: f32 = 3600.0;
+/// Times that an emitter was switched on, whose particles still show.
+pub const MAX_EMITTER_RUNS: u32 = 16;
+/// Values in a [`List`](crate::List).
+pub const MAX_LIST: u32 = 128;
 /// Frames in flight.
 pub const MAX_FRAMES_IN_FLIGHT: u32 = 64;
 /// Variants of one shader.

@@ -12,6 +12,7 @@ mod manga;
 mod manga_marks;
 #[cfg(test)]
 mod manual;
+mod particles;
 mod shake;
 mod shockwave;
 mod shockwave_rim;
@@ -27,6 +28,7 @@ pub use self::{
     blur::Blur,
     cloak::{Cloak, Dissolve},
     manga::Manga,
+    particles::{EmitterShape, InFront, Orient, ParticleSpace, Particles, SpreadPattern},
     shake::Shake,
     shockwave::Shockwave,
     sprite::Sprite,
@@ -48,4 +50,5 @@ pub(crate) const ALL: &[fn(&mut Loader<'_>) -> Result<CatalogEntry>] = &[
     CatalogEntry::load::<Trail>,
     CatalogEntry::load::<Blur>,
     CatalogEntry::load::<Shake>,
+    CatalogEntry::load::<Particles>,
 ];

@@ -29,6 +29,41 @@ macro_rules! push_block {
     };
 }
 
+/// Declares an enum that is a parameter, with the name that each variant has in files. The first is its default.
+macro_rules! choices {
+    ($(#[$meta:meta])* pub enum $name:ident {
+        $(#[$first_meta:meta])* $first:ident = $first_text:literal,
+        $($(#[$variant_meta:meta])* $variant:ident = $text:literal,)+
+    }) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+        #[non_exhaustive]
+        pub enum $name {
+            $(#[$first_meta])*
+            #[default]
+            $first,
+            $($(#[$variant_meta])* $variant,)+
+        }
+
+        impl $name {
+            pub(crate) const ACCEPTS: $crate::Accepts = $crate::Accepts::one_of(&[$first_text, $($text),+]);
+        }
+
+        impl $crate::__fields::Numbers for $name {
+            const COUNT: usize = 1;
+
+            #[inline(always)]
+            fn number(&self, _: usize) -> f64 {
+                f64::from(*self as u8)
+            }
+
+            fn from_numbers(numbers: &[f64], _: f64) -> Self {
+                [Self::$first, $(Self::$variant),+].get(numbers[0] as usize).copied().unwrap_or_default()
+            }
+        }
+    };
+}
+
 /// Adds one of the library's own shaders, each of which keeps its indices in range and its loops short.
 ///
 /// Only `trail_fall.frag` indexes its push constants, by the number of a loop's trip. Pixels leave

@@ -188,10 +188,11 @@ impl History for LayerHistory<'_> {
     }
 
     fn span_before(&self, toggle: Option<usize>, time: f64) -> Option<[f64; 2]> {
-        if self.draw.run.trial.is_some() {
+        if let Some(trial) = self.draw.run.trial {
             let [long_ago, just_now] = [10.0, 1e-3].map(|seconds| self.now - seconds);
             return [[just_now, self.now], [long_ago, just_now]]
                 .into_iter()
+                .take(if trial == Trial::Still { 1 } else { 2 })
                 .find(|it| it[0] <= time);
         }
         let toggle = toggle.and_then(|track| match &self.timeline.tracks()[track].curve {

@@ -290,12 +290,22 @@ impl Layer {
     /// Checks a setting, and puts it in place of any that the parameter had.
     pub(crate) fn write(&mut self, name: &str, mut setting: Setting) -> Result<()> {
         let (slot, parameter) = self.values.find(name)?;
+        let add_z = |value: &mut Vec<f64>| {
+            if parameter.accepts.may_lack_z && value.len() == 2 {
+                value.push(0.0);
+            }
+        };
         match &mut setting {
+            Setting::Keyframes(_) | Setting::Input(_) if parameter.accepts.is_list => {
+                return Err(Error::invalid(name, "a plain list, which does not change"));
+            }
             Setting::Value(value) => {
+                add_z(value);
                 parameter.accepts.check(name, value)?;
                 self.values.store(slot, value);
             }
             Setting::Keyframes(keyframes) => {
+                keyframes.keys.iter_mut().for_each(|(_, key)| add_z(key));
                 keyframes.check(&parameter)?;
                 // Nothing lies between two choices, though a third may have a number between theirs.
                 if !parameter.accepts.choices.is_empty() {

@@ -78,6 +78,8 @@ impl RecordedPath {
 
     /// Takes note of a frame, and forgets what is more than `kept` seconds older.
     pub fn record(&mut self, age: f64, point: Waypoint, kept: f64) {
+        // An emitter's oldest particles lie between two places, of which one is a little older.
+        let kept = 1.1 * kept;
         let mut is_teleport = std::mem::take(&mut self.has_teleported);
         let samples = &mut self.samples;
         // The clock stands still, or has gone back.

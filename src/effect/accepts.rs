@@ -21,6 +21,10 @@ pub struct Accepts {
     pub(crate) varies: Varies,
     /// Whether fewer numbers will do, which are then repeated: one stands for every axis.
     pub(crate) is_per_axis: bool,
+    /// Whether `count` is only the most that it holds.
+    pub(crate) is_list: bool,
+    /// Whether two numbers will do for three, with a z of 0.
+    pub(crate) may_lack_z: bool,
 }
 
 impl Accepts {
@@ -51,6 +55,10 @@ impl Accepts {
         Self { is_per_axis: true, ..Self::any(ParameterKind::Vec3).slider(0.0, 10.0) };
     /// A position in the 3D world.
     pub const POSITION_3D: Self = Self::any(ParameterKind::Vec3).slider(-20.0, 20.0);
+    /// A vector of an effect that may be flat or 3D. By name it takes x and y too. In a file, three
+    /// numbers give the effect a [`Position`](crate::ParameterRole::Position) if it has none.
+    pub const VECTOR: Self =
+        Self { may_lack_z: true, ..Self::any(ParameterKind::Vec3).slider(-200.0, 200.0) };
     /// A [`Cull`](crate::Cull).
     pub const CULL: Self = Self {
         choices: &["none", "back", "front"],
@@ -68,7 +76,22 @@ impl Accepts {
     /// A value of `kind` whose numbers are from `min` to `max`.
     pub const fn within(kind: ParameterKind, min: f32, max: f32) -> Self {
         let (limits, varies) = ([min, max], Varies::No);
-        Self { kind, count: 1, limits, slider: limits, choices: &[], varies, is_per_axis: false }
+        Self {
+            kind,
+            count: 1,
+            limits,
+            slider: limits,
+            choices: &[],
+            varies,
+            is_per_axis: false,
+            is_list: false,
+            may_lack_z: false,
+        }
+    }
+
+    /// A whole number from 0, which files write as one of these names.
+    pub const fn one_of(names: &'static [&'static str]) -> Self {
+        Self { choices: names, ..Self::within(ParameterKind::Whole, 0.0, names.len() as f32 - 1.0) }
     }
 
     /// One number from `min` to `max`.
@@ -143,8 +166,9 @@ impl Accepts {
 
     /// Checks a value that was given by name.
     pub(crate) fn check(&self, name: &str, value: &[f64]) -> Result<()> {
-        let fewest = if self.is_per_axis { 1 } else { self.numbers().max(1) };
-        if !(fewest..=self.numbers()).contains(&value.len()) {
+        let fewest = if self.is_per_axis || self.is_list { 1 } else { self.numbers().max(1) };
+        let is_cut_short = self.is_list && !value.len().is_multiple_of(self.kind.components());
+        if is_cut_short || !(fewest..=self.numbers()).contains(&value.len()) {
             return Err(self.wrong_form(name));
         }
         let is_whole = matches!(self.kind, ParameterKind::Toggle | ParameterKind::Whole);
@@ -157,6 +181,18 @@ impl Accepts {
         Ok(())
     }
 
+    /// `value`, or a copy in `room` that has the z which it may lack.
+    #[inline]
+    pub(crate) fn with_z<'a>(&self, value: &'a [f64], room: &'a mut [f64; 3]) -> &'a [f64] {
+        match *value {
+            [x, y] if self.may_lack_z => {
+                *room = [x, y, 0.0];
+                room
+            }
+            _ => value,
+        }
+    }
+
     pub(crate) fn check_texture(&self, name: &str) -> Result<()> {
         if self.kind == ParameterKind::Texture { Ok(()) } else { Err(self.wrong_form(name)) }
     }
@@ -164,6 +200,10 @@ impl Accepts {
     #[cold]
     fn wrong_form(&self, name: &str) -> Error {
         match self.count {
+            most if self.is_list => {
+                Error::invalid(name, format!("from 1 to {most} values, each {}", self.kind.form()))
+            }
+            1 if self.may_lack_z => Error::invalid(name, "a list of 2 or 3 numbers"),
             1 => Error::invalid(name, self.kind.form()),
             count => Error::invalid(name, format!("{count} values, each {}", self.kind.form())),
         }

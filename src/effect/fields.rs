@@ -124,9 +124,16 @@ pub trait Value: Copy {
     const IS_F64: bool;
     /// Whether it is a `Varied`.
     const IS_VARIED: bool = false;
+    /// Whether it is a `List`, which may have fewer numbers.
+    const IS_LIST: bool = false;
 
     /// Refuses by `name` what is not accepted.
     fn check(&self, name: &str, accepts: &Accepts) -> Result<()>;
+    /// How many it has now.
+    #[inline]
+    fn numbers(&self) -> usize {
+        Self::NUMBERS
+    }
     /// The number at `index`.
     fn component(&self, index: usize) -> f64;
     /// As [`Numbers::from_numbers`].
@@ -187,7 +194,7 @@ pub trait Field {
 
 impl<T: Value> Field for T {
     fn load(&self, index: usize) -> Option<f64> {
-        Some(self.component(index))
+        (index < self.numbers()).then(|| self.component(index))
     }
 
     fn store(&mut self, numbers: &[f64], unit: f64) {
@@ -250,7 +257,8 @@ impl Row {
     ) -> Self {
         let components = accepts.kind.components();
         assert!(T::NUMBERS.is_multiple_of(components), "the field's type is not of this kind");
-        let mut accepts = Accepts { count: T::NUMBERS / components, ..accepts };
+        let mut accepts =
+            Accepts { count: T::NUMBERS / components, is_list: T::IS_LIST, ..accepts };
         if T::IS_VARIED {
             let is_color = matches!(accepts.kind, ParameterKind::Rgba);
             assert!(accepts.count == 1 && is_color == (components == 4), "it is of another kind");
@@ -333,7 +341,9 @@ pub fn get<T: Fields>(effect: &T, name: &str) -> Option<Vec<f64>> {
 /// `Parameters::set`.
 pub fn set<T: Fields>(effect: &mut T, name: &str, value: &[f64]) -> Result<()> {
     let index = find::<T>(name)?;
-    T::ROWS[index].accepts.check(name, value)?;
+    let (accepts, mut room) = (&T::ROWS[index].accepts, [0.0; 3]);
+    let value = accepts.with_z(value, &mut room);
+    accepts.check(name, value)?;
     store(effect, index, value);
     Ok(())
 }
@@ -373,7 +383,12 @@ pub(crate) fn load<T: Fields>(effect: &T, index: usize) -> Option<Vec<f64>> {
         T::ROWS.get(index).filter(|row| row.accepts.kind != ParameterKind::Texture)?;
     let field = effect.field(index)?;
     let shown = if *is_f64 { Accepts::shown_in_full } else { Accepts::shown };
-    (0..accepts.numbers()).map(|number| Some(shown(accepts, field.load(number)?))).collect()
+    field.load(0)?;
+    Some(
+        (0..accepts.numbers())
+            .map_while(|number| Some(shown(accepts, field.load(number)?)))
+            .collect(),
+    )
 }
 
 /// `value` has been checked.

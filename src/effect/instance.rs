@@ -183,6 +183,8 @@ impl EffectInstance {
     /// [`Parameters::set`] by index.
     pub fn set_at(&mut self, index: usize, value: &[f64]) -> Result<()> {
         let parameter = self.parameter(index)?;
+        let mut room = [0.0; 3];
+        let value = parameter.accepts.with_z(value, &mut room);
         parameter.accepts.check(&parameter.name, value)?;
         self.values.store(index, value);
         Ok(())

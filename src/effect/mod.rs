@@ -11,6 +11,7 @@ mod definition;
 #[doc(hidden)]
 pub mod fields;
 mod instance;
+mod list;
 mod parameter;
 mod past;
 #[cfg(any(feature = "scene", feature = "hot-reload"))]
@@ -30,6 +31,7 @@ pub use self::{
     accepts::Accepts,
     definition::{Definition, Loader, Needs},
     instance::EffectInstance,
+    list::{ColorList, List, PointList},
     parameter::{Parameter, ParameterKind, Parameters},
     past::{BrushPath, BrushPoint, Past, PastKeys},
     roles::ParameterRole,

@@ -141,6 +141,11 @@ impl Parameter {
         self.accepts.varies
     }
 
+    /// Whether it is a [`List`](crate::List), so that [`count`](Self::count) is only the most that it holds.
+    pub fn is_list(&self) -> bool {
+        self.accepts.is_list
+    }
+
     /// Its default. `None` for a texture, and for an option that is unset by default.
     pub fn default_value(&self) -> Option<&[f64]> {
         self.default.as_deref()

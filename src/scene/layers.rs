@@ -38,6 +38,7 @@ pub(super) fn read(
     context.read_settings(&mut layer, table, &other_keys)?;
 
     placement::check_rivals(&layer, table)?;
+    placement::imply_position(&mut layer, table)?;
     if !placement::is_3d(&layer) {
         // In a clip or under a parent, a quad with no centre is about the origin.
         let needs_center = !context.is_clip && table.get("parent").is_none();

@@ -5,7 +5,7 @@ use glam::UVec2;
 use super::{error::Result, toml_file::Node};
 use crate::{
     clip::{Layer, Setting},
-    effect::{ParameterRole, Parameters, Placement},
+    effect::{Parameter, ParameterKind, ParameterRole, Parameters, Placement},
 };
 
 /// Whether its effect has a centre and a size whatever is set. Ask before anything is.
@@ -39,6 +39,54 @@ pub(super) fn check_rivals(layer: &Layer, table: Node<'_>) -> Result<()> {
             .error(format!("with a `{position}`, give `{diameter}` in place of `{}`", node.key))),
         _ => Ok(()),
     }
+}
+
+/// Puts it at the 3D world's origin, if it has no position but a vector of three numbers that could have had two.
+pub(super) fn imply_position(layer: &mut Layer, table: Node<'_>) -> Result<()> {
+    let Placement { center, position, .. } = layer.instance().roles().placement();
+    let Some(position) = position.filter(|name| table.get(name).is_none()) else { return Ok(()) };
+    let vectors = layer.instance().described().iter().filter(|it| it.accepts.may_lack_z);
+    let Some(vector) = vectors.filter_map(|it| table.get(&it.name)).find(|node| has_z(*node))
+    else {
+        return Ok(());
+    };
+    if let Some(center) = center.filter(|name| table.get(name).is_some()) {
+        let cause = format!("`{}` is 3D, so give `{position}` in place of `{center}`", vector.key);
+        return Err(vector.error(cause));
+    }
+    table.blame(layer.write(position, Setting::Value(vec![0.0; 3])))
+}
+
+/// Whether it is three numbers, or has such a list among its points or its keyframes.
+fn has_z(node: Node<'_>) -> bool {
+    let Ok(items) = node.get("keys").unwrap_or(node).list("") else { return false };
+    let items: Vec<_> = items.collect();
+    (items.len() == 3 && items.iter().all(|it| it.number("").is_ok()))
+        || items.into_iter().any(has_z)
+}
+
+/// A flat effect's vectors are written with no z, which would make it 3D.
+pub(super) fn without_z(
+    layer: &Layer,
+    setting: &Setting,
+    parameter: &Parameter,
+) -> Option<(Setting, Parameter)> {
+    if !parameter.accepts.may_lack_z || is_3d(layer) {
+        return None;
+    }
+    let flatten = |numbers: &mut Vec<f64>| {
+        *numbers = numbers.chunks(3).flat_map(|it| &it[..2]).copied().collect()
+    };
+    let (mut setting, mut parameter) = (setting.clone(), parameter.clone());
+    match &mut setting {
+        Setting::Value(numbers) => flatten(numbers),
+        Setting::Keyframes(keyframes) => {
+            keyframes.keys.iter_mut().for_each(|(_, key)| flatten(key))
+        }
+        _ => {}
+    }
+    parameter.accepts.kind = ParameterKind::Vec2;
+    Some((setting, parameter))
 }
 
 /// Whether it is in the 3D world, or will be once the game has given its position.

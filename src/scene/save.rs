@@ -281,7 +281,11 @@ impl Writer<'_> {
     /// Its setting, with its range and its curves. `None` if the layer has none of them.
     fn parameter(&self, layer: &Layer, name: &str) -> io::Result<Option<Value>> {
         let parameter = &layer.parameter(name).map_err(io::Error::other)?;
-        let setting = layer.setting(name).map(|it| self.setting(it, parameter)).transpose()?;
+        let written = |setting| match placement::without_z(layer, setting, parameter) {
+            Some((setting, parameter)) => self.setting(&setting, &parameter),
+            None => self.setting(setting, parameter),
+        };
+        let setting = layer.setting(name).map(written).transpose()?;
         let varied = layer.variations.iter().filter(|(known, _)| known == name);
         let end = |numbers: &[f64]| value(numbers, parameter);
         let mut table: Table =

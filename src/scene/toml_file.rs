@@ -248,6 +248,11 @@ impl<'a> Node<'a> {
     /// The numbers of a parameter. Their count and range are the parameter's to check.
     pub fn value(&self, parameter: &Parameter) -> Result<Vec<f64>> {
         match parameter.count() {
+            _ if parameter.is_list() => {
+                let items =
+                    self.list("a list")?.map(|it| it.single_value(parameter, parameter.kind()));
+                Ok(items.collect::<Result<Vec<_>>>()?.concat())
+            }
             1 => self.single_value(parameter, parameter.kind()),
             _ => self.list("a list").and_then(|_| self.many_values(parameter)),
         }
@@ -293,6 +298,14 @@ impl<'a> Node<'a> {
                 Ok(vec![self.number("a number, or one for each axis")?])
             }
             _ if kind.components() == 1 => Ok(vec![self.number(kind.form())?]),
+            _ if parameter.accepts.may_lack_z => {
+                const FORM: &str = "a list of 2 or 3 numbers";
+                match self.number_list(FORM)?[..] {
+                    [x, y] => Ok(vec![x, y, 0.0]),
+                    [x, y, z] => Ok(vec![x, y, z]),
+                    _ => Err(self.must_be(FORM)),
+                }
+            }
             _ => self.number_list(kind.form()),
         }
     }

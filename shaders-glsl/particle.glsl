@@ -1,0 +1,36 @@
+// A particle as a sprite.
+#include "ashfx.glsl"
+
+layout(location = 1) flat in vec4 color;
+layout(location = 2) flat in vec4 frame;
+
+ASHFX_TEXTURE(0, sprite);
+
+// `Pictured` in src/builtin/particles/sprites.rs. The rest of the variant is the vertex stage's.
+const uint PICTURED = ashfx_variant / 3u;
+const uint DOT = 0u, EVEN = 1u, SQUASHED = 2u;
+
+// It keeps the filter a pixel, or half a texel, inside a flipbook's frame.
+vec2 inside_frame() {
+    vec2 texels = ashfx_has_cell_() ? ashfx_draw.cell.zw : vec2(textureSize(sampler2D(sprite, ashfx_color_sampler), 0));
+    vec2 size = frame.zw - frame.xy;
+    vec2 inset = min(max(0.5 / texels, fwidth(ashfx_uv)), 0.5 * size) * step(size, vec2(0.75));
+    return min(max(ashfx_uv, frame.xy + inset), frame.zw - inset);
+}
+
+// With straight alpha, in the target's colour space.
+vec4 shade() {
+    vec4 picture;
+    if (PICTURED == DOT) {
+        vec2 from_middle = 2.0 * ashfx_uv - 1.0;
+        float inside = max(1.0 - dot(from_middle, from_middle), 0.0);
+        picture = ashfx_modulate() * vec4(1.0, 1.0, 1.0, inside * inside);
+    } else {
+        // The plain vertex stage has no flipbook.
+        vec2 uv = ashfx_variant % 3u == 0u ? ashfx_uv : inside_frame();
+        picture = ashfx_sprite_sprite(uv, PICTURED == EVEN ? ASHFX_EVEN_ : PICTURED == SQUASHED ? ASHFX_SQUASHED_ : ASHFX_ANY_TEXTURE_);
+        picture.rgb = ashfx_to_encoded(picture.rgb);
+    }
+    picture *= color;
+    return vec4(ashfx_from_encoded(picture.rgb), picture.a);
+}

@@ -1,0 +1,116 @@
+//! Particles as sprites.
+
+use ashfx_shader::Blend;
+use glam::{Vec3, Vec4};
+
+use super::{Orient, Particles, emit::Emitted, tier::Tier};
+use crate::{
+    builtin::{
+        art::{Picture, Sampled},
+        support::{add_shader, texture_info},
+    },
+    draw::{Draw, Generated, Painter, Shape},
+    effect::Loader,
+    error::Result,
+    handle::ShaderId,
+    resources::ShaderDesc,
+};
+
+/// How `particle.glsl` finds a particle's picture. All but the first are as [`Sampled`] has them.
+#[derive(Clone, Copy)]
+enum Pictured {
+    Dot,
+    Even,
+    Squashed,
+    AnyTexture,
+}
+
+impl Pictured {
+    const COUNT: u32 = 4;
+}
+
+/// One for each blend.
+#[derive(Clone, Copy)]
+pub struct SpriteShaders {
+    blended: ShaderId,
+    added: ShaderId,
+    subtracted: ShaderId,
+    multiplied: ShaderId,
+}
+
+impl SpriteShaders {
+    pub(super) fn load(loader: &mut Loader<'_>, vertex: &'static [u8]) -> Self {
+        let mut add = |code, blend| {
+            let desc = ShaderDesc::new("particles", code).for_generated(vertex);
+            add_shader(loader, desc.variants(Tier::COUNT * Pictured::COUNT).blend(blend))
+        };
+        let code = spirv!("particle.frag");
+        Self {
+            blended: add(code, Blend::Over),
+            added: add(code, Blend::Add),
+            subtracted: add(code, Blend::Subtract),
+            multiplied: add(spirv!("particle_multiply.frag"), Blend::Multiply),
+        }
+    }
+
+    pub(super) fn with(&self, blend: Blend) -> ShaderId {
+        match blend {
+            Blend::Add => self.added,
+            Blend::Subtract => self.subtracted,
+            Blend::Multiply => self.multiplied,
+            _ => self.blended,
+        }
+    }
+}
+
+impl Particles {
+    /// `None` for the soft dot.
+    pub(super) fn picture(&self, painter: &Painter<'_>) -> Result<Option<Picture>> {
+        let Some(sprite) = self.sprite else { return Ok(None) };
+        let texture = texture_info(painter, sprite, "sprite")?;
+        let picture =
+            Picture { texture, cell: self.cell, flip_x: false, flip_y: false, modulate: Vec4::ONE };
+        picture.check_cell()?;
+        Ok(Some(picture))
+    }
+
+    /// The proportions of one frame of its picture.
+    pub(super) fn shape_of(&self, picture: Option<&Picture>) -> Vec3 {
+        let texels = picture.and_then(|it| {
+            it.cell.map(|cell| cell.size).or(it.texture.size.map(|it| it.as_vec2()))
+        });
+        let frame = texels.map(|texels| texels / self.grid_size()).filter(|frame| frame.x > 0.0);
+        Vec3::new(1.0, frame.map_or(1.0, |frame| (frame.y / frame.x).min(1e4)), 1.0)
+    }
+
+    fn pictured(&self, painter: &Painter<'_>, picture: &Picture) -> Pictured {
+        let faces_camera = matches!(self.orientation(), Orient::Camera | Orient::Velocity)
+            && !painter.facing().is_tilted();
+        let keeps_shape = faces_camera && self.proportions.is_none() && self.stretch.is_none();
+        let pixels = picture.texture.size.filter(|_| keeps_shape).map(|texels| texels.as_vec2());
+        match picture.sampled(painter, pixels) {
+            Sampled::Even => Pictured::Even,
+            Sampled::Squashed => Pictured::Squashed,
+            _ => Pictured::AnyTexture,
+        }
+    }
+
+    pub(super) fn draw_sprites(
+        &self,
+        painter: &mut Painter<'_>,
+        emitted: &Emitted<'_>,
+        picture: Option<&Picture>,
+    ) -> Result<()> {
+        let shader = painter.assets::<Self>()?.with(self.blend);
+        let radius = self.picture_radius(emitted.size, emitted.stretch);
+        let quads = emitted.shape(Generated::quads(emitted.count), radius);
+        let pictured = picture.map_or(Pictured::Dot, |it| self.pictured(painter, it));
+        let variant = emitted.tier as u32 + Tier::COUNT * pictured as u32;
+        let draw = Draw::new(shader, Shape::Generated(&quads)).variant(variant);
+        let draw = self.soft.map_or(draw, |distance| draw.soft(distance));
+        match self.sprite.zip(picture) {
+            Some((sprite, picture)) => painter.draw(draw.texture(0, sprite).art(&picture.art())),
+            None => painter.draw(draw),
+        }
+    }
+}
