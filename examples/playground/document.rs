@@ -44,11 +44,21 @@ impl Document {
     }
 
     pub fn save(&mut self, fx: &mut Renderer, path: &Path) -> Result<()> {
-        self.stage.save(fx, path)?;
+        self.stage.save(fx, path, self.edits.removed())?;
         if path.canonicalize().ok() == self.stage.path.canonicalize().ok() {
             self.edits = Edits::new(&mut self.stage.scene);
         }
         Ok(())
+    }
+
+    /// `table` has the keys of an `[[effect]]`.
+    pub fn add_layer(&mut self, fx: &mut Renderer, table: &str) -> Result<()> {
+        self.edits.add_layer(fx, &mut self.stage.scene, table)?;
+        Ok(self.stage.scene.files().try_for_each(|file| self.watcher.watch(file))?)
+    }
+
+    pub fn remove_layer(&mut self, number: usize) {
+        self.edits.remove_layer(&mut self.stage.scene, number);
     }
 
     /// Returns what became of unsaved edits, if there were any.
@@ -82,7 +92,7 @@ impl Document {
     /// It keeps the time, and the arguments of a clip.
     fn reopen(&mut self, fx: &mut Renderer) -> Result<()> {
         let mut stage = Stage::open(&self.gpu, fx, &self.stage.path)?;
-        self.edits.follow_file(&mut stage.scene);
+        self.edits.follow_file(fx, &mut stage.scene);
         if let Some((new, old)) = stage.firing.as_mut().zip(self.stage.firing.as_ref()) {
             new.arguments.clone_from(&old.arguments);
         }

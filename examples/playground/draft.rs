@@ -11,7 +11,7 @@ use ashfx::{Renderer, scene::Scene};
 use atomic_write_file::AtomicWriteFile;
 use toml::Value;
 
-use crate::patch;
+use crate::{effect_tables, patch};
 
 pub struct Draft {
     path: PathBuf,
@@ -31,8 +31,14 @@ impl Draft {
         fs::read(&self.path).is_ok_and(|bytes| bytes == self.text.as_bytes())
     }
 
-    /// After an error a file that was there is as it was.
-    pub fn save(&mut self, fx: &mut Renderer, scene: &Scene, path: &Path) -> Result<()> {
+    /// `removed` are the numbers of the effects that `scene` no longer has. After an error a file that was there is as it was.
+    pub fn save(
+        &mut self,
+        fx: &mut Renderer,
+        scene: &Scene,
+        path: &Path,
+        removed: &[usize],
+    ) -> Result<()> {
         let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
         let (folder, is_own) = (path.with_file_name("").canonicalize()?, path == self.path);
         if path.exists() {
@@ -44,13 +50,14 @@ impl Draft {
         }
 
         let edited = snapshot(scene)?;
-        let text = if Some(folder.as_path()) == self.path.parent() {
-            patch::apply(&self.text, &self.as_read, &edited)
-        } else {
-            let mut before = self.as_read.clone();
+        let (mut before, from_folder) = (self.as_read.clone(), written_in(&folder, scene)?);
+        let is_beside = Some(folder.as_path()) == self.path.parent();
+        if !is_beside {
             forget_paths(&mut before);
-            patch::apply(&self.text, &before, &written_in(&folder, scene)?)
-        };
+        }
+        let after = if is_beside { &edited } else { &from_folder };
+        let text = effect_tables::update(&self.text, &mut before, removed, after, &from_folder)
+            .and_then(|text| patch::apply(&text, &before, after));
         const LAYOUT: &str = "an edit does not fit the file's layout; write each key on one line";
         let text = text.context(LAYOUT)?;
 

@@ -2,20 +2,25 @@
 //! also loops, fires at a click and has a timeline. Files are reloaded when they are saved.
 
 mod captures;
+mod curves;
 mod document;
 mod draft;
 mod edits;
+mod effect_tables;
 mod firing;
+mod new_layer;
 mod panels;
 mod patch;
 mod regions;
 mod sliders;
+mod spans;
 mod stage;
 #[cfg(test)]
 mod tests;
 mod timeline;
 mod times;
 mod track;
+mod varied;
 
 use std::{
     path::{Path, PathBuf},
@@ -33,6 +38,7 @@ use egui::Key;
 use captures::Captures;
 use document::Document;
 use host::{Controls, Example, Frame, Input, Setup};
+use new_layer::NewLayer;
 use regions::Plan;
 use timeline::Timeline;
 use times::Times;
@@ -60,6 +66,7 @@ struct Playground {
     times: Times,
     captures: Captures,
     timeline: Timeline,
+    new_layer: NewLayer,
     is_paused: bool,
     /// Whether a clip starts again at its end.
     repeats: bool,
@@ -97,6 +104,7 @@ impl Playground {
             times: Times::new(gpu, fx),
             captures: Captures::new(),
             timeline: Timeline::default(),
+            new_layer: NewLayer::default(),
             is_paused,
             repeats: true,
             is_stale: false,

@@ -12,6 +12,7 @@ use host::{ACCENT, Controls, Example};
 use crate::{
     Playground,
     sliders::{self, Playhead},
+    spans,
     stage::Stage,
     times::Recent,
 };
@@ -55,7 +56,8 @@ impl Playground {
         Panel::right("effects").exact_size(350.0).resizable(false).show(ui, |ui| {
             self.summary(ui);
             ui.separator();
-            let (mut edit, mut changed_a_trail) = (None, false);
+            let added = self.new_layer.menu(ui, fx, &self.document.stage.scene);
+            let (mut edit, mut changed_a_trail, mut removed) = (None, false, None);
             egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
                 let Stage { scene, firing, .. } = &mut self.document.stage;
                 if let Some(firing) = firing.as_mut().filter(|it| !it.parameters().is_empty()) {
@@ -66,14 +68,16 @@ impl Playground {
                 let mut playhead = scene.duration().map(|_| Playhead::default());
                 let time = scene.time().min(scene.duration().unwrap_or(f64::INFINITY));
                 let count = scene.layers().len();
+                let names = scene.layers().iter().map(|layer| layer.name().to_owned());
+                let names: Vec<_> = names.filter(|name| !name.is_empty()).collect();
                 for (index, layer) in scene.layers_mut().iter_mut().enumerate() {
                     let cost = self.times.effects.get(index).filter(|_| self.times.is_measured);
-                    if let Some(result) = ui
-                        .push_id(index, |ui| {
-                            effect(ui, layer, time, playhead.as_mut(), cost, index + 1 == count)
-                        })
-                        .inner
-                    {
+                    let shown = ui.push_id(index, |ui| {
+                        effect(ui, layer, &names, time, playhead.as_mut(), cost, index + 1 == count)
+                    });
+                    let (result, is_removed) = shown.inner;
+                    removed = removed.or(is_removed.then_some(index));
+                    if let Some(result) = result {
                         changed_a_trail |= layer.kind() == "trail";
                         edit = Some(result);
                     }
@@ -91,6 +95,16 @@ impl Playground {
             });
             if let Some(result) = edit {
                 self.note_edit(result);
+            }
+            if let Some(number) = removed {
+                self.document.remove_layer(number);
+                self.note_edit(Ok(()));
+            }
+            if let Some(table) = added {
+                match self.document.add_layer(fx, &table) {
+                    Ok(()) => self.note_edit(Ok(())),
+                    Err(error) => self.notify(format!("Not added: {error:#}")),
+                }
             }
             // Or the edit would not show until the clock moves.
             if changed_a_trail && self.is_paused {
@@ -216,30 +230,58 @@ impl Playground {
     }
 }
 
-/// One effect's switch and time, over its sliders.
+/// One effect's switch and time, over its sliders. `names` are those that can be its parent.
+/// It also returns whether it is to be removed.
 fn effect(
     ui: &mut Ui,
     layer: &mut Layer,
+    names: &[String],
     time: f64,
     playhead: Option<&mut Playhead>,
     milliseconds: Option<&Recent>,
     starts_open: bool,
-) -> Option<ashfx::Result<()>> {
+) -> (Option<ashfx::Result<()>>, bool) {
     let state =
         CollapsingState::load_with_default_open(ui.ctx(), ui.id().with("open"), starts_open);
-    let was_enabled = layer.is_enabled();
+    let (mut is_edited, mut is_removed) = (false, false);
     let header = state.show_header(ui, |ui| {
         let mut is_enabled = layer.is_enabled();
-        ui.checkbox(&mut is_enabled, RichText::new(layer.kind()).strong());
+        is_edited =
+            ui.checkbox(&mut is_enabled, RichText::new(spans::title(layer)).strong()).changed();
         layer.set_enabled(is_enabled);
-        ui.label(layer.name());
-        if let Some(milliseconds) = milliseconds {
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                ui.monospace(format!("{:.3} ms ", milliseconds.median()));
-            });
+        if spans::title(layer) != layer.kind() {
+            ui.weak(layer.kind());
         }
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            ui.add_space(12.0);
+            is_removed = ui.small_button("×").on_hover_text("Remove this layer").clicked();
+            if let Some(milliseconds) = milliseconds {
+                ui.monospace(format!("{:.3} ms", milliseconds.median()));
+            }
+        });
     });
-    let edit =
-        header.body(|ui| sliders::show(ui, layer, time, playhead)).2.and_then(|body| body.inner);
-    edit.or((layer.is_enabled() != was_enabled).then_some(Ok(())))
+    let body = header.body(|ui| {
+        is_edited |= parent_menu(ui, layer, names);
+        sliders::show(ui, layer, time, playhead)
+    });
+    (body.2.and_then(|body| body.inner).or(is_edited.then_some(Ok(()))), is_removed)
+}
+
+/// Returns whether another was chosen.
+fn parent_menu(ui: &mut Ui, layer: &mut Layer, names: &[String]) -> bool {
+    let mut others = names.iter().filter(|&name| name != layer.name()).peekable();
+    let mut parent = layer.parent().map(String::from);
+    if others.peek().is_some() {
+        let menu =
+            egui::ComboBox::from_label("parent").selected_text(layer.parent().unwrap_or("none"));
+        menu.show_ui(ui, |ui| {
+            ui.selectable_value(&mut parent, None, "none");
+            for name in others {
+                ui.selectable_value(&mut parent, Some(name.clone()), name);
+            }
+        });
+    }
+    let is_edited = parent.as_deref() != layer.parent();
+    layer.set_parent(parent.as_deref());
+    is_edited
 }

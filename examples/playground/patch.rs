@@ -110,7 +110,12 @@ impl Patch<'_> {
         let (mut from, mut to) = (0, 0);
         while from < old.len() || to < new.len() {
             let (had, wanted) = (&old[from..], &new[to..]);
-            if had.len() == wanted.len() || (time(had).is_some() && time(had) == time(wanted)) {
+            let is_kept =
+                had.first().zip(wanted.first()).is_some_and(|(old, new)| is_same(old, new));
+            if is_kept
+                || had.len() == wanted.len()
+                || (time(had).is_some() && time(had) == time(wanted))
+            {
                 self.item(&typed[from], &had[0], &wanted[0])?;
                 from += 1;
                 to += 1;
@@ -194,12 +199,12 @@ fn with_separator(text: &str, Range { mut start, mut end }: Range<usize>) -> Ran
     start..end
 }
 
-fn line_start(text: &str, at: usize) -> usize {
+pub fn line_start(text: &str, at: usize) -> usize {
     let first_line = if text.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
     text[..at].rfind('\n').map_or(first_line, |it| it + 1)
 }
 
-fn line_end(text: &str, at: usize) -> usize {
+pub fn line_end(text: &str, at: usize) -> usize {
     text[at..].find(['\r', '\n']).map_or(text.len(), |it| at + it)
 }
 
@@ -210,7 +215,7 @@ fn key_start(text: &str, part: usize) -> usize {
 }
 
 /// As a person would type it: 1 for 1.0, `keys` first, and no easing that is the default.
-fn spell(value: &Value) -> String {
+pub fn spell(value: &Value) -> String {
     match value {
         Value::Array(items) => {
             format!("[{}]", items.iter().map(spell).collect::<Vec<_>>().join(", "))

@@ -4,7 +4,7 @@ use ashfx::{Layer, Parameter, ParameterKind as Kind, Parameters};
 use egui::{Color32, DragValue, Label, RichText, Sense, Slider, SliderClamping, Ui, vec2};
 use host::ACCENT;
 
-use crate::{firing::Firing, timeline::diamond, track::Track};
+use crate::{firing::Firing, timeline::diamond, track::Track, varied};
 
 /// In a clip, an edit of keyframes sets the key at the playhead.
 #[derive(Default)]
@@ -20,7 +20,7 @@ pub fn show(
     mut playhead: Option<&mut Playhead>,
 ) -> Option<ashfx::Result<()>> {
     let mut edit = None;
-    egui::Grid::new("parameters").min_col_width(112.0).show(ui, |ui| {
+    egui::Grid::new("parameters").min_col_width(112.0).max_col_width(200.0).show(ui, |ui| {
         for parameter in layer.parameters().iter().filter(|it| it.kind() != Kind::Texture) {
             edit = row(ui, layer, parameter, time, playhead.as_deref_mut()).or(edit.take());
             ui.end_row();
@@ -54,10 +54,16 @@ fn row(
     playhead: Option<&mut Playhead>,
 ) -> Option<ashfx::Result<()>> {
     let (name, is_keyframed) = (parameter.name(), layer.keyframes(parameter.name()).is_some());
+    let old_variation = layer.variation(name);
     if let Some(input) = layer.clip_parameter(name).filter(|_| !is_keyframed) {
         ui.weak(name.strip_prefix("params.").unwrap_or(name));
-        ui.weak(format!("the clip's {input}"));
-        return None;
+        let shown = ui.vertical(|ui| {
+            ui.weak(format!("the clip's {input}"));
+            let mut variation = old_variation.clone()?;
+            ui.push_id(name, |ui| varied::factors(ui, parameter, None, &mut variation));
+            Some(variation).filter(|new| Some(new) != old_variation.as_ref())
+        });
+        return shown.inner.map(|variation| layer.set_variation(name, &variation));
     }
     let keyframes_note = is_keyframed.then_some(match playhead {
         Some(_) => "An edit sets the key at the playhead.",
@@ -69,10 +75,18 @@ fn row(
         (wants_key, name_label(ui, parameter, keyframes_note))
     });
     let (wants_key, reset) = head.inner;
-    let edited = match value.clone() {
-        Some(value) => ui.vertical(|ui| edit(ui, parameter, value)).inner,
-        None => ui.small_button("set").clicked().then(|| first_value(parameter)),
+    let mut variation = old_variation.clone();
+    let edited = match (value.clone(), &mut variation) {
+        (Some(value), Some(variation)) => {
+            let show = |ui: &mut Ui| varied::show(ui, parameter, value, variation);
+            ui.vertical(|ui| ui.push_id(name, show).inner).inner
+        }
+        (Some(value), None) => ui.vertical(|ui| edit(ui, parameter, value)).inner,
+        (None, _) => ui.small_button("set").clicked().then(|| first_value(parameter)),
     };
+    if let Some(variation) = variation.filter(|new| Some(new) != old_variation.as_ref()) {
+        return Some(layer.set_variation(name, &variation));
+    }
     let value = edited.or(reset).or(value.filter(|_| wants_key).map(rounded))?;
     Some(match playhead.filter(|_| is_keyframed || wants_key) {
         Some(playhead) => {
@@ -137,7 +151,7 @@ pub fn rounded(value: Vec<f64>) -> Vec<f64> {
 
 fn choice(ui: &mut Ui, parameter: &Parameter, value: &mut f64) -> bool {
     let before = *value;
-    ui.horizontal(|ui| {
+    ui.horizontal_wrapped(|ui| {
         for (number, name) in (0u8..).zip(parameter.choices()) {
             ui.selectable_value(value, number.into(), name);
         }
@@ -153,7 +167,7 @@ fn toggle(ui: &mut Ui, value: &mut f64) -> bool {
 }
 
 /// A picker, and numbers too, because a channel may be above 1.
-fn color(ui: &mut Ui, channels: &mut [f64]) -> bool {
+pub fn color(ui: &mut Ui, channels: &mut [f64]) -> bool {
     let mut picked = [0, 1, 2].map(|channel| (255.0 * channels[channel]).round() as u8);
     let mut is_edited = ui.color_edit_button_srgb(&mut picked).changed();
     if is_edited {

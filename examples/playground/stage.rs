@@ -89,12 +89,13 @@ impl Stage {
         self.firing.iter_mut().try_for_each(|firing| firing.refresh(&self.scene))
     }
 
-    pub fn save(&mut self, fx: &mut Renderer, path: &Path) -> Result<()> {
+    /// `removed` are the numbers in its file of the effects that it no longer has.
+    pub fn save(&mut self, fx: &mut Renderer, path: &Path, removed: &[usize]) -> Result<()> {
         // A trail remembers earlier edits, which the file cannot hold.
         self.replay_trails(fx);
         self.refresh()?;
         match &mut self.draft {
-            Some(draft) => draft.save(fx, &self.scene, path),
+            Some(draft) => draft.save(fx, &self.scene, path, removed),
             None => Ok(self.scene.save(path)?),
         }
     }

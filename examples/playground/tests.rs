@@ -2,13 +2,15 @@
 
 use std::{fs, ops::Range, path::Path};
 
-use ashfx::{Keyframes, Parameters, Renderer, scene::Scene};
+use ashfx::{
+    Curve, Easing, Gradient, Keyframes, Parameters, Renderer, Variation, glam::Vec4, scene::Scene,
+};
 use toml::{
     Spanned, Value,
     de::{DeTable, DeValue},
 };
 
-use crate::{edits::Edits, patch, track::Track};
+use crate::{draft::Draft, edits::Edits, new_layer, patch, track::Track};
 
 /// Changes `text`, which says what `before` does, to say what `after` does.
 fn patched(text: &str, before: &str, after: &str) -> String {
@@ -147,7 +149,7 @@ fn waves(waves: &[(u32, &str)]) -> Scene {
 fn reload(edits: &mut Edits, scene: &mut Scene, file: &[(u32, &str)]) -> Vec<f64> {
     edits.note(scene);
     *scene = waves(file);
-    edits.follow_file(scene);
+    edits.follow_file(&mut Renderer::without_device().unwrap(), scene);
     edits.restore(scene);
     scene.layers().iter().map(|layer| layer.get("strength").unwrap()[0]).collect()
 }
@@ -176,4 +178,117 @@ fn unsaved_edits_follow_their_effect_through_changes_of_the_file() {
     // Once the file has had the value, it is the file's to change.
     reload(edits, scene, &[(2, "strength = 0.25")]);
     assert_eq!(reload(edits, scene, &[(2, full)]), [1.0]);
+}
+
+#[test]
+fn removed_layers_stay_removed_and_added_ones_stay_through_changes_of_the_file() {
+    let strengths = ["strength = 0.1", "strength = 0.2", "strength = 0.3"];
+    let file = [(1, strengths[0]), (2, strengths[1]), (3, strengths[2])];
+    let (scene, fx) = (&mut waves(&file), &mut Renderer::without_device().unwrap());
+    let edits = &mut Edits::new(scene);
+    let table = new_layer::table(fx, scene, "shockwave", "");
+    edits.add_layer(fx, scene, &table).unwrap();
+    edits.remove_layer(scene, 1);
+    scene.layers_mut()[1].set("strength", &[0.5]).unwrap();
+    scene.layers_mut()[2].set("strength", &[0.75]).unwrap();
+
+    assert_eq!(reload(edits, scene, &file), [0.1, 0.5, 0.75]);
+    assert_eq!(reload(edits, scene, &[file[1], (9, "strength = 1"), file[2]]), [1.0, 0.5, 0.75]);
+    assert_eq!(reload(edits, scene, &[file[0], file[2]]), [0.1, 0.5, 0.75]);
+}
+
+const SPARKS: &str = r#"# Sparks.
+version = 1
+duration = 1
+
+[params]
+power = 1 # For the ring
+
+# It carries the rest.
+[[effect]] # A ring
+kind = "shockwave"
+name = "ring"
+size = [90, 90]
+[effect.strength]
+keys = [[0, 1]]
+times = "power" # Its own
+
+# They fly.
+[[effect]]
+kind = "particles"
+parent = "ring"
+rate = { keys = [[0, 9, "back"], [0.5, 3], [1, 0, [0.2, 0, 0.5, 1]]] } # Dying
+speed = 100 # Fast
+size = { random = [6, 12], over_life = [[0, 1], [1, 0]] } # Shrinking
+"#;
+
+#[test]
+fn layers_ranges_curves_and_easings_are_saved_between_the_comments() {
+    let (folder, fx) = (tempfile::tempdir().unwrap(), &mut Renderer::without_device().unwrap());
+    let path = folder.path().join("sparks.toml");
+    for newline in ["\n", "\r\n"] {
+        let text = SPARKS.replace('\n', newline);
+        fs::write(&path, &text).unwrap();
+        let scene = &mut Scene::load(fx, &path).unwrap();
+        let (mut draft, mut edits) = (Draft::new(scene, text, &path).unwrap(), Edits::new(scene));
+        let table = new_layer::table(fx, scene, "group", "ring");
+        edits.add_layer(fx, scene, &table).unwrap();
+        edits.remove_layer(scene, 0);
+
+        let sparks = &mut scene.layers_mut()[0];
+        let mut track = Track::of(sparks, "rate");
+        track.set(0.25, vec![5.0]);
+        track.easings[2] = Some(Easing::Out);
+        track.write(sparks, "rate", 0.0).unwrap();
+        let curve = Curve::new([(0.0, 1.0), (0.5, 2.0), (1.0, 0.0)]).unwrap();
+        let size = Variation::default().random(&[6.0], &[14.0]).curves(&[curve]);
+        let fade = Gradient::new([(0.0, Vec4::ONE), (1.0, Vec4::ZERO)]).unwrap();
+        sparks.set_variation("size", &size).unwrap();
+        sparks.set_variation("speed", &Variation::default().random(&[50.0], &[150.0])).unwrap();
+        sparks.set_variation("color", &Variation::default().gradient(fade)).unwrap();
+        draft.save(fx, scene, &path, edits.removed()).unwrap();
+
+        let expected = r##"# Sparks.
+version = 1
+duration = 1
+
+[params]
+# For the ring
+
+# They fly.
+[[effect]]
+kind = "particles"
+rate = { keys = [[0, 9, "back"], [0.25, 5], [0.5, 3, "out"], [1, 0, [0.2, 0, 0.5, 1]]] } # Dying
+speed = { random = [50, 150] } # Fast
+size = { random = [6, 14], over_life = [[0, 1], [0.5, 2], [1, 0]] } # Shrinking
+color = { over_life = [[0, "#ffffff"], [1, "#00000000"]] }
+
+[[effect]]
+kind = "group"
+name = "ring 2"
+"##;
+        let saved = fs::read_to_string(&path).unwrap().replace("\n # For", "\n# For");
+        assert_eq!(saved, expected.replace('\n', newline));
+    }
+}
+
+#[test]
+fn every_kind_of_layer_can_be_added_to_a_scene_and_to_a_clip() {
+    let fx = &mut Renderer::without_device().unwrap();
+    let kinds: Vec<_> = fx.effects().chain(["group"]).map(String::from).collect();
+    for head in ["", "duration = 1"] {
+        let text = format!("version = 1\n{head}\n[camera]\neye = [0, 1, 1]\nlook_at = [0, 0, 0]");
+        let mut scene =
+            Scene::parse(fx, &text, concat!(env!("CARGO_MANIFEST_DIR"), "/clips/a.toml")).unwrap();
+        for what in kinds
+            .iter()
+            .map(String::as_str)
+            .chain(["../tests/data/nested/blink.toml", "../tests/data/nested/seed.frag"])
+        {
+            let table = new_layer::table(fx, &scene, what, "");
+            scene.add_layer(fx, &table).unwrap();
+        }
+        assert!(scene.add_layer(fx, "kind = 'group'\nparent = 'nobody'").is_err());
+        assert_eq!(scene.layers().len(), kinds.len() + 2);
+    }
 }

@@ -1,4 +1,4 @@
-//! A clip's keyframes: a ruler, a lane for each parameter that has some, and the chosen key.
+//! A clip's keyframes: a ruler, each layer's span with a lane for each parameter that has some, and the chosen key.
 
 use ashfx::{Easing, Layer, Parameter, Parameters, scene::Scene};
 use egui::{
@@ -8,21 +8,25 @@ use egui::{
 use host::ACCENT;
 
 use crate::{
-    sliders,
+    sliders, spans,
     track::{Track, snapped},
 };
 
 const NAME_WIDTH: f32 = 170.0;
 const LANE_HEIGHT: f32 = 24.0;
 const KEY_RADIUS: f32 = 6.0;
-const CURVE: Color32 = Color32::from_rgb(90, 150, 190);
+pub const CURVE: Color32 = Color32::from_rgb(90, 150, 190);
 const PLAYHEAD: Color32 = Color32::from_rgb(240, 80, 80);
-const EASINGS: [(&str, Easing); 5] = [
+const EASINGS: [(&str, Easing); 9] = [
     ("linear", Easing::Linear),
     ("in", Easing::In),
     ("out", Easing::Out),
     ("in_out", Easing::InOut),
     ("step", Easing::Step),
+    ("back", Easing::Back),
+    ("back_in", Easing::BackIn),
+    ("elastic", Easing::Elastic),
+    ("bounce", Easing::Bounce),
 ];
 
 #[derive(Default)]
@@ -43,18 +47,18 @@ pub struct Outcome {
 
 /// Between seconds and the window.
 #[derive(Clone, Copy)]
-struct Axis {
+pub struct Axis {
     columns: Rangef,
-    duration: f32,
+    pub duration: f32,
 }
 
 impl Axis {
-    fn x(self, time: f64) -> f32 {
+    pub fn x(self, time: f64) -> f32 {
         remap_clamp(time as f32, 0.0..=self.duration, self.columns)
     }
 
     /// The time that a widget is pressed, dragged or clicked at.
-    fn pointed(self, response: &Response) -> Option<f64> {
+    pub fn pointed(self, response: &Response) -> Option<f64> {
         let x = response.interact_pointer_pos()?.x;
         Some(snapped(remap_clamp(x, self.columns, 0.0..=self.duration).into()))
     }
@@ -80,11 +84,16 @@ impl Timeline {
         let area = egui::ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0);
         area.max_height(height).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 1.0;
-            for (effect, track, parameter) in &mut lanes {
-                let lane = (*effect, parameter.name().to_owned());
-                let label = label(&scene.layers()[*effect], parameter.name());
-                let response = self.lane(ui, axis, &lane, &label, track, &mut outcome);
-                wants_key |= response.double_clicked();
+            for number in 0..scene.layers().len() {
+                if let Some([start, end]) = spans::show(ui, axis, scene.layers(), number) {
+                    outcome.edit = Some(scene.layers_mut()[number].set_during(start, end));
+                }
+                for (_, track, parameter) in lanes.iter_mut().filter(|it| it.0 == number) {
+                    let lane = (number, parameter.name().to_owned());
+                    let label = label(&scene.layers()[number], parameter.name());
+                    let response = self.lane(ui, axis, &lane, &label, track, &mut outcome);
+                    wants_key |= response.double_clicked();
+                }
             }
         });
         let x = axis.x(outcome.scrubbed_to.unwrap_or(time));
@@ -123,7 +132,7 @@ impl Timeline {
         outcome: &mut Outcome,
     ) -> Response {
         let is_chosen = self.lane.as_ref() == Some(lane);
-        let (rect, response) = row(ui, axis, label);
+        let (rect, response) = row(ui, axis, LANE_HEIGHT, label, false);
         ui.painter().rect_filled(rect, 2, Color32::from_gray(if is_chosen { 52 } else { 36 }));
         curves(ui, axis, rect.y_range().shrink(3.0), track);
         if let Some(time) = axis.pointed(&response) {
@@ -153,20 +162,15 @@ impl Timeline {
             ui.button(text).on_hover_text(key.name()).clicked()
                 || (!is_typing && ui.input(|input| input.key_pressed(key)))
         };
-        let easing = EASINGS.iter().find(|(_, it)| *it == track.easing).map_or("", |it| it.0);
-        egui::ComboBox::from_id_salt("easing").width(64.0).selected_text(easing).show_ui(
-            ui,
-            |ui| {
-                for (name, easing) in EASINGS {
-                    ui.selectable_value(&mut track.easing, easing, name);
-                }
-            },
-        );
+        let mut of_lane = Some(track.easing);
+        easing_menu(ui, "Between all its keys", &mut of_lane, None);
+        track.easing = of_lane.unwrap_or_default();
         let wants_key = button(ui, "Add key", Key::K);
         // A reload may have taken it away.
         self.key = self.key.filter(|&index| index < track.keys.len());
         let Some(index) = self.key else { return wants_key };
         let is_removed = button(ui, "Remove", Key::Delete);
+        easing_menu(ui, "From this key to the next", &mut track.easings[index], Some("the same"));
         let mut time = track.keys[index].0;
         if ui.add(DragValue::new(&mut time).speed(0.002).max_decimals(3).suffix(" s")).changed() {
             track.shift(index, time);
@@ -176,32 +180,48 @@ impl Timeline {
             track.keys[index].1 = value;
         }
         if is_removed {
-            track.keys.remove(index);
+            track.remove(index);
             self.key = None;
         }
         wants_key
     }
 }
 
+/// `unset` is the name of `None`, where that can be chosen.
+fn easing_menu(ui: &mut Ui, help: &str, easing: &mut Option<Easing>, unset: Option<&str>) {
+    let named = EASINGS.map(|(name, easing)| (name, Some(easing)));
+    let choices = || unset.map(|name| (name, None)).into_iter().chain(named);
+    let shown = choices().find(|it| it.1 == *easing).map_or("Bézier", |it| it.0);
+    let menu = egui::ComboBox::from_id_salt(help).width(64.0).selected_text(shown);
+    let menu = menu.show_ui(ui, |ui| {
+        for (name, choice) in choices() {
+            ui.selectable_value(easing, choice, name);
+        }
+    });
+    menu.response.on_hover_text(help);
+}
+
 fn label(layer: &Layer, name: &str) -> String {
-    let effect = if layer.name().is_empty() { layer.kind() } else { layer.name() };
     let factor = layer.clip_parameter(name).map(|it| format!(" × {it}")).unwrap_or_default();
-    format!("{effect}: {}{factor}", name.strip_prefix("params.").unwrap_or(name))
+    format!("      {}{factor}", name.strip_prefix("params.").unwrap_or(name))
 }
 
 /// A name, and beside it the part that takes the pointer.
-fn row(ui: &mut Ui, axis: Axis, name: &str) -> (Rect, Response) {
-    let (id, whole) = ui.allocate_space(vec2(ui.available_width(), LANE_HEIGHT));
+pub fn row(ui: &mut Ui, axis: Axis, height: f32, name: &str, is_strong: bool) -> (Rect, Response) {
+    let (id, whole) = ui.allocate_space(vec2(ui.available_width(), height));
     let rect = Rect::from_x_y_ranges(axis.columns, whole.y_range());
     let painter = ui.painter_at(whole.with_max_x(rect.left() - KEY_RADIUS - 2.0));
-    let (font, color) = (FontId::proportional(12.0), ui.visuals().text_color());
+    let color =
+        if is_strong { ui.visuals().strong_text_color() } else { ui.visuals().text_color() };
+    let font = FontId::proportional(12.0);
     painter.text(whole.left_center(), Align2::LEFT_CENTER, name, font, color);
     (rect, ui.interact(rect, id, Sense::CLICK | Sense::DRAG))
 }
 
 /// Returns the time that it is scrubbed to.
 fn ruler(ui: &mut Ui, axis: Axis, time: f64) -> Option<f64> {
-    let (rect, response) = row(ui, axis, &format!("{time:.2} of {} s", axis.duration));
+    let (rect, response) =
+        row(ui, axis, LANE_HEIGHT, &format!("{time:.2} of {} s", axis.duration), false);
     // A round number of seconds that leaves room for its label.
     let least = f64::from(axis.duration * 50.0 / rect.width().max(50.0)).max(0.01);
     let power = 10f64.powf(least.log10().floor());
@@ -224,10 +244,10 @@ fn curves(ui: &Ui, axis: Axis, rows: Rangef, track: &Track) {
         true => remap(number, low..=high, rows.max.into()..=rows.min.into()) as f32,
         false => rows.center(),
     };
-    for [(start, from), (end, to)] in track.keys.array_windows() {
+    for ([(start, from), (end, to)], own) in track.keys.array_windows().zip(&track.easings) {
         for (from, to) in from.iter().zip(to) {
             let points = (0..=24).map(|step| f64::from(step) / 24.0).map(|share| {
-                let number = from + (to - from) * track.easing.apply(share);
+                let number = from + (to - from) * own.unwrap_or(track.easing).apply(share);
                 pos2(axis.x(start + (end - start) * share), y(number))
             });
             ui.painter().line(points.collect(), Stroke::new(1.0, CURVE));

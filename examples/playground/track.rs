@@ -14,12 +14,18 @@ pub struct Track {
     /// In order of time.
     pub keys: Vec<(f64, Vec<f64>)>,
     pub easing: Easing,
+    /// For each key, its own.
+    pub easings: Vec<Option<Easing>>,
 }
 
 impl Track {
     /// It is empty if the parameter has no keyframes.
     pub fn of(layer: &Layer, name: &str) -> Self {
-        let copy = |it: &Keyframes| Self { keys: it.keys.clone(), easing: it.easing };
+        let copy = |it: &Keyframes| Self {
+            keys: it.keys.clone(),
+            easing: it.easing,
+            easings: (0..it.keys.len()).map(|key| it.easings.get(key).copied().flatten()).collect(),
+        };
         layer.keyframes(name).map(copy).unwrap_or_default()
     }
 
@@ -29,6 +35,11 @@ impl Track {
             return layer.set(name, &value);
         }
         let mut keyframes = Keyframes::new(self.keys.clone()).easing(self.easing);
+        for (key, easing) in
+            self.easings.iter().enumerate().filter_map(|(key, it)| Some((key, (*it)?)))
+        {
+            keyframes = keyframes.easing_from(key, easing);
+        }
         if let Some(old) = layer.keyframes(name) {
             keyframes.loops = old.loops;
             keyframes.times.clone_from(&old.times);
@@ -44,10 +55,16 @@ impl Track {
         let index = index.unwrap_or_else(|| {
             let index = self.keys.partition_point(|(at, _)| *at < time);
             self.keys.insert(index, (time, Vec::new()));
+            self.easings.insert(index, None);
             index
         });
         self.keys[index].1 = value;
         index
+    }
+
+    pub fn remove(&mut self, index: usize) {
+        self.keys.remove(index);
+        self.easings.remove(index);
     }
 
     /// Moves a key as near to `time` as its neighbours let it.

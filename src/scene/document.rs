@@ -71,6 +71,19 @@ impl Document {
         }
     }
 
+    pub fn add_layer(&mut self, renderer: &mut Renderer, keys: &str) -> Result<&mut Layer> {
+        let (file, is_clip) = (TomlFile::new(&self.path, keys)?, self.is_clip());
+        let (table, own) = (file.root().named("effect"), is_clip.then(|| real_path(&self.path)));
+        let open_clips = own.as_slice();
+        let context = &mut Context { renderer, files: &mut self.files, is_clip, open_clips };
+        let mut layer = layers::read(new_layer(context, table)?, table, context, &self.backdrop)?;
+        layer.line = None;
+        let mut script = Script::clone(&self.script);
+        script.layers.push(layer.clone());
+        Clip::new(script).map_err(|cause| self.blame_layer(&layer, cause))?;
+        Ok(Arc::make_mut(&mut self.script).layers.push_mut(layer))
+    }
+
     pub fn is_clip(&self) -> bool {
         self.script.head.is_placed
     }

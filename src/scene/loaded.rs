@@ -169,6 +169,20 @@ impl Scene {
         &mut Arc::make_mut(&mut self.document.script).layers
     }
 
+    /// Adds a layer at the end, from the keys of an `[[effect]]` as TOML. Its paths are relative to
+    /// the scene's file. After an error it has the layers that it had.
+    pub fn add_layer(&mut self, renderer: &mut Renderer, keys: &str) -> Result<&mut Layer> {
+        self.clip.take();
+        self.document.add_layer(renderer, keys).map_err(SceneError::without_line)
+    }
+
+    /// `None` if it has no layer of that number. What the layer drew with stays until it is unloaded.
+    pub fn remove_layer(&mut self, number: usize) -> Option<Layer> {
+        self.clip.take();
+        let layers = &mut Arc::make_mut(&mut self.document.script).layers;
+        (number < layers.len()).then(|| layers.remove(number))
+    }
+
     /// Its `[camera]`, to edit.
     pub fn camera_mut(&mut self) -> Option<&mut Layer> {
         self.document.backdrop.camera.as_mut()
