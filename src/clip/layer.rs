@@ -302,7 +302,7 @@ impl Layer {
             Setting::Value(value) => {
                 add_z(value);
                 parameter.accepts.check(name, value)?;
-                self.values.store(slot, value);
+                self.values.store(slot, &widened(value, &parameter));
             }
             Setting::Keyframes(keyframes) => {
                 keyframes.keys.iter_mut().for_each(|(_, key)| add_z(key));
@@ -340,7 +340,7 @@ impl Layer {
                 && let Ok((slot, parameter)) = self.values.find(name)
                 && parameter.accepts.check(name, default).is_ok()
             {
-                self.values.store(slot, default);
+                self.values.store(slot, &widened(default, &parameter));
             }
         }
     }
@@ -363,6 +363,13 @@ impl Layer {
             let _ = self.set_variation(&name, &variation);
         }
     }
+}
+
+/// With a number for each axis. The setting stays as short as it was written.
+fn widened(value: &[f64], parameter: &Parameter) -> Vec<f64> {
+    let mut value = value.to_vec();
+    parameter.accepts.widen(&mut value);
+    value
 }
 
 /// The effect that a file's `kind` names. One of the host's hides a group, as it would any other.

@@ -156,6 +156,43 @@ fn a_stretched_shockwave_pushes_within_its_shape_and_reads_what_was_copied() {
     });
 }
 
+#[test]
+fn particles_stay_where_their_parents_were_when_they_were_born() {
+    let (camera, _) = looking(vec3(0.3, 0.2, 1.5), Vec3::ZERO);
+    let dots = "kind = 'particles'\nrate = 10\nlifetime = 1.05\nspeed = 0";
+    let flat = "center = { keys = [[0, [10, 20]], [2, [190, 90]]] }";
+    let solid = "position = { keys = [[0, [-1, 0, 0]], [2, [1, 0.3, 0]]] }";
+    let played = "kind = 'clip'\nclip = '../nested/dots.toml'";
+    let cases = [
+        (flat, format!("{dots}\nsize = 8"), format!("{dots}\nsize = 8\n{flat}")),
+        (
+            solid,
+            format!("{dots}\nsize = 0.1\nposition = [0, 0, 0]"),
+            format!("{dots}\nsize = 0.1\n{solid}"),
+        ),
+        (solid, format!("{dots}\nsize = 8"), format!("{played}\n{solid}")),
+        (flat, played.into(), format!("{played}\n{flat}")),
+        (solid, played.into(), format!("{played}\n{solid}")),
+    ];
+    on_gpu(|gpu| {
+        let mut rig = Rig::new(gpu);
+        for (group, child, alone) in &cases {
+            let expected = on_black(&mut rig, &format!("time = 1.52\n{camera}[[effect]]\n{alone}"));
+            let text = format!("{camera}{}", under(group, child));
+            assert_alike(&on_black(&mut rig, &format!("time = 1.52\n{text}")), &expected, &text);
+            let mut player = Player::new();
+            player
+                .fire_clip(0.0, &clip(&mut rig, &format!("duration = 2\n{text}")), Place::default())
+                .unwrap();
+            assert_alike(
+                &rig.picture(&Picture::plain(SIZE, BLACK), 1.52, &[&player]),
+                &expected,
+                &text,
+            );
+        }
+    });
+}
+
 pub fn clip(rig: &mut Rig, text: &str) -> Clip {
     let path = repository("tests/data/facing/typed.toml");
     Scene::parse(&mut rig.fx, &format!("version = 1\n{text}"), path).unwrap().clip().unwrap()
