@@ -10,12 +10,9 @@ ASHFX_TEXTURE(0, sprite);
 const uint PICTURED = ashfx_variant / 3u;
 const uint DOT = 0u, EVEN = 1u, SQUASHED = 2u;
 
-// It keeps the filter a pixel, or half a texel, inside a flipbook's frame.
 vec2 inside_frame() {
     vec2 texels = ashfx_has_cell_() ? ashfx_draw.cell.zw : vec2(textureSize(sampler2D(sprite, ashfx_color_sampler), 0));
-    vec2 size = frame.zw - frame.xy;
-    vec2 inset = min(max(0.5 / texels, fwidth(ashfx_uv)), 0.5 * size) * step(size, vec2(0.75));
-    return min(max(ashfx_uv, frame.xy + inset), frame.zw - inset);
+    return ashfx_inside_frame_(ashfx_uv, frame, texels);
 }
 
 // With straight alpha, in the target's colour space.

@@ -345,6 +345,10 @@ enum AshfxShaderFor
     ASHFX_SHADER_FOR_CANVAS = 3,
     // The flat shapes, in the scratch passes of `ashfx_draw_with_passes`.
     ASHFX_SHADER_FOR_SCRATCH = 4,
+    // `ASHFX_SHAPE_GENERATED`.
+    ASHFX_SHADER_FOR_GENERATED = 5,
+    // The particles of an emitter, for `ashfx_add_shader_effect`.
+    ASHFX_SHADER_FOR_PARTICLES = 6,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -490,6 +494,9 @@ enum AshfxShape
     // The quad, in world units about `position`, facing the camera. It is hidden by what is
     // nearer, and writes no depth. Its reads are in pixels.
     ASHFX_SHAPE_BILLBOARD = 6,
+    // `piece_count` quads, strips or copies of `mesh`, which the shader's own vertex stage places
+    // within `bounds_min` and `bounds_max`.
+    ASHFX_SHAPE_GENERATED = 7,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -1220,10 +1227,11 @@ typedef struct {
     const void *fragment;
     // Its size in bytes.
     size_t fragment_size;
-    // The vertex stage, which strips need and quads and meshes may have. It has no textures,
+    // The vertex stage, which strips and generated shapes need, and quads, meshes and particles may
+    // have. It has no textures,
     // shares the push constants, and writes `ashfx_uv` as a `vec2` at location 0, with any other
-    // input of the fragment stage. Its inputs are those of `ashfx_quad.glsl` or `ashfx_mesh.glsl`,
-    // and none on strips.
+    // input of the fragment stage. It includes `ashfx_quad.glsl`, `ashfx_mesh.glsl`,
+    // `ashfx_generated.glsl` or `ashfx_particle_vertex.glsl`, and has no inputs on strips.
     const void *vertex;
     // Its size in bytes.
     size_t vertex_size;
@@ -1262,7 +1270,7 @@ typedef struct {
     uint32_t strip_count;
     // The vertices of each.
     uint32_t strip_vertices;
-    // The least corner of a box in the world that holds all the strips.
+    // The least corner of a box that holds all the strips, or all the pieces of a generated shape.
     AshfxVec3 bounds_min;
     // Its greatest corner.
     AshfxVec3 bounds_max;
@@ -1332,6 +1340,20 @@ typedef struct {
     // How far from the camera's near plane a billboard starts to fade, in world units. 0 is off. The
     // default, -1, is half its longer side.
     float near_fade;
+    // How many pieces a generated shape has. They are copies of `mesh`, unless that is 0.
+    uint32_t piece_count;
+    // How many quads are in a row in each. The default is 1.
+    uint32_t piece_segments;
+    // How wide one is. The defaults of `soft` and `near_fade` follow from it, and 0 gives neither.
+    float piece_size;
+    // Whether they are in the 3D world. If not they are flat: x is right, y is down and z is away.
+    VkBool32 pieces_in_world;
+    // Whether they write depth there, in place of `depth_write`.
+    VkBool32 pieces_write_depth;
+    // The size of `data` in bytes.
+    uint32_t data_size;
+    // What their vertex stage has in its `ASHFX_GENERATED_DATA` block.
+    const void *data;
 } AshfxDraw;
 
 // All that can be on screen together in one view.
@@ -2042,7 +2064,7 @@ AshfxResult ashfx_add_shader(AshfxRenderer *renderer,
 // Forgets a shader.
 AshfxResult ashfx_remove_shader(AshfxRenderer *renderer, AshfxShaderId shader);
 
-// Adds a shader for quads or meshes as an effect, under the name in `desc`, for
+// Adds a shader for quads, meshes or particles as an effect, under the name in `desc`, for
 // `ashfx_instance_create`. It hides an earlier effect of that name.
 //
 // Its parameters are the members of its block and its textures, so the SPIR-V must keep its names,

@@ -3,7 +3,8 @@
 use std::ffi::c_void;
 
 use ashfx::{
-    Art, CanvasId, Cull, Draw, Facing, MeshId, Quad, Reads, Rect, ShaderId, Shape, TextureId,
+    Art, CanvasId, Cull, Draw, Facing, Generated, MeshId, Quad, Reads, Rect, ShaderId, Shape,
+    TextureId,
     glam::{Mat4, Vec2, Vec3, Vec4},
 };
 use bytemuck::CheckedBitPattern;
@@ -38,6 +39,9 @@ pub enum AshfxShape {
     /// The quad, in world units about `position`, facing the camera. It is hidden by what is
     /// nearer, and writes no depth. Its reads are in pixels.
     Billboard = 6,
+    /// `piece_count` quads, strips or copies of `mesh`, which the shader's own vertex stage places
+    /// within `bounds_min` and `bounds_max`.
+    Generated = 7,
 }
 
 /// `AshfxShape` in the header, before it is checked.
@@ -136,7 +140,7 @@ pub struct AshfxDraw {
     strip_count: u32,
     /// The vertices of each.
     strip_vertices: u32,
-    /// The least corner of a box in the world that holds all the strips.
+    /// The least corner of a box that holds all the strips, or all the pieces of a generated shape.
     bounds_min: AshfxVec3,
     /// Its greatest corner.
     bounds_max: AshfxVec3,
@@ -206,9 +210,23 @@ pub struct AshfxDraw {
     /// How far from the camera's near plane a billboard starts to fade, in world units. 0 is off. The
     /// default, -1, is half its longer side.
     near_fade: f32,
+    /// How many pieces a generated shape has. They are copies of `mesh`, unless that is 0.
+    piece_count: u32,
+    /// How many quads are in a row in each. The default is 1.
+    piece_segments: u32,
+    /// How wide one is. The defaults of `soft` and `near_fade` follow from it, and 0 gives neither.
+    piece_size: f32,
+    /// Whether they are in the 3D world. If not they are flat: x is right, y is down and z is away.
+    pieces_in_world: Bool32,
+    /// Whether they write depth there, in place of `depth_write`.
+    pieces_write_depth: Bool32,
+    /// The size of `data` in bytes.
+    data_size: u32,
+    /// What their vertex stage has in its `ASHFX_GENERATED_DATA` block.
+    data: *const c_void,
 }
 
-growable!(AshfxDraw ends with position, near_fade);
+growable!(AshfxDraw ends with position, data);
 
 /// The `blur`, `levels`, `soft` or `near_fade` of a draw that declares none.
 const UNDECLARED: f32 = -1.0;
@@ -226,13 +244,29 @@ impl Default for AshfxDraw {
             soft: UNDECLARED,
             near_fade: UNDECLARED,
             depth_write: true.into(),
+            piece_segments: 1,
             ..unsafe { std::mem::zeroed() }
         }
     }
 }
 
 impl AshfxDraw {
-    fn to_shape<'a>(self, parts: &'a [Rect]) -> Outcome<Shape<'a>> {
+    /// # Safety
+    ///
+    /// Its pointers follow the pointer rules during `'a`.
+    unsafe fn to_generated<'a>(self) -> Outcome<Generated<'a>> {
+        // SAFETY: the caller's promise.
+        let data = unsafe { array(self.data.cast(), self.data_size as usize, "data") }?;
+        let pieces = match self.mesh {
+            0 => Generated::strips(self.piece_count, self.piece_segments),
+            mesh => Generated::meshes(self.piece_count, MeshId::from_bits(mesh)),
+        };
+        let pieces = pieces.piece_size(self.piece_size).data_bytes(data);
+        let bounds = [self.bounds_min.into(), self.bounds_max.into()];
+        Ok(if self.pieces_in_world.get() { pieces.in_world(bounds) } else { pieces.flat(bounds) })
+    }
+
+    fn to_shape<'a>(self, parts: &'a [Rect], pieces: &'a Generated<'a>) -> Outcome<Shape<'a>> {
         let quad = Quad::new(self.center.into(), self.size.into()).rotation(self.rotation);
         Ok(match choice(self.shape, "shape")? {
             AshfxShape::Full => Shape::Full,
@@ -240,6 +274,7 @@ impl AshfxDraw {
             AshfxShape::Parts => Shape::Parts(quad, parts),
             AshfxShape::Ring => Shape::Ring(quad, [self.inner_radius, self.outer_radius]),
             AshfxShape::Billboard => Shape::Billboard(self.position.into(), quad),
+            AshfxShape::Generated => Shape::Generated(pieces),
             AshfxShape::Mesh => {
                 Shape::Mesh(MeshId::from_bits(self.mesh), Mat4::from_cols_array(&self.model))
             }
@@ -274,7 +309,7 @@ impl AshfxDraw {
     /// # Safety
     ///
     /// Its pointers follow the pointer rules during `'a`.
-    unsafe fn to_draw<'a>(self, parts: &'a [Rect]) -> Outcome<Draw<'a>> {
+    unsafe fn to_draw<'a>(self, parts: &'a [Rect], pieces: &'a Generated<'a>) -> Outcome<Draw<'a>> {
         // SAFETY: the caller's promise.
         let push = unsafe { array(self.push.cast(), self.push_size as usize, "push") }?;
         // SAFETY: the caller's promise.
@@ -286,7 +321,8 @@ impl AshfxDraw {
         if textures.iter().zip(canvases).any(|(&texture, &canvas)| texture != 0 && canvas != 0) {
             return Err(Failure::invalid("canvases", "0 in each slot that has a texture"));
         }
-        let mut draw = Draw::new(ShaderId::from_bits(self.shader), self.to_shape(parts)?)
+        let shape = self.to_shape(parts, pieces)?;
+        let mut draw = Draw::new(ShaderId::from_bits(self.shader), shape)
             .push_bytes(push)
             .reads(self.to_reads()?)
             .reads_depth(self.reads_depth.get())
@@ -306,7 +342,10 @@ impl AshfxDraw {
             AshfxCull::Back => Cull::Back,
             AshfxCull::Front => Cull::Front,
         });
-        draw = draw.depth_write(self.depth_write.get());
+        draw = draw.depth_write(match shape {
+            Shape::Generated(_) => self.pieces_write_depth.get(),
+            _ => self.depth_write.get(),
+        });
         if let Some(facing) = read_facing(self.facing, self.axis)? {
             draw = draw.facing(facing);
         }
@@ -335,8 +374,8 @@ pub(crate) struct DrawReader {
     draws: Vec<AshfxDraw>,
     /// All their parts, one after another.
     parts: Vec<Rect>,
-    /// One for each draw.
-    art: Vec<Art>,
+    /// One for each draw. The data of its pieces is the host's, and is only read during the call.
+    borrowed: Vec<(Art, Generated<'static>)>,
 }
 
 impl DrawReader {
@@ -349,19 +388,19 @@ impl DrawReader {
         count: u32,
     ) -> Outcome<impl Iterator<Item = Draw<'_>> + Clone> {
         self.parts.clear();
+        self.borrowed.clear();
         // SAFETY: the caller's promise.
         unsafe {
             read_array(draws, count, "draws", &mut self.draws)?;
             for draw in &self.draws {
                 let parts = array(draw.parts, draw.part_count as usize, "parts")?;
                 self.parts.extend(parts.iter().copied().map(Rect::from));
+                self.borrowed.push((draw.to_art(), draw.to_generated()?));
             }
-            self.art.clear();
-            self.art.extend(self.draws.iter().map(|draw| draw.to_art()));
             let mut later_parts = self.parts.as_slice();
-            let draws = self.draws.iter().zip(&self.art).map(move |(draw, art)| {
+            let draws = self.draws.iter().zip(&self.borrowed).map(move |(draw, (art, pieces))| {
                 let parts = later_parts.split_off(..draw.part_count as usize).unwrap_or_default();
-                draw.to_draw(parts).map(|draw| draw.art(art))
+                draw.to_draw(parts, pieces).map(|draw| draw.art(art))
             });
             // Check them all first. They borrow, so they cannot be stored, and are converted again.
             draws.clone().try_for_each(|draw| draw.map(drop))?;

@@ -54,6 +54,10 @@ pub enum AshfxShaderFor {
     Canvas = 3,
     /// The flat shapes, in the scratch passes of `ashfx_draw_with_passes`.
     Scratch = 4,
+    /// `ASHFX_SHAPE_GENERATED`.
+    Generated = 5,
+    /// The particles of an emitter, for `ashfx_add_shader_effect`.
+    Particles = 6,
 }
 
 /// `AshfxShaderFor` in the header, before it is checked.
@@ -80,10 +84,11 @@ pub struct AshfxShaderDesc {
     fragment: *const c_void,
     /// Its size in bytes.
     fragment_size: usize,
-    /// The vertex stage, which strips need and quads and meshes may have. It has no textures,
+    /// The vertex stage, which strips and generated shapes need, and quads, meshes and particles may
+    /// have. It has no textures,
     /// shares the push constants, and writes `ashfx_uv` as a `vec2` at location 0, with any other
-    /// input of the fragment stage. Its inputs are those of `ashfx_quad.glsl` or `ashfx_mesh.glsl`,
-    /// and none on strips.
+    /// input of the fragment stage. It includes `ashfx_quad.glsl`, `ashfx_mesh.glsl`,
+    /// `ashfx_generated.glsl` or `ashfx_particle_vertex.glsl`, and has no inputs on strips.
     vertex: *const c_void,
     /// Its size in bytes.
     vertex_size: usize,
@@ -112,14 +117,14 @@ impl AshfxShaderDesc {
         let desc = if is_stated { desc.displacement(self.displacement as f32) } else { desc };
         let shader_for = choice(self.shader_for, "shader_for")?;
         let has_right_stages = match shader_for {
-            AshfxShaderFor::Strips => !vertex.is_empty(),
-            AshfxShaderFor::Quads | AshfxShaderFor::Meshes => true,
+            AshfxShaderFor::Strips | AshfxShaderFor::Generated => !vertex.is_empty(),
+            AshfxShaderFor::Quads | AshfxShaderFor::Meshes | AshfxShaderFor::Particles => true,
             _ => vertex.is_empty(),
         };
         if !has_right_stages {
             return Err(Failure::invalid(
                 "vertex",
-                "given for strips, and left out for a canvas or scratch passes",
+                "given for strips and generated shapes, and left out for a canvas or scratch passes",
             ));
         }
         let desc = match shader_for {
@@ -128,6 +133,9 @@ impl AshfxShaderDesc {
             AshfxShaderFor::Meshes if vertex.is_empty() => desc.for_meshes(),
             AshfxShaderFor::Meshes => desc.for_meshes().vertex(vertex),
             AshfxShaderFor::Strips => desc.for_strips(vertex),
+            AshfxShaderFor::Generated => desc.for_generated(vertex),
+            AshfxShaderFor::Particles if vertex.is_empty() => desc.for_particles(),
+            AshfxShaderFor::Particles => desc.for_particles().vertex(vertex),
             AshfxShaderFor::Canvas => desc.for_canvas(self.canvas_format),
             AshfxShaderFor::Scratch => desc.for_scratch(),
         };
@@ -193,7 +201,7 @@ pub unsafe extern "C" fn ashfx_remove_shader(
     }
 }
 
-/// Adds a shader for quads or meshes as an effect, under the name in `desc`, for
+/// Adds a shader for quads, meshes or particles as an effect, under the name in `desc`, for
 /// `ashfx_instance_create`. It hides an earlier effect of that name.
 ///
 /// Its parameters are the members of its block and its textures, so the SPIR-V must keep its names,

@@ -45,6 +45,14 @@ vec4 ashfx_sprite_result_(vec4 texel, bool is_linear) {
     return vec4(ashfx_from_encoded(texel.rgb * ashfx_draw.modulate.rgb), texel.a);
 }
 
+// Keeps the filter a pixel, or half a texel, inside a flipbook's `frame`, which is its least and its
+// greatest coordinate in a picture of so many `texels`. A frame that spans the picture has no edge.
+vec2 ashfx_inside_frame_(vec2 uv, vec4 frame, vec2 texels) {
+    vec2 size = frame.zw - frame.xy;
+    vec2 inset = min(max(0.5 / texels, fwidth(uv)), 0.5 * size);
+    return mix(uv, min(max(uv, frame.xy + inset), frame.zw - inset), lessThan(size, vec2(0.75)));
+}
+
 // Declares `ashfx_sprite_NAME`. It is written out for each texture, because the library tells by
 // the texture's own name that it is sampled as colour. Functions that are not called are dropped.
 #define ASHFX_SPRITE_FUNCTIONS_(slot, name) \

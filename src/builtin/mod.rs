@@ -24,6 +24,9 @@ mod whirlpool_noise;
 mod whirlpool_ripples;
 mod whirlpool_surface;
 
+#[cfg(feature = "hot-reload")]
+pub(crate) use self::particles::ShadedParticles;
+pub(crate) use self::particles::shader_instance;
 pub use self::{
     blur::Blur,
     cloak::{Cloak, Dissolve},

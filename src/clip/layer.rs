@@ -130,8 +130,9 @@ impl Layer {
     /// The name of its effect, or its `kind` in its file.
     pub fn kind(&self) -> &str {
         #[cfg(feature = "scene")]
-        if let Origin::Shader(_) = self.origin {
-            return "shader";
+        if let Origin::Shader(request) = &self.origin {
+            let is_for_particles = request.shader_for == crate::effect::ShaderFor::Particles;
+            return if is_for_particles { "particles" } else { "shader" };
         }
         self.instance().kind()
     }

@@ -116,14 +116,19 @@ impl PosedInstance {
         self.mesh.iter().try_for_each(|mesh| mesh.apply_to(&mut self.instance))
     }
 
+    /// An effect that places itself, as an emitter does, only takes its mesh as a shape.
+    fn posed_mesh(&self) -> Option<&PosedMesh> {
+        self.mesh.as_ref().filter(|_| !self.instance.needs().path)
+    }
+
     fn pose_parameters(&self) -> Vec<Parameter> {
-        self.mesh.as_ref().map(|mesh| mesh.pose.parameters()).unwrap_or_default()
+        self.posed_mesh().map(|mesh| mesh.pose.parameters()).unwrap_or_default()
     }
 
     /// With their indices. Only a flat effect has them, and its own of the same name win.
     fn stance_parameters(&self) -> impl Iterator<Item = (usize, Parameter)> {
         let Placement { size, rect, position, .. } = self.instance.roles().placement();
-        let is_flat = self.mesh.is_none() && size.or(rect).or(position).is_some();
+        let is_flat = self.posed_mesh().is_none() && size.or(rect).or(position).is_some();
         let all = if is_flat { self.stance.parameters() } else { Vec::new() };
         let is_own = |name: &str| self.instance.described().iter().any(|own| own.name == name);
         all.into_iter().enumerate().filter(move |(_, parameter)| !is_own(&parameter.name))
@@ -131,7 +136,7 @@ impl PosedInstance {
 
     /// Whether the pose hides a parameter of the instance.
     fn is_replaced(&self, name: &str) -> bool {
-        let Some(mesh) = &self.mesh else { return false };
+        let Some(mesh) = self.posed_mesh() else { return false };
         let Placement { center, size, rotation, position, diameter, .. } =
             self.instance.roles().placement();
         [center, size, rotation, position, diameter].contains(&Some(name))

@@ -2,6 +2,7 @@
 
 use super::{loaded::Clip, solids::Solid};
 use crate::{
+    builtin::shader_instance,
     effect::{CompiledShader, EffectInstance},
     error::{Result, check_count},
     handle::{CanvasId, MeshId, ShaderId, TextureId},
@@ -40,9 +41,9 @@ impl Registered {
         shader: &CompiledShader,
     ) -> Result<EffectInstance> {
         // SAFETY: the caller's promise.
-        let (effect, _) = renderer.load(|loader| unsafe { shader.load(loader) })?;
+        let effect = unsafe { renderer.load_shader(shader) }?;
         self.shaders.push(effect.shader());
-        Ok(effect.into_instance())
+        Ok(shader_instance(effect))
     }
 
     /// Removal fails only with another renderer, which has nothing to remove.

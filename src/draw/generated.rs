@@ -28,6 +28,7 @@ pub struct Generated<'a> {
     pub(super) is_flat: bool,
     pub(super) bounds: [Vec3; 2],
     pub(super) piece_size: f32,
+    pub(super) hides_inner_faces: bool,
     pub(super) data: &'a [u8],
 }
 
@@ -51,6 +52,7 @@ impl<'a> Generated<'a> {
             is_flat: true,
             bounds: [Vec3::NEG_INFINITY, Vec3::INFINITY],
             piece_size: 0.0,
+            hides_inner_faces: false,
             data: &[],
         }
     }
@@ -77,6 +79,12 @@ impl<'a> Generated<'a> {
     /// and [`near_fade`](crate::Draw::near_fade) follow from it as a quad's do. Default: 0, for neither.
     pub fn piece_size(self, piece_size: f32) -> Self {
         Self { piece_size, ..self }
+    }
+
+    /// Leaves out the faces that a closed mesh's others hide, unless the draw has a
+    /// [`cull`](crate::Draw::cull). The vertex stage must not mirror the mesh.
+    pub fn hide_inner_faces(self) -> Self {
+        Self { hides_inner_faces: true, ..self }
     }
 
     /// What the vertex stage has in its `ASHFX_GENERATED_DATA` block, which is laid out as `std140`.

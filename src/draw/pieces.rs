@@ -4,10 +4,10 @@ use ashfx_shader::{bindings::GeneratedBlock, link::Delivery};
 use glam::{Vec3, Vec4Swizzles};
 
 use super::{
-    Draw, Generated, Geometry, Painter, Raster, batches, flat::Placed, generated::Piece,
+    Cull, Draw, Generated, Geometry, Painter, Raster, batches, flat::Placed, generated::Piece,
     meshes::project, own_space::OwnSpace,
 };
-use crate::{camera::near_plane, error::Result, geometry::Area, handle::Key};
+use crate::{camera::near_plane, error::Result, geometry::Area, handle::Key, resources::Outside};
 
 /// It leaves no bit of an index for the piece, which is then the instance.
 const MESH_SHIFT: u32 = u32::BITS - 1;
@@ -25,7 +25,21 @@ impl Painter<'_> {
         }
         let writes_depth = draw.is_in_3d() && draw.depth_write;
         let tests_depth = writes_depth || (draw.is_in_3d() && self.has_depth_buffer());
-        Ok(Raster { tests_depth, writes_depth, cull: draw.cull, ..Raster::FLAT })
+        let cull = match draw.cull {
+            Cull::None if shape.hides_inner_faces => self.inner_faces(shape)?,
+            cull => cull,
+        };
+        Ok(Raster { tests_depth, writes_depth, cull, ..Raster::FLAT })
+    }
+
+    fn inner_faces(&self, shape: &Generated<'_>) -> Result<Cull> {
+        let mesh = self.mesh_of_pieces(shape)?;
+        let Some(outside) = mesh.and_then(|mesh| self.resources.meshes[mesh].outside) else {
+            return Ok(Cull::None);
+        };
+        let is_right_handed = shape.is_flat || self.is_right_handed()?;
+        let shows_fronts = (outside == Outside::Anticlockwise) == is_right_handed;
+        Ok(if shows_fronts { Cull::Back } else { Cull::Front })
     }
 
     pub(super) fn mesh_of_pieces(&self, shape: &Generated<'_>) -> Result<Option<Key>> {

@@ -140,6 +140,8 @@ impl Painter<'_> {
                     }
                 }
                 Surface::Meshes | Surface::Strips if has_camera => rasters.extend(Raster::all_3d()),
+                // Emitters and ribbons would more than double the pipelines of a host that has none.
+                Surface::Generated if program.is_built_in => continue,
                 Surface::Generated => {
                     rasters.push(Raster::FLAT);
                     for raster in

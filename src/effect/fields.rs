@@ -398,7 +398,7 @@ pub(crate) fn store<T: Fields>(effect: &mut T, index: usize, value: &[f64]) {
     }
 }
 
-pub(super) fn store_texture<T: Fields>(effect: &mut T, index: usize, texture: TextureId) {
+pub(crate) fn store_texture<T: Fields>(effect: &mut T, index: usize, texture: TextureId) {
     if let Some(field) = effect.field_mut(index) {
         field.store_texture(texture);
     }

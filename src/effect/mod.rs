@@ -23,8 +23,6 @@ mod stock;
 mod variation;
 mod varied;
 
-#[cfg(feature = "scene")]
-pub(crate) use self::instance::Values;
 #[cfg(feature = "hot-reload")]
 pub(crate) use self::shader_effect::ShaderOptions;
 pub use self::{
@@ -42,12 +40,12 @@ pub use self::{
 pub(crate) use self::{
     catalog::{Catalog, CatalogEntry},
     definition::{Loaded, Registry},
-    instance::OWN_PREFIX,
+    instance::{OWN_PREFIX, Values},
     parameter::unknown_parameter,
     past::{History, check_brush, check_position},
     roles::Placement,
-    shader_effect::{CompiledShader, ShaderEffect},
-    shader_program::ShaderProgram,
+    shader_effect::{CompiledShader, ShaderEffect, ShaderFor},
+    shader_program::{PARTICLE_SPRITE_SLOT, PARTICLE_VARIANTS, ShaderProgram, ShaderValues},
     stock::{NOISE_SIZE, StockTextures, noise_texels},
 };
 #[cfg(any(feature = "scene", feature = "godot"))]

@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use super::ShaderFor;
+
 /// The Godot that a shader was written for. The same text can mean different things in each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
@@ -15,7 +17,7 @@ pub enum GodotVersion {
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct ShaderRequest {
     pub path: PathBuf,
-    pub is_for_meshes: bool,
+    pub shader_for: ShaderFor,
     /// The `.vert` file of its own vertex stage.
     pub vertex: Option<PathBuf>,
     /// In place of what the file's extension says.

@@ -104,10 +104,19 @@ impl ShaderOptions {
     }
 }
 
+/// What a user's shader draws.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum ShaderFor {
+    #[default]
+    Quads,
+    Meshes,
+    Particles,
+}
+
 /// A shader as a compiler or a packed clip gives it.
 pub(crate) struct CompiledShader {
     pub name: String,
-    pub is_for_meshes: bool,
+    pub shader_for: ShaderFor,
     /// Whether its textures are stock pictures until they are set.
     pub has_stand_ins: bool,
     pub stages: Stages,
@@ -120,7 +129,11 @@ impl CompiledShader {
     pub unsafe fn load(&self, loader: &mut Loader<'_>) -> Result<ShaderEffect> {
         let Stages { fragment, vertex, pragmas } = &self.stages;
         let desc = ShaderDesc::new(&self.name, fragment);
-        let desc = if self.is_for_meshes { desc.for_meshes() } else { desc };
+        let desc = match self.shader_for {
+            ShaderFor::Quads => desc,
+            ShaderFor::Meshes => desc.for_meshes(),
+            ShaderFor::Particles => desc.for_particles(),
+        };
         let desc = vertex.as_ref().map_or(desc, |vertex| desc.vertex(vertex));
         // SAFETY: the caller's promise.
         let effect = unsafe { ShaderEffect::load(loader, &desc, pragmas) }?;
@@ -131,7 +144,7 @@ impl CompiledShader {
 /// The values of a shader's instance. Its own parameters come first, and then its options.
 #[derive(Clone, Debug)]
 pub(crate) struct ShaderEffect {
-    own: ShaderValues,
+    pub own: ShaderValues,
     pub options: ShaderOptions,
     mesh: Option<(MeshId, Mat4)>,
     has_stand_ins: bool,
@@ -162,12 +175,17 @@ impl ShaderEffect {
         &self.own.program.parameters
     }
 
+    /// For quads or meshes. `builtin::shader_instance` takes any.
     pub fn into_instance(self) -> EffectInstance {
         let named = |own: &Parameter| Parameter { name: self.public_name(own), ..own.clone() };
         let own = self.own_parameters().iter().map(named);
         let parameters = own.chain(fields::parameters::<ShaderOptions>()).collect();
         let program = self.own.program.clone();
         EffectInstance::new(&program.name, parameters, &ROLES, self)
+    }
+
+    fn is_for_meshes(&self) -> bool {
+        self.own.program.shader_for == ShaderFor::Meshes
     }
 
     fn is_sprite(&self, own: &Parameter) -> bool {
@@ -223,7 +241,7 @@ impl Values for ShaderEffect {
     }
 
     fn needs(&self) -> Needs {
-        let is_for_meshes = self.own.program.is_for_meshes;
+        let is_for_meshes = self.is_for_meshes();
         let is_billboard = matches!(self.options.shape(), Shape::Billboard(..));
         Needs::default().camera(is_for_meshes || is_billboard).accepts_mesh(is_for_meshes)
     }
@@ -245,7 +263,7 @@ impl Values for ShaderEffect {
     }
 
     fn set_mesh(&mut self, mesh: MeshId, model: Mat4) -> Result<()> {
-        if !self.own.program.is_for_meshes {
+        if !self.is_for_meshes() {
             return Err(takes_no("mesh"));
         }
         self.mesh = Some((mesh, model));
@@ -262,7 +280,7 @@ impl Effect for ShaderEffect {
         let options = &self.options;
         let shape = match self.mesh {
             Some((mesh, model)) => Shape::Mesh(mesh, model),
-            None if self.own.program.is_for_meshes => {
+            None if self.is_for_meshes() => {
                 return Err(Error::invalid("mesh", "set, because the shader is for meshes"));
             }
             None => options.shape(),
@@ -272,7 +290,8 @@ impl Effect for ShaderEffect {
         let is_rectangle = options.rect.is_some() || matches!(shape, Shape::Full);
         let (variant, uv) =
             self.own.fit_to_sprite(options.cell, textures.texture(0), is_rectangle, painter)?;
-        let draw = self.own.draw(shape, options.reads(), textures).variant(variant).uv(uv);
+        let draw =
+            self.own.draw(self.shader(), shape, options.reads(), textures).variant(variant).uv(uv);
         let draw = draw.depth_write(options.depth_write).cull(options.cull);
         let draw = options.blur.map_or(draw, |sigma| draw.blur(sigma));
         let draw = options.levels.map_or(draw, |highest| draw.levels(highest));

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use ashfx_shader::{
-    Member, Numbers, Resource, Scalar, bindings,
+    Blend, Member, Numbers, Resource, Scalar, bindings,
     pragmas::{Hint, Pragmas},
 };
 
-use super::{Accepts, Loader, Parameter, ParameterKind as Kind};
+use super::{Accepts, Loader, Parameter, ParameterKind as Kind, ShaderFor};
 use crate::{
     draw::{Draw, Painter, Reads, Shape, Slots},
     error::{Error, Result},
@@ -21,6 +21,13 @@ pub(super) const SPRITE_TEXTURE: &str = "TEXTURE";
 /// The variant of a sprite shader whose positions count from the corner, and not from the middle.
 const RECTANGLE: u32 = 1;
 
+/// Those of a shader for particles: the emitter's own three, without a sprite and then with one.
+pub(crate) const PARTICLE_VARIANTS: u32 = 6;
+/// The slot of `ashfx_particle_sprite`, which the emitter fills.
+pub(crate) const PARTICLE_SPRITE_SLOT: u32 = 11;
+/// What an emitter's `blend` can be besides "over".
+const OTHER_BLENDS: [Blend; 3] = [Blend::Add, Blend::Subtract, Blend::Multiply];
+
 /// Where a parameter's value goes.
 #[derive(Debug)]
 enum Destination {
@@ -33,7 +40,11 @@ enum Destination {
 pub(crate) struct ShaderProgram {
     pub name: String,
     pub shader: ShaderId,
-    pub is_for_meshes: bool,
+    /// The same for each of an emitter's other blends, unless the shader states its own.
+    other_blends: Vec<(Blend, ShaderId)>,
+    pub shader_for: ShaderFor,
+    /// How far its own vertex stage may move a vertex. It may be infinite.
+    pub displacement: f32,
     pub is_sprite_shader: bool,
     pub parameters: Vec<Parameter>,
     /// One for each of `parameters`.
@@ -55,9 +66,15 @@ impl ShaderProgram {
         desc: &ShaderDesc<'_>,
         pragmas: &Pragmas,
     ) -> Result<Arc<Self>> {
-        if !matches!(desc.surface, Surface::Quads | Surface::Meshes) {
-            return Err(Error::mismatch(desc.name, "must be for quads or meshes to be an effect"));
-        }
+        let shader_for = match desc.surface {
+            Surface::Quads => ShaderFor::Quads,
+            Surface::Meshes => ShaderFor::Meshes,
+            Surface::Generated => ShaderFor::Particles,
+            _ => {
+                let reason = "must be for quads or meshes, or for particles, to be an effect";
+                return Err(Error::mismatch(desc.name, reason));
+            }
+        };
         let fragment = desc.fragment.parse(desc.name)?;
         let vertex = desc.vertex.map(|code| code.parse(desc.name)).transpose()?;
         // The stages share one block, of which either may declare only the start, or nothing.
@@ -80,12 +97,25 @@ impl ShaderProgram {
             desc = desc.variants(RECTANGLE + 1);
             desc.is_godots = true;
         }
+        let mut other_blends = Vec::new();
+        if shader_for == ShaderFor::Particles {
+            desc = desc.variants(PARTICLE_VARIANTS);
+            if desc.blend.is_none() {
+                desc = desc.blend(Blend::Over);
+                for blend in OTHER_BLENDS {
+                    // SAFETY: the caller's promise.
+                    other_blends.push((blend, unsafe { loader.add_shader(&desc.blend(blend)) }?));
+                }
+            }
+        }
         let mut program = Self {
             is_sprite_shader: pragmas.is_sprite_shader,
             name: desc.name.into(),
             // SAFETY: the caller's promise.
             shader: unsafe { loader.add_shader(&desc) }?,
-            is_for_meshes: desc.surface == Surface::Meshes,
+            other_blends,
+            shader_for,
+            displacement: desc.vertex.map_or(0.0, |_| desc.displacement.unwrap_or(f32::INFINITY)),
             parameters: Vec::new(),
             destinations: Vec::new(),
             block_size,
@@ -96,6 +126,14 @@ impl ShaderProgram {
         };
         program.declare_all(&block.members, &fragment.resources, &pragmas.hints)?;
         Ok(Arc::new(program))
+    }
+
+    /// For an emitter with this `blend`.
+    pub fn shader_with(&self, blend: Blend) -> ShaderId {
+        self.other_blends
+            .iter()
+            .find(|(it, _)| *it == blend)
+            .map_or(self.shader, |&(_, shader)| shader)
     }
 
     /// Each parameter that is a texture, with its slot.
@@ -124,7 +162,10 @@ impl ShaderProgram {
             self.declare(member.name, accepts(&numbers), Destination::Block(numbers), hints)?;
         }
         for resource in resources {
-            if let Some(slot) = resource.texture_slot() {
+            let is_own = |slot: &u32| {
+                self.shader_for != ShaderFor::Particles || *slot != PARTICLE_SPRITE_SLOT
+            };
+            if let Some(slot) = resource.texture_slot().filter(is_own) {
                 self.declare(
                     resource.name.clone(),
                     Accepts::TEXTURE,
@@ -274,11 +315,17 @@ impl ShaderValues {
         Ok((variant, Rect::from_corners(cell.min() / size, cell.max() / size)))
     }
 
-    /// The draw of these values over `shape`. `reads` counts only where no bound can be worked out.
+    /// The draw of these values with one of its program's shaders. `reads` counts only where no bound can be worked out.
     #[inline(always)]
-    pub fn draw<'a>(&'a self, shape: Shape<'a>, reads: Reads, textures: &Slots) -> Draw<'a> {
+    pub fn draw<'a>(
+        &'a self,
+        shader: ShaderId,
+        shape: Shape<'a>,
+        reads: Reads,
+        textures: &Slots,
+    ) -> Draw<'a> {
         let reads_depth = self.program.reads_depth;
-        let draw = Draw::new(self.program.shader, shape).reads_depth(reads_depth);
+        let draw = Draw::new(shader, shape).reads_depth(reads_depth);
         // A shader with no read in it needs no analysis to bear out that it reads nothing.
         let is_borne_out = reads == Reads::Nothing && !self.program.may_read;
         let draw = if is_borne_out { draw } else { draw.reads_inferred_or(reads) };

@@ -4,8 +4,12 @@ use std::{collections::BTreeMap, path::Path};
 
 use super::ShaderFile;
 use crate::{
+    builtin::{Particles, ShadedParticles},
     draw::{Art, Effect, Painter, Reads, Shape},
-    effect::{EffectInstance, Parameter, Parameters, ShaderEffect, ShaderOptions, ShaderRequest},
+    effect::{
+        EffectInstance, Parameter, Parameters, ShaderEffect, ShaderFor, ShaderOptions,
+        ShaderRequest,
+    },
     error::Result,
     geometry::Quad,
     handle::TextureId,
@@ -44,6 +48,26 @@ impl GlslEffect {
         Self::of(renderer, request)
     }
 
+    /// An emitter whose particles are drawn with the `.frag` file at `path`, and with the `.vert`
+    /// file `vertex` if there is one. It has the parameters of [`Particles`] too.
+    pub fn load_for_particles(
+        renderer: &mut Renderer,
+        path: impl AsRef<Path>,
+        vertex: Option<&Path>,
+    ) -> Result<Self> {
+        let request = ShaderRequest {
+            shader_for: ShaderFor::Particles,
+            vertex: vertex.map(Into::into),
+            ..ShaderRequest::of(path.as_ref())
+        };
+        Self::of(renderer, request)
+    }
+
+    /// Gives it all the values of an emitter, if it was [loaded for one](Self::load_for_particles).
+    pub fn set_particles(&mut self, particles: &Particles) -> Result<()> {
+        particles.apply_to(&mut self.instance)
+    }
+
     fn of(renderer: &mut Renderer, request: ShaderRequest) -> Result<Self> {
         let file = ShaderFile::load(renderer, request)?;
         Ok(Self { instance: file.template.clone(), file, given: BTreeMap::new() })
@@ -57,6 +81,9 @@ impl GlslEffect {
         let old = std::mem::replace(&mut self.instance, self.file.template.clone());
         if let Some(old) = old.values_as::<ShaderEffect>() {
             self.change_options(|options| *options = old.options);
+        }
+        if let Some(old) = old.values_as::<ShadedParticles>() {
+            self.set_particles(&old.emitter)?;
         }
         for (index, texture) in std::mem::take(&mut self.given) {
             let name = old.described()[index].name();
@@ -136,7 +163,10 @@ impl GlslEffect {
     }
 
     fn own_parameters(&self) -> &[Parameter] {
-        self.instance.values_as().map_or(&[], ShaderEffect::own_parameters)
+        match self.instance.values_as::<ShadedParticles>() {
+            Some(particles) => particles.own_parameters(),
+            None => self.instance.values_as().map_or(&[], ShaderEffect::own_parameters),
+        }
     }
 
     /// A name in the source wins over one that every shader has, such as `size`.

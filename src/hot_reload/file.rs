@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::stages;
 use crate::{
+    builtin::shader_instance,
     effect::{EffectInstance, ShaderEffect, ShaderRequest, compiled_files::SourceFile},
     error::Result,
     handle::ShaderId,
@@ -25,14 +26,14 @@ impl ShaderFile {
     pub fn load(renderer: &mut Renderer, request: ShaderRequest) -> Result<Self> {
         let mut files = [&request.path].into_iter().chain(&request.vertex).cloned().collect();
         let effect = share_or_compile(renderer, &request, &mut files)?;
-        Ok(Self { request, files, shader: effect.shader(), template: effect.into_instance() })
+        Ok(Self { request, files, shader: effect.shader(), template: shader_instance(effect) })
     }
 
     /// After an error the last good shader stays.
     pub fn reload(&mut self, renderer: &mut Renderer) -> Result<()> {
         let effect = share_or_compile(renderer, &self.request, &mut self.files)?;
         let old_shader = std::mem::replace(&mut self.shader, effect.shader());
-        self.template = effect.into_instance();
+        self.template = shader_instance(effect);
         renderer.release_shader(old_shader)
     }
 
@@ -69,7 +70,7 @@ fn share_or_compile(
     })?;
 
     // SAFETY: the SPIR-V is a compiler's output.
-    let (effect, _) = renderer.load(|loader| unsafe { compiled.load(loader) })?;
+    let effect = unsafe { renderer.load_shader(&compiled) }?;
     renderer.compiled_files.add(request, sources, effect.clone());
     Ok(effect)
 }

@@ -42,7 +42,7 @@ pub(crate) fn compile(
     };
     Ok(CompiledShader {
         name: path.file_name().unwrap_or_default().to_string_lossy().into(),
-        is_for_meshes: request.is_for_meshes,
+        shader_for: request.shader_for,
         has_stand_ins: request.has_stand_ins,
         stages: stages
             .and_then(|it| within_limits(it, request))

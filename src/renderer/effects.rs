@@ -8,8 +8,8 @@ use super::Renderer;
 use crate::{
     builtin,
     effect::{
-        CatalogEntry, Definition, EffectInstance, Loaded, Loader, Registry, ShaderEffect,
-        StockTextures,
+        CatalogEntry, CompiledShader, Definition, EffectInstance, Loaded, Loader, Registry,
+        ShaderEffect, StockTextures,
     },
     error::Result,
     handle::{ShaderId, TextureId},
@@ -42,7 +42,7 @@ impl Renderer {
         }
     }
 
-    /// Adds a shader for quads or meshes as an effect, under the name in `desc`. It hides an earlier
+    /// Adds a shader for quads, meshes or particles as an effect, under the name in `desc`. It hides an earlier
     /// effect of that name.
     ///
     /// Its parameters are the members of its block and its textures, so the SPIR-V must keep its
@@ -59,7 +59,7 @@ impl Renderer {
         self.add_entry(|loader| {
             // SAFETY: the caller's promise.
             let effect = unsafe { ShaderEffect::load(loader, desc, &parsed) }?;
-            Ok(CatalogEntry { template: effect.into_instance(), assets: None })
+            Ok(CatalogEntry { template: builtin::shader_instance(effect), assets: None })
         })
     }
 
@@ -117,7 +117,22 @@ impl Renderer {
         if self.compiled_files.release(shader) > 0 {
             return Ok(());
         }
-        self.remove_shader(shader)
+        self.remove_shader(shader)?;
+        let others = self.loaded_with_shader.remove(&shader).unwrap_or_default();
+        self.unload(others);
+        Ok(())
+    }
+
+    /// Give its [shader](ShaderEffect::shader) to `release_shader`, which removes all that this adds.
+    ///
+    /// # Safety
+    ///
+    /// The SPIR-V is valid for Vulkan, as a compiler's output is.
+    pub(crate) unsafe fn load_shader(&mut self, shader: &CompiledShader) -> Result<ShaderEffect> {
+        // SAFETY: the caller's promise.
+        let (effect, loaded) = self.load(|loader| unsafe { shader.load(loader) })?;
+        self.loaded_with_shader.insert(effect.shader(), loaded);
+        Ok(effect)
     }
 
     /// Removal fails only for what the host has removed already.

@@ -50,6 +50,8 @@ pub struct Renderer {
     pub(crate) copy_mode: CopyMode,
     pub(crate) backend: Option<Backend>,
     catalog: Catalog,
+    /// All that loading a user's shader added, which for particles is a shader for each blend.
+    loaded_with_shader: std::collections::HashMap<ShaderId, crate::effect::Loaded>,
     #[cfg(feature = "hot-reload")]
     pub(crate) compiled_files: crate::effect::compiled_files::CompiledFiles,
     /// From the first shader file on, since setting one up takes longer than a small shader does.
@@ -104,6 +106,7 @@ impl Renderer {
             copy_mode: CopyMode::default(),
             backend,
             catalog: Catalog::default(),
+            loaded_with_shader: Default::default(),
             #[cfg(feature = "hot-reload")]
             compiled_files: Default::default(),
             #[cfg(feature = "hot-reload")]

@@ -72,7 +72,7 @@ impl Renderer {
     /// Builds now what frames in `view` would otherwise build on first use: the shaders and textures
     /// that are made on demand, the screen copies, the pipelines of every shader added so far and, if
     /// it has a camera, those of the 3D effects with the depth buffer and its copy. Scratch images
-    /// are left to the first draw that needs them.
+    /// are left to the first draw that needs them, and so are the pipelines of emitters and ribbons.
     ///
     /// That is hundreds of pipelines. [`warm_up`](Self::warm_up) takes only those that you can use.
     pub fn prepare(&mut self, view: impl Into<View>) -> Result<()> {

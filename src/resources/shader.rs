@@ -76,9 +76,9 @@ pub struct ShaderDesc<'a> {
     pub(crate) name: &'a str,
     pub(crate) fragment: Code<'a>,
     pub(crate) vertex: Option<Code<'a>>,
-    displacement: Option<f32>,
+    pub(crate) displacement: Option<f32>,
     pub(crate) surface: Surface,
-    blend: Option<Blend>,
+    pub(crate) blend: Option<Blend>,
     premultiplied_blend: Option<Blend>,
     push_size: usize,
     variants: u32,
@@ -167,6 +167,13 @@ impl<'a> ShaderDesc<'a> {
     /// `ashfx_generated.glsl`, and is otherwise as any [vertex stage](Self::vertex).
     pub const fn for_generated(self, vertex: &'a [u8]) -> Self {
         Self { surface: Surface::Generated, vertex: Some(Code::Bytes(vertex)), ..self }
+    }
+
+    /// Makes it a shader for the particles of an emitter, to add as an
+    /// [effect](crate::Renderer::add_shader_effect). It is built with `ashfx_particle_fragment.glsl`,
+    /// and a [vertex stage](Self::vertex) of its own with `ashfx_particle_vertex.glsl`.
+    pub const fn for_particles(self) -> Self {
+        self.on(Surface::Generated)
     }
 
     /// Makes it a shader for the [steps](crate::Painter::step) of canvases in `format`.
@@ -269,6 +276,7 @@ impl<'a> ShaderDesc<'a> {
             vertex_locations: vertex.inputs.iter().flat_map(|it| it.location..it.end()).collect(),
             reads_normals: self.reads_normals(&vertex, &fragment),
             is_godots: self.is_godots,
+            is_built_in: self.guards_itself,
             has_own_quad_stage,
             has_own_mesh_stage,
             vertex_bounds,
@@ -405,6 +413,7 @@ pub(crate) struct Shader {
     /// Whether it was translated from Godot's language. It then blends in sRGB-encoded values on every
     /// target, and has its textures as Godot imports them.
     pub is_godots: bool,
+    pub is_built_in: bool,
     /// Whether it is for flat shapes, and its vertex stage may move them.
     pub has_own_quad_stage: bool,
     /// The same for meshes.

@@ -50,6 +50,7 @@ impl Surface {
                 spirv!("mesh_surface.vert")
             }
             Self::Meshes => spirv!("mesh.vert"),
+            Self::Generated => spirv!("particle_look.vert"),
             _ => spirv!("quad.vert"),
         }
     }

@@ -248,6 +248,7 @@ fn new_layer(context: &mut Context<'_>, table: Node<'_>) -> Result<Layer> {
     node.choice(&kinds)?;
     let (instance, origin) = match node.text()? {
         "shader" => return files.shader(renderer, table),
+        "particles" if table.get("shader").is_some() => return files.shader(renderer, table),
         "clip" => {
             let node = table.require("clip")?;
             let path = node.path()?;

@@ -11,7 +11,7 @@ use super::{
 #[cfg(feature = "hot-reload")]
 use crate::{
     clip::Origin,
-    effect::{GodotVersion, ShaderRequest},
+    effect::{GodotVersion, ShaderFor, ShaderRequest},
     hot_reload::ShaderFile,
 };
 use crate::{
@@ -75,7 +75,7 @@ impl Files {
         self.textures.iter().find(|&(_, &known)| known == texture).map(|(file, _)| file)
     }
 
-    /// A layer of the file that a `kind = "shader"` names.
+    /// A layer of the file that a table's `shader` names.
     #[cfg(feature = "hot-reload")]
     pub fn shader(&mut self, renderer: &mut Renderer, table: Node<'_>) -> Result<Layer> {
         let request = shader_request(table)?;
@@ -92,7 +92,7 @@ impl Files {
 
     #[cfg(not(feature = "hot-reload"))]
     pub fn shader(&mut self, _: &mut Renderer, table: Node<'_>) -> Result<Layer> {
-        Err(table.error("kind `shader` needs ashfx built with the feature `hot-reload`"))
+        Err(table.error("`shader` needs ashfx built with the feature `hot-reload`"))
     }
 
     pub fn canvas(
@@ -143,14 +143,23 @@ fn shader_request(table: Node<'_>) -> Result<ShaderRequest> {
         4.0 => Ok(GodotVersion::Four),
         _ => Err(node.must_be("3 or 4")),
     };
+    let kind = table.require("kind")?;
+    let shader_for = match table.get("mesh") {
+        _ if kind.text()? == "particles" => ShaderFor::Particles,
+        Some(_) => ShaderFor::Meshes,
+        None => ShaderFor::Quads,
+    };
     let request = ShaderRequest {
         path: table.require("shader")?.path()?,
-        is_for_meshes: table.get("mesh").is_some(),
+        shader_for,
         vertex: table.get("vertex").map(vertex_path).transpose()?,
         godot: table.get("godot").map(godot_version).transpose()?,
         has_stand_ins: table.get("stand_ins").map_or(Ok(false), |node| node.toggle())?,
     };
     match table.get("mesh").or(table.get("vertex")) {
+        _ if shader_for == ShaderFor::Particles && request.godot_version().is_some() => {
+            Err(table.require("shader")?.error("the `shader` of particles must be GLSL"))
+        }
         Some(key) if request.godot_version().is_some() => {
             Err(key.error("a Godot shader is flat, and has its own `vertex()`"))
         }

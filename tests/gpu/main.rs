@@ -38,6 +38,7 @@ mod nested_clips;
 mod own_effects;
 mod own_material;
 mod parents;
+mod particle_looks;
 mod planner;
 mod plans;
 mod player_views;

@@ -5,8 +5,8 @@ use std::{cell::RefCell, rc::Rc};
 
 use ashfx::{
     Blur, Brush, BrushPoint, CanvasDesc, Cloak, CopyMode, Cull, Effect, GlslEffect, ImageState,
-    Manga, Parameters, Quad, Reads, Rect, Shake, Shape, Shockwave, Sprite, TextureId, Trail, View,
-    ViewTransform, Whirlpool,
+    Manga, Parameters, Particles, Quad, Reads, Rect, Shake, Shape, Shockwave, Sprite, TextureId,
+    Trail, Varied, View, ViewTransform, Whirlpool,
     ash::vk::{Format, ImageUsageFlags as Usage, SampleCountFlags},
     glam::{Mat4, UVec2, Vec2, vec2, vec3},
 };
@@ -28,6 +28,7 @@ use support::{
 use crate::{
     filtered::Filtered,
     graph::{self, Way},
+    particle_looks::shimmer,
 };
 
 /// Only a float target heeds it.
@@ -50,7 +51,7 @@ fn spec() -> impl Strategy<Value = Spec> {
     let rotation = prop_oneof![Just(0.0f32), -4.0f32..4.0];
     let texture = || prop::option::of(0..5usize);
     (
-        0..28u8,
+        0..33u8,
         (-30.0f32..330.0, -30.0f32..210.0),
         (side(), side()),
         rotation,
@@ -116,6 +117,7 @@ fn compare_on_crowded_scenes(
     let haze = GlslEffect::load(&mut rig.fx, repository("examples/heat-haze/haze.frag")).unwrap();
     let ripples = Ripples::new(&mut rig.fx, UVec2::splat(24), Rect::default()).unwrap();
     let filtered = Filtered::new(&mut rig.fx);
+    let shimmer = RefCell::new(shimmer(&mut rig, &Particles::new(Vec2::ZERO)));
     let (rig, haze) = (RefCell::new(rig), RefCell::new(haze));
 
     let draw = |frame: &mut ashfx::Frame<'_>, spec: &Spec| {
@@ -213,6 +215,24 @@ fn compare_on_crowded_scenes(
             24..=27 => {
                 let sprite = Sprite::in_world(place.with_y(2.0 * c), size / 8.0);
                 frame.draw(&with(sprite, first, Sprite::sprite).rotation(rotation))
+            }
+            28..=32 => {
+                let (emitter, unit) = match b < 0.5 {
+                    true => (Particles::new(center), 1.0),
+                    false => (Particles::in_world(place.with_y(2.0 * c)), 0.1),
+                };
+                let speed = Varied::random(0.0, 2.0 * size.y * unit);
+                let emitter = emitter.count(5).prewarm(0.1).speed(speed).size(0.5 * size.x * unit);
+                let emitter = emitter.angle(rotation).gravity(vec3(0.0, 200.0 * a * unit, 0.0));
+                match spec.kind {
+                    28 => frame.draw(&emitter),
+                    29 => frame.draw(&emitter.streak(0.3)),
+                    30 => frame.draw(&emitter.mesh(mesh).depth_write(a < 0.5)),
+                    _ => {
+                        shimmer.borrow_mut().set_particles(&emitter)?;
+                        frame.draw(&*shimmer.borrow())
+                    }
+                }
             }
             16 => {
                 let quad = Quad::new(center, size).rotation(rotation);

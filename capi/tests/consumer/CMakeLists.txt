@@ -33,7 +33,7 @@ add_test(NAME example COMMAND ashfx-example "${reference}" stack.png --validate)
 add_test(NAME example_with_a_clip
     COMMAND ashfx-example "${reference}" clip.png blast.ashfx --validate)
 
-foreach(shader glow.frag shift.frag paint.frag strip.vert along_normal.vert squeezed.vert)
+foreach(shader glow.frag shift.frag paint.frag strip.vert row.vert along_normal.vert squeezed.vert)
     add_custom_command(OUTPUT ${shader}.spv
         COMMAND "${GLSLC}" --target-env=vulkan1.1 -I "${ashfx_GLSL_DIR}" -o ${shader}.spv
             "${PROJECT_SOURCE_DIR}/shaders/${shader}"

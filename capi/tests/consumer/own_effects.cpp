@@ -175,6 +175,26 @@ TEST(meshes_and_strips_are_placed_by_the_camera_and_make_depth_readable) {
     CHECK(pixel(picture, 80, 135) == GREEN && pixel(picture, 240, 135) == BLACK);
 }
 
+TEST(a_vertex_stage_places_generated_quads_by_their_data) {
+    auto desc = stage.shader_desc("paint.frag", 16);
+    desc.shader_for = ASHFX_SHADER_FOR_GENERATED;
+    desc.vertex = stage.spirv("row.vert").data();
+    desc.vertex_size = stage.spirv("row.vert").size();
+    const AshfxVec2 pitch = {40, 0};
+    AshfxDraw row = paint(stage.shader(desc), GREEN_PAINT);
+    row.shape = ASHFX_SHAPE_GENERATED;
+    row.piece_count = 3;
+    row.bounds_max = {100, 20, 0};
+    row.data_size = sizeof pitch;
+    stage.begin();
+    FAILS(ashfx_draw(stage.fx, &row, 1, nullptr), NULL, "`data`");
+    row.data = &pitch;
+    OK(ashfx_draw(stage.fx, &row, 1, nullptr));
+    const Picture picture = stage.finish();
+    CHECK(pixel(picture, 10, 10) == GREEN && pixel(picture, 90, 10) == GREEN);
+    CHECK(pixel(picture, 30, 10) == BLACK && pixel(picture, 130, 10) == BLACK);
+}
+
 TEST(a_flat_shader_has_its_own_vertex_stage) {
     auto desc = stage.shader_desc("paint.frag", 16);
     desc.vertex = stage.spirv("squeezed.vert").data();
@@ -267,7 +287,7 @@ TEST(a_bad_draw_is_named_and_takes_its_effect_with_it) {
     AshfxDraw draws[] = {good, good};
     const auto spoil = [&]() -> AshfxDraw & { return draws[1] = good; };
     stage.begin();
-    spoil().shape = AshfxShape(7);
+    spoil().shape = AshfxShape(8);
     FAILS(ashfx_draw(stage.fx, draws, 2, nullptr), INVALID_ENUM, "`shape` is 7");
     spoil().reads = AshfxReads(6);
     FAILS(ashfx_draw(stage.fx, draws, 2, nullptr), INVALID_ENUM, "`reads` is 6");
@@ -300,7 +320,7 @@ TEST(a_bad_shader_is_named) {
     AshfxShaderId id = 1;
     spoil().blend = AshfxBlend(9);
     FAILS(ashfx_add_shader(stage.fx, &desc, &id), INVALID_ENUM, "`blend`");
-    spoil().shader_for = AshfxShaderFor(5);
+    spoil().shader_for = AshfxShaderFor(7);
     FAILS(ashfx_add_shader(stage.fx, &desc, &id), INVALID_ENUM, "`shader_for`");
     spoil().shader_for = ASHFX_SHADER_FOR_STRIPS;
     FAILS(ashfx_add_shader(stage.fx, &desc, &id), INVALID_VALUE, "`vertex`");

@@ -246,8 +246,9 @@ impl Particles {
     }
 
     /// A sphere that holds all of an emitter that stands still, at any time. A clip asks with each
-    /// number at its largest, so it takes no credit for drag or damping.
-    pub(super) fn sphere(&self, shape: Vec3) -> Sphere {
+    /// number at its largest, so it takes no credit for drag or damping. `radius_of` gives how far
+    /// a particle of some size and stretch reaches.
+    pub(super) fn sphere(&self, shape: Vec3, radius_of: impl Fn(Vec3, f32) -> f32) -> Sphere {
         let life = self.longest_life();
         let (middle, reach) = self.bounding_region(&self.region()).extent(&Mat3A::IDENTITY);
         let pull =
@@ -260,8 +261,7 @@ impl Particles {
         let speed = launch + largest(&self.radial_speed, 0.0);
         let travel = middle.length() + reach.length() + (speed + 0.5 * pull * life) * life;
         let top_speed = speed + pull * life + travel * largest(&self.orbit, 0.0);
-        let picture =
-            self.picture_radius(self.largest_size(shape), top_speed * largest(&self.stretch, 0.0));
+        let picture = radius_of(self.largest_size(shape), top_speed * largest(&self.stretch, 0.0));
         let radius = if is_used(&self.inherit_velocity) { f32::INFINITY } else { travel + picture };
         Sphere::new(self.position.unwrap_or(self.center.extend(0.0)), radius)
     }

@@ -33,10 +33,17 @@ pub(super) struct Emitted<'a> {
     /// Whether the draw's space is that of flat shapes.
     pub is_flat: bool,
     pub tier: Tier,
+    /// The most that a unit of the emitter measures.
+    pub scale: f32,
     words: &'a mut [Vec4],
 }
 
 impl Emitted<'_> {
+    /// Sets the `look` that its block begins with.
+    pub fn set_look(&mut self, look: [Vec4; 4]) {
+        self.words[..look.len()].copy_from_slice(&look);
+    }
+
     /// Gives `pieces` their data and their bounds, where no vertex is over `radius` from a position.
     pub fn shape<'a>(&'a self, pieces: Generated<'a>, radius: f32) -> Generated<'a> {
         let mut bounds = [self.centers[0] - radius, self.centers[1] + radius];
@@ -130,6 +137,7 @@ impl Particles {
             stretch: flight.top_speed * largest(&self.stretch, 0.0) * skew.powi(3),
             is_flat: self.is_flat() && !painter.is_in_world(),
             tier,
+            scale: sources.scale,
             words: &mut words[..length],
         };
         draw(painter, emitted)

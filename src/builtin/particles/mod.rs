@@ -7,13 +7,20 @@ mod bounds;
 mod choices;
 mod defaults;
 mod emit;
+mod look;
 mod parameters;
 mod path;
 mod region;
+mod shaded;
 mod sprites;
 mod tier;
 
-use self::sprites::SpriteShaders;
+use glam::Mat4;
+
+#[cfg(feature = "hot-reload")]
+pub(crate) use self::shaded::ShadedParticles;
+pub(crate) use self::shaded::shader_instance;
+use self::sprites::Shaders;
 pub use self::{
     choices::{EmitterShape, InFront, Orient, ParticleSpace, SpreadPattern},
     parameters::Particles,
@@ -22,6 +29,7 @@ use crate::{
     draw::{Effect, Painter},
     effect::{Definition, Loader, Needs, ParameterRole, Past},
     error::Result,
+    handle::MeshId,
     sphere::Sphere,
 };
 
@@ -32,18 +40,23 @@ impl Definition for Particles {
         ("rotation", ParameterRole::Rotation),
         ("position", ParameterRole::Position),
     ];
-    type Assets = SpriteShaders;
+    type Assets = Shaders;
 
-    fn load(loader: &mut Loader<'_>) -> Result<SpriteShaders> {
-        Ok(SpriteShaders::load(loader, spirv!("particle.vert")))
+    fn load(loader: &mut Loader<'_>) -> Result<Shaders> {
+        Ok(Shaders::load(loader))
     }
 
     fn needs(&self) -> Needs {
-        Needs::default().camera(!self.is_flat()).path(true)
+        Needs::default().camera(!self.is_flat()).path(true).accepts_mesh(true)
     }
 
     fn bounds(&self, painter: &Painter<'_>) -> Option<Sphere> {
-        Some(self.sphere(self.shape_of(self.picture(painter).ok()?.as_ref())))
+        self.whole_bounds(painter).ok()
+    }
+
+    fn set_mesh(&mut self, mesh: MeshId, model: Mat4) -> Result<()> {
+        self.mesh = Some((mesh, model));
+        Ok(())
     }
 
     fn lingers(&self) -> f64 {
@@ -51,12 +64,7 @@ impl Definition for Particles {
     }
 
     fn draw_with_past(&self, painter: &mut Painter<'_>, past: &Past<'_>) -> Result<()> {
-        self.check()?;
-        let picture = self.picture(painter)?;
-        let picture = picture.as_ref();
-        self.emit(painter, past, self.shape_of(picture), |painter, emitted| {
-            self.draw_sprites(painter, &emitted, picture)
-        })
+        self.draw_with(painter, past, None)
     }
 }
 

@@ -1,12 +1,14 @@
 //! All that can be said of an emitter.
 
 use ashfx_shader::Blend;
-use glam::{Vec2, Vec3, Vec4};
+use glam::{Mat4, Vec2, Vec3, Vec4};
 
 use super::choices::{EmitterShape, InFront, Orient, ParticleSpace, SpreadPattern};
 use crate::{
+    draw::Cull,
     effect::{Accepts, ColorList, ParameterKind as Kind, PointList, Varied, Varies},
     geometry::Rect,
+    handle::MeshId,
     limits::{MAX_LIFETIME, MAX_PARTICLES, MAX_TIME},
 };
 
@@ -92,6 +94,16 @@ parameters! {
         first_frame: u32 = 0, Accepts::positive(Kind::Whole).slider(0.0, 64.0);
         /// Whether a flipbook begins again after its last frame, or stays there.
         frame_loop: bool = true, Accepts::TOGGLE;
+        /// Above 0, a particle is a strip along the way that it went in so many seconds, `size` wide.
+        streak: f32 = 0.0, SECONDS.slider(0.0, 1.0);
+        /// How many quads make a streak. A straight one that tapers evenly needs only 1.
+        streak_segments: u32 = 8, Accepts::within(Kind::Whole, 1.0, 256.0).slider(1.0, 32.0);
+        /// Multiplies a streak's colour, from its head to its tail.
+        streak_color: Varied<Vec4> = Varied::new(Vec4::ONE), Accepts::RGBA.varies(Varies::OverLength);
+        /// How much a `mesh` darkens where it is turned from a light above the camera.
+        shading: f32 = 1.0, Accepts::UNIT;
+        /// Whether particles in the 3D world write depth, as opaque meshes may.
+        depth_write: bool = false, Accepts::TOGGLE;
     }
     optional {
         /// A place in the 3D world. It takes the place of `center`, and makes the emitter 3D.
@@ -180,12 +192,19 @@ parameters! {
         frame_rate: Varied<f32>, FRAMES;
         /// How often the flipbook plays in a life. If unset, once, unless `frame` or `frame_rate` is given.
         cycles: Varied<f32>, FRAMES.slider(0.0, 4.0);
+        /// Multiplies a streak's width, from its head to its tail. If unset, it tapers to a point.
+        streak_width: Varied<f32>, Accepts::number(0.0, 1000.0).slider(0.0, 2.0).varies(Varies::OverLength);
+        /// Which faces are left out. If unset, those inside a closed `mesh`.
+        cull: Cull, Accepts::CULL;
         /// In the 3D world, how far in front of geometry a particle starts to fade. 0 is off. If unset, up to a fifth of its size.
         soft: f32, Accepts::SOFT;
     }
     textures {
         /// The picture. Without one it is a soft dot.
         sprite;
+    }
+    other {
+        mesh: Option<(MeshId, Mat4)> = None;
     }
 }
 

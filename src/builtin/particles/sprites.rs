@@ -10,7 +10,7 @@ use crate::{
         support::{add_shader, texture_info},
     },
     draw::{Draw, Generated, Painter, Shape},
-    effect::Loader,
+    effect::{Loader, PARTICLE_VARIANTS},
     error::Result,
     handle::ShaderId,
     resources::ShaderDesc,
@@ -29,27 +29,54 @@ impl Pictured {
     const COUNT: u32 = 4;
 }
 
-/// One for each blend.
 #[derive(Clone, Copy)]
-pub struct SpriteShaders {
+pub struct Shaders {
+    sprites: Blends,
+    /// For meshes and streaks.
+    pub(super) looks: Blends,
+}
+
+impl Shaders {
+    pub(super) fn load(loader: &mut Loader<'_>) -> Self {
+        let sprites = [spirv!("particle.frag"), spirv!("particle_multiply.frag")];
+        let looks = [spirv!("particle_look.frag"), spirv!("particle_look_multiply.frag")];
+        Self {
+            sprites: Blends::load(
+                loader,
+                spirv!("particle.vert"),
+                sprites,
+                Tier::COUNT * Pictured::COUNT,
+            ),
+            looks: Blends::load(loader, spirv!("particle_look.vert"), looks, PARTICLE_VARIANTS),
+        }
+    }
+}
+
+/// A shader for each blend.
+#[derive(Clone, Copy)]
+pub(super) struct Blends {
     blended: ShaderId,
     added: ShaderId,
     subtracted: ShaderId,
     multiplied: ShaderId,
 }
 
-impl SpriteShaders {
-    pub(super) fn load(loader: &mut Loader<'_>, vertex: &'static [u8]) -> Self {
+impl Blends {
+    fn load(
+        loader: &mut Loader<'_>,
+        vertex: &'static [u8],
+        [fragment, multiplier]: [&'static [u8]; 2],
+        variants: u32,
+    ) -> Self {
         let mut add = |code, blend| {
             let desc = ShaderDesc::new("particles", code).for_generated(vertex);
-            add_shader(loader, desc.variants(Tier::COUNT * Pictured::COUNT).blend(blend))
+            add_shader(loader, desc.variants(variants).blend(blend))
         };
-        let code = spirv!("particle.frag");
         Self {
-            blended: add(code, Blend::Over),
-            added: add(code, Blend::Add),
-            subtracted: add(code, Blend::Subtract),
-            multiplied: add(spirv!("particle_multiply.frag"), Blend::Multiply),
+            blended: add(fragment, Blend::Over),
+            added: add(fragment, Blend::Add),
+            subtracted: add(fragment, Blend::Subtract),
+            multiplied: add(multiplier, Blend::Multiply),
         }
     }
 
@@ -101,13 +128,12 @@ impl Particles {
         emitted: &Emitted<'_>,
         picture: Option<&Picture>,
     ) -> Result<()> {
-        let shader = painter.assets::<Self>()?.with(self.blend);
+        let shader = painter.assets::<Self>()?.sprites.with(self.blend);
         let radius = self.picture_radius(emitted.size, emitted.stretch);
         let quads = emitted.shape(Generated::quads(emitted.count), radius);
         let pictured = picture.map_or(Pictured::Dot, |it| self.pictured(painter, it));
         let variant = emitted.tier as u32 + Tier::COUNT * pictured as u32;
-        let draw = Draw::new(shader, Shape::Generated(&quads)).variant(variant);
-        let draw = self.soft.map_or(draw, |distance| draw.soft(distance));
+        let draw = self.finish(Draw::new(shader, Shape::Generated(&quads)).variant(variant));
         match self.sprite.zip(picture) {
             Some((sprite, picture)) => painter.draw(draw.texture(0, sprite).art(&picture.art())),
             None => painter.draw(draw),

@@ -3,7 +3,7 @@
 
 use crate::{
     clip::layer::{Cues, Layer},
-    effect::CompiledShader,
+    effect::{CompiledShader, ShaderFor},
     renderer::Renderer,
 };
 
@@ -16,7 +16,7 @@ const DEFAULT_PIXELS: f64 = 8.0;
 pub(super) fn is_old_shake(shader: &CompiledShader) -> bool {
     let stages = &shader.stages;
     let pragmas = &stages.pragmas;
-    !shader.is_for_meshes
+    shader.shader_for == ShaderFor::Quads
         && stages.vertex.is_none()
         && pragmas.blend.is_none()
         && !pragmas.is_sprite_shader

@@ -16,7 +16,7 @@ use crate::{
         layer::{Cues, Layer, Setting},
         script::{Ending, Head, Input},
     },
-    effect::{BrushPath, BrushPoint, CompiledShader, Variation},
+    effect::{BrushPath, BrushPoint, CompiledShader, ShaderFor, Variation},
     error::Result,
 };
 
@@ -47,7 +47,7 @@ macro_rules! records {
 
 records! {
     PackedTexture<'a> { name, size, channels, is_nearest, repeats, pixels }
-    CompiledShader { name, is_for_meshes, has_stand_ins, stages }
+    CompiledShader { name, shader_for, has_stand_ins, stages }
     Pragmas { is_sprite_shader, blend, displacement, hints }
     Hint { name, shown_as, about, is_color, is_toggle, default, range; Hint::default() }
     Head { duration, ending, is_on_top, pixels_per_unit; Head::new(0.0) }
@@ -118,6 +118,7 @@ macro_rules! choices {
 choices! {
     Ending: [Ending::Stop, Ending::Loop, Ending::Hold];
     Channels: [Channels::Bytes, Channels::Words, Channels::Light];
+    ShaderFor: [ShaderFor::Quads, ShaderFor::Meshes, ShaderFor::Particles];
     Blend: BLENDS.map(|(_, blend)| blend);
 }
 
