@@ -39,13 +39,15 @@ mod color;
 mod geometry;
 pub mod limits;
 
-mod camera;
 mod error;
-mod sphere;
-mod transform;
 
 mod curve;
 mod easing;
+
+mod camera;
+mod sphere;
+mod transform;
+
 mod handle;
 
 mod resources;
@@ -124,5 +126,6 @@ pub use vulkan::{
 #[doc = include_str!("../docs/particles.md")]
 #[doc = include_str!("../docs/renderdoc.md")]
 #[doc = include_str!("../docs/scenes.md")]
+#[doc = include_str!("../docs/values.md")]
 #[doc = include_str!("../docs/your-own-effect.md")]
 struct Manual;

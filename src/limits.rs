@@ -58,6 +58,9 @@ pub const MAX_TIME: f64 = 1.0e10;
 pub const MAX_SPEED: f32 = 1000.0;
 /// Bytes in a scene file.
 pub const MAX_SCENE_BYTES: u32 = 16 << 20;
+/// The work of all the textures that a file writes as data: 4 for each texel, and 1 more for each
+/// octave of a noise.
+pub const MAX_DATA_TEXTURE_SAMPLES: u32 = 1 << 26;
 /// Texels in all the canvases of a scene, and in all those of playing clips.
 pub const MAX_SCENE_CANVAS_TEXELS: u32 = 1 << 29;
 /// Canvases of playing clips: one for each trail of each playback.
@@ -82,7 +85,7 @@ pub const MAX_PARENTS: u32 = 32;
 pub const MAX_CLIP_NUMBERS: u32 = 32;
 /// Textures among the parameters that a clip exposes.
 pub const MAX_CLIP_TEXTURES: u32 = 4;
-/// Bytes in a packed clip.
+/// Bytes in a packed clip, and in all its pixels before they are compressed.
 pub const MAX_PACKED_BYTES: u32 = 256 << 20;
 /// Items in all the lists of a packed clip: effects, keyframes, their numbers and so on.
 pub(crate) const MAX_PACKED_ITEMS: u32 = 1 << 18;

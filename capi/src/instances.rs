@@ -22,7 +22,7 @@ use crate::{
 /// Setting and drawing one allocate nothing.
 pub struct AshfxInstance {
     pub(crate) effect: EffectInstance,
-    parameters: Descriptions,
+    pub(crate) parameters: Descriptions,
     facing: Facing,
 }
 

@@ -50,6 +50,7 @@ mod host_pass;
 mod instances;
 mod parameters;
 mod setters;
+mod variations;
 
 // What only some effects have:
 mod brushes;

@@ -2,7 +2,7 @@
 
 use std::ffi::{CString, c_char};
 
-use ashfx::{Parameter, ParameterKind};
+use ashfx::{Parameter, ParameterKind, Varies};
 
 use crate::error::{AshfxResult, Failure, Outcome};
 
@@ -89,9 +89,16 @@ pub struct AshfxParameter {
     range_min: f64,
     /// The greatest.
     range_max: f64,
+    /// Any of `ASHFX_PARAMETER_MAY_BE_RANDOM` and `ASHFX_PARAMETER_TAKES_CURVE`.
+    flags: u64,
 }
 
-growable!(AshfxParameter ends with range_max);
+growable!(AshfxParameter ends with range_max, flags);
+
+/// It takes `ashfx_set_random` or, if it is a colour, `ashfx_set_palette` too.
+pub const ASHFX_PARAMETER_MAY_BE_RANDOM: u64 = 1;
+/// It takes `ashfx_set_curve` or, if it is a colour, `ashfx_set_gradient`.
+pub const ASHFX_PARAMETER_TAKES_CURVE: u64 = 2;
 
 impl From<&Described> for AshfxParameter {
     fn from(Described { parameter, name, about }: &Described) -> Self {
@@ -118,6 +125,11 @@ impl From<&Described> for AshfxParameter {
             default_value: parameter.default_value().map_or(std::ptr::null(), <[f64]>::as_ptr),
             range_min: *parameter.range().start(),
             range_max: *parameter.range().end(),
+            flags: match parameter.varies() {
+                Varies::No => 0,
+                Varies::AtRandom => ASHFX_PARAMETER_MAY_BE_RANDOM,
+                _ => ASHFX_PARAMETER_MAY_BE_RANDOM | ASHFX_PARAMETER_TAKES_CURVE,
+            },
         }
     }
 }

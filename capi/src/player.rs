@@ -33,6 +33,14 @@ pub enum AshfxEasing {
     InOut = 3,
     /// Not at all, until it jumps at the end.
     Step = 4,
+    /// Past the end by a tenth of the way, and back to it.
+    Back = 5,
+    /// Backwards by a tenth of the way, and then to the end.
+    BackIn = 6,
+    /// Quickly to the end, about which it swings less and less.
+    Elastic = 7,
+    /// As a ball that falls on the end, and bounces three times.
+    Bounce = 8,
 }
 
 /// `AshfxEasing` in the header, before it is checked.
@@ -61,6 +69,10 @@ impl AshfxTween {
             AshfxEasing::Out => Easing::Out,
             AshfxEasing::InOut => Easing::InOut,
             AshfxEasing::Step => Easing::Step,
+            AshfxEasing::Back => Easing::Back,
+            AshfxEasing::BackIn => Easing::BackIn,
+            AshfxEasing::Elastic => Easing::Elastic,
+            AshfxEasing::Bounce => Easing::Bounce,
         };
         Ok(Tween::new(self.duration).easing(easing).hold(self.hold.get()))
     }

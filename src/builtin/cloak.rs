@@ -12,9 +12,9 @@ use crate::{
     draw::{Cull, Draw, Effect, Painter, Reads, Shape},
     easing::ease,
     effect::{
-        Accepts, Definition, Loader, NOISE_SIZE, Needs,
+        Accepts, Definition, Flipbook, Loader, NOISE_SIZE, Needs,
         ParameterKind::{self, Number},
-        ParameterRole, StockTexture, noise_texels,
+        ParameterRole, Past, StockTexture, noise_texels,
     },
     error::Result,
     geometry::{Quad, Rect},
@@ -68,12 +68,24 @@ parameters! {
         shimmer_width: f32 = 0.3, Accepts::UNIT;
         /// Makes `progress` the share of the default noise that is gone.
         even_pace: bool = false, Accepts::TOGGLE;
+        /// The columns and rows of a flipbook, into which `cell` or the whole picture is divided.
+        grid: [u32; 2] = [1, 1], Flipbook::GRID;
+        /// The frame of that flipbook that it starts on, counted from `first_frame`.
+        frame: f32 = 0.0, Flipbook::FRAME;
+        /// The frames that it moves on in a second.
+        frame_rate: f32 = 0.0, Flipbook::RATE;
+        /// The first of the grid's cells that it plays, counted from 0 along each row in turn.
+        first_frame: u32 = 0, Flipbook::FIRST;
+        /// Whether it starts again after its last frame, or holds that.
+        frame_loop: bool = true, Accepts::TOGGLE;
     }
     optional {
         /// The noise value below which it is dissolved. If set, it takes the place of `progress`.
         threshold: f32, Accepts::any(Number).slider(0.0, 1.0);
         /// The part of a sprite sheet to show, in texels.
         cell: Rect, Accepts::CELL;
+        /// How many frames its flipbook has. If unset, the rest of the grid.
+        frame_count: u32, Flipbook::COUNT;
         /// Measures the bend against its own size on screen. If unset, it is on in the 3D world and under a 2D camera.
         relative: bool, Accepts::TOGGLE;
     }
@@ -227,6 +239,11 @@ impl Definition for Cloak {
         Ok(Shaders { flat, mesh, shimmering_mesh })
     }
 
+    #[inline]
+    fn draw_with_past(&self, painter: &mut Painter<'_>, past: &Past<'_>) -> Result<()> {
+        self.paint(painter, past)
+    }
+
     fn needs(&self) -> Needs {
         Needs::default().camera(self.mesh.is_some()).accepts_mesh(true)
     }
@@ -246,6 +263,12 @@ impl Definition for Cloak {
 
 impl Effect for Cloak {
     fn draw(&self, painter: &mut Painter<'_>) -> Result<()> {
+        self.paint(painter, &Past::default())
+    }
+}
+
+impl Cloak {
+    fn paint(&self, painter: &mut Painter<'_>, past: &Past<'_>) -> Result<()> {
         self.check()?;
         let shaders = painter.assets::<Self>()?;
         let stock_sprite = self.mesh.map_or(StockTexture::Figure, |_| StockTexture::Panels);
@@ -283,7 +306,7 @@ impl Effect for Cloak {
                     / self.size.max(Vec2::splat(1e-9))
             }
         };
-        let picture = Picture {
+        let mut picture = Picture {
             texture: sprite_info,
             cell: self.cell,
             flip_x: self.flip_x,
@@ -291,6 +314,8 @@ impl Effect for Cloak {
             modulate: self.modulate,
         };
         picture.check_cell()?;
+        let sheet = || picture.texture.size;
+        picture.cell = flipbook_of!(self).cell_at(painter.time(), past, self.cell, sheet)?;
         let (is_soft, shimmers) = (self.edge_glow > 0.0, self.shimmer > 0.0);
         let glows = is_soft || shimmers;
         let push = Push {

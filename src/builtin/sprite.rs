@@ -7,7 +7,7 @@ use super::art::{Picture, Sampled};
 use super::support::{add_shader, texture_info};
 use crate::{
     draw::{Draw, Effect, Painter, Shape},
-    effect::{Accepts, Definition, Loader, Needs, ParameterRole, StockTexture},
+    effect::{Accepts, Definition, Flipbook, Loader, Needs, ParameterRole, Past, StockTexture},
     error::Result,
     geometry::{Quad, Rect},
     handle::ShaderId,
@@ -32,10 +32,22 @@ parameters! {
         modulate: Vec4 = Vec4::ONE, Accepts::RGBA;
         /// How it meets what is there, by its alpha. As a number: 0 over, 1 add, 2 subtract, 3 multiply.
         blend: Blend = Blend::Over, Accepts::BLEND;
+        /// The columns and rows of a flipbook, into which `cell` or the whole picture is divided.
+        grid: [u32; 2] = [1, 1], Flipbook::GRID;
+        /// The frame of that flipbook that it starts on, counted from `first_frame`.
+        frame: f32 = 0.0, Flipbook::FRAME;
+        /// The frames that it moves on in a second.
+        frame_rate: f32 = 0.0, Flipbook::RATE;
+        /// The first of the grid's cells that it plays, counted from 0 along each row in turn.
+        first_frame: u32 = 0, Flipbook::FIRST;
+        /// Whether it starts again after its last frame, or holds that.
+        frame_loop: bool = true, Accepts::TOGGLE;
     }
     optional {
         /// The part of a sprite sheet to show, in texels.
         cell: Rect, Accepts::CELL;
+        /// How many frames its flipbook has. If unset, the rest of the grid.
+        frame_count: u32, Flipbook::COUNT;
         /// A place in the world, where it is a billboard. It takes the place of `center`.
         position: Vec3, Accepts::POSITION_3D;
         /// In the 3D world, how far in front of geometry it starts to fade. 0 is off. If unset, up to a fifth of its size.
@@ -92,6 +104,11 @@ impl Definition for Sprite {
         })
     }
 
+    #[inline]
+    fn draw_with_past(&self, painter: &mut Painter<'_>, past: &Past<'_>) -> Result<()> {
+        self.paint(painter, past)
+    }
+
     fn needs(&self) -> Needs {
         Needs::default().camera(self.position.is_some())
     }
@@ -106,11 +123,17 @@ impl Definition for Sprite {
 
 impl Effect for Sprite {
     fn draw(&self, painter: &mut Painter<'_>) -> Result<()> {
+        self.paint(painter, &Past::default())
+    }
+}
+
+impl Sprite {
+    fn paint(&self, painter: &mut Painter<'_>, past: &Past<'_>) -> Result<()> {
         self.check()?;
         let shaders = painter.assets::<Self>()?;
         let texture = self.sprite.unwrap_or(painter.stock_texture(StockTexture::Figure));
         let info = texture_info(painter, texture, "sprite")?;
-        let picture = Picture {
+        let mut picture = Picture {
             texture: info,
             cell: self.cell,
             flip_x: self.flip_x,
@@ -118,6 +141,8 @@ impl Effect for Sprite {
             modulate: self.modulate,
         };
         picture.check_cell()?;
+        let sheet = || picture.texture.size;
+        picture.cell = flipbook_of!(self).cell_at(painter.time(), past, self.cell, sheet)?;
         let quad = Quad::new(self.center, self.size).rotation(self.rotation);
         let about_position = Quad { center: Vec2::ZERO, ..quad };
         let pixels = match self.position {

@@ -5,7 +5,7 @@ use std::{any::TypeId, fmt, mem::MaybeUninit};
 use crate::effect::{Definition, EffectInstance};
 
 /// Room for the largest effect that has a tween. A larger one does not compile.
-const CAPACITY: usize = 288;
+const CAPACITY: usize = 320;
 
 type Bytes = [MaybeUninit<u8>; CAPACITY];
 

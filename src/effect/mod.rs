@@ -10,6 +10,8 @@ pub(crate) mod compiled_files;
 mod definition;
 #[doc(hidden)]
 pub mod fields;
+#[macro_use]
+mod flipbook;
 mod instance;
 mod list;
 mod parameter;
@@ -40,6 +42,7 @@ pub use self::{
 pub(crate) use self::{
     catalog::{Catalog, CatalogEntry},
     definition::{Loaded, Registry},
+    flipbook::Flipbook,
     instance::{OWN_PREFIX, Values},
     parameter::unknown_parameter,
     past::{History, check_brush, check_position},

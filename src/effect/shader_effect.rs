@@ -4,8 +4,8 @@ use ashfx_shader::{Stages, pragmas::Pragmas};
 use glam::{Mat4, Vec2, Vec3, Vec4};
 
 use super::{
-    Accepts, EffectInstance, Loader, Needs, OWN_PREFIX, Parameter, ParameterKind, ParameterRole,
-    ShaderProgram, StockTexture,
+    Accepts, EffectInstance, Flipbook, Loader, Needs, OWN_PREFIX, Parameter, ParameterKind,
+    ParameterRole, Past, ShaderProgram, StockTexture,
     definition::takes_no,
     fields::{self, Fields},
     instance::Values,
@@ -40,6 +40,16 @@ parameters! {
         depth_write: bool = true, Accepts::TOGGLE;
         /// Which of a mesh's faces are left out. As a number: 0 none, 1 back, 2 front.
         cull: Cull = Cull::None, Accepts::CULL;
+        /// The columns and rows of a flipbook, into which `cell` or the whole picture is divided.
+        grid: [u32; 2] = [1, 1], Flipbook::GRID;
+        /// The frame of that flipbook that it starts on, counted from `first_frame`.
+        frame: f32 = 0.0, Flipbook::FRAME;
+        /// The frames that it moves on in a second.
+        frame_rate: f32 = 0.0, Flipbook::RATE;
+        /// The first of the grid's cells that it plays, counted from 0 along each row in turn.
+        first_frame: u32 = 0, Flipbook::FIRST;
+        /// Whether it starts again after its last frame, or holds that.
+        frame_loop: bool = true, Accepts::TOGGLE;
     }
     optional {
         /// A place in the world, where it is a billboard. Its `size` is then in world units.
@@ -58,6 +68,8 @@ parameters! {
         levels: f32, Accepts::positive(ParameterKind::Number).slider(0.0, 8.0);
         /// The part of a sprite sheet that `ashfx_sprite` shows, in texels.
         cell: Rect, Accepts::CELL;
+        /// How many frames its flipbook has. If unset, the rest of the grid.
+        frame_count: u32, Flipbook::COUNT;
         /// In the 3D world, how far in front of geometry it starts to fade. 0 is off. If unset, up to a fifth of its size.
         soft: f32, Accepts::SOFT;
     }
@@ -270,6 +282,10 @@ impl Values for ShaderEffect {
         Ok(())
     }
 
+    fn draw_with_past(&self, painter: &mut Painter<'_>, past: &Past<'_>) -> Result<()> {
+        self.paint(painter, past)
+    }
+
     fn boxed_clone(&self) -> Box<dyn Values> {
         Box::new(self.clone())
     }
@@ -277,6 +293,12 @@ impl Values for ShaderEffect {
 
 impl Effect for ShaderEffect {
     fn draw(&self, painter: &mut Painter<'_>) -> Result<()> {
+        self.paint(painter, &Past::default())
+    }
+}
+
+impl ShaderEffect {
+    fn paint(&self, painter: &mut Painter<'_>, past: &Past<'_>) -> Result<()> {
         let options = &self.options;
         let shape = match self.mesh {
             Some((mesh, model)) => Shape::Mesh(mesh, model),
@@ -288,14 +310,16 @@ impl Effect for ShaderEffect {
         let with_stand_ins = self.has_stand_ins.then(|| self.textures_or_stand_ins(painter));
         let textures = with_stand_ins.as_ref().unwrap_or(&self.own.textures);
         let is_rectangle = options.rect.is_some() || matches!(shape, Shape::Full);
+        let sheet = || painter.texture_info(textures.texture(0)?).ok()?.size;
+        let cell = flipbook_of!(options).cell_at(painter.time(), past, options.cell, sheet)?;
         let (variant, uv) =
-            self.own.fit_to_sprite(options.cell, textures.texture(0), is_rectangle, painter)?;
+            self.own.fit_to_sprite(cell, textures.texture(0), is_rectangle, painter)?;
         let draw =
             self.own.draw(self.shader(), shape, options.reads(), textures).variant(variant).uv(uv);
         let draw = draw.depth_write(options.depth_write).cull(options.cull);
         let draw = options.blur.map_or(draw, |sigma| draw.blur(sigma));
         let draw = options.levels.map_or(draw, |highest| draw.levels(highest));
         let draw = options.soft.map_or(draw, |distance| draw.soft(distance));
-        painter.draw(draw.art(&options.art()))
+        painter.draw(draw.art(&Art { cell, ..options.art() }))
     }
 }

@@ -48,6 +48,8 @@ pub(crate) enum Pixels<'a> {
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum TextureContents<'a> {
     Pixels(UVec2, Pixels<'a>),
+    /// RGBA with straight alpha. Like a view, it has one image for every use, with one level.
+    HalfFloats(UVec2, &'a [u16]),
     View(vk::ImageView, vk::Format),
 }
 
@@ -67,6 +69,11 @@ impl<'a> TextureDesc<'a> {
     /// The same with 16 bits a channel, for a noise or a mask that must be smooth.
     pub fn rgba16(size: UVec2, pixels: &'a [u16]) -> Self {
         Self::new(TextureContents::Pixels(size, Pixels::Rgba16(pixels)))
+    }
+
+    /// The same with the bits of half floats, for values outside 0 to 1.
+    pub(crate) fn half_floats(size: UVec2, pixels: &'a [u16]) -> Self {
+        Self::new(TextureContents::HalfFloats(size, pixels)).only_as(TextureRole::Data)
     }
 
     /// As [`rgba8`](Self::rgba8), but `pixels` is called only when the texture is first needed, or
@@ -174,6 +181,10 @@ impl<'a> TextureDesc<'a> {
             TextureContents::Pixels(size, Pixels::Rgba16(channels)) => {
                 inspect_pixels(size, channels)
             }
+            TextureContents::HalfFloats(size, channels) => {
+                check_size(size, channels)?;
+                Ok(TextureInfo { size: Some(size), is_normalized: false, ..TextureInfo::UNKNOWN })
+            }
             TextureContents::View(view, _) if view == vk::ImageView::null() => {
                 Err(Error::invalid("view", "an image view, not null"))
             }
@@ -194,11 +205,15 @@ impl<'a> TextureDesc<'a> {
 }
 
 fn inspect_pixels<C: Channel>(size: UVec2, channels: &[C]) -> Result<TextureInfo> {
+    check_size(size, channels).map(|()| coverage::inspect(size, channels.as_chunks().0))
+}
+
+fn check_size<C>(size: UVec2, channels: &[C]) -> Result<()> {
     check_range("size", size.min_element(), 1, MAX_IMAGE_SIZE)?;
     check_range("size", size.max_element(), 1, MAX_IMAGE_SIZE)?;
     let expected = size.x as usize * size.y as usize * size_of::<[C; 4]>();
     match size_of_val(channels) {
-        given if given == expected => Ok(coverage::inspect(size, channels.as_chunks().0)),
+        given if given == expected => Ok(()),
         given => Err(Error::invalid("pixels", format!("{expected} bytes, not {given}"))),
     }
 }

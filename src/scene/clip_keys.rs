@@ -2,7 +2,7 @@
 
 use std::{borrow::Cow, path::Path};
 
-use super::{error::Result, parameters::Context, toml_file::Node};
+use super::{error::Result, parameters::Context, texture_file::TextureFile, toml_file::Node};
 use crate::{
     clip::{Ending, Head, Input, Layer, Script, Setting},
     effect::{Accepts, Parameter, ParameterKind},
@@ -85,7 +85,7 @@ pub(super) fn read_input(
 ) -> Result<()> {
     let name = node.key;
     // A texture can be a table too.
-    let has_details = node.is_table() && node.get("path").is_none();
+    let has_details = node.is_table() && !TextureFile::is_in(node);
     let default = if has_details { node.get("default") } else { Some(node) };
     let is_one_number = default.is_some_and(|node| node.number("").is_ok());
     let Some(form) = form_of_default(script, name, is_one_number) else {

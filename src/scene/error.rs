@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-pub(super) type Result<T> = std::result::Result<T, SceneError>;
+pub(super) type Result<T, E = SceneError> = std::result::Result<T, E>;
 
 /// Why a scene could not be loaded, drawn or saved. It displays as one message that names the file,
 /// the line, the key and the cause.

@@ -18,10 +18,25 @@ use crate::{
     clip::{Clip, Layer, Registered},
     error::check_count,
     handle::{CanvasId, TextureId},
-    limits::MAX_SCENE_CANVAS_TEXELS,
+    limits::{MAX_DATA_TEXTURE_SAMPLES, MAX_SCENE_CANVAS_TEXELS},
     renderer::Renderer,
     resources::CanvasDesc,
 };
+
+/// Adds a texture that is written as in a scene: a gradient, a curve, a noise, or the path of an
+/// image. It stays until it is [removed](Renderer::remove_texture).
+///
+/// ```
+/// # let fx = &mut ashfx::Renderer::without_device()?;
+/// let cells = ashfx::scene::add_texture(fx, "{ noise = 'cellular', size = [64, 64] }")?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn add_texture(
+    renderer: &mut Renderer,
+    toml: &str,
+) -> Result<TextureId, super::error::SceneError> {
+    super::texture_file::with_node(toml, |node| Files::default().texture(renderer, node))
+}
 
 #[derive(Debug, Default)]
 pub(super) struct Files {
@@ -30,6 +45,7 @@ pub(super) struct Files {
     textures: BTreeMap<TextureFile, TextureId>,
     pub meshes: Meshes,
     canvas_texels: usize,
+    data_texture_samples: u64,
     pub clips: BTreeMap<PathBuf, ClipFile>,
     #[cfg(feature = "hot-reload")]
     pub shaders: BTreeMap<ShaderRequest, ShaderFile>,
@@ -61,9 +77,13 @@ impl Files {
         if let Some(&texture) = self.textures.get(&file) {
             return Ok(texture);
         }
+        self.data_texture_samples += file.samples;
+        let samples = self.data_texture_samples.min(u32::MAX.into()) as usize;
+        let what = "samples in all the textures that are written as data";
+        node.blame(check_count(what, samples, MAX_DATA_TEXTURE_SAMPLES))?;
         let texture = file.decode().and_then(|image| Ok(file.packed(&image).register(renderer)?));
         let texture = texture.map_err(|cause| {
-            node.error(format!("`{}`: cannot load {}: {cause}", node.key, file.path.display()))
+            node.error(format!("`{}`: cannot load {}: {cause}", node.key, file.source))
         })?;
         self.registered.textures.push(texture);
         self.textures.insert(file, texture);
@@ -107,7 +127,7 @@ impl Files {
     }
 
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        let paths = self.textures.keys().map(|file| file.path.as_path());
+        let paths = self.textures.keys().filter_map(TextureFile::path);
         let paths = paths.chain(self.meshes.paths());
         let paths = paths.chain(self.clips.values().flat_map(|it| &it.paths).map(PathBuf::as_path));
         #[cfg(feature = "hot-reload")]

@@ -2,9 +2,10 @@
 
 use std::{error::Error, fs, path::Path};
 
+use glam::UVec2;
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
 
-use crate::limits::MAX_IMAGE_SIZE;
+use crate::{clip::Channels, limits::MAX_IMAGE_SIZE};
 
 /// The image, turned upright. An error leaves it to the caller to name the file.
 pub(super) fn decode(path: &Path) -> Result<DynamicImage, Box<dyn Error>> {
@@ -87,4 +88,11 @@ fn after_png(file: &[u8]) -> Option<&[u8]> {
             return Some(rest);
         }
     }
+}
+
+/// A texture's pixels as a packed clip has them, before they are compressed.
+pub(super) struct Decoded {
+    pub size: UVec2,
+    pub channels: Channels,
+    pub pixels: Vec<u8>,
 }

@@ -25,7 +25,7 @@ impl Document {
         for &texture in script.textures() {
             let no_file = || self.blame("a texture was made in code, so it has no file to pack");
             let file = self.files.file_of(texture).ok_or_else(no_file)?;
-            let unreadable = |cause| self.blame(format!("{}: {cause}", file.path.display()));
+            let unreadable = |cause| self.blame(format!("{}: {cause}", file.source));
             images.push((file, file.decode().map_err(unreadable)?));
         }
         let textures = images.iter().map(|(file, image)| file.packed(image)).collect();

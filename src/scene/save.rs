@@ -16,7 +16,9 @@ use super::{
     error::SceneError,
     keyframes::write_easing,
     loaded::Scene,
-    placement, variation,
+    placement,
+    texture_file::Source,
+    variation,
 };
 use crate::{
     clip::{
@@ -78,7 +80,10 @@ impl Writer<'_> {
 
     fn texture(&self, key: &str, texture: TextureId) -> io::Result<Value> {
         let file = self.document.files.file_of(texture).ok_or_else(|| made_in_code(key))?;
-        let path = self.relative(key, &file.path)?;
+        let path = match &file.source {
+            Source::Image(path) => self.relative(key, path)?,
+            Source::Data(toml) => return toml.parse().map_err(io::Error::other),
+        };
         let mut table = Table::new();
         table.extend(file.is_nearest.then(|| ("filter".to_owned(), "nearest".into())));
         table.extend(file.repeats.map(|repeats| ("repeat".to_owned(), repeats.into())));

@@ -179,6 +179,11 @@ impl<'a> Node<'a> {
         })
     }
 
+    /// That of a table's `key`. The first is the default.
+    pub fn choice_at<T: Copy>(&self, key: &'a str, choices: &[(&str, T)]) -> Result<T> {
+        self.get(key).map_or(Ok(choices[0].1), |node| node.choice(choices))
+    }
+
     /// Its folders may be parted as on Windows, unless a file has backslashes in its very name.
     pub fn path(&self) -> Result<PathBuf> {
         let (folder, text) = (self.file.path.parent().unwrap_or(Path::new("")), self.text()?);
@@ -243,6 +248,25 @@ impl<'a> Node<'a> {
             }
         }
         Ok(numbers.map(|number| number as u32))
+    }
+
+    /// It and all that is in it, to write again. It has no date.
+    pub fn to_toml(self) -> Result<toml::Value> {
+        Ok(match self.value.kind {
+            Kind::Text => self.text()?.into(),
+            Kind::Bool(truth) => truth.into(),
+            Kind::Integer { .. } if self.number("")?.abs() < 1e15 => {
+                (self.number("")? as i64).into()
+            }
+            Kind::Integer { .. } | Kind::Float | Kind::Date => self.number("a number")?.into(),
+            Kind::List | Kind::TableList => {
+                self.list("")?.map(Self::to_toml).collect::<Result<Vec<_>>>()?.into()
+            }
+            Kind::Table(_) => {
+                let entry = |it: Self| Ok((it.key.to_owned(), it.to_toml()?));
+                self.entries()?.into_iter().map(entry).collect::<Result<toml::Table>>()?.into()
+            }
+        })
     }
 
     /// The numbers of a parameter. Their count and range are the parameter's to check.

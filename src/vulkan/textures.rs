@@ -105,6 +105,12 @@ impl Textures {
         let color = self.likely_color;
         let (size, pixels) = match desc.contents {
             TextureContents::Pixels(size, pixels) => (size, pixels),
+            TextureContents::HalfFloats(size, channels) => {
+                let format = vk::Format::R16G16B16A16_SFLOAT;
+                let staged = stage(factory, desc.name, size, format, Pixels::Rgba16(channels))?;
+                self.add_with_one_form(factory, key, staged);
+                return Ok(());
+            }
             TextureContents::View(view, format) => {
                 check_filtered(factory, format)?;
                 let texture =
@@ -144,14 +150,17 @@ impl Textures {
         texels: &[Vec4],
     ) -> Result<()> {
         let (format, bytes) = (vk::Format::R32G32B32A32_SFLOAT, bytemuck::cast_slice(texels));
-        let (image, mut upload) =
-            stage_bytes(factory, "curves", size, format, bytes, size_of::<Vec4>() as u64)?;
+        let staged = stage_bytes(factory, "curves", size, format, bytes, size_of::<Vec4>() as u64)?;
+        self.add_with_one_form(factory, key, staged);
+        Ok(())
+    }
+
+    fn add_with_one_form(&mut self, factory: &Factory, key: Key, (image, mut upload): Staged) {
         upload.texture = Some(key);
         self.uploads.push(upload);
         let views = [Some(image.sampled_view()); _];
         let texture = Texture { views, images: vec![image], ..Texture::new(TextureForms::OF_VIEW) };
         self.registered.insert(key, factory.garbage.track(texture));
-        Ok(())
     }
 
     /// The view of a texture that serves as `wanted`, which is made on first use.

@@ -43,7 +43,7 @@ fn a_clip_ends_loops_or_holds_and_each_playback_has_its_own_clock() {
         let clip = clip(&mut planner, &format!("duration = 1\n{ending}\n{growing}\n{late}"));
         let first = player.fire_clip(1e6, &clip, Place::default()).unwrap();
         let second = player.fire_clip(1e6 + 0.5, &clip, Place::at(MIDDLE)).unwrap();
-        assert_eq!(widths(&mut planner, &player, 1e6 - 0.1), []);
+        assert!(widths(&mut planner, &player, 1e6 - 0.1).is_empty());
         assert_eq!(widths(&mut planner, &player, 1e6 + 0.75), [85, 7, 35]);
         player.cancel(second);
         assert_eq!(widths(&mut planner, &player, 1e6 + 5.2), after, "{ending}");

@@ -25,6 +25,7 @@ mod shipped_spirv;
 mod source_limits;
 mod source_text;
 mod tiles;
+mod values;
 mod world_player;
 
 use std::path::{Path, PathBuf};

@@ -36,7 +36,8 @@ fn every_parameter_refuses_nan_and_infinity_by_name() {
     for effect in effects {
         for described in effect.parameters().iter().filter(|it| it.kind() != ParameterKind::Texture)
         {
-            let (name, lanes) = (described.name(), described.kind().components());
+            let (name, lanes) =
+                (described.name(), described.kind().components() * described.count());
             for bad in [f64::NAN, f64::INFINITY] {
                 assert_fails!(effect.set(name, &vec![bad; lanes]), Error::NotFinite { parameter, .. } if parameter == name);
             }

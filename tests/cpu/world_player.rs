@@ -75,7 +75,7 @@ fn each_part_draws_only_its_own() {
         assert_eq!(widths(&mut planner, &player.part(part)), expected, "{part:?}");
     }
     player.cancel(flat);
-    assert_eq!(widths(&mut planner, &player.part(Part::Playback(flat))), []);
+    assert!(widths(&mut planner, &player.part(Part::Playback(flat))).is_empty());
     for (near, far) in [(2.0, 1.0), (f32::NAN, 1.0), (0.0, f32::NAN)] {
         let refusal = planner.plan_in_world(1.0, &player.part(Part::Distances { near, far }));
         assert!(matches!(refusal, Err(Error::InvalidValue { .. })));

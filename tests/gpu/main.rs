@@ -61,6 +61,7 @@ mod trail;
 mod trail_batches;
 mod transform;
 mod turned;
+mod values;
 mod vertex_stages;
 mod warm_up;
 mod water_looks;

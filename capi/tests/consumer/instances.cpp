@@ -92,6 +92,37 @@ TEST(every_parameter_of_every_effect_is_set_and_drawn) {
     CHECK(pictures > 60);
 }
 
+TEST(ranges_curves_and_gradients_reach_particles) {
+    const Instance dot(stage.fx, "particles");
+    OK(ashfx_set_texture(dot, "sprite", stage.plain_texture({255, 255, 255, 255})));
+    set(dot, "center", {50, 50});
+    set(dot, "count", {1});
+    set(dot, "lifetime", {1});
+    set(dot, "speed", {0});
+    const double low = 19, high = 21;
+    OK(ashfx_set_random(dot, "size", &low, &high, 1));
+    const AshfxCurvePoint grow[] = {{0, 1}, {0.5f, 3}}, backwards[] = {{1, 1}, {0, 1}};
+    OK(ashfx_set_curve(dot, "size", ASHFX_EVERY_AXIS, grow, 2, VK_TRUE));
+    const AshfxGradientPoint fire[] = {{0, {1, 0, 1, 1}}, {0.5f, {0, 1, 1, 1}}}, yellow[] = {{0, {1, 1, 0, 1}}};
+    OK(ashfx_set_gradient(dot, "color", fire, 2, VK_TRUE));
+    OK(ashfx_set_palette(dot, "color", yellow, 1, VK_FALSE));
+    FAILS(ashfx_set_curve(dot, "size", 0, backwards, 2, VK_FALSE), INVALID_VALUE, "bad curve at point 2");
+    FAILS(ashfx_set_curve(dot, "size", 1, grow, 2, VK_FALSE), INVALID_VALUE, "`axis`");
+    FAILS(ashfx_set_curve(dot, "lifetime", 0, grow, 2, VK_FALSE), INVALID_VALUE, "no curve");
+
+    AshfxParameter lifetime;
+    OK(ashfx_instance_get_parameter(dot, find(dot, "lifetime"), &lifetime, sizeof lifetime));
+    CHECK(lifetime.flags == ASHFX_PARAMETER_MAY_BE_RANDOM);
+    const auto at = [&](double time) {
+        stage.begin(time);
+        OK(ashfx_draw_instance(stage.fx, dot, nullptr));
+        return stage.finish();
+    };
+    const Picture young = at(0.4), old = at(0.6);
+    CHECK(pixel(young, 57, 50) == RED && pixel(young, 62, 50) == BLACK);
+    CHECK(pixel(old, 75, 50) == GREEN && pixel(old, 84, 50) == BLACK);
+}
+
 TEST(a_trail_catches_up_no_further_than_its_cap) {
     const AshfxBrushPoint path[] = {{0, {100, 10}}};
     auto brush = make(ashfx_brush_init);

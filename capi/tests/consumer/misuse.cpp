@@ -213,7 +213,7 @@ TEST(bad_values_are_named_and_leave_the_recording_usable) {
     FAILS(ashfx_get_stats(fx, &stats, sizeof(void *)), STRUCT_SIZE, "AshfxStats");
     const Instance wave(stage.fx, "shockwave");
     auto tween = make(ashfx_tween_init);
-    tween.easing = AshfxEasing(5);
+    tween.easing = AshfxEasing(9);
     FAILS(ashfx_player_fire_instance(stage.player, 0, wave, &tween, nullptr), INVALID_ENUM,
           "`easing`");
 

@@ -54,6 +54,8 @@ pub(super) struct Reader<'a> {
     pub version: u32,
     /// In all lists so far. An item takes more room in memory than in the file.
     items: usize,
+    /// In all textures so far, once they are inflated.
+    pub pixel_bytes: u64,
     /// What the numbers of textures stand for.
     pub textures: Vec<TextureId>,
     pub models: Vec<Model>,
@@ -61,7 +63,14 @@ pub(super) struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub fn new(bytes: &'a [u8], version: u32) -> Self {
-        Self { rest: bytes, version, items: 0, textures: Vec::new(), models: Vec::new() }
+        Self {
+            rest: bytes,
+            version,
+            items: 0,
+            pixel_bytes: 0,
+            textures: Vec::new(),
+            models: Vec::new(),
+        }
     }
 
     /// Begins a list.

@@ -37,15 +37,20 @@ impl Clip {
     /// not a file that was made to do harm.
     pub unsafe fn from_bytes(renderer: &mut Renderer, bytes: &[u8]) -> Result<Self> {
         // SAFETY: the caller's promise.
-        unsafe { Self::unpack(renderer, bytes, 0) }
+        unsafe { Self::unpack(renderer, bytes, 0, &mut 0) }
     }
 
-    /// `depth` counts the clips that it is within.
+    /// `depth` counts the clips that it is within, and `pixel_bytes` those of the whole file so far.
     ///
     /// # Safety
     ///
     /// The SPIR-V is valid for Vulkan.
-    unsafe fn unpack(renderer: &mut Renderer, bytes: &[u8], depth: usize) -> Result<Self> {
+    unsafe fn unpack(
+        renderer: &mut Renderer,
+        bytes: &[u8],
+        depth: usize,
+        pixel_bytes: &mut u64,
+    ) -> Result<Self> {
         check_count("clips within clips", depth, MAX_CLIP_DEPTH)?;
         let mut unpacker = Unpacker {
             reader: header::contents(bytes)?,
@@ -53,8 +58,11 @@ impl Clip {
             registered: Registered::default(),
             shaders: Vec::new(),
         };
+        unpacker.reader.pixel_bytes = *pixel_bytes;
         // SAFETY: the caller's promise.
-        match unsafe { unpacker.script(depth) }.and_then(Self::new) {
+        let script = unsafe { unpacker.script(depth) };
+        *pixel_bytes = unpacker.reader.pixel_bytes;
+        match script.and_then(Self::new) {
             Ok(clip) => Ok(clip.owning(unpacker.registered)),
             Err(error) => {
                 unpacker.registered.remove_from(unpacker.renderer);
@@ -97,8 +105,10 @@ impl<'a> Unpacker<'a> {
         let clips: Vec<&[u8]> = if self.reader.version >= 2 { self.read()? } else { Vec::new() };
         check_count("clips", clips.len(), MAX_CLIP_EFFECTS)?;
         for bytes in clips {
+            let pixel_bytes = &mut self.reader.pixel_bytes;
             // SAFETY: the caller's promise.
-            self.registered.clips.push(unsafe { Clip::unpack(self.renderer, bytes, depth + 1) }?);
+            let clip = unsafe { Clip::unpack(self.renderer, bytes, depth + 1, pixel_bytes) }?;
+            self.registered.clips.push(clip);
         }
 
         let mut script = Script::new(0.0);

@@ -9,7 +9,7 @@ use glam::{UVec2, Vec2};
 
 use super::{
     codec::{Field, Reader, UNKNOWN_CHOICE, Writer},
-    texture::{Channels, PackedTexture},
+    texture::Channels,
 };
 use crate::{
     clip::{
@@ -46,7 +46,6 @@ macro_rules! records {
 }
 
 records! {
-    PackedTexture<'a> { name, size, channels, is_nearest, repeats, pixels }
     CompiledShader { name, shader_for, has_stand_ins, stages }
     Pragmas { is_sprite_shader, blend, displacement, hints }
     Hint { name, shown_as, about, is_color, is_toggle, default, range; Hint::default() }
@@ -117,7 +116,7 @@ macro_rules! choices {
 
 choices! {
     Ending: [Ending::Stop, Ending::Loop, Ending::Hold];
-    Channels: [Channels::Bytes, Channels::Words, Channels::Light];
+    Channels: [Channels::Bytes, Channels::Words, Channels::Light, Channels::Floats];
     ShaderFor: [ShaderFor::Quads, ShaderFor::Meshes, ShaderFor::Particles];
     Blend: BLENDS.map(|(_, blend)| blend);
 }

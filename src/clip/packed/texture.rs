@@ -1,10 +1,15 @@
 //! A texture as a packed clip holds it.
 
-use glam::UVec2;
+use std::borrow::Cow;
 
+use glam::UVec2;
+use miniz_oxide::{deflate::compress_to_vec, inflate::decompress_to_vec_with_limit};
+
+use super::codec::{Field, Reader, Writer, damaged};
 use crate::{
-    error::Result,
+    error::{Result, check_count},
     handle::TextureId,
+    limits::MAX_PACKED_BYTES,
     renderer::Renderer,
     resources::{TextureDesc, texels::with_room_for},
 };
@@ -18,6 +23,8 @@ pub(crate) enum Channels {
     Words,
     /// 16 bits, premultiplied linear light where they are colour, as an EXR has it.
     Light,
+    /// Half floats with straight alpha, which may be outside 0 to 1.
+    Floats,
 }
 
 pub(crate) struct PackedTexture<'a> {
@@ -26,8 +33,48 @@ pub(crate) struct PackedTexture<'a> {
     pub channels: Channels,
     pub is_nearest: bool,
     pub repeats: Option<bool>,
-    /// RGBA, from the top row down. They stay where they were read or decoded.
-    pub pixels: &'a [u8],
+    /// RGBA, from the top row down.
+    pub pixels: Cow<'a, [u8]>,
+}
+
+/// Of DEFLATE's 0 to 10. Those above take far longer, and save little more.
+const COMPRESSION_LEVEL: u8 = 6;
+
+pub(super) fn check_pixel_bytes(bytes: u64) -> Result<()> {
+    let bytes = bytes.min(u32::MAX.into()) as usize;
+    check_count("bytes of pixels in a packed clip", bytes, MAX_PACKED_BYTES)
+}
+
+impl<'a> Field<'a> for PackedTexture<'a> {
+    fn write(&self, writer: &mut Writer) {
+        self.name.write(writer);
+        self.size.write(writer);
+        self.channels.write(writer);
+        self.is_nearest.write(writer);
+        self.repeats.write(writer);
+        compress_to_vec(&self.pixels, COMPRESSION_LEVEL).as_slice().write(writer);
+    }
+
+    fn read(reader: &mut Reader<'a>) -> Result<Self> {
+        let mut this = Self {
+            name: Field::read(reader)?,
+            size: Field::read(reader)?,
+            channels: Field::read(reader)?,
+            is_nearest: Field::read(reader)?,
+            repeats: Field::read(reader)?,
+            pixels: <&[u8]>::read(reader)?.into(),
+        };
+        if reader.version >= 2 {
+            let texel_bytes = if this.channels == Channels::Bytes { 4 } else { 8 };
+            let bytes =
+                (u64::from(this.size.x) * u64::from(this.size.y)).saturating_mul(texel_bytes);
+            reader.pixel_bytes = reader.pixel_bytes.saturating_add(bytes);
+            check_pixel_bytes(reader.pixel_bytes)?;
+            let pixels = decompress_to_vec_with_limit(&this.pixels, bytes as usize);
+            this.pixels = pixels.map_err(|_| damaged("a texture's pixels do not inflate"))?.into();
+        }
+        Ok(this)
+    }
 }
 
 impl PackedTexture<'_> {
@@ -37,10 +84,13 @@ impl PackedTexture<'_> {
             renderer.add_texture(&self.repeats.map_or(desc, |repeats| desc.repeat(repeats)))
         };
         if self.channels == Channels::Bytes {
-            return add(TextureDesc::rgba8(self.size, self.pixels));
+            return add(TextureDesc::rgba8(self.size, &self.pixels));
         }
         let mut words = with_room_for(self.pixels.len() / 2)?;
         words.extend(self.pixels.as_chunks().0.iter().copied().map(u16::from_le_bytes));
+        if self.channels == Channels::Floats {
+            return add(TextureDesc::half_floats(self.size, &words));
+        }
         let mut desc = TextureDesc::rgba16(self.size, &words);
         desc.holds_light = self.channels == Channels::Light;
         add(desc)

@@ -6,7 +6,7 @@ use super::{
     codec::{Field, Unbounded, Writer, check_items, number_in},
     header,
     records::{Kind, write_layer_keys},
-    texture::PackedTexture,
+    texture::{PackedTexture, check_pixel_bytes},
 };
 use crate::{
     clip::{
@@ -62,6 +62,7 @@ impl<'a> PackedScript<'a> {
         shaders: Vec<CompiledShader>,
         clips: &[Vec<u8>],
     ) -> Result<Vec<u8>> {
+        check_pixel_bytes(textures.iter().map(|it| it.pixels.len() as u64).sum())?;
         let mut file = Writer::default();
         textures.write(&mut file);
         shaders.write(&mut file);
