@@ -58,6 +58,15 @@
 // It is only a noise or a mask.
 #define ASHFX_TEXTURE_ONLY_DATA 64
 
+// It takes `ashfx_set_random` or, if it is a colour, `ashfx_set_palette` too.
+#define ASHFX_PARAMETER_MAY_BE_RANDOM 1
+
+// It takes `ashfx_set_curve` or, if it is a colour, `ashfx_set_gradient`.
+#define ASHFX_PARAMETER_TAKES_CURVE 2
+
+// As the `axis` of `ashfx_set_curve`: a number, or all of a vector.
+#define ASHFX_EVERY_AXIS 4294967295
+
 // The width and height of a cloak's default dissolve noise.
 #define ASHFX_CLOAK_NOISE_SIZE 128
 
@@ -270,6 +279,14 @@ enum AshfxEasing
     ASHFX_EASING_IN_OUT = 3,
     // Not at all, until it jumps at the end.
     ASHFX_EASING_STEP = 4,
+    // Past the end by a tenth of the way, and back to it.
+    ASHFX_EASING_BACK = 5,
+    // Backwards by a tenth of the way, and then to the end.
+    ASHFX_EASING_BACK_IN = 6,
+    // Quickly to the end, about which it swings less and less.
+    ASHFX_EASING_ELASTIC = 7,
+    // As a ball that falls on the end, and bounces three times.
+    ASHFX_EASING_BOUNCE = 8,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -1102,7 +1119,25 @@ typedef struct {
     double range_min;
     // The greatest.
     double range_max;
+    // Any of `ASHFX_PARAMETER_MAY_BE_RANDOM` and `ASHFX_PARAMETER_TAKES_CURVE`.
+    uint64_t flags;
 } AshfxParameter;
+
+// A point of a curve.
+typedef struct {
+    // From 0 to 1: a share of a particle's life, or of a ribbon's length.
+    float place;
+    // What multiplies the parameter there.
+    float value;
+} AshfxCurvePoint;
+
+// A point of a gradient.
+typedef struct {
+    // From 0 to 1.
+    float place;
+    // sRGB-encoded, with straight alpha.
+    AshfxVec4 color;
+} AshfxGradientPoint;
 
 // Where a brush is at one time.
 typedef struct {
@@ -1840,6 +1875,40 @@ AshfxResult ashfx_set_vec4(AshfxInstance *instance,
 AshfxResult ashfx_set_texture(AshfxInstance *instance,
                               const char *parameter,
                               AshfxTextureId texture);
+
+// Makes a parameter a random mix of `low` and `high`, which have `count` numbers each. One number
+// stands for every axis of a vector. Setting a value takes the place of the range.
+//
+// This and the next three are for parameters whose `flags` allow them. They
+// allocate, and keep what the others have set.
+AshfxResult ashfx_set_random(AshfxInstance *instance,
+                             const char *parameter,
+                             const double *low,
+                             const double *high,
+                             uint32_t count);
+
+// Multiplies a number or a vector by a curve of up to 32 points in order, or by none if `count` is
+// 0. `axis` is 0, 1, 2 or `ASHFX_EVERY_AXIS`. If it is `stepped`, each point holds until the next.
+AshfxResult ashfx_set_curve(AshfxInstance *instance,
+                            const char *parameter,
+                            uint32_t axis,
+                            const AshfxCurvePoint *points,
+                            uint32_t count,
+                            VkBool32 stepped);
+
+// The same for a colour and a gradient.
+AshfxResult ashfx_set_gradient(AshfxInstance *instance,
+                               const char *parameter,
+                               const AshfxGradientPoint *points,
+                               uint32_t count,
+                               VkBool32 stepped);
+
+// Multiplies a colour by one that is picked at random from a gradient, or by none if `count` is 0.
+AshfxResult ashfx_set_palette(AshfxInstance *instance,
+                              const char *parameter,
+                              const AshfxGradientPoint *points,
+                              uint32_t count,
+                              VkBool32 stepped);
 
 // Fills in the defaults.
 AshfxResult ashfx_brush_init(AshfxBrush *out, size_t struct_size);
