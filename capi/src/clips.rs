@@ -83,7 +83,7 @@ impl Default for AshfxPlace {
 /// # Safety
 ///
 /// `place` follows the pointer rules, and may be null.
-unsafe fn read_place(place: *const AshfxPlace) -> Outcome<Place> {
+pub(crate) unsafe fn read_place(place: *const AshfxPlace) -> Outcome<Place> {
     if place.is_null() {
         return Ok(Place::default());
     }
@@ -101,7 +101,7 @@ unsafe fn read_place(place: *const AshfxPlace) -> Outcome<Place> {
         .orientation(Quat::from_vec4(given.orientation.into())))
 }
 
-fn check_playing(was_found: bool) -> Outcome {
+pub(crate) fn check_playing(was_found: bool) -> Outcome {
     if was_found {
         return Ok(());
     }
@@ -223,7 +223,7 @@ pub unsafe extern "C" fn ashfx_clip_get_parameter(
 }
 
 /// Fires a clip at `now`, with its parameters at their defaults. One that loops or holds plays
-/// until `ashfx_player_cancel`. A null `place` suits a clip that covers the screen: its positions
+/// until it is stopped or cancelled. A null `place` suits a clip that covers the screen: its positions
 /// are taken as they are written. `playback` may be null.
 #[doc = pointer_rules!()]
 #[unsafe(no_mangle)]

@@ -64,6 +64,7 @@ mod parts;
 
 // What the player fires from a file:
 mod clips;
+mod controls;
 
 // The host's own shaders:
 mod shaders;

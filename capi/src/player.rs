@@ -276,7 +276,7 @@ pub unsafe extern "C" fn ashfx_player_get_failure(
     })
 }
 
-/// Stops a playback, unless it has ended.
+/// Removes a playback at once, with its particles and ribbons.
 #[doc = pointer_rules!()]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ashfx_player_cancel(
@@ -291,7 +291,7 @@ pub unsafe extern "C" fn ashfx_player_cancel(
     }
 }
 
-/// Stops all playbacks.
+/// Removes all playbacks at once.
 #[doc = pointer_rules!()]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ashfx_player_cancel_all(player: *mut AshfxPlayer) -> AshfxResult {

@@ -144,7 +144,7 @@ impl History for LayerHistory<'_> {
             };
         }
         if run.trial == Some(Trial::Moving) {
-            placed.translation.x += (time - self.now) as f32;
+            placed.translation.x += 1000.0 * (time - self.now) as f32;
         }
         placed
     }

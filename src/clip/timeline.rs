@@ -122,9 +122,10 @@ impl Timeline {
         let extents = [ParameterRole::Size, ParameterRole::Rect].map(|role| roles.find(role));
         this.is_drawn_first = this.values.instance.needs().drawn_first;
         this.has_path = this.values.instance.needs().path;
-        this.can_linger = this.has_path || this.lingers(&defaults, &mut Vec::new()) > 0.0;
+        let lingers = this.lingers(&defaults, &mut Vec::new()) > 0.0;
+        this.can_linger = this.has_path || lingers;
         // A stop ends an emitter, unless it says that it belongs in the outro.
-        if this.can_linger
+        if lingers
             && let (None, Some([_, loop_end])) = (during, script.head.loop_span)
         {
             this.during[1] = loop_end;

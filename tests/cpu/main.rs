@@ -15,6 +15,7 @@ mod misuse;
 mod modules;
 mod names;
 mod on_demand;
+mod playback;
 mod player;
 mod public_names;
 mod released_parameters;

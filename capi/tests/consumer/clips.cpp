@@ -104,6 +104,25 @@ TEST(clips_are_placed_moved_set_and_cancelled) {
     save_png("clips.png", picture);
 }
 
+TEST(speeds_hit_stops_and_a_stop_change_when_a_clip_is_where) {
+    const AshfxClip *clip = load_blast(stage);
+    const AshfxPlaybackId id = fire_at(stage, clip, {160, 90});
+    const Picture expected = play_on_backdrop(stage, 0.25);
+    OK(ashfx_player_set_seed(stage.player, id, 7));
+    OK(ashfx_player_hit_stop(stage.player, 0, 1));
+    OK(ashfx_player_set_speed(stage.player, 0, 2));
+    OK(ashfx_player_hit_stop_playback(stage.player, id, 1, 1));
+    OK(ashfx_player_set_playback_speed(stage.player, id, 1, 0.25));
+    CHECK(play_on_backdrop(stage, 2) == expected);
+    OK(ashfx_player_teleport_clip(stage.player, id, nullptr));
+    OK(ashfx_player_stop(stage.player, id, 2));
+    VkBool32 is_playing = VK_TRUE;
+    OK(ashfx_player_is_playing(stage.player, id, 2, &is_playing));
+    CHECK(!is_playing);
+    FAILS(ashfx_player_set_speed(stage.player, 0, -1), OUT_OF_RANGE, "`speed`");
+    FAILS(ashfx_player_stop(stage.player, 0, 2), INVALID_HANDLE, "`playback`");
+}
+
 TEST(a_steady_frame_of_clips_does_not_allocate) {
     const AshfxClip *clip = load_blast(stage);
     const auto frame = [&] {
