@@ -53,7 +53,9 @@ pub unsafe extern "C" fn ashfx_player_stop(
 ) -> AshfxResult {
     // SAFETY: the caller's promises.
     unsafe {
-        control("ashfx_player_stop", player, |player| Ok(player.stop(PlaybackId::from_bits(playback), now)?))
+        control("ashfx_player_stop", player, |player| {
+            Ok(player.stop(PlaybackId::from_bits(playback), now)?)
+        })
     }
 }
 
@@ -68,16 +70,26 @@ pub unsafe extern "C" fn ashfx_player_set_seed(
 ) -> AshfxResult {
     // SAFETY: the caller's promises.
     unsafe {
-        control("ashfx_player_set_seed", player, |player| Ok(player.set_seed(PlaybackId::from_bits(playback), seed)))
+        control("ashfx_player_set_seed", player, |player| {
+            Ok(player.set_seed(PlaybackId::from_bits(playback), seed))
+        })
     }
 }
 
 /// From `now` on, all playbacks go at this speed, times their own. At 0 they stand still.
 #[doc = pointer_rules!()]
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn ashfx_player_set_speed(player: *mut AshfxPlayer, now: f64, speed: f64) -> AshfxResult {
+pub unsafe extern "C" fn ashfx_player_set_speed(
+    player: *mut AshfxPlayer,
+    now: f64,
+    speed: f64,
+) -> AshfxResult {
     // SAFETY: the caller's promises.
-    unsafe { control("ashfx_player_set_speed", player, |player| Ok(player.set_speed(now, speed).map(|()| true)?)) }
+    unsafe {
+        control("ashfx_player_set_speed", player, |player| {
+            Ok(player.set_speed(now, speed).map(|()| true)?)
+        })
+    }
 }
 
 /// The same for one playback.
@@ -100,9 +112,17 @@ pub unsafe extern "C" fn ashfx_player_set_playback_speed(
 /// All playbacks stand still for `seconds` from `now`, and then go on from where they were.
 #[doc = pointer_rules!()]
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn ashfx_player_hit_stop(player: *mut AshfxPlayer, now: f64, seconds: f64) -> AshfxResult {
+pub unsafe extern "C" fn ashfx_player_hit_stop(
+    player: *mut AshfxPlayer,
+    now: f64,
+    seconds: f64,
+) -> AshfxResult {
     // SAFETY: the caller's promises.
-    unsafe { control("ashfx_player_hit_stop", player, |player| Ok(player.hit_stop(now, seconds).map(|()| true)?)) }
+    unsafe {
+        control("ashfx_player_hit_stop", player, |player| {
+            Ok(player.hit_stop(now, seconds).map(|()| true)?)
+        })
+    }
 }
 
 /// The same for one playback. The seconds pass at the player's speed.

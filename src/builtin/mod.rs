@@ -13,6 +13,7 @@ mod manga_marks;
 #[cfg(test)]
 mod manual;
 mod particles;
+mod ribbon;
 mod shake;
 mod shockwave;
 mod shockwave_rim;
@@ -32,6 +33,7 @@ pub use self::{
     cloak::{Cloak, Dissolve},
     manga::Manga,
     particles::{EmitterShape, InFront, Orient, ParticleSpace, Particles, SpreadPattern},
+    ribbon::{Ribbon, RibbonCap, RibbonJoint},
     shake::Shake,
     shockwave::Shockwave,
     sprite::Sprite,
@@ -54,4 +56,5 @@ pub(crate) const ALL: &[fn(&mut Loader<'_>) -> Result<CatalogEntry>] = &[
     CatalogEntry::load::<Blur>,
     CatalogEntry::load::<Shake>,
     CatalogEntry::load::<Particles>,
+    CatalogEntry::load::<Ribbon>,
 ];

@@ -125,9 +125,7 @@ impl Timeline {
         let lingers = this.lingers(&defaults, &mut Vec::new()) > 0.0;
         this.can_linger = this.has_path || lingers;
         // A stop ends an emitter, unless it says that it belongs in the outro.
-        if lingers
-            && let (None, Some([_, loop_end])) = (during, script.head.loop_span)
-        {
+        if lingers && let (None, Some([_, loop_end])) = (during, script.head.loop_span) {
             this.during[1] = loop_end;
         }
         if this.values.instance.needs().camera {

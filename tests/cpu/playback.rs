@@ -66,7 +66,9 @@ impl Definition for Probe {
         let spans = past.spans(Some("on"), age).take(4).map(|span| span.map(rounded)).collect();
         let was_at = [Vec3::ZERO, Vec3::X].map(|it| past.place_at(age - 0.25).transform_point3(it));
         let (age, key_time) = (rounded(age), rounded(self.key_time));
-        TOLD.with_borrow_mut(|told| told.push(Told { age, key_time, seed: past.seed, spans, was_at }));
+        TOLD.with_borrow_mut(|told| {
+            told.push(Told { age, key_time, seed: past.seed, spans, was_at })
+        });
         Ok(())
     }
 }
@@ -168,7 +170,8 @@ fn a_hit_stop_holds_the_age_and_goes_on_with_no_jump() {
 fn a_tween_follows_the_speed_and_hits_that_it_crowds_together_are_still_limited() {
     let (mut planner, mut player) = (Planner::new(), Player::new());
     player.set_flash_limit(1);
-    let mut fire = |time| player.fire_manga(time, ashfx::Manga::new(1.0), Tween::new(1.0)).unwrap().unwrap();
+    let mut fire =
+        |time| player.fire_manga(time, ashfx::Manga::new(1.0), Tween::new(1.0)).unwrap().unwrap();
     let [first, second] = [0.0, 2.0].map(&mut fire);
     player.set_speed(0.0, 10.0).unwrap();
     assert!(player.is_playing(first, 0.05) && !player.is_playing(first, 0.15));
@@ -198,7 +201,8 @@ fn a_playback_lingers_after_its_end_or_its_stop_but_not_after_a_cancel() {
 fn it_lingers_for_as_long_as_the_game_has_set() {
     let mut layer = probe();
     layer.set_clip_parameter("life", "life").unwrap();
-    let mut game = Game::new(Script::new(1.0).parameter("life", &[0.5]).layer(layer), Place::default());
+    let mut game =
+        Game::new(Script::new(1.0).parameter("life", &[0.5]).layer(layer), Place::default());
     game.player.set_parameter(game.id, "life", &[3.0]).unwrap();
     assert_eq!([3.9, 4.1].map(|time| game.all(time).len()), [1, 0]);
 }
@@ -207,7 +211,10 @@ fn it_lingers_for_as_long_as_the_game_has_set() {
 fn a_stop_leads_from_the_loop_to_the_outro() {
     let script = Script::new(2.0).loop_between(0.5, 1.5).layer(probe()).layer(during(1.5, 1.6));
     let mut game = Game::new(script.clone(), Place::default());
-    assert_eq!([0.25, 1.25, 1.75, 100.0].map(|time| game.one(time).key_time), [0.25, 1.25, 0.75, 1.0]);
+    assert_eq!(
+        [0.25, 1.25, 1.75, 100.0].map(|time| game.one(time).key_time),
+        [0.25, 1.25, 0.75, 1.0]
+    );
     assert_eq!(game.one(100.0).spans, [[0.0, 100.0]]);
     game.player.stop(game.id, 100.0).unwrap();
     let [looped, outro] = <[Told; 2]>::try_from(game.all(100.25)).unwrap();
@@ -321,14 +328,16 @@ fn a_scene_gives_a_seed_a_speed_a_stop_and_an_exact_path() {
     let mut told = |keys: &[&str], time| {
         let layer = |keys| format!("[[effect]]\nkind = 'clip'\nclip = 'outro.toml'\n{keys}\n");
         let text = format!("version = 1\n{}", keys.iter().map(layer).collect::<String>());
-        let mut scene = Scene::parse(&mut planner.fx, &text, folder.path().join("it.toml")).unwrap();
+        let mut scene =
+            Scene::parse(&mut planner.fx, &text, folder.path().join("it.toml")).unwrap();
         scene.set_time(time).unwrap();
         let mut frame = planner.fx.begin_frame(scene.view(planner.target), time).unwrap();
         scene.draw(&mut frame).unwrap();
         frame.plan(REST, REST).unwrap();
         TOLD.take()
     };
-    let seeds: Vec<_> = told(&["", "", "seed = 5", "seed = 5"], 0.0).iter().map(|it| it.seed).collect();
+    let seeds: Vec<_> =
+        told(&["", "", "seed = 5", "seed = 5"], 0.0).iter().map(|it| it.seed).collect();
     assert!(seeds[0] != seeds[1] && seeds[2] == seeds[3], "{seeds:?}");
 
     let moving = "center = { keys = [[0, [0, 0]], [10, [1000, 0]]] }\nstart = 1";

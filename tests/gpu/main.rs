@@ -47,6 +47,7 @@ mod pushes;
 mod reactive_mask;
 mod reference;
 mod release;
+mod ribbon;
 mod shader_faults;
 mod shakes;
 mod sharpness;

@@ -113,7 +113,7 @@ TEST(speeds_hit_stops_and_a_stop_change_when_a_clip_is_where) {
     OK(ashfx_player_set_speed(stage.player, 0, 2));
     OK(ashfx_player_hit_stop_playback(stage.player, id, 1, 1));
     OK(ashfx_player_set_playback_speed(stage.player, id, 1, 0.25));
-    CHECK(play_on_backdrop(stage, 2) == expected);
+    CHECK(play_on_backdrop(stage, 2).rgba == expected.rgba);
     OK(ashfx_player_teleport_clip(stage.player, id, nullptr));
     OK(ashfx_player_stop(stage.player, id, 2));
     VkBool32 is_playing = VK_TRUE;

@@ -1,0 +1,4 @@
+#version 450
+#include "ribbon.glsl"
+
+void main() { ashfx_color = shade(); }
