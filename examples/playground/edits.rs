@@ -160,8 +160,11 @@ impl Edit {
         let own = (self.seat, self.original.clone());
         let rivals = || old.iter().filter(|(seat, _)| self.is_homeless || *seat != self.seat);
         // A removal must not fall on a layer that is only like its own.
-        let can_be_own =
-            |it: &&(Seat, Layer)| self.change != Change::Removed || it.1.name() == own.1.name();
+        let is_same = |other: &Layer| match self.original.name() {
+            "" => settings(other) == settings(&self.original),
+            name => other.name() == name,
+        };
+        let can_be_own = |it: &&(Seat, Layer)| self.change != Change::Removed || is_same(&it.1);
         let (score, best) = new
             .iter()
             .filter(can_be_own)

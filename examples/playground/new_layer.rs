@@ -66,7 +66,11 @@ pub fn table(fx: &Renderer, scene: &Scene, what: &str, name: &str) -> String {
         set("size", size.to_vec().into());
     }
     let is_clip = scene.duration().is_some();
-    if !is_clip && (kind == "clip" || default("center", ParameterKind::Vec2).is_some()) {
+    // One whose size is optional covers the screen without it.
+    let is_unsized = |it: &ashfx::Parameter| it.name() == "size" && it.default_value().is_none();
+    let has_center =
+        default("center", ParameterKind::Vec2).is_some() && !parameters.iter().any(is_unsized);
+    if !is_clip && (kind == "clip" || has_center) {
         set("center", (scene.size() / 2).to_array().to_vec().into());
     }
     if is_clip && kind == "trail" {

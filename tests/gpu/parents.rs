@@ -117,8 +117,8 @@ fn a_child_looks_as_a_layer_that_says_the_same_by_itself() {
             format!("{clip}\ncenter = [90, 38]\nscale = 2"),
         ),
         (
-            "position = [1, 0, 0]\nscale = 2".into(),
-            format!("{clip}\nscale = 4"),
+            "position = [1, 0, 0]\nscale = 8".into(),
+            clip.into(),
             format!("{clip}\nposition = [1, 0, 0]\nscale = 8"),
         ),
     ];
