@@ -9,7 +9,7 @@ use egui::{Color32, DragValue, Pos2, Rect, Sense, Stroke, Ui, pos2, remap, remap
 
 use crate::{sliders, timeline::CURVE};
 
-const WIDTH: f32 = 190.0;
+const WIDTH: f32 = 170.0;
 const GRIP: f32 = 4.5;
 const HELP: &str = "Drag a point. Double-click to add one, and right-click one to remove it.";
 

@@ -20,7 +20,7 @@ pub fn show(
     mut playhead: Option<&mut Playhead>,
 ) -> Option<ashfx::Result<()>> {
     let mut edit = None;
-    egui::Grid::new("parameters").min_col_width(112.0).max_col_width(200.0).show(ui, |ui| {
+    egui::Grid::new("parameters").min_col_width(112.0).max_col_width(180.0).show(ui, |ui| {
         for parameter in layer.parameters().iter().filter(|it| it.kind() != Kind::Texture) {
             edit = row(ui, layer, parameter, time, playhead.as_deref_mut()).or(edit.take());
             ui.end_row();
@@ -71,6 +71,8 @@ fn row(
     });
     let value = layer.value_at(name, time);
     let head = ui.horizontal(|ui| {
+        // Or one long name would push every slider out of the panel.
+        ui.set_max_width(112.0);
         let wants_key = playhead.is_some() && value.is_some() && key_button(ui, is_keyframed);
         (wants_key, name_label(ui, parameter, keyframes_note))
     });
@@ -118,7 +120,7 @@ fn name_label(
         text = text.color(ACCENT);
         help = format!("{help}\n{note}");
     }
-    let label = ui.add(Label::new(text).sense(Sense::CLICK)).on_hover_text(help.trim_start());
+    let label = ui.add(Label::new(text).truncate().sense(Sense::CLICK)).on_hover_text(help.trim_start());
     parameter.default_value().filter(|_| label.double_clicked()).map(Vec::from)
 }
 
