@@ -75,18 +75,21 @@ fn table(effect: &EffectInstance) -> String {
 
 #[test]
 fn each_effect_has_its_table() {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/effects.md");
-    let written = fs::read_to_string(&path).unwrap().replace("\r\n", "\n");
-    let mut page = written.clone();
+    let docs = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs");
     for load in super::ALL {
         let effect = load(&mut Loader::new(&mut NoAssets)).unwrap().template;
+        // An effect may have a page of its own.
+        let own_page = Some(docs.join(effect.kind()).with_extension("md")).filter(|it| it.exists());
+        let path = own_page.unwrap_or(docs.join("effects.md"));
+        let written = fs::read_to_string(&path).unwrap().replace("\r\n", "\n");
+        let mut page = written.clone();
         let marker = format!("<!-- parameters of {} -->\n", effect.kind());
         let start = page.find(&marker).unwrap_or_else(|| panic!("no {marker}")) + marker.len();
         let rows = page[start..].split_inclusive('\n').take_while(|line| line.starts_with('|'));
         page.replace_range(start..start + rows.map(str::len).sum::<usize>(), &table(&effect));
-    }
-    match env::var_os("ASHFX_UPDATE_MANUAL") {
-        Some(_) => fs::write(path, page).unwrap(),
-        None => assert!(page == written, "docs/effects.md is stale: run scripts/update-manual"),
+        match env::var_os("ASHFX_UPDATE_MANUAL") {
+            Some(_) => fs::write(path, page).unwrap(),
+            None => assert!(page == written, "{path:?} is stale: run scripts/update-manual"),
+        }
     }
 }

@@ -16,6 +16,7 @@ mod modules;
 mod names;
 mod on_demand;
 mod playback;
+mod particles;
 mod player;
 mod public_names;
 mod released_parameters;

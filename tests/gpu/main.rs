@@ -39,6 +39,7 @@ mod own_effects;
 mod own_material;
 mod parents;
 mod particle_looks;
+mod particles;
 mod planner;
 mod plans;
 mod player_views;

@@ -28,7 +28,7 @@ static std::vector<double> unusual(const AshfxParameter &parameter) {
     std::vector<double> value;
     const double span = parameter.range_max - parameter.range_min;
     for (uint32_t i = 0; i < parameter.number_count; ++i) {
-        const double number = parameter.range_min + span * (span > 1000 ? 0.06 : 0.41 + 0.02 * i);
+        const double number = parameter.range_min + span * (span > 1000 ? 0.06 : 0.41 + 0.02 * (i % 16));
         if (parameter.kind == ASHFX_PARAMETER_KIND_TOGGLE) {
             value.push_back(parameter.default_value ? 1 - parameter.default_value[i] : 1);
         } else {
@@ -36,6 +36,17 @@ static std::vector<double> unusual(const AshfxParameter &parameter) {
         }
     }
     return value;
+}
+
+// Most of an emitter's parameters only show together with one of these.
+static void give_particles_enough_to_show(AshfxInstance *instance, AshfxTextureId texture) {
+    const std::pair<const char *, double> numbers[] = {
+        {"count", 20}, {"period", 0.1}, {"burst_time", 0.05}, {"shape", 3}, {"radius", 30},
+        {"inner_radius", 5}, {"speed", 100}, {"turbulence", 400}};
+    for (const auto &number : numbers) set(instance, number.first, {number.second});
+    set(instance, "gravity", {0, 200});
+    set(instance, "grid", {8, 8});
+    OK(ashfx_instance_set_texture(instance, find(instance, "sprite"), texture));
 }
 
 // ../installed/ draws each line of the list from Rust, in the same setting, and compares.
@@ -66,6 +77,7 @@ TEST(every_parameter_of_every_effect_is_set_and_drawn) {
             if (ashfx_instance_find(instance, "size", &ignored) == ASHFX_RESULT_OK) {
                 set(instance, "center", {160, 90});
             }
+            if (effect == "particles") give_particles_enough_to_show(instance, texture);
             AshfxParameter parameter;
             OK(ashfx_instance_get_parameter(instance, index, &parameter, sizeof parameter));
             const std::vector<double> value = unusual(parameter);

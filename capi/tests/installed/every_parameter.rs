@@ -11,6 +11,20 @@ use support::{Picture, RGBA8, Rig, image_info, on_gpu, renderer, repository, tex
 const CAMERA: [[f32; 4]; 4] =
     [[0.125, 0., 0., 0.], [0., -0.0625, -0.01, 0.], [0., 0.125, 0., 0.], [0., 0., 0.5, 1.]];
 
+/// Most of an emitter's parameters only show together with one of these.
+const PARTICLES: [(&str, &[f64]); 10] = [
+    ("count", &[20.0]),
+    ("period", &[0.1]),
+    ("burst_time", &[0.05]),
+    ("shape", &[3.0]),
+    ("radius", &[30.0]),
+    ("inner_radius", &[5.0]),
+    ("speed", &[100.0]),
+    ("turbulence", &[400.0]),
+    ("gravity", &[0.0, 200.0]),
+    ("grid", &[8.0, 8.0]),
+];
+
 pub fn compare(folder: &Path) {
     on_gpu(|gpu| {
         let mut rig = Rig::of(gpu, renderer(gpu, 1), image_info(RGBA8, UVec2::new(320, 180)));
@@ -40,6 +54,10 @@ pub fn compare(folder: &Path) {
             let mut effect = rig.fx.instance(words[0]).unwrap();
             if effect.find("size").is_ok() {
                 effect.set("center", &[160.0, 90.0]).unwrap();
+            }
+            if words[0] == "particles" {
+                PARTICLES.iter().for_each(|(name, value)| effect.set(name, value).unwrap());
+                effect.set_texture("sprite", figure).unwrap();
             }
             if effect.needs().canvas.is_some() {
                 effect.set_canvas(canvas).unwrap();
