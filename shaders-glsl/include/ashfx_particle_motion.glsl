@@ -92,11 +92,15 @@ AshfxMotion_ ashfx_stepped_motion_(
         }
 
         vec3 dragged = ashfx_drag_sums_(max(drag * ashfx_factor_(ashfx_emitter_.drag.row, life), 0.0), seconds);
-        vec3 next = velocity * dragged.x + force * dragged.y;
         float gain = acceleration * ashfx_factor_(ashfx_emitter_.acceleration.row, life)
             - max(damping * ashfx_factor_(ashfx_emitter_.damping.row, life), 0.0);
-        float speed = length(next), next_speed = speed + gain * dragged.y;
-        vec3 travel = velocity * dragged.y + (force + ashfx_unit_(next) * gain) * dragged.z;
+        // About half of the gain comes before the force, and the rest after it.
+        float early_gain = max(gain * dragged.z / max(dragged.y, 1e-20), -length(velocity));
+        if (velocity == vec3(0.0)) early_gain = 0.0;
+        vec3 early = velocity + ashfx_unit_(velocity) * early_gain, next = early * dragged.x + force * dragged.y;
+        float next_speed = length(next) + gain * dragged.y - early_gain * dragged.x;
+        float speed = length(velocity * dragged.x + force * dragged.y);
+        vec3 travel = early * dragged.y + force * dragged.z;
         if (next_speed < 0.0) {
             // It comes to rest within this step.
             travel = velocity * (0.5 * dragged.y * length(velocity) / (length(velocity) - next_speed));

@@ -28,7 +28,7 @@ fn too_many_are_refused_by_name_before_they_are_born() {
         (emitter().count(MAX_PARTICLES + 1), "count"),
         (emitter().rate(1e6).lifetime(Varied::random(1.0, 4.1)), ALIVE),
         (emitter().count(1_000_000).period(0.2), ALIVE),
-        (emitter().lifetime(f32::NAN), "lifetime"),
+        (emitter().lifetime(3601.0), "lifetime"),
         (emitter().grid([2, 2]).first_frame(4), "first_frame"),
         (emitter().grid([2, 2]).first_frame(1).frame_count(4), "frame_count"),
     ] {

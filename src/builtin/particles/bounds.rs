@@ -205,11 +205,15 @@ impl Particles {
         }
         let mut travel = velocities.times([0.0, coasting]).plus(pull.times([0.0, falling]));
         if tier != Tier::Stepped {
-            // What is thrown against gravity turns back.
+            let is_slowed =
+                [&self.drag, &self.damping, &self.acceleration].into_iter().any(is_used);
+            // What is thrown against gravity turns back, and has that much further to fall.
             let peak = |speed: Vec3A, pull: Vec3A, otherwise: Vec3A| {
                 let seconds = (speed / -pull).clamp(Vec3A::ZERO, Vec3A::splat(age));
                 let peak = (speed + 0.5 * pull * seconds) * seconds;
-                Vec3A::select(pull.cmplt(Vec3A::ZERO), peak.min(otherwise), otherwise)
+                let last = ((speed + 0.5 * pull * age) * age).max(Vec3A::ZERO);
+                let falling = if is_slowed { otherwise } else { last };
+                Vec3A::select(pull.cmplt(Vec3A::ZERO), peak, falling).min(otherwise)
             };
             travel.max = peak(velocities.max, pull.max, travel.max);
             travel.min = -peak(-velocities.min, -pull.min, -travel.min);

@@ -4,9 +4,8 @@ use ashfx::{
     EmitterShape, Particles, Varied,
     glam::{Vec3, vec3},
 };
-use support::on_gpu;
 
-use super::{Bench, Light, flat};
+use super::{Bench, Light, flat, on_gpu};
 
 fn scattered() -> Particles {
     flat().shape(EmitterShape::Box).extents(Vec3::splat(90.0))

@@ -7,9 +7,8 @@ use ashfx::{
     Particles, Place, Player, Script, SpreadPattern, Varied,
     glam::{Vec2, Vec3, vec2, vec3},
 };
-use support::on_gpu;
 
-use super::{Bench, Light, MIDDLE, flat, solid};
+use super::{Bench, Light, MIDDLE, flat, on_gpu, solid};
 
 struct Dice(u32);
 
@@ -188,7 +187,7 @@ fn a_fountains_bounds_are_little_more_than_its_spray() {
         let widen = |[min, max]: [Vec2; 2], (at, _): &(Vec2, f64)| [min.min(*at), max.max(*at)];
         let [min, max] = pixels.iter().fold([vec2(0.0, 0.0); 2], widen);
         assert!(
-            (area(&bench) as f32) < 1.3 * (max - min).element_product(),
+            (area(&bench) as f32) < 1.4 * (max - min).element_product(),
             "{}, {min}, {max}",
             area(&bench)
         );

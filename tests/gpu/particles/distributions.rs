@@ -6,9 +6,8 @@ use ashfx::{
     EmitterShape, List, Particles, SpreadPattern, Varied,
     glam::{Vec2, Vec3, vec2, vec3},
 };
-use support::on_gpu;
 
-use super::{Bench, Light, assert_near, flat, opaque, solid};
+use super::{Bench, Light, assert_near, flat, on_gpu, opaque, solid};
 
 const COUNT: u32 = 8000;
 

@@ -7,9 +7,9 @@ use ashfx::{
     ash::vk::Format,
     glam::{UVec2, Vec2, Vec3, Vec4, vec2, vec3, vec4},
 };
-use support::{Picture, Rig, image_info, on_gpu, renderer, texture};
+use support::{Picture, Rig, image_info, renderer, texture};
 
-use super::{BLACK, Bench, Light, MIDDLE, SIZE, assert_near, flat, opaque, ramp, solid};
+use super::{BLACK, Bench, Light, MIDDLE, SIZE, assert_near, flat, on_gpu, opaque, ramp, solid};
 
 const COLORS: [[u8; 4]; 4] =
     [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255], [255, 255, 0, 255]];

@@ -11,7 +11,7 @@ use std::rc::Rc;
 
 use ashfx::{
     Blend, Camera, Curve, Effect, Particles, TextureId, View,
-    glam::{UVec2, Vec2, Vec3, Vec4},
+    glam::{Mat4, UVec2, Vec2, Vec3, Vec4},
     scene::Scene,
 };
 use ashfx_host::Gpu;
@@ -20,6 +20,12 @@ use support::{Picture, RGBA8, Rig, image_info, renderer, texture};
 const SIZE: UVec2 = UVec2::splat(200);
 const MIDDLE: Vec2 = Vec2::splat(100.0);
 const BLACK: [u8; 4] = [0, 0, 0, 255];
+
+/// With no optimization, each setter leaves a copy of an emitter on the stack, and these tests have hundreds.
+fn on_gpu(test: impl FnOnce(&Rc<Gpu>) + Send + 'static) {
+    let thread = std::thread::Builder::new().stack_size(32 << 20);
+    thread.spawn(|| support::on_gpu(test)).unwrap().join().unwrap();
+}
 
 /// A black target. In 3D it looks along -z, with a pixel for each unit.
 struct Bench {
@@ -37,7 +43,10 @@ impl Bench {
     }
 
     fn look_from(&mut self, side: Vec3) {
-        let camera = Camera::orthographic(300.0 * side, Vec3::ZERO, SIZE.y as f32, 1.0);
+        let camera = Camera::orthographic(1000.0 * side, Vec3::ZERO, SIZE.y as f32, 1.0);
+        // That sees 100 units deep, and this 2000.
+        let camera =
+            Camera::new(Mat4::from_scale(Vec3::new(1.0, 1.0, 0.05)) * camera.view_projection());
         self.rig.view = View::new(self.rig.target).camera(camera);
     }
 

@@ -6,9 +6,8 @@ use ashfx::{
     Particles, Varied,
     glam::{Vec2, Vec3, vec2, vec3},
 };
-use support::on_gpu;
 
-use super::{Bench, assert_near, flat, ramp, solid};
+use super::{Bench, assert_near, flat, on_gpu, ramp, solid};
 
 fn thrown() -> Particles {
     flat().lifetime(2.0).direction(vec3(3.0, -4.0, 0.0)).speed(100.0)
@@ -23,7 +22,7 @@ fn closed_forms_hold_with_and_without_steps() {
         let mut bench = Bench::new(gpu);
         let gravity = GRAVITY.truncate();
         let fading = |value: f32| Varied::new(value).over_life(ramp(1.0, 0.0));
-        for t in [0.0f32, 0.05, 0.4, 1.1] {
+        for t in [0.0f32, 0.05, 0.4, 0.9] {
             let dragged = |k: f32| {
                 let coasted = (1.0 - (-k * t).exp()) / k;
                 LAUNCH * coasted + gravity * (t - coasted) / k

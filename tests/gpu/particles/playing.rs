@@ -5,11 +5,11 @@ use ashfx::{
     glam::{Vec2, Vec3, vec2},
 };
 use support::{
-    Picture, RGBA8, Rig, image_info, on_gpu,
+    Picture, RGBA8, Rig, image_info,
     spy::{Spy, heap_allocations, watched_device},
 };
 
-use super::{Bench, Light, MIDDLE, SIZE, assert_near};
+use super::{Bench, Light, MIDDLE, SIZE, assert_near, on_gpu};
 
 const SPARKS: &str = r##"count = 40
 rate = 200
