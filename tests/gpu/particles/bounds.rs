@@ -45,6 +45,7 @@ fn random_emitter(dice: &mut Dice, emitter: Particles) -> Particles {
         [Shape::Point, Shape::Line, Shape::Box, Shape::Ring, Shape::Sphere, Shape::SphereSurface];
     let mut emitter = emitter
         .count(150)
+        .size(4.0)
         .rate(dice.pick(&[0.0, 200.0]))
         .lifetime(Varied::random(dice.within(0.5, 1.5), 1.0))
         .rotation(dice.within(-PI, PI))
@@ -73,7 +74,7 @@ fn random_emitter(dice: &mut Dice, emitter: Particles) -> Particles {
         |it, dice| it.speed_limit(dice.varied(0.0, 60.0)),
         |it, dice| it.turbulence(dice.varied(0.0, 80.0)),
         |it, dice| it.stretch(dice.varied(0.0, 0.4)),
-        |it, dice| it.proportions(dice.varied(-3.0, 3.0)),
+        |it, dice| it.size(dice.varied(2.0, 12.0)),
         |it, dice| it.pivot(dice.vector(2.0).truncate()),
         |it, dice| it.inherit_velocity(dice.within(-1.0, 1.0)),
         |it, dice| it.shape_scale(dice.vector(2.0)).planar(true),
@@ -91,10 +92,13 @@ fn random_emitter(dice: &mut Dice, emitter: Particles) -> Particles {
     emitter
 }
 
-/// Four pixels wide while it lives. The step at the very end only widens its bounds.
-fn unbounded(emitter: Particles) -> Particles {
-    emitter
-        .size(Varied::new(4.0).over_life(Curve::new([(0.0, 1.0), (1.0, 1e4)]).unwrap().stepped()))
+/// The same emitter twice. In the second, a step at the very end of life widens only its bounds.
+fn with_and_without_bounds(dice: &mut Dice, emitter: Particles) -> [Particles; 2] {
+    let reach = dice.pick(&[0.0, 0.0, 2.0]);
+    let proportions = Varied::<Vec3>::random(Vec3::ONE, Vec3::ONE + dice.vector(reach));
+    let step = Curve::new([(0.0, 1.0), (1.0, 1e4)]).unwrap().stepped();
+    let endless = proportions.over_life_by_axis([Curve::ONE, step, Curve::ONE]);
+    [proportions, endless].map(|proportions| emitter.proportions(proportions))
 }
 
 /// Notes the radius of the sphere that a player would cull it by.
@@ -122,12 +126,12 @@ fn no_particle_of_a_random_emitter_is_outside_its_bounds() {
         let (mut lit, mut tight) = (0, 0);
         for case in 0..200 {
             let emitter = random_emitter(&mut dice, if case % 2 == 0 { flat() } else { solid() });
-            let (emitter, time) =
-                (emitter.sprite(bench.white).size(4.0), dice.within(0.0, 1.2).into());
+            let [emitter, free] = with_and_without_bounds(&mut dice, emitter.sprite(bench.white));
+            let time = dice.within(0.0, 1.2).into();
             let radius = Cell::new(0.0);
             let picture = bench.draw(time, &Measured(&emitter, &radius));
             let bounded_area = area(&bench);
-            assert!(picture == bench.draw(time, &unbounded(emitter)), "case {case}: {emitter:?}");
+            assert!(picture == bench.draw(time, &free), "case {case}: {emitter:?}");
             let Light(pixels) = Light::of(&picture);
             assert!(pixels.iter().all(|(at, _)| at.length() <= radius.get() + 0.1), "case {case}");
             lit += u32::from(!pixels.is_empty());
@@ -148,14 +152,14 @@ fn nor_is_one_of_an_emitter_that_moves_turns_and_grows() {
                 &mut dice,
                 if is_flat { Particles::new(Vec2::ZERO) } else { solid() },
             );
-            let emitter = emitter.sprite(bench.white).size(4.0);
+            let emitters = with_and_without_bounds(&mut dice, emitter.sprite(bench.white));
             let way = dice.vector(40.0);
             let place = |t: f32| match is_flat {
                 true => Place::at(MIDDLE + way.truncate() * t * t).rotation(2.0 * t),
                 false => Place::in_world(way * t * t)
                     .orientation(ashfx::glam::Quat::from_scaled_axis(way * 0.05 * t)),
             };
-            let [bounded, free] = [emitter, unbounded(emitter)].map(|emitter| {
+            let [bounded, free] = emitters.map(|emitter| {
                 let script = Script::new(2.0).layer(Layer::new(emitter));
                 let (clip, mut player) = (Clip::new(script).unwrap(), Player::new());
                 let playback = player.fire_clip(0.0, &clip, place(0.0)).unwrap();
