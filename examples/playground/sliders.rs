@@ -120,7 +120,8 @@ fn name_label(
         text = text.color(ACCENT);
         help = format!("{help}\n{note}");
     }
-    let label = ui.add(Label::new(text).truncate().sense(Sense::CLICK)).on_hover_text(help.trim_start());
+    let label =
+        ui.add(Label::new(text).truncate().sense(Sense::CLICK)).on_hover_text(help.trim_start());
     parameter.default_value().filter(|_| label.double_clicked()).map(Vec::from)
 }
 
