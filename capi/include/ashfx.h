@@ -1999,10 +1999,10 @@ AshfxResult ashfx_player_get_failure(AshfxPlayer *player,
                                      AshfxPlaybackId *playback,
                                      AshfxResult *cause);
 
-// Stops a playback, unless it has ended.
+// Removes a playback at once, with its particles and ribbons.
 AshfxResult ashfx_player_cancel(AshfxPlayer *player, AshfxPlaybackId playback);
 
-// Stops all playbacks.
+// Removes all playbacks at once.
 AshfxResult ashfx_player_cancel_all(AshfxPlayer *player);
 
 // The most manga hits and flashes of clips that show in any one second; 0 drops them all. A clip
@@ -2089,7 +2089,7 @@ AshfxResult ashfx_clip_get_parameter(const AshfxClip *clip,
                                      size_t struct_size);
 
 // Fires a clip at `now`, with its parameters at their defaults. One that loops or holds plays
-// until `ashfx_player_cancel`. A null `place` suits a clip that covers the screen: its positions
+// until it is stopped or cancelled. A null `place` suits a clip that covers the screen: its positions
 // are taken as they are written. `playback` may be null.
 AshfxResult ashfx_player_fire_clip(AshfxPlayer *player,
                                    double now,
@@ -2117,6 +2117,39 @@ AshfxResult ashfx_player_set_texture(AshfxPlayer *player,
                                      AshfxPlaybackId playback,
                                      const char *parameter,
                                      AshfxTextureId texture);
+
+// As `ashfx_player_move_clip`, but the clip gets there at once, so its particles and ribbons leave
+// nothing on the way.
+AshfxResult ashfx_player_teleport_clip(AshfxPlayer *player,
+                                       AshfxPlaybackId playback,
+                                       const AshfxPlace *place);
+
+// Ends a playback gently at `now`: it plays its outro, if it has one, and its particles and ribbons
+// live out their lives. If there is no such playback, which may be so once it has ended, the result
+// is `ASHFX_RESULT_INVALID_HANDLE`.
+AshfxResult ashfx_player_stop(AshfxPlayer *player, AshfxPlaybackId playback, double now);
+
+// Sets what a playback's random numbers follow from. Without this each firing has another seed,
+// and each run of the game has the same ones.
+AshfxResult ashfx_player_set_seed(AshfxPlayer *player, AshfxPlaybackId playback, uint32_t seed);
+
+// From `now` on, all playbacks go at this speed, times their own. At 0 they stand still.
+AshfxResult ashfx_player_set_speed(AshfxPlayer *player, double now, double speed);
+
+// The same for one playback.
+AshfxResult ashfx_player_set_playback_speed(AshfxPlayer *player,
+                                            AshfxPlaybackId playback,
+                                            double now,
+                                            double speed);
+
+// All playbacks stand still for `seconds` from `now`, and then go on from where they were.
+AshfxResult ashfx_player_hit_stop(AshfxPlayer *player, double now, double seconds);
+
+// The same for one playback. The seconds pass at the player's speed.
+AshfxResult ashfx_player_hit_stop_playback(AshfxPlayer *player,
+                                           AshfxPlaybackId playback,
+                                           double now,
+                                           double seconds);
 
 // Fills in the defaults.
 AshfxResult ashfx_shader_desc_init(AshfxShaderDesc *out, size_t struct_size);

@@ -123,14 +123,3 @@ impl Painter<'_> {
         self.list.add_block(&block)
     }
 }
-
-/// A seed of its own for each `number`. The steps are those that end MurmurHash3.
-#[inline]
-pub(crate) fn mix_seed(seed: u32, number: u32) -> u32 {
-    let scramble = |bits: u32| {
-        let bits = (bits ^ (bits >> 16)).wrapping_mul(0x85eb_ca6b);
-        let bits = (bits ^ (bits >> 13)).wrapping_mul(0xc2b2_ae35);
-        bits ^ (bits >> 16)
-    };
-    scramble(scramble(seed).wrapping_add(number).wrapping_add(0x9e37_79b9))
-}

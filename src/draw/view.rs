@@ -3,7 +3,7 @@
 use ashfx_shader::bindings::ViewBlock;
 use glam::{Affine2, IVec2, Mat4, UVec2, Vec2, Vec3, Vec4};
 
-use super::{Facing, HostStates, mix_seed};
+use super::{Facing, HostStates};
 use crate::{
     camera::eye_and_way,
     easing::wrapped,
@@ -169,4 +169,15 @@ impl ResolvedView {
     pub fn far_depth(&self) -> f32 {
         if self.target.reversed_z { 0.0 } else { 1.0 }
     }
+}
+
+/// A seed of its own for each `number`. The steps are those that end MurmurHash3.
+#[inline]
+pub(crate) fn mix_seed(seed: u32, number: u32) -> u32 {
+    let scramble = |bits: u32| {
+        let bits = (bits ^ (bits >> 16)).wrapping_mul(0x85eb_ca6b);
+        let bits = (bits ^ (bits >> 13)).wrapping_mul(0xc2b2_ae35);
+        bits ^ (bits >> 16)
+    };
+    scramble(scramble(seed).wrapping_add(number).wrapping_add(0x9e37_79b9))
 }
