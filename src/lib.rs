@@ -124,6 +124,7 @@ pub use vulkan::{
 #[doc = include_str!("../docs/godot.md")]
 #[doc = include_str!("../docs/integration.md")]
 #[doc = include_str!("../docs/particles.md")]
+#[doc = include_str!("../docs/projectile.md")]
 #[doc = include_str!("../docs/renderdoc.md")]
 #[doc = include_str!("../docs/scenes.md")]
 #[doc = include_str!("../docs/values.md")]

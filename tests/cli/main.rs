@@ -10,6 +10,7 @@ mod pack;
 mod packed_clips;
 #[cfg(target_os = "linux")]
 mod process;
+mod projectile_page;
 mod reactive_mask;
 mod recording;
 mod release;

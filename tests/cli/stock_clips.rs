@@ -12,10 +12,11 @@ fn value<'a>(clip: &'a str, key: &str) -> Option<&'a str> {
 }
 
 /// Four frames: at the start, two on the way, and just before `end`.
-fn frames(folder: &Path, clip: &Path, end: f64, options: &[&str]) -> [RgbImage; 4] {
+/// `keys` are more keys of the clip's layer, each after a comma.
+fn frames(folder: &Path, clip: &Path, keys: &str, end: f64, options: &[&str]) -> [RgbImage; 4] {
     let scene = folder.join("scene.toml");
     let place = "center = [80, 55], scale = 0.2";
-    let effect = format!("{{ kind = 'clip', clip = '{}', {place} }}", clip.display());
+    let effect = format!("{{ kind = 'clip', clip = '{}', {place}{keys} }}", clip.display());
     fs::write(&scene, format!("version = 1\nbackground = 'checks.png'\neffect = [{effect}]"))
         .unwrap();
     let rate = (3.0 / (end - 0.001)).to_string();
@@ -48,11 +49,14 @@ fn each_packs_shows_and_ends_without_a_jump() {
         assert!(manual.contains(&format!("(../clips/{name})")), "the manual lacks {name}");
         let text = fs::read_to_string(&path).unwrap();
         let duration = value(&text, "duration").unwrap().parse().unwrap();
+        // One with an outro is stopped at the end of its first lap.
+        let lap_end = value(&text, "loop").and_then(|lap| lap.strip_suffix(']')?.split_once(", "));
+        let keys = lap_end.map_or(String::new(), |(_, end)| format!(", stop = {end}"));
         succeeds(ashfx("pack", &path).arg("-o").arg(&packed));
 
-        let shown = frames(folder, &path, duration, &[]);
+        let shown = frames(folder, &path, &keys, duration, &[]);
         // A read beyond what was copied would be magenta here.
-        let from_packed = frames(folder, &packed, duration, &["--copy", "show-reach"]);
+        let from_packed = frames(folder, &packed, &keys, duration, &["--copy", "show-reach"]);
         assert!(shown == from_packed, "{name} differs when packed");
         assert!(changes(&shown[1], &checks) > 200, "{name} does not show");
 
@@ -60,8 +64,10 @@ fn each_packs_shows_and_ends_without_a_jump() {
         // That one ends on the whole sprite, which the game then draws again.
         let stays = name == "cloak-off.toml" || value(&text, "hold").is_some();
         match value(&text, "loop") {
-            Some(_) => assert_eq!(changes(&shown[3], &shown[0]), 0, "{name} jumps as it loops"),
-            None => assert_eq!(left > 0, stays, "{name} ends with {left} channels changed"),
+            Some("true") => {
+                assert_eq!(changes(&shown[3], &shown[0]), 0, "{name} jumps as it loops")
+            }
+            _ => assert_eq!(left > 0, stays, "{name} ends with {left} channels changed"),
         }
     }
 }
