@@ -274,9 +274,9 @@ impl Clip {
                     continue;
                 }
                 let is_running = playing_time.is_some() && timeline.shows_at(time, head.duration);
-                if !is_running
-                    && !(timeline.can_linger && playback.has_lately_run(timeline.during, age, head))
-                {
+                let lingers =
+                    || timeline.can_linger && playback.has_lately_run(timeline.during, age, head);
+                if !is_running && !lingers() {
                     continue;
                 }
                 if head.is_placed && !has_moved {

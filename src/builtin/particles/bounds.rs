@@ -1,7 +1,7 @@
 //! A box that holds an emitter's particles, from the ranges of its parameters alone. It must allow for
 //! all that `ashfx_particle_motion.glsl` does.
 
-use std::f32::consts::FRAC_PI_2;
+use std::f32::consts::{FRAC_PI_2, PI};
 
 use glam::{Affine3A, Mat3A, Vec2, Vec3, Vec3A};
 
@@ -140,7 +140,10 @@ impl Particles {
     fn widest_cone(&self) -> Vec2 {
         let spread = self.spread_angle();
         let is_square = self.spread_pattern == SpreadPattern::Square && !self.is_planar();
-        if self.listed_points().is_some() || spread > 3.14 || (is_square && spread >= FRAC_PI_2) {
+        if self.listed_points().is_some()
+            || spread > PI - 0.002
+            || (is_square && spread >= FRAC_PI_2)
+        {
             return Vec2::NEG_X;
         }
         // A GPU's sine may be off by a thousandth.
