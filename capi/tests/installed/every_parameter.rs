@@ -72,7 +72,7 @@ pub fn compare(folder: &Path) {
             unseen.extend((from_c == before).then_some(line));
         }
         let count = |name| rig.fx.instance(name).unwrap().parameters().len();
-        assert_eq!(list.lines().count(), rig.fx.effects().map(count).sum());
+        assert_eq!(list.lines().count(), rig.fx.effects().map(count).sum::<usize>());
         // A few only show together with another.
         assert!(unseen.len() * 4 < list.lines().count(), "{unseen:#?}");
     });
