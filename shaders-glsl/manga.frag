@@ -4,8 +4,9 @@
 #include "math.glsl"
 
 // It has something of manga_pen.glsl's.
-const bool PEN = ashfx_variant != 0u;
-const bool ANTIALIAS = ashfx_variant == 2u;
+const bool PEN = ashfx_variant % 3u != 0u;
+const bool ANTIALIAS = ashfx_variant % 3u == 2u;
+const bool METERED = ashfx_variant >= 3u;
 
 layout(push_constant) uniform Manga {
     vec3 ink_color;
@@ -52,6 +53,11 @@ layout(push_constant) uniform Manga {
 
 // See src/builtin/manga_marks.rs. It is sampled because Mesa 26's lavapipe is slow to fetch.
 ASHFX_TEXTURE(0, marks);
+// What manga_meter.frag drew.
+ASHFX_TEXTURE(1, meter);
+
+// The block's gains, with what the meter adds to them.
+float tone_gain, outline_gain;
 
 // How strong the speed lines are here, and the shards.
 vec2 marks_at(float angle, float r) {
@@ -72,7 +78,7 @@ float luma_of(vec3 encoded) {
 }
 
 float flat_tone(vec3 encoded) {
-    return floor(clamp(luma_of(encoded) * manga.tone_gain + manga.tone_bias, 0.0, manga.top_tone));
+    return floor(clamp(luma_of(encoded) * tone_gain + manga.tone_bias, 0.0, manga.top_tone));
 }
 
 // The ink of the soft lines and the shards.
@@ -84,6 +90,10 @@ float soft_marks(float angle, float r, float across) {
 #include "manga_pen.glsl"
 
 void main() {
+    float metered = METERED ? ashfx_scratch(meter, 0.5 * ashfx_size()).r : 1.0;
+    tone_gain = manga.tone_gain * metered;
+    outline_gain = manga.outline_gain * metered;
+
     // From the focus, in the unit of r. It goes by the pixel, so it is upright in a turned panel.
     vec2 d = ashfx_pixel() * manga.inverse_unit + manga.corner;
     float r = sqrt(d.x * d.x + (d.y * d.y + 1e-30));

@@ -7,8 +7,8 @@ float smooth_tone(vec2 pixel, vec3 encoded) {
     float luma = luma_of(encoded);
     float right = luma_of(encoded_at(pixel + vec2(0.5, 0.0)));
     float below = luma_of(encoded_at(pixel + vec2(0.0, 0.5)));
-    float middle = luma * manga.tone_gain + manga.tone_bias;
-    float spread = saturate(2.0 * (abs(right - luma) + abs(below - luma)) * manga.tone_gain + 1e-4);
+    float middle = luma * tone_gain + manga.tone_bias;
+    float spread = saturate(2.0 * (abs(right - luma) + abs(below - luma)) * tone_gain + 1e-4);
     float nearest = round(middle);
     float tone = nearest - saturate(0.5 - (middle - nearest) / spread);
     return clamp(tone, 0.0, manga.top_tone);
@@ -37,8 +37,8 @@ float off_outline(vec2 pixel) {
     for (int i = 0; i < 4; i++) {
         vec2 offset = WAYS[i] * (0.5 * manga.outline);
         // Two colours that are both far past white are the same paper.
-        vec3 change = clamp(encoded_at(pixel + offset) * manga.outline_gain, 0.0, 1.0)
-            - clamp(encoded_at(pixel - offset) * manga.outline_gain, 0.0, 1.0);
+        vec3 change = clamp(encoded_at(pixel + offset) * outline_gain, 0.0, 1.0)
+            - clamp(encoded_at(pixel - offset) * outline_gain, 0.0, 1.0);
         ink += RAMP(0.0075, 0.07, dot(change, change));
     }
     return ease(saturate(1.0 - 0.5 * ink));

@@ -6,6 +6,7 @@ use glam::{Vec2, Vec3};
 
 use super::{
     manga_marks::{self, hash},
+    manga_meter::{Meter, gain_of},
     support::{add_shader, phase},
 };
 use crate::{
@@ -62,6 +63,8 @@ parameters! {
     optional {
         /// The panel that it covers, in pixels. Without one it covers the viewport.
         rect: Rect, Accepts::RECT;
+        /// Measures the picture, and keeps `exposure` within this many stops of what suits it. At 0 it is fully automatic.
+        auto_exposure_within: f32, Accepts::number(0.0, 16.0).slider(0.0, 4.0);
     }
 }
 
@@ -113,11 +116,14 @@ const OUTLINED_WHITE: f32 = 1.5;
 const PEN: u32 = 1;
 /// The same, with anti-aliasing.
 const ANTIALIAS: u32 = 2;
+/// Added to any of those, or to the plain one, where the exposure is measured.
+const METERED: u32 = 3;
 
 #[derive(Clone, Copy)]
 pub struct Assets {
     shader: ShaderId,
     marks: TextureId,
+    meter: Meter,
 }
 
 impl Definition for Manga {
@@ -135,8 +141,9 @@ impl Definition for Manga {
     fn load(loader: &mut Loader<'_>) -> Result<Assets> {
         let desc = ShaderDesc::new("manga", spirv!("manga.frag")).push_size(size_of::<Push>());
         Ok(Assets {
-            shader: add_shader(loader, desc.variants(3)),
+            shader: add_shader(loader, desc.variants(2 * METERED)),
             marks: manga_marks::add_table(loader)?,
+            meter: Meter::load(loader),
         })
     }
 
@@ -168,8 +175,7 @@ impl Effect for Manga {
         let (halftone, outline) =
             (scaled(self.halftone, LEAST_HALFTONE), scaled(self.outline, LEAST_OUTLINE));
         let halftone = if self.halftone > 0.0 { halftone.max(1.0) } else { 0.0 };
-        // Encoded values are close to light to the power of 1 / 2.2.
-        let exposure = (self.exposure / 2.2).exp2();
+        let exposure = gain_of(self.exposure);
         let line_share = (1.0 - self.line_cut).max(1e-6);
         let zoom = self.zoom_strength * impact;
         let printed_steps = if halftone > 0.0 { 1.0 } else { self.posterize_steps };
@@ -215,7 +221,7 @@ impl Effect for Manga {
         let margin = 1e-6 * focus.length();
         let reads =
             Rect::from_corners(source(drawn.min()), source(drawn.max())).grown(reach + margin);
-        let Assets { shader, marks } = painter.assets::<Self>()?;
+        let Assets { shader, marks, meter } = painter.assets::<Self>()?;
         let quad = match self.rect.filter(|_| transform.is_turned() || painter.is_tilted(None)) {
             Some(rect) => transform.rect(rect),
             None => drawn.into(),
@@ -225,7 +231,16 @@ impl Effect for Manga {
             false if self.halftone > 0.0 || self.outline > 0.0 => PEN,
             false => 0,
         };
-        let draw = Draw::new(shader, Shape::Quad(quad)).variant(variant);
-        painter.draw(draw.texture(0, marks).push(&push).in_pixels().reads(Reads::Rect(reads)))
+        let draw = Draw::new(shader, Shape::Quad(quad)).texture(0, marks).push(&push).in_pixels();
+        match self.auto_exposure_within {
+            Some(stops) => meter.draw(
+                painter,
+                draw.variant(METERED + variant),
+                self.focus,
+                self.exposure,
+                stops,
+            ),
+            None => painter.draw(draw.variant(variant).reads(Reads::Rect(reads))),
+        }
     }
 }

@@ -10,6 +10,7 @@ mod cloak_look;
 mod cloak_pace;
 mod manga;
 mod manga_marks;
+mod manga_meter;
 #[cfg(test)]
 mod manual;
 mod particles;

@@ -234,6 +234,38 @@ fn an_exposure_turns_a_dark_picture_to_paper() {
 }
 
 #[test]
+fn a_measured_exposure_prints_one_page_in_any_light() {
+    on_gpu(|gpu| {
+        let mut rig = rig_in(gpu, HALF);
+        let white = plain(&mut rig, [255; 4]);
+        let mut page = |light: f32, manga: Manga| {
+            let lit = |center, size, share: f32| {
+                Sprite::new(center, size)
+                    .sprite(white)
+                    .modulate(Vec3::splat(light * share).extend(1.0))
+            };
+            rig.draw(0.0, &[&lit(MIDDLE, WHOLE, 0.5), &lit(MIDDLE, vec2(40.0, 96.0), 0.8), &manga]);
+            let page = rig.read_with_white(1.0);
+            [page.at(10, 48)[1], page.at(80, 48)[1]]
+        };
+        let automatic = lineless_manga().auto_exposure_within(0.0);
+        for light in [0.15, 1.0, 5.0] {
+            assert_eq!(
+                page(light, automatic),
+                page(1.0, lineless_manga().exposure(0.5)),
+                "{light}"
+            );
+            assert_eq!(page(light, automatic.exposure(3.0)), page(1.0, automatic), "{light}");
+        }
+        assert_eq!(page(0.15, lineless_manga()), [0, 0]);
+        // An exposure that is near enough stays as it is.
+        let darker = lineless_manga().exposure(-1.0);
+        assert_eq!(page(1.0, darker.auto_exposure_within(2.0)), page(1.0, darker));
+        assert_ne!(page(1.0, darker), page(1.0, automatic));
+    });
+}
+
+#[test]
 fn halftone_prints_each_tone_as_pure_ink_and_paper() {
     on_gpu(|gpu| {
         let mut rig = Rig::new(gpu);
