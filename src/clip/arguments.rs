@@ -10,6 +10,9 @@ use crate::{
     limits::{MAX_CLIP_NUMBERS, MAX_CLIP_TEXTURES},
 };
 
+/// The numbers of a parameter that has no default, until the game sets it. No value that is accepted has one.
+const UNSET: f32 = f32::NEG_INFINITY;
+
 /// What the game gives one playback. It has a fixed size, so that firing does not allocate.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Arguments {
@@ -43,6 +46,12 @@ pub(crate) struct ParameterValues {
 
 impl ParameterValues {
     const NONE: Self = Self { numbers: [0.0; _], textures: [None; _] };
+
+    /// The numbers at `place`, unless that parameter is unset.
+    pub(super) fn numbers_at(&self, place: &Range<usize>) -> Option<&[f32]> {
+        Some(&self.numbers[place.clone()])
+            .filter(|it| it.first().is_some_and(|&first| first != UNSET))
+    }
 }
 
 /// The parameters that a clip exposes.
@@ -80,9 +89,9 @@ impl Inputs {
         values.textures[self.places[index].start] = id;
     }
 
-    /// `None` for a texture.
+    /// `None` for a texture, and for one that is unset.
     pub fn load(&self, values: &ParameterValues, index: usize) -> Option<Vec<f64>> {
-        let numbers = values.numbers[self.places[index].clone()].iter();
+        let numbers = values.numbers_at(&self.places[index])?.iter();
         let is_numbers = self.parameters[index].kind() != ParameterKind::Texture;
         is_numbers.then(|| numbers.map(|&it| crate::error::as_typed(it.into())).collect())
     }
@@ -116,6 +125,9 @@ impl Inputs {
             let expected = format!("of one kind wherever it is used, but `{}` is not", fed.name);
             return Err(Error::invalid(name, expected));
         }
+        if default.is_none() && !may_be_unset(&offered) {
+            return Err(Error::invalid(name, "given a default"));
+        }
         let [min, max] = offered.accepts.limits;
         accepts.limits = [accepts.limits[0].max(min), accepts.limits[1].min(max)];
         default.iter().try_for_each(|value| accepts.check(name, value))?;
@@ -141,17 +153,21 @@ impl Inputs {
             }
             given => {
                 check_count("numbers in a clip's parameters", end, MAX_CLIP_NUMBERS)?;
-                let given = match given {
+                let mut given = match given {
                     Some(Setting::Value(value)) => Some(value.clone()),
                     _ => usual,
                 };
-                let mut value =
-                    given.ok_or_else(|| Error::invalid(&input.name, "given a default"))?;
-                accepts.check(&input.name, &value)?;
-                accepts.widen(&mut value);
-                let stored = self.defaults.numbers[start..end].iter_mut();
-                stored.zip(&value).for_each(|(stored, &given)| *stored = given as f32);
-                Some(value)
+                let stored = &mut self.defaults.numbers[start..end];
+                stored.fill(UNSET);
+                if let Some(value) = &mut given {
+                    accepts.check(&input.name, value)?;
+                    accepts.widen(value);
+                    stored
+                        .iter_mut()
+                        .zip(&*value)
+                        .for_each(|(stored, &given)| *stored = given as f32);
+                }
+                given
             }
         };
         accepts.slider = input.range.map_or(accepts.slider, |range| range.map(|end| end as f32));
@@ -167,6 +183,13 @@ impl Inputs {
         both.sort_by_key(|(it, _)| declared.iter().position(|input| input.name == it.name));
         (self.parameters, self.places) = both.into_iter().unzip();
     }
+}
+
+/// Only a texture and a sheet's cell may. Another option, such as a position, can change where its layer is drawn.
+fn may_be_unset(fed: &Parameter) -> bool {
+    let form = |it: &Accepts| (it.kind, it.limits);
+    fed.kind() == ParameterKind::Texture
+        || (fed.default.is_none() && form(&fed.accepts) == form(&Accepts::CELL))
 }
 
 /// What an input is if this is its only use. A factor is one number, unless its default has more.

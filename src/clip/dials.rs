@@ -26,8 +26,14 @@ impl Dial {
         let (keyframes, factor) = match &track.curve {
             Curve::Keyframes { keyframes, factor } => (keyframes, factor),
             Curve::Argument(place) => {
-                let given = arguments.numbers[place.clone()].iter().map(|&number| number.into());
-                return Some(Self::free(track.slot, &track.accepts, given.collect()));
+                let given = arguments.numbers_at(place).unwrap_or_default();
+                let given = given.iter().map(|&number| number.into()).collect();
+                let mut dial = Self::free(track.slot, &track.accepts, given);
+                // A cell, of which this one is inside any sheet.
+                if dial.values[0].is_empty() {
+                    dial.add(&track.accepts, vec![0.0, 0.0, 1.0, 1.0]);
+                }
+                return Some(dial);
             }
             Curve::Ramp(_) | Curve::AsGiven => return None,
         };

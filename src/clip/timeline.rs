@@ -304,7 +304,7 @@ impl Timeline {
         self.set_textures(arguments).ok();
         for track in &self.tracks {
             track.evaluate_extreme(extreme, arguments, value);
-            self.values.store(track.slot, value);
+            track.apply(value, &mut self.values);
         }
         self.values.apply_pose().ok();
     }
@@ -316,7 +316,7 @@ impl Timeline {
                 self.tracks.iter().filter(|it| !matches!(it.curve, Curve::Ramp(_) | Curve::AsGiven))
             {
                 track.evaluate_extreme(extreme, arguments, value);
-                self.values.store(track.slot, value);
+                track.apply(value, &mut self.values);
             }
             self.values.instance.values().lingers()
         });
@@ -506,9 +506,7 @@ impl Timeline {
         }
         for track in &self.tracks {
             track.evaluate(moment, &self.values.instance, value);
-            if !value.is_empty() {
-                self.values.store(track.slot, value);
-            }
+            track.apply(value, &mut self.values);
         }
         self.values.apply_pose()
     }

@@ -6,7 +6,7 @@ use super::{
     arguments::Arguments,
     flashes::GentleModes,
     keyframes::{Keyframes, Ramp},
-    pose::Slot,
+    pose::{PosedInstance, Slot},
 };
 use crate::effect::{Accepts, EffectInstance};
 
@@ -101,13 +101,24 @@ impl Track {
         easing.range() != [0.0, 1.0]
     }
 
-    /// Puts in `value` what is to be drawn, or nothing if the value in `instance` stays.
+    /// Puts in `value` what is to be drawn, or nothing if the value in `instance` stays or its argument is unset.
     #[inline]
     pub fn evaluate(&self, moment: &Moment<'_>, instance: &EffectInstance, value: &mut Vec<f64>) {
         value.clear();
         match self.hazard {
             None => self.add_numbers(moment.time, moment.arguments, instance, value),
             Some(hazard) => self.add_gentle_numbers(hazard, moment, instance, value),
+        }
+    }
+
+    /// Gives `values` what was evaluated.
+    #[inline(always)]
+    pub fn apply(&self, value: &[f64], values: &mut PosedInstance) {
+        if !value.is_empty() {
+            values.store(self.slot, value);
+        } else if let (Curve::Argument(_), Slot::Instance(index)) = (&self.curve, self.slot) {
+            // The index is of a parameter that was found.
+            values.instance.reset_at(index).ok();
         }
     }
 
@@ -153,7 +164,9 @@ impl Track {
         };
         value.extend((0..self.accepts.numbers()).filter_map(|index| {
             let authored = match &self.curve {
-                Curve::Argument(place) => given(place, index),
+                Curve::Argument(place) => {
+                    f64::from(arguments.parameters().numbers_at(place)?[index % place.len()])
+                }
                 Curve::Keyframes { keyframes, factor } => {
                     let factor = factor.as_ref().map_or(1.0, |place| given(place, index));
                     let ends = keyframes.range(index).map(|end| self.accepts.nearest(index, end));
@@ -179,7 +192,10 @@ impl Track {
             arguments.parameters().numbers[place.clone()].iter().map(|&number| f64::from(number))
         };
         match &self.curve {
-            Curve::Argument(place) => value.extend(numbers_in(place)),
+            Curve::Argument(place) => {
+                let numbers = arguments.parameters().numbers_at(place).unwrap_or_default();
+                value.extend(numbers.iter().map(|&number| f64::from(number)));
+            }
             Curve::Keyframes { keyframes, factor } => {
                 // `extend` is too large to be inlined, and there are seldom over four numbers.
                 for number in keyframes.at(time, &self.accepts) {

@@ -246,3 +246,29 @@ fn restarting_a_scene_dries_the_trails_of_its_own_clips_alone() {
         assert_eq!(steps(&mut rig), of_both / 2);
     });
 }
+
+#[test]
+fn stock_clips_that_wear_a_sprite_take_a_cell_of_it_or_else_all() {
+    on_gpu(|gpu| {
+        let mut rig = Rig::new(gpu);
+        let backdrop = Picture::plain(SIZE, [0, 0, 80, 255]);
+        let left_half = Picture::new([32, 16].into(), |x, _| if x < 16 { RED } else { [0; 4] });
+        let sheet = texture(&mut rig.fx, &left_half);
+        for (name, age) in [("hit-flash", 0.05), ("cloak-on", 0.0), ("cloak-off", 0.89)] {
+            let clip = Clip::load(&mut rig.fx, repository(&format!("clips/{name}.toml"))).unwrap();
+            // The last is unset again, after the clip has drawn others.
+            let cells = [Some([0.0, 0.0, 16.0, 16.0]), Some([16.0, 0.0, 16.0, 16.0]), None];
+            let shown = cells.map(|cell| {
+                let mut player = Player::new();
+                let playback = player.fire_clip(0.0, &clip, Place::at(MIDDLE).scale(0.25)).unwrap();
+                player.set_texture(playback, "sprite", sheet).unwrap();
+                if let Some(cell) = cell {
+                    player.set_parameter(playback, "cell", &cell).unwrap();
+                }
+                let drawn = rig.picture(&backdrop, age, &[&player]);
+                [66, 94].map(|x| drawn.at(x, 48)[0] > 128)
+            });
+            assert_eq!(shown, [[true, true], [false, false], [true, false]], "{name}");
+        }
+    });
+}
