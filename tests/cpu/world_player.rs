@@ -298,7 +298,8 @@ fn a_steady_frame_of_ten_thousand_playbacks_allocates_nothing() {
     let mut frame = |tick: u8| {
         player.set_parameter(fired[100], "seed", &[tick.into()]).unwrap();
         player.move_clip(fired[1], Place::in_world(Vec3::Z * f32::from(tick + 99))).unwrap();
-        let draws = planner.plan_in_world(0.9 + f64::from(tick) / 100.0, &player).unwrap().draws;
+        // By then only its smoke is left.
+        let draws = planner.plan_in_world(1.5 + f64::from(tick) / 100.0, &player).unwrap().draws;
         (draws, support::spy::heap_allocations())
     };
     let (draws, warm) = (0..3).map(&mut frame).last().unwrap();
