@@ -17,8 +17,10 @@ fn frames(folder: &Path, clip: &Path, keys: &str, end: f64, options: &[&str]) ->
     let scene = folder.join("scene.toml");
     let place = "center = [80, 55], scale = 0.2";
     let effect = format!("{{ kind = 'clip', clip = '{}', {place}{keys} }}", clip.display());
-    fs::write(&scene, format!("version = 1\nbackground = 'checks.png'\neffect = [{effect}]"))
-        .unwrap();
+    // The camera is for 3D layers, which stay where they are written.
+    let head =
+        "version = 1\nbackground = 'checks.png'\ncamera = { eye = [0, 6, 9], look_at = [0, 0, 0] }";
+    fs::write(&scene, format!("{head}\neffect = [{effect}]")).unwrap();
     let rate = (3.0 / (end - 0.001)).to_string();
     let mut command = render(&scene, &folder.join("%d.png"));
     succeeds(command.args(["--frames", "4", "--fps", &rate]).args(options));
