@@ -4,7 +4,7 @@
 use glam::{Vec2, Vec3};
 
 use super::{
-    clip_layer::Firing,
+    firing::Firing,
     keyframes::Keyframes,
     layer::Layer,
     path::{Path, Wake, Waypoint},

@@ -2,36 +2,23 @@
 
 use super::{
     arguments::Arguments,
-    extent::{Extent, lingering_of},
-    flashes::{Brightness, GentleModes},
-    history::Run,
+    extent::Extent,
+    flashes::Brightness,
+    history::{LayerDraw, Run},
+    lingering::lingering_of,
     loaded::{Clip, State, UNLOADED},
-    nested::{Nesting, Outer},
-    path::Path,
+    nested::Outer,
     place::{PlacedView, Space},
     playback::Playback,
     script::Script,
     sight::Sight,
     stage::Stage,
-    timeline::{LayerDraw, Timeline},
+    timeline::Timeline,
     track::Moment,
+    turn::Turn,
     viewpoint::Viewpoint,
 };
 use crate::{draw::Painter, error::Result};
-
-/// One stage of one playback, as a frame draws it.
-#[derive(Clone, Copy)]
-pub(crate) struct Turn<'a> {
-    /// It tells the playback from every other, in this frame and the next.
-    pub id: u64,
-    pub stage: Stage,
-    pub sight: Sight,
-    pub modes: GentleModes,
-    /// `None` if the playback has not moved.
-    pub path: Option<&'a dyn Path>,
-    /// Where its clip is under a parent, or another clip plays it.
-    pub nesting: Option<&'a Nesting<'a>>,
-}
 
 /// A screen layer that fades by its own flashes or shakes also becomes clear, below this strength.
 const LAST_OF_RANGE: f32 = 0.25;

@@ -7,9 +7,7 @@ use super::{
     path::Wake,
     place::{Place, Space},
     schedule::Lingering,
-    script::{Ending, Head},
     stage::{Stage, Stages},
-    timeline::Timeline,
 };
 use crate::sphere::Sphere;
 
@@ -106,26 +104,6 @@ impl Extent {
             can_be_culled: self.reach.is_some(),
         })
     }
-}
-
-/// How long a clip's layers outlive it. `value` is only for its memory.
-pub(super) fn lingering_of(
-    timelines: &mut [Timeline],
-    head: &Head,
-    arguments: &Arguments,
-    value: &mut Vec<f64>,
-) -> Lingering {
-    let mut lingering = Lingering::default();
-    for timeline in timelines.iter_mut().filter(|it| it.can_linger && it.ever_shows()) {
-        let seconds = timeline.lingers(arguments, value);
-        let from = match timeline.played().zip(timeline.firing_times(head)) {
-            Some((played, _)) if played.firing.on_stop => head.duration,
-            Some((played, [start, _])) if played.clip().head().ending == Ending::Stop => start,
-            _ => timeline.during[1],
-        };
-        lingering.add(seconds, from.min(head.duration));
-    }
-    lingering
 }
 
 #[derive(Clone, Copy)]

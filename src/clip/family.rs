@@ -1,8 +1,14 @@
 //! Which layer is whose parent.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, sync::Arc};
 
-use super::{layer::Layer, loaded::ScriptError};
+use super::{
+    clip_layer::ClipLayer,
+    layer::Layer,
+    parents::{Joint, Parents},
+    script::ScriptError,
+    timeline::Timeline,
+};
 use crate::{
     error::{Error, check_count},
     limits::MAX_PARENTS,
@@ -45,7 +51,21 @@ impl Family {
         Ok(family)
     }
 
-    pub fn parent(&self, number: usize) -> Option<usize> {
+    /// Gives each timeline its parents. A layer that plays a clip is the nearest parent of that clip's
+    /// layers, except in a scene, where one with no parent is just a playback.
+    pub fn give_parents(&self, timelines: &mut [Timeline], layers: &[Layer], is_clip: bool) {
+        let mut joints = Joints { layers, family: self, made: HashMap::new() };
+        for number in 0..timelines.len() {
+            let parent = self.parent(number);
+            let plays = timelines[number].instance().values_as::<ClipLayer>().is_some();
+            let nearest =
+                if plays && (is_clip || parent.is_some()) { Some(number) } else { parent };
+            let parents = nearest.map(|nearest| Parents::new(joints.of(nearest, timelines)));
+            timelines[number].parents = parents.map(Box::new);
+        }
+    }
+
+    fn parent(&self, number: usize) -> Option<usize> {
         *self.0.get(number)?
     }
 
@@ -61,5 +81,33 @@ impl Family {
     /// From its parent up.
     fn ancestors(&self, number: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(self.parent(number), |&number| self.parent(number))
+    }
+}
+
+/// Makes each joint once.
+struct Joints<'a> {
+    layers: &'a [Layer],
+    family: &'a Family,
+    made: HashMap<usize, Arc<Joint>>,
+}
+
+impl Joints<'_> {
+    fn of(&mut self, number: usize, timelines: &[Timeline]) -> Arc<Joint> {
+        if let Some(joint) = self.made.get(&number) {
+            return joint.clone();
+        }
+        let parent = self.family.parent(number).map(|parent| self.of(parent, timelines));
+        let timeline = &timelines[number];
+        let has_own_keys =
+            timeline.is_group || timeline.instance().values_as::<ClipLayer>().is_some();
+        let joint = Arc::new(Joint::new(
+            &self.layers[number],
+            &timeline.values,
+            timeline.tracks(),
+            has_own_keys,
+            parent,
+        ));
+        self.made.insert(number, joint.clone());
+        joint
     }
 }

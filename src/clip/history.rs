@@ -5,12 +5,14 @@ use glam::{Affine3A, Mat3A, Quat, Vec3, Vec4};
 use super::{
     group::Inherited,
     keyframes::Keyframes,
-    nested::Nesting,
+    layer::Layer,
+    nesting::Nesting,
     path::{Path, Waypoint},
     place::{Place, Space},
     pose::Slot,
     schedule::{INSTANT, Schedule},
-    timeline::{LayerDraw, Timeline},
+    script::Head,
+    timeline::Timeline,
     track::{Curve, Moment},
 };
 use crate::{
@@ -42,6 +44,19 @@ impl Run<'_> {
     /// That of a scene's own layers.
     pub const UNPLACED: Self =
         Self { stop: f64::INFINITY, place: None, path: None, nesting: None, trial: None };
+}
+
+/// One layer of one playback, as a frame draws it.
+pub(super) struct LayerDraw<'a> {
+    pub layer: &'a Layer,
+    pub head: &'a Head,
+    pub moment: &'a Moment<'a>,
+    /// Tells its playback from every other, in this frame and the next.
+    pub playback: u64,
+    /// The layer's place in its script.
+    pub number: usize,
+    pub opacity: f32,
+    pub run: &'a Run<'a>,
 }
 
 pub(super) struct LayerHistory<'a> {

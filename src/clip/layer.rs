@@ -3,10 +3,8 @@
 use glam::UVec2;
 
 use super::{
-    clip_layer::ClipLayer,
     group::Group,
     keyframes::{Keyframes, Ramp},
-    loaded::Clip,
     pose::{Pose, PosedInstance, PosedMesh, Slot},
     solids::Solid,
     stance::{SOFT, Stance},
@@ -119,12 +117,6 @@ impl Layer {
     /// `center`, `rotation`, `position`, `angles`, `scale`, `modulate` and `visible`.
     pub fn group() -> Self {
         Self::new(Group::DEFAULT)
-    }
-
-    /// One that plays another clip, which must stay loaded. Its parameters are those of a file's
-    /// `kind = "clip"`, such as `start` and `params.NAME`.
-    pub fn clip(clip: &Clip) -> Self {
-        Self::new(ClipLayer::instance(clip))
     }
 
     /// The name of its effect, or its `kind` in its file.

@@ -7,12 +7,8 @@ use std::{
 
 use super::{
     arguments::{Arguments, Inputs, ParameterValues},
-    extent::{Extent, lingering_of},
-    family::Family,
+    extent::Extent,
     names::ClipNames,
-    nested::Bulk,
-    parents::Parents,
-    place::Space,
     registered::Registered,
     schedule::Lingering,
     script::{Head, Script},
@@ -20,8 +16,7 @@ use super::{
 };
 use crate::{
     effect::Parameter,
-    error::{Error, Result, check_count},
-    limits::MAX_CLIP_EFFECTS,
+    error::{Error, Result},
     renderer::Renderer,
 };
 
@@ -42,21 +37,21 @@ use crate::{
 /// # Ok(()) }
 /// ```
 #[derive(Clone)]
-pub struct Clip(Arc<Shared>);
+pub struct Clip(pub(super) Arc<Shared>);
 
-struct Shared {
-    script: Arc<Script>,
-    inputs: Inputs,
+pub(super) struct Shared {
+    pub script: Arc<Script>,
+    pub inputs: Inputs,
     /// The number of the first layer that is on top even in the world, if it is on top at all.
-    first_on_top: Option<usize>,
-    needs_camera: bool,
-    has_flashes: bool,
-    has_path: bool,
-    bulk: Bulk,
+    pub first_on_top: Option<usize>,
+    pub needs_camera: bool,
+    pub has_flashes: bool,
+    pub has_path: bool,
+    pub bulk: Bulk,
     /// With its default arguments.
-    lingering: Lingering,
+    pub lingering: Lingering,
     /// `None` once it is unloaded.
-    state: Mutex<Option<State>>,
+    pub state: Mutex<Option<State>>,
 }
 
 pub(super) struct State {
@@ -64,86 +59,39 @@ pub(super) struct State {
     pub timelines: Vec<Timeline>,
     /// Only for its memory.
     pub value: Vec<f64>,
-    registered: Registered,
+    pub owned: Owned,
     pub names: ClipNames,
     /// That of the latest arguments, which most playbacks share.
     pub latest_extent: Option<(ParameterValues, Extent)>,
 }
 
-/// Why a script makes no clip.
-pub(crate) struct ScriptError {
-    /// The number of the layer that is at fault.
-    #[cfg_attr(not(feature = "scene"), allow(dead_code, reason = "only a file has lines to name"))]
-    pub layer: Option<usize>,
-    pub cause: Error,
+/// How much a clip holds, with all that it plays.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Bulk {
+    pub depth: usize,
+    pub layers: usize,
+}
+
+/// What goes with a clip or a scene when it is unloaded.
+#[derive(Debug, Default)]
+pub(crate) struct Owned {
+    pub registered: Registered,
+    /// Those that it plays.
+    pub clips: Vec<Clip>,
+}
+
+impl Owned {
+    pub fn remove_from(self, renderer: &mut Renderer) {
+        self.clips.into_iter().for_each(|clip| clip.unload(renderer));
+        self.registered.remove_from(renderer);
+    }
 }
 
 impl Clip {
-    /// Checks a script that code has built. Its textures and shaders stay the host's, so the clip
-    /// needs no unloading.
-    pub fn new(script: Script) -> Result<Self> {
-        Self::of_shared(Arc::new(script)).map_err(|error| error.cause)
-    }
-
-    pub(crate) fn of_shared(script: Arc<Script>) -> Result<Self, ScriptError> {
-        let head = &script.head;
-        if head.is_placed {
-            check_count("effects", script.layers.len(), MAX_CLIP_EFFECTS)
-                .and(Head::check_duration(head.duration))
-                .and(Head::check_pixels_per_unit(head.pixels_per_unit))
-                .and(Head::check_fade_range(head.range))
-                .and(head.check_loop())
-                .map_err(|cause| ScriptError { layer: None, cause })?;
-        }
-        let mut inputs = Inputs::default();
-        let mut timelines = Vec::with_capacity(script.layers.len());
-        let (family, mut bulk) = (Family::of(&script.layers)?, Bulk::default());
-        for (number, layer) in script.layers.iter().enumerate() {
-            let blame = |cause| ScriptError { layer: Some(number), cause };
-            bulk.add(layer, head).map_err(blame)?;
-            let during = family.during(&script.layers, number);
-            timelines.push(Timeline::new(layer, during, &script, &mut inputs).map_err(blame)?);
-        }
-        Parents::give_to(&mut timelines, &script.layers, &family, head.is_placed);
-        inputs.sort_as(&script.inputs);
-        let defaults = Arguments::Parameters(inputs.defaults);
-        let lingering = lingering_of(&mut timelines, head, &defaults, &mut Vec::new());
-        let shown = || timelines.iter().filter(|timeline| timeline.ever_shows());
-        // Room for the longest value, so that even the first frame does not allocate.
-        let numbers = timelines.iter().map(Timeline::most_numbers).max().unwrap_or(0);
-        Ok(Self(Arc::new(Shared {
-            inputs,
-            first_on_top: match head.is_on_top {
-                Some(is_on_top) => is_on_top.then_some(0),
-                None => timelines.iter().position(|it| {
-                    let plays_hit =
-                        it.played().is_some_and(|it| it.clip().first_on_top().is_some());
-                    it.ever_shows() && (it.has_hit() || plays_hit)
-                }),
-            },
-            needs_camera: shown().any(|timeline| timeline.space == Space::World),
-            has_flashes: shown().any(|timeline| {
-                timeline.flashing_tracks().next().is_some()
-                    || timeline.played().is_some_and(|it| it.clip().has_flashes())
-            }),
-            bulk,
-            has_path: shown().any(|timeline| timeline.has_path),
-            lingering,
-            state: Mutex::new(Some(State {
-                timelines,
-                value: Vec::with_capacity(numbers),
-                registered: Registered::default(),
-                names: ClipNames::new(&script),
-                latest_extent: None,
-            })),
-            script,
-        })))
-    }
-
     /// Has `unload` remove what its file registered.
-    pub(crate) fn owning(self, registered: Registered) -> Self {
+    pub(crate) fn owning(self, owned: Owned) -> Self {
         if let Some(state) = &mut *self.state() {
-            state.registered = registered;
+            state.owned = owned;
         }
         self
     }
@@ -152,7 +100,7 @@ impl Clip {
     /// ended is one of its player's [failures](crate::Player::failures).
     pub fn unload(self, renderer: &mut Renderer) {
         if let Some(state) = self.state().take() {
-            state.registered.remove_from(renderer);
+            state.owned.remove_from(renderer);
         }
     }
 
@@ -224,15 +172,6 @@ impl Clip {
         self.0.lingering
     }
 
-    pub(super) fn lingering_with(&self, arguments: &Arguments) -> Lingering {
-        if self.0.lingering.seconds == 0.0 || *arguments.parameters() == self.0.inputs.defaults {
-            return self.0.lingering;
-        }
-        let mut state = self.state();
-        let Some(State { timelines, value, .. }) = state.as_mut() else { return self.0.lingering };
-        lingering_of(timelines, self.head(), arguments, value)
-    }
-
     pub(super) fn bulk(&self) -> Bulk {
         self.0.bulk
     }
@@ -245,7 +184,7 @@ impl Clip {
         self.0.first_on_top
     }
 
-    pub(super) fn script(&self) -> &Script {
+    pub(crate) fn script(&self) -> &Script {
         &self.0.script
     }
 

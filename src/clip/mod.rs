@@ -2,6 +2,7 @@
 //! play, and a player has the playbacks of clips.
 
 mod arguments;
+mod assembly;
 mod child;
 mod clip_layer;
 mod clip_motion;
@@ -12,16 +13,20 @@ mod dials;
 mod drawing;
 mod extent;
 mod family;
+mod firing;
 mod flashes;
 mod given_effect;
 mod group;
 mod history;
 mod keyframes;
 mod layer;
+mod layer_drawing;
 mod lineup;
+mod lingering;
 mod loaded;
 mod names;
 mod nested;
+mod nesting;
 mod packed;
 mod parents;
 mod part;
@@ -43,20 +48,22 @@ mod stage;
 mod stance;
 mod timeline;
 mod track;
+mod turn;
 mod tween;
 mod viewpoint;
 
 #[cfg(feature = "scene")]
 pub(crate) use self::{
-    clip_layer::{ClipLayer, Firing, new_playback_id},
+    clip_layer::{ClipLayer, new_playback_id},
     clip_motion::ClipMotion,
-    drawing::Turn,
+    firing::Firing,
     flashes::GentleModes,
     group::Inherited,
     keyframes::EASINGS,
     layer::{Cues, Origin, Setting, instance_named},
     lineup::Lineup,
-    nested::Nesting,
+    loaded::Owned,
+    nesting::Nesting,
     packed::{Channels, MAGIC, PackedTexture, pack},
     path::Wake,
     place::PlacedView,
@@ -65,6 +72,7 @@ pub(crate) use self::{
     script::{Head, Input},
     sight::Sight,
     solids::{Model, Primitive, PrimitiveKind, Solid, Triangles, UnitSolid},
+    turn::Turn,
     viewpoint::Viewpoint,
 };
 pub use self::{

@@ -4,11 +4,10 @@
 use super::{
     arguments::Arguments,
     clip_layer::ClipLayer,
-    drawing::Turn,
     extent::Extent,
     group::Inherited,
-    layer::Layer,
     loaded::Clip,
+    nesting::Nesting,
     path::{Path, Waypoint},
     place::PlacedView,
     playback::Playback,
@@ -17,78 +16,16 @@ use super::{
     sight::Sight,
     timeline::Timeline,
     track::{Extreme, Moment},
+    turn::Turn,
 };
 use crate::{
     draw::{Painter, mix_seed},
-    error::{Error, Result, check_count},
-    limits::{MAX_CLIP_DEPTH, MAX_CLIP_EFFECTS, MAX_NESTED_EFFECTS},
+    error::Result,
+    limits::MAX_CLIP_EFFECTS,
 };
 
 /// The latest firings of one layer that are drawn at once, where a loop fires it in each lap.
 const MOST_FIRINGS: usize = 16;
-
-/// What the layers of a clip are told of the layer that plays it.
-#[derive(Clone, Copy)]
-pub(crate) struct Nesting<'a> {
-    pub now: Inherited,
-    /// The same at an earlier age of theirs. `None` if it never changes.
-    pub earlier: Option<&'a dyn Fn(f64) -> Inherited>,
-    /// The number of the first of them that the outer clips put on top, if those are on top at all.
-    pub first_on_top: Option<usize>,
-    /// Tells their canvases from those of the playback's other layers.
-    pub first_canvas: usize,
-}
-
-impl Nesting<'_> {
-    pub fn still(now: Inherited) -> Self {
-        Self { now, earlier: None, first_on_top: None, first_canvas: 0 }
-    }
-
-    pub fn at(&self, age: f64) -> Inherited {
-        self.earlier.map_or(self.now, |earlier| earlier(age))
-    }
-}
-
-/// How much a clip holds, with all that it plays.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Bulk {
-    depth: usize,
-    layers: usize,
-}
-
-impl Bulk {
-    /// It also refuses what a layer that plays a clip cannot have in another.
-    pub fn add(&mut self, layer: &Layer, head: &Head) -> Result<()> {
-        let played = layer.instance().values_as::<ClipLayer>();
-        if !head.is_placed {
-            return match played.is_some_and(|it| it.firing.on_stop) {
-                true => Err(Error::invalid("on_stop", "left out in a scene, which never stops")),
-                false => Ok(()),
-            };
-        }
-        self.layers += 1;
-        if let Some(played) = played {
-            let inner = played.clip().bulk();
-            (self.depth, self.layers) =
-                (self.depth.max(inner.depth + 1), self.layers + inner.layers);
-            if let Some(name) = ["start", "stop", "speed", "seed", "on_stop"]
-                .into_iter()
-                .find(|name| layer.keyframes(name).is_some())
-            {
-                return Err(Error::invalid(name, "given no keyframes, where a clip plays another"));
-            }
-            if played.firing.on_stop && played.clip().head().ending != Ending::Stop {
-                return Err(Error::invalid("on_stop", "false for a clip that loops or holds"));
-            }
-        }
-        check_count("clips within clips", self.depth, MAX_CLIP_DEPTH)?;
-        check_count(
-            "effects, with those of the clips that it plays",
-            self.layers,
-            MAX_NESTED_EFFECTS,
-        )
-    }
-}
 
 /// The playback of the outer clip, as a frame finds it.
 pub(super) struct Outer<'a> {
@@ -247,7 +184,7 @@ impl Timeline {
                 nesting: Some(&nesting),
                 ..*turn
             };
-            painter.with_soft(self.values().stance.soft_distance(), |painter| {
+            painter.with_soft(self.values.stance.soft_distance(), |painter| {
                 let view = &mut PlacedView::new(painter);
                 clip.draw(painter, &fired.playback, &turn, view)
             })

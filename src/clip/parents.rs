@@ -1,18 +1,15 @@
 //! A layer's parents, ready to be asked what they pass on at any time.
 
-use std::{cell::RefCell, collections::HashMap, sync::Arc};
+use std::{cell::RefCell, sync::Arc};
 
 use glam::{Vec2, Vec3};
 
 use super::{
     arguments::Arguments,
-    clip_layer::ClipLayer,
-    family::Family,
     group::{Group, Inherited},
     layer::Layer,
     place::Space,
-    pose::{Slot, turn_by},
-    timeline::Timeline,
+    pose::{PosedInstance, Slot, turn_by},
     track::{Curve, Extreme, Moment, Track},
 };
 use crate::{
@@ -23,7 +20,7 @@ use crate::{
 
 /// One parent, as the group that would pass on the same.
 #[derive(Debug)]
-struct Joint {
+pub(super) struct Joint {
     /// Where it has no track.
     still: Group,
     /// Each with the index of the group's parameter that it drives.
@@ -34,10 +31,15 @@ struct Joint {
 }
 
 impl Joint {
-    fn new(timeline: &Timeline, layer: &Layer, parent: Option<Arc<Joint>>) -> Self {
-        let (values, placement) = (timeline.values(), timeline.instance().roles().placement());
-        let has_own_keys =
-            timeline.is_group || timeline.instance().values_as::<ClipLayer>().is_some();
+    /// `has_own_keys` says that its parameters mean what those of a group do.
+    pub fn new(
+        layer: &Layer,
+        values: &PosedInstance,
+        all_tracks: &[Track],
+        has_own_keys: bool,
+        parent: Option<Arc<Joint>>,
+    ) -> Self {
+        let placement = values.instance.roles().placement();
         let (mut still, mut tracks) = (Group::DEFAULT, Vec::new());
         for (index, passed) in Group::DEFAULT.parameters().iter().enumerate() {
             let by_role = match passed.name() {
@@ -54,7 +56,7 @@ impl Joint {
                 values.load(slot).filter(|_| has_own_keys || (is_meant && is_alike))
             {
                 store(&mut still, index, &value);
-                let own_tracks = timeline.tracks().iter().filter(|track| track.slot == slot);
+                let own_tracks = all_tracks.iter().filter(|track| track.slot == slot);
                 tracks.extend(own_tracks.map(|track| (index, track.clone())));
             }
         }
@@ -159,21 +161,7 @@ pub(super) struct Parents {
 }
 
 impl Parents {
-    /// Gives each timeline its own. A layer that plays a clip is the nearest parent of that clip's
-    /// layers, except in a scene, where one with no parent is just a playback.
-    pub fn give_to(timelines: &mut [Timeline], layers: &[Layer], family: &Family, is_clip: bool) {
-        let mut joints = Joints { layers, family, made: HashMap::new() };
-        for number in 0..timelines.len() {
-            let parent = family.parent(number);
-            let plays = timelines[number].instance().values_as::<ClipLayer>().is_some();
-            let nearest =
-                if plays && (is_clip || parent.is_some()) { Some(number) } else { parent };
-            let parents = nearest.map(|nearest| Self::new(joints.of(nearest, timelines)));
-            timelines[number].parents = parents.map(Box::new);
-        }
-    }
-
-    fn new(nearest: Arc<Joint>) -> Self {
+    pub fn new(nearest: Arc<Joint>) -> Self {
         let value = RefCell::new(Vec::with_capacity(4));
         let mut this = Self { nearest, variety: Variety::default(), may_change: false, value };
         this.variety = this.joints().map(Joint::variety).fold(Variety::default(), Variety::with);
@@ -226,24 +214,5 @@ impl Parents {
             };
         }
         (space, bounds)
-    }
-}
-
-/// Makes each joint once.
-struct Joints<'a> {
-    layers: &'a [Layer],
-    family: &'a Family,
-    made: HashMap<usize, Arc<Joint>>,
-}
-
-impl Joints<'_> {
-    fn of(&mut self, number: usize, timelines: &[Timeline]) -> Arc<Joint> {
-        if let Some(joint) = self.made.get(&number) {
-            return joint.clone();
-        }
-        let parent = self.family.parent(number).map(|parent| self.of(parent, timelines));
-        let joint = Arc::new(Joint::new(&timelines[number], &self.layers[number], parent));
-        self.made.insert(number, joint.clone());
-        joint
     }
 }

@@ -1,12 +1,12 @@
 //! How a player draws its playbacks in a frame.
 
 use super::{
-    drawing::Turn,
     flashes::GentleModes,
     lineup::Lineup,
     part::{Part, Sighting},
     place::PlacedView,
     playlist::{Playlist, USUAL_COUNT},
+    turn::Turn,
     viewpoint::Viewpoint,
 };
 use crate::{draw::Painter, error::Error, handle::PlaybackId};

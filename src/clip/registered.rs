@@ -1,8 +1,7 @@
 //! What a script's file has registered in a renderer, and must remove when it is unloaded.
 
-use super::{loaded::Clip, solids::Solid};
+use super::solids::Solid;
 use crate::{
-    builtin::shader_instance,
     effect::{CompiledShader, EffectInstance},
     error::{Result, check_count},
     handle::{CanvasId, MeshId, ShaderId, TextureId},
@@ -15,8 +14,6 @@ pub(crate) struct Registered {
     pub textures: Vec<TextureId>,
     pub shaders: Vec<ShaderId>,
     pub canvases: Vec<CanvasId>,
-    /// Those that it plays.
-    pub clips: Vec<Clip>,
     meshes: Vec<(Solid, MeshId)>,
 }
 
@@ -41,14 +38,13 @@ impl Registered {
         shader: &CompiledShader,
     ) -> Result<EffectInstance> {
         // SAFETY: the caller's promise.
-        let effect = unsafe { renderer.load_shader(shader) }?;
-        self.shaders.push(effect.shader());
-        Ok(shader_instance(effect))
+        let (id, instance) = unsafe { renderer.load_shader(shader) }?;
+        self.shaders.push(id);
+        Ok(instance)
     }
 
     /// Removal fails only with another renderer, which has nothing to remove.
     pub fn remove_from(self, renderer: &mut Renderer) {
-        self.clips.into_iter().for_each(|clip| clip.unload(renderer));
         self.textures.into_iter().for_each(|texture| drop(renderer.remove_texture(texture)));
         self.meshes.into_iter().for_each(|(_, mesh)| drop(renderer.remove_mesh(mesh)));
         self.canvases.into_iter().for_each(|canvas| drop(renderer.remove_canvas(canvas)));

@@ -7,15 +7,15 @@ use super::{
     clip_layer::ClipLayer,
     dials::{Dial, combinations},
     group::Inherited,
-    history::{Run, Trial},
+    history::{LayerDraw, Run, Trial},
     layer::Layer,
     loaded::{Clip, UNLOADED},
-    nested::Nesting,
+    nesting::Nesting,
     parents::Variety,
     place::{Place, PlacedView, Space},
     pose::Slot,
     script::{Head, Script},
-    timeline::{LayerDraw, Timeline},
+    timeline::Timeline,
     track::Moment,
 };
 use crate::{
@@ -79,7 +79,7 @@ impl Clip {
         }
         if let Some(played) = timeline.instance().values_as::<ClipLayer>() {
             let (clip, arguments) = (played.clip(), played.arguments());
-            return painter.with_soft(timeline.values().stance.soft_distance(), |painter| {
+            return painter.with_soft(timeline.values.stance.soft_distance(), |painter| {
                 clip.rehearse(painter, arguments.parameters(), variety)
             });
         }

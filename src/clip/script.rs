@@ -76,6 +76,14 @@ pub(crate) struct Input {
     pub range: Option<[f64; 2]>,
 }
 
+/// Why a script makes no clip.
+pub(crate) struct ScriptError {
+    /// The number of the layer that is at fault.
+    #[cfg_attr(not(feature = "scene"), allow(dead_code, reason = "only a file has lines to name"))]
+    pub layer: Option<usize>,
+    pub cause: Error,
+}
+
 impl Script {
     /// One of `duration` seconds, with no layers yet.
     pub fn new(duration: f64) -> Self {

@@ -1,35 +1,30 @@
 //! A layer that is ready to draw, with the tracks that drive it. All playbacks of a clip draw
 //! through the one instance.
 
-use glam::{Mat4, UVec2, Vec2, Vec3};
+use glam::{UVec2, Vec3};
 
 use super::{
     arguments::{Arguments, Inputs, Usage},
-    child::{Child, Following},
-    clip_layer::ClipLayer,
     group::{Group, Inherited},
-    history::{LayerHistory, Run},
     keyframes::Keyframes,
     layer::{Layer, Setting},
     parents::Parents,
-    place::{Place, PlacedView, Space},
+    place::Space,
     pose::{PosedInstance, Slot},
     rounding::allowance,
     script::{Head, Script},
     track::{Curve, Extreme, Hazard, Moment, Track},
 };
 use crate::{
-    draw::{Painter, mix_seed},
-    effect::{Accepts, EffectInstance, ParameterKind, ParameterRole, Past},
+    draw::Painter,
+    effect::{EffectInstance, ParameterKind, ParameterRole},
     error::{Error, Result},
-    geometry::Rect,
-    resources::CanvasDesc,
     sphere::Sphere,
 };
 
 #[derive(Clone, Debug)]
 pub(super) struct Timeline {
-    values: PosedInstance,
+    pub values: PosedInstance,
     tracks: Vec<Track>,
     textures: Vec<TextureInput>,
     /// The parameters of a playback's own effect that would override a track, and so are unset.
@@ -42,15 +37,15 @@ pub(super) struct Timeline {
     /// Whether it may still show after its `during`.
     pub can_linger: bool,
     pub is_group: bool,
-    /// Whether it plays a clip within a clip.
+    /// Whether it plays a clip within a clip. Its clip sets this and `parents`.
     pub plays_clip: bool,
     pub parents: Option<Box<Parents>>,
     /// The parameter that follows the clip's origin.
-    free_focus: Option<usize>,
+    pub free_focus: Option<usize>,
     /// The track of its rectangle, where that is the same in every playback.
-    rect_track: Option<usize>,
+    pub rect_track: Option<usize>,
     /// The size of the canvas that each playback borrows.
-    borrowed_canvas: Option<UVec2>,
+    pub borrowed_canvas: Option<UVec2>,
 }
 
 /// A texture of the effect that the game gives.
@@ -59,19 +54,6 @@ struct TextureInput {
     parameter: usize,
     /// Its place among a playback's textures.
     argument: usize,
-}
-
-/// One layer of one playback, as a frame draws it.
-pub(super) struct LayerDraw<'a> {
-    pub layer: &'a Layer,
-    pub head: &'a Head,
-    pub moment: &'a Moment<'a>,
-    /// Tells its playback from every other, in this frame and the next.
-    pub playback: u64,
-    /// The layer's place in its script.
-    pub number: usize,
-    pub opacity: f32,
-    pub run: &'a Run<'a>,
 }
 
 impl Timeline {
@@ -95,8 +77,7 @@ impl Timeline {
             has_path: false,
             can_linger: false,
             is_group: layer.instance().values_as::<Group>().is_some(),
-            plays_clip: script.head.is_placed
-                && layer.instance().values_as::<ClipLayer>().is_some(),
+            plays_clip: false,
             parents: None,
             free_focus: free_focus.map(|name| layer.instance().find(name)).transpose()?,
             rect_track: None,
@@ -240,7 +221,7 @@ impl Timeline {
         matches!(self.tracks[number].curve, Curve::Keyframes { factor: None, .. }).then_some(number)
     }
 
-    fn keyframes(&self, track: usize) -> Option<&Keyframes> {
+    pub fn keyframes(&self, track: usize) -> Option<&Keyframes> {
         match &self.tracks[track].curve {
             Curve::Keyframes { keyframes, .. } => Some(keyframes),
             _ => None,
@@ -323,7 +304,7 @@ impl Timeline {
         least.max(greatest)
     }
 
-    fn present_bounds(&self, painter: &Painter<'_>) -> Sphere {
+    pub fn present_bounds(&self, painter: &Painter<'_>) -> Sphere {
         let instance = self.instance();
         let told = instance.values().bounds(painter);
         told.filter(|it| it.center.is_finite() && it.radius >= 0.0).unwrap_or_else(|| {
@@ -333,10 +314,6 @@ impl Timeline {
             let along = |axis| field.and_then(|it| it.load(axis)).unwrap_or(0.0) as f32;
             Sphere::new(Vec3::from([0, 1, 2].map(along)), f32::INFINITY)
         })
-    }
-
-    pub fn values(&self) -> &PosedInstance {
-        &self.values
     }
 
     /// Whether a parent puts it in the 3D world.
@@ -378,114 +355,6 @@ impl Timeline {
         track.evaluate(moment, &self.values.instance, value);
     }
 
-    /// `view` is `None` where it is drawn in the host's own. `value` is only for its memory.
-    #[inline]
-    pub fn draw(
-        &mut self,
-        painter: &mut Painter<'_>,
-        draw: &LayerDraw<'_>,
-        view: Option<&mut PlacedView>,
-        value: &mut Vec<f64>,
-    ) -> Result<()> {
-        self.animate(draw.moment, value)?;
-        self.draw_as_it_is(painter, draw, view)
-    }
-
-    /// With the values that it was last given.
-    #[inline]
-    pub fn draw_as_it_is(
-        &mut self,
-        painter: &mut Painter<'_>,
-        draw: &LayerDraw<'_>,
-        view: Option<&mut PlacedView>,
-    ) -> Result<()> {
-        if self.parents.is_some() || draw.run.nesting.is_some() {
-            return self.draw_as_child(painter, draw, view.as_deref());
-        }
-        let facing = self.values.stance.to_facing();
-        let Some(view) = view else {
-            let facing = facing.filter(|it| it.is_tilted()).unwrap_or(painter.facing());
-            self.lend_to_effect(painter, draw)?;
-            return painter.with_facing(facing, |painter| self.draw_effect(painter, draw));
-        };
-        let (facing, focus) = (facing.unwrap_or(view.facing()), view.focus);
-        view.draw_in(painter, self.space, self.has_path, facing, draw.opacity, |painter| {
-            self.draw_about(painter, draw, focus)
-        })
-    }
-
-    #[inline(never)]
-    fn draw_as_child(
-        &mut self,
-        painter: &mut Painter<'_>,
-        draw: &LayerDraw<'_>,
-        view: Option<&PlacedView>,
-    ) -> Result<()> {
-        let inherited = self.inherited(draw.moment, draw.run.nesting.map(|it| &it.now));
-        let Some(inherited) = &inherited.filter(Inherited::shows) else { return Ok(()) };
-        let instance = &mut self.values.instance;
-        let is_quad = instance.roles().find(ParameterRole::Size).is_some();
-        let following = match &self.values.mesh {
-            _ if self.has_path => Following::ByItself,
-            // So its shader sees the clip's own world, and its light does not turn with it.
-            Some(mesh) => {
-                instance.set_mesh(mesh.id, Mat4::from(inherited.solid.matrix) * mesh.model())?;
-                Following::ByItself
-            }
-            None if self.space == Space::World && is_quad && !instance.needs().accepts_mesh => {
-                Following::AsBillboard(self.present_bounds(painter).center)
-            }
-            None => Following::ByView,
-        };
-        let in_hosts_view = (Place::default(), painter.time(), None);
-        let (place, age, seed) = view.map_or(in_hosts_view, PlacedView::playback);
-        let facing = view.map_or(painter.facing(), PlacedView::facing);
-        let child = Child {
-            inherited,
-            following,
-            space: self.space,
-            facing: self.values.stance.to_facing().unwrap_or(facing),
-            opacity: draw.opacity,
-            place,
-            age,
-            seed,
-            pixels_per_unit: draw.head.pixels_per_unit as f32,
-        };
-        child.draw(painter, |painter, focus| self.draw_about(painter, draw, focus))
-    }
-
-    /// `focus` is its origin, as a share of the viewport.
-    #[inline(always)]
-    fn draw_about(
-        &mut self,
-        painter: &mut Painter<'_>,
-        draw: &LayerDraw<'_>,
-        focus: Vec2,
-    ) -> Result<()> {
-        if let Some(index) = self.free_focus {
-            self.values.instance.store(index, &focus.as_dvec2().to_array());
-        }
-        self.lend_to_effect(painter, draw)?;
-        self.draw_effect(painter, draw)
-    }
-
-    /// Gives the instance its playback's textures and canvas.
-    #[inline]
-    fn lend_to_effect(&mut self, painter: &mut Painter<'_>, draw: &LayerDraw<'_>) -> Result<()> {
-        self.set_textures(draw.moment.arguments)?;
-        let instance = &mut self.values.instance;
-        if let Some(size) = self.borrowed_canvas
-            && let Some(format) = instance.needs().canvas
-        {
-            let resources = &mut *painter.resources;
-            let first = draw.run.nesting.map_or(0, |nesting| nesting.first_canvas);
-            let tenant = (draw.playback, first + draw.number);
-            let desc = CanvasDesc::new(size).format(format);
-            instance.set_canvas(resources.leases.lend(&mut resources.canvases, tenant, desc)?)?;
-        }
-        Ok(())
-    }
-
     #[inline]
     pub fn set_textures(&mut self, arguments: &Arguments) -> Result<()> {
         let instance = &mut self.values.instance;
@@ -509,27 +378,5 @@ impl Timeline {
             track.apply(value, &mut self.values);
         }
         self.values.apply_pose()
-    }
-
-    #[inline]
-    fn draw_effect(&self, painter: &mut Painter<'_>, draw: &LayerDraw<'_>) -> Result<()> {
-        let period = draw.head.looped().filter(|it| it[0] == 0.0).map(|it| it[1]);
-        let rect_at = self.rect_track.and_then(|track| self.keyframes(track)).map(|keyframes| {
-            move |time: f64| {
-                let time = period.map_or(time, |period| time.rem_euclid(period));
-                let mut numbers = keyframes.at(time, &Accepts::RECT);
-                let [x, y, width, height] = [(); 4].map(|()| numbers.next().unwrap_or(0.0) as f32);
-                Rect::new(x, y, width, height)
-            }
-        });
-        let rect_at = rect_at.as_ref().map(|rect_at| rect_at as &dyn Fn(f64) -> Rect);
-        let history = LayerHistory::new(self, draw, painter);
-        let seed = mix_seed(painter.view.seed.unwrap_or(0), draw.number as u32);
-        let past =
-            Past { brushes: &draw.layer.brushes, period, rect_at, seed, history: Some(&history) };
-        let effect = self.values.instance.values();
-        painter.with_soft(self.values.stance.soft_distance(), |painter| {
-            effect.draw_with_past(painter, &past)
-        })
     }
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use ashfx_shader::read_source;
 
-use super::{ShaderEffect, ShaderRequest};
+use super::{EffectInstance, ShaderRequest};
 use crate::handle::ShaderId;
 
 /// A file as the compiler read it.
@@ -19,8 +19,9 @@ pub(crate) struct CompiledFile {
     request: ShaderRequest,
     /// Its own file is the first.
     pub sources: Vec<SourceFile>,
+    pub shader: ShaderId,
     /// It has every default.
-    pub effect: ShaderEffect,
+    pub template: EffectInstance,
     users: usize,
 }
 
@@ -44,13 +45,25 @@ impl CompiledFiles {
     }
 
     /// It begins with one user.
-    pub fn add(&mut self, request: &ShaderRequest, sources: Vec<SourceFile>, effect: ShaderEffect) {
-        self.0.push(CompiledFile { request: resolved(request), sources, effect, users: 1 });
+    pub fn add(
+        &mut self,
+        request: &ShaderRequest,
+        sources: Vec<SourceFile>,
+        shader: ShaderId,
+        template: EffectInstance,
+    ) {
+        self.0.push(CompiledFile {
+            request: resolved(request),
+            sources,
+            shader,
+            template,
+            users: 1,
+        });
     }
 
     /// Takes a user away, and returns how many are left.
     pub fn release(&mut self, shader: ShaderId) -> usize {
-        let Some(index) = self.0.iter().position(|file| file.effect.shader() == shader) else {
+        let Some(index) = self.0.iter().position(|file| file.shader == shader) else {
             return 0;
         };
         self.0[index].users -= 1;

@@ -4,8 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::stages;
 use crate::{
-    builtin::shader_instance,
-    effect::{EffectInstance, ShaderEffect, ShaderRequest, compiled_files::SourceFile},
+    effect::{EffectInstance, ShaderRequest, compiled_files::SourceFile},
     error::Result,
     handle::ShaderId,
     renderer::Renderer,
@@ -25,15 +24,15 @@ pub(crate) struct ShaderFile {
 impl ShaderFile {
     pub fn load(renderer: &mut Renderer, request: ShaderRequest) -> Result<Self> {
         let mut files = [&request.path].into_iter().chain(&request.vertex).cloned().collect();
-        let effect = share_or_compile(renderer, &request, &mut files)?;
-        Ok(Self { request, files, shader: effect.shader(), template: shader_instance(effect) })
+        let (shader, template) = share_or_compile(renderer, &request, &mut files)?;
+        Ok(Self { request, files, shader, template })
     }
 
     /// After an error the last good shader stays.
     pub fn reload(&mut self, renderer: &mut Renderer) -> Result<()> {
-        let effect = share_or_compile(renderer, &self.request, &mut self.files)?;
-        let old_shader = std::mem::replace(&mut self.shader, effect.shader());
-        self.template = shader_instance(effect);
+        let (shader, template) = share_or_compile(renderer, &self.request, &mut self.files)?;
+        let old_shader = std::mem::replace(&mut self.shader, shader);
+        self.template = template;
         renderer.release_shader(old_shader)
     }
 
@@ -47,7 +46,7 @@ fn share_or_compile(
     renderer: &mut Renderer,
     request: &ShaderRequest,
     files: &mut Vec<PathBuf>,
-) -> Result<ShaderEffect> {
+) -> Result<(ShaderId, EffectInstance)> {
     let path = request.path.clone();
     let folder = path.parent().unwrap_or(Path::new(""));
     let mut add_file = |file: PathBuf| {
@@ -57,7 +56,7 @@ fn share_or_compile(
     };
     if let Some(shared) = renderer.compiled_files.share(request) {
         shared.sources.iter().for_each(|source| add_file(folder.join(&source.path)));
-        return Ok(shared.effect.clone());
+        return Ok((shared.shader, shared.template.clone()));
     }
 
     let mut sources = Vec::new();
@@ -70,9 +69,9 @@ fn share_or_compile(
     })?;
 
     // SAFETY: the SPIR-V is a compiler's output.
-    let effect = unsafe { renderer.load_shader(&compiled) }?;
-    renderer.compiled_files.add(request, sources, effect.clone());
-    Ok(effect)
+    let (shader, template) = unsafe { renderer.load_shader(&compiled) }?;
+    renderer.compiled_files.add(request, sources, shader, template.clone());
+    Ok((shader, template))
 }
 
 #[cfg(test)]

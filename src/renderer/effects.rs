@@ -123,16 +123,19 @@ impl Renderer {
         Ok(())
     }
 
-    /// Give its [shader](ShaderEffect::shader) to `release_shader`, which removes all that this adds.
+    /// The instance has every default. Give the shader to `release_shader`, which removes all that this adds.
     ///
     /// # Safety
     ///
     /// The SPIR-V is valid for Vulkan, as a compiler's output is.
-    pub(crate) unsafe fn load_shader(&mut self, shader: &CompiledShader) -> Result<ShaderEffect> {
+    pub(crate) unsafe fn load_shader(
+        &mut self,
+        shader: &CompiledShader,
+    ) -> Result<(ShaderId, EffectInstance)> {
         // SAFETY: the caller's promise.
         let (effect, loaded) = self.load(|loader| unsafe { shader.load(loader) })?;
         self.loaded_with_shader.insert(effect.shader(), loaded);
-        Ok(effect)
+        Ok((effect.shader(), builtin::shader_instance(effect)))
     }
 
     /// Removal fails only for what the host has removed already.

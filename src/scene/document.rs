@@ -171,13 +171,13 @@ pub(super) fn load_clip_file(
         if !clip.came_with_name() {
             clip.set_name(&clip_keys::name_of_file(path));
         }
-        return Ok(ClipFile { clip, paths: vec![path.into()], document: None });
+        return Ok(ClipFile { clip, paths: vec![path.into()], files: None });
     }
     let bytes = toml_file::read_file(path)?;
     let file = TomlFile::new(path, toml_file::as_text(path, &bytes)?)?;
     let (document, clip) = Document::read(renderer, &file, Purpose::Fire(outer))?;
     let paths = document.paths().map(PathBuf::from).collect();
-    Ok(ClipFile { clip, paths, document: Some(Box::new(document)) })
+    Ok(ClipFile { clip, paths, files: Some(document.files) })
 }
 
 pub(super) fn real_path(path: &Path) -> PathBuf {

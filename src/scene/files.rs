@@ -5,9 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{
-    document::Document, error::Result, meshes::Meshes, texture_file::TextureFile, toml_file::Node,
-};
+use super::{error::Result, meshes::Meshes, texture_file::TextureFile, toml_file::Node};
 #[cfg(feature = "hot-reload")]
 use crate::{
     clip::Origin,
@@ -15,7 +13,7 @@ use crate::{
     hot_reload::ShaderFile,
 };
 use crate::{
-    clip::{Clip, Layer, Registered},
+    clip::{Clip, Layer, Owned, Registered},
     error::check_count,
     handle::{CanvasId, TextureId},
     limits::{MAX_DATA_TEXTURE_SAMPLES, MAX_SCENE_CANVAS_TEXELS},
@@ -56,15 +54,15 @@ pub(super) struct ClipFile {
     pub clip: Clip,
     /// Its own, and all that it read.
     pub paths: Vec<PathBuf>,
-    /// It owns what the clip draws with. `None` for a packed clip, which owns that itself.
-    pub document: Option<Box<Document>>,
+    /// What the clip draws with. `None` for a packed clip, which owns that itself.
+    pub files: Option<Files>,
 }
 
 impl ClipFile {
     /// The clip, which then owns all that it draws with.
     pub fn close(self) -> Clip {
-        match self.document {
-            Some(document) => self.clip.owning(document.files.close()),
+        match self.files {
+            Some(files) => self.clip.owning(files.close()),
             None => self.clip,
         }
     }
@@ -136,12 +134,13 @@ impl Files {
     }
 
     /// All that was registered.
-    pub fn close(self) -> Registered {
+    pub fn close(self) -> Owned {
+        let clips = self.clips.into_values().map(ClipFile::close).collect();
+        #[cfg_attr(not(feature = "hot-reload"), allow(unused_mut, reason = "there are no shaders"))]
         let mut registered = self.registered;
-        registered.clips.extend(self.clips.into_values().map(ClipFile::close));
         #[cfg(feature = "hot-reload")]
         registered.shaders.extend(self.shaders.into_values().map(|file| file.shader));
-        registered
+        Owned { registered, clips }
     }
 
     pub fn unload(self, renderer: &mut Renderer) {

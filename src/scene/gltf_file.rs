@@ -15,7 +15,6 @@ use gltf::{
     mesh::Mode,
 };
 
-use super::meshes::ModelFile;
 use crate::{
     clip::Triangles,
     error::check_count,
@@ -27,6 +26,13 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 const MAX_CORNERS: u32 = 3 * MAX_MESH_TRIANGLES;
 /// They store geometry in other ways. No other extension changes it.
 const UNREAD_EXTENSIONS: [&str; 4] = ["draco", "meshopt", "quantization", "instancing"];
+
+/// A glTF file, or the part of it that has a name.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct ModelFile {
+    pub path: PathBuf,
+    pub name: Option<String>,
+}
 
 /// Also returns the files of its buffers.
 pub(super) fn read(file: &ModelFile) -> Result<(Triangles, Vec<PathBuf>)> {

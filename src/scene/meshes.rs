@@ -6,15 +6,12 @@ use std::{
     sync::Arc,
 };
 
-use super::{error::Result, gltf_file, toml_file::Node};
+use super::{
+    error::Result,
+    gltf_file::{self, ModelFile},
+    toml_file::Node,
+};
 use crate::clip::{Model, Primitive, PrimitiveKind, Solid, UnitSolid};
-
-/// A glTF file, or the part of it that has a name.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct ModelFile {
-    pub path: PathBuf,
-    pub name: Option<String>,
-}
 
 #[derive(Debug, Default)]
 pub(super) struct Meshes {

@@ -1,8 +1,16 @@
 //! Gathers the pixels and the code that a packed clip holds.
 
-use super::{document::Document, error::Result, loaded::Scene, toml_file};
+use std::{fmt::Display, path::Path};
+
+use super::{
+    document::Document,
+    error::{Result, SceneError},
+    files::{ClipFile, Files},
+    loaded::Scene,
+    toml_file,
+};
 use crate::{
-    clip::pack,
+    clip::{Script, pack},
     effect::{CompiledShader, ShaderRequest},
     limits::MAX_PACKED_BYTES,
 };
@@ -13,33 +21,32 @@ impl Scene {
     /// wherever they are.
     pub fn pack(&self) -> Result<Vec<u8>> {
         self.clip()?;
-        self.document().pack()
+        let Document { path, script, files, .. } = self.document();
+        pack_file(path, script, files)
     }
 }
 
-impl Document {
-    fn pack(&self) -> Result<Vec<u8>> {
-        let script = pack(&self.script).map_err(|cause| self.blame(cause))?;
+/// `files` are those that the clip at `path` has read.
+fn pack_file(path: &Path, script: &Script, files: &Files) -> Result<Vec<u8>> {
+    let blame = |cause: &dyn Display| SceneError::new(path, None, cause);
+    let script = pack(script).map_err(|cause| blame(&cause))?;
 
-        let mut images = Vec::new();
-        for &texture in script.textures() {
-            let no_file = || self.blame("a texture was made in code, so it has no file to pack");
-            let file = self.files.file_of(texture).ok_or_else(no_file)?;
-            let unreadable = |cause| self.blame(format!("{}: {cause}", file.source));
-            images.push((file, file.decode().map_err(unreadable)?));
-        }
-        let textures = images.iter().map(|(file, image)| file.packed(image)).collect();
-        let clips = script.clips().iter().map(|&path| {
-            match self.files.clips.get(path).and_then(|file| file.document.as_ref()) {
-                Some(document) => document.pack(),
-                None => toml_file::read_bytes(path, MAX_PACKED_BYTES),
-            }
-        });
-        let clips = clips.collect::<Result<Vec<_>>>()?;
-        let shaders = compile(script.shaders());
-        let bytes = shaders.and_then(|shaders| script.finish(textures, shaders, &clips));
-        bytes.map_err(|cause| self.blame(cause))
+    let mut images = Vec::new();
+    for &texture in script.textures() {
+        let no_file = || blame(&"a texture was made in code, so it has no file to pack");
+        let file = files.file_of(texture).ok_or_else(no_file)?;
+        let unreadable = |cause| blame(&format!("{}: {cause}", file.source));
+        images.push((file, file.decode().map_err(unreadable)?));
     }
+    let textures = images.iter().map(|(file, image)| file.packed(image)).collect();
+    let clips = script.clips().iter().map(|&path| match files.clips.get(path) {
+        Some(ClipFile { clip, files: Some(files), .. }) => pack_file(path, clip.script(), files),
+        _ => toml_file::read_bytes(path, MAX_PACKED_BYTES),
+    });
+    let clips = clips.collect::<Result<Vec<_>>>()?;
+    let shaders = compile(script.shaders());
+    let bytes = shaders.and_then(|shaders| script.finish(textures, shaders, &clips));
+    bytes.map_err(|cause| blame(&cause))
 }
 
 /// Without their source, which would name this machine's folders.

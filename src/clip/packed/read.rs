@@ -13,8 +13,7 @@ use crate::{
     clip::{
         clip_layer::ClipLayer,
         layer::{Cues, Layer, Setting, instance_named},
-        loaded::Clip,
-        registered::Registered,
+        loaded::{Clip, Owned},
         script::Script,
         solids::Solid,
     },
@@ -55,7 +54,7 @@ impl Clip {
         let mut unpacker = Unpacker {
             reader: header::contents(bytes)?,
             renderer,
-            registered: Registered::default(),
+            owned: Owned::default(),
             shaders: Vec::new(),
         };
         unpacker.reader.pixel_bytes = *pixel_bytes;
@@ -63,9 +62,9 @@ impl Clip {
         let script = unsafe { unpacker.script(depth) };
         *pixel_bytes = unpacker.reader.pixel_bytes;
         match script.and_then(Self::new) {
-            Ok(clip) => Ok(clip.owning(unpacker.registered)),
+            Ok(clip) => Ok(clip.owning(unpacker.owned)),
             Err(error) => {
-                unpacker.registered.remove_from(unpacker.renderer);
+                unpacker.owned.remove_from(unpacker.renderer);
                 Err(error)
             }
         }
@@ -75,7 +74,7 @@ impl Clip {
 struct Unpacker<'a> {
     reader: Reader<'a>,
     renderer: &'a mut Renderer,
-    registered: Registered,
+    owned: Owned,
     /// Each with whether it is the stock shake of version 1.
     shaders: Vec<(EffectInstance, bool)>,
 }
@@ -94,12 +93,12 @@ impl<'a> Unpacker<'a> {
         check_count("textures", textures.len(), MAX_CLIP_EFFECTS * MAX_TEXTURES)?;
         check_count("shaders", shaders.len(), MAX_CLIP_EFFECTS)?;
         for texture in textures {
-            self.registered.textures.push(texture.register(self.renderer)?);
+            self.owned.registered.textures.push(texture.register(self.renderer)?);
         }
-        self.reader.textures.clone_from(&self.registered.textures);
+        self.reader.textures.clone_from(&self.owned.registered.textures);
         for shader in shaders {
             // SAFETY: the caller's promise.
-            let instance = unsafe { self.registered.shader(self.renderer, &shader) }?;
+            let instance = unsafe { self.owned.registered.shader(self.renderer, &shader) }?;
             self.shaders.push((instance, self.reader.version == 1 && is_old_shake(&shader)));
         }
         let clips: Vec<&[u8]> = if self.reader.version >= 2 { self.read()? } else { Vec::new() };
@@ -108,7 +107,7 @@ impl<'a> Unpacker<'a> {
             let pixel_bytes = &mut self.reader.pixel_bytes;
             // SAFETY: the caller's promise.
             let clip = unsafe { Clip::unpack(self.renderer, bytes, depth + 1, pixel_bytes) }?;
-            self.registered.clips.push(clip);
+            self.owned.clips.push(clip);
         }
 
         let mut script = Script::new(0.0);
@@ -133,10 +132,7 @@ impl<'a> Unpacker<'a> {
             Kind::Named(name) => (instance_named(self.renderer, &name)?, false),
             Kind::Clip(number) => {
                 let missing = damaged("it names a clip that it does not hold");
-                (
-                    ClipLayer::instance(self.registered.clips.get(number as usize).ok_or(missing)?),
-                    false,
-                )
+                (ClipLayer::instance(self.owned.clips.get(number as usize).ok_or(missing)?), false)
             }
             Kind::Shader(number) => {
                 let missing = damaged("it names a shader that it does not hold");
@@ -145,7 +141,7 @@ impl<'a> Unpacker<'a> {
         };
         let mut layer = Layer::new(instance);
         if let Some(solid) = self.read::<Option<Solid>>()? {
-            let mesh = self.registered.mesh(self.renderer, &solid)?;
+            let mesh = self.owned.registered.mesh(self.renderer, &solid)?;
             layer.set_solid(solid, mesh)?;
         }
         if let Some(size) = self.read::<Option<UVec2>>()? {

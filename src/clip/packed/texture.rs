@@ -56,7 +56,19 @@ impl<'a> Field<'a> for PackedTexture<'a> {
     }
 
     fn read(reader: &mut Reader<'a>) -> Result<Self> {
-        let mut this = Self {
+        let mut this = Self::read_deflated(reader)?;
+        if reader.version >= 2 {
+            let pixels = decompress_to_vec_with_limit(&this.pixels, this.pixel_bytes() as usize);
+            this.pixels = pixels.map_err(|_| damaged("a texture's pixels do not inflate"))?.into();
+        }
+        Ok(this)
+    }
+}
+
+impl<'a> PackedTexture<'a> {
+    /// With its pixels as the file has them. They count towards the reader's limit.
+    pub(super) fn read_deflated(reader: &mut Reader<'a>) -> Result<Self> {
+        let this = Self {
             name: Field::read(reader)?,
             size: Field::read(reader)?,
             channels: Field::read(reader)?,
@@ -65,19 +77,17 @@ impl<'a> Field<'a> for PackedTexture<'a> {
             pixels: <&[u8]>::read(reader)?.into(),
         };
         if reader.version >= 2 {
-            let texel_bytes = if this.channels == Channels::Bytes { 4 } else { 8 };
-            let bytes =
-                (u64::from(this.size.x) * u64::from(this.size.y)).saturating_mul(texel_bytes);
-            reader.pixel_bytes = reader.pixel_bytes.saturating_add(bytes);
+            reader.pixel_bytes = reader.pixel_bytes.saturating_add(this.pixel_bytes());
             check_pixel_bytes(reader.pixel_bytes)?;
-            let pixels = decompress_to_vec_with_limit(&this.pixels, bytes as usize);
-            this.pixels = pixels.map_err(|_| damaged("a texture's pixels do not inflate"))?.into();
         }
         Ok(this)
     }
-}
 
-impl PackedTexture<'_> {
+    fn pixel_bytes(&self) -> u64 {
+        let texel_bytes = if self.channels == Channels::Bytes { 4 } else { 8 };
+        (u64::from(self.size.x) * u64::from(self.size.y)).saturating_mul(texel_bytes)
+    }
+
     pub fn register(&self, renderer: &mut Renderer) -> Result<TextureId> {
         let mut add = |desc: TextureDesc<'_>| {
             let desc = desc.name(&self.name).nearest(self.is_nearest);

@@ -14,8 +14,9 @@ use crate::{
         script::Script,
     },
     effect::{CompiledShader, ShaderRequest},
-    error::{Error, Result},
+    error::{Error, Result, check_count},
     handle::TextureId,
+    limits::MAX_CLIP_DEPTH,
 };
 
 /// A script as bytes, which lack the textures and shaders that it numbers.
@@ -62,7 +63,9 @@ impl<'a> PackedScript<'a> {
         shaders: Vec<CompiledShader>,
         clips: &[Vec<u8>],
     ) -> Result<Vec<u8>> {
-        check_pixel_bytes(textures.iter().map(|it| it.pixels.len() as u64).sum())?;
+        let own_bytes = textures.iter().map(|it| it.pixels.len() as u64).sum();
+        check_pixel_bytes(own_bytes)?;
+        clips.iter().try_fold(own_bytes, |sum, clip| add_pixel_bytes(sum, clip, 1))?;
         let mut file = Writer::default();
         textures.write(&mut file);
         shaders.write(&mut file);
@@ -92,4 +95,21 @@ impl<'a> PackedScript<'a> {
         write_layer_keys(layer, writer);
         Ok(())
     }
+}
+
+/// Adds the pixels of a packed clip at `depth` and of those within it, and checks the sum as loading does.
+fn add_pixel_bytes(sum: u64, file: &[u8], depth: usize) -> Result<u64> {
+    check_count("clips within clips", depth, MAX_CLIP_DEPTH)?;
+    let reader = &mut header::contents(file)?;
+    // Version 1 holds no clips, and has no pixels to inflate.
+    if reader.version < 2 {
+        return Ok(sum);
+    }
+    reader.pixel_bytes = sum;
+    for _ in 0..reader.count()? {
+        PackedTexture::read_deflated(reader)?;
+    }
+    Vec::<CompiledShader>::read(reader)?;
+    let clips = Vec::<&[u8]>::read(reader)?;
+    clips.iter().try_fold(reader.pixel_bytes, |sum, clip| add_pixel_bytes(sum, clip, depth + 1))
 }
