@@ -113,3 +113,33 @@ fn add_pixel_bytes(sum: u64, file: &[u8], depth: usize) -> Result<u64> {
     let clips = Vec::<&[u8]>::read(reader)?;
     clips.iter().try_fold(reader.pixel_bytes, |sum, clip| add_pixel_bytes(sum, clip, depth + 1))
 }
+
+#[cfg(test)]
+mod tests {
+    use glam::UVec2;
+
+    use super::*;
+    use crate::{clip::Channels, limits::MAX_PACKED_BYTES};
+
+    /// Its texture has the pixels of one texel whatever its size, which keeps the test quick.
+    fn packed(size: UVec2, clips: &[Vec<u8>]) -> Result<Vec<u8>> {
+        let texture = PackedTexture {
+            name: String::new(),
+            size,
+            channels: Channels::Bytes,
+            is_nearest: false,
+            repeats: None,
+            pixels: vec![0; 4].into(),
+        };
+        pack(&Script::new(1.0))?.finish(vec![texture], Vec::new(), clips)
+    }
+
+    #[test]
+    fn the_limit_on_pixels_is_for_the_sum_over_all_clips_within() {
+        let half = packed(UVec2::new(MAX_PACKED_BYTES / 8, 1), &[]).unwrap();
+        let nearly_half = packed(UVec2::new(MAX_PACKED_BYTES / 8 - 1, 1), &[]).unwrap();
+        let at_limit = packed(UVec2::ONE, &[half, nearly_half]).unwrap();
+        let error = packed(UVec2::ONE, &[at_limit]).unwrap_err().to_string();
+        assert!(error.contains("bytes of pixels"), "{error}");
+    }
+}
