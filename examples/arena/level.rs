@@ -7,6 +7,8 @@ use host::{MeshData, Vertex};
 
 pub const POOL_RADIUS: f32 = 6.0;
 pub const DUMMY: Vec3 = vec3(4.7, 0.0, 7.0);
+/// Where the water leaves its channel.
+pub const SPOUT: Vec3 = vec3(0.0, 3.2, -5.0);
 /// The middle of the pane of glass.
 pub const PANE: Vec3 = vec3(-4.2, 1.55, 6.2);
 const PANE_SIZE: Vec2 = vec2(3.8, 3.0);
@@ -66,9 +68,20 @@ pub fn stonework() -> MeshData {
         let cloth = [0xc03030, TEAL][index % 2];
         mesh.add_turned(banner, 4, &[(0.0, 0.3, 0), (0.5, 0.8, BRASS), (0.5, 2.1, cloth)]);
     }
+    add_channel(&mut mesh);
     add_pane_frame(&mut mesh);
     add_floor(&mut mesh);
     mesh
+}
+
+/// A beam from the far pillar to just behind the waterfall, which seems to run along it.
+fn add_channel(mesh: &mut MeshData) {
+    let place = Mat4::from_translation(SPOUT - vec3(0.0, 0.2, 0.15))
+        * Mat4::from_scale(vec3(1.0, 0.35, 1.0))
+        * Mat4::from_rotation_x(0.25 * TAU)
+        * Mat4::from_rotation_y(0.125 * TAU);
+    let outline = [(1.6, -4.8, 0), (1.6, -0.4, MARBLE), (1.75, 0.0, TEAL), (0.0, 0.0, BRICK)];
+    mesh.add_turned(place, 4, &outline);
 }
 
 /// Rings of flagstones, with the pillars' shadows painted on.

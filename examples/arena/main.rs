@@ -1,6 +1,7 @@
 //! One player inside an engine's frame: lit geometry and glass in an RGBA16F target with reversed Z,
 //! which then has TAA and is tone mapped. docs/3d.md walks through it.
 
+mod fight;
 mod fighter;
 mod level;
 mod renderer;
@@ -11,10 +12,11 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use ashfx::{
-    Camera, Clip, Cloak, Cull, Dissolve, Easing, Ending, Layer, Manga, Part, Place, PlaybackId,
-    Player, Script, Tween, WarmUpDesc, Whirlpool,
-    glam::{Mat4, Quat, Vec2, Vec3, Vec3Swizzles, Vec4, camera::rh, vec2, vec3},
+    Camera, Clip, Cloak, Cull, Dissolve, Ending, Layer, Part, Place, PlaybackId, Player, Script,
+    Tween, WarmUpDesc, Whirlpool,
+    glam::{Mat4, Quat, Vec2, Vec3, camera::rh, vec2, vec3},
 };
+use fight::{Clock, Fight};
 use fighter::Fighter;
 use host::{Controls, Example, Frame, Input, Key, Mesh, Setup};
 use renderer::{Object, Turn, Viewpoint, World, WorldRenderer};
@@ -23,14 +25,6 @@ use taa::Switches;
 /// The fight repeats after this many seconds.
 const ROUND: f64 = 6.0;
 const FADE_SECONDS: f32 = 1.2;
-/// When in a round each explosion goes off, where, and its scale.
-const BLASTS: [(f64, Vec3, f32); 5] = [
-    (0.45, vec3(4.9, 2.0, -12.1), 1.4),
-    (0.5, vec3(-6.6, 1.5, 3.0), 0.9),
-    (0.55, vec3(-2.5, 1.0, 7.6), 0.55),
-    (2.9, vec3(-3.3, 1.6, 8.0), 0.5),
-    (3.0, vec3(-5.2, 1.0, 4.0), 0.9),
-];
 /// How far from the funnel's middle the boat tries to stay.
 const BOAT_ORBIT: f32 = 4.0;
 
@@ -54,7 +48,8 @@ struct Arena {
     pane: Mesh,
     fighter: Fighter,
     water: Whirlpool,
-    explosion: Clip,
+    fight: Fight,
+    clock: Clock,
     /// It has every effect.
     player: Player,
     cloak: PlaybackId,
@@ -95,10 +90,8 @@ impl Arena {
             pane: Mesh::new(gpu, &level::pane())?,
             fighter: Fighter::new(gpu, fx)?,
             water,
-            explosion: Clip::load(
-                fx,
-                concat!(env!("CARGO_MANIFEST_DIR"), "/clips/explosion.toml"),
-            )?,
+            fight: Fight::new(fx, &mut player)?,
+            clock: Clock::default(),
             player,
             cloak: PlaybackId::default(),
             boat_place: vec2(-3.0, -1.5),
@@ -116,7 +109,7 @@ impl Arena {
         if input.is_touched {
             self.is_hiding ^= input.clicks.len() % 2 == 1;
         } else {
-            self.is_hiding = (0.2..2.4).contains(&(input.time % ROUND));
+            self.is_hiding = (0.2..2.4).contains(&(self.clock.time % ROUND));
             self.yaw = 0.1 * (0.35 * input.time).sin() as f32;
         }
         if input.is_right_down {
@@ -134,18 +127,18 @@ impl Arena {
     }
 
     /// Lets the current carry the boat, and returns its position and rotation on the surface.
-    fn sail(&mut self, input: &Input) -> Result<(Vec3, Quat)> {
-        let place = self.boat_place;
-        let flow = self.water.flow_at(place, input.time)?;
+    fn sail(&mut self) -> Result<(Vec3, Quat)> {
+        let (place, time) = (self.boat_place, self.clock.time);
+        let flow = self.water.flow_at(place, time)?;
         // Its sail only keeps it out of the funnel, and pushes it on round.
         let outwards = place.normalize_or(Vec2::X);
         let velocity =
             flow + 2.0 * (BOAT_ORBIT - place.length()) * outwards + 0.4 * outwards.perp();
-        self.boat_place += velocity * input.elapsed;
+        self.boat_place += velocity * self.clock.elapsed as f32;
 
         let afloat = |offset: Vec2| -> ashfx::Result<Vec3> {
             let ground = place + offset;
-            Ok(vec3(ground.x, self.water.height_at(ground, input.time)?, ground.y))
+            Ok(vec3(ground.x, self.water.height_at(ground, time)?, ground.y))
         };
         let ahead = velocity.normalize_or(Vec2::X);
         let length = (afloat(ahead)? - afloat(-ahead)?).normalize();
@@ -153,23 +146,6 @@ impl Arena {
         let up = beam.cross(length).normalize();
         let rotation = Quat::from_rotation_axes(length, up, length.cross(up));
         Ok((afloat(Vec2::ZERO)?, rotation))
-    }
-
-    /// Fires what is due in this frame.
-    fn trigger(&mut self, input: &Input, camera: Camera) -> Result<()> {
-        let before = input.time - f64::from(input.elapsed);
-        let is_due =
-            |at: f64| ((input.time - at) / ROUND).floor() > ((before - at) / ROUND).floor();
-        for (_, position, scale) in BLASTS.into_iter().filter(|&(at, ..)| is_due(at)) {
-            let place = Place::in_world(position).scale(scale);
-            self.player.fire_clip(input.time, &self.explosion, place)?;
-        }
-        if is_due(fighter::HIT_TIME) {
-            let struck = camera.view_projection().project_point3(level::DUMMY + 2.0 * Vec3::Y);
-            let manga = impact_frame().focus(0.5 + 0.5 * struck.xy());
-            self.player.fire_manga(input.time, manga, Tween::new(0.45).easing(Easing::In))?;
-        }
-        Ok(())
     }
 
     fn cloak_at(&self, stance: Vec3) -> Cloak {
@@ -191,10 +167,10 @@ impl Arena {
     /// Builds the pipelines of both views before the fight, so that no effect's first frame hitches.
     fn warm_up(&self, frame: &mut Frame<'_>, camera: Camera) -> Result<()> {
         let world = WarmUpDesc::new(self.renderer.effects_view(camera, Turn::First)?.0)
-            .clip(&self.explosion)
             .instance(self.water)
             .instance(self.cloak_at(Vec3::ZERO));
-        let screen = WarmUpDesc::new(frame.view_in_3d(camera)).instance(impact_frame());
+        let world = self.fight.clips().into_iter().fold(world, WarmUpDesc::clip);
+        let screen = WarmUpDesc::new(frame.view_in_3d(camera)).clip(&self.fight.heavy_hit);
         for desc in [world, screen] {
             frame.fx.warm_up(&desc)?.finish()?;
         }
@@ -219,11 +195,12 @@ impl Example for Arena {
 
     fn draw(&mut self, frame: &mut Frame<'_>) -> Result<()> {
         let input = frame.input;
-        let round_time = input.time % ROUND;
+        self.clock.advance(input.time);
+        let round_time = self.clock.time % ROUND;
         let viewpoint = self.steer(input);
-        self.trigger(input, viewpoint.camera)?;
         let stance = self.fighter.pose(round_time)?;
-        let (boat_position, boat_rotation) = self.sail(input)?;
+        self.fight.play(&mut self.player, &mut self.clock, stance)?;
+        let (boat_position, boat_rotation) = self.sail()?;
         let dissolve = self.wear_cloak(input.time, stance)?;
         let since_hit = (round_time - fighter::HIT_TIME).rem_euclid(ROUND) as f32;
         let recoil =
@@ -234,8 +211,10 @@ impl Example for Arena {
             Object::new(&self.boat, boat_position).turned(boat_rotation),
             Object::new(self.fighter.mesh(), stance).dissolving(dissolve),
         ];
-        let world =
-            World { viewpoint: self.renderer.begin(frame, viewpoint)?, flash: flash(round_time) };
+        let world = World {
+            viewpoint: self.renderer.begin(frame, viewpoint)?,
+            flash: fight::flash(round_time),
+        };
 
         if !std::mem::replace(&mut self.is_warm, true) {
             self.warm_up(frame, viewpoint.camera)?;
@@ -259,28 +238,6 @@ impl Example for Arena {
             Ok(())
         })
     }
-}
-
-fn impact_frame() -> Manga {
-    Manga::new(1.0)
-        .isotropic(true)
-        .exposure(1.8)
-        .contrast(1.4)
-        .posterize_steps(4.0)
-        .line_distortion(0.0)
-        .vignette_strength(0.25)
-        .antialias(true)
-        .halftone(5.0)
-        .outline(2.0)
-}
-
-/// The engine's one point light, which goes to the latest explosion.
-fn flash(round_time: f64) -> Vec4 {
-    let latest = BLASTS.into_iter().rfind(|&(at, ..)| at <= round_time);
-    latest.map_or(Vec4::ZERO, |(at, position, scale)| {
-        let heat = (1.0 - (round_time - at) as f32).max(0.0);
-        position.extend((heat * scale).powi(2))
-    })
 }
 
 fn main() -> ExitCode {

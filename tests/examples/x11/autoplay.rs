@@ -141,7 +141,8 @@ fn arena_cloaks_its_fighter_tints_far_fire_sails_its_boat_and_lands_a_hit() {
 
     // The hit lands late, so a small window saves much time.
     let hit = Program::example(&display, "arena", "--frames 141 --size 320x240").finish();
-    assert!(count(&hit, 0..320, CARD_END..240, is_grey) > 320 * 60 * 99 / 100);
+    assert!(count(&hit, 0..160, CARD_END..240, is_grey) > 160 * 60 * 99 / 100, "the page");
+    assert!(count(&hit, 240..320, 100..220, is_fire) > 0, "its sparks, at the dummy");
 }
 
 #[test]
