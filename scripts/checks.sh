@@ -2,8 +2,34 @@
 
 # Parts of tests' names. scripts/test skips these tests, and scripts/test-slow runs them.
 slow_tests=(
+    blends::hdr10_blends_in_a_viewport
+    blends::shaders_that_overlap
+    blends::the_triangles_of_one_mesh
+    chains::a_prepared_chain
     check::the_whole_run
+    godot::it_blends_and_filters
+    godot::it_passes_white
+    inside::after_a_warm_up
+    inside::in_a_second_subpass
+    inside::on_unorm
+    inside::the_reactive_mask_is_the_same
+    inside::with_a_reactive_mask
+    inside::with_blends_that
+    inside::with_depth_missing
+    inside::with_four_samples
+    memory::a_copy_outlasts_a_rest
+    memory::built_in_textures_are_made
+    planner::crowded_scenes_on_bgra8
+    planner::crowded_scenes_on_half_floats
+    planner::crowded_scenes_on_rgba8
+    promises::after_prepare
     promises::each_call_that_can_fail
+    reactive_mask::a_shader_that_reads_the_screen
+    reactive_mask::a_warm_up_builds
+    warm_up::built_in_effects_make_nothing
+    warm_up::it_covers_a_reactive_mask
+    warm_up::stock_clips_make_nothing
+    warm_up::three_stock_clips
     x11::autoplay::arena
     x11::autoplay::a_render_pass
     x11::autoplay::cloak

@@ -65,13 +65,17 @@ fn imports(folder: &str, root: &str, prefix: &str) -> BTreeMap<String, Vec<Strin
         }
     }
     // A name that the root passes on counts for the file that defines it.
-    let home = |word: String| {
-        let definitions = ["struct", "enum", "trait", "type", "fn", "const"]
-            .map(|keyword| [' ', '<', '(', ':', ';'].map(|end| format!("{keyword} {word}{end}")));
-        let defines = |code: &str| definitions.as_flattened().iter().any(|it| code.contains(it));
-        let mut homes = files.iter().filter(|(name, code)| **name == word || defines(code));
-        files.contains_key(&word).then(|| word.clone()).or(homes.next().map(|it| it.0.clone()))
-    };
+    let mut homes: BTreeMap<String, String> = BTreeMap::new();
+    for (name, code) in &files {
+        let words: Vec<_> = code.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
+        for pair in words.windows(2) {
+            if ["struct", "enum", "trait", "type", "fn", "const"].contains(&pair[0]) {
+                homes.entry(pair[1].into()).or_insert_with(|| name.clone());
+            }
+        }
+    }
+    homes.extend(files.keys().map(|name| (name.clone(), name.clone())));
+    let home = |word: String| homes.get(&word).cloned();
     let used_by = |name: &String, code: &String| {
         let words = code.split(prefix).skip(1).flat_map(first_words).filter(|it| !it.is_empty());
         words.filter_map(home).filter(|used| used != name).collect()

@@ -63,10 +63,19 @@ pub fn validated(
     let messages = Messages::default();
     let is_plain = features.is_none();
     let options = GpuOptions { device: None, validation: Some(&messages), features, is_plain };
-    let gpu = Gpu::new(options).unwrap();
+    let gpu = one_at_a_time(|| Gpu::new(options)).unwrap();
     test(&gpu);
-    drop(Rc::into_inner(gpu).expect("the test kept the device, so leaks would not be seen"));
+    let gpu = Rc::into_inner(gpu).expect("the test kept the device, so leaks would not be seen");
+    one_at_a_time(|| drop(gpu));
     messages.check()
+}
+
+/// Validation layer 1.3.239 lists all instances and devices in one map that has no lock, and now and
+/// then crashes when two tests change it at once.
+fn one_at_a_time<T>(change: impl FnOnce() -> T) -> T {
+    static TURN: std::sync::Mutex<()> = std::sync::Mutex::new(());
+    let _turn = TURN.lock();
+    change()
 }
 
 /// glslang parses GLSL's built-in functions again whenever its last compiler has been dropped, which
