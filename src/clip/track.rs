@@ -158,6 +158,10 @@ impl Track {
     /// Puts in `value` one extreme of each number over all time, or nothing for a tween, whose
     /// numbers follow from those that it was given.
     pub fn evaluate_extreme(&self, extreme: Extreme, arguments: &Arguments, value: &mut Vec<f64>) {
+        let extreme = match extreme {
+            Extreme::FurthestFromZero if self.accepts.restrains => Extreme::Least,
+            _ => extreme,
+        };
         value.clear();
         let given = |place: &Range<usize>, index: usize| {
             f64::from(arguments.parameters().numbers[place.start + index % place.len()])

@@ -25,6 +25,7 @@ pub struct Accepts {
     pub(crate) is_list: bool,
     /// Whether two numbers will do for three, with a z of 0.
     pub(crate) may_lack_z: bool,
+    pub(crate) restrains: bool,
 }
 
 impl Accepts {
@@ -86,6 +87,7 @@ impl Accepts {
             is_per_axis: false,
             is_list: false,
             may_lack_z: false,
+            restrains: false,
         }
     }
 
@@ -117,6 +119,12 @@ impl Accepts {
     /// How a [`Varied`](crate::Varied) may vary. Default: [`Varies::OverLife`].
     pub const fn varies(self, varies: Varies) -> Self {
         Self { varies, ..self }
+    }
+
+    /// Says that the effect's [bounds](crate::Definition::bounds) shrink as it grows, as they do with
+    /// drag. A clip then asks for them with its least value.
+    pub const fn restraining(self) -> Self {
+        Self { restrains: true, ..self }
     }
 
     /// Gives a value that has been checked a number for each axis.

@@ -44,7 +44,8 @@ pub trait Definition: Effect + Fields + Copy + Debug + Send + Sync + 'static {
     /// is then never culled as a whole.
     ///
     /// A clip asks only with the ends of each number's range. So the middle must move one way as a
-    /// number grows, and the radius must not shrink as a number moves away from 0.
+    /// number grows, and the radius must not shrink as a number moves away from 0, unless that
+    /// is [restraining](crate::Accepts::restraining).
     fn bounds(&self, _painter: &Painter<'_>) -> Option<Sphere> {
         None
     }

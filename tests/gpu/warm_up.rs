@@ -142,18 +142,28 @@ fn three_stock_clips_take_few_pipelines() {
         let pair = ["explosion", "heavy-hit"].map(|name| stock_clip(&mut rig.fx, name));
         let names = stock_names();
         let clips: Vec<_> = names.iter().map(|name| stock_clip(&mut rig.fx, name)).collect();
-        let counts = |fx: &mut Renderer, view: View| -> Vec<usize> {
-            let desc = |third| WarmUpDesc::new(view).clip(&pair[0]).clip(&pair[1]).clip(third);
-            clips.iter().map(|third| fx.warm_up(&desc(third)).unwrap().left()).collect()
+        let count = |fx: &mut Renderer, view: View, third: &Clip| {
+            let desc = WarmUpDesc::new(view).clip(&pair[0]).clip(&pair[1]).clip(third);
+            fx.warm_up(&desc).unwrap().left()
         };
-        let flat = counts(&mut rig.fx, flat);
+        let flat = |third: &Clip| (!third.needs_camera()).then(|| count(&mut rig.fx, flat, third));
+        let flat: Vec<_> = clips.iter().map(flat).collect();
         let _depth = add_depth(&mut rig);
-        let deep = counts(&mut rig.fx, rig.view);
-        for ((name, flat), deep) in names.iter().zip(&flat).zip(&deep) {
-            println!("{name}: {flat} flat, {deep} in 3D");
-            // On this target a blur converts colours, and has ten filters for its range of sigmas.
-            let most = if name == "frosted-panel" { 32 } else { 30 };
-            assert!(*flat > 5 && flat < deep && *deep <= most, "{name}");
+        let deep: Vec<_> = clips.iter().map(|third| count(&mut rig.fx, rig.view, third)).collect();
+        let rows = || names.iter().zip(flat.iter().zip(&deep));
+        rows().for_each(|(name, (flat, deep))| println!("{name}: {flat:?} flat, {deep} in 3D"));
+        for (name, (flat, deep)) in rows() {
+            let most = match name.as_str() {
+                // On this target a blur converts colours, and has ten filters for its range of sigmas.
+                "frosted-panel" => 31,
+                // Each has several kinds of emitter beside its quads or ribbons.
+                "projectile" => 34,
+                "waterfall" => 35,
+                "shield" => 37,
+                "portal" => 38,
+                _ => 30,
+            };
+            assert!(flat.is_none_or(|flat| flat > 5 && flat < *deep) && *deep <= most, "{name}");
         }
     });
 }
@@ -234,7 +244,9 @@ fn built_in_effects_make_nothing_after_their_warm_up() {
                     for parameter in effect.parameters() {
                         let is_number = parameter.kind() != ParameterKind::Toggle
                             && parameter.choices().len() == 0
-                            && effect.get(parameter.name()).is_some();
+                            && effect.get(parameter.name()).is_some()
+                            // It is refused beyond the end of its grid.
+                            && parameter.name() != "first_frame";
                         if parameter.name() == "position" && dice.pick(&[true, false]) {
                             effect.set("position", &dice.point(1.0).as_dvec3().to_array()).unwrap();
                         } else if is_number && dice.pick(&[true, false, false, false]) {

@@ -79,7 +79,8 @@ fn fire(shots: &[Shot], clips: &[Clip], mesh: MeshId) -> Player {
             }
             Some(_) => player.fade_cloak(start, Cloak::on_mesh(mesh, model), 1.0, Tween::new(0.6)),
         };
-        fired.unwrap();
+        // The default seed follows from the order of firing.
+        player.set_seed(fired.unwrap(), (age as f32).to_bits());
     }
     player
 }

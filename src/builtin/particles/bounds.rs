@@ -253,7 +253,7 @@ impl Particles {
     }
 
     /// A sphere that holds all of an emitter that stands still, at any time. A clip asks with each
-    /// number at its largest, so it takes no credit for drag or damping. `radius_of` gives how far
+    /// number at its largest, so it takes no credit for damping. `radius_of` gives how far
     /// a particle of some size and stretch reaches.
     pub(super) fn sphere(&self, shape: Vec3, radius_of: impl Fn(Vec3, f32) -> f32) -> Sphere {
         let life = self.longest_life();
@@ -265,9 +265,11 @@ impl Particles {
                 speed.curve(0).map_or(0.0, |it| (it.range()[1] - 1.0).max(1.0 - it.range()[0]));
             speed.low().abs().max(speed.high().abs()) * (1.0 + boost)
         });
-        let speed = launch + largest(&self.radial_speed, 0.0);
-        let travel = middle.length() + reach.length() + (speed + 0.5 * pull * life) * life;
-        let top_speed = speed + pull * life + travel * largest(&self.orbit, 0.0);
+        let carrying = largest(&self.radial_speed, 0.0);
+        let [coasting, falling] = drag_sums(range(&self.drag, 0.0)[0].max(0.0), life);
+        let flown = launch * coasting + pull * falling + carrying * life;
+        let travel = middle.length() + reach.length() + flown;
+        let top_speed = launch + carrying + pull * coasting + travel * largest(&self.orbit, 0.0);
         let picture = radius_of(self.largest_size(shape), top_speed * largest(&self.stretch, 0.0));
         let radius = if is_used(&self.inherit_velocity) { f32::INFINITY } else { travel + picture };
         Sphere::new(self.position.unwrap_or(self.center.extend(0.0)), radius)

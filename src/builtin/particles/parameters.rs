@@ -141,7 +141,7 @@ parameters! {
         /// Multiplies `gravity`.
         gravity_scale: Varied<f32>, Accepts::number(-1000.0, 1000.0).slider(-2.0, 2.0);
         /// Slows them in proportion to their speed. At 1, a second leaves 37% of it.
-        drag: Varied<f32>, Accepts::number(0.0, 1000.0).slider(0.0, 10.0);
+        drag: Varied<f32>, Accepts::number(0.0, 1000.0).slider(0.0, 10.0).restraining();
         /// The speed that they lose each second, until they stop.
         damping: Varied<f32>, SPEED;
         /// The speed that they gain each second, along their velocity.
