@@ -170,7 +170,8 @@ impl Arena {
             .instance(self.water)
             .instance(self.cloak_at(Vec3::ZERO));
         let world = self.fight.clips().into_iter().fold(world, WarmUpDesc::clip);
-        let screen = WarmUpDesc::new(frame.view_in_3d(camera)).clip(&self.fight.heavy_hit);
+        let screen =
+            WarmUpDesc::new(frame.view_in_3d(window_camera(camera))).clip(&self.fight.heavy_hit);
         for desc in [world, screen] {
             frame.fx.warm_up(&desc)?.finish()?;
         }
@@ -231,13 +232,19 @@ impl Example for Arena {
         renderer.draw_effects(frame, world.viewpoint.camera, &in_front, Turn::Last)?;
         renderer.present(frame, camera)?;
         // The manga frame picks its ink and paper from the finished picture.
-        frame.effects_in_3d(camera, |effects| {
+        frame.effects_in_3d(window_camera(camera), |effects| {
             effects.draw(&player.part(Part::Screen))?;
             // The next frame's camera shakes, so no pass has to.
             self.shake = effects.take_shake();
             Ok(())
         })
     }
+}
+
+/// The same camera for the window, whose Z is not reversed.
+fn window_camera(camera: Camera) -> Camera {
+    let unreverse = Mat4::from_translation(Vec3::Z) * Mat4::from_scale(vec3(1.0, 1.0, -1.0));
+    Camera::new(unreverse * camera.view_projection())
 }
 
 fn main() -> ExitCode {

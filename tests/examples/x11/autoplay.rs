@@ -125,8 +125,8 @@ fn arena_cloaks_its_fighter_tints_far_fire_sails_its_boat_and_lands_a_hit() {
 
     let is_tinted = |[red, green, _]: Color| green > red.saturating_add(40);
     let is_tinted_fire = |color: Color| is_tinted(color) && color[1] > 160;
-    let behind_glass = |picture| count(picture, 115..155, 225..265, is_tinted_fire);
-    assert!(behind_glass(&start) == 0 && behind_glass(&halfway) > 1200, "fire behind the glass");
+    let behind_glass = |picture| count(picture, 125..165, 215..255, is_tinted_fire);
+    assert!(behind_glass(&start) == 0 && behind_glass(&halfway) > 1000, "fire behind the glass");
     let before_glass =
         |picture, test: &dyn Fn(Color) -> bool| count(picture, 220..250, 330..350, test);
     assert_eq!(before_glass(&start, &is_tinted), 600, "the glass covers this place");
