@@ -25,6 +25,8 @@ static std::vector<double> get(AshfxInstance *instance, const char *parameter) {
 
 // A value that is not the default, and keeps the effect on the screen.
 static std::vector<double> unusual(const AshfxParameter &parameter) {
+    // It must be inside the figure's texture.
+    if (std::string(parameter.name) == "cell") return {8, 8, 40, 48};
     std::vector<double> value;
     const double span = parameter.range_max - parameter.range_min;
     for (uint32_t i = 0; i < parameter.number_count; ++i) {
@@ -78,6 +80,7 @@ TEST(every_parameter_of_every_effect_is_set_and_drawn) {
                 set(instance, "center", {160, 90});
             }
             if (effect == "particles") give_particles_enough_to_show(instance, texture);
+            if (effect == "ribbon") set(instance, "points", {100, 90, 0, 160, 40, 0, 200, 130, 0});
             AshfxParameter parameter;
             OK(ashfx_instance_get_parameter(instance, index, &parameter, sizeof parameter));
             const std::vector<double> value = unusual(parameter);

@@ -288,7 +288,7 @@ TEST(a_bad_draw_is_named_and_takes_its_effect_with_it) {
     const auto spoil = [&]() -> AshfxDraw & { return draws[1] = good; };
     stage.begin();
     spoil().shape = AshfxShape(8);
-    FAILS(ashfx_draw(stage.fx, draws, 2, nullptr), INVALID_ENUM, "`shape` is 7");
+    FAILS(ashfx_draw(stage.fx, draws, 2, nullptr), INVALID_ENUM, "`shape` is 8");
     spoil().reads = AshfxReads(6);
     FAILS(ashfx_draw(stage.fx, draws, 2, nullptr), INVALID_ENUM, "`reads` is 6");
     spoil().push = nullptr;

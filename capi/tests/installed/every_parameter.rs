@@ -59,6 +59,9 @@ pub fn compare(folder: &Path) {
                 PARTICLES.iter().for_each(|(name, value)| effect.set(name, value).unwrap());
                 effect.set_texture("sprite", figure).unwrap();
             }
+            if words[0] == "ribbon" {
+                effect.set("points", &[100., 90., 0., 160., 40., 0., 200., 130., 0.]).unwrap();
+            }
             if effect.needs().canvas.is_some() {
                 effect.set_canvas(canvas).unwrap();
             }
