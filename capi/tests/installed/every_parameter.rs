@@ -62,6 +62,9 @@ pub fn compare(folder: &Path) {
             if words[0] == "ribbon" {
                 effect.set("points", &[100., 90., 0., 160., 40., 0., 200., 130., 0.]).unwrap();
             }
+            if words[1].contains("frame") {
+                effect.set("grid", &[8.0, 8.0]).unwrap();
+            }
             if effect.needs().canvas.is_some() {
                 effect.set_canvas(canvas).unwrap();
             }
