@@ -8,16 +8,19 @@ mod builtins;
 mod constant;
 mod emit;
 mod explain;
+mod import;
 mod limits;
 mod names;
 mod parser;
 mod preprocessor;
+mod project;
 mod samplers;
 mod source;
 mod stages;
 mod syntax;
 #[cfg(test)]
 mod tests;
+mod text;
 mod uniforms;
 
 use std::path::Path;
@@ -29,6 +32,10 @@ use ashfx_shader::{
 };
 
 use self::source::Sources;
+pub use self::{
+    import::{ImportOptions, Imported, import},
+    text::Error as ImportError,
+};
 
 /// The Godot that a shader was written for. The same text can mean different things in each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

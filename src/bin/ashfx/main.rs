@@ -6,6 +6,8 @@ mod check;
 mod description;
 mod encode;
 mod files;
+#[cfg(feature = "godot")]
+mod import;
 mod info;
 mod interrupt;
 mod offscreen;
@@ -38,6 +40,9 @@ enum Command {
     Bench(bench::Arguments),
     /// Check that the effects draw rightly on each device, and time them; needs no files
     Check(check::Arguments),
+    /// Make a clip of a Godot 4 scene or material
+    #[cfg(feature = "godot")]
+    Import(import::Arguments),
     /// Make one file of a clip, its textures and its compiled shaders, for a game to load
     Pack(pack::Arguments),
     /// List the devices and what each supports
@@ -64,7 +69,7 @@ fn run(command: Command) -> Result<()> {
     let capture_path = match &command {
         Command::Render(arguments) => arguments.device.capture.as_deref(),
         Command::Bench(arguments) => arguments.device.capture.as_deref(),
-        Command::Plan(_) | Command::Check(_) | Command::Pack(_) | Command::Info => None,
+        _ => None,
     };
     // SAFETY: nothing has started a thread yet.
     let mut capture = capture_path.map(|path| unsafe { Capture::request(path) }).transpose()?;
@@ -74,6 +79,8 @@ fn run(command: Command) -> Result<()> {
         Command::Plan(arguments) => plan::run(arguments, &mut out),
         Command::Bench(arguments) => bench::run(arguments, capture.as_mut(), &mut out),
         Command::Check(arguments) => check::run(arguments, &mut out),
+        #[cfg(feature = "godot")]
+        Command::Import(arguments) => import::run(arguments),
         Command::Pack(arguments) => pack::run(arguments),
         Command::Info => info::run(&mut out),
     }?;
