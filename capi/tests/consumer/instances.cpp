@@ -83,7 +83,9 @@ TEST(every_parameter_of_every_effect_is_set_and_drawn) {
             if (effect == "ribbon") set(instance, "points", {100, 90, 0, 160, 40, 0, 200, 130, 0});
             AshfxParameter parameter;
             OK(ashfx_instance_get_parameter(instance, index, &parameter, sizeof parameter));
-            if (std::string(parameter.name).find("frame") != std::string::npos) set(instance, "grid", {8, 8});
+            const std::string key = parameter.name;
+            if (key.find("frame") != std::string::npos) set(instance, "grid", {8, 8});
+            if (key == "scroll" || key == "tile_length") OK(ashfx_set_texture(instance, "sprite", texture));
             const std::vector<double> value = unusual(parameter);
             if (parameter.kind == ASHFX_PARAMETER_KIND_TEXTURE) {
                 OK(ashfx_instance_set_texture(instance, index, texture));

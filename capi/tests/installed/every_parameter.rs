@@ -65,6 +65,9 @@ pub fn compare(folder: &Path) {
             if words[1].contains("frame") {
                 effect.set("grid", &[8.0, 8.0]).unwrap();
             }
+            if ["scroll", "tile_length"].contains(&words[1]) {
+                effect.set_texture("sprite", figure).unwrap();
+            }
             if effect.needs().canvas.is_some() {
                 effect.set_canvas(canvas).unwrap();
             }
