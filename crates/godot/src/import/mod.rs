@@ -75,6 +75,7 @@ pub(crate) struct Importer {
     pub scene: Rc<Node>,
     pub chosen: String,
     files: Files,
+    pictures: textures::Pictures,
     notes: Vec<String>,
     noted: HashSet<String>,
 }

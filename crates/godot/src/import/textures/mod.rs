@@ -1,0 +1,145 @@
+//! Pictures, curves and gradients, and the shader materials that use them.
+
+mod curves;
+mod gradients;
+mod material;
+mod noise;
+mod pictures;
+mod simplify;
+#[cfg(test)]
+mod tests;
+mod uniforms;
+
+use std::{collections::HashMap, path::PathBuf};
+
+pub(crate) use self::{
+    curves::{Curve, curve, curves_xyz},
+    gradients::{Gradient, color, gradient},
+};
+use super::{Importer, Node, Object, Result, numbers, table};
+
+/// The most texels along a side of a texture that is written as data.
+const MAX_DATA_SIDE: i64 = 2048;
+
+/// How a texture is read. The default leaves that to the shader's hints, or to the effect.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Sampling {
+    pub is_nearest: bool,
+    pub repeats: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Texture {
+    /// What a layer's key takes.
+    pub value: toml::Value,
+    /// The texels that show.
+    pub size: [f64; 2],
+    /// Where those are, if they are a part of an atlas.
+    pub region: Option<[f64; 4]>,
+    /// The clear border of a trimmed part of an atlas: its left and top, then both sides' sums.
+    pub margin: [f64; 4],
+    /// The size of the whole atlas, or else `size`.
+    pub sheet: [f64; 2],
+}
+
+impl Texture {
+    fn whole(value: toml::Value, size: [f64; 2]) -> Self {
+        Self { value, size, region: None, margin: [0.0; 4], sheet: size }
+    }
+
+    /// One white texel.
+    pub fn white() -> Self {
+        let points = vec![toml::Value::from(vec![0.into(), toml::Value::from("#ffffff")])];
+        Self::whole(table([("gradient", points.into()), ("size", numbers(&[1.0; 2]))]), [1.0; 2])
+    }
+
+    /// The part at `[x, y, width, height]` of what shows.
+    pub fn part(&self, [x, y, width, height]: [f64; 4]) -> [f64; 4] {
+        let [left, top, ..] = self.region.unwrap_or_default();
+        [left + x, top + y, width, height]
+    }
+
+    fn sampled(mut self, sampling: Sampling) -> Self {
+        if self.value.is_str() && sampling != Sampling::default() {
+            self.value = table([("path", self.value)]);
+        }
+        if let Some(keys) = self.value.as_table_mut() {
+            keys.extend(sampling.is_nearest.then(|| ("filter".into(), "nearest".into())));
+            keys.extend(sampling.repeats.then(|| ("repeat".into(), true.into())));
+        }
+        self
+    }
+}
+
+/// The pictures that are already beside the clip.
+pub(crate) type Pictures = HashMap<PathBuf, Texture>;
+
+impl Importer {
+    /// Any kind of 2D texture. `None` if it is empty, or is left out with a note about `node`.
+    pub fn texture(
+        &mut self,
+        node: &Node,
+        texture: &Object,
+        sampling: Sampling,
+    ) -> Result<Option<Texture>> {
+        let found = match texture.class.as_str() {
+            _ if texture.path.is_some() || texture.problem.is_some() => {
+                self.picture(node, texture)?
+            }
+            "AtlasTexture" => return self.part_of_atlas(node, texture, sampling),
+            "CanvasTexture" => {
+                let sampling = sampling.overridden_by(texture);
+                match texture.resource("diffuse_texture") {
+                    Some(diffuse) => return self.texture(node, diffuse, sampling),
+                    None => Some(Texture::white()),
+                }
+            }
+            "GradientTexture1D" | "GradientTexture2D" => gradients::texture(texture),
+            "CurveTexture" | "CurveXYZTexture" => Some(curves::texture(texture)),
+            "NoiseTexture2D" => noise::texture(texture),
+            class => {
+                self.leave_out(node, format!("a {class}"));
+                None
+            }
+        };
+        Ok(found.map(|it| it.sampled(sampling)))
+    }
+
+    fn part_of_atlas(
+        &mut self,
+        node: &Node,
+        part: &Object,
+        sampling: Sampling,
+    ) -> Result<Option<Texture>> {
+        let Some(atlas) = part.resource("atlas") else { return Ok(None) };
+        let Some(atlas) = self.texture(node, atlas, sampling)? else { return Ok(None) };
+        let [x, y, width, height] = part.vector("region", [0.0; 4]).map(|it| it.max(0.0));
+        let or_whole = |side: f64, axis: usize| if side > 0.0 { side } else { atlas.size[axis] };
+        let size = [or_whole(width, 0), or_whole(height, 1)];
+        let region = Some(atlas.part([x, y, size[0], size[1]]));
+        Ok(Some(Texture { size, region, margin: part.vector("margin", [0.0; 4]), ..atlas }))
+    }
+}
+
+impl Sampling {
+    /// With the `texture_filter` and `texture_repeat` of a node or a `CanvasTexture`. 0 inherits.
+    pub fn overridden_by(self, object: &Object) -> Self {
+        let (filter, repeat) =
+            (object.whole("texture_filter", 0), object.whole("texture_repeat", 0));
+        Self {
+            is_nearest: if filter == 0 { self.is_nearest } else { filter % 2 == 1 },
+            repeats: if repeat == 0 { self.repeats } else { repeat > 1 },
+        }
+    }
+}
+
+/// The `width` or `height` of a generated texture.
+fn side(texture: &Object, name: &str, default: i64) -> f64 {
+    texture.whole(name, default).clamp(1, MAX_DATA_SIDE) as f64
+}
+
+/// The name at the index that a property holds. Godot's default is at `default`.
+pub(crate) fn choice<'a>(object: &Object, name: &str, default: usize, of: &[&'a str]) -> &'a str {
+    let index = usize::try_from(object.whole(name, default as i64)).unwrap_or(default);
+    of.get(index).unwrap_or(&of[default])
+}
