@@ -30,3 +30,9 @@ pub const MAX_NODE_DEPTH: usize = 64;
 pub const MAX_NAME_BYTES: usize = 256;
 /// Files and folders of a project that are searched for a `uid://`.
 pub const MAX_PROJECT_FILES: usize = 100_000;
+/// Layers of an imported clip, with its groups. It is the most that a clip can have.
+pub const MAX_LAYERS: usize = 256;
+/// Groups above a layer of an imported clip.
+pub const MAX_PARENTS: usize = 32;
+/// Numbers in the uniforms that become a clip's parameters. The other uniforms keep their values.
+pub const MAX_PARAM_NUMBERS: usize = 32;

@@ -37,6 +37,10 @@ impl Layer {
         inner.map_or(Some(value), |inner| value.get(inner))
     }
 
+    pub fn values(&self) -> impl Iterator<Item = &Value> {
+        self.entries.iter().map(|(_, value)| value)
+    }
+
     pub fn remove(&mut self, key: &str) -> Option<Value> {
         let (key, inner) = split(key);
         let index = self.entries.iter().position(|(it, _)| it == key)?;

@@ -74,6 +74,8 @@ pub(crate) struct Importer {
     /// The root of the scene, and the path of the node in it that is the effect.
     pub scene: Rc<Node>,
     pub chosen: String,
+    tracks: tracks::Tracks,
+    walk: walk::Walk,
     files: Files,
     pictures: textures::Pictures,
     notes: Vec<String>,
