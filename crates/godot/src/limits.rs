@@ -34,5 +34,3 @@ pub const MAX_PROJECT_FILES: usize = 100_000;
 pub const MAX_LAYERS: usize = 256;
 /// Groups above a layer of an imported clip.
 pub const MAX_PARENTS: usize = 32;
-/// Numbers in the uniforms that become a clip's parameters. The other uniforms keep their values.
-pub const MAX_PARAM_NUMBERS: usize = 32;

@@ -53,10 +53,6 @@ pub(super) fn material(node: &Node) -> Option<&Object> {
     own.or_else(|| ["mesh", "draw_pass_1"].into_iter().find_map(of_mesh)).map(|it| &**it)
 }
 
-pub(super) fn has_shader_material(node: &Node) -> bool {
-    material(node).is_some_and(|it| it.class == "ShaderMaterial")
-}
-
 /// Whether a track on this node could change the picture, and no other note covers that.
 pub(super) fn shows_its_tracks(node: &Node) -> bool {
     let is_unseen = ["Audio", "Collision", "Area", "Cast", "Camera", "Notifier"]

@@ -3,7 +3,6 @@
 mod classes;
 mod ending;
 mod order;
-mod params;
 mod places;
 
 use std::collections::{HashMap, HashSet};
@@ -116,14 +115,14 @@ impl Importer {
         for child in behind {
             self.visit(child, &own, false)?;
         }
-        self.draw(node, &own, is_root)?;
+        self.draw(node, &own)?;
         for child in in_front {
             self.visit(child, &own, false)?;
         }
         Ok(())
     }
 
-    fn draw(&mut self, node: &Node, own: &Inherited, is_root: bool) -> Result<()> {
+    fn draw(&mut self, node: &Node, own: &Inherited) -> Result<()> {
         self.walk.control_size = own.size;
         let layers = self.layers_of(node)?;
         let (mut place, mut end) = (own.place.clone(), own.end);
@@ -147,9 +146,6 @@ impl Importer {
                 if let Some(parent) = &place.parent {
                     layer.set("parent", parent.as_str());
                 }
-            }
-            if is_root && classes::has_shader_material(node) {
-                self.expose_params(&mut layer);
             }
             let order = self.order_of_layer(node, &layer, own.order);
             self.walk.drawn.push(Drawn { layer, order, end });
