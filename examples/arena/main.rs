@@ -231,6 +231,8 @@ impl Example for Arena {
         renderer.draw_glass(frame, &world, &Object::new(&self.pane, level::PANE))?;
         renderer.draw_effects(frame, world.viewpoint.camera, &in_front, Turn::Last)?;
         renderer.present(frame, camera)?;
+        // The tone mapper's triangle filled the window's depth, which would hide the hit's sparks.
+        frame.pass(|_| ());
         // The manga frame picks its ink and paper from the finished picture.
         frame.effects_in_3d(window_camera(camera), |effects| {
             effects.draw(&player.part(Part::Screen))?;
