@@ -78,6 +78,8 @@ pub(crate) struct Importer {
     walk: walk::Walk,
     files: Files,
     pictures: textures::Pictures,
+    /// The numbers and the textures in the clip's `[params]`.
+    exposed_counts: [usize; 2],
     notes: Vec<String>,
     noted: HashSet<String>,
 }

@@ -6,7 +6,7 @@ use crate::{
     syntax::Uniform,
 };
 
-/// The most numbers and textures in a clip's `[params]`.
+/// The most numbers, of which a colour has four, and the most textures in a clip's `[params]`.
 const MAX_CLIP_PARAMS: [usize; 2] = [32, 4];
 
 impl Importer {
@@ -54,10 +54,11 @@ impl Importer {
             let Some(texture) = texture else { return Ok(None) };
             return Ok(self.texture(node, texture, Sampling::default())?.map(|it| it.value));
         }
-        let is_set =
-            |(owner, key): &&(&Object, String)| owner.get(key).is_some_and(|it| *it != Value::Null);
+        let is_set = |(owner, key): &&(&Object, String)| {
+            self.is_animated(owner, key) || owner.get(key).is_some_and(|it| *it != Value::Null)
+        };
         let Some((owner, key)) = owners.iter().find(is_set) else { return Ok(None) };
-        Ok(owner.get(key).map(|it| uniform.converted(it)))
+        Ok(Some(self.animated_in(owner, key, Value::Null, |it| uniform.converted(it))))
     }
 
     /// Makes a uniform of the root a parameter of the clip, unless a track drives it or there is no
@@ -70,13 +71,12 @@ impl Importer {
     ) -> Option<toml::Value> {
         let (name, is_texture) = (&*uniform.variable.name.text, uniform.holds_texture());
         let params = &mut self.clip.params;
-        let holds_texture =
-            |it: &toml::Value| it.get("default").is_some_and(|it| it.is_str() || it.is_table());
-        let taken = params.values().filter(|it| holds_texture(it) == is_texture).count();
+        let kind = usize::from(is_texture);
+        let taken = self.exposed_counts[kind] + if is_texture { 1 } else { uniform.width() };
         let is_fixed = value.as_ref().map_or(!is_texture, |it| it.get("keys").is_none());
         if node.path != self.chosen
             || !(is_fixed && uniform.is_simple())
-            || taken >= MAX_CLIP_PARAMS[usize::from(is_texture)]
+            || taken > MAX_CLIP_PARAMS[kind]
         {
             return value;
         }
@@ -88,6 +88,7 @@ impl Importer {
         if *params.entry(name).or_insert(entry.clone()) != entry {
             return value;
         }
+        self.exposed_counts[kind] = taken;
         Some(table([("param", name.into())]))
     }
 }

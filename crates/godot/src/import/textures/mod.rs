@@ -59,6 +59,10 @@ impl Texture {
         [left + x, top + y, width, height]
     }
 
+    pub fn repeating(self) -> Self {
+        self.sampled(Sampling { repeats: true, ..Sampling::default() })
+    }
+
     fn sampled(mut self, sampling: Sampling) -> Self {
         if self.value.is_str() && sampling != Sampling::default() {
             self.value = table([("path", self.value)]);

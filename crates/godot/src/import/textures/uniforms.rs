@@ -31,6 +31,16 @@ impl Uniform {
         &self.variable.of.name.text
     }
 
+    /// The digit that ends a vector's or a matrix's type, or else 1.
+    fn side(&self) -> usize {
+        self.type_name().chars().last().and_then(|it| it.to_digit(5)).unwrap_or(1).max(1) as usize
+    }
+
+    /// The numbers in one value of its type.
+    pub(super) fn width(&self) -> usize {
+        self.side().pow(if self.type_name().starts_with("mat") { 2 } else { 1 })
+    }
+
     fn is_hinted(&self, hint: &str) -> bool {
         self.hints.iter().any(|it| &*it.name.text == hint)
     }
@@ -60,8 +70,7 @@ impl Uniform {
     /// `value` as this uniform takes it. As in Godot, spare numbers are dropped and missing ones are 0.
     pub(super) fn converted(&self, value: &Value) -> toml::Value {
         let name = self.type_name();
-        let side = name.chars().last().and_then(|it| it.to_digit(10)).unwrap_or(1) as usize;
-        let width = if name.starts_with("mat") { side * side } else { side };
+        let (side, width) = (self.side(), self.width());
         let flat = |it: &Value| it.number().map_or_else(|| it.numbers().to_vec(), |it| vec![it]);
         let one = |value: &Value| {
             let mut given = flat(value);

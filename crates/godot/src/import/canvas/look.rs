@@ -1,0 +1,97 @@
+//! A 2D node's material, and how it filters its texture.
+
+use std::rc::Rc;
+
+use crate::{
+    import::{
+        Importer, Layer, Node, Object, Result, numbers,
+        textures::{Sampling, Texture, choice},
+    },
+    text::Problem,
+};
+
+/// A `CanvasItemMaterial`'s blend modes, as a shader names them.
+const BLEND_MODES: [&str; 5] = ["mix", "add", "sub", "mul", "premul_alpha"];
+/// The most columns or rows of a clip's flipbook.
+pub(super) const MAX_GRID: f64 = 1024.0;
+
+impl Importer {
+    /// A texture with the filter and repeat that `node` has, or inherits from above or the project.
+    pub fn canvas_texture(&mut self, node: &Node, texture: &Object) -> Result<Option<Texture>> {
+        let setting = |name, default| {
+            let key = format!("textures/canvas_textures/default_texture_{name}");
+            self.project.rendering.whole(&key, default)
+        };
+        let of_project = Sampling {
+            is_nearest: matches!(setting("filter", 1), 0 | 3),
+            repeats: setting("repeat", 0) != 0,
+        };
+        let from_the_top = self.ancestors(node).into_iter().rev().chain([node]);
+        let sampling = from_the_top.fold(of_project, |above, it| above.overridden_by(&it.object));
+        self.texture(node, texture, sampling)
+    }
+
+    /// Gives `layer` the node's blend mode, or its shader. A sprite may become a `shader` layer.
+    pub fn canvas_look(&mut self, node: &Node, layer: &mut Layer) -> Result<()> {
+        let is_ribbon = is_kind(layer, "ribbon");
+        let material = self.material_of(node).unwrap_or_default();
+        match (&material.problem, material.class.as_str()) {
+            (Some(Problem::Binary), _) => self.leave_out(node, "a material in a binary file"),
+            (Some(_), _) => _ = self.read(&material)?,
+            (_, "ShaderMaterial") if is_ribbon => self.leave_out(node, "the shader of a line"),
+            (_, "ShaderMaterial") => _ = self.shader_material(node, &material, layer)?,
+            (_, "CanvasItemMaterial") => self.set_blend(node, &material, layer),
+            _ => {}
+        }
+        // Only a shader can cover the screen.
+        if is_kind(layer, "sprite") && layer.get("size").is_none() && layer.get("shader").is_none()
+        {
+            self.set_plain_shader(&material, layer);
+        }
+        if is_kind(layer, "sprite") && layer.get("shader").is_some() {
+            layer.set("kind", "shader").remove("blend");
+            super::rectangles::suit_to_shader(node, layer);
+        }
+        Ok(())
+    }
+
+    fn material_of(&self, node: &Node) -> Option<Rc<Object>> {
+        let mut upwards = [node].into_iter().chain(self.ancestors(node));
+        let owner = upwards.find(|it| !it.object.flag("use_parent_material", false))?;
+        owner.object.resource("material").cloned()
+    }
+
+    fn set_blend(&mut self, node: &Node, material: &Object, layer: &mut Layer) {
+        if is_kind(layer, "particles") && material.flag("particles_animation", false) {
+            let count = |name| material.number(name, 1.0).floor().clamp(1.0, MAX_GRID);
+            let grid = ["particles_anim_h_frames", "particles_anim_v_frames"].map(count);
+            layer.set("grid", numbers(&grid));
+            layer.set("frame_loop", material.flag("particles_anim_loop", false));
+        }
+        if material.whole("light_mode", 0) == 2 {
+            self.leave_out(node, "what only lights show");
+            layer.set("enabled", false);
+        }
+        match choice(material, "blend_mode", 0, &BLEND_MODES) {
+            "add" => _ = layer.set("blend", "add"),
+            "sub" => _ = layer.set("blend", "subtract"),
+            "mul" if is_kind(layer, "ribbon") => _ = layer.set("blend", "multiply"),
+            // A clip's own blends all go by alpha, and these two do not.
+            "mul" | "premul_alpha" if !is_kind(layer, "ribbon") => {
+                self.set_plain_shader(material, layer);
+            }
+            _ => {}
+        }
+    }
+
+    /// A shader that only blends as `material` does.
+    fn set_plain_shader(&mut self, material: &Object, layer: &mut Layer) {
+        let mode = choice(material, "blend_mode", 0, &BLEND_MODES);
+        let code = format!("shader_type canvas_item;\nrender_mode blend_{mode};\n");
+        layer.set("shader", self.add_file(&format!("blend_{mode}.gdshader"), code));
+    }
+}
+
+fn is_kind(layer: &Layer, kind: &str) -> bool {
+    layer.get("kind").and_then(toml::Value::as_str) == Some(kind)
+}
