@@ -5,9 +5,6 @@
 #include "ashfx_mesh_vertex.glsl"
 #include "ashfx_particle.glsl"
 
-#define ASHFX_PARTICLE_VARYING_ out
-#include "ashfx_particle_varyings.glsl"
-
 struct AshfxParticleVertex {
     AshfxParticle particle;
     // From the particle's space to the draw's. Its axes are the particle's right, up and front, times
@@ -81,6 +78,11 @@ AshfxParticleVertex ashfx_particle_vertex() {
     return vertex;
 }
 
+// A stage that passes on values of its own leaves these out, and has every location from 1.
+#ifndef ASHFX_OWN_PARTICLE_VARYINGS_
+#define ASHFX_PARTICLE_VARYING_ out
+#include "ashfx_particle_varyings.glsl"
+
 // Writes `gl_Position`, and all that ashfx_particle_fragment.glsl takes in. `clip` is the vertex in clip space.
 void ashfx_write_particle(AshfxParticleVertex vertex, vec4 clip) {
     AshfxParticle particle = vertex.particle;
@@ -106,5 +108,6 @@ void ashfx_write_particle(AshfxParticleVertex vertex, vec4 clip) {
 void ashfx_write_particle(AshfxParticleVertex vertex) {
     ashfx_write_particle(vertex, ashfx_to_clip((vertex.model * vec4(vertex.position, 1.0)).xyz));
 }
+#endif
 
 #endif

@@ -23,7 +23,7 @@ impl Fading {
     pub fn of(shader: &Shader, view: &ResolvedView) -> (Self, Option<Self>) {
         let blend = shader.blend_on(view.encoding, view.target.is_premultiplied);
         let needs_alpha = blend == Blend::Replace && !shader.is_opaque;
-        let has_screen = match shader.is_godots {
+        let has_screen = match shader.blends_encoded {
             true => shader.blends_itself_in(view.encoding),
             false => shader.samples_picture,
         };

@@ -48,7 +48,9 @@ pub(crate) use self::{
     past::{History, check_brush, check_position},
     roles::Placement,
     shader_effect::{CompiledShader, ShaderEffect, ShaderFor},
-    shader_program::{PARTICLE_SPRITE_SLOT, PARTICLE_VARIANTS, ShaderProgram, ShaderValues},
+    shader_program::{
+        PARTICLE_SPRITE_SLOT, PARTICLE_VARIANTS, ShaderProgram, ShaderValues, with_material,
+    },
     stock::{NOISE_SIZE, StockTextures, noise_texels},
 };
 #[cfg(any(feature = "scene", feature = "godot"))]

@@ -10,7 +10,7 @@ use super::{
     fields::{self, Fields},
     instance::Values,
     roles::DeclaredRole,
-    shader_program::{SPRITE_TEXTURE, ShaderValues},
+    shader_program::{SPRITE_TEXTURE, ShaderValues, with_material},
 };
 use crate::{
     draw::{Art, Cull, Effect, Painter, Reads, Shape, Slots},
@@ -320,6 +320,8 @@ impl ShaderEffect {
         let draw = options.blur.map_or(draw, |sigma| draw.blur(sigma));
         let draw = options.levels.map_or(draw, |highest| draw.levels(highest));
         let draw = options.soft.map_or(draw, |distance| draw.soft(distance));
+        let draw =
+            self.own.program.material.map_or(draw, |it| with_material(draw, it, options.soft));
         painter.draw(draw.art(&Art { cell, ..options.art() }))
     }
 }

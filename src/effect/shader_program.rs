@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use ashfx_shader::{
     Blend, Member, Numbers, Resource, Scalar, bindings,
-    pragmas::{Hint, Pragmas},
+    pragmas::{Faces, Hint, Material, Pragmas},
 };
 
 use super::{Accepts, Loader, Parameter, ParameterKind as Kind, ShaderFor};
 use crate::{
-    draw::{Draw, Painter, Reads, Shape, Slots},
+    draw::{Cull, Draw, Painter, Reads, Shape, Slots},
     error::{Error, Result},
     geometry::Rect,
     handle::{ShaderId, TextureId},
@@ -46,6 +46,7 @@ pub(crate) struct ShaderProgram {
     /// How far its own vertex stage may move a vertex. It may be infinite.
     pub displacement: f32,
     pub is_sprite_shader: bool,
+    pub material: Option<Material>,
     pub parameters: Vec<Parameter>,
     /// One for each of `parameters`.
     destinations: Vec<Destination>,
@@ -95,8 +96,9 @@ impl ShaderProgram {
         desc.infers_reads = true;
         if pragmas.is_sprite_shader {
             desc = desc.variants(RECTANGLE + 1);
-            desc.is_godots = true;
+            desc.blends_encoded = true;
         }
+        desc.is_godots = pragmas.is_sprite_shader || pragmas.material.is_some();
         let mut other_blends = Vec::new();
         if shader_for == ShaderFor::Particles {
             desc = desc.variants(PARTICLE_VARIANTS);
@@ -110,6 +112,7 @@ impl ShaderProgram {
         }
         let mut program = Self {
             is_sprite_shader: pragmas.is_sprite_shader,
+            material: pragmas.material,
             name: desc.name.into(),
             // SAFETY: the caller's promise.
             shader: unsafe { loader.add_shader(&desc) }?,
@@ -329,10 +332,21 @@ impl ShaderValues {
         // A shader with no read in it needs no analysis to bear out that it reads nothing.
         let is_borne_out = reads == Reads::Nothing && !self.program.may_read;
         let draw = if is_borne_out { draw } else { draw.reads_inferred_or(reads) };
-        // A sprite shader declares no levels, so it may read any.
-        let draw = if self.program.is_sprite_shader { draw.levels(f32::MAX) } else { draw };
+        // Neither of these declares its levels, so it may read any.
+        let reads_any_level = self.program.is_sprite_shader || self.program.material.is_some();
+        let draw = if reads_any_level { draw.levels(f32::MAX) } else { draw };
         draw.push_bytes(bytemuck::cast_slice(&self.block)).slots(textures)
     }
+}
+
+/// Has `material` decide how a draw meets depth. It fades only where its layer sets `soft`.
+pub(crate) fn with_material(draw: Draw<'_>, material: Material, soft: Option<f32>) -> Draw<'_> {
+    let cull = match material.faces {
+        Faces::Front => Cull::Back,
+        Faces::Back => Cull::Front,
+        Faces::Both => Cull::None,
+    };
+    draw.cull(cull).depth_write(material.writes_depth).near_fade(0.0).soft(soft.unwrap_or(0.0))
 }
 
 fn write_numbers(block: &mut [u32], numbers: &Numbers, value: &[f64]) {

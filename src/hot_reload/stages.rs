@@ -5,7 +5,7 @@ use std::path::Path;
 use ashfx_shader::{Compiler, Stages, check_size};
 
 use crate::{
-    effect::{CompiledShader, ShaderRequest},
+    effect::{CompiledShader, ShaderFor, ShaderRequest},
     error::{Error, Result},
 };
 
@@ -32,7 +32,12 @@ pub(crate) fn compile(
                 crate::effect::GodotVersion::Three => ashfx_godot::Version::Three,
                 crate::effect::GodotVersion::Four => ashfx_godot::Version::Four,
             };
-            ashfx_godot::compile(compiler, path, version, on_read)
+            let surface = match request.shader_for {
+                ShaderFor::Quads => ashfx_godot::Surface::Usual,
+                ShaderFor::Meshes => ashfx_godot::Surface::Mesh,
+                ShaderFor::Particles => ashfx_godot::Surface::Particles,
+            };
+            ashfx_godot::compile(compiler, path, version, surface, on_read)
         }
         #[cfg(not(feature = "godot"))]
         Some(_) => Err(format!(
@@ -40,13 +45,17 @@ pub(crate) fn compile(
             path.display()
         )),
     };
+    let stages = stages.and_then(|it| within_limits(it, request));
+    let stages = stages.map_err(|log| Error::ShaderSource { log })?;
+    let shader_for = match request.shader_for {
+        ShaderFor::Quads if stages.pragmas.material.is_some() => ShaderFor::Meshes,
+        asked_for => asked_for,
+    };
     Ok(CompiledShader {
         name: path.file_name().unwrap_or_default().to_string_lossy().into(),
-        shader_for: request.shader_for,
+        shader_for,
         has_stand_ins: request.has_stand_ins,
-        stages: stages
-            .and_then(|it| within_limits(it, request))
-            .map_err(|log| Error::ShaderSource { log })?,
+        stages,
     })
 }
 

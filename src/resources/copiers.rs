@@ -69,6 +69,7 @@ impl Copiers {
                     data_slots: Vec::new(),
                     reads_draw_block: false,
                     is_godots: false,
+                    blends_encoded: false,
                     is_built_in: true,
                     has_own_quad_stage: false,
                     vertex_bounds: None,

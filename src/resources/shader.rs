@@ -83,6 +83,7 @@ pub struct ShaderDesc<'a> {
     push_size: usize,
     variants: u32,
     pub(crate) is_godots: bool,
+    pub(crate) blends_encoded: bool,
     /// Whether its draws will infer their reads. It is then analysed when added, not in a frame.
     pub(crate) infers_reads: bool,
     /// Whether it is vouched for, as [`ParsedStage::guards_itself`] says.
@@ -104,6 +105,7 @@ impl<'a> ShaderDesc<'a> {
             push_size: 0,
             variants: 1,
             is_godots: false,
+            blends_encoded: false,
             infers_reads: false,
             guards_itself: false,
         }
@@ -276,6 +278,7 @@ impl<'a> ShaderDesc<'a> {
             vertex_locations: vertex.inputs.iter().flat_map(|it| it.location..it.end()).collect(),
             reads_normals: self.reads_normals(&vertex, &fragment),
             is_godots: self.is_godots,
+            blends_encoded: self.blends_encoded,
             is_built_in: self.guards_itself,
             has_own_quad_stage,
             has_own_mesh_stage,
@@ -410,9 +413,10 @@ pub(crate) struct Shader {
     /// The slots whose red, green or blue it takes as they were stored.
     pub data_slots: Vec<u32>,
     pub reads_draw_block: bool,
-    /// Whether it was translated from Godot's language. It then blends in sRGB-encoded values on every
-    /// target, and has its textures as Godot imports them.
+    /// Whether it was translated from Godot's language. It then has its textures as Godot imports them.
     pub is_godots: bool,
+    /// Whether it blends in sRGB-encoded values on every target.
+    pub blends_encoded: bool,
     pub is_built_in: bool,
     /// Whether it is for flat shapes, and its vertex stage may move them.
     pub has_own_quad_stage: bool,
@@ -450,7 +454,7 @@ impl Shader {
     /// Whether it reads its own pixel and replaces it, where the hardware would blend in other values.
     #[inline]
     pub fn blends_itself_in(&self, encoding: Encoding) -> bool {
-        self.is_godots && (encoding.is_linear() || encoding == Encoding::Pq)
+        self.blends_encoded && (encoding.is_linear() || encoding == Encoding::Pq)
     }
 
     /// How its output is written on a target.

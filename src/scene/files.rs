@@ -175,12 +175,9 @@ fn shader_request(table: Node<'_>) -> Result<ShaderRequest> {
         godot: table.get("godot").map(godot_version).transpose()?,
         has_stand_ins: table.get("stand_ins").map_or(Ok(false), |node| node.toggle())?,
     };
-    match table.get("mesh").or(table.get("vertex")) {
-        _ if shader_for == ShaderFor::Particles && request.godot_version().is_some() => {
-            Err(table.require("shader")?.error("the `shader` of particles must be GLSL"))
-        }
+    match table.get("vertex") {
         Some(key) if request.godot_version().is_some() => {
-            Err(key.error("a Godot shader is flat, and has its own `vertex()`"))
+            Err(key.error("a Godot shader has its own `vertex()`"))
         }
         _ => Ok(request),
     }

@@ -13,6 +13,15 @@ pub(super) fn scene_for(path: &Path, source: &str) -> Option<String> {
     }
     // Only a guess at what shows it best: a screen effect, one for a sprite, or a pattern.
     let mentions = |words: &[&str]| words.iter().any(|word| source.contains(word));
+    let name = toml::Value::from(path.file_name()?.to_str()?);
+    let is_spatial = |it: &str| it.trim_start().starts_with("spatial");
+    if is_godot && source.split("shader_type").skip(1).any(is_spatial) {
+        return Some(format!(
+            "effect = [{{ kind = 'shader', shader = {name}, stand_ins = true, mesh = 'sphere' }}]
+            camera = {{ eye = [0, 0.4, 1.5], look_at = [0, 0, 0] }}
+            version = 1"
+        ));
+    }
     let place = if !is_godot || mentions(&["SCREEN_TEXTURE", "hint_screen_texture"]) {
         ""
     } else if mentions(&["TEXTURE"]) {
@@ -20,7 +29,6 @@ pub(super) fn scene_for(path: &Path, source: &str) -> Option<String> {
     } else {
         ", center = [640, 360], size = [576, 576]"
     };
-    let name = toml::Value::from(path.file_name()?.to_str()?);
     Some(format!(
         "effect = [{{ kind = 'shader', shader = {name}, stand_ins = true{place} }}]\nversion = 1"
     ))

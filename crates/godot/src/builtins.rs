@@ -4,7 +4,11 @@ use std::f64::consts;
 
 use ashfx_shader::Stage::{self, Fragment, Vertex};
 
-use crate::Version::{self, Four, Three};
+use crate::{
+    Version::{self, Four, Three},
+    spatial,
+    syntax::Kind,
+};
 
 pub(super) struct Builtin {
     pub name: &'static str,
@@ -18,11 +22,11 @@ pub(super) struct Builtin {
     pub stage: Option<Stage>,
 }
 
-const fn input(of: &'static str, name: &'static str, start: &'static str) -> Builtin {
+pub(super) const fn input(of: &'static str, name: &'static str, start: &'static str) -> Builtin {
     Builtin { name, of, start, is_writable: false, version: None, stage: None }
 }
 
-const fn output(of: &'static str, name: &'static str, start: &'static str) -> Builtin {
+pub(super) const fn output(of: &'static str, name: &'static str, start: &'static str) -> Builtin {
     Builtin { is_writable: true, ..input(of, name, start) }
 }
 
@@ -32,18 +36,18 @@ impl Builtin {
             && self.stage.is_none_or(|only| only == stage)
     }
 
-    const fn only(self, version: Version) -> Self {
+    pub const fn only(self, version: Version) -> Self {
         Self { version: Some(version), ..self }
     }
 
-    const fn within(self, stage: Stage) -> Self {
+    pub const fn within(self, stage: Stage) -> Self {
         Self { stage: Some(stage), ..self }
     }
 }
 
-/// `stages` gives `VERTEX`, `UV`, `COLOR` and `REGION_RECT` what depends on the rest of the shader.
+/// Those of a `canvas_item` shader. `stages` gives `VERTEX`, `UV`, `COLOR` and `REGION_RECT` what depends on the rest of the shader.
 #[rustfmt::skip]
-pub(super) static VARIABLES: &[Builtin] = &[
+static VARIABLES: &[Builtin] = &[
     input("float", "TIME", "ashfx_time()"),
     input("bool", "AT_LIGHT_PASS", "false"),
     input("vec2", "TEXTURE_PIXEL_SIZE", "1.0 / ashfx_sprite_size_()"),
@@ -86,8 +90,20 @@ pub(super) static VARIABLES: &[Builtin] = &[
     output("float", "NORMALMAP_DEPTH", "1.0").within(Fragment).only(Three),
 ];
 
-pub(super) fn find(name: &str, version: Version, stage: Stage) -> Option<&'static Builtin> {
-    VARIABLES.iter().find(|it| it.name == name && it.is_in(version, stage))
+pub(super) fn variables(kind: Kind) -> &'static [Builtin] {
+    match kind {
+        Kind::CanvasItem => VARIABLES,
+        Kind::Spatial => spatial::builtins::VARIABLES,
+    }
+}
+
+pub(super) fn find(
+    name: &str,
+    kind: Kind,
+    version: Version,
+    stage: Stage,
+) -> Option<&'static Builtin> {
+    variables(kind).iter().find(|it| it.name == name && it.is_in(version, stage))
 }
 
 /// Godot 4's constants.

@@ -1,7 +1,7 @@
-//! Compiles the `canvas_item` shaders of Godot 3 and 4 for `ashfx`, whose feature `godot` this is.
+//! Compiles the `canvas_item` and `spatial` shaders of Godot 3 and 4 for `ashfx`, whose feature `godot` this is.
 //!
 //! The text goes through `lexer`, `preprocessor` and `parser`. Then `emit` resolves the names and
-//! writes the user's code, and `stages` puts round it what the engine would. Types are left to the
+//! writes the user's code, and `stages` or `spatial` puts round it what the engine would. Types are left to the
 //! GLSL compiler, whose messages `explain` turns back into the user's terms.
 
 mod builtins;
@@ -16,6 +16,7 @@ mod preprocessor;
 mod project;
 mod samplers;
 mod source;
+mod spatial;
 mod stages;
 mod syntax;
 #[cfg(test)]
@@ -31,11 +32,11 @@ use ashfx_shader::{
     text::{lexer, macros},
 };
 
-use self::source::Sources;
 pub use self::{
     import::{ImportOptions, Imported, import},
     text::Error as ImportError,
 };
+use self::{source::Sources, syntax::Kind};
 
 /// The Godot that a shader was written for. The same text can mean different things in each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,23 +47,35 @@ pub enum Version {
     Four,
 }
 
+/// What a shader is to draw.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Surface {
+    /// What its type is for: a quad for `canvas_item`, and a mesh for `spatial`.
+    Usual,
+    /// A mesh.
+    Mesh,
+    /// The particles of an emitter.
+    Particles,
+}
+
 /// Compiles the shader at `path`. `compiler` must have the includes of `ashfx`, and `on_read` sees
 /// the path and text of each file that is read. An error names the user's own file and line.
 pub fn compile(
     compiler: &Compiler,
     path: &Path,
     version: Version,
+    surface: Surface,
     on_read: &mut dyn FnMut(&Path, &str),
 ) -> Result<Stages, String> {
-    let translation = translate(path, version, on_read)?;
+    let translation = translate(path, version, surface, on_read)?;
     let (fragment, vertex) = translation.compile(compiler, path)?;
     Ok(Stages { fragment, vertex, pragmas: translation.pragmas })
 }
 
-/// A `canvas_item` shader as GLSL.
+/// A shader as GLSL.
 struct Translation {
     fragment: String,
-    /// Only where the shader has a `vertex()`.
+    /// `None` where the library's own will do.
     vertex: Option<String>,
     pragmas: Pragmas,
     sources: Sources,
@@ -88,13 +101,18 @@ impl Translation {
 fn translate(
     path: &Path,
     version: Version,
+    surface: Surface,
     on_read: &mut dyn FnMut(&Path, &str),
 ) -> Result<Translation, String> {
     let mut sources = Sources::default();
     sources.read(path, on_read)?;
-    let glsl = preprocessor::run(&mut sources, on_read)
-        .and_then(parser::shader)
-        .and_then(|shader| stages::write(&shader, version, &sources));
+    let glsl =
+        preprocessor::run(&mut sources, on_read).and_then(parser::shader).and_then(|shader| {
+            match shader.kind {
+                Kind::CanvasItem => stages::write(&shader, version, surface, &sources),
+                Kind::Spatial => spatial::write(&shader, version, surface, &sources),
+            }
+        });
     let stages::Glsl { fragment, vertex, pragmas } = glsl.map_err(|it| sources.describe(&it))?;
     Ok(Translation { fragment, vertex, pragmas, sources })
 }

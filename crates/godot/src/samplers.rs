@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use ashfx_shader::Stage;
 
-use crate::Version;
+use crate::{Version, syntax::Kind};
 
 pub(super) const SPRITE: &str = "TEXTURE";
 pub(super) const FLAT_NORMAL: &str = "vec4(0.5, 0.5, 1.0, 1.0)";
@@ -16,6 +16,7 @@ pub(super) enum Image {
     /// With the texture's name in GLSL.
     Slot(Rc<str>),
     Screen,
+    Depth,
     /// A map for lights, which nothing can set.
     #[default]
     Nothing,
@@ -27,6 +28,8 @@ pub(super) struct Sampler {
     pub is_nearest: bool,
     pub repeats: bool,
     pub has_mips: bool,
+    /// Whether it gives linear light for what is sRGB-encoded.
+    pub gives_light: bool,
     /// Its colour when it has no texture, if that is not white.
     pub unset: Option<&'static str>,
 }
@@ -89,14 +92,19 @@ impl Sampler {
         Self { image: Image::Slot(SPRITE.into()), ..Self::default() }
     }
 
-    pub fn built_in(name: &str, version: Version) -> Option<Self> {
+    pub fn built_in(name: &str, kind: Kind, version: Version) -> Option<Self> {
+        let gives_light = kind == Kind::Spatial;
         Some(match (name, version) {
+            ("SCREEN_TEXTURE", Version::Three) => {
+                Self { image: Image::Screen, has_mips: true, gives_light, ..Self::default() }
+            }
+            ("DEPTH_TEXTURE", Version::Three) if kind == Kind::Spatial => {
+                Self { image: Image::Depth, ..Self::default() }
+            }
+            _ if kind == Kind::Spatial => return None,
             (SPRITE, _) => Self::sprite(),
             ("NORMAL_TEXTURE", _) => Self { unset: Some(FLAT_NORMAL), ..Self::default() },
             ("SPECULAR_SHININESS_TEXTURE", Version::Four) => Self::default(),
-            ("SCREEN_TEXTURE", Version::Three) => {
-                Self { image: Image::Screen, has_mips: true, ..Self::default() }
-            }
             _ => return None,
         })
     }
@@ -106,7 +114,8 @@ impl Sampler {
         match function {
             "textureSize" | "textureQueryLevels" => None,
             "textureQueryLod" => Some("has no derivatives"),
-            _ => (self.image == Image::Screen).then_some("cannot read the screen"),
+            _ => matches!(self.image, Image::Screen | Image::Depth)
+                .then_some("cannot read the screen"),
         }
     }
 
@@ -176,7 +185,7 @@ impl Sampler {
                 let size = format!("textureSize({}, 0)", self.combined(name));
                 format!("(ashfx_is_empty_({name}) ? {unset} : vec2({size}))")
             }
-            Image::Screen => "ashfx_size()".into(),
+            Image::Screen | Image::Depth => "ashfx_size()".into(),
             Image::Nothing => unset.into(),
         }
     }
@@ -191,17 +200,18 @@ impl Sampler {
                     Level::Derived => format!("texture({texture}, uv, bias)"),
                     Level::Gradient => format!("textureGrad({texture}, uv, across, down)"),
                 };
+                let read = if self.gives_light { format!("ashfx_linear_({read})") } else { read };
                 let or_unset = |unset| format!("(ashfx_is_empty_({name}) ? {unset} : {read})");
                 self.unset.map_or(read.clone(), or_unset)
             }
             Image::Screen => self.read_screen(level, version),
+            Image::Depth => format!("ashfx_depth_texel_({})", screen_pixel(version)),
             Image::Nothing => self.unset.unwrap_or(WHITE).into(),
         }
     }
 
     fn read_screen(&self, level: Level, version: Version) -> String {
-        let uv = if version == Version::Three { "ashfx_upside_down_(uv)" } else { "uv" };
-        let pixel = format!("{uv} * ashfx_size()");
+        let pixel = screen_pixel(version);
         let hints = format!("{}, {}", self.is_nearest, self.repeats);
         let at = |level| format!("ashfx_screen_at_level_({pixel}, {level}, {hints})");
         let seen = match level {
@@ -210,9 +220,18 @@ impl Sampler {
             Level::Derived => at("ashfx_level_for_(ashfx_screen_steps_(uv * ashfx_size())) + bias"),
             Level::Gradient => at("ashfx_level_for_(vec4(across, down) * ashfx_size().xyxy)"),
         };
+        let seen = if self.gives_light { format!("ashfx_light_({seen})") } else { seen };
         match version {
             Version::Three => seen,
             _ => format!("vec4({seen}.rgb, 1.0)"),
         }
+    }
+}
+
+/// The GLSL for the pixel at `uv`.
+fn screen_pixel(version: Version) -> &'static str {
+    match version {
+        Version::Three => "ashfx_upside_down_(uv) * ashfx_size()",
+        Version::Four => "uv * ashfx_size()",
     }
 }

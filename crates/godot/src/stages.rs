@@ -1,18 +1,23 @@
-//! What the engine does before and after `vertex()` and `fragment()`.
+//! What the engine does before and after `vertex()` and `fragment()`, in any shader and in a
+//! `canvas_item` one.
 
 use ashfx_shader::{Blend, Stage, bindings::LevelKind, pragmas::Pragmas};
 
 use super::{
-    builtins,
+    builtins::{self, Builtin},
     emit::{self, Code, Varying},
     names::mangled,
     source::{Result, Sources},
-    syntax::{Scalar, Shader},
+    syntax::{Kind, Numeric, Scalar, Shader},
 };
-use crate::{Version, limits::MAX_VARYINGS};
+use crate::{Surface, Version, limits::MAX_VARYINGS};
 
 /// The file that the GLSL compiler blames for text that the user did not write.
 const GENERATED: &str = "\n#line 1 \"ashfx\"\n";
+
+/// What a fragment stage needs to read the screen.
+pub(super) const SCREEN: &str = concat!(include_str!("fragment.glsl"), include_str!("screen.glsl"));
+const SPRITE: &str = include_str!("sprite.glsl");
 
 /// Each of Godot's blend modes, with what it makes of the shader's `color` and the screen `below`.
 #[rustfmt::skip]
@@ -35,19 +40,30 @@ pub(super) struct Glsl {
 
 /// The GLSL that passes values from one stage to the next.
 #[derive(Default)]
-struct Links {
-    outputs: String,
-    writes: String,
-    inputs: String,
-    reads: String,
+pub(super) struct Links {
+    pub outputs: String,
+    pub writes: String,
+    pub inputs: String,
+    pub reads: String,
+    /// How many locations they take, after that of `ashfx_uv`.
+    locations: usize,
 }
 
-struct Engine<'a> {
-    shader: &'a Shader,
+pub(super) struct Engine<'a> {
+    pub shader: &'a Shader,
+    pub version: Version,
+}
+
+pub(super) fn write(
+    shader: &Shader,
     version: Version,
-}
-
-pub(super) fn write(shader: &Shader, version: Version, sources: &Sources) -> Result<Glsl> {
+    surface: Surface,
+    sources: &Sources,
+) -> Result<Glsl> {
+    if let Some(place) = shader.kind_place.filter(|_| surface != Surface::Usual) {
+        return place
+            .refuse("a `canvas_item` shader is flat; a mesh or particles need a `spatial` one");
+    }
     let is_known =
         |mode: &str| OTHER_MODES.contains(&mode) || BLEND_MODES.iter().any(|it| it.0 == mode);
     if let Some(mode) = shader.render_modes.iter().find(|it| !is_known(&it.text)) {
@@ -57,13 +73,13 @@ pub(super) fn write(shader: &Shader, version: Version, sources: &Sources) -> Res
     let engine = Engine { shader, version };
     let fragment = emit::write(shader, sources, version, Stage::Fragment)?;
     let needs_vertex = shader.functions.iter().any(|it| &*it.name.text == "vertex")
-        || engine.has_mode("skip_vertex_transform")
+        || shader.has_mode("skip_vertex_transform")
         || fragment.used.contains("REGION_RECT");
     let vertex =
         needs_vertex.then(|| emit::write(shader, sources, version, Stage::Vertex)).transpose()?;
     let links = vertex.as_ref().map(|it| links(it, &fragment)).transpose()?.unwrap_or_default();
 
-    let chosen = BLEND_MODES.into_iter().find(|(mode, ..)| engine.has_mode(mode));
+    let chosen = BLEND_MODES.into_iter().find(|(mode, ..)| shader.has_mode(mode));
     let (_, blend, blended) = chosen.unwrap_or(BLEND_MODES[0]);
     Ok(Glsl {
         vertex: vertex.map(|code| engine.vertex(&code, &links)),
@@ -80,42 +96,47 @@ pub(super) fn write(shader: &Shader, version: Version, sources: &Sources) -> Res
 /// Links the vertex colour, the region, and the varyings that both stages use.
 fn links(vertex: &Code<'_>, fragment: &Code<'_>) -> Result<Links> {
     let mut links = Links::default();
-    let mut location = 1;
     if vertex.used.contains("COLOR") {
-        links.add(location, "vec4", "COLOR", "COLOR", "smooth");
-        location += 1;
+        links.add("vec4", "COLOR", "COLOR", "smooth");
     }
     if fragment.used.contains("REGION_RECT") {
-        links.add(location, "vec4", "ashfx_region_()", "REGION_RECT", "flat");
-        location += 1;
+        links.add("vec4", "ashfx_region_()", "REGION_RECT", "flat");
     }
-    for Varying { name, shape, is_flat } in &vertex.varyings {
-        let Some(of) = shape.numeric() else {
-            return name.place.refuse(format!("the varying `{name}` cannot be a struct"));
-        };
-        if !vertex.used.contains(&name.text) || !fragment.used.contains(&name.text) {
-            continue;
-        }
-        let count = shape.length.unwrap_or(1);
-        if location - 1 + count * of.columns > MAX_VARYINGS as usize {
-            return name
-                .place
-                .refuse(format!("with `{name}` the varyings take over {MAX_VARYINGS} vectors"));
-        }
-        let interpolation = if *is_flat || of.scalar != Scalar::Float { "flat" } else { "smooth" };
-        for index in 0..count {
-            let element = shape.length.map(|_| format!("[{index}]")).unwrap_or_default();
-            let variable = mangled(&name.text) + &element;
-            links.add(location, &shape.base, &variable, &variable, interpolation);
-            location += of.columns;
-        }
-    }
+    links.add_varyings(vertex, fragment)?;
     Ok(links)
 }
 
 impl Links {
+    /// Those that both stages use.
+    pub fn add_varyings(&mut self, vertex: &Code<'_>, fragment: &Code<'_>) -> Result<()> {
+        for Varying { name, shape, is_flat } in &vertex.varyings {
+            let Some(of) = shape.numeric() else {
+                return name.place.refuse(format!("the varying `{name}` cannot be a struct"));
+            };
+            if !vertex.used.contains(&name.text) || !fragment.used.contains(&name.text) {
+                continue;
+            }
+            let count = shape.length.unwrap_or(1);
+            if self.locations + count * of.columns > MAX_VARYINGS as usize {
+                return name.place.refuse(format!(
+                    "with `{name}` the varyings take over {MAX_VARYINGS} vectors"
+                ));
+            }
+            let interpolation =
+                if *is_flat || of.scalar != Scalar::Float { "flat" } else { "smooth" };
+            for index in 0..count {
+                let element = shape.length.map(|_| format!("[{index}]")).unwrap_or_default();
+                let variable = mangled(&name.text) + &element;
+                self.add(&shape.base, &variable, &variable, interpolation);
+            }
+        }
+        Ok(())
+    }
+
     /// Passes the vertex stage's `value` to the fragment stage's `variable`.
-    fn add(&mut self, location: usize, of: &str, value: &str, variable: &str, interpolation: &str) {
+    pub fn add(&mut self, of: &str, value: &str, variable: &str, interpolation: &str) {
+        let location = 1 + self.locations;
+        self.locations += Numeric::named(of).map_or(1, |it| it.columns);
         // No `bool` can pass between stages.
         let passed = of.replace("bool", "int").replace("bvec", "ivec");
         let link = format!("ashfx_link_{location}");
@@ -128,51 +149,54 @@ impl Links {
 }
 
 impl Engine<'_> {
-    fn has_mode(&self, mode: &str) -> bool {
-        self.shader.render_modes.iter().any(|it| &*it.text == mode)
-    }
-
-    /// What a stage of every shader starts with.
-    fn head(&self, stage: Stage) -> String {
+    /// What a stage starts with: the library's `includes`, the samplers, and its `own` GLSL.
+    pub fn head(&self, includes: &[&str], own: &[&str]) -> String {
         let (number, levels) = match self.version {
             Version::Three => (3, LevelKind::Godot3),
             Version::Four => (4, LevelKind::Godot4),
         };
         let levels = levels.image_name();
-        let (include, own) = match stage {
-            Stage::Vertex => ("ashfx_quad.glsl", include_str!("vertex.glsl")),
-            Stage::Fragment => (
-                "ashfx_godot.glsl",
-                concat!(include_str!("fragment.glsl"), include_str!("screen.glsl")),
-            ),
-        };
-        let textures = include_str!("textures.glsl");
+        let includes =
+            includes.iter().map(|it| format!("#include \"{it}\"\n")).collect::<Vec<_>>().concat();
+        let (textures, own) = (include_str!("textures.glsl"), own.concat());
         format!(
-            "#include \"{include}\"\n#define ASHFX_VERSION_ {number}\n\
+            "#define ASHFX_OWN_PARTICLE_VARYINGS_\n{includes}#define ASHFX_VERSION_ {number}\n\
             #define ASHFX_LEVELS_ {levels}\n{textures}{own}"
         )
     }
 
-    /// A whole stage. `main` follows the statements that give the built-in variables their values.
-    fn stage(&self, stage: Stage, code: &Code<'_>, links: &str, main: &str) -> String {
-        let always: &[_] = if stage == Stage::Vertex { &["VERTEX", "UV"] } else { &["COLOR"] };
+    /// The built-in variables that a stage needs.
+    pub fn variables(
+        &self,
+        stage: Stage,
+        code: &Code<'_>,
+    ) -> impl Iterator<Item = &'static Builtin> {
+        let always: &[_] = match (self.shader.kind, stage) {
+            (Kind::CanvasItem, Stage::Vertex) => &["VERTEX", "UV"],
+            (Kind::CanvasItem, Stage::Fragment) => &["COLOR"],
+            (Kind::Spatial, _) => &[],
+        };
+        builtins::variables(self.shader.kind).iter().filter(move |it| {
+            (always.contains(&it.name) || code.used.contains(it.name))
+                && it.is_in(self.version, stage)
+        })
+    }
+
+    /// A whole stage. The built-in variables get their values between the two parts of its `main`.
+    pub fn stage(&self, stage: Stage, code: &Code<'_>, head: &str, main: [&str; 2]) -> String {
         let mut declarations = String::new();
         let mut starts = String::new();
-        for it in builtins::VARIABLES {
-            let is_used = always.contains(&it.name) || code.used.contains(it.name);
-            if is_used && it.is_in(self.version, stage) {
-                declarations += &format!("{} {};\n", it.of, it.name);
-                starts += &format!("    {} = {};\n", it.name, it.start);
-            }
+        for it in self.variables(stage, code) {
+            declarations += &format!("{} {};\n", it.of, it.name);
+            starts += &format!("    {} = {};\n", it.name, it.start);
         }
-        let head = self.head(stage);
         let textures = code.uniforms.textures();
         let block = code.uniforms.block();
-        let text = &code.text;
+        let (text, [before, after]) = (&code.text, main);
         format!(
             "#version 450\n#extension GL_GOOGLE_cpp_style_line_directive : require{GENERATED}\
-            {head}{textures}{links}{block}{declarations}{text}{GENERATED}\
-            void main() {{\n{starts}{main}}}\n"
+            {head}{textures}{block}{declarations}{text}{GENERATED}\
+            void main() {{\n{before}{starts}{after}}}\n"
         )
     }
 
@@ -182,19 +206,26 @@ impl Engine<'_> {
             _ => "ashfx_local_to_world_()",
         };
         let mut main = String::new();
-        if self.has_mode("world_vertex_coords") && !self.has_mode("skip_vertex_transform") {
+        if self.shader.has_mode("world_vertex_coords")
+            && !self.shader.has_mode("skip_vertex_transform")
+        {
             main += &format!("    VERTEX = ashfx_apply_({to_world}, VERTEX);\n");
         }
         main += &format!("    {}\n", code.call);
-        if self.has_mode("world_vertex_coords") || self.has_mode("skip_vertex_transform") {
+        if self.shader.has_mode("world_vertex_coords")
+            || self.shader.has_mode("skip_vertex_transform")
+        {
             main += &format!("    VERTEX = ashfx_apply_(inverse({to_world}), VERTEX);\n");
         }
         // The size of a lent sprite is not known beforehand, so a needless way through it would
         // widen the draw's bounds.
-        let is_moved = code.used.contains("VERTEX") || self.has_mode("skip_vertex_transform");
+        let is_moved =
+            code.used.contains("VERTEX") || self.shader.has_mode("skip_vertex_transform");
         let place = if is_moved { "ashfx_to_place_(VERTEX)" } else { "ashfx_corner_()" };
         main += &format!("    gl_Position = ashfx_quad_to_clip({place});\n    ashfx_uv = UV;\n");
-        self.stage(Stage::Vertex, code, &links.outputs, &(main + &links.writes))
+        let own = [SPRITE, include_str!("vertex.glsl"), &links.outputs];
+        let head = self.head(&["ashfx_quad.glsl"], &own);
+        self.stage(Stage::Vertex, code, &head, ["", &(main + &links.writes)])
     }
 
     fn fragment(&self, code: &Code<'_>, links: &Links, blended: &str) -> String {
@@ -207,7 +238,7 @@ impl Engine<'_> {
         if is_three && !self.shader.mentions_modulate {
             main += "    COLOR *= ashfx_modulate();\n";
         }
-        if self.has_mode("light_only") {
+        if self.shader.has_mode("light_only") {
             main += "    discard;\n";
         }
         // The hardware would blend such a target in other values than Godot does.
@@ -219,6 +250,7 @@ impl Engine<'_> {
         main +=
             &format!("        color = ashfx_from_godot_(ashfx_in_range_({blended}));\n    }}\n");
         main += "    ashfx_color = color;\n";
-        self.stage(Stage::Fragment, code, &links.inputs, &main)
+        let head = self.head(&["ashfx_godot.glsl"], &[SPRITE, SCREEN, &links.inputs]);
+        self.stage(Stage::Fragment, code, &head, ["", &main])
     }
 }

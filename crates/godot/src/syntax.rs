@@ -16,8 +16,28 @@ impl std::fmt::Display for Name {
     }
 }
 
+/// A `shader_type`.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Kind {
+    #[default]
+    CanvasItem,
+    Spatial,
+}
+
+impl Kind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::CanvasItem => "canvas_item",
+            Self::Spatial => "spatial",
+        }
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Shader {
+    pub kind: Kind,
+    /// Where it names that.
+    pub kind_place: Option<Place>,
     pub render_modes: Vec<Name>,
     pub globals: Vec<Global>,
     pub functions: Vec<Function>,
@@ -25,6 +45,12 @@ pub(super) struct Shader {
     pub mentions_color: bool,
     /// And the modulate, unless `MODULATE` does.
     pub mentions_modulate: bool,
+}
+
+impl Shader {
+    pub fn has_mode(&self, mode: &str) -> bool {
+        self.render_modes.iter().any(|it| &*it.text == mode)
+    }
 }
 
 pub(super) enum Global {

@@ -18,10 +18,6 @@ layout(set = 0, binding = 13) uniform sampler ashfx_nearest_repeat_sampler;
     const int ashfx_slot_##name = slot
 #endif
 
-ASHFX_TEXTURE(0, TEXTURE);
-
-vec2 ashfx_sprite_size_() { return vec2(textureSize(sampler2D(TEXTURE, ashfx_clamp_sampler), 0)); }
-
 // The mip level for the steps, in texels, to the next pixel across and the next one down.
 float ashfx_level_for_(vec4 steps) {
     return 0.5 * log2(max(max(dot(steps.xy, steps.xy), dot(steps.zw, steps.zw)), 1e-30));

@@ -1,5 +1,7 @@
 //! Uniforms, with their hints and defaults, as the library's parameters.
 
+use std::collections::BTreeSet;
+
 use ashfx_shader::{
     limits::{MAX_COLOR, MAX_PARAMETER_BYTES, MAX_TEXTURES},
     pragmas::Hint,
@@ -11,7 +13,7 @@ use super::{
     names::{Meaning, Names, Shape, mangled},
     samplers::{FLAT_NORMAL, Image, SPRITE, Sampler},
     source::{Result, Sources},
-    syntax::{Length, Numeric, Scalar, Uniform, UniformHint, Variable},
+    syntax::{Kind, Length, Numeric, Scalar, Uniform, UniformHint, Variable},
 };
 use crate::Version;
 
@@ -26,37 +28,71 @@ const HINTS_OF_4: &str = "source_color color_conversion_disabled hint_enum insta
     filter_linear_mipmap_anisotropic";
 
 pub(super) struct Uniforms<'a> {
+    kind: Kind,
     version: Version,
     sources: &'a Sources,
     members: String,
     block_bytes: usize,
+    /// The lengths of its arrays of colours, each with their type.
+    color_arrays: BTreeSet<(usize, String)>,
     /// The textures' names in GLSL, by slot.
     slots: Vec<String>,
     pub hints: Vec<Hint>,
 }
 
 impl<'a> Uniforms<'a> {
-    pub fn new(version: Version, sources: &'a Sources) -> Self {
-        let slots = vec![SPRITE.into()];
-        Self { version, sources, members: String::new(), block_bytes: 0, slots, hints: Vec::new() }
+    pub fn new(kind: Kind, version: Version, sources: &'a Sources) -> Self {
+        let slots = if kind == Kind::CanvasItem { vec![SPRITE.into()] } else { Vec::new() };
+        Self {
+            kind,
+            version,
+            sources,
+            members: String::new(),
+            block_bytes: 0,
+            color_arrays: BTreeSet::new(),
+            slots,
+            hints: Vec::new(),
+        }
     }
 
     pub fn block(&self) -> String {
         if self.members.is_empty() {
             return String::new();
         }
-        format!("layout(push_constant) uniform AshfxUniforms {{\n{}}};\n", self.members)
+        let mut block =
+            format!("layout(push_constant) uniform AshfxUniforms {{\n{}}};\n", self.members);
+        for (length, of) in &self.color_arrays {
+            block += &format!(
+                "{of}[{length}] ashfx_linear_({of} all[{length}]) {{ \
+                for (int i = 0; i < {length}; i++) all[i] = ashfx_linear_(all[i]); return all; }}\n"
+            );
+        }
+        block
     }
 
-    /// Declares all but the sprite, which every stage has.
+    /// Whether the shader sees a uniform that was just added through `ashfx_linear_`.
+    pub fn is_linear_color(&mut self, uniform: &Uniform, meaning: &Meaning) -> bool {
+        let Meaning::ReadOnly(shape) = meaning else { return false };
+        let is_color = |it: &UniformHint| matches!(&*it.name.text, "source_color" | "hint_color");
+        let is_linear = self.kind == Kind::Spatial
+            && matches!(&*shape.base, "vec3" | "vec4")
+            && uniform.hints.iter().any(is_color);
+        if is_linear && let Some(length) = shape.length {
+            self.color_arrays.insert((length, shape.base.to_string()));
+        }
+        is_linear
+    }
+
+    /// Declares all but the sprite, which every stage of a `canvas_item` shader has.
     pub fn textures(&self) -> String {
+        let sprites = usize::from(self.kind == Kind::CanvasItem);
         let declare = |(slot, name)| format!("ASHFX_TEXTURE({slot}, {name});\n");
-        self.slots.iter().enumerate().skip(1).map(declare).collect()
+        self.slots.iter().enumerate().skip(sprites).map(declare).collect()
     }
 
     pub fn add(&mut self, uniform: &Uniform, names: &Names) -> Result<Meaning> {
         let Variable { of, name, .. } = &uniform.variable;
-        if &*name.text == SPRITE {
+        if &*name.text == SPRITE && self.kind == Kind::CanvasItem {
             return name.place.refuse(format!("`{name}` is built in, and cannot be a uniform"));
         }
         uniform.hints.iter().try_for_each(|hint| self.check(hint))?;
@@ -90,12 +126,17 @@ impl<'a> Uniforms<'a> {
         let is_three = self.version == Version::Three;
         let (own, other) =
             if is_three { (HINTS_OF_3, HINTS_OF_4) } else { (HINTS_OF_4, HINTS_OF_3) };
-        if is_in(HINTS_OF_BOTH) || is_in(own) {
+        let is_depth = self.kind == Kind::Spatial && !is_three && is_in("hint_depth_texture");
+        if is_in(HINTS_OF_BOTH) || is_in(own) || is_depth {
             Ok(())
         } else if is_in(other) {
             name.place.refuse(builtins::of_other_version(&name.text, self.version))
         } else {
-            name.place.refuse(format!("a `canvas_item` shader has no hint `{name}`"))
+            let cause = match self.kind == Kind::Spatial && is_in("hint_normal_roughness_texture") {
+                true => format!("`{name}` is not supported, as there is no buffer of normals"),
+                false => format!("a `{}` shader has no hint `{name}`", self.kind.name()),
+            };
+            name.place.refuse(cause)
         }
     }
 
@@ -119,12 +160,21 @@ impl<'a> Uniforms<'a> {
         if value.is_some() {
             return name.place.refuse(format!("the texture `{name}` cannot have a default"));
         }
-        let mut sampler =
-            Sampler { image: Image::Slot(hint.name.as_str().into()), ..Sampler::default() };
+        let is_spatial = self.kind == Kind::Spatial;
+        // Godot 4's default in 3D. In Godot 3 the texture's own flags decide.
+        let is_tiled = is_spatial && self.version == Version::Four;
+        let mut sampler = Sampler {
+            image: Image::Slot(hint.name.as_str().into()),
+            has_mips: is_spatial,
+            ..Sampler::default()
+        };
+        let mut repeats = None;
         for UniformHint { name, .. } in &uniform.hints {
             match &*name.text {
                 "hint_screen_texture" => sampler.image = Image::Screen,
-                "repeat_enable" => sampler.repeats = true,
+                "hint_depth_texture" => sampler.image = Image::Depth,
+                "repeat_enable" => repeats = Some(true),
+                "repeat_disable" => repeats = Some(false),
                 "hint_black" | "hint_black_albedo" | "hint_default_black" => {
                     sampler.unset = Some("vec4(0.0, 0.0, 0.0, 1.0)");
                 }
@@ -134,17 +184,29 @@ impl<'a> Uniforms<'a> {
                 "hint_normal" | "hint_roughness_normal" => sampler.unset = Some(FLAT_NORMAL),
                 "hint_aniso" => sampler.unset = Some("vec4(1.0, 0.5, 0.0, 1.0)"),
                 "hint_anisotropy" => sampler.unset = Some("vec4(1.0, 0.5, 1.0, 1.0)"),
-                other => {
-                    sampler.is_nearest |= other.starts_with("filter_nearest");
-                    sampler.has_mips |= other.contains("mipmap");
+                filter if filter.starts_with("filter_") => {
+                    sampler.is_nearest = filter.starts_with("filter_nearest");
+                    sampler.has_mips = filter.contains("mipmap");
                 }
+                _ => {}
             }
+            let colors =
+                ["source_color", "hint_albedo", "hint_black_albedo", "hint_screen_texture"];
+            sampler.gives_light |= is_spatial && colors.contains(&&*name.text);
         }
-        if sampler.image == Image::Screen {
+        let has_slot = matches!(sampler.image, Image::Slot(_));
+        sampler.repeats = repeats.unwrap_or(is_tiled && has_slot);
+        if !has_slot {
             return Ok(sampler);
         }
-        if self.slots.len() >= MAX_TEXTURES as usize {
-            let cause = format!("`{name}` makes over {MAX_TEXTURES} textures, counting `{SPRITE}`");
+        // An emitter keeps the last slot for its sprite.
+        if self.slots.len() + usize::from(is_spatial) >= MAX_TEXTURES as usize {
+            let cause = match is_spatial {
+                true => format!("`{name}` makes over {} textures", MAX_TEXTURES - 1),
+                false => {
+                    format!("`{name}` makes over {MAX_TEXTURES} textures, counting `{SPRITE}`")
+                }
+            };
             return name.place.refuse(cause);
         }
         self.slots.push(hint.name.clone());

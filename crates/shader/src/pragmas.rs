@@ -43,6 +43,26 @@ pub struct Hint {
     pub range: Option<[f64; 2]>,
 }
 
+/// The faces that are drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Faces {
+    /// Those that look at the camera.
+    Front,
+    /// The others.
+    Back,
+    /// All of them.
+    Both,
+}
+
+/// What a material decides in place of its layer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Material {
+    /// Which faces it draws.
+    pub faces: Faces,
+    /// Whether it writes depth.
+    pub writes_depth: bool,
+}
+
 /// What all the pragmas of a shader say.
 #[derive(Default)]
 pub struct Pragmas {
@@ -56,6 +76,8 @@ pub struct Pragmas {
     /// its UVs run over, it blends sRGB-encoded values on every target, and it may read any level
     /// of the screen. Its variant 0 counts positions from the middle, and 1 from the corner.
     pub is_sprite_shader: bool,
+    /// If it shades a surface as a 3D engine's material would. It may read any level of the screen.
+    pub material: Option<Material>,
 }
 
 impl Pragmas {

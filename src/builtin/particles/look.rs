@@ -5,8 +5,8 @@ use glam::{Mat4, Vec3, Vec4};
 use super::{Particles, defaults::largest, emit::Emitted, shaded::ShadedParticles, tier::Tier};
 use crate::{
     builtin::art::Picture,
-    draw::{Draw, Generated, Painter, Shape},
-    effect::{PARTICLE_SPRITE_SLOT, PARTICLE_VARIANTS, Past},
+    draw::{Cull, Draw, Generated, Painter, Shape},
+    effect::{PARTICLE_SPRITE_SLOT, PARTICLE_VARIANTS, Past, with_material},
     error::{Error, Result},
     handle::MeshId,
     sphere::Sphere,
@@ -107,7 +107,9 @@ impl Particles {
                 emitted.shape(Generated::meshes(count, mesh), radius).piece_size(0.0)
             }
         };
-        let pieces = if self.cull.is_none() { pieces.hide_inner_faces() } else { pieces };
+        let material = user.and_then(ShadedParticles::material);
+        let chooses_faces = self.cull.is_some() || material.is_some();
+        let pieces = if chooses_faces { pieces } else { pieces.hide_inner_faces() };
         let shape = Shape::Generated(&pieces);
         let draw = match user {
             Some(user) => user.draw_over(shape),
@@ -115,6 +117,10 @@ impl Particles {
         };
         let draw = draw.variant(emitted.tier as u32 + Tier::COUNT * u32::from(picture.is_some()));
         let draw = self.finish(draw);
+        let draw = material.map_or(draw, |it| with_material(draw, it, self.soft));
+        // A streak has only the side that faces the camera, however its strip twists.
+        let is_one_sided = material.is_some() && matches!(look, Look::Streak { .. });
+        let draw = if is_one_sided { draw.cull(Cull::None) } else { draw };
         match self.sprite.zip(picture) {
             Some((sprite, picture)) => {
                 painter.draw(draw.texture(PARTICLE_SPRITE_SLOT, sprite).art(&picture.art()))

@@ -1,5 +1,6 @@
 //! An emitter whose particles are drawn with a user's shader.
 
+use ashfx_shader::pragmas::Material;
 use glam::Mat4;
 
 use super::Particles;
@@ -81,6 +82,10 @@ impl ShadedParticles {
     /// How far its vertex stage may move a vertex, in the emitter's units.
     pub(super) fn displacement(&self) -> f32 {
         self.own.program.displacement
+    }
+
+    pub(super) fn material(&self) -> Option<Material> {
+        self.own.program.material
     }
 
     pub(super) fn draw_over<'a>(&'a self, shape: Shape<'a>) -> Draw<'a> {

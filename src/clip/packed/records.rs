@@ -3,7 +3,7 @@
 
 use ashfx_shader::{
     Blend, Stages,
-    pragmas::{BLENDS, Hint, Pragmas},
+    pragmas::{BLENDS, Faces, Hint, Material, Pragmas},
 };
 use glam::{UVec2, Vec2};
 
@@ -47,7 +47,7 @@ macro_rules! records {
 
 records! {
     CompiledShader { name, shader_for, has_stand_ins, stages }
-    Pragmas { is_sprite_shader, blend, displacement, hints }
+    Material { faces, writes_depth }
     Hint { name, shown_as, about, is_color, is_toggle, default, range; Hint::default() }
     Head { duration, ending, is_on_top, pixels_per_unit; Head::new(0.0) }
     Input { name, about, default, range }
@@ -80,6 +80,33 @@ macro_rules! layer_keys {
 layer_keys! {
     2: name,
     2: parent,
+}
+
+/// Its first byte is 1 for a sprite shader, and 2 for a material, which then follows.
+impl Field<'_> for Pragmas {
+    fn write(&self, writer: &mut Writer) {
+        match self.material {
+            Some(material) => {
+                writer.bytes.push(2);
+                material.write(writer);
+            }
+            None => self.is_sprite_shader.write(writer),
+        }
+        self.blend.write(writer);
+        self.displacement.write(writer);
+        self.hints.write(writer);
+    }
+
+    fn read(reader: &mut Reader<'_>) -> Result<Self> {
+        let style: u8 = reader.choose(&[0, 1, 2])?;
+        Ok(Self {
+            is_sprite_shader: style == 1,
+            material: (style == 2).then(|| Material::read(reader)).transpose()?,
+            blend: Field::read(reader)?,
+            displacement: Field::read(reader)?,
+            hints: Field::read(reader)?,
+        })
+    }
 }
 
 /// Code is a run of bytes, which do not count as the items of a list do.
@@ -118,6 +145,7 @@ choices! {
     Ending: [Ending::Stop, Ending::Loop, Ending::Hold];
     Channels: [Channels::Bytes, Channels::Words, Channels::Light, Channels::Floats];
     ShaderFor: [ShaderFor::Quads, ShaderFor::Meshes, ShaderFor::Particles];
+    Faces: [Faces::Front, Faces::Back, Faces::Both];
     Blend: BLENDS.map(|(_, blend)| blend);
 }
 

@@ -148,6 +148,7 @@ impl Writer<'_> {
         {
             sampler.has_mips = false;
         }
+        self.reads_picture |= matches!(sampler.image, Image::Screen | Image::Depth);
         let known = self.copy_numbers.len();
         // The brackets keep it apart from a function of the user's with the same name.
         let key = format!("{name}()").into();
@@ -168,7 +169,7 @@ impl Writer<'_> {
             let is_known = self.names.find(&name.text).is_some()
                 || self.sampler(argument).is_some()
                 || builtins::constant(&name.text).is_some()
-                || builtins::find(&name.text, self.version, self.stage).is_some();
+                || builtins::find(&name.text, self.shader.kind, self.version, self.stage).is_some();
             (!is_known).then(|| self.why_unknown(name))
         })
     }

@@ -123,9 +123,8 @@ impl Writer<'_> {
         let Form::Name(name) = &*target.form else { return Ok(()) };
         let is_writable = match self.names.find(&name.text) {
             Some(meaning) => matches!(meaning, Meaning::Variable(_)),
-            None => {
-                builtins::find(&name.text, self.version, self.stage).is_none_or(|it| it.is_writable)
-            }
+            None => builtins::find(&name.text, self.shader.kind, self.version, self.stage)
+                .is_none_or(|it| it.is_writable),
         };
         if is_writable { Ok(()) } else { name.place.refuse(format!("`{name}` cannot be changed")) }
     }
@@ -153,7 +152,7 @@ impl Writer<'_> {
         match self.names.find(&name.text) {
             Some(Meaning::Sampler(sampler)) => Some(sampler.clone()),
             Some(_) => None,
-            None => Sampler::built_in(&name.text, self.version),
+            None => Sampler::built_in(&name.text, self.shader.kind, self.version),
         }
     }
 
@@ -167,10 +166,14 @@ impl Writer<'_> {
             Meaning::Constant(..) => {}
             Meaning::Variable(_) | Meaning::ReadOnly(_) => self.is_folded = false,
         }
+        let mut glsl = mangled(&name.text);
         if self.names.is_global(&name.text) {
             self.used.insert(name.text.clone());
+            if self.linear_colors.contains(&name.text) {
+                glsl = format!("ashfx_linear_({glsl})");
+            }
         }
-        self.put(&mangled(&name.text));
+        self.put(&glsl);
         Ok(())
     }
 
@@ -180,7 +183,9 @@ impl Writer<'_> {
         }
         let is_in_reach =
             self.is_in_entry_point() || (&*name.text == "TIME" && self.function.is_some());
-        if !is_in_reach || builtins::find(&name.text, self.version, self.stage).is_none() {
+        if !is_in_reach
+            || builtins::find(&name.text, self.shader.kind, self.version, self.stage).is_none()
+        {
             return name.place.refuse(self.why_unknown(name));
         }
         self.is_folded = false;
@@ -191,9 +196,10 @@ impl Writer<'_> {
 
     pub(super) fn why_unknown(&self, name: &Name) -> String {
         let text = &*name.text;
-        let is_in = |version, stage| builtins::find(text, version, stage).is_some();
+        let is_in =
+            |version, stage| builtins::find(text, self.shader.kind, version, stage).is_some();
         let other = if self.version == Version::Three { Version::Four } else { Version::Three };
-        if Sampler::built_in(text, self.version).is_some() {
+        if Sampler::built_in(text, self.shader.kind, self.version).is_some() {
             return only_an_argument(name);
         }
         match [Stage::Vertex, Stage::Fragment].map(|stage| is_in(self.version, stage)) {
@@ -202,7 +208,7 @@ impl Writer<'_> {
             [false, true] => format!("`{name}` is only in `fragment()`"),
             _ if is_in(other, self.stage)
                 || builtins::constant(text).is_some()
-                || Sampler::built_in(text, other).is_some() =>
+                || Sampler::built_in(text, self.shader.kind, other).is_some() =>
             {
                 builtins::of_other_version(text, self.version)
             }

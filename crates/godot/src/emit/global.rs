@@ -14,7 +14,7 @@ use crate::{
 impl<'a> Writer<'a> {
     /// The code of a stage that has no functions yet.
     pub(super) fn globals(&mut self) -> Result<Code<'a>> {
-        let mut uniforms = Uniforms::new(self.version, self.sources);
+        let mut uniforms = Uniforms::new(self.shader.kind, self.version, self.sources);
         let mut varyings = Vec::new();
         for global in &self.shader.globals {
             match global {
@@ -22,6 +22,9 @@ impl<'a> Writer<'a> {
                 Global::Constant(constant) => self.declare(constant)?,
                 Global::Uniform(uniform) => {
                     let meaning = uniforms.add(uniform, &self.names)?;
+                    if uniforms.is_linear_color(uniform, &meaning) {
+                        self.linear_colors.insert(uniform.variable.name.text.clone());
+                    }
                     self.names.declare(&uniform.variable.name, meaning)?;
                 }
                 // A plain variable, which `stages` copies from one stage to the next.
@@ -37,7 +40,14 @@ impl<'a> Writer<'a> {
             }
         }
         let text = std::mem::take(&mut self.body).text;
-        Ok(Code { text, call: String::new(), uniforms, varyings, used: HashSet::new() })
+        Ok(Code {
+            text,
+            call: String::new(),
+            uniforms,
+            varyings,
+            used: HashSet::new(),
+            reads_picture: false,
+        })
     }
 
     fn structure(&mut self, name: &Name, fields: &[Variable]) -> Result<()> {

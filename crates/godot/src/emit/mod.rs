@@ -43,6 +43,8 @@ pub(super) struct Code<'a> {
     pub varyings: Vec<Varying>,
     /// The names of the built-in and global variables that it uses.
     pub used: HashSet<Rc<str>>,
+    /// Whether it samples the screen or its depth.
+    pub reads_picture: bool,
 }
 
 /// A function is written once for each choice of the samplers that it is given, because the
@@ -82,6 +84,9 @@ struct Writer<'a> {
     to_write: Vec<(FunctionCopy, SamplerArguments)>,
     texture_functions: Body,
     used: HashSet<Rc<str>>,
+    reads_picture: bool,
+    /// The uniforms that are given sRGB-encoded, and used as linear light.
+    linear_colors: HashSet<Rc<str>>,
     /// The function that is being written.
     function: Option<usize>,
     /// What that function returns, unless it is `void`.
@@ -116,7 +121,7 @@ pub(super) fn write<'a>(
     check_inlined_size(shader, &bodies)?;
     code.text += &writer.texture_functions.text;
     code.text.extend(bodies.values().map(|body| body.text.as_str()));
-    Ok(Code { used: writer.used, ..code })
+    Ok(Code { used: writer.used, reads_picture: writer.reads_picture, ..code })
 }
 
 /// Resolves the names in every helper function, so that one that nothing calls is checked too.
@@ -234,6 +239,8 @@ impl<'a> Writer<'a> {
             to_write: Vec::new(),
             texture_functions: Body::default(),
             used: HashSet::new(),
+            reads_picture: false,
+            linear_colors: HashSet::new(),
             function: None,
             result: None,
             body: Body::default(),

@@ -5,7 +5,8 @@ use crate::{
     lexer::Kind,
     source::Result,
     syntax::{
-        Function, Global, Length, Name, Parameter, Shader, Type, Uniform, UniformHint, Variable,
+        self, Function, Global, Length, Name, Parameter, Shader, Type, Uniform, UniformHint,
+        Variable,
     },
 };
 
@@ -34,12 +35,12 @@ impl Parser {
             self.accept_any(&["instance", "global"]);
         }
         if self.accept("shader_type") {
-            let kind = self.name("`canvas_item`")?;
-            if &*kind.text != "canvas_item" {
-                return kind
-                    .place
-                    .refuse(format!("only `canvas_item` shaders can run, not `{kind}`"));
-            }
+            let name = self.name("`canvas_item` or `spatial`")?;
+            let mut kinds = [syntax::Kind::CanvasItem, syntax::Kind::Spatial].into_iter();
+            let cause = format!("only `canvas_item` and `spatial` shaders can run, not `{name}`");
+            let kind = kinds.find(|it| it.name() == &*name.text);
+            shader.kind = kind.ok_or_else(|| name.place.fault(cause))?;
+            shader.kind_place = Some(name.place);
         } else if self.accept("render_mode") {
             shader.render_modes.extend(self.list(";", |it| it.name("a render mode"))?);
             return Ok(());

@@ -6,7 +6,7 @@ use crate::Version::{Four, Three};
 #[test]
 fn mistakes_and_what_cannot_run_are_named() {
     let cases = [
-        ("shader_type spatial;", "not `spatial`"),
+        ("shader_type particles;", "not `particles`"),
         ("shader_type particles;", "not `particles`"),
         ("render_mode cull_back;", "no render mode `cull_back`"),
         ("uniform sampler2DArray t;", "`sampler2DArray` is not supported"),

@@ -51,7 +51,9 @@ fn godot_3_has_its_own_meanings() {
 fn every_built_in_variable_compiles() {
     for version in [Three, Four] {
         let function = |name, stage| {
-            let all = builtins::VARIABLES.iter().filter(|it| it.is_in(version, stage));
+            let all = builtins::variables(crate::syntax::Kind::CanvasItem)
+                .iter()
+                .filter(|it| it.is_in(version, stage));
             let reads: String = all.map(|it| format!("{{ {} x = {}; }}", it.of, it.name)).collect();
             format!("void {name}() {{ {reads} }}")
         };

@@ -2,19 +2,20 @@ mod errors;
 mod language;
 mod limits;
 mod mutation;
+mod spatial;
 
 use std::{fs, path::Path};
 
 use ashfx_shader::Compiler;
 
-use crate::{Translation, Version, translate};
+use crate::{Surface, Translation, Version, translate};
 
 const FOUR: &str = include_str!("four.gdshader");
 const THREE: &str = include_str!("three.shader");
 
 /// Translates and compiles a file.
 fn build_file(path: &Path, version: Version) -> Result<Translation, String> {
-    let translation = translate(path, version, &mut |_, _| {})?;
+    let translation = translate(path, version, Surface::Usual, &mut |_, _| {})?;
     let includes = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shaders-glsl/include");
     translation.compile(&Compiler::with_includes_in(&includes).unwrap(), path)?;
     Ok(translation)

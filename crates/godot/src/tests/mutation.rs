@@ -66,7 +66,7 @@ fn mutated_shaders_are_translated_or_refused() {
         let (text, version) = if round % 4 == 0 { (THREE, Three) } else { (FOUR, Four) };
         let text = mutated(text, &mut random);
         fs::write(&path, &text).unwrap();
-        let mut result = translate(&path, version, &mut |_, _| {});
+        let mut result = translate(&path, version, crate::Surface::Usual, &mut |_, _| {});
         translated += usize::from(result.is_ok());
         if result.is_ok() && translated % COMPILE_ONE_IN == 0 {
             result = build_file(&path, version);

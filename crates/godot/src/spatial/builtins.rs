@@ -1,0 +1,131 @@
+//! The variables of a `spatial` shader.
+
+use ashfx_shader::Stage::{Fragment, Vertex};
+
+use crate::{
+    Version::{Four, Three},
+    builtins::{Builtin, input, output},
+};
+
+/// In `fragment()`, a name that starts with `ashfx_passed_` is one of [`super::PASSED`].
+#[rustfmt::skip]
+pub(crate) static VARIABLES: &[Builtin] = &[
+    input("float", "TIME", "ashfx_time()"),
+    input("vec2", "VIEWPORT_SIZE", "ashfx_size()"),
+    input("bool", "OUTPUT_IS_SRGB", "false"),
+    input("mat4", "VIEW_MATRIX", "ashfx_inverse_camera_()").only(Four),
+    input("mat4", "INV_VIEW_MATRIX", "ashfx_camera_()").only(Four),
+    input("mat4", "MAIN_CAM_INV_VIEW_MATRIX", "ashfx_camera_()").only(Four),
+    input("mat4", "INV_CAMERA_MATRIX", "ashfx_inverse_camera_()").only(Three),
+    input("mat4", "CAMERA_MATRIX", "ashfx_camera_()").only(Three),
+    input("mat4", "INV_PROJECTION_MATRIX", "inverse(ashfx_projection_())"),
+    input("vec3", "CAMERA_POSITION_WORLD", "ashfx_eye()"),
+    input("vec3", "CAMERA_DIRECTION_WORLD", "-ashfx_view_direction()"),
+    input("uint", "CAMERA_VISIBLE_LAYERS", "1048575u").only(Four),
+    input("float", "CLIP_SPACE_FAR", "0.0").only(Four),
+    input("float", "EXPOSURE", "1.0").only(Four),
+    input("bool", "IN_SHADOW_PASS", "false").only(Four),
+    input("vec3", "EYE_OFFSET", "vec3(0.0)").only(Four),
+    input("int", "VIEW_INDEX", "0"),
+    input("int", "VIEW_MONO_LEFT", "0"),
+    input("int", "VIEW_RIGHT", "1"),
+    output("float", "ROUGHNESS", "1.0"),
+
+    output("vec3", "VERTEX", "ashfx_given_.position").within(Vertex),
+    output("vec3", "NORMAL", "ashfx_start_normal_()").within(Vertex),
+    output("vec3", "TANGENT", "ashfx_level_tangent_(ashfx_start_normal_())").within(Vertex),
+    output("vec3", "BINORMAL", "cross(ashfx_start_normal_(), ashfx_level_tangent_(ashfx_start_normal_()))")
+        .within(Vertex),
+    output("vec4", "POSITION", "vec4(0.0)").within(Vertex),
+    output("vec2", "UV", "ashfx_given_.uv").within(Vertex),
+    output("vec2", "UV2", "vec2(0.0)").within(Vertex),
+    output("vec4", "COLOR", "ashfx_given_.color").within(Vertex),
+    output("float", "POINT_SIZE", "1.0").within(Vertex),
+    output("float", "Z_CLIP_SCALE", "1.0").within(Vertex).only(Four),
+    output("mat4", "PROJECTION_MATRIX", "ashfx_projection_()").within(Vertex),
+    output("mat4", "MODELVIEW_MATRIX", "ashfx_inverse_camera_() * ashfx_given_.model").within(Vertex),
+    output("mat3", "MODELVIEW_NORMAL_MATRIX", "ashfx_normal_matrix_(ashfx_inverse_camera_() * ashfx_given_.model)")
+        .within(Vertex).only(Four),
+    output("mat4", "WORLD_MATRIX", "ashfx_given_.model").within(Vertex).only(Three),
+    input("mat4", "MODEL_MATRIX", "ashfx_given_.model").within(Vertex).only(Four),
+    input("mat3", "MODEL_NORMAL_MATRIX", "ashfx_normal_matrix_(ashfx_given_.model)").within(Vertex).only(Four),
+    input("vec3", "NODE_POSITION_WORLD", "ashfx_given_.model[3].xyz").within(Vertex),
+    input("vec3", "NODE_POSITION_VIEW", "(ashfx_inverse_camera_() * ashfx_given_.model[3]).xyz").within(Vertex),
+    input("int", "INSTANCE_ID", "ashfx_given_.id").within(Vertex),
+    input("int", "VERTEX_ID", "gl_VertexIndex").within(Vertex),
+    input("vec4", "INSTANCE_CUSTOM", "ashfx_given_.custom").within(Vertex),
+    input("uvec4", "BONE_INDICES", "uvec4(0u)").within(Vertex).only(Four),
+    input("vec4", "BONE_WEIGHTS", "vec4(0.0)").within(Vertex).only(Four),
+    input("vec4", "CUSTOM0", "vec4(0.0)").within(Vertex).only(Four),
+    input("vec4", "CUSTOM1", "vec4(0.0)").within(Vertex).only(Four),
+    input("vec4", "CUSTOM2", "vec4(0.0)").within(Vertex).only(Four),
+    input("vec4", "CUSTOM3", "vec4(0.0)").within(Vertex).only(Four),
+
+    output("vec3", "VERTEX", "ashfx_passed_point").within(Fragment),
+    output("vec3", "LIGHT_VERTEX", "ashfx_passed_point").within(Fragment).only(Four),
+    input("vec3", "VIEW", "ashfx_view.eye_.w == 0.0 ? vec3(0.0, 0.0, 1.0) : clamp(ashfx_direction_(-ashfx_passed_point), -1.0, 1.0)")
+        .within(Fragment),
+    // The clamp lets the library bound a read that the normal shifts.
+    output("vec3", "NORMAL", "clamp(ashfx_direction_(gl_FrontFacing ? ashfx_passed_normal : -ashfx_passed_normal), -1.0, 1.0)")
+        .within(Fragment),
+    output("vec3", "TANGENT", "ashfx_tangent_(ashfx_passed_point, ashfx_direction_(ashfx_passed_normal), 0)")
+        .within(Fragment),
+    output("vec3", "BINORMAL", "ashfx_tangent_(ashfx_passed_point, ashfx_direction_(ashfx_passed_normal), 1)")
+        .within(Fragment),
+    input("vec2", "UV", "ashfx_uv").within(Fragment),
+    input("vec2", "UV2", "ashfx_passed_uv2").within(Fragment),
+    input("vec4", "COLOR", "ashfx_passed_color").within(Fragment),
+    input("bool", "FRONT_FACING", "gl_FrontFacing").within(Fragment),
+    input("vec2", "POINT_COORD", "vec2(0.5)").within(Fragment),
+    input("vec2", "SCREEN_UV", "ashfx_screen_uv()").within(Fragment).only(Four),
+    input("vec2", "SCREEN_UV", "ashfx_upside_down_(ashfx_screen_uv())").within(Fragment).only(Three),
+    input("vec4", "FRAGCOORD", "vec4(ashfx_pixel(), ashfx_godot_depth_(gl_FragCoord.z), gl_FragCoord.w)")
+        .within(Fragment).only(Four),
+    input("vec4", "FRAGCOORD",
+        "vec4(ashfx_pixel().x, ashfx_size().y - ashfx_pixel().y, ashfx_godot_depth_(gl_FragCoord.z), gl_FragCoord.w)")
+        .within(Fragment).only(Three),
+    input("mat4", "PROJECTION_MATRIX", "ashfx_projection_()").within(Fragment),
+    input("mat4", "WORLD_MATRIX", "ashfx_passed_model").within(Fragment).only(Three),
+    input("mat4", "MODEL_MATRIX", "ashfx_passed_model").within(Fragment).only(Four),
+    input("mat3", "MODEL_NORMAL_MATRIX", "ashfx_normal_matrix_(ashfx_passed_model)").within(Fragment).only(Four),
+    input("vec3", "NODE_POSITION_WORLD", "ashfx_passed_model[3].xyz").within(Fragment),
+    input("vec3", "NODE_POSITION_VIEW", "(ashfx_inverse_camera_() * ashfx_passed_model[3]).xyz").within(Fragment),
+
+    output("vec3", "ALBEDO", "vec3(1.0)").within(Fragment),
+    output("float", "ALPHA", "1.0").within(Fragment),
+    output("vec3", "EMISSION", "vec3(0.0)").within(Fragment),
+    output("float", "METALLIC", "0.0").within(Fragment),
+    output("float", "AO", "1.0").within(Fragment),
+    output("float", "ALPHA_SCISSOR", "0.0").within(Fragment).only(Three),
+    output("float", "ALPHA_SCISSOR_THRESHOLD", "0.0").within(Fragment).only(Four),
+    output("float", "ALPHA_HASH_SCALE", "1.0").within(Fragment).only(Four),
+    output("float", "PREMUL_ALPHA_FACTOR", "1.0").within(Fragment).only(Four),
+    output("vec4", "FOG", "vec4(0.0)").within(Fragment).only(Four),
+    output("vec4", "IRRADIANCE", "vec4(0.0)").within(Fragment).only(Four),
+
+    // Nothing follows from these.
+    output("float", "DEPTH", "ashfx_godot_depth_(gl_FragCoord.z)").within(Fragment),
+    output("float", "SPECULAR", "0.5").within(Fragment),
+    output("float", "RIM", "0.0").within(Fragment),
+    output("float", "RIM_TINT", "0.0").within(Fragment),
+    output("float", "CLEARCOAT", "0.0").within(Fragment),
+    output("float", "ANISOTROPY", "0.0").within(Fragment),
+    output("vec2", "ANISOTROPY_FLOW", "vec2(1.0, 0.0)").within(Fragment),
+    output("float", "SSS_STRENGTH", "0.0").within(Fragment),
+    output("float", "AO_LIGHT_AFFECT", "0.0").within(Fragment),
+    output("vec3", "NORMALMAP", "vec3(0.5)").within(Fragment).only(Three),
+    output("float", "NORMALMAP_DEPTH", "1.0").within(Fragment).only(Three),
+    output("float", "CLEARCOAT_GLOSS", "0.0").within(Fragment).only(Three),
+    output("vec3", "TRANSMISSION", "vec3(0.0)").within(Fragment).only(Three),
+    output("vec3", "NORMAL_MAP", "vec3(0.5)").within(Fragment).only(Four),
+    output("float", "NORMAL_MAP_DEPTH", "1.0").within(Fragment).only(Four),
+    output("vec3", "BENT_NORMAL_MAP", "vec3(0.5)").within(Fragment).only(Four),
+    output("float", "CLEARCOAT_ROUGHNESS", "0.0").within(Fragment).only(Four),
+    output("vec4", "SSS_TRANSMITTANCE_COLOR", "vec4(0.0)").within(Fragment).only(Four),
+    output("float", "SSS_TRANSMITTANCE_DEPTH", "0.0").within(Fragment).only(Four),
+    output("float", "SSS_TRANSMITTANCE_BOOST", "0.0").within(Fragment).only(Four),
+    output("vec3", "BACKLIGHT", "vec3(0.0)").within(Fragment).only(Four),
+    output("vec4", "RADIANCE", "vec4(0.0)").within(Fragment).only(Four),
+    output("float", "ALPHA_ANTIALIASING_EDGE", "0.0").within(Fragment).only(Four),
+    output("vec2", "ALPHA_TEXTURE_COORDINATE", "vec2(0.0)").within(Fragment).only(Four),
+];
