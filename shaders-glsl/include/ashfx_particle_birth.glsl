@@ -6,6 +6,8 @@
 
 // `ShapeCode` in src/builtin/particles/region.rs.
 const uint ASHFX_BOX_ = 0u, ASHFX_LINE_ = 1u, ASHFX_RING_ = 2u, ASHFX_SPHERE_ = 3u;
+// `InFront` in src/builtin/particles/choices.rs.
+const uint ASHFX_OLDEST_ = 1u, ASHFX_LAST_OF_BURST_ = 2u;
 
 struct AshfxBirth_ {
     bool has_happened;
@@ -29,7 +31,7 @@ vec3 ashfx_origin_of_(mat3x4 place) { return vec3(place[0].w, place[1].w, place[
 
 AshfxBirth_ ashfx_birth_(uint index) {
     index = min(index, ashfx_emitter_.count - 1u);
-    if (ashfx_emitter_.is_newest_first != 0u) index = ashfx_emitter_.count - 1u - index;
+    if (ashfx_emitter_.in_front == ASHFX_OLDEST_) index = ashfx_emitter_.count - 1u - index;
     AshfxRun_ run = ashfx_emitter_.runs[0];
     if (ashfx_is_full_) {
         uint number = 0u;
@@ -43,6 +45,11 @@ AshfxBirth_ ashfx_birth_(uint index) {
     // A flow is a burst of one in each of its gaps.
     bool is_burst = index < run.burst.count;
     uint slot = is_burst ? index : index - run.burst.count;
+    if (ashfx_emitter_.in_front == ASHFX_LAST_OF_BURST_ && is_burst) {
+        // What is left of the oldest burst goes to the end.
+        slot += min(uint(ashfx_emitter_.burst_count - run.burst.first_place), run.burst.count);
+        if (slot >= run.burst.count) slot -= run.burst.count;
+    }
     float per_cycle = is_burst ? ashfx_emitter_.burst_count : 1.0;
     float period = is_burst ? ashfx_emitter_.period : ashfx_emitter_.flow_gap;
     float gap = is_burst ? ashfx_emitter_.burst_gap : ashfx_emitter_.flow_gap;
@@ -106,7 +113,7 @@ vec3 ashfx_point_in_shape_(vec3 random) {
 vec3 ashfx_spread_about_(vec3 ahead, vec2 random) {
     vec2 signed = 2.0 * random - 1.0;
     float spread = ashfx_emitter_.spread, roundness = 1.0 - ashfx_emitter_.flatness;
-    bool is_planar = ashfx_emitter_.depth == 0.0, is_square = ashfx_emitter_.is_square != 0u;
+    bool is_square = ashfx_emitter_.is_square != 0u, is_planar = ashfx_emitter_.depth == 0.0 && !is_square;
     vec2 first = ashfx_turn_(signed.x * (is_planar || is_square ? spread : 3.14159265359));
     if (is_planar) return vec3(ashfx_along_(ahead.xy, first), 0.0);
 

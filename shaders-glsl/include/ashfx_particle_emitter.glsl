@@ -67,7 +67,7 @@ ASHFX_GENERATED_DATA AshfxEmitter {
     float inverse_power;
     uint is_square;
     uint orient;
-    uint is_newest_first;
+    uint in_front;
     uint count;
     uint run_count;
     float burst_count;

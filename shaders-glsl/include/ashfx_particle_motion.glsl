@@ -129,13 +129,27 @@ AshfxMotion_ ashfx_stepped_motion_(
 }
 
 AshfxMotion_ ashfx_motion_(AshfxBirth_ birth, AshfxLaunch_ launch, float age, float lifetime) {
+    // A flat emitter's square spread has depth, which is not shown. Only damping and the like need it until the end.
+    if (!ashfx_is_full_) launch.direction.z *= ashfx_emitter_.depth;
     vec3 offset = birth.axes * launch.point, way = birth.axes * launch.direction;
     vec3 launched = way * ashfx_pick_(ashfx_emitter_.speed, birth.key, ASHFX_FOR_SPEED_), inherited = vec3(0.0);
     if (ashfx_is_full_) {
         inherited = birth.emitter_velocity * ashfx_pick_(ashfx_emitter_.inherit_velocity, birth.key, ASHFX_FOR_INHERITING_);
     }
-    if (ashfx_is_stepped_) return ashfx_stepped_motion_(birth, offset, ashfx_unit_(way), launched, inherited, age, lifetime);
-    return ashfx_solved_motion_(birth, offset, launched, inherited, age, lifetime);
+    AshfxMotion_ motion;
+    if (ashfx_is_stepped_) {
+        motion = ashfx_stepped_motion_(birth, offset, ashfx_unit_(way), launched, inherited, age, lifetime);
+    } else {
+        motion = ashfx_solved_motion_(birth, offset, launched, inherited, age, lifetime);
+    }
+    if (ashfx_is_full_) {
+        if (ashfx_emitter_.depth == 0.0 && ashfx_emitter_.is_square != 0u) {
+            vec3 away = ashfx_unit_(birth.axes[2]);
+            motion.offset -= away * dot(away, motion.offset);
+            motion.velocity -= away * dot(away, motion.velocity);
+        }
+    }
+    return motion;
 }
 
 #endif

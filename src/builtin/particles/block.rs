@@ -94,7 +94,7 @@ pub(super) struct Block {
     pub radial_powers: [f32; 2],
     pub is_square: u32,
     pub orient: u32,
-    pub is_newest_first: u32,
+    pub in_front: u32,
     /// Of all the runs' particles, and of the runs.
     pub count: u32,
     pub run_count: u32,

@@ -6,7 +6,7 @@ use std::f32::consts::{FRAC_PI_2, PI};
 use glam::{Affine3A, Mat3A, Vec2, Vec3, Vec3A};
 
 use super::{
-    Particles, SpreadPattern,
+    Particles,
     defaults::{is_used, largest, range},
     region::Region,
     tier::Tier,
@@ -139,7 +139,7 @@ impl Particles {
     /// The cosine and the sine of the widest angle between a launch and `direction`.
     fn widest_cone(&self) -> Vec2 {
         let spread = self.spread_angle();
-        let is_square = self.spread_pattern == SpreadPattern::Square && !self.is_planar();
+        let is_square = self.has_square_spread();
         if self.listed_points().is_some()
             || spread > PI - 0.002
             || (is_square && spread >= FRAC_PI_2)

@@ -31,11 +31,12 @@ choices! {
 }
 
 choices! {
-    /// How directions fill their spread, in 3D.
+    /// How directions fill their spread.
     pub enum SpreadPattern {
-        /// Evenly, within a round cone.
+        /// Evenly, within a round cone, or within an angle where the emitter is flat.
         Cone = "cone",
-        /// With one angle to the side and another up or down, each within the spread.
+        /// With one angle to the side and another up or down, each within the spread. A flat
+        /// emitter shows that from the front.
         Square = "square",
     }
 }
@@ -67,5 +68,7 @@ choices! {
         Newest = "newest",
         /// Those that were born first.
         Oldest = "oldest",
+        /// Those that come later in their burst, even if that is the burst before the latest.
+        LastOfBurst = "last_of_burst",
     }
 }

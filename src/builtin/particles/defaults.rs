@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use super::{Orient, Particles};
+use super::{Orient, Particles, SpreadPattern};
 use crate::effect::Varied;
 
 /// A number that may vary, and may not be set.
@@ -74,6 +74,10 @@ impl Particles {
         let is_aimed = self.direction.is_some() || self.point_directions.is_some();
         let unset = if is_aimed { 0.0 } else { std::f32::consts::PI };
         self.spread.unwrap_or(unset).min(std::f32::consts::PI)
+    }
+
+    pub(super) fn has_square_spread(&self) -> bool {
+        self.spread_pattern == SpreadPattern::Square && !self.planar
     }
 
     pub(super) fn ring_axis(&self) -> Vec3 {

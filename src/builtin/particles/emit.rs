@@ -3,7 +3,7 @@
 use glam::{Affine3A, Mat3A, UVec3, Vec3, Vec3A, Vec4};
 
 use super::{
-    InFront, ParticleSpace, Particles, SpreadPattern,
+    ParticleSpace, Particles,
     births::{Run, check_alive, mix},
     block::{
         ALL_RUN_WORDS, BLOCK_WORDS, Block, LIST_WORDS, Lists, NUMBERS, RUN_WORDS, RunBlock,
@@ -186,7 +186,7 @@ impl Particles {
             radial_powers: self.radial_powers(),
             direction: self.heading(self.direction),
             spread: self.spread_angle(),
-            is_square: (self.spread_pattern == SpreadPattern::Square).into(),
+            is_square: self.has_square_spread().into(),
             flatness: self.flatness,
             orbit_axis: self.axis_of_orbit(),
             depth: self.free_axes().z,
@@ -207,7 +207,7 @@ impl Particles {
             frame_count: self.frames()? as f32,
             frame_loop: self.frame_loop.into(),
             orient: self.orientation() as u32,
-            is_newest_first: (self.in_front == InFront::Oldest).into(),
+            in_front: self.in_front as u32,
             lifetime: varied_block(painter, &self.lifetime)?,
             ..bytemuck::Zeroable::zeroed()
         };

@@ -74,7 +74,7 @@ parameters! {
         clustering: f32 = 0.0, Accepts::UNIT;
         /// Moves the shape away from the emitter.
         shape_offset: Vec3 = Vec3::ZERO, Accepts::VECTOR;
-        /// In 3D, how directions fill the spread.
+        /// How directions fill the spread.
         spread_pattern: SpreadPattern = SpreadPattern::Cone, SpreadPattern::ACCEPTS;
         /// In 3D, 1 flattens the spread into a level fan.
         flatness: f32 = 0.0, Accepts::UNIT;

@@ -118,6 +118,17 @@ fn colour_is_the_product_of_its_parts_and_either_age_can_be_in_front() {
             (one.color(opaque(0.6, 0.2, 0.2)).hue(TAU / 3.0), [22, 124, 22]),
             (aging.period(0.4), [204, 0, 51]),
             (aging.period(0.4).in_front(InFront::Oldest), [102, 0, 153]),
+            // The second of the first burst is 0.35 s old, and covers the first of the next, at 0.1 s.
+            (aging.count(2).lifetime(0.5).period(0.5).burst_time(0.5), [204, 0, 51]),
+            (
+                aging
+                    .count(2)
+                    .lifetime(0.5)
+                    .period(0.5)
+                    .burst_time(0.5)
+                    .in_front(InFront::LastOfBurst),
+                [76, 0, 179],
+            ),
         ] {
             let found = bench.draw(0.6, &emitter).at(100, 100);
             assert!(
