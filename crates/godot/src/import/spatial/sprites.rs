@@ -28,8 +28,7 @@ impl Importer {
             let (column, row) = (frame % columns, (frame / columns).floor());
             numbers(&[sheet[0] + column * width, sheet[1] + row * height, width, height])
         });
-        let layer =
-            self.sprite_layer(node, layer, texture.value, [width, height], stepped(cell))?;
+        let layer = self.sprite_quad(node, layer, texture.value, [width, height], stepped(cell))?;
         Ok(layer.into_iter().collect())
     }
 
@@ -81,7 +80,7 @@ impl Importer {
                 let convert = |frame: &Value| cell_at(frame.number().unwrap_or(0.0) as usize);
                 self.animated(node, "frame", Value::Number(0.0), convert)
             };
-            layers.extend(self.sprite_layer(
+            layers.extend(self.sprite_quad(
                 node,
                 layer,
                 texture.value.clone(),
@@ -93,7 +92,7 @@ impl Importer {
     }
 
     /// `size` and `cell` are in texels.
-    fn sprite_layer(
+    fn sprite_quad(
         &mut self,
         node: &Node,
         layer: &Layer,
