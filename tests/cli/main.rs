@@ -6,6 +6,7 @@ mod best_practices;
 mod capture;
 mod check;
 mod gifs;
+mod godot_effects;
 mod pack;
 mod packed_clips;
 #[cfg(target_os = "linux")]

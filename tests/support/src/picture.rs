@@ -35,6 +35,18 @@ impl Picture {
         Self { size: image.dimensions().into(), pixels: image.as_chunks().0.to_vec() }
     }
 
+    pub fn mean(pictures: &[Self]) -> Self {
+        let count = pictures.len() as u32;
+        let mut sums = vec![count / 2; 4 * pictures[0].pixels.len()];
+        for picture in pictures {
+            for (sum, &byte) in sums.iter_mut().zip(picture.pixels.as_flattened()) {
+                *sum += u32::from(byte);
+            }
+        }
+        let bytes: Vec<_> = sums.iter().map(|sum| (sum / count) as u8).collect();
+        Self { size: pictures[0].size, pixels: bytes.as_chunks().0.to_vec() }
+    }
+
     pub fn at(&self, x: u32, y: u32) -> [u8; 4] {
         self.pixels[(y * self.size.x + x) as usize]
     }
@@ -58,6 +70,20 @@ impl Picture {
         self.errors(other).filter(|&error| error > tolerance).count()
     }
 
+    /// How far apart the two are in all their colours, under a Gaussian. Only ratios of it mean anything.
+    pub fn blurred_distance(&self, other: &Self, sigma: f32) -> f64 {
+        assert_eq!(self.size, other.size);
+        let of_channel = |channel: usize| {
+            let both = self.pixels.iter().zip(&other.pixels);
+            let apart: Vec<_> =
+                both.map(|(a, b)| f32::from(a[channel]) - f32::from(b[channel])).collect();
+            let columns = blur_and_transpose(&apart, self.size.x as usize, sigma);
+            let blurred = blur_and_transpose(&columns, self.size.y as usize, sigma);
+            blurred.iter().map(|it| f64::from(it.abs())).sum::<f64>()
+        };
+        (0..3).map(of_channel).sum()
+    }
+
     /// Whether no channel spans more than `span` within `radius` of the pixel at `index`.
     pub fn is_flat_at(&self, index: usize, radius: u32, span: u8) -> bool {
         let (x, y) = (index as u32 % self.size.x, index as u32 / self.size.x);
@@ -69,6 +95,20 @@ impl Picture {
             values.clone().max().unwrap() - values.min().unwrap() <= span
         })
     }
+}
+
+/// Blurs rows of `length` numbers. The result is smooth, so it keeps only two numbers in each `sigma`.
+fn blur_and_transpose(rows: &[f32], length: usize, sigma: f32) -> Vec<f32> {
+    let (reach, mut blurred) = ((4.0 * sigma) as usize, Vec::new());
+    for middle in (0..length).step_by((sigma as usize / 2).max(1)) {
+        let near = middle.saturating_sub(reach)..(middle + reach + 1).min(length);
+        let weight = |at: usize| (-0.5 * (at.abs_diff(middle) as f32 / sigma).powi(2)).exp();
+        let weights: Vec<_> = near.clone().map(weight).collect();
+        for row in rows.chunks(length) {
+            blurred.push(row[near.clone()].iter().zip(&weights).map(|(a, b)| a * b).sum());
+        }
+    }
+    blurred
 }
 
 impl PartialEq for Picture {
