@@ -96,7 +96,8 @@ impl ShaderProgram {
         desc.infers_reads = true;
         if pragmas.is_sprite_shader {
             desc = desc.variants(RECTANGLE + 1);
-            desc.blends_encoded = true;
+            // Particles cover each other within one draw, so only the hardware can blend them.
+            desc.blends_encoded = shader_for != ShaderFor::Particles;
         }
         desc.is_godots = pragmas.is_sprite_shader || pragmas.material.is_some();
         let mut other_blends = Vec::new();

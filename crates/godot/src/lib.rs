@@ -5,6 +5,7 @@
 //! GLSL compiler, whose messages `explain` turns back into the user's terms.
 
 mod builtins;
+mod canvas_particle;
 mod constant;
 mod emit;
 mod explain;

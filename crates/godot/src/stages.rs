@@ -5,6 +5,7 @@ use ashfx_shader::{Blend, Stage, bindings::LevelKind, pragmas::Pragmas};
 
 use super::{
     builtins::{self, Builtin},
+    canvas_particle,
     emit::{self, Code, Varying},
     names::mangled,
     source::{Result, Sources},
@@ -52,6 +53,7 @@ pub(super) struct Links {
 pub(super) struct Engine<'a> {
     pub shader: &'a Shader,
     pub version: Version,
+    pub surface: Surface,
 }
 
 pub(super) fn write(
@@ -60,9 +62,8 @@ pub(super) fn write(
     surface: Surface,
     sources: &Sources,
 ) -> Result<Glsl> {
-    if let Some(place) = shader.kind_place.filter(|_| surface != Surface::Usual) {
-        return place
-            .refuse("a `canvas_item` shader is flat; a mesh or particles need a `spatial` one");
+    if let Some(place) = shader.kind_place.filter(|_| surface == Surface::Mesh) {
+        return place.refuse("a `canvas_item` shader is flat; a mesh needs a `spatial` one");
     }
     let is_known =
         |mode: &str| OTHER_MODES.contains(&mode) || BLEND_MODES.iter().any(|it| it.0 == mode);
@@ -70,22 +71,29 @@ pub(super) fn write(
         return mode.place.refuse(format!("a `canvas_item` shader has no render mode `{mode}`"));
     }
     emit::check_helpers(shader, sources, version)?;
-    let engine = Engine { shader, version };
+    let engine = Engine { shader, version, surface };
     let fragment = emit::write(shader, sources, version, Stage::Fragment)?;
     let needs_vertex = shader.functions.iter().any(|it| &*it.name.text == "vertex")
         || shader.has_mode("skip_vertex_transform")
-        || fragment.used.contains("REGION_RECT");
-    let vertex =
+        || fragment.used.contains("REGION_RECT")
+        || engine.is_on_particles();
+    let mut vertex =
         needs_vertex.then(|| emit::write(shader, sources, version, Stage::Vertex)).transpose()?;
+    let mut displacement = None;
+    if let Some(code) = vertex.as_mut().filter(|_| engine.is_on_particles()) {
+        code.used.insert("COLOR".into());
+        displacement = (!engine.moves_vertex(code)).then_some(0.0);
+    }
     let links = vertex.as_ref().map(|it| links(it, &fragment)).transpose()?.unwrap_or_default();
 
     let chosen = BLEND_MODES.into_iter().find(|(mode, ..)| shader.has_mode(mode));
     let (_, blend, blended) = chosen.unwrap_or(BLEND_MODES[0]);
     Ok(Glsl {
         vertex: vertex.map(|code| engine.vertex(&code, &links)),
-        fragment: engine.fragment(&fragment, &links, blended),
+        fragment: engine.fragment(&fragment, &links, blend, blended),
         pragmas: Pragmas {
             blend: Some(blend),
+            displacement,
             hints: fragment.uniforms.hints,
             is_sprite_shader: true,
             ..Pragmas::default()
@@ -149,19 +157,31 @@ impl Links {
 }
 
 impl Engine<'_> {
+    fn is_on_particles(&self) -> bool {
+        self.surface == Surface::Particles
+    }
+
+    fn sprite_slot(&self) -> usize {
+        if self.is_on_particles() { canvas_particle::SPRITE_SLOT } else { 0 }
+    }
+
+    fn moves_vertex(&self, code: &Code<'_>) -> bool {
+        code.used.contains("VERTEX") || self.shader.has_mode("skip_vertex_transform")
+    }
+
     /// What a stage starts with: the library's `includes`, the samplers, and its `own` GLSL.
     pub fn head(&self, includes: &[&str], own: &[&str]) -> String {
         let (number, levels) = match self.version {
             Version::Three => (3, LevelKind::Godot3),
             Version::Four => (4, LevelKind::Godot4),
         };
-        let levels = levels.image_name();
+        let (levels, sprite_slot) = (levels.image_name(), self.sprite_slot());
         let includes =
             includes.iter().map(|it| format!("#include \"{it}\"\n")).collect::<Vec<_>>().concat();
         let (textures, own) = (include_str!("textures.glsl"), own.concat());
         format!(
             "#define ASHFX_OWN_PARTICLE_VARYINGS_\n{includes}#define ASHFX_VERSION_ {number}\n\
-            #define ASHFX_LEVELS_ {levels}\n{textures}{own}"
+            #define ASHFX_LEVELS_ {levels}\n#define ASHFX_SPRITE_SLOT_ {sprite_slot}\n{textures}{own}"
         )
     }
 
@@ -190,7 +210,7 @@ impl Engine<'_> {
             declarations += &format!("{} {};\n", it.of, it.name);
             starts += &format!("    {} = {};\n", it.name, it.start);
         }
-        let textures = code.uniforms.textures();
+        let textures = code.uniforms.textures(self.sprite_slot());
         let block = code.uniforms.block();
         let (text, [before, after]) = (&code.text, main);
         format!(
@@ -206,6 +226,9 @@ impl Engine<'_> {
             _ => "ashfx_local_to_world_()",
         };
         let mut main = String::new();
+        if self.is_on_particles() {
+            main += &canvas_particle::set_variables(code);
+        }
         if self.shader.has_mode("world_vertex_coords")
             && !self.shader.has_mode("skip_vertex_transform")
         {
@@ -219,16 +242,21 @@ impl Engine<'_> {
         }
         // The size of a lent sprite is not known beforehand, so a needless way through it would
         // widen the draw's bounds.
-        let is_moved =
-            code.used.contains("VERTEX") || self.shader.has_mode("skip_vertex_transform");
-        let place = if is_moved { "ashfx_to_place_(VERTEX)" } else { "ashfx_corner_()" };
+        let place =
+            if self.moves_vertex(code) { "ashfx_to_place_(VERTEX)" } else { "ashfx_corner_()" };
         main += &format!("    gl_Position = ashfx_quad_to_clip({place});\n    ashfx_uv = UV;\n");
-        let own = [SPRITE, include_str!("vertex.glsl"), &links.outputs];
-        let head = self.head(&["ashfx_quad.glsl"], &own);
-        self.stage(Stage::Vertex, code, &head, ["", &(main + &links.writes)])
+        let (include, quad, first) = if self.is_on_particles() {
+            main += canvas_particle::HIDE_DEAD;
+            (canvas_particle::INCLUDE, canvas_particle::QUAD, canvas_particle::MAKE)
+        } else {
+            ("ashfx_quad.glsl", include_str!("canvas_quad.glsl"), "")
+        };
+        let head =
+            self.head(&[include], &[SPRITE, quad, include_str!("vertex.glsl"), &links.outputs]);
+        self.stage(Stage::Vertex, code, &head, [first, &(main + &links.writes)])
     }
 
-    fn fragment(&self, code: &Code<'_>, links: &Links, blended: &str) -> String {
+    fn fragment(&self, code: &Code<'_>, links: &Links, blend: Blend, blended: &str) -> String {
         let is_three = self.version == Version::Three;
         let mut main = links.reads.clone();
         if !(is_three && self.shader.mentions_color) {
@@ -244,12 +272,15 @@ impl Engine<'_> {
         // The hardware would blend such a target in other values than Godot does.
         main += "    vec4 color = ashfx_in_range_(ashfx_finite(COLOR));\n";
         main += "    if (ashfx_linear_target || ashfx_hdr10_target) {\n";
-        if blended.contains("below") {
-            main += "        vec4 below = ashfx_seen_(ashfx_screen_nearest(ashfx_pixel()));\n";
+        if self.is_on_particles() {
+            main += canvas_particle::to_target(blend);
+        } else {
+            if blended.contains("below") {
+                main += "        vec4 below = ashfx_seen_(ashfx_screen_nearest(ashfx_pixel()));\n";
+            }
+            main += &format!("        color = ashfx_from_godot_(ashfx_in_range_({blended}));\n");
         }
-        main +=
-            &format!("        color = ashfx_from_godot_(ashfx_in_range_({blended}));\n    }}\n");
-        main += "    ashfx_color = color;\n";
+        main += "    }\n    ashfx_color = color;\n";
         let head = self.head(&["ashfx_godot.glsl"], &[SPRITE, SCREEN, &links.inputs]);
         self.stage(Stage::Fragment, code, &head, ["", &main])
     }

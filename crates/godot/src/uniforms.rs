@@ -84,9 +84,12 @@ impl<'a> Uniforms<'a> {
     }
 
     /// Declares all but the sprite, which every stage of a `canvas_item` shader has.
-    pub fn textures(&self) -> String {
+    /// The texture that would have the sprite's slot takes the first.
+    pub fn textures(&self, sprite_slot: usize) -> String {
         let sprites = usize::from(self.kind == Kind::CanvasItem);
-        let declare = |(slot, name)| format!("ASHFX_TEXTURE({slot}, {name});\n");
+        let declare = |(slot, name)| {
+            format!("ASHFX_TEXTURE({}, {name});\n", if slot == sprite_slot { 0 } else { slot })
+        };
         self.slots.iter().enumerate().skip(sprites).map(declare).collect()
     }
 

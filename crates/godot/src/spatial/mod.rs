@@ -37,7 +37,7 @@ pub(super) fn write(
 ) -> Result<Glsl> {
     modes::check(shader)?;
     emit::check_helpers(shader, sources, version)?;
-    let engine = Engine { shader, version };
+    let engine = Engine { shader, version, surface };
     let mut fragment = emit::write(shader, sources, version, Stage::Fragment)?;
     let mut vertex = emit::write(shader, sources, version, Stage::Vertex)?;
     let drawing = modes::drawing(shader, &fragment);
@@ -61,7 +61,10 @@ pub(super) fn write(
 
     let shared = include_str!("camera.glsl");
     let (include, start) = match surface {
-        Surface::Particles => ("ashfx_particle_vertex.glsl", include_str!("particle.glsl")),
+        Surface::Particles => (
+            "ashfx_particle_vertex.glsl",
+            concat!(include_str!("../instance.glsl"), include_str!("particle.glsl")),
+        ),
         _ => ("ashfx_mesh.glsl", include_str!("mesh.glsl")),
     };
     let vertex_head = engine.head(

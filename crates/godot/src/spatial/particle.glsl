@@ -5,15 +5,11 @@ AshfxParticleVertex ashfx_made_;
 AshfxStart_ ashfx_start_() {
     ashfx_made_ = ashfx_particle_vertex();
     AshfxParticle particle = ashfx_made_.particle;
-    // Godot measures both against the emitter's lifetime, which randomness only shortens.
-    float longest = max(ashfx_emitter_.lifetime.low + max(ashfx_emitter_.lifetime.span, 0.0), 1e-6);
-    vec4 custom = vec4(particle.angle, particle.age / longest, particle.frame / ashfx_emitter_.frame_count, particle.lifetime / longest);
     // Godot's trails have v along them.
     bool is_streak = !ashfx_is_mesh() && ashfx_streak_seconds_() > 0.0;
     vec2 uv = is_streak ? ashfx_made_.uv.yx : ashfx_made_.uv;
-    // Small enough to be exact as a float, and to leave a texture coordinate its fraction.
-    int id = int(particle.id & 0xffffu);
-    return AshfxStart_(particle.is_alive, ashfx_made_.model, ashfx_made_.position, uv, ashfx_made_.color, custom, id);
+    return AshfxStart_(particle.is_alive, ashfx_made_.model, ashfx_made_.position, uv, ashfx_made_.color,
+        ashfx_instance_custom_(particle), ashfx_instance_id_(particle));
 }
 
 vec3 ashfx_start_normal_() { return ashfx_made_.normal; }
