@@ -66,7 +66,10 @@ impl Compiler {
             let physical = instance.enumerate_physical_devices()?.into_iter().find(is_amd);
             let physical = physical.context("RADV has no device; run scripts/shader-cost")?;
             let device = instance.create_device(physical, &device, None)?;
-            let sets = [device.create_descriptor_set_layout(&set, None)?];
+            let generated = [14, 15].map(binding);
+            let generated = vk::DescriptorSetLayoutCreateInfo::default().bindings(&generated);
+            let create = |info| device.create_descriptor_set_layout(info, None);
+            let sets = [create(&set)?, create(&generated)?];
             let layout = vk::PipelineLayoutCreateInfo::default()
                 .set_layouts(&sets)
                 .push_constant_ranges(&push);

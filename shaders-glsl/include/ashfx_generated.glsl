@@ -7,7 +7,7 @@
 #include "ashfx_view.glsl"
 
 // `GeneratedBlock` in crates/shader/src/bindings.rs explains it.
-layout(set = 0, binding = 14) uniform AshfxGenerated {
+layout(set = 1, binding = 14) uniform AshfxGenerated {
     mat4 to_clip;
     mat4 inverse_view;
     vec4 eye;
@@ -22,7 +22,7 @@ layout(set = 0, binding = 14) uniform AshfxGenerated {
 } ashfx_generated;
 
 // Begins the block of the shape's data: `ASHFX_GENERATED_DATA Name { ... } name;`.
-#define ASHFX_GENERATED_DATA layout(set = 0, binding = 15, std140) uniform
+#define ASHFX_GENERATED_DATA layout(set = 1, binding = 15, std140) uniform
 
 // The `gl_Position` of every vertex of a piece that is not to be drawn.
 #define ASHFX_NOWHERE vec4(2.0, 2.0, 2.0, 1.0)

@@ -8,7 +8,8 @@ use std::{
 
 use ash::vk::{self, Handle};
 use ashfx_shader::bindings::{
-    ALL_SLOTS, Content, FadedDrawBlock, GeneratedBlock, MAX_SAMPLERS, Sampling, TABLE, ViewBlock,
+    ALL_SLOTS, Content, FadedDrawBlock, GeneratedBlock, MAX_SAMPLERS, SET, Sampling, TABLE,
+    ViewBlock,
 };
 
 use super::{context::Owned, factory::Factory};
@@ -49,6 +50,8 @@ pub(super) struct DescriptorSets {
     written: HashMap<SetContents, vk::DescriptorSet>,
     /// The answer to the last `set_for`, which the next is likely to share.
     latest: Option<(SetContents, vk::DescriptorSet)>,
+    /// The one set of generated shapes' blocks. It is made and written with the first of the others.
+    pub generated: vk::DescriptorSet,
     pools: Vec<Owned<vk::DescriptorPool>>,
 }
 
@@ -83,21 +86,26 @@ impl DescriptorSets {
             ty: row.content.descriptor_type(),
             descriptor_count: batch as u32,
         });
-        let info =
-            vk::DescriptorPoolCreateInfo::default().max_sets(batch as u32).pool_sizes(&sizes);
+        let mut layouts = vec![factory.layout.set.handle; batch];
+        if self.pools.is_empty() {
+            layouts.push(factory.layout.generated_set.handle);
+        }
+        let info = vk::DescriptorPoolCreateInfo::default()
+            .max_sets(layouts.len() as u32)
+            .pool_sizes(&sizes);
         // SAFETY: the device is valid.
         let pool = unsafe { context.device.create_descriptor_pool(&info, None) };
         let pool = context.own(pool, "set pool")?;
 
-        let layouts = vec![factory.layout.set.handle; batch];
         let info = vk::DescriptorSetAllocateInfo::default()
             .descriptor_pool(pool.handle)
             .set_layouts(&layouts);
-        // SAFETY: the pool is new, and sized for exactly these.
+        // SAFETY: the pool is new, and has room for these.
         let sets = unsafe { context.device.allocate_descriptor_sets(&info) };
         let sets = sets.map_err(Error::from_vulkan("vkAllocateDescriptorSets"))?;
         sets.iter().for_each(|&set| context.name(set, "set"));
-        self.sets.extend(sets);
+        self.sets.extend(&sets[..batch]);
+        self.generated = sets.get(batch).copied().unwrap_or(self.generated);
         self.written.reserve(self.sets.len() - self.written.len());
         self.pools.push(pool);
         Ok(())
@@ -126,8 +134,9 @@ impl DescriptorSets {
             None => {
                 self.reserve(factory, self.written.len() + 1)?;
                 let set = self.sets[self.written.len()];
-                // SAFETY: the set was free, and the caller vouches for the rest.
-                unsafe { write(factory, set, buffer, contents) };
+                let generated = self.written.is_empty().then_some(self.generated);
+                // SAFETY: both sets were free, and the caller vouches for the rest.
+                unsafe { write(factory, set, generated, buffer, contents) };
                 self.written.insert(*contents, set);
                 set
             }
@@ -144,14 +153,15 @@ enum Descriptor {
     Immutable,
 }
 
-/// Writes every binding of the table.
+/// Writes every binding of `set`, and of `generated` if it is given.
 ///
 /// # Safety
 ///
-/// No unfinished frame uses `set`. Otherwise as for `DescriptorSets::set_for`.
+/// No unfinished frame uses either. Otherwise as for `DescriptorSets::set_for`.
 unsafe fn write(
     factory: &Factory,
     set: vk::DescriptorSet,
+    generated: Option<vk::DescriptorSet>,
     buffer: vk::Buffer,
     contents: &SetContents,
 ) {
@@ -184,6 +194,9 @@ unsafe fn write(
     let mut writes = [vk::WriteDescriptorSet::default(); TABLE.len()];
     let mut count = 0;
     for (row, descriptor) in TABLE.iter().zip(&descriptors) {
+        let Some(set) = (if row.content.set() == SET { Some(set) } else { generated }) else {
+            continue;
+        };
         let write = vk::WriteDescriptorSet::default()
             .dst_set(set)
             .dst_binding(row.number)

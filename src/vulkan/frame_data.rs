@@ -91,6 +91,11 @@ impl FrameData {
         // SAFETY: only `fill` replaces the buffer, and the caller vouches for the views.
         unsafe { self.sets.set_for(factory, self.buffer.handle(), contents) }
     }
+
+    /// The set of generated shapes' blocks, once `set_for` has been called.
+    pub fn generated_set(&self) -> vk::DescriptorSet {
+        self.sets.generated
+    }
 }
 
 /// Twice what is needed, so that a count which wavers does not make a new one.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use ash::vk::{self, SamplerAddressMode as Address};
-use ashfx_shader::bindings::{BOTH_STAGES, Content, Sampling, TABLE};
+use ashfx_shader::bindings::{BOTH_STAGES, Content, GENERATED_SET, SET, Sampling, TABLE};
 
 use super::context::{Context, Owned};
 use crate::{error::Result, limits::MAX_PUSH_BYTES};
@@ -11,6 +11,7 @@ use crate::{error::Result, limits::MAX_PUSH_BYTES};
 pub(super) struct Layout {
     pub pipeline: Owned<vk::PipelineLayout>,
     pub set: Owned<vk::DescriptorSetLayout>,
+    pub generated_set: Owned<vk::DescriptorSetLayout>,
     /// For each row of the table, its immutable sampler if it has one.
     _samplers: Vec<Option<Owned<vk::Sampler>>>,
     texture_samplers: Vec<(Sampling, Owned<vk::Sampler>)>,
@@ -29,33 +30,20 @@ impl Layout {
             _ => Ok(None),
         });
         let samplers: Vec<_> = samplers.collect::<Result<_>>()?;
-        let bindings = TABLE.iter().zip(&samplers).map(|(row, sampler)| {
-            let binding = vk::DescriptorSetLayoutBinding::default()
-                .binding(row.number)
-                .descriptor_type(row.content.descriptor_type())
-                .descriptor_count(1)
-                .stage_flags(row.content.stages());
-            match sampler {
-                Some(sampler) => binding.immutable_samplers(std::slice::from_ref(&sampler.handle)),
-                None => binding,
-            }
-        });
-        let bindings: Vec<_> = bindings.collect();
-        let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
-        // SAFETY: the device and the immutable samplers are valid.
-        let set = unsafe { context.device.create_descriptor_set_layout(&info, None) };
-        let set = context.own(set, "set layout")?;
+        let set = set_layout(context, SET, &samplers)?;
+        let generated_set = set_layout(context, GENERATED_SET, &samplers)?;
 
+        let sets = [set.handle, generated_set.handle];
         let push = [vk::PushConstantRange::default().stage_flags(BOTH_STAGES).size(MAX_PUSH_BYTES)];
-        let info = vk::PipelineLayoutCreateInfo::default()
-            .set_layouts(std::slice::from_ref(&set.handle))
-            .push_constant_ranges(&push);
-        // SAFETY: the set layout is alive, and the table is within every device's limits.
+        let info =
+            vk::PipelineLayoutCreateInfo::default().set_layouts(&sets).push_constant_ranges(&push);
+        // SAFETY: the set layouts are alive, and the table is within every device's limits.
         let pipeline = unsafe { context.device.create_pipeline_layout(&info, None) };
         let pipeline = context.own(pipeline, "pipeline layout")?;
         Ok(Self {
             pipeline,
             set,
+            generated_set,
             _samplers: samplers,
             texture_samplers: texture_samplers(context)?,
         })
@@ -67,6 +55,30 @@ impl Layout {
         let found = self.texture_samplers.iter().position(|(made, _)| *made == sampling);
         self.texture_samplers[found.expect("there is one for each way to sample")].1.handle
     }
+}
+
+/// `samplers` has the immutable sampler of each row of the table.
+fn set_layout(
+    context: &Arc<Context>,
+    set: u32,
+    samplers: &[Option<Owned<vk::Sampler>>],
+) -> Result<Owned<vk::DescriptorSetLayout>> {
+    let rows = TABLE.iter().zip(samplers).filter(|(row, _)| row.content.set() == set);
+    let bindings = rows.map(|(row, sampler)| {
+        let binding = vk::DescriptorSetLayoutBinding::default()
+            .binding(row.number)
+            .descriptor_type(row.content.descriptor_type())
+            .descriptor_count(1)
+            .stage_flags(row.content.stages());
+        match sampler {
+            Some(sampler) => binding.immutable_samplers(std::slice::from_ref(&sampler.handle)),
+            None => binding,
+        }
+    });
+    let bindings: Vec<_> = bindings.collect();
+    let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
+    // SAFETY: the device and the immutable samplers are valid.
+    context.own(unsafe { context.device.create_descriptor_set_layout(&info, None) }, "set layout")
 }
 
 fn texture_samplers(context: &Arc<Context>) -> Result<Vec<(Sampling, Owned<vk::Sampler>)>> {

@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use ash::vk;
-use ashfx_shader::bindings::{BLOCK_ALIGNMENT, BOTH_STAGES, SET};
+use ashfx_shader::bindings::{BLOCK_ALIGNMENT, BOTH_STAGES, GENERATED_SET, SET};
 use glam::IVec2;
 
 use super::{
@@ -350,12 +350,14 @@ impl<'a> Recorder<'a> {
                     device.cmd_draw_indexed(buffer, index_count, 1, 0, 0, instance);
                 }
                 Geometry::Pieces { segments, count, .. } => {
+                    self.bind_generated(resolved.generated_offset);
                     self.bind_mesh(resolved.mesh);
                     let Batches { first_index, index_count, instances } =
                         Batches::new(count, segments);
                     device.cmd_draw_indexed(buffer, index_count, instances, first_index, 0, 0);
                 }
                 Geometry::Copies { count, .. } => {
+                    self.bind_generated(resolved.generated_offset);
                     let index_count = self.bind_mesh(resolved.mesh);
                     device.cmd_draw_indexed(buffer, index_count, count, 0, 0, 0);
                 }
@@ -407,19 +409,34 @@ impl<'a> Recorder<'a> {
 
     /// # Safety
     ///
+    /// The frame's buffer holds a generated shape's block and data at `offset`.
+    unsafe fn bind_generated(&self, offset: u32) {
+        let Commands { device, buffer, .. } = self.commands;
+        let Resolved { layout, generated_set, .. } = *self.resolved;
+        let point = vk::PipelineBindPoint::GRAPHICS;
+        let offsets = [offset, offset + BLOCK_ALIGNMENT as u32];
+        // SAFETY: the caller's promise, and the set was written with that of the draw.
+        unsafe {
+            device.cmd_bind_descriptor_sets(
+                buffer,
+                point,
+                layout,
+                GENERATED_SET,
+                &[generated_set],
+                &offsets,
+            )
+        }
+    }
+
+    /// # Safety
+    ///
     /// The set is written, and the frame's buffer holds a whole block at each offset.
     unsafe fn bind_set(&mut self, new: BoundSet) {
         if self.bound.set.replace(new) != Some(new) {
             let Commands { device, buffer, .. } = self.commands;
             let point = vk::PipelineBindPoint::GRAPHICS;
             // In the order of their bindings.
-            let offsets = [
-                new.view_offset,
-                new.parameters_offset,
-                new.draw_offset,
-                new.generated_offset,
-                new.generated_offset + BLOCK_ALIGNMENT as u32,
-            ];
+            let offsets = [new.view_offset, new.parameters_offset, new.draw_offset];
             // SAFETY: the caller's promises.
             unsafe {
                 device.cmd_bind_descriptor_sets(

@@ -209,10 +209,17 @@ impl Backend {
                     scissor: planned.scissor.to_vk(pass.viewport.min),
                     pipeline: factory.pipeline(draw.shader, shader, key)?,
                     set: with_offsets(set, draw, shader, data, pass.view_block),
+                    generated_offset: match draw.geometry {
+                        Geometry::Pieces { blocks, .. } | Geometry::Copies { blocks, .. } => {
+                            data.spilled_offset + blocks
+                        }
+                        _ => 0,
+                    },
                 });
             }
             resolved.passes.push(objects);
         }
+        resolved.generated_set = data.generated_set();
         Ok(())
     }
 }
@@ -260,10 +267,6 @@ fn with_offsets(
             Delivery::Spilled => spilled(draw.parameters),
         },
         draw_offset: if has_block { spilled(draw.block) } else { 0 },
-        generated_offset: match draw.geometry {
-            Geometry::Pieces { blocks, .. } | Geometry::Copies { blocks, .. } => spilled(blocks),
-            _ => 0,
-        },
     }
 }
 

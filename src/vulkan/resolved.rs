@@ -21,6 +21,7 @@ pub(crate) struct Resolved {
     /// The buffer of its `FrameData`.
     pub(super) data_buffer: vk::Buffer,
     pub(super) instances_offset: u64,
+    pub(super) generated_set: vk::DescriptorSet,
     /// The pool, and how many queries to reset.
     pub(super) timestamps: Option<(vk::QueryPool, u32)>,
     pub(super) uploads: Vec<UploadCopy>,
@@ -61,6 +62,8 @@ pub(super) struct ResolvedDraw {
     pub scissor: vk::Rect2D,
     pub pipeline: vk::Pipeline,
     pub set: BoundSet,
+    /// Where a generated shape's block is. Its data starts at the next aligned offset.
+    pub generated_offset: u32,
 }
 
 /// The descriptor set, and where its blocks are in the frame's buffer.
@@ -70,8 +73,6 @@ pub(super) struct BoundSet {
     pub view_offset: u32,
     pub parameters_offset: u32,
     pub draw_offset: u32,
-    /// The shape's data starts at the next aligned offset.
-    pub generated_offset: u32,
 }
 
 impl Resolved {

@@ -10,8 +10,10 @@ use glam::{Mat4, Vec2, Vec3, Vec4};
 
 use crate::limits::MAX_TEXTURES;
 
-/// The only descriptor set.
+/// The descriptor set of all but a generated shape's blocks.
 pub const SET: u32 = 0;
+/// The set of those blocks. They change with each emitter, and then disturb nothing of the fragment stage's.
+pub const GENERATED_SET: u32 = 1;
 /// The binding of the [`ViewBlock`].
 pub const VIEW_BLOCK: u32 = 0;
 /// The copy of the screen.
@@ -205,6 +207,15 @@ pub const TABLE: [Binding; NAMED.len() + MAX_TEXTURES as usize + MAX_SAMPLERS] =
 };
 
 impl Content {
+    /// The descriptor set that has it.
+    #[inline]
+    pub fn set(self) -> u32 {
+        match self {
+            Self::Generated | Self::GeneratedData => GENERATED_SET,
+            _ => SET,
+        }
+    }
+
     /// Its type in the descriptor set.
     #[inline]
     pub fn descriptor_type(self) -> vk::DescriptorType {

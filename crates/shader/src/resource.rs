@@ -55,8 +55,13 @@ impl Resource {
 
     /// Whether only a generated shape gives it anything.
     pub fn is_of_generated_shape(&self) -> bool {
-        let row = TABLE.iter().find(|row| self.is_at(row.number));
-        row.is_some_and(|row| matches!(row.content, Content::Generated | Content::GeneratedData))
+        self.content().is_some_and(|it| it.set() == bindings::GENERATED_SET)
+    }
+
+    /// What the table has in its place.
+    fn content(&self) -> Option<Content> {
+        let row = TABLE.iter().find(|row| row.number == self.binding)?;
+        (row.content.set() == self.set).then_some(row.content)
     }
 
     /// Whether the pipeline layout has it, as it is declared, for a shader of `stage`.
@@ -68,8 +73,7 @@ impl Resource {
             Stage::Vertex => vk::ShaderStageFlags::VERTEX,
             Stage::Fragment => vk::ShaderStageFlags::FRAGMENT,
         };
-        let row = TABLE.iter().find(|row| self.is_at(row.number));
-        row.is_some_and(|row| self.can_hold(row.content) && row.content.stages().contains(stage))
+        self.content().is_some_and(|it| self.can_hold(it) && it.stages().contains(stage))
     }
 
     /// How it samples, if it is one of the samplers that `ashfx.glsl` has for textures.
