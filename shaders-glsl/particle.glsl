@@ -8,7 +8,7 @@ ASHFX_TEXTURE(0, sprite);
 
 // `Pictured` in src/builtin/particles/sprites.rs. The rest of the variant is the vertex stage's.
 const uint PICTURED = ashfx_variant / 3u;
-const uint DOT = 0u, EVEN = 1u, SQUASHED = 2u;
+const uint DOT = 0u, EVEN = 1u, SQUASHED = 2u, TOP_LEVEL = 4u;
 
 vec2 inside_frame() {
     vec2 texels = ashfx_has_cell_() ? ashfx_draw.cell.zw : vec2(textureSize(sampler2D(sprite, ashfx_color_sampler), 0));
@@ -25,7 +25,12 @@ vec4 shade() {
     } else {
         // The plain vertex stage has no flipbook.
         vec2 uv = ashfx_variant % 3u == 0u ? ashfx_uv : inside_frame();
-        picture = ashfx_sprite_sprite(uv, PICTURED == EVEN ? ASHFX_EVEN_ : PICTURED == SQUASHED ? ASHFX_SQUASHED_ : ASHFX_ANY_TEXTURE_);
+        if (PICTURED == TOP_LEVEL) {
+            vec4 texel = texture(sampler2D(sprite, ashfx_top_color_sampler_), uv);
+            picture = ashfx_sprite_result_(texel, ashfx_linear_target || ashfx_hdr10_target);
+        } else {
+            picture = ashfx_sprite_sprite(uv, PICTURED == EVEN ? ASHFX_EVEN_ : PICTURED == SQUASHED ? ASHFX_SQUASHED_ : ASHFX_ANY_TEXTURE_);
+        }
         picture.rgb = ashfx_to_encoded(picture.rgb);
     }
     picture *= color;

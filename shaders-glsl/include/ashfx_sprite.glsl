@@ -5,6 +5,8 @@
 #include "ashfx_footprint.glsl"
 
 layout(set = 0, binding = 9) uniform sampler ashfx_color_sampler;
+// The same for level 0 alone.
+layout(set = 0, binding = 47) uniform sampler ashfx_top_color_sampler_;
 
 // What a shader knows of its texture beforehand, which saves work. `Sampled` in src/builtin/art.rs
 // explains them.

@@ -140,7 +140,7 @@ pub(crate) struct DeclaredSampler {
     pub sampling: Sampling,
 }
 
-pub(crate) const DECLARED_SAMPLERS: [DeclaredSampler; 5] = {
+pub(crate) const DECLARED_SAMPLERS: [DeclaredSampler; 6] = {
     const PLAIN: Sampling =
         Sampling { is_nearest: false, repeats: false, is_color: false, has_levels: false };
     const fn row(number: u32, name: &'static str, sampling: Sampling) -> DeclaredSampler {
@@ -156,6 +156,7 @@ pub(crate) const DECLARED_SAMPLERS: [DeclaredSampler; 5] = {
             "ashfx_nearest_repeat_sampler",
             Sampling { is_nearest: true, repeats: true, ..PLAIN },
         ),
+        row(47, "ashfx_top_color_sampler_", Sampling { is_color: true, ..PLAIN }),
     ]
 };
 

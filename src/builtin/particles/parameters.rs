@@ -90,6 +90,8 @@ parameters! {
         in_front: InFront = InFront::Newest, InFront::ACCEPTS;
         /// How a particle meets what is there, by its alpha.
         blend: Blend = Blend::Over, Accepts::BLEND;
+        /// Off, an uploaded `sprite` with no `cell` is read at full size on a quad. That is quicker, but shimmers where it is small.
+        mipmaps: bool = true, Accepts::TOGGLE;
         /// The frame of the grid that a flipbook begins with, counted row by row from 0.
         first_frame: u32 = 0, Accepts::positive(Kind::Whole).slider(0.0, 64.0);
         /// Whether a flipbook begins again after its last frame, or stays there.

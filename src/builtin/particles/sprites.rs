@@ -16,17 +16,18 @@ use crate::{
     resources::ShaderDesc,
 };
 
-/// How `particle.glsl` finds a particle's picture. All but the first are as [`Sampled`] has them.
+/// How `particle.glsl` finds a particle's picture. Those between the first and the last are as [`Sampled`] has them.
 #[derive(Clone, Copy)]
 enum Pictured {
     Dot,
     Even,
     Squashed,
     AnyTexture,
+    TopLevel,
 }
 
 impl Pictured {
-    const COUNT: u32 = 4;
+    const COUNT: u32 = 5;
 }
 
 #[derive(Clone, Copy)]
@@ -116,6 +117,7 @@ impl Particles {
         let keeps_shape = faces_camera && self.proportions.is_none() && self.stretch.is_none();
         let pixels = picture.texture.size.filter(|_| keeps_shape).map(|texels| texels.as_vec2());
         match picture.sampled(painter, pixels) {
+            Sampled::Even | Sampled::Squashed if !self.mipmaps => Pictured::TopLevel,
             Sampled::Even => Pictured::Even,
             Sampled::Squashed => Pictured::Squashed,
             _ => Pictured::AnyTexture,
