@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, fs, path::Path, rc::Rc};
 
 use ashfx::{ash::vk::Format, glam::UVec2, scene::Scene};
 use ashfx_host::Gpu;
-use ashfx_test_support::{Picture, RGBA8, Rig, image_info, on_gpu, renderer};
+use support::{Picture, RGBA8, Rig, image_info, on_gpu, renderer};
 
 use crate::{ashfx, data, succeeds};
 
