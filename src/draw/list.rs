@@ -191,10 +191,14 @@ impl DrawList {
     /// Returns where a `DrawBlock` or a `ViewBlock` starts. Draws in a row often share one.
     pub(super) fn add_block(&mut self, block: &impl bytemuck::NoUninit) -> u32 {
         let bytes = bytemuck::bytes_of(block);
-        match self.spilled_bytes.len().checked_sub(BLOCK_ALIGNMENT) {
-            Some(last) if self.spilled_bytes[last..].starts_with(bytes) => last as u32,
-            _ => self.add_parameters(bytes, Delivery::Spilled),
-        }
+        let holds_it = |&start: &u32| {
+            self.spilled_bytes.get(start as usize..).is_some_and(|it| it.starts_with(bytes))
+        };
+        let last = self.spilled_bytes.len().saturating_sub(BLOCK_ALIGNMENT) as u32;
+        // A generated shape's data comes between its block and that of the draw before.
+        let of_last_draw = self.draws.last().map_or(0, |draw| draw.block);
+        let shared = [last, of_last_draw].into_iter().find(holds_it);
+        shared.unwrap_or_else(|| self.add_parameters(bytes, Delivery::Spilled))
     }
 
     /// Repeats the last draw, for the faces that it left out.
