@@ -31,6 +31,16 @@ impl Importer {
         self.texture(node, texture, sampling)
     }
 
+    /// Whether the filter that `node` has or inherits is one with mip levels.
+    pub fn filters_with_mipmaps(&self, node: &Node) -> bool {
+        let upwards = [node].into_iter().chain(self.ancestors(node));
+        let of_project =
+            self.project.rendering.whole("textures/canvas_textures/default_texture_filter", 1);
+        // A node numbers the filters from 1, since its 0 inherits.
+        let own = upwards.map(|it| it.object.whole("texture_filter", 0)).find(|&it| it != 0);
+        own.map_or(of_project >= 2, |filter| filter >= 3)
+    }
+
     /// Gives `layer` the node's blend mode, or its shader. A sprite may become a `shader` layer.
     pub fn canvas_look(&mut self, node: &Node, layer: &mut Layer) -> Result<()> {
         let is_ribbon = is_kind(layer, "ribbon");

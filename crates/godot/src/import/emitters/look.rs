@@ -54,6 +54,9 @@ impl Emitter<'_> {
             layer.set("cell", region.to_vec());
         }
         importer.canvas_look(self.node, layer)?;
+        if layer.get("shader").is_none() && !importer.filters_with_mipmaps(self.node) {
+            layer.set("mipmaps", false);
+        }
 
         let grid = layer.get("grid").and_then(Toml::as_array);
         let [columns, rows] = [0, 1].map(|axis| {
