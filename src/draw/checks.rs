@@ -62,7 +62,7 @@ impl Painter<'_> {
             };
         }
         if draw.reads_depth {
-            self.check_depth(shader)?;
+            self.check_depth(draw, shader)?;
         }
         if self.may_read_screen(draw, shader) {
             self.check_screen()?;
@@ -136,9 +136,10 @@ impl Painter<'_> {
         Ok(())
     }
 
-    fn check_depth(&self, reader: &Shader) -> Result<()> {
-        // A mesh that leaves the screen must not turn a draw into a mistake.
-        let is_empty = self.view.target.depth.is_none() && self.list.was_given_3d;
+    fn check_depth(&self, draw: &Draw<'_>, reader: &Shader) -> Result<()> {
+        // A mesh that leaves the screen must not turn a draw into a mistake, nor must being the first.
+        let is_3d = self.list.was_given_3d || draw.is_in_3d();
+        let is_empty = self.view.target.depth.is_none() && is_3d;
         if !self.has_readable_depth() && !is_empty {
             return Err(Error::DepthNotReadable);
         }
