@@ -10,7 +10,11 @@ use anyhow::Result;
 use ashfx::{FileWatcher, Renderer};
 use host::Gpu;
 
-use crate::{draft::Draft, edits::Edits, stage::Stage};
+use crate::{
+    draft::Draft,
+    edits::Edits,
+    stage::{Stage, is_imported},
+};
 
 const SHADER_ENDINGS: [&str; 5] = ["frag", "vert", "glsl", "gdshader", "shader"];
 
@@ -77,7 +81,9 @@ impl Document {
             path.extension().is_some_and(|it| SHADER_ENDINGS.iter().any(|ending| it == *ending))
         };
         self.edits.note(&mut self.stage.scene);
-        let result = if saved.iter().all(is_shader) && !self.is_behind {
+        // An imported clip's parameters follow from its shaders.
+        let is_only_shaders = saved.iter().all(is_shader) && !is_imported(&self.stage.path);
+        let result = if is_only_shaders && !self.is_behind {
             self.stage.scene.reload_shaders(fx).map_err(Into::into)
         } else {
             self.is_behind = true;

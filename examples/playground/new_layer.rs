@@ -40,7 +40,7 @@ pub fn table(fx: &Renderer, scene: &Scene, what: &str, name: &str) -> String {
     let path = Path::new(what);
     let kind = match path.extension().and_then(|it| it.to_str()) {
         None => what,
-        Some("toml" | "ashfx") => "clip",
+        Some("toml" | "ashfx" | "tscn" | "tres") => "clip",
         Some(_) => "shader",
     };
     let stem = if name.is_empty() {

@@ -19,8 +19,9 @@ const FORMAT: vk::Format = vk::Format::R8G8B8A8_UNORM;
 pub struct Stage {
     pub scene: Scene,
     pub path: PathBuf,
-    /// Only a clip's TOML file has these two.
+    /// Only a clip has this, unless it is packed.
     pub firing: Option<Firing>,
+    /// Only a clip's TOML file has this.
     pub draft: Option<Draft>,
     /// The image as the window shows it.
     pub texture: TextureId,
@@ -30,16 +31,23 @@ pub struct Stage {
     _image: Image,
 }
 
+/// Whether it is a Godot scene or material, which is edited in Godot and never saved from here.
+pub fn is_imported(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|it| ["tscn", "tres"].iter().any(|end| it.eq_ignore_ascii_case(end)))
+}
+
 impl Stage {
     pub fn open(gpu: &Rc<Gpu>, fx: &mut Renderer, path: &Path) -> Result<Self> {
         // Read first: if the file is saved in between, the draft is out of date and is not saved.
         let text = path.is_file().then(|| std::fs::read_to_string(path).ok()).flatten();
         let scene = Scene::load(fx, path)?;
+        scene.left_out().for_each(|note| eprintln!("{note}"));
         let usage = TargetDesc::USAGE | vk::ImageUsageFlags::SAMPLED;
         let register = |image: Image| {
-            let clip_text = text.filter(|_| scene.duration().is_some());
+            let clip_text = text.filter(|_| scene.duration().is_some() && !is_imported(path));
             let draft = clip_text.map(|text| Draft::new(&scene, text, path)).transpose()?;
-            let firing = draft.as_ref().map(|_| Firing::new(&scene)).transpose()?;
+            let firing = scene.duration().map(|_| Firing::new(&scene)).transpose()?;
             let view = image.view(vk::ImageAspectFlags::COLOR)?;
             let desc = TargetDesc::new(image.handle, FORMAT, image.extent(), usage)
                 .premultiplied(scene.is_premultiplied());

@@ -71,6 +71,12 @@ impl Document {
         }
     }
 
+    /// With the feature `godot`, `imported.rs` has this.
+    #[cfg(not(feature = "godot"))]
+    pub fn import(_: &mut Renderer, path: &Path, _: Purpose<'_>) -> Result<(Self, Clip)> {
+        Err(SceneError::new(path, None, "it needs ashfx built with the feature `godot`"))
+    }
+
     pub fn add_layer(&mut self, renderer: &mut Renderer, keys: &str) -> Result<&mut Layer> {
         let (file, is_clip) = (TomlFile::new(&self.path, keys)?, self.is_clip());
         let (table, own) = (file.root().named("effect"), is_clip.then(|| real_path(&self.path)));
@@ -124,6 +130,8 @@ impl Document {
 impl Clip {
     /// Loads a clip's TOML file with the files that it names. It needs the feature `scene`. After an
     /// error the renderer is as it was. For a packed clip, call [`from_bytes`](Self::from_bytes).
+    ///
+    /// With the feature `godot` it also imports a `.tscn` or `.tres` file.
     pub fn load(renderer: &mut Renderer, path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         if toml_file::is_packed(path) {
@@ -173,9 +181,13 @@ pub(super) fn load_clip_file(
         }
         return Ok(ClipFile { clip, paths: vec![path.into()], files: None });
     }
-    let bytes = toml_file::read_file(path)?;
-    let file = TomlFile::new(path, toml_file::as_text(path, &bytes)?)?;
-    let (document, clip) = Document::read(renderer, &file, Purpose::Fire(outer))?;
+    let (document, clip) = if toml_file::is_imported(path) {
+        Document::import(renderer, path, Purpose::Fire(outer))?
+    } else {
+        let bytes = toml_file::read_file(path)?;
+        let file = TomlFile::new(path, toml_file::as_text(path, &bytes)?)?;
+        Document::read(renderer, &file, Purpose::Fire(outer))?
+    };
     let paths = document.paths().map(PathBuf::from).collect();
     Ok(ClipFile { clip, paths, files: Some(document.files) })
 }

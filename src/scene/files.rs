@@ -47,6 +47,8 @@ pub(super) struct Files {
     pub clips: BTreeMap<PathBuf, ClipFile>,
     #[cfg(feature = "hot-reload")]
     pub shaders: BTreeMap<ShaderRequest, ShaderFile>,
+    #[cfg(feature = "godot")]
+    pub import: Option<super::imported::Import>,
 }
 
 #[derive(Debug)]
@@ -130,7 +132,27 @@ impl Files {
         let paths = paths.chain(self.clips.values().flat_map(|it| &it.paths).map(PathBuf::as_path));
         #[cfg(feature = "hot-reload")]
         let paths = paths.chain(self.shaders.values().flat_map(ShaderFile::files));
-        paths
+        #[cfg(feature = "godot")]
+        let paths = paths.chain(self.import.iter().flat_map(|it| &it.inputs).map(PathBuf::as_path));
+        paths.filter(|path| !self.is_temporary(path))
+    }
+
+    /// Whether an import made the file, so that it goes when the scene does.
+    #[cfg_attr(not(feature = "godot"), allow(unused_variables, reason = "nothing is imported"))]
+    pub fn is_temporary(&self, path: &Path) -> bool {
+        #[cfg(feature = "godot")]
+        if let Some(import) = &self.import {
+            return import.holds(path);
+        }
+        false
+    }
+
+    /// What its own import, and those of its clips, left out.
+    pub fn left_out(&self) -> Vec<&str> {
+        let notes = self.clips.values().flat_map(|it| &it.files).flat_map(Self::left_out);
+        #[cfg(feature = "godot")]
+        let notes = notes.chain(self.import.iter().flat_map(|it| &it.notes).map(String::as_str));
+        notes.collect()
     }
 
     /// All that was registered.

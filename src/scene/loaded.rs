@@ -39,7 +39,8 @@ impl Scene {
     /// Reads a scene file, and the files that it names. After an error the renderer is as it was.
     ///
     /// A `.frag`, `.gdshader` or `.shader` file gives a scene that shows that shader. A clip, packed
-    /// or not, gives one that fires it in its middle at time 0.
+    /// or not, gives one that fires it in its middle at time 0. With the feature `godot`, a `.tscn`
+    /// or `.tres` file is imported as a clip.
     ///
     /// A packed clip, or a scene that names one, is refused without
     /// [`Renderer::trust_packed_clips`].
@@ -48,6 +49,9 @@ impl Scene {
         if let Some(scene) = preview::scene_for_packed(path).filter(|_| toml_file::is_packed(path))
         {
             return Self::parse(renderer, &scene, path).map_err(SceneError::without_line);
+        }
+        if toml_file::is_imported(path) {
+            return Document::import(renderer, path, Purpose::Show).map(Self::new);
         }
         let bytes = toml_file::read_file(path)?;
         if let Some(scene) = preview::scene_for(path, &String::from_utf8_lossy(&bytes)) {
@@ -59,9 +63,12 @@ impl Scene {
     /// The same from text. `path` names it in errors, and its own paths are relative to that.
     pub fn parse(renderer: &mut Renderer, text: &str, path: impl AsRef<Path>) -> Result<Self> {
         let file = TomlFile::new(path.as_ref(), text)?;
-        let (document, clip) = Document::read(renderer, &file, Purpose::Show)?;
+        Document::read(renderer, &file, Purpose::Show).map(Self::new)
+    }
+
+    fn new((document, clip): (Document, Clip)) -> Self {
         let (playback_id, clip_run) = (new_playback_id(), Mutex::new(ClipRun::new()));
-        Ok(Self { document, clip: Ok(clip).into(), playback_id, clip_run })
+        Self { document, clip: Ok(clip).into(), playback_id, clip_run }
     }
 
     /// Removes all that it registered.
@@ -74,6 +81,11 @@ impl Scene {
         self.document.paths()
     }
 
+    /// A line for each thing that was left out of the Godot scenes that it is made from.
+    pub fn left_out(&self) -> impl Iterator<Item = &str> {
+        self.document.files.left_out().into_iter()
+    }
+
     /// Compiles its shaders again, reads again the clips that it plays, and keeps all else. One that
     /// fails stays as it last was, and the first such error is returned: a clip's as `ShaderSource`.
     #[cfg(feature = "hot-reload")]
@@ -84,6 +96,10 @@ impl Scene {
         let own = self.document.is_clip().then(|| super::document::real_path(&self.document.path));
         let Document { script, files, .. } = &mut self.document;
         let mut result = Ok(());
+        #[cfg(feature = "godot")]
+        if let Some(Err(error)) = files.import.as_mut().map(|it| it.update(&self.document.path)) {
+            result = Err(Error::ShaderSource { log: error.to_string() });
+        }
         for file in files.shaders.values_mut() {
             result = result.and(file.reload(renderer));
         }

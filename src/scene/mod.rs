@@ -23,6 +23,8 @@ mod error;
 mod files;
 mod gltf_file;
 mod images;
+#[cfg(feature = "godot")]
+mod imported;
 mod keyframes;
 mod layers;
 mod loaded;

@@ -44,6 +44,9 @@ fn write(document: &Document, path: &Path) -> io::Result<()> {
     if path.exists() && !path.is_file() {
         return Err(io::Error::other("it is not a regular file"));
     }
+    if super::toml_file::is_imported(&path) {
+        return Err(io::Error::other("a scene is saved as TOML, and not as a file of Godot's"));
+    }
     let folder = &path.with_file_name("").canonicalize()?;
     let mut writer = Writer { text: String::new(), folder, document };
     writer.document(&clip_keys::name_of_file(&path))?;
@@ -71,6 +74,10 @@ impl Writer<'_> {
 
     fn relative(&self, key: &str, path: &Path) -> io::Result<String> {
         let name_it = |cause| io::Error::other(format!("`{key}`: {}: {cause}", path.display()));
+        if self.document.files.is_temporary(path) {
+            let cause = format!("`{key}` has no file of its own: make a clip with `ashfx import`");
+            return Err(io::Error::other(cause));
+        }
         let real = path.canonicalize().map_err(name_it)?;
         let relative = pathdiff::diff_paths(&real, self.folder).unwrap_or(real);
         let text =

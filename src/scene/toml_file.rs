@@ -45,6 +45,12 @@ pub(super) fn is_packed(path: &Path) -> bool {
     has_magic || path.extension().is_some_and(|it| it.eq_ignore_ascii_case("ashfx"))
 }
 
+/// Whether it is named as a scene or a resource of Godot's. The importer refuses the binary ones.
+pub(super) fn is_imported(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    ["tscn", "tres", "scn", "res"].iter().any(|it| extension.eq_ignore_ascii_case(it))
+}
+
 pub(super) fn as_text<'a>(path: &Path, bytes: &'a [u8]) -> Result<&'a str> {
     let not_text = |_| SceneError::new(path, None, "a scene or a clip must be saved as UTF-8 text");
     str::from_utf8(bytes).map_err(not_text)

@@ -16,6 +16,8 @@ pub const MAX_VARYINGS: u32 = 15;
 pub const MAX_SCENE_BYTES: usize = 32 << 20;
 /// Bytes of a picture's file, and of all the files that an import writes.
 pub const MAX_OUTPUT_BYTES: usize = 256 << 20;
+/// Bytes that an import reads, with a picture counted each time.
+pub const MAX_READ_BYTES: usize = 1 << 30;
 /// Lists, maps and constructors within one another.
 pub const MAX_VALUE_NESTING: usize = 16;
 /// Resources within resources.

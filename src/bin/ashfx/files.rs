@@ -36,3 +36,9 @@ impl OutputFile {
         interrupt::postponed(write).with_context(|| format!("cannot write {}", path.display()))
     }
 }
+
+/// Tells what an import left out.
+pub fn print_notes<'a>(notes: impl Iterator<Item = &'a str>) {
+    // Nobody may be reading, which is no reason to fail.
+    notes.for_each(|note| drop(writeln!(io::stderr(), "{note}")));
+}

@@ -11,6 +11,7 @@ use ashfx::{
 use ashfx_host::{Gpu, Image, bytes_per_pixel, hdr10_to_srgb8, straighten, to_srgb8_with_white};
 
 use crate::{
+    files::print_notes,
     options::{DeviceOptions, Format, FrameOptions},
     record::Recorder,
 };
@@ -25,6 +26,7 @@ pub fn load_scene(renderer: &mut Renderer, path: &Path, options: &FrameOptions) 
     // SAFETY: the user named the file, and vouches for it as for a program.
     unsafe { renderer.trust_packed_clips(true) };
     let mut scene = Scene::load(renderer, path)?;
+    print_notes(scene.left_out());
     if let Some(time) = options.time {
         scene.set_time(time)?;
     }

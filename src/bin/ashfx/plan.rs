@@ -19,7 +19,7 @@ use crate::{
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A scene, a clip, or a .frag, .gdshader or .shader file
+    /// A scene, a clip, or a .frag, .gdshader, .shader, .tscn or .tres file
     scene: PathBuf,
     /// Print JSON
     #[arg(long)]

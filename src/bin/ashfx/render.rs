@@ -18,7 +18,7 @@ use crate::{
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A scene, a clip, or a .frag, .gdshader or .shader file
+    /// A scene, a clip, or a .frag, .gdshader, .shader, .tscn or .tres file
     scene: PathBuf,
     /// A .png or .gif file. With --frames, a name like frame-%04d.png gives numbered frames
     #[arg(short, long, value_name = "OUT.png")]

@@ -3,10 +3,12 @@
 mod canvas;
 mod clip;
 mod emitters;
+mod material;
 mod output;
 mod spatial;
 mod textures;
 mod tracks;
+mod unavailable;
 mod walk;
 
 use std::{
@@ -48,6 +50,28 @@ pub struct Imported {
     pub files: BTreeMap<String, Vec<u8>>,
     /// A line for each thing that was left out.
     pub notes: Vec<String>,
+    sources: BTreeMap<String, String>,
+}
+
+impl Imported {
+    /// The `message` of a failure to load the clip from `path`, at `line`, in the terms of the
+    /// Godot project: it names the layer, and the shaders that the files are copies of.
+    pub fn explain(&self, path: &Path, line: Option<usize>, message: &str) -> String {
+        let place = line.map(|line| format!(", line {line}")).unwrap_or_default();
+        let place = format!("{}{place}: ", path.display());
+        let mut message = message.strip_prefix(&place).unwrap_or(message).to_owned();
+        for (name, source) in &self.sources {
+            message = message.replace(&*path.with_file_name(name).to_string_lossy(), source);
+        }
+        let folder = path.with_file_name("");
+        let message = message.replace(&*folder.to_string_lossy(), "").replace(", line:", ", line ");
+        // A layer's name is its first key.
+        let lines: Vec<_> = self.clip.lines().collect();
+        let start = lines.iter().take(line.unwrap_or(0)).rposition(|it| *it == "[[effect]]");
+        let name = start.and_then(|start| lines.get(start + 1)?.strip_prefix("name = "));
+        let layer = name.map(|name| format!("{name}: ")).unwrap_or_default();
+        one_line(&format!("{layer}{}", message.trim_end().replace('\n', "; ")))
+    }
 }
 
 /// Imports the `.tscn` or `.tres` file at `path`, and writes nothing. `inputs` gains the files that
@@ -86,13 +110,15 @@ pub(crate) struct Importer {
 
 impl Importer {
     fn convert(&mut self, path: &Path, node: Option<&str>) -> Result<()> {
-        let Contents::Scene(scene, _) = self.project.open(path)? else {
-            return Err(Error::new(path, 0, "it is not a scene"));
+        let scene = match self.project.open(path)? {
+            Contents::Scene(scene, _) => scene,
+            Contents::Resource(material) => self.scene_of_material(&material)?.into(),
         };
         let wanted = node.unwrap_or(".");
         let unknown = || Error::new(path, 0, format!("the scene has no node `{wanted}`"));
         let root = scene.find(wanted).ok_or_else(unknown)?;
         (self.scene, self.chosen) = (scene.clone(), root.path.clone());
+        self.note_unavailable(root)?;
         self.walk(&scene, root)
     }
 
@@ -103,7 +129,12 @@ impl Importer {
         }
         let source = one_line(&path.file_name().unwrap_or_default().to_string_lossy());
         let clip = self.clip.text(&[format!("Imported from {source} by `ashfx import`.")]);
-        Ok(Imported { clip, files: self.files.contents, notes: self.notes })
+        Ok(Imported {
+            clip,
+            files: self.files.contents,
+            notes: self.notes,
+            sources: self.files.sources,
+        })
     }
 
     /// Tells the user, once, that `what` is not in the clip: "a light", for example.

@@ -8,6 +8,7 @@ use std::{
 use super::Importer;
 use crate::{
     limits::{MAX_FILES, MAX_OUTPUT_BYTES},
+    project::binary,
     text::{Error, Object, Problem, Result},
 };
 
@@ -16,31 +17,33 @@ pub(super) struct Files {
     /// The clip's name. It starts the name of each file, so that clips can share a folder.
     pub prefix: String,
     pub contents: BTreeMap<String, Vec<u8>>,
+    /// What to call a shader's copy in a message.
+    pub sources: BTreeMap<String, String>,
     /// The name that each included shader file got.
     includes: HashMap<PathBuf, String>,
 }
 
 impl Files {
+    /// Only the prefix has dashes, so clips with different names never share a file.
     fn free_name(&self, wanted: &str) -> String {
-        let wanted = wanted.rsplit(['/', '\\']).next().unwrap_or(wanted);
-        let (stem, extension) = wanted.rsplit_once('.').unwrap_or((wanted, "bin"));
-        let (stem, extension) =
-            (format!("{}-{}", plain(&self.prefix), plain(stem)), plain(extension));
+        let wanted = wanted.rsplit(['/', '\\']).next().unwrap_or(wanted).to_lowercase();
+        let (stem, extension) = wanted.rsplit_once('.').unwrap_or((&wanted, "bin"));
+        let stem = format!("{}-{}", plain(&self.prefix, 128, "-"), plain(stem, 64, ""));
+        let extension = plain(extension, 16, "");
         let mut name = format!("{stem}.{extension}");
         let mut number = 1;
         while self.contents.contains_key(&name) {
             number += 1;
-            name = format!("{stem}-{number}.{extension}");
+            name = format!("{stem}_{number}.{extension}");
         }
         name
     }
 }
 
-/// A part of a file's name that means the same on every file system, and to a shell.
-fn plain(name: &str) -> String {
-    let words = name.split(|it: char| !it.is_ascii_alphanumeric() && it != '_');
-    let mut plain = words.filter(|it| !it.is_empty()).collect::<Vec<_>>().join("-").to_lowercase();
-    plain.truncate(48);
+/// A part of a file's name that any file system takes: letters, digits, `_` and those of `also`.
+fn plain(name: &str, most_bytes: usize, also: &str) -> String {
+    let name = &name[..name.floor_char_boundary(most_bytes)];
+    let plain = name.replace(|it: char| !it.is_alphanumeric() && !also.contains(it), "_");
     if plain.is_empty() { "file".into() } else { plain }
 }
 
@@ -77,7 +80,13 @@ impl Importer {
         let file = shader.path.as_ref().unwrap_or(&shader.file);
         let code = self.with_includes_beside(file, code, 0)?;
         let stem = file.file_stem().unwrap_or_default().to_string_lossy();
-        Ok(self.add_file(&format!("{stem}.gdshader"), code))
+        let name = self.add_file(&format!("{stem}.gdshader"), code);
+        let source = match shader.path {
+            Some(_) => file.display().to_string(),
+            None => format!("the shader at {}:{}, line", file.display(), shader.line),
+        };
+        self.files.sources.entry(name.clone()).or_insert(source);
+        Ok(name)
     }
 
     fn with_includes_beside(&mut self, file: &Path, code: &str, depth: u32) -> Result<String> {
@@ -112,6 +121,7 @@ impl Importer {
         // The name is taken first, since includes may go in a circle.
         self.files.contents.insert(name.clone(), Vec::new());
         self.files.includes.insert(path.clone(), name.clone());
+        self.files.sources.insert(name.clone(), path.display().to_string());
         let code = self.project.read_text(&path)?;
         let code = self.with_includes_beside(&path, &code, depth + 1)?;
         self.files.contents.insert(name.clone(), code.into());
@@ -130,6 +140,9 @@ fn existing_file(object: &Object) -> Result<&Path> {
         (Some(Problem::Invalid(error)), _) => Err(error.clone()),
         (Some(Problem::Missing), Some(path)) => {
             Err(object.error(format!("{} is missing", path.display())))
+        }
+        (Some(Problem::Binary), Some(path)) if path.extension() == Some("res".as_ref()) => {
+            Err(binary(path))
         }
         (_, Some(path)) => Ok(path),
         (_, None) => Err(object.error(format!("the {} is empty", object.class))),

@@ -4,7 +4,7 @@ use std::{fs, io::Read, path::Path};
 
 use super::Project;
 use crate::{
-    limits::MAX_SCENE_BYTES,
+    limits::{MAX_READ_BYTES, MAX_SCENE_BYTES},
     text::{Error, Object, Reader, Result},
 };
 
@@ -19,6 +19,11 @@ impl Project {
         }
         if metadata.len() > limit as u64 {
             return Err(Error::new(path, 0, format!("it may have at most {} MiB", limit >> 20)));
+        }
+        self.bytes_read += metadata.len() as usize;
+        if self.bytes_read > MAX_READ_BYTES {
+            let why = format!("an import may read at most {} MiB", MAX_READ_BYTES >> 20);
+            return Err(Error::new(path, 0, why));
         }
         read_start(path, limit).map_err(fail)
     }
@@ -67,7 +72,7 @@ pub(super) fn read_start(path: &Path, bytes: usize) -> std::io::Result<Vec<u8>> 
     Ok(start)
 }
 
-pub(super) fn binary(path: &Path) -> Error {
+pub(crate) fn binary(path: &Path) -> Error {
     let why =
         "it is a binary scene or resource (.scn or .res): in Godot, save it as .tscn or .tres";
     Error::new(path, 0, why)

@@ -11,7 +11,7 @@ use std::{
     rc::Rc,
 };
 
-pub(crate) use self::tree::Node;
+pub(crate) use self::{files::binary, tree::Node};
 use crate::text::{Error, Object, Result};
 
 /// What a `.tscn` or a `.tres` file holds.
@@ -33,7 +33,9 @@ pub(crate) struct Project {
     loaded: HashMap<PathBuf, Result<Contents>>,
     /// The files that are being loaded, each named by the one before.
     loading: Vec<PathBuf>,
+    /// Bytes of text so far, and of all the files that were read.
     bytes: usize,
+    bytes_read: usize,
     /// Filled when a path first proves stale.
     uids: Option<HashMap<String, PathBuf>>,
 }

@@ -101,7 +101,7 @@ impl Project {
         let name = heading.text("path").or(heading.text("uid"));
         let name = name.ok_or_else(|| heading.error("it has no `path`"))?;
         let path = self.locate(&heading.file, name).map_err(|why| heading.error(why))?;
-        if object.class.ends_with("Script") || object.class.starts_with("Audio") {
+        if object.draws_nothing() {
             object.path = Some(path);
             return Ok(None);
         }

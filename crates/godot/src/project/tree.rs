@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::{Contents, Project, files::extension};
 use crate::{
     limits::{MAX_NAME_BYTES, MAX_NODE_DEPTH, MAX_NODES},
-    text::{Object, Problem, Result, Section},
+    text::{Object, Problem, Result, Section, Value},
 };
 
 #[derive(Clone, Debug, Default)]
@@ -80,14 +80,14 @@ impl Tree {
             return Err(heading.error(format!("a name may have at most {MAX_NAME_BYTES} bytes")));
         }
         let parent = heading.text("parent");
-        let mut node = match heading.resource("instance") {
-            Some(scene) => {
+        let mut node = match heading.get("instance") {
+            Some(Value::Resource(scene)) => {
                 let mut node = self.instance(project, scene)?;
                 node.object.properties.extend(body.properties);
                 (node.object.file, node.object.line) = (body.file, body.line);
                 node
             }
-            None if body.class.is_empty() && self.root.is_some() => {
+            _ if body.class.is_empty() && self.root.is_some() => {
                 // Godot too ignores an override of a node that the instance no longer has.
                 let path = join(parent.unwrap_or("."), name);
                 match self.root.as_mut().and_then(|root| root.find_mut(&path)) {
@@ -96,7 +96,7 @@ impl Tree {
                 }
                 return Ok(());
             }
-            None => Node { object: body, ..Node::default() },
+            _ => Node { object: body, ..Node::default() },
         };
         node.name = name.into();
         match (&mut self.root, parent) {

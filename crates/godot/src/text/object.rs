@@ -61,8 +61,23 @@ impl Value {
         entries.iter().find(|(it, _)| it.text() == Some(key)).map(|(_, value)| value)
     }
 
+    /// A material or a mesh that cannot be had counts as none, as it does in Godot.
     pub fn resource(&self) -> Option<&Rc<Object>> {
-        if let Self::Resource(object) = self { Some(object) } else { None }
+        let Self::Resource(object) = self else { return None };
+        let is_usable = object.problem.is_none() || object.is_read_at_use();
+        is_usable.then_some(object)
+    }
+
+    /// All the resources that it names, also within lists and maps, and also those with a `problem`.
+    pub fn resources(&self) -> Vec<&Rc<Object>> {
+        match self {
+            Self::Resource(object) => vec![object],
+            Self::List(items) => items.iter().flat_map(Self::resources).collect(),
+            Self::Map(entries) => {
+                entries.iter().flat_map(|(a, b)| [a, b]).flat_map(Self::resources).collect()
+            }
+            _ => Vec::new(),
+        }
     }
 }
 
@@ -130,19 +145,19 @@ impl Object {
         self.get(name)?.resource()
     }
 
-    /// The resources that its properties name, also within lists and maps.
     pub fn resources(&self) -> Vec<&Rc<Object>> {
-        let mut found = Vec::new();
-        let mut pending: Vec<_> = self.properties.values().rev().collect();
-        while let Some(value) = pending.pop() {
-            match value {
-                Value::Resource(object) => found.push(object),
-                Value::List(items) => pending.extend(items),
-                Value::Map(entries) => pending.extend(entries.iter().flat_map(|(a, b)| [a, b])),
-                _ => {}
-            }
-        }
-        found
+        self.properties.values().flat_map(Value::resources).collect()
+    }
+
+    /// Whether it is a picture's or a shader's file, whose `problem` is an error once it is used.
+    pub fn is_read_at_use(&self) -> bool {
+        (self.path.is_some() || self.problem.is_some())
+            && (self.class.contains("Texture") || self.class == "Shader")
+    }
+
+    /// Whether it is a script or a sound, whose file is never opened.
+    pub fn draws_nothing(&self) -> bool {
+        self.class.ends_with("Script") || self.class.starts_with("Audio")
     }
 
     pub fn error(&self, why: impl fmt::Display) -> Error {
