@@ -94,7 +94,7 @@ impl Scene {
 
         self.clip.take();
         let own = self.document.is_clip().then(|| super::document::real_path(&self.document.path));
-        let Document { script, files, .. } = &mut self.document;
+        let (script, files) = (&mut self.document.script, &mut self.document.files);
         let mut result = Ok(());
         #[cfg(feature = "godot")]
         if let Some(Err(error)) = files.import.as_mut().map(|it| it.update(&self.document.path)) {

@@ -7,6 +7,7 @@ mod capture;
 mod check;
 mod gifs;
 mod godot_effects;
+mod import;
 mod pack;
 mod packed_clips;
 #[cfg(target_os = "linux")]

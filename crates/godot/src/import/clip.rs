@@ -81,7 +81,7 @@ pub(crate) struct Clip {
 
 impl Clip {
     /// `comments` must be single lines.
-    pub(super) fn text(&self, comments: &[String]) -> String {
+    pub fn text(&self, comments: &[String]) -> String {
         let mut text: String = comments.iter().map(|line| format!("# {line}\n")).collect();
         text += "\nversion = 1\n";
         self.keys.write(&mut text);

@@ -2,6 +2,10 @@ mod errors;
 mod language;
 mod limits;
 mod mutation;
+mod scene_files;
+mod scene_limits;
+mod scene_mutation;
+mod scene_text;
 mod spatial;
 
 use std::{fs, path::Path};

@@ -30,16 +30,16 @@ const INSERTS: [&str; 16] = [
     "1e999",
 ];
 
-struct Random(u64);
+pub(super) struct Random(pub u64);
 
 impl Random {
-    fn below(&mut self, end: usize) -> usize {
+    pub fn below(&mut self, end: usize) -> usize {
         self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
         (self.0 >> 33) as usize % end
     }
 }
 
-fn mutated(text: &str, random: &mut Random) -> String {
+pub(super) fn mutated(text: &str, random: &mut Random) -> String {
     let is_in_word = |it: &u8| it.is_ascii_alphanumeric() || *it == b'_';
     let pieces = text.as_bytes().chunk_by(|a, b| is_in_word(a) && is_in_word(b));
     let mut pieces: Vec<_> = pieces.map(|it| str::from_utf8(it).unwrap()).collect();
