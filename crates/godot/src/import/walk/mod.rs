@@ -4,6 +4,8 @@ mod classes;
 mod ending;
 mod order;
 mod places;
+#[cfg(test)]
+mod tests;
 
 use std::collections::{HashMap, HashSet};
 
