@@ -93,9 +93,9 @@ impl Importer {
                 2 => Looping::PingPong,
                 _ => Looping::Once,
             };
-            // A clip's keys cannot change a picture or a material.
+            // A sprite gets a layer for each picture. Nothing else can be swapped.
             let swaps = keys.iter().any(|key| matches!(key.value, Value::Resource(_)));
-            if swaps {
+            if swaps && property != "texture" {
                 self.leave_out(player, &format!("the track {path:?}, which swaps resources"));
                 continue;
             }
