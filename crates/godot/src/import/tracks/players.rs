@@ -1,10 +1,10 @@
 //! Finds the animation that each `AnimationPlayer` plays, and what its value tracks drive.
 
-use std::{cell::Cell, f64::consts::TAU};
+use std::cell::Cell;
 
 use super::{
     Driver, address, owner_of,
-    track::{Interpolation, Key, Looping, Track},
+    track::{Interpolation, Key, Looping, Track, parts_mut},
 };
 use crate::{
     import::Importer,
@@ -77,9 +77,7 @@ impl Importer {
             let mut keys = keys(data, speed);
             let property = in_usual_form(property, &mut keys);
             let mode = animation.whole(&key("interp"), 1);
-            if mode >= 3 {
-                turn_the_short_way(&mut keys);
-            }
+            let is_angle = mode >= 3;
             let way = match mode {
                 _ if data.get("update").and_then(Value::number) == Some(1.0) => {
                     Interpolation::Discrete
@@ -99,7 +97,9 @@ impl Importer {
                 self.leave_out(player, &format!("the track {path:?}, which swaps resources"));
                 continue;
             }
-            let Some(mut track) = Track::new(keys, way, looping, length) else { continue };
+            let Some(mut track) = Track::new(keys, way, is_angle, looping, length) else {
+                continue;
+            };
             if property == "frame" {
                 track.round();
             }
@@ -197,21 +197,4 @@ fn in_usual_form<'a>(property: &'a str, keys: &mut [Key]) -> &'a str {
         parts_mut(&mut key.value).iter_mut().for_each(|angle| *angle = angle.to_radians());
     }
     "rotation"
-}
-
-fn turn_the_short_way(keys: &mut [Key]) {
-    for index in 1..keys.len() {
-        let before = keys[index - 1].value.numbers().to_vec();
-        for (angle, before) in parts_mut(&mut keys[index].value).iter_mut().zip(before) {
-            *angle -= TAU * ((*angle - before) / TAU).round();
-        }
-    }
-}
-
-fn parts_mut(value: &mut Value) -> &mut [f64] {
-    match value {
-        Value::Number(number) => std::slice::from_mut(number),
-        Value::Numbers(numbers) => numbers,
-        _ => &mut [],
-    }
 }

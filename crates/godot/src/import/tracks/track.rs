@@ -1,5 +1,7 @@
 //! One value track, with its transitions, splines and loop worked into straight pieces.
 
+use std::f64::consts::TAU;
+
 use crate::text::Value;
 
 /// How far a straight piece may be from a curve, as a share of the curve's rise.
@@ -49,6 +51,7 @@ impl Track {
     pub fn new(
         mut keys: Vec<Key>,
         way: Interpolation,
+        is_angle: bool,
         looping: Looping,
         length: f64,
     ) -> Option<Self> {
@@ -62,6 +65,9 @@ impl Track {
             keys.push(Key { time: (first.time + length).max(length), ..first });
         } else if !is_discrete {
             keys.insert(0, Key { time: first.time.min(0.0), ..first });
+        }
+        if is_angle {
+            turn_the_short_way(&mut keys);
         }
 
         let mut whole = Self { points: vec![(keys[0].time, keys[0].value.clone())], period: None };
@@ -194,4 +200,21 @@ fn spline(keys: [&Key; 4], share: f64) -> Value {
     };
     let [a, b, c] = [0, 1, 2].map(|at| along(&keys[at].value, &keys[at + 1].value, at, at + 1));
     along(&along(&a, &b, 0, 2), &along(&b, &c, 1, 3), 1, 2)
+}
+
+fn turn_the_short_way(keys: &mut [Key]) {
+    for index in 1..keys.len() {
+        let before = keys[index - 1].value.numbers().to_vec();
+        for (angle, before) in parts_mut(&mut keys[index].value).iter_mut().zip(before) {
+            *angle -= TAU * ((*angle - before) / TAU).round();
+        }
+    }
+}
+
+pub(super) fn parts_mut(value: &mut Value) -> &mut [f64] {
+    match value {
+        Value::Number(number) => std::slice::from_mut(number),
+        Value::Numbers(numbers) => numbers,
+        _ => &mut [],
+    }
 }
