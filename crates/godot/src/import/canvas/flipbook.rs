@@ -9,14 +9,14 @@ use crate::import::{Importer, Layer, Node, Result, Value, numbers, table, textur
 const MAX_FRAMES: usize = 1024;
 
 /// Which frame shows from each time on. The last entry marks the end.
-struct Reel {
-    steps: Vec<(f64, usize)>,
-    loops: bool,
+pub(super) struct Reel {
+    pub steps: Vec<(f64, usize)>,
+    pub loops: bool,
 }
 
 impl Reel {
     /// Stepped keyframes, or a plain value. Where `of_frame` gives none, the one before holds.
-    fn keys(&self, of_frame: impl Fn(usize) -> Option<Toml>) -> Option<Toml> {
+    pub fn keys(&self, of_frame: impl Fn(usize) -> Option<Toml>) -> Option<Toml> {
         let mut keys: Vec<(f64, Toml)> = Vec::new();
         for &(time, frame) in &self.steps {
             let value = of_frame(frame).filter(|it| keys.last().is_none_or(|last| last.1 != *it));

@@ -9,7 +9,7 @@ use crate::import::{
 };
 
 /// The most `points` of a ribbon.
-const MAX_POINTS: usize = 32;
+const MAX_POINTS: usize = 128;
 
 impl Importer {
     pub(super) fn line(&mut self, node: &Node) -> Result<Option<Layer>> {

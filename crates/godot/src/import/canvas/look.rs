@@ -53,9 +53,9 @@ impl Importer {
             (_, "CanvasItemMaterial") => self.set_blend(node, &material, layer),
             _ => {}
         }
-        // Only a shader can cover the screen.
-        if is_kind(layer, "sprite") && layer.get("size").is_none() && layer.get("shader").is_none()
-        {
+        // Only a shader can cover the screen, or show a region beyond a picture's edges.
+        let needs_shader = layer.get("size").is_none() || layer.get("params").is_some();
+        if is_kind(layer, "sprite") && needs_shader && layer.get("shader").is_none() {
             self.set_plain_shader(&material, layer);
         }
         if is_kind(layer, "sprite") && layer.get("shader").is_some() {
@@ -65,7 +65,7 @@ impl Importer {
         Ok(())
     }
 
-    fn material_of(&self, node: &Node) -> Option<Rc<Object>> {
+    pub(super) fn material_of(&self, node: &Node) -> Option<Rc<Object>> {
         let mut upwards = [node].into_iter().chain(self.ancestors(node));
         let owner = upwards.find(|it| !it.object.flag("use_parent_material", false))?;
         owner.object.resource("material").cloned()
@@ -94,10 +94,11 @@ impl Importer {
         }
     }
 
-    /// A shader that only blends as `material` does.
+    /// A shader that blends as `material` does, and shows the layer's region if it has one.
     fn set_plain_shader(&mut self, material: &Object, layer: &mut Layer) {
         let mode = choice(material, "blend_mode", 0, &BLEND_MODES);
-        let code = format!("shader_type canvas_item;\nrender_mode blend_{mode};\n");
+        let rest = layer.get("params.region").map_or("", |_| super::region::CODE);
+        let code = format!("shader_type canvas_item;\nrender_mode blend_{mode};\n{rest}");
         layer.set("shader", self.add_file(&format!("blend_{mode}.gdshader"), code));
     }
 }

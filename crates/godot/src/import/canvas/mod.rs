@@ -1,10 +1,12 @@
 //! The 2D nodes that draw: sprites, rectangles, lines and polygons.
 
+mod changing;
 mod flipbook;
 mod line;
 mod look;
 mod polygon;
 mod rectangles;
+mod region;
 mod sprite;
 #[cfg(test)]
 mod tests;
@@ -18,7 +20,7 @@ const WHITE: [f64; 4] = [1.0; 4];
 impl Importer {
     /// What a 2D node draws, in its own space.
     pub fn canvas_item(&mut self, node: &Node) -> Result<Vec<Layer>> {
-        let mut layers = match node.object.class.as_str() {
+        let layers = match node.object.class.as_str() {
             "Sprite2D" => self.sprite(node)?,
             "AnimatedSprite2D" => self.animated_sprite(node)?,
             "ColorRect" => vec![self.color_rect(node)],
@@ -27,10 +29,12 @@ impl Importer {
             "Polygon2D" => Vec::from_iter(self.polygon(node)?),
             _ => Vec::new(),
         };
-        for layer in &mut layers {
-            self.canvas_look(node, layer)?;
+        let mut finished = Vec::new();
+        for mut layer in layers {
+            self.canvas_look(node, &mut layer)?;
+            finished.extend(self.with_changing_gradient(node, layer)?);
         }
-        Ok(layers)
+        Ok(finished)
     }
 
     /// The node's `self_modulate`, times its colour `property` if it has one.

@@ -47,6 +47,7 @@ impl Importer {
         let whole = numbers(&[0.0, 0.0, texture.sheet[0], texture.sheet[1]]);
         set_unless(&mut layer, "cell", numbers(&texture.part(part).map(|it| it.max(0.0))), whole);
         layer.set("sprite", texture.value);
+        self.fit_region(node, &mut layer, texture.sheet);
         Ok(Some(layer))
     }
 }

@@ -34,13 +34,7 @@ impl Shape {
         let [has_region, is_centered] = [0, 4].map(|it| values[it].flag() == Some(true));
         let whole = [0.0, 0.0, texture.size[0], texture.size[1]];
         let mut cell = texture.part(if has_region { values[1].vector(whole) } else { whole });
-        for axis in 0..2 {
-            // A cell cannot start before its picture, and one that repeats need not.
-            if cell[axis] < 0.0 {
-                cell[axis] = cell[axis].rem_euclid(texture.sheet[axis]);
-            }
-            cell[axis + 2] = cell[axis + 2].abs();
-        }
+        cell[2..].iter_mut().for_each(|side| *side = side.abs());
         let grid = [2, 3].map(|it| values[it].number().unwrap_or(1.0).floor().clamp(1.0, MAX_GRID));
         let size = [cell[2] / grid[0], cell[3] / grid[1]];
         let center = middle(texture, size, is_centered, values[5].vector([0.0; 2]));
@@ -75,7 +69,9 @@ impl Importer {
         let mut layers = Vec::new();
         for resource in seen.into_inner() {
             if let Some(texture) = self.canvas_texture(node, &resource)? {
-                layers.push(self.sprite_layer(node, &resource, &texture));
+                let mut layer = self.sprite_layer(node, &resource, &texture);
+                self.fit_region(node, &mut layer, texture.sheet);
+                layers.push(layer);
             }
         }
         Ok(layers)

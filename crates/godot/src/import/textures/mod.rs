@@ -119,7 +119,9 @@ impl Importer {
         let Some(atlas) = self.texture(node, atlas, sampling)? else { return Ok(None) };
         let [x, y, width, height] = part.vector("region", [0.0; 4]).map(|it| it.max(0.0));
         let or_whole = |side: f64, axis: usize| if side > 0.0 { side } else { atlas.size[axis] };
-        let size = [or_whole(width, 0), or_whole(height, 1)];
+        let [x, y] = [x.min(atlas.size[0] - 1.0), y.min(atlas.size[1] - 1.0)];
+        let size =
+            [or_whole(width, 0).min(atlas.size[0] - x), or_whole(height, 1).min(atlas.size[1] - y)];
         let region = Some(atlas.part([x, y, size[0], size[1]]));
         Ok(Some(Texture { size, region, margin: part.vector("margin", [0.0; 4]), ..atlas }))
     }
