@@ -22,6 +22,7 @@ mod filtered;
 mod generated;
 mod ghosting;
 mod godot;
+mod godot_spatial;
 mod hdr;
 mod host;
 mod hosts_pass;
