@@ -240,6 +240,15 @@ impl<'a> Standard<'a> {
         {
             self.program.fragment("ALPHA = surface.a;");
         }
+        if self.is_on("shadow_to_opacity") {
+            // It is only as opaque as the ambient light that it reflects, and an unshaded one has none.
+            let is_lit =
+                self.material.whole("shading_mode", 1) != 0 && !self.is_on("disable_ambient_light");
+            self.program.fragment(match is_lit {
+                true => "ALPHA = min(ALPHA, length(ALBEDO));",
+                false => "ALPHA = 0.0;",
+            });
+        }
         if transparency == 2 {
             self.number("alpha_scissor_threshold", 0.5);
             self.program.fragment("ALPHA_SCISSOR_THRESHOLD = alpha_scissor_threshold;");
