@@ -7,7 +7,8 @@ layout(location = 2) flat out vec4 frame;
 
 void main() {
     AshfxParticle particle = ashfx_particle(ashfx_piece());
-    vec2 corner = ashfx_corner();
+    // `drawn_part` in src/builtin/particles/sprites.rs.
+    vec2 corner = mix(ashfx_emitter_.look[0].xy, ashfx_emitter_.look[0].zw, ashfx_corner());
     ashfx_uv = ashfx_particle_uv(particle, corner);
     color = particle.color;
     frame = vec4(ashfx_particle_uv(particle, vec2(0.0)), ashfx_particle_uv(particle, vec2(1.0)));

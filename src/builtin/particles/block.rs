@@ -54,7 +54,7 @@ pub(super) struct RunBlock {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Block {
-    /// For the vertex stage of a look that is not a sprite.
+    /// For the vertex stage of its look.
     pub look: [Vec4; 4],
     /// From the emitter's space to the draw's, where there is no path.
     pub place: [Vec4; 3],

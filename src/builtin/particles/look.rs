@@ -78,7 +78,7 @@ impl Particles {
         let picture = picture.as_ref();
         self.emit(painter, past, self.shape_as(look, picture), |painter, emitted| {
             match (look, user) {
-                (Look::Sprite, None) => self.draw_sprites(painter, &emitted, picture),
+                (Look::Sprite, None) => self.draw_sprites(painter, emitted, picture),
                 _ => self.draw_any(painter, emitted, look, picture, user),
             }
         })

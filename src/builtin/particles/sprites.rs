@@ -12,6 +12,7 @@ use crate::{
     draw::{Draw, Generated, Painter, Shape},
     effect::{Loader, PARTICLE_VARIANTS},
     error::Result,
+    geometry::Rect,
     handle::ShaderId,
     resources::ShaderDesc,
 };
@@ -124,16 +125,33 @@ impl Particles {
         }
     }
 
+    /// The part of each quad that is drawn. A clear margin is left out where it can change nothing.
+    fn drawn_part(&self, painter: &Painter<'_>, picture: &Picture, pictured: Pictured) -> Rect {
+        // Mip levels spread into the margin, and several samples would show the new edge.
+        let is_needless = matches!(pictured, Pictured::TopLevel)
+            && self.grid.is_none()
+            && !self.depth_write
+            && !painter.view.target.is_multisampled();
+        if is_needless { picture.texture.visible_part } else { Rect::UNIT }
+    }
+
     pub(super) fn draw_sprites(
         &self,
         painter: &mut Painter<'_>,
-        emitted: &Emitted<'_>,
+        mut emitted: Emitted<'_>,
         picture: Option<&Picture>,
     ) -> Result<()> {
         let shader = painter.assets::<Self>()?.sprites.with(self.blend);
         let radius = self.picture_radius(emitted.size, emitted.stretch);
-        let quads = emitted.shape(Generated::quads(emitted.count), radius);
         let pictured = picture.map_or(Pictured::Dot, |it| self.pictured(painter, it));
+        let part = picture.map_or(Rect::UNIT, |it| self.drawn_part(painter, it, pictured));
+        emitted.set_look([
+            Vec4::from((part.min(), part.max())),
+            Vec4::ZERO,
+            Vec4::ZERO,
+            Vec4::ZERO,
+        ]);
+        let quads = emitted.shape(Generated::quads(emitted.count), radius);
         let variant = emitted.tier as u32 + Tier::COUNT * pictured as u32;
         let draw = self.finish(Draw::new(shader, Shape::Generated(&quads)).variant(variant));
         match self.sprite.zip(picture) {

@@ -3,7 +3,7 @@
 use std::f32::consts::{FRAC_PI_2, TAU};
 
 use ashfx::{
-    Blend, Gradient, InFront, Orient, Rect, Sprite, Varied,
+    Blend, Gradient, InFront, Orient, Particles, Rect, Sprite, Varied,
     ash::vk::Format,
     glam::{UVec2, Vec2, Vec3, Vec4, vec2, vec3, vec4},
 };
@@ -165,6 +165,25 @@ fn on_each_format_and_with_each_blend_it_draws_as_a_sprite_does() {
                     "{format:?}, {blend:?}"
                 );
             }
+        }
+    });
+}
+
+#[test]
+fn without_mipmaps_only_a_small_sprite_differs() {
+    on_gpu(|gpu| {
+        let mut bench = Bench::new(gpu);
+        // Stripes off the middle, within a clear margin that the quads then leave out.
+        let stripes = Picture::new(UVec2::splat(16), |x, y| {
+            let is_inside = (3..11).contains(&x) && (6..15).contains(&y);
+            [255, (x % 2 * 255) as u8, 0, 255 * u8::from(is_inside)]
+        });
+        let emitter = Particles::new(MIDDLE).count(1).sprite(texture(&mut bench.rig.fx, &stripes));
+        for (size, is_alike) in [(90.0, true), (5.0, false)] {
+            let [with, without] =
+                [true, false].map(|it| bench.draw(0.1, &emitter.size(size).mipmaps(it)));
+            assert!(without.count(|pixel| pixel != BLACK) > 0);
+            assert_eq!(with.differences(&without, 3) == 0, is_alike, "{size}");
         }
     });
 }
