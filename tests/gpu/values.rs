@@ -145,7 +145,8 @@ fn gradients_and_curves_fill_a_texture_as_their_formulas_say() {
     on_gpu(|gpu| {
         let rig = &mut rig_of(gpu, UVec2::splat(SIDE));
         let ramp = "gradient = [[0, '#000000'], [1, '#ffffff']]";
-        let cases: [(String, fn(Vec2) -> Vec3); 7] = [
+        type Formula = fn(Vec2) -> Vec3;
+        let cases: [(String, Formula); 7] = [
             (ramp.into(), |at| Vec3::splat(at.x)),
             (format!("{ramp}, fill = 'radial'"), |at| Vec3::splat(2.0 * (at - 0.5).length())),
             (format!("{ramp}, fill = 'square'"), |at| {

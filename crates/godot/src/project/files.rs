@@ -17,6 +17,12 @@ impl Project {
         if !metadata.is_file() {
             return Err(Error::new(path, 0, "it is not a regular file"));
         }
+        // People link folders into their projects, but a link must not pass a private file off as a shader.
+        let real = path.canonicalize().map_err(fail)?;
+        if !real.starts_with(&self.root) && extension(&real) != extension(path) {
+            let why = "it is a link to another kind of file, outside the project";
+            return Err(Error::new(path, 0, why));
+        }
         if metadata.len() > limit as u64 {
             return Err(Error::new(path, 0, format!("it may have at most {} MiB", limit >> 20)));
         }

@@ -183,3 +183,18 @@ fn a_scene_or_a_material_that_contains_itself_is_refused() {
     folder.file("a.tres", format!("{header}{itself}[resource]\nnext_pass = ExtResource(\"1\")"));
     assert_eq!(folder.refusal("a.tres"), "a.tres: it contains itself, through a.tres");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_link_brings_in_only_a_file_of_its_own_kind() {
+    let (project, outside) = (Folder::new(), Folder::new());
+    outside.file("notes.txt", "private").file("real.gdshaderinc", "shared");
+    let read = |link: &str, target: &str| {
+        std::os::unix::fs::symlink(outside.root.join(target), project.root.join(link)).unwrap();
+        let mut opened = Project::default();
+        opened.open(&project.scene("a.tscn", ROOT).root.join("a.tscn")).unwrap();
+        opened.read_text(&project.root.join(link)).map_err(|error| error.to_string())
+    };
+    assert_eq!(read("one.gdshaderinc", "real.gdshaderinc").unwrap(), "shared");
+    assert!(read("two.gdshaderinc", "notes.txt").unwrap_err().contains("outside the project"));
+}

@@ -42,7 +42,7 @@ impl Importer {
                     let names = names.join(", ");
                     self.leave_out(
                         player,
-                        &format!("animations that only `--animation` plays: {names}"),
+                        format!("animations that only `--animation` plays: {names}"),
                     );
                 }
             }
@@ -63,7 +63,7 @@ impl Importer {
                 continue;
             }
             if kind != "value" {
-                self.leave_out(player, &format!("the {kind} track {path:?}"));
+                self.leave_out(player, format!("the {kind} track {path:?}"));
                 continue;
             }
             let (node_path, property) = path.split_once(':').unwrap_or((path, ""));
@@ -94,7 +94,7 @@ impl Importer {
             // A sprite gets a layer for each picture. Nothing else can be swapped.
             let swaps = keys.iter().any(|key| matches!(key.value, Value::Resource(_)));
             if swaps && property != "texture" {
-                self.leave_out(player, &format!("the track {path:?}, which swaps resources"));
+                self.leave_out(player, format!("the track {path:?}, which swaps resources"));
                 continue;
             }
             let Some(mut track) = Track::new(keys, way, is_angle, looping, length) else {
