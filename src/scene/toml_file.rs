@@ -45,10 +45,17 @@ pub(super) fn is_packed(path: &Path) -> bool {
     has_magic || path.extension().is_some_and(|it| it.eq_ignore_ascii_case("ashfx"))
 }
 
-/// Whether it is named as a scene or a resource of Godot's. The importer refuses the binary ones.
+/// Whether it is a scene or a resource of Godot's. The importer refuses the binary ones by name.
 pub(super) fn is_imported(path: &Path) -> bool {
     let extension = path.extension().unwrap_or_default();
-    ["tscn", "tres", "scn", "res"].iter().any(|it| extension.eq_ignore_ascii_case(it))
+    let is_named = |names: [&str; 2]| names.iter().any(|it| extension.eq_ignore_ascii_case(it));
+    // A TOML scene may have been given one of the binary files' extensions too.
+    let is_binary = || {
+        let mut start = [0; 4];
+        let read = File::open(path).and_then(|mut file| file.read_exact(&mut start));
+        read.is_ok() && matches!(&start, b"RSRC" | b"RSCC")
+    };
+    is_named(["tscn", "tres"]) || (is_named(["scn", "res"]) && is_binary())
 }
 
 pub(super) fn as_text<'a>(path: &Path, bytes: &'a [u8]) -> Result<&'a str> {
