@@ -71,7 +71,28 @@ impl Document {
         }
     }
 
-    /// With the feature `godot`, `imported.rs` has this.
+    /// As `read`, for a Godot scene or material.
+    #[cfg(feature = "godot")]
+    pub fn import(
+        renderer: &mut Renderer,
+        path: &Path,
+        purpose: Purpose<'_>,
+    ) -> Result<(Self, Clip)> {
+        let mut import = super::imported::Import::new(path, clip_keys::name_of_file(path).into())?;
+        let (imported, clip_path) = (import.update(path)?, import.clip_path());
+        let read = TomlFile::new(&clip_path, &imported.clip)
+            .and_then(|file| Self::read(renderer, &file, purpose));
+        let (mut document, clip) = read.map_err(|error| {
+            let cause = imported.explain(&clip_path, error.line(), &error.to_string());
+            SceneError::new(path, None, cause)
+        })?;
+        document.path = path.into();
+        document.files.import = Some(import);
+        // These are lines of a text that the user never sees.
+        Arc::make_mut(&mut document.script).layers.iter_mut().for_each(|layer| layer.line = None);
+        Ok((document, clip))
+    }
+
     #[cfg(not(feature = "godot"))]
     pub fn import(_: &mut Renderer, path: &Path, _: Purpose<'_>) -> Result<(Self, Clip)> {
         Err(SceneError::new(path, None, "it needs ashfx built with the feature `godot`"))
