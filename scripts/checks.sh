@@ -2,11 +2,16 @@
 
 # Parts of tests' names. scripts/test skips these tests, and scripts/test-slow runs them.
 slow_tests=(
+    art::clear_texels_leave
+    blends::built_in_effects_and
     blends::hdr10_blends_in_a_viewport
     blends::shaders_that_overlap
     blends::the_triangles_of_one_mesh
+    blur::a_blur_mixes_the_same
     chains::a_prepared_chain
     check::the_whole_run
+    clip_files::no_mutation_of_a_packed
+    facing::every_flat_effect_tilts
     godot::it_blends_and_filters
     godot::it_passes_white
     inside::after_a_warm_up
@@ -17,21 +22,28 @@ slow_tests=(
     inside::with_blends_that
     inside::with_depth_missing
     inside::with_four_samples
+    inside::with_lent_colour
+    looks::the_looks_are_alike
     memory::a_copy_outlasts_a_rest
     memory::built_in_textures_are_made
+    own_material::the_refraction_and
     planner::crowded_scenes_on_bgra8
     planner::crowded_scenes_on_half_floats
     planner::crowded_scenes_on_rgba8
+    process::a_malformed_scene_of_16_mb
     promises::after_prepare
     promises::each_call_that_can_fail
     reactive_mask::a_shader_that_reads_the_screen
     reactive_mask::a_warm_up_builds
+    reactive_mask::every_way_to_record
+    recording::the_benchmark_scenes
     warm_up::built_in_effects_make_nothing
     warm_up::it_covers_a_reactive_mask
     warm_up::stock_clips_make_nothing
     warm_up::three_stock_clips
-    x11::autoplay::arena
+    world::a_mesh_can_leave_depth
     x11::autoplay::a_render_pass
+    x11::autoplay::arena
     x11::autoplay::cloak
     x11::autoplay::feedback
     x11::autoplay::manga
