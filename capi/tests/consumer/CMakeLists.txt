@@ -33,11 +33,12 @@ add_test(NAME example COMMAND ashfx-example "${reference}" stack.png --validate)
 add_test(NAME example_with_a_clip
     COMMAND ashfx-example "${reference}" clip.png blast.ashfx --validate)
 
+file(GLOB glsl_includes "${ashfx_GLSL_DIR}/*.glsl")
 foreach(shader glow.frag shift.frag paint.frag strip.vert row.vert along_normal.vert squeezed.vert)
     add_custom_command(OUTPUT ${shader}.spv
         COMMAND "${GLSLC}" --target-env=vulkan1.1 -I "${ashfx_GLSL_DIR}" -o ${shader}.spv
             "${PROJECT_SOURCE_DIR}/shaders/${shader}"
-        DEPENDS shaders/${shader} "${ashfx_GLSL_DIR}/ashfx.glsl" VERBATIM)
+        DEPENDS shaders/${shader} ${glsl_includes} VERBATIM)
     list(APPEND spirv ${shader}.spv)
 endforeach()
 

@@ -159,13 +159,14 @@ TEST(meshes_and_strips_are_placed_by_the_camera_and_make_depth_readable) {
     strips.bounds_min = {-1, 0, 0.5f};
     strips.bounds_max = {1, 1, 0.5f};
 
+    AshfxDraw flat = paint(stage.shader(stage.shader_desc("paint.frag", 16)), RED_PAINT);
+    flat.reads_depth = VK_TRUE;
+
     stage.view.camera = IDENTITY;
     stage.begin();
     VkBool32 before, after;
     OK(ashfx_has_readable_depth(stage.fx, &before));
-    mesh.reads_depth = VK_TRUE;
-    FAILS(ashfx_draw(stage.fx, &mesh, 1, nullptr), DEPTH_NOT_READABLE, "depth");
-    mesh.reads_depth = VK_FALSE;
+    FAILS(ashfx_draw(stage.fx, &flat, 1, nullptr), DEPTH_NOT_READABLE, "depth");
     OK(ashfx_draw(stage.fx, &mesh, 1, nullptr));
     OK(ashfx_draw(stage.fx, &strips, 1, nullptr));
     OK(ashfx_has_readable_depth(stage.fx, &after));
