@@ -35,12 +35,12 @@ struct AshfxParticle {
 
 // `Orient` in src/builtin/particles/choices.rs.
 const uint ASHFX_TO_CAMERA_ = 0u, ASHFX_TO_VELOCITY_ = 1u, ASHFX_IN_PLANE_ = 2u, ASHFX_ON_GROUND_ = 3u,
-    ASHFX_UPRIGHT_ = 4u, ASHFX_HEADING_ = 5u, ASHFX_TUMBLING_ = 6u;
+    ASHFX_UPRIGHT_ = 4u, ASHFX_HEADING_ = 5u, ASHFX_TUMBLING_ = 6u, ASHFX_FIXED_ = 7u;
 
 // Sets its basis, and keeps its stretch in the plane of a picture that faces the camera.
 void ashfx_orient_(inout AshfxParticle particle, AshfxBirth_ birth, vec3 launch_direction) {
     uint orient = ashfx_emitter_.orient;
-    mat3 axes = birth.axes / birth.unit;
+    mat3 axes = ashfx_turn_of_(birth);
     bool has_own_plane = ashfx_emitter_.y_down > 0.0;
     vec3 right = has_own_plane ? ashfx_emitter_.right : ashfx_right();
     vec3 down = has_own_plane ? ashfx_emitter_.down : ashfx_down();
@@ -75,6 +75,7 @@ void ashfx_orient_(inout AshfxParticle particle, AshfxBirth_ birth, vec3 launch_
                 vec2 round_z = ashfx_turn_(6.28318530718 * ashfx_random_(birth.key, ASHFX_FOR_TUMBLING_ + 1u));
                 axis = ashfx_unit_(axes * vec3(round_z * sqrt(1.0 - z * z), z));
             }
+            if (orient == ASHFX_FIXED_) turn = vec2(1.0, 0.0);
             right = ashfx_turned_(right, axis, turn);
             down = ashfx_turned_(down, axis, turn);
             turn = vec2(1.0, 0.0);
@@ -104,9 +105,8 @@ vec4 ashfx_particle_color_(uint key, float life, vec4 tint) {
     return clamp(color, vec4(0.0), vec4(100.0, 100.0, 100.0, 1.0));
 }
 
-// The draw's particle of that index as it was so many seconds ago, or else at its birth. `is_alive` is
-// always that of the present.
-AshfxParticle ashfx_particle(uint index, float seconds_ago) {
+// Its motion is that of `seconds_ago`, and the rest is that of `look_ago`.
+AshfxParticle ashfx_particle_(uint index, float seconds_ago, float look_ago) {
     AshfxBirth_ birth = ashfx_birth_(index);
     uint key = birth.key;
     AshfxParticle particle;
@@ -114,11 +114,14 @@ AshfxParticle ashfx_particle(uint index, float seconds_ago) {
     float lifetime = ashfx_pick_(ashfx_emitter_.lifetime, key, ASHFX_FOR_LIFETIME_);
     particle.is_alive = birth.has_happened && birth.age < lifetime;
     particle.lifetime = lifetime = max(lifetime, 1e-6);
-    float age = particle.age = clamp(birth.age - max(seconds_ago, 0.0), 0.0, lifetime);
+    float age = particle.age = clamp(birth.age - max(look_ago, 0.0), 0.0, lifetime);
     float life = particle.life = age / lifetime;
 
     AshfxLaunch_ launch = ashfx_launch_(key);
-    AshfxMotion_ motion = ashfx_motion_(birth, launch, age, lifetime);
+    AshfxMotion_ motion = ashfx_motion_(birth, launch, clamp(birth.age - max(seconds_ago, 0.0), 0.0, lifetime), lifetime);
+    // An uneven scale comes last, since forces and turns would not be the same within it.
+    mat3 squash = transpose(mat3(ashfx_emitter_.squash));
+    if (ashfx_is_full_) motion.offset = squash * motion.offset;
     particle.position = birth.origin + motion.offset;
     particle.velocity = motion.velocity;
 
@@ -126,14 +129,23 @@ AshfxParticle ashfx_particle(uint index, float seconds_ago) {
     if (ashfx_emitter_.size.row != 0u) width *= ashfx_curve(ashfx_emitter_.size.row, life);
     particle.size = width * ashfx_emitter_.proportions_low;
     if (ashfx_is_full_) {
-        uvec3 rows = ashfx_emitter_.proportions_rows;
         particle.size += width * ashfx_emitter_.proportions_span * ashfx_random_(key, ASHFX_FOR_PROPORTIONS_);
-        particle.size *= vec3(ashfx_factor_(rows.x, life), ashfx_factor_(rows.y, life), ashfx_factor_(rows.z, life));
+        particle.size *= ashfx_factors_(ashfx_emitter_.proportions_rows, life);
+    }
+    if (ashfx_is_stepped_) {
+        float pace = min(motion.speed * ashfx_emitter_.inverse_full_speed / birth.unit, 1.0);
+        particle.size *= ashfx_pick_(ashfx_emitter_.scale_by_speed, key, ASHFX_FOR_SCALE_BY_SPEED_)
+            * ashfx_factors_(ashfx_emitter_.scale_by_speed.rows, pace);
     }
     particle.stretch = motion.velocity * max(ashfx_value_(ashfx_emitter_.stretch, key, ASHFX_FOR_STRETCH_, life), 0.0);
     particle.angle = ashfx_value_(ashfx_emitter_.angle, key, ASHFX_FOR_ANGLE_, life)
         + ashfx_pick_(ashfx_emitter_.spin, key, ASHFX_FOR_SPIN_) * ashfx_factor_sums_(ashfx_emitter_.spin.row, age, lifetime).y;
     ashfx_orient_(particle, birth, launch.direction);
+    if (ashfx_is_full_) {
+        particle.velocity = squash * particle.velocity;
+        particle.stretch = squash * particle.stretch;
+        particle.basis = squash * particle.basis;
+    }
 
     particle.color = ashfx_particle_color_(key, life, launch.tint);
     particle.frame = 0.0;
@@ -147,6 +159,10 @@ AshfxParticle ashfx_particle(uint index, float seconds_ago) {
         ashfx_random_(key, ASHFX_FOR_USERS_ + 2u), ashfx_random_(key, ASHFX_FOR_USERS_ + 3u));
     return particle;
 }
+
+// The draw's particle of that index as it was so many seconds ago, or else at its birth. `is_alive` is
+// always that of the present.
+AshfxParticle ashfx_particle(uint index, float seconds_ago) { return ashfx_particle_(index, seconds_ago, seconds_ago); }
 
 // The same, as it is now.
 AshfxParticle ashfx_particle(uint index) { return ashfx_particle(index, 0.0); }

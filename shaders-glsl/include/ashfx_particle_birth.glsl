@@ -69,6 +69,7 @@ AshfxBirth_ ashfx_birth_(uint index) {
 
     mat3x4 emitter = ashfx_emitter_.place;
     birth.emitter_velocity = vec3(0.0);
+    birth.unit = ashfx_emitter_.unit;
     if (ashfx_is_full_) {
         if (run.path_step > 0.0) {
             float since = run.path_age - birth.age;
@@ -80,14 +81,15 @@ AshfxBirth_ ashfx_birth_(uint index) {
             float share = clamp((since - segment * run.path_step) / seconds, 0.0, 1.0);
             // Where in the segment the emitter was teleported, or else 0.
             float jump = uintBitsToFloat(ashfx_emitter_.lists[first + 7u].x);
-            emitter = from + change * (jump > 0.0 ? step(jump, share) : share);
+            share = jump > 0.0 ? step(jump, share) : share;
+            emitter = from + change * share;
+            birth.unit = mix(uintBitsToFloat(ashfx_emitter_.lists[first + 3u].y), uintBitsToFloat(ashfx_emitter_.lists[first + 7u].y), share);
             if (jump == 0.0) birth.emitter_velocity = ashfx_origin_of_(change) / seconds;
         }
     }
     mat3 axes = transpose(mat3(emitter));
     birth.axes = axes;
     birth.origin = ashfx_origin_of_(emitter);
-    birth.unit = sqrt(max(max(dot(axes[0], axes[0]), dot(axes[1], axes[1])), max(dot(axes[2], axes[2]), 1e-30)));
     return birth;
 }
 

@@ -13,6 +13,12 @@ struct AshfxVaried_ {
     uint unused;
 };
 
+struct AshfxVariedVector_ {
+    vec3 low;
+    vec3 span;
+    uvec3 rows;
+};
+
 struct AshfxStream_ {
     uint count;
     uint first_id;
@@ -38,11 +44,18 @@ ASHFX_GENERATED_DATA AshfxEmitter {
     // An affine map is three rows.
     mat3x4 place;
     mat3x4 shape_place;
+    mat3x4 squash;
+    vec3 axis_scales;
+    float unit;
+    AshfxVariedVector_ orbit_axis, scale_by_speed;
+    float inverse_full_speed;
+    uint inherits_scale;
+    uvec2 unused;
     vec3 direction;
     float spread;
     vec3 gravity;
     float flatness;
-    vec3 orbit_axis;
+    vec3 tangential_axis;
     float depth;
     vec3 right;
     float y_down;
@@ -78,7 +91,7 @@ ASHFX_GENERATED_DATA AshfxEmitter {
     uint point_count;
     uint points;
     uint point_directions;
-    AshfxVaried_ lifetime, speed, inherit_velocity, gravity_scale, drag, damping, acceleration;
+    AshfxVaried_ lifetime, speed, inherit_velocity, gravity_scale, drag, quadratic_drag, damping, acceleration;
     AshfxVaried_ radial_acceleration, tangential_acceleration, orbit, radial_speed, speed_limit, turbulence;
     AshfxVaried_ size, angle, spin, stretch, alpha, brightness, hue, frame, frame_rate, cycles;
     AshfxRun_ runs[16];
@@ -98,7 +111,8 @@ const uint ASHFX_FOR_BIRTH_ = 0u, ASHFX_FOR_DENSITY_ = 1u, ASHFX_FOR_LIFETIME_ =
     ASHFX_FOR_TURBULENCE_ = 19u, ASHFX_FOR_SIZE_ = 20u, ASHFX_FOR_PROPORTIONS_ = 21u, ASHFX_FOR_ANGLE_ = 22u,
     ASHFX_FOR_SPIN_ = 23u, ASHFX_FOR_STRETCH_ = 24u, ASHFX_FOR_COLOR_ = 25u, ASHFX_FOR_ALPHA_ = 26u,
     ASHFX_FOR_BRIGHTNESS_ = 27u, ASHFX_FOR_HUE_ = 28u, ASHFX_FOR_FRAME_ = 29u, ASHFX_FOR_FRAME_RATE_ = 30u,
-    ASHFX_FOR_CYCLES_ = 31u, ASHFX_FOR_TUMBLING_ = 32u, ASHFX_FOR_USERS_ = 34u;
+    ASHFX_FOR_CYCLES_ = 31u, ASHFX_FOR_TUMBLING_ = 32u, ASHFX_FOR_USERS_ = 34u, ASHFX_FOR_QUADRATIC_DRAG_ = 38u,
+    ASHFX_FOR_ORBIT_AXIS_ = 39u, ASHFX_FOR_SCALE_BY_SPEED_ = 40u;
 
 uint ashfx_scramble_(uint bits) {
     bits = (bits ^ (bits >> 16)) * 739982445u;
@@ -126,6 +140,14 @@ float ashfx_factor_(uint row, float life) {
 
 float ashfx_value_(AshfxVaried_ varied, uint key, uint purpose, float life) {
     return ashfx_pick_(varied, key, purpose) * ashfx_factor_(varied.row, life);
+}
+
+vec3 ashfx_pick_(AshfxVariedVector_ varied, uint key, uint purpose) {
+    return varied.low + varied.span * ashfx_random_(key, purpose);
+}
+
+vec3 ashfx_factors_(uvec3 rows, float place) {
+    return vec3(ashfx_factor_(rows.x, place), ashfx_factor_(rows.y, place), ashfx_factor_(rows.z, place));
 }
 
 // The same factor, with its first and second integrals over the age.

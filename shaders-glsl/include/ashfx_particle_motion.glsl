@@ -11,7 +11,21 @@ const float ASHFX_STEPS_IN_LIFE_ = 24.0;
 struct AshfxMotion_ {
     vec3 offset;
     vec3 velocity;
+    // With the depth that a flat emitter does not show. Only stepped motion gives it.
+    float speed;
 };
+
+// The emitter's axes at a birth, without the scale that the unit stands for.
+mat3 ashfx_turn_of_(AshfxBirth_ birth) {
+    mat3 axes = birth.axes;
+    vec3 scales = ashfx_emitter_.axis_scales;
+    if (ashfx_is_full_) {
+        vec3 squares = vec3(dot(axes[0], axes[0]), dot(axes[1], axes[1]), dot(axes[2], axes[2]));
+        if (ashfx_emitter_.inherits_scale != 0u) squares = vec3(max(max(squares.x, squares.y), squares.z));
+        scales = inversesqrt(max(squares, 1e-30));
+    }
+    return mat3(axes[0] * scales.x, axes[1] * scales.y, axes[2] * scales.z);
+}
 
 // What drag leaves of a velocity after so many seconds, with the first and second integrals of that.
 vec3 ashfx_drag_sums_(float drag, float seconds) {
@@ -40,12 +54,12 @@ AshfxMotion_ ashfx_solved_motion_(AshfxBirth_ birth, vec3 offset, vec3 launched,
             vec3 way = ashfx_unit_(launched + inherited);
             float speed = length(launched + inherited);
             float seconds = gain < 0.0 ? min(age, speed / -gain) : age;
-            return AshfxMotion_(offset + way * (speed + 0.5 * gain * seconds) * seconds, way * max(speed + gain * age, 0.0));
+            return AshfxMotion_(offset + way * (speed + 0.5 * gain * seconds) * seconds, way * max(speed + gain * age, 0.0), 0.0);
         }
     }
     return AshfxMotion_(
         offset + launched * of_launch.y + inherited * dragged.y + gravity * of_gravity.z,
-        launched * of_launch.x + inherited * dragged.x + gravity * of_gravity.y);
+        launched * of_launch.x + inherited * dragged.x + gravity * of_gravity.y, 0.0);
 }
 
 // Eddies a unit wide that drift slowly, and repeat every 100 seconds. No axis's push depends on that
@@ -63,6 +77,7 @@ AshfxMotion_ ashfx_stepped_motion_(
     float unit = birth.unit;
     vec3 gravity = ashfx_emitter_.gravity * unit * ashfx_pick_(ashfx_emitter_.gravity_scale, key, ASHFX_FOR_GRAVITY_);
     float drag = ashfx_pick_(ashfx_emitter_.drag, key, ASHFX_FOR_DRAG_);
+    float quadratic_drag = ashfx_pick_(ashfx_emitter_.quadratic_drag, key, ASHFX_FOR_QUADRATIC_DRAG_) / unit;
     float damping = unit * ashfx_pick_(ashfx_emitter_.damping, key, ASHFX_FOR_DAMPING_);
     float acceleration = unit * ashfx_pick_(ashfx_emitter_.acceleration, key, ASHFX_FOR_ACCELERATION_);
     float radial = unit * ashfx_pick_(ashfx_emitter_.radial_acceleration, key, ASHFX_FOR_RADIAL_);
@@ -71,8 +86,8 @@ AshfxMotion_ ashfx_stepped_motion_(
     float radial_speed = unit * ashfx_pick_(ashfx_emitter_.radial_speed, key, ASHFX_FOR_RADIAL_SPEED_);
     float limit = unit * ashfx_pick_(ashfx_emitter_.speed_limit, key, ASHFX_FOR_LIMIT_);
     float turbulence = unit * ashfx_pick_(ashfx_emitter_.turbulence, key, ASHFX_FOR_TURBULENCE_);
-    vec3 axis = ashfx_unit_(birth.axes * ashfx_emitter_.orbit_axis);
-    mat3 axes = birth.axes / unit;
+    vec3 orbit_axis = ashfx_pick_(ashfx_emitter_.orbit_axis, key, ASHFX_FOR_ORBIT_AXIS_);
+    mat3 axes = ashfx_turn_of_(birth);
 
     vec3 velocity = launched + inherited, shown = velocity;
     // The share of the launch that drag and damping have left, for the curve of `speed` to act on.
@@ -82,16 +97,21 @@ AshfxMotion_ ashfx_stepped_motion_(
         float start = taken * whole_step, seconds = min(whole_step, age - start);
         float time = start + 0.5 * seconds, life = time / lifetime;
         vec3 middle = offset + 0.5 * seconds * shown;
+        vec3 axis = ashfx_unit_(axes * (orbit_axis * ashfx_factors_(ashfx_emitter_.orbit_axis.rows, life)));
+        vec3 tangent = cross(ashfx_emitter_.tangential_axis == vec3(0.0) ? axis : ashfx_emitter_.tangential_axis, middle);
         vec3 force = gravity * ashfx_factor_(ashfx_emitter_.gravity_scale.row, life)
             + ashfx_unit_(middle) * radial * ashfx_factor_(ashfx_emitter_.radial_acceleration.row, life)
-            + ashfx_unit_(cross(axis, middle)) * tangential * ashfx_factor_(ashfx_emitter_.tangential_acceleration.row, life);
+            + ashfx_unit_(tangent) * tangential * ashfx_factor_(ashfx_emitter_.tangential_acceleration.row, life);
         if (turbulence != 0.0) {
             vec3 point = middle * axes * (ashfx_emitter_.inverse_turbulence_size / unit);
             vec3 push = axes * (ashfx_eddies_(point, ashfx_emitter_.clock - birth.age + time) * vec3(1.0, 1.0, ashfx_emitter_.depth));
             force += push * inversesqrt(max(dot(push, push), 1.0)) * turbulence * ashfx_factor_(ashfx_emitter_.turbulence.row, life);
         }
 
-        vec3 dragged = ashfx_drag_sums_(max(drag * ashfx_factor_(ashfx_emitter_.drag.row, life), 0.0), seconds);
+        // Quadratic drag acts as the plain drag of the speed halfway through the step.
+        float resistance = max(quadratic_drag * ashfx_factor_(ashfx_emitter_.quadratic_drag.row, life), 0.0);
+        float halfway = length(velocity + 0.5 * seconds * force) / (1.0 + 0.5 * seconds * resistance * length(velocity));
+        vec3 dragged = ashfx_drag_sums_(max(drag * ashfx_factor_(ashfx_emitter_.drag.row, life), 0.0) + resistance * halfway, seconds);
         float gain = acceleration * ashfx_factor_(ashfx_emitter_.acceleration.row, life)
             - max(damping * ashfx_factor_(ashfx_emitter_.damping.row, life), 0.0);
         // About half of the gain comes before the force, and the rest after it.
@@ -111,7 +131,7 @@ AshfxMotion_ ashfx_stepped_motion_(
         launch_left *= dragged.x * clamp(next_speed / max(speed, 1e-20), 0.0, 1.0);
 
         // An orbit and a radial speed carry a particle, and add nothing to its momentum.
-        float turning = orbit * ashfx_factor_(ashfx_emitter_.orbit.row, life);
+        float turning = axis == vec3(0.0) ? 0.0 : orbit * ashfx_factor_(ashfx_emitter_.orbit.row, life);
         vec2 half_turn = ashfx_turn_(0.5 * turning * seconds);
         vec3 moved = ashfx_turned_(ashfx_turned_(offset, axis, half_turn) + travel, axis, half_turn);
         float radius = length(moved);
@@ -125,7 +145,7 @@ AshfxMotion_ ashfx_stepped_motion_(
         offset = mix(offset, moved, min(fastest * seconds / max(distance(moved, offset), 1e-20), 1.0));
         shown = ashfx_unit_(shown) * min(length(shown), fastest);
     }
-    return AshfxMotion_(offset, shown);
+    return AshfxMotion_(offset, shown, length(shown));
 }
 
 AshfxMotion_ ashfx_motion_(AshfxBirth_ birth, AshfxLaunch_ launch, float age, float lifetime) {

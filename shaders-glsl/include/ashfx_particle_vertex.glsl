@@ -8,7 +8,7 @@
 struct AshfxParticleVertex {
     AshfxParticle particle;
     // From the particle's space to the draw's. Its axes are the particle's right, up and front, times
-    // its size. On a streak it stands at this vertex's joint, with x towards the tail.
+    // its size. On a strip it stands at this vertex's joint, with x towards the tail.
     mat4 model;
     // In the particle's space, where a quad is 1 across and faces +z.
     vec3 position;
@@ -49,12 +49,17 @@ mat3 ashfx_streak_axes_(AshfxParticle then) {
 AshfxParticleVertex ashfx_particle_vertex() {
     vec2 corner = ashfx_corner();
     AshfxParticle now = ashfx_particle(ashfx_piece());
-    // A young particle's whole streak spans the way that it has come.
-    AshfxParticle then = ashfx_particle(ashfx_piece(), corner.x * min(ashfx_streak_seconds_(), now.age));
-    // All of the motion comes from one of the two, so that the compiler drops the other's.
+    mat4 model = ashfx_mesh_model_();
+    vec3 in_mesh = (model * vec4(ashfx_position, 1.0)).xyz;
+    // A young particle's whole strip spans the way that it has come, but a mesh unfolds from its head.
+    float seconds = ashfx_streak_seconds_();
+    float ago = ashfx_is_mesh() ? seconds * clamp(0.5 - in_mesh.y, 0.0, 1.0) : corner.x * min(seconds, now.age);
+    // None of the motion comes from `now`, so that the compiler drops it.
+    AshfxParticle then = ashfx_particle_(ashfx_piece(), ago, ashfx_is_mesh() ? ago : 0.0);
     AshfxParticle particle = AshfxParticle(now.is_alive, now.id, now.age, now.lifetime, now.life, then.position,
-        then.velocity, now.size, now.angle, then.basis, then.stretch, now.color, now.frame, now.random);
+        then.velocity, then.size, now.angle, then.basis, then.stretch, then.color, now.frame, now.random);
 
+    vec3 origin = particle.position;
     AshfxParticleVertex vertex;
     vertex.particle = particle;
     vertex.position = vec3((corner - ashfx_emitter_.pivot) * vec2(1.0, -1.0), 0.0);
@@ -64,17 +69,18 @@ AshfxParticleVertex ashfx_particle_vertex() {
     mat3 axes = ashfx_particle_axes(particle);
     axes = mat3(axes[0], -axes[1], -axes[2]);
     if (ashfx_is_mesh()) {
-        mat4 model = ashfx_mesh_model_();
-        vertex.position = (model * vec4(ashfx_position, 1.0)).xyz;
+        vertex.position = in_mesh;
+        // On a streak, the vertex's height has been spent on the way back.
+        if (seconds > 0.0) origin -= axes[1] * clamp(in_mesh.y, -0.5, 0.5);
         vertex.normal = ashfx_transform_normal(mat3(model), ashfx_normal);
         vertex.uv = ashfx_vertex_uv;
-    } else if (ashfx_streak_seconds_() > 0.0) {
+    } else if (seconds > 0.0) {
         axes = ashfx_streak_axes_(then) * particle.size.x;
         vertex.position = vec3(0.0, (0.5 - corner.y) * ashfx_streak_width_(particle.random.x, corner.x), 0.0);
         vertex.color *= ashfx_streak_color_(particle.random.y, corner.x);
     }
     vertex.model = mat4(axes);
-    vertex.model[3] = vec4(particle.position, 1.0);
+    vertex.model[3] = vec4(origin, 1.0);
     return vertex;
 }
 

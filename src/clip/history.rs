@@ -143,21 +143,30 @@ impl<'a> LayerHistory<'a> {
         };
         Affine3A { matrix3, ..anchor } * flat
     }
+
+    fn place_under(&self, inherited: impl FnOnce() -> Option<Inherited>, time: f64) -> Affine3A {
+        if !self.timeline.has_path {
+            return Affine3A::IDENTITY;
+        }
+        let run = self.draw.run;
+        let place = run.place.copied().unwrap_or_default();
+        let now = place.waypoint();
+        let then = run.path.filter(|_| time < self.now).map_or(now, |path| path.at(time));
+        match inherited() {
+            Some(inherited) => self.parents_at(&place, &[now, then], &inherited),
+            None => self.clip_at(&place, &[now, then], false),
+        }
+    }
 }
 
 impl History for LayerHistory<'_> {
+    fn clip_axes_at(&self, time: f64) -> Mat3A {
+        self.place_under(|| self.draw.run.nesting.map(|nesting| nesting.at(time)), time).matrix3
+    }
+
     fn place_at(&self, time: f64) -> Affine3A {
         let run = self.draw.run;
-        let mut placed = Affine3A::IDENTITY;
-        if self.timeline.has_path {
-            let place = run.place.copied().unwrap_or_default();
-            let now = place.waypoint();
-            let then = run.path.filter(|_| time < self.now).map_or(now, |path| path.at(time));
-            placed = match self.inherited_at(time) {
-                Some(inherited) => self.parents_at(&place, &[now, then], &inherited),
-                None => self.clip_at(&place, &[now, then], false),
-            };
-        }
+        let mut placed = self.place_under(|| self.inherited_at(time), time);
         if run.trial == Some(Trial::Moving) {
             placed.translation.x += 1000.0 * (time - self.now) as f32;
         }

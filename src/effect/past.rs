@@ -90,6 +90,7 @@ pub struct Past<'a> {
 /// What a clip knows of one layer. A track is a parameter that has keyframes.
 pub(crate) trait History {
     fn place_at(&self, time: f64) -> Affine3A;
+    fn clip_axes_at(&self, time: f64) -> Mat3A;
     fn has_moved(&self) -> bool;
     fn host_axes(&self) -> Mat3A;
     fn track_of(&self, name: &str) -> Option<usize>;
@@ -106,6 +107,11 @@ impl<'a> Past<'a> {
     /// They then become points of the 3D world, with its facing. A teleport is a step in time.
     pub fn place_at(&self, time: f64) -> Affine3A {
         self.history.map_or(Affine3A::IDENTITY, |history| history.place_at(time))
+    }
+
+    /// The axes that [`place_at`](Self::place_at) would have, if the effect had no parents in its clip.
+    pub fn clip_axes_at(&self, time: f64) -> Mat3A {
+        self.history.map_or(Mat3A::IDENTITY, |history| history.clip_axes_at(time))
     }
 
     /// If not, [`place_at`](Self::place_at) is the same at all times.

@@ -18,6 +18,8 @@ pub enum Varies {
     OverLife,
     /// The same along a ribbon, from its head to its tail.
     OverLength,
+    /// The same by a particle's speed, from rest to a full speed.
+    OverSpeed,
 }
 
 impl Varies {
@@ -27,6 +29,7 @@ impl Varies {
             Self::No | Self::AtRandom => None,
             Self::OverLife => Some("over_life"),
             Self::OverLength => Some("over_length"),
+            Self::OverSpeed => Some("over_speed"),
         }
     }
 }

@@ -17,6 +17,15 @@ pub(super) struct VariedBlock {
     pub unused: u32,
 }
 
+/// The same for a vector, with a curve for each axis. The fourth numbers are unused.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct VariedVectorBlock {
+    pub low: Vec4,
+    pub span: Vec4,
+    pub rows: UVec4,
+}
+
 /// Births that follow one another, from the oldest that may be alive.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
@@ -60,12 +69,24 @@ pub(super) struct Block {
     pub place: [Vec4; 3],
     /// From the shape's space to the emitter's.
     pub shape_place: [Vec4; 3],
+    /// The uneven part of a local emitter's scale, which `place` then lacks. The plain tier has none.
+    pub squash: [Vec4; 3],
+    /// Where there is no path: what turns the axes of `place` into those of a picture, and the length
+    /// of the unit of sizes and forces.
+    pub axis_scales: Vec3,
+    pub unit: f32,
+    pub orbit_axis: VariedVectorBlock,
+    pub scale_by_speed: VariedVectorBlock,
+    pub inverse_full_speed: f32,
+    pub inherits_scale: u32,
+    pub unused: [u32; 2],
     pub direction: Vec3,
     pub spread: f32,
     /// Along the draw's axes, in the emitter's units.
     pub gravity: Vec3,
     pub flatness: f32,
-    pub orbit_axis: Vec3,
+    /// Along the draw's axes. It is zero where it is the orbit's.
+    pub tangential_axis: Vec3,
     /// 0 where motion keeps to a plane, and else 1.
     pub depth: f32,
     /// With `down`, the axes of a flat emitter's pictures.
@@ -113,7 +134,7 @@ pub(super) struct Block {
     pub numbers: [VariedBlock; NUMBERS],
 }
 
-pub(super) const NUMBERS: usize = 22;
+pub(super) const NUMBERS: usize = 23;
 
 /// A word is 16 bytes.
 pub(super) const BLOCK_WORDS: usize = size_of::<Block>() / size_of::<Vec4>();

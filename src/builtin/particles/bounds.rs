@@ -3,15 +3,16 @@
 
 use std::f32::consts::{FRAC_PI_2, PI};
 
-use glam::{Affine3A, Mat3A, Vec2, Vec3, Vec3A};
+use glam::{Mat3A, Vec2, Vec3, Vec3A};
 
 use super::{
     Particles,
     defaults::{is_used, largest, range},
     region::Region,
+    scale::{Placed, greatest_scale},
     tier::Tier,
 };
-use crate::sphere::Sphere;
+use crate::{effect::Varied, sphere::Sphere};
 
 /// The least and the greatest value along each axis.
 #[derive(Clone, Copy)]
@@ -66,7 +67,10 @@ pub(super) struct Sources {
     ways: Hull,
     emitter_velocities: Hull,
     /// The most that any place lengthens a vector by.
-    pub scale: f32,
+    scale: f32,
+    /// The same for its sizes and forces.
+    pub unit: f32,
+    inherits_scale: bool,
     places: u32,
 }
 
@@ -82,12 +86,14 @@ impl Sources {
             ways: Hull::EMPTY,
             emitter_velocities: Hull::ZERO,
             scale: 0.0,
+            unit: 0.0,
+            inherits_scale: emitter.inherits_scale(),
             places: 0,
         }
     }
 
     /// The vertex stage mixes two places linearly, which stays within what these hold.
-    pub fn add_place(&mut self, place: &Affine3A) {
+    pub fn add_place(&mut self, Placed { place, unit }: &Placed) {
         let axes = &place.matrix3;
         let (middle, reach) = self.region.extent(axes);
         self.origins = self.origins.union(Hull::about(place.translation));
@@ -104,18 +110,13 @@ impl Sources {
         };
         self.ways = self.ways.union(Hull { min: -most(-ahead), max: most(ahead) });
         self.scale = self.scale.max(greatest_scale(axes));
+        self.unit = self.unit.max(if self.inherits_scale { self.scale.max(*unit) } else { *unit });
         self.places += 1;
     }
 
     pub fn add_velocity(&mut self, velocity: Vec3A) {
         self.emitter_velocities = self.emitter_velocities.union(Hull::about(velocity));
     }
-}
-
-/// No less than the most that `axes` lengthen a vector by, and just that if they are square to each other.
-pub(super) fn greatest_scale(axes: &Mat3A) -> f32 {
-    let Mat3A { x_axis: x, y_axis: y, z_axis: z } = axes.transpose() * *axes;
-    (x.abs() + y.abs() + z.abs()).max_element().sqrt()
 }
 
 /// What is left of a speed, summed over `seconds` of `drag`, and the sum of that.
@@ -133,6 +134,16 @@ pub(super) struct Flight {
     /// The least and the greatest corner of a box that holds their positions.
     pub centers: [Vec3; 2],
     pub top_speed: f32,
+}
+
+impl Flight {
+    /// Applies an uneven scale about `origin`.
+    pub fn squash(&mut self, squash: &Mat3A, origin: Vec3) {
+        let [min, max] = self.centers;
+        let middle = origin + *squash * (min.midpoint(max) - origin);
+        let reach = squash.abs() * (0.5 * (max - min));
+        self.centers = [middle - reach, middle + reach];
+    }
 }
 
 impl Particles {
@@ -172,15 +183,15 @@ impl Particles {
         unit: f32,
         age: f32,
     ) -> Flight {
-        let Sources { scale, origins, .. } = *sources;
+        let Sources { scale, unit: greatest_unit, origins, .. } = *sources;
         let is_still = sources.places == 1;
         let [mut coasting, falling] = drag_sums(range(&self.drag, 0.0)[0].max(0.0), age);
         let least_unit = if is_still { unit } else { 0.0 };
         let pull = Hull::about(gravity.into())
-            .times([least_unit, scale])
+            .times([least_unit, greatest_unit])
             .times(range(&self.gravity_scale, 1.0));
-        let push = scale * self.aimless_acceleration();
-        let carrying = scale * largest(&self.radial_speed, 0.0);
+        let push = greatest_unit * self.aimless_acceleration();
+        let carrying = greatest_unit * largest(&self.radial_speed, 0.0);
 
         let speeds = range(&self.speed, 0.0);
         let mut velocities = sources.ways.times(speeds);
@@ -239,11 +250,13 @@ impl Particles {
 
     /// The most that a particle measures along each side. `shape` stands for `proportions` if unset.
     pub(super) fn largest_size(&self, shape: Vec3) -> Vec3 {
-        let proportions = self.proportions.as_ref().map_or(shape, |it| {
-            let [least, greatest] = it.range();
+        let furthest = |factors: &Varied<Vec3>| {
+            let [least, greatest] = factors.range();
             greatest.max(-least)
-        });
-        proportions * largest(&self.size, self.default_size())
+        };
+        self.proportions.as_ref().map_or(shape, furthest)
+            * self.scale_by_speed.as_ref().map_or(Vec3::ONE, furthest)
+            * largest(&self.size, self.default_size())
     }
 
     /// How far from its position a picture reaches, with a stretch of that `length`.
@@ -271,7 +284,9 @@ impl Particles {
         let travel = middle.length() + reach.length() + flown;
         let top_speed = launch + carrying + pull * coasting + travel * largest(&self.orbit, 0.0);
         let picture = radius_of(self.largest_size(shape), top_speed * largest(&self.stretch, 0.0));
-        let radius = if is_used(&self.inherit_velocity) { f32::INFINITY } else { travel + picture };
+        // The clip would shrink the sphere by a scale that these particles do not follow.
+        let is_unknown = is_used(&self.inherit_velocity) || !self.inherits_scale();
+        let radius = if is_unknown { f32::INFINITY } else { travel + picture };
         Sphere::new(self.position.unwrap_or(self.center.extend(0.0)), radius)
     }
 }

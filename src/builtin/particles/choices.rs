@@ -58,6 +58,8 @@ choices! {
         Heading = "heading",
         /// It turns about a random axis.
         Tumble = "tumble",
+        /// It lies in the emitter's x and y, and its angle is only for a shader to read.
+        Fixed = "fixed",
     }
 }
 

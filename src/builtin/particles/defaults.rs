@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use super::{Orient, Particles, SpreadPattern};
+use super::{Orient, ParticleSpace, Particles, SpreadPattern};
 use crate::effect::Varied;
 
 /// A number that may vary, and may not be set.
@@ -85,11 +85,24 @@ impl Particles {
         self.axis.map_or(unset, |axis| axis.normalize_or(unset))
     }
 
-    pub(super) fn axis_of_orbit(&self) -> Vec3 {
-        match self.orbit_axis {
-            _ if self.is_planar() => Vec3::Z,
-            given => given.and_then(Vec3::try_normalize).unwrap_or_else(|| self.ring_axis()),
-        }
+    /// Whether particles may leave the emitter's x and y, even if that is not shown.
+    pub(super) fn moves_in_depth(&self) -> bool {
+        !self.is_planar() || self.has_square_spread()
+    }
+
+    /// Its `orbit_axis`, where that counts.
+    pub(super) fn own_orbit_axis(&self) -> Option<&Varied<Vec3>> {
+        let has_length = |axis: &&Varied<Vec3>| [axis.low(), axis.high()] != [Vec3::ZERO; 2];
+        self.orbit_axis.as_ref().filter(|_| self.moves_in_depth()).filter(has_length)
+    }
+
+    pub(super) fn default_orbit_axis(&self) -> Vec3 {
+        if self.is_planar() { Vec3::Z } else { self.ring_axis() }
+    }
+
+    /// Whether its parents' scale reaches its sizes and forces.
+    pub(super) fn inherits_scale(&self) -> bool {
+        self.inherit_scale || self.space == ParticleSpace::Local
     }
 
     pub(super) fn orientation(&self) -> Orient {

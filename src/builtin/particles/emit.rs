@@ -7,12 +7,13 @@ use super::{
     births::{Run, check_alive, mix},
     block::{
         ALL_RUN_WORDS, BLOCK_WORDS, Block, LIST_WORDS, Lists, NUMBERS, RUN_WORDS, RunBlock,
-        VariedBlock, rows_of,
+        VariedBlock, VariedVectorBlock, rows_of,
     },
-    bounds::{Sources, greatest_scale},
+    bounds::Sources,
     defaults::{Optional, largest},
     path::Path,
     region::Region,
+    scale::{Placed, longest_axis},
     tier::Tier,
 };
 use crate::{
@@ -71,16 +72,22 @@ impl Particles {
         let runs = self.runs(past, now);
         let runs = runs.as_slice();
         let (path, region) = (Path::new(self, past), self.region());
-        let place = path.place_at(now);
+        let mut placed = path.place_at(now);
         let mut block = self.block(painter, past, &region, shape)?;
         let Some(latest) = runs.first().filter(|_| self.longest_life() > 0.0) else {
             return Ok(());
         };
         self.set_rhythms(&mut block, latest);
-        let unit = self.set_place(&mut block, &place, past);
 
         // Most emitters have no lists, and need not clear the room for them.
         let has_lists = path.leaves_behind || runs.len() > 1 || self.listed_points().is_some();
+        let tier = self.tier(has_lists);
+        let skew = placed.skew(self.inherits_scale());
+        let is_squashed = self.space == ParticleSpace::Local && tier != Tier::Plain;
+        let squash = is_squashed.then(|| placed.take_squash());
+        block.squash =
+            rows_of(&Affine3A { matrix3: squash.unwrap_or_default(), ..Affine3A::IDENTITY });
+        self.set_place(&mut block, &placed, past);
         let (mut short, mut long);
         let (words, run_words): (&mut [Vec4], _) = if has_lists {
             long = [Vec4::ZERO; BLOCK_WORDS + ALL_RUN_WORDS + LIST_WORDS];
@@ -121,23 +128,23 @@ impl Particles {
             return Ok(());
         }
         if !path.leaves_behind {
-            sources.add_place(&place);
+            sources.add_place(&placed);
         }
 
-        let tier = self.tier(has_lists);
-        let flight = self.flight(&sources, tier, block.gravity, unit, oldest);
-        // Axes that are not square to each other lengthen a picture's diagonal.
-        let skew = (greatest_scale(&place.matrix3) / unit).max(1.0);
+        let mut flight = self.flight(&sources, tier, block.gravity, placed.unit, oldest);
+        if let Some(squash) = &squash {
+            flight.squash(squash, placed.place.translation.into());
+        }
         let length = BLOCK_WORDS + run_words + lists.used;
         words[..BLOCK_WORDS].copy_from_slice(bytemuck::cast_slice(std::slice::from_ref(&block)));
         let emitted = Emitted {
             count: block.count,
             centers: flight.centers,
-            size: self.largest_size(shape) * sources.scale * skew,
+            size: self.largest_size(shape) * sources.unit * skew * skew,
             stretch: flight.top_speed * largest(&self.stretch, 0.0) * skew.powi(3),
             is_flat: self.is_flat() && !painter.is_in_world(),
             tier,
-            scale: sources.scale,
+            scale: sources.unit * skew,
             words: &mut words[..length],
         };
         draw(painter, emitted)
@@ -151,6 +158,7 @@ impl Particles {
             (&self.inherit_velocity, 0.0),
             (&self.gravity_scale, 1.0),
             (&self.drag, 0.0),
+            (&self.quadratic_drag, 0.0),
             (&self.damping, 0.0),
             (&self.acceleration, 0.0),
             (&self.radial_acceleration, 0.0),
@@ -188,7 +196,10 @@ impl Particles {
             spread: self.spread_angle(),
             is_square: self.has_square_spread().into(),
             flatness: self.flatness,
-            orbit_axis: self.axis_of_orbit(),
+            orbit_axis: vector_block(painter, self.own_orbit_axis(), self.default_orbit_axis())?,
+            scale_by_speed: vector_block(painter, self.scale_by_speed.as_ref(), Vec3::ONE)?,
+            inverse_full_speed: self.full_speed.unwrap_or(self.default_length(100.0)).recip(),
+            inherits_scale: self.inherits_scale().into(),
             depth: self.free_axes().z,
             y_down: if self.is_flat() { 1.0 } else { -1.0 },
             color_low: self.color.low(),
@@ -259,18 +270,14 @@ impl Particles {
         block.flow_gap = self.flow_rhythm().gap as f32;
     }
 
-    /// Returns the length of the emitter's unit, as the vertex stage finds it.
-    fn set_place(&self, block: &mut Block, place: &Affine3A, past: &Past<'_>) -> f32 {
-        let longest = |axes: &Mat3A, z: f32| {
-            let squares = [axes.x_axis, axes.y_axis, axes.z_axis * z].map(Vec3A::length_squared);
-            Vec3A::from(squares).max_element().max(1e-30).sqrt()
-        };
+    fn set_place(&self, block: &mut Block, placed: &Placed, past: &Past<'_>) {
+        let place = &placed.place;
         let depth = if self.is_flat() { 0.0 } else { 1.0 };
         let axes = match self.space {
             ParticleSpace::World => past.host_axes(),
             ParticleSpace::Local => place.matrix3,
         };
-        let axes = axes * longest(&axes, depth).recip();
+        let axes = axes * longest_axis(&axes, self.is_flat()).recip();
         let mut gravity = axes * Vec3A::from(self.gravity.with_z(self.gravity.z * depth));
         if self.planar && !self.is_flat() {
             let normal = place.matrix3.x_axis.cross(place.matrix3.y_axis).normalize_or_zero();
@@ -280,8 +287,31 @@ impl Particles {
         block.gravity = gravity.into();
         block.right = axes.x_axis.into();
         block.down = axes.y_axis.into();
-        longest(&place.matrix3, 1.0)
+        block.unit = placed.unit;
+        block.axis_scales = placed.axis_scales(self.inherits_scale());
+        if let Some(axis) = self.tangential_axis.filter(|_| self.moves_in_depth()) {
+            let normal = axes.x_axis.cross(axes.y_axis);
+            let axes = if self.is_flat() { Mat3A { z_axis: normal, ..axes } } else { axes };
+            block.tangential_axis = (axes * axis).normalize_or_zero();
+        }
     }
+}
+
+#[inline]
+fn vector_block(
+    painter: &mut Painter<'_>,
+    vector: Option<&Varied<Vec3>>,
+    unset: Vec3,
+) -> Result<VariedVectorBlock> {
+    let Some(vector) = vector else {
+        return Ok(VariedVectorBlock { low: unset.extend(0.0), ..Default::default() });
+    };
+    let mut row = |axis| vector.curve(axis).map_or(Ok(0), |it| painter.curve_row(it));
+    Ok(VariedVectorBlock {
+        low: vector.low().extend(0.0),
+        span: (vector.high() - vector.low()).extend(0.0),
+        rows: UVec3::new(row(0)?, row(1)?, row(2)?).extend(0),
+    })
 }
 
 #[inline]

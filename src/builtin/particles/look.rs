@@ -7,7 +7,7 @@ use crate::{
     builtin::art::Picture,
     draw::{Cull, Draw, Generated, Painter, Shape},
     effect::{PARTICLE_SPRITE_SLOT, PARTICLE_VARIANTS, Past, with_material},
-    error::{Error, Result},
+    error::Result,
     handle::MeshId,
     sphere::Sphere,
 };
@@ -35,13 +35,12 @@ impl Particles {
     }
 
     fn look(&self, painter: &Painter<'_>) -> Result<Look> {
-        Ok(match (self.mesh, self.streak > 0.0) {
-            (Some(_), true) => return Err(Error::invalid("streak", "0 where there is a `mesh`")),
-            (Some((mesh, model)), false) => {
+        Ok(match self.mesh {
+            Some((mesh, model)) => {
                 Look::Mesh { mesh, model, reach: painter.mesh_bounds(mesh, model)?.reach() }
             }
-            (None, true) => Look::Streak { seconds: self.streak },
-            (None, false) => Look::Sprite,
+            None if self.streak > 0.0 => Look::Streak { seconds: self.streak },
+            None => Look::Sprite,
         })
     }
 
@@ -139,9 +138,12 @@ impl Particles {
     fn numbers_of(&self, look: Look, painter: &mut Painter<'_>) -> Result<[Vec4; 4]> {
         Ok(match look {
             Look::Sprite => [Vec4::ZERO; 4],
-            Look::Mesh { model, .. } => {
-                [model.row(0), model.row(1), model.row(2), Vec4::W * self.shading]
-            }
+            Look::Mesh { model, .. } => [
+                model.row(0),
+                model.row(1),
+                model.row(2),
+                Vec4::new(self.streak, 0.0, 0.0, self.shading),
+            ],
             Look::Streak { seconds } => {
                 let width = self.streak_width.as_ref();
                 let width_row =

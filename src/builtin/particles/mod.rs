@@ -11,6 +11,7 @@ mod look;
 mod parameters;
 mod path;
 mod region;
+mod scale;
 mod shaded;
 mod sprites;
 mod tier;

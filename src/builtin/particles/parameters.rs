@@ -44,6 +44,8 @@ parameters! {
         rotation: f32 = 0.0, Accepts::ANGLE;
         /// Whether particles stay where they were born, or move with the emitter.
         space: ParticleSpace = ParticleSpace::World, ParticleSpace::ACCEPTS;
+        /// Off, where `space` is the world, its parents' scale acts on births and `speed`, but not on sizes and forces.
+        inherit_scale: bool = true, Accepts::TOGGLE;
         /// The seconds over which a burst's births are spread, up to its `period`.
         burst_time: f32 = 0.0, SECONDS;
         /// Delays each birth at random, by up to this share of the gap to the next.
@@ -96,7 +98,7 @@ parameters! {
         first_frame: u32 = 0, Accepts::positive(Kind::Whole).slider(0.0, 64.0);
         /// Whether a flipbook begins again after its last frame, or stays there.
         frame_loop: bool = true, Accepts::TOGGLE;
-        /// Above 0, a particle is a strip along the way that it went in so many seconds, `size` wide.
+        /// Above 0, a particle lies along the way that it went in so many seconds: as a strip `size` wide, or as its `mesh`.
         streak: f32 = 0.0, SECONDS.slider(0.0, 1.0);
         /// How many quads make a streak. A straight one that tapers evenly needs only 1.
         streak_segments: u32 = 8, Accepts::within(Kind::Whole, 1.0, 256.0).slider(1.0, 32.0);
@@ -144,18 +146,22 @@ parameters! {
         gravity_scale: Varied<f32>, Accepts::number(-1000.0, 1000.0).slider(-2.0, 2.0);
         /// Slows them in proportion to their speed. At 1, a second leaves 37% of it.
         drag: Varied<f32>, Accepts::number(0.0, 1000.0).slider(0.0, 10.0).restraining();
+        /// Slows them in proportion to their speed squared, as air does. At 1, a way of length 1 leaves 37% of it.
+        quadratic_drag: Varied<f32>, Accepts::number(0.0, 1.0e6).slider(0.0, 1.0).restraining();
         /// The speed that they lose each second, until they stop.
         damping: Varied<f32>, SPEED;
         /// The speed that they gain each second, along their velocity.
         acceleration: Varied<f32>, PER_SECOND;
         /// An acceleration away from the emitter.
         radial_acceleration: Varied<f32>, PER_SECOND;
-        /// An acceleration round the `orbit_axis`: clockwise, when flat.
+        /// An acceleration round the `tangential_axis`: clockwise, when flat.
         tangential_acceleration: Varied<f32>, PER_SECOND;
+        /// What that goes round. Like `gravity`, it does not turn with the emitter. If unset, the `orbit_axis`.
+        tangential_axis: Vec3, WAY;
         /// The angle by which they are carried round the `orbit_axis` each second.
         orbit: Varied<f32>, TURNING;
         /// In 3D, what they go round, by the right-hand rule. If unset, the `axis`.
-        orbit_axis: Vec3, WAY;
+        orbit_axis: Varied<Vec3>, WAY;
         /// How fast they are carried away from the emitter. Below 0 they stop at it.
         radial_speed: Varied<f32>, PER_SECOND;
         /// The fastest that they move.
@@ -168,6 +174,10 @@ parameters! {
         size: Varied<f32>, LENGTH;
         /// Its width, height and depth as multiples of `size`. If unset, it has its picture's shape.
         proportions: Varied<Vec3>, Accepts::within(Kind::Vec3, -1000.0, 1000.0).slider(0.0, 4.0);
+        /// Multiplies its width, height and depth, by a curve that runs from rest to `full_speed`.
+        scale_by_speed: Varied<Vec3>, Accepts::within(Kind::Vec3, -1000.0, 1000.0).slider(0.0, 4.0).varies(Varies::OverSpeed);
+        /// The speed at the end of that curve. If unset, 100 pixels or 1 unit a second.
+        full_speed: f32, Accepts::number(0.001, 1.0e9).slider(1.0, 1000.0);
         /// Its clockwise turn.
         angle: Varied<f32>, TURNING.slider(-180.0, 180.0);
         /// What its angle gains each second.

@@ -1,12 +1,13 @@
 //! Where an emitter is, and where it was when its particles were born.
 
-use glam::{Affine3A, Mat3A, Vec2, Vec3A, Vec4, Vec4Swizzles};
+use glam::{Mat3A, Vec2, Vec3A, Vec4, Vec4Swizzles};
 
 use super::{
     ParticleSpace, Particles,
     births::Run,
     block::{Lists, RunBlock, rows_of},
     bounds::Sources,
+    scale::{Placed, longest_axis},
 };
 use crate::effect::{Past, PastKeys};
 
@@ -33,8 +34,7 @@ impl<'a> Path<'a> {
         Self { emitter, past, origin_keys, rotation_keys, leaves_behind: stays && has_moved }
     }
 
-    /// From the emitter's own space at `time` to the draw's.
-    pub fn place_at(&self, time: f64) -> Affine3A {
+    pub fn place_at(&self, time: f64) -> Placed {
         let Particles { center, position, rotation, .. } = self.emitter;
         let origin = match self.origin_keys {
             Some(keys) => keys.at(time).xyz(),
@@ -50,14 +50,22 @@ impl<'a> Path<'a> {
             place.matrix3.x_axis = x_axis * turn.x + y_axis * turn.y;
             place.matrix3.y_axis = y_axis * turn.x - x_axis * turn.y;
         }
+        let clip_axes = (!self.emitter.inherits_scale()).then(|| self.past.clip_axes_at(time));
+        let unit = longest_axis(clip_axes.as_ref().unwrap_or(&place.matrix3), position.is_none());
         if position.is_none() {
-            // A flat place does not scale z, which would then set the length of the emitter's unit.
-            let Mat3A { x_axis, y_axis, .. } = place.matrix3;
-            let longer = x_axis.length_squared().max(y_axis.length_squared()).sqrt();
-            place.matrix3.z_axis =
-                if longer > 0.0 { x_axis.cross(y_axis) / longer } else { Vec3A::ZERO };
+            // A flat place does not scale z, which would then be far longer or shorter than a unit.
+            let normal = |axes: Mat3A| axes.x_axis.cross(axes.y_axis);
+            let own = normal(place.matrix3);
+            place.matrix3.z_axis = match clip_axes.map(|it| normal(it).normalize_or_zero()) {
+                None => own / unit,
+                // A parent that mirrors it does not reverse its orbits.
+                Some(clips) => {
+                    let own = own.try_normalize().filter(|own| own.dot(clips) > -0.9999);
+                    own.unwrap_or(clips) * unit
+                }
+            };
         }
-        place
+        Placed { place, unit }
     }
 
     /// Lists its places while the particles of a run were born. They are at fixed times from the run's
@@ -99,7 +107,8 @@ impl<'a> Path<'a> {
         for sample in 0..=segments as u32 {
             let is_last = sample == segments as u32;
             let time = run.start + if is_last { end } else { (first + f64::from(sample)) * step };
-            let place = self.place_at(time);
+            let placed = self.place_at(time);
+            let place = placed.place;
             let mut jump = None;
             if let Some(from) = before.replace((time, place.translation)) {
                 let way = place.translation - from.1;
@@ -111,8 +120,9 @@ impl<'a> Path<'a> {
                 sources.add_velocity(if jump.is_some() { Vec3A::ZERO } else { way / seconds });
             }
             let [x, y, z] = rows_of(&place);
-            lists.extend([x, y, z, Vec4::splat(jump.unwrap_or(0.0))].map(bytemuck::cast));
-            sources.add_place(&place);
+            let more = Vec4::new(jump.unwrap_or(0.0), placed.unit, 0.0, 0.0);
+            lists.extend([x, y, z, more].map(bytemuck::cast));
+            sources.add_place(&placed);
         }
     }
 
@@ -124,7 +134,7 @@ impl<'a> Path<'a> {
         let (mut from, mut to) = (first, last);
         for _ in 0..HALVINGS {
             let time = from.0.midpoint(to.0);
-            let middle = (time, self.place_at(time).translation);
+            let middle = (time, self.place_at(time).place.translation);
             if middle.1.distance(from.1) > most {
                 to = middle;
             } else if middle.1.distance(to.1) > most {

@@ -82,8 +82,11 @@ impl Particles {
                 (ShapeCode::Sphere, Mat3A::IDENTITY * radius)
             }
         };
-        let scale = Mat3A::from_diagonal(self.shape_scale.unwrap_or(Vec3::ONE) * self.free_axes());
-        let translation = (self.shape_offset * self.free_axes()).into();
+        // A depth that is not shown matters only to the forces that go by a particle's place.
+        let keeps_depth = self.has_square_spread() && self.needs_steps();
+        let kept = if keeps_depth { Vec3::ONE } else { self.free_axes() };
+        let scale = Mat3A::from_diagonal(self.shape_scale.unwrap_or(Vec3::ONE) * kept);
+        let translation = (self.shape_offset * kept).into();
         Region { code, place: Affine3A { matrix3: scale * axes, translation } }
     }
 

@@ -38,7 +38,7 @@ impl Particles {
         is_used(&self.damping) || is_used(&self.acceleration)
     }
 
-    fn needs_steps(&self) -> bool {
+    pub(super) fn needs_steps(&self) -> bool {
         let by_place = [
             &self.radial_acceleration,
             &self.tangential_acceleration,
@@ -50,6 +50,8 @@ impl Particles {
         let has_curves = has_curve(&self.speed) || has_curve(&self.gravity_scale);
         by_place.into_iter().any(is_used)
             || self.speed_limit.is_some()
+            || self.scale_by_speed.is_some()
+            || is_used(&self.quadratic_drag)
             || [&self.drag, &self.damping, &self.acceleration].into_iter().any(has_curve)
             || (has_drag && has_curves)
             || (self.changes_speed_steadily()
@@ -66,6 +68,10 @@ impl Particles {
             || self.grid.is_some()
             || self.color.random_gradient().is_some()
             || self.proportions.as_ref().is_some_and(|it| it.is_random() || it.curve(0).is_some())
-            || matches!(self.orient, Some(Orient::Upright | Orient::Heading | Orient::Tumble))
+            || matches!(
+                self.orient,
+                Some(Orient::Upright | Orient::Heading | Orient::Tumble | Orient::Fixed)
+            )
+            || self.may_need_squash()
     }
 }

@@ -1,11 +1,11 @@
 //! What moves a particle after its birth.
 
 use super::{
-    Emitter, Vector, length, normalized, set_unless_zero,
+    Emitter, Vector, by_axis, length, normalized, set_unless_zero,
     varied::{Varied, lives, sampled},
     vector_of,
 };
-use crate::import::{Importer, Layer, Value, textures};
+use crate::import::{Importer, Layer, Value, table, textures};
 
 impl Emitter<'_> {
     pub(super) fn set_forces(&self, importer: &mut Importer, layer: &mut Layer) {
@@ -34,7 +34,8 @@ impl Emitter<'_> {
             layer.set("speed_limit", Varied::constant(self.unit).with_curve(Some(limit)));
         }
         self.set_damping(layer);
-        self.set_circling(layer);
+        self.set_tangential(importer, layer);
+        self.set_orbit(importer, layer);
         self.set_directional_velocity(importer, layer);
         if self.process.flag("turbulence_enabled", false) {
             self.set_turbulence(layer);
@@ -56,7 +57,7 @@ impl Emitter<'_> {
     }
 
     /// About how fast a particle goes at that share of its life.
-    pub(super) fn typical_speed(&self, life: f64) -> f64 {
+    fn typical_speed(&self, life: f64) -> f64 {
         let age = life * self.lifetime();
         let launch = self.varied("initial_velocity", 0.0);
         let middle = |name| self.varied(name, 0.0).middle();
@@ -67,56 +68,63 @@ impl Emitter<'_> {
 
     fn set_damping(&self, layer: &mut Layer) {
         let damping = self.varied("damping", 0.0).within(0.0, f64::MAX);
-        if !self.has_flag("damping_as_friction") {
+        if self.has_flag("damping_as_friction") {
+            // Friction takes a twentieth of `damping` times the speed squared.
+            let drag = damping.times(0.05 / self.unit).within(0.0, 1e6);
+            set_unless_zero(layer, "quadratic_drag", drag);
+        } else {
             set_unless_zero(layer, "damping", damping.times(self.unit));
-            return;
         }
-        // Friction takes a twentieth of `damping` times the speed squared. That is a drag which
-        // falls as the speed does.
-        let first_rate = 0.05 * self.varied("initial_velocity", 0.0).middle().abs();
-        let slowing = first_rate * damping.middle() * self.lifetime();
-        let curve = sampled(|life| {
-            damping.curve.as_ref().map_or(1.0, |it| it.at(life)) / (1.0 + slowing * life)
-        });
-        let drag = damping.times(first_rate).within(0.0, 1000.0).with_curve(Some(curve));
-        set_unless_zero(layer, "drag", drag);
     }
 
-    /// Tangential acceleration and orbit.
-    fn set_circling(&self, layer: &mut Layer) {
+    /// Out of a plane Godot accelerates round gravity, even in a 2D node.
+    fn set_tangential(&self, importer: &mut Importer, layer: &mut Layer) {
         let tangential = self.varied("tangential_accel", 0.0).times(self.unit);
+        if tangential.is_zero() {
+            return;
+        }
+        if !self.is_planar() {
+            // A process material puts a tiny gravity in the place of none.
+            let up = normalized(self.gravity().map(|it| -it));
+            let Some(up) = up.or(self.is_gpu.then_some([0.0, 1.0, 0.0])) else { return };
+            // A flat layer's own axis is z, and it can be given any other only in its plane.
+            if self.is_flat && up[2].abs() > 0.999 {
+                layer.set("tangential_acceleration", tangential.times(up[2].signum()));
+                return;
+            }
+            if self.is_flat && up[2].abs() > 0.05 {
+                importer.leave_out(self.node, "the z of gravity, in a tangential acceleration");
+            }
+            self.set_axis(layer, "tangential_axis", self.written(up));
+        }
+        layer.set("tangential_acceleration", tangential);
+    }
+
+    /// Out of a plane Godot orbits by a curve for each axis, and not at all without those.
+    fn set_orbit(&self, importer: &mut Importer, layer: &mut Layer) {
         let orbit = self.varied("orbit_velocity", 0.0).times(360.0);
         if self.is_planar() {
-            set_unless_zero(layer, "tangential_acceleration", tangential);
             set_unless_zero(layer, "orbit", orbit.times(-1.0));
             return;
         }
-        // Out of a plane, Godot accelerates round gravity, and orbits by a curve for each axis.
-        let up =
-            normalized(self.gravity().map(|it| -it)).or(self.is_gpu.then_some([0.0, 1.0, 0.0]));
-        let orbit = self.orbit_by_axis(orbit);
-        if self.is_flat {
-            if let Some((axis, orbit)) = orbit {
-                set_unless_zero(layer, "orbit", orbit.times(axis[2]));
-            }
-            return;
-        }
-        let up = up.filter(|_| !tangential.is_zero());
-        if up.is_some() {
-            layer.set("tangential_acceleration", tangential);
-        }
-        if let Some(axis) = orbit.as_ref().map(|it| it.0).or(up) {
-            layer.set("orbit_axis", self.written(axis));
-        }
-        if let Some((_, orbit)) = orbit {
-            layer.set("orbit", orbit);
+        let texture = self.process.resource("orbit_velocity_curve");
+        let Some(texture) = texture.filter(|_| self.is_gpu && !orbit.is_zero()) else { return };
+        // The three turns add up to one, about the vector of their speeds.
+        let curves = textures::curves_xyz(texture);
+        let at = |life: f64| curves.each_ref().map(|curve| curve.at(life));
+        layer.set("orbit", orbit.with_curve(Some(sampled(|life| length(at(life))))));
+        self.set_axis(layer, "orbit_axis", table([("over_life", by_axis(curves, 3))]));
+        if importer.is_ever_uneven(self.node) && self.ignores_scale {
+            importer.leave_out(self.node, "what an uneven scale does to the shape of an orbit");
         }
     }
 
-    fn orbit_by_axis(&self, orbit: Varied) -> Option<(Vector, Varied)> {
-        let is_used = self.is_gpu && !orbit.is_zero();
-        let (axis, curve, _) = self.along_one_axis("orbit_velocity_curve").filter(|_| is_used)?;
-        Some((axis, orbit.with_curve(Some(curve))))
+    /// In a flat layer an axis counts only where particles have a depth, which this spread gives them.
+    fn set_axis(&self, layer: &mut Layer, key: &str, axis: toml::Value) {
+        layer.set(key, axis);
+        if self.is_flat {
+            layer.set("spread_pattern", "square");
+        }
     }
 
     /// A `CurveXYZTexture` as its mean direction and a curve along that, and whether that is all of it.

@@ -3,11 +3,13 @@
 use toml::Value as Toml;
 
 use super::{
-    Emitter, set_unless_zero,
-    varied::{Varied, sampled, spin_curve},
+    Emitter, by_axis, set_unless_zero,
+    varied::{Varied, spin_curve},
 };
 use crate::import::{
-    Importer, Layer, Object, Result, table,
+    Importer, Layer, Object, Result,
+    spatial::trail_seconds,
+    table,
     textures::{self, Curve, Texture},
 };
 
@@ -35,7 +37,11 @@ impl Emitter<'_> {
                 .resource("material_override")
                 .or(mesh.and_then(|it| it.resource("material")));
             let mut layer = layer.clone();
-            self.set_orientation(&mut layer, material.is_some_and(|it| reads_angle(importer, it)));
+            let reader = material.filter(|it| reads_angle(importer, it));
+            // Only a billboard with an even scale hides that the particle itself has turned too.
+            let shows_turn = reader.is_some_and(|it| it.class == "ShaderMaterial")
+                || importer.is_ever_uneven(self.node);
+            self.set_orientation(&mut layer, reader.is_some(), shows_turn);
             layers.extend(importer.spatial_look(self.node, &property, &layer)?);
         }
         Ok(layers)
@@ -70,10 +76,14 @@ impl Emitter<'_> {
             self.set_frames(layer, columns * rows);
         }
         if self.is_gpu && object.flag("trail_enabled", false) {
-            layer.set("streak", object.number("trail_lifetime", 0.3).clamp(0.001, 3600.0));
-            layer.set("streak_segments", object.whole("trail_sections", 8).clamp(1, 256));
-            layer.set("streak_width", 1);
-        } else if self.has_flag("align_y") {
+            let sections = object.whole("trail_sections", 8).clamp(1, 256);
+            let strip = [("shape", "quad".into()), ("segments", vec![1, sections].into())];
+            layer.set("mesh", table(strip));
+            layer.set("streak", trail_seconds(object, sections as u32));
+            layer.set("shading", 0);
+            layer.set("cull", "none");
+        }
+        if self.has_flag("align_y") {
             // Godot's y, which leads, is the picture's down.
             layer.set("orient", "velocity");
             layer.set("angle", 180);
@@ -89,7 +99,7 @@ impl Emitter<'_> {
     }
 
     /// In 3D. The angle turns a particle only under a flag, but its material may use it too.
-    fn set_orientation(&self, layer: &mut Layer, is_angle_read: bool) {
+    fn set_orientation(&self, layer: &mut Layer, is_angle_read: bool, shows_turn: bool) {
         let is_aligned = self.has_flag("align_y");
         let is_upright = self.has_flag("rotate_y") && !self.is_planar();
         let (orient, turns) = match self.node.object.whole("transform_align", 0) {
@@ -98,6 +108,7 @@ impl Emitter<'_> {
             3 => ("velocity", false),
             _ if is_upright => ("upright", true),
             _ if is_aligned => ("heading", false),
+            _ if is_angle_read && shows_turn && !self.is_planar() => ("fixed", false),
             _ => ("plane", self.is_planar()),
         };
         layer.set("orient", orient);
@@ -119,38 +130,38 @@ impl Emitter<'_> {
         let mut size = scale.times(width * self.unit).within(0.0, f64::MAX);
         if let Some(axes) = self.scale_by_axis() {
             size.curve = None;
-            let curves =
-                ["x", "y", "z"].into_iter().zip(axes).take(if self.is_flat { 2 } else { 3 });
-            let curves =
-                curves.filter_map(|(axis, curve)| Some((axis.to_owned(), curve?.to_toml())));
             let entries = [
                 ("value", self.written([1.0, height / width, 1.0])),
-                ("over_life", curves.collect::<toml::Table>().into()),
+                ("over_life", by_axis(axes, self.axes())),
             ];
             layer.set("proportions", table(entries));
         }
-        if let Some(by_speed) = self.curve("scale_over_velocity_curve") {
-            // All particles take the size of one that has the typical speed.
+        if let Some(texture) = self.process.resource("scale_over_velocity_curve") {
+            // Godot divides the speed by the range's length, and does not take its start off first.
             let range = self.varied("scale_over_velocity", 0.0);
-            let span = range.high - range.low;
-            let place =
-                |life| if span > 0.0 { (self.typical_speed(life) / span).min(1.0) } else { 0.0 };
-            let own = |life| size.curve.as_ref().map_or(1.0, |curve| curve.at(life));
-            size.curve = Some(sampled(|life| own(life) * by_speed.at(place(life))));
+            let curves = textures::curves_xyz(texture);
+            if range.high > range.low {
+                layer.set("scale_by_speed", table([("over_speed", by_axis(curves, self.axes()))]));
+                layer.set("full_speed", ((range.high - range.low) * self.unit).clamp(0.001, 1e9));
+            } else {
+                let at_rest = curves.map(|curve| curve.at(0.0).clamp(-1000.0, 1000.0));
+                layer.set("scale_by_speed", self.written(at_rest));
+            }
         }
         layer.set("size", size);
     }
 
-    fn scale_by_axis(&self) -> Option<[Option<Curve>; 3]> {
+    fn scale_by_axis(&self) -> Option<[Curve; 3]> {
         if self.process.flag("split_scale", false) {
-            let one = || Some(Curve::constant(1.0));
+            let one = || Curve::constant(1.0);
             return Some(
-                ["x", "y", "z"].map(|axis| self.curve(&format!("scale_curve_{axis}")).or_else(one)),
+                ["x", "y", "z"]
+                    .map(|axis| self.curve(&format!("scale_curve_{axis}")).unwrap_or_else(one)),
             );
         }
         let texture =
             self.process.resource("scale_curve").filter(|it| it.class == "CurveXYZTexture")?;
-        Some(textures::curves_xyz(texture).map(Some))
+        Some(textures::curves_xyz(texture))
     }
 
     /// Godot counts in whole flipbooks, of so many frames.

@@ -33,6 +33,8 @@ struct Emitter<'a> {
     /// What Godot's sizes and forces measure in the node's own units. Unless its coordinates are
     /// local, it scales only where particles are born and how fast they set out.
     unit: f64,
+    /// Whether no one `unit` undoes that scale, so that the layer must not inherit it.
+    ignores_scale: bool,
 }
 
 impl Importer {
@@ -54,9 +56,15 @@ impl Importer {
             return Ok(Vec::new());
         }
         let is_local = object.flag("local_coords", false);
-        let unit = if is_local { 1.0 } else { self.whole_scale(node).recip() };
-        let emitter =
-            Emitter { node, process, is_gpu, is_flat: object.class.ends_with("2D"), unit };
+        let scale = if is_local { Some(1.0) } else { self.even_scale(node) };
+        let emitter = Emitter {
+            node,
+            process,
+            is_gpu,
+            is_flat: object.class.ends_with("2D"),
+            unit: scale.map_or(1.0, f64::recip),
+            ignores_scale: scale.is_none(),
+        };
 
         let mut layer = Layer::new("particles");
         if !emitter.is_flat {
@@ -64,6 +72,9 @@ impl Importer {
         }
         if is_local {
             layer.set("space", "local");
+        }
+        if emitter.ignores_scale {
+            layer.set("inherit_scale", false);
         }
         emitter.set_births(self, &mut layer);
         emitter.set_launch(self, &mut layer);
@@ -100,10 +111,13 @@ impl Emitter<'_> {
         vector_of(self.process.numbers(name)).unwrap_or(default)
     }
 
+    fn axes(&self) -> usize {
+        if self.is_flat { 2 } else { 3 }
+    }
+
     /// With as many numbers as the layer has axes, since three would make it 3D.
     fn written(&self, vector: Vector) -> Toml {
-        let axes = if self.is_flat { 2 } else { 3 };
-        vector[..axes]
+        vector[..self.axes()]
             .iter()
             .map(|&it| if it.abs() < 1e-9 { 0.0 } else { it })
             .collect::<Vec<_>>()
@@ -120,6 +134,12 @@ impl Emitter<'_> {
         let high = self.process.number(&format!("{name}_max"), default.max(low));
         Varied { low: low.min(high), high, curve: self.curve(&format!("{name}_curve")) }
     }
+}
+
+/// The curves of a vector, for so many axes.
+fn by_axis(curves: [Curve; 3], axes: usize) -> Toml {
+    let named = ["x", "y", "z"].into_iter().zip(curves).take(axes);
+    named.map(|(axis, curve)| (axis.to_owned(), curve.to_toml())).collect::<toml::Table>().into()
 }
 
 fn vector_of(numbers: &[f64]) -> Option<Vector> {

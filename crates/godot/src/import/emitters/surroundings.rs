@@ -1,15 +1,36 @@
 //! What other nodes mean for an emitter.
 
 use super::length;
-use crate::import::{Importer, Node};
+use crate::import::{Importer, Node, Value};
 
 impl Importer {
-    /// The most that the node and those above it lengthen a vector by. The root's own scale is reset.
-    pub(super) fn whole_scale(&self, node: &Node) -> f64 {
-        let chain = std::iter::once(node).chain(self.ancestors(node));
-        let scaled =
-            chain.filter(|it| it.path != self.chosen && !self.is_animated(&it.object, "scale"));
-        Some(scaled.map(own_scale).product()).filter(|it| (1e-6..1e6).contains(it)).unwrap_or(1.0)
+    /// What the node and those above it scale all lengths by. `None` if that changes or is uneven.
+    pub(super) fn even_scale(&self, node: &Node) -> Option<f64> {
+        let mut whole = 1.0;
+        for node in std::iter::once(node).chain(self.ancestors(node)) {
+            if self.is_animated(&node.object, "scale") {
+                return None;
+            }
+            // The root's own scale is reset.
+            if node.path != self.chosen {
+                whole *= own_scale(node)?;
+            }
+            if node.object.flag("top_level", false) {
+                break;
+            }
+        }
+        Some(whole).filter(|it| (1e-6..1e6).contains(it))
+    }
+
+    /// Whether the node or one above it is at some time scaled more along one axis than another.
+    pub(super) fn is_ever_uneven(&self, node: &Node) -> bool {
+        std::iter::once(node).chain(self.ancestors(node)).any(|node| {
+            let unset = Value::Numbers(vec![1.0; 3]);
+            let is_uneven = |scale: &[Value]| !is_even(scale[0].numbers());
+            let (points, _) = self.points(&[(&node.object, "scale", unset)], is_uneven);
+            (self.is_animated(&node.object, "scale") && points.iter().any(|it| it.1))
+                || (node.path != self.chosen && own_scale(node).is_none())
+        })
     }
 
     /// Whether its particles are born only from those of another emitter.
@@ -22,13 +43,19 @@ impl Importer {
     }
 }
 
-fn own_scale(node: &Node) -> f64 {
-    match node.object.numbers("transform") {
-        rows if rows.len() == 12 => (0..3)
-            .map(|axis| length([rows[axis], rows[3 + axis], rows[6 + axis]]))
-            .fold(0.0, f64::max),
-        _ => node.object.numbers("scale").iter().map(|it| it.abs()).reduce(f64::max).unwrap_or(1.0),
-    }
+fn own_scale(node: &Node) -> Option<f64> {
+    let scales = match node.object.numbers("transform") {
+        rows if rows.len() == 12 => {
+            [0, 1, 2].map(|axis| length([rows[axis], rows[3 + axis], rows[6 + axis]])).to_vec()
+        }
+        _ => node.object.numbers("scale").to_vec(),
+    };
+    let is_plain = is_even(&scales) && node.object.number("skew", 0.0) == 0.0;
+    is_plain.then(|| scales.first().map_or(1.0, |it| it.abs()))
+}
+
+fn is_even(scales: &[f64]) -> bool {
+    scales.iter().all(|it| (it - scales[0]).abs() <= 1e-3 * scales[0].abs())
 }
 
 /// Whether a `NodePath` in `source` names `target`.

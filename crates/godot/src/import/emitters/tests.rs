@@ -117,6 +117,69 @@ fn a_nodes_scale_reaches_sizes_and_forces_only_in_local_coordinates() {
 }
 
 #[test]
+fn an_uneven_scale_is_not_inherited_outside_local_coordinates() {
+    let scaled =
+        |is_local| cpu(&[("scale", of(&[2.0, 0.5])), ("local_coords", Value::Bool(is_local))]);
+    let inherits = |is_local| convert(vec![scaled(is_local)]).0[0].get("inherit_scale").cloned();
+    assert_eq!([inherits(false), inherits(true)], [Some(false.into()), None]);
+    assert_keys(scaled(false), &[("size", &[1.0]), ("gravity", &[0.0, 980.0])]);
+}
+
+#[test]
+fn friction_is_a_quadratic_drag() {
+    let emitter = gpu(&[
+        ("particle_flag_damping_as_friction", Value::Bool(true)),
+        ("damping_min", of(&[2.0])),
+        ("damping_max", of(&[4.0])),
+    ]);
+    assert_keys(emitter, &[("quadratic_drag", &[0.1, 0.2]), ("drag", &[]), ("damping", &[])]);
+}
+
+#[test]
+fn a_flat_emitter_with_depth_accelerates_round_gravity() {
+    let pulled = |gravity: [f64; 3]| {
+        gpu(&[("gravity", of(&gravity)), ("tangential_accel_min", of(&[50.0]))])
+    };
+    let keys = ["tangential_acceleration", "tangential_axis"];
+    assert_keys(pulled([0.0, 98.0, 0.0]), &[(keys[0], &[50.0]), (keys[1], &[0.0, -1.0])]);
+    assert_keys(pulled([0.0, 0.0, 98.0]), &[(keys[0], &[-50.0]), (keys[1], &[])]);
+    let notes = |gravity| convert(vec![pulled(gravity)]).1.len();
+    assert_eq!([notes([0.0, 98.0, 0.0]), notes([0.0, 98.0, 98.0])], [0, 1]);
+}
+
+#[test]
+fn the_stretch_of_an_orbit_is_noted_only_under_an_uneven_scale() {
+    let notes = |scale: [f64; 2]| {
+        let mut emitter = gpu(&[
+            ("gravity", of(&[0.0; 3])),
+            ("orbit_velocity_min", of(&[1.0])),
+            ("orbit_velocity_curve", resource("CurveXYZTexture", &[])),
+        ]);
+        emitter.object.properties.insert("scale".into(), of(&scale));
+        convert(vec![emitter]).1.len()
+    };
+    assert_eq!([notes([2.0, 2.0]), notes([2.0, 1.0])], [0, 1]);
+}
+
+#[test]
+fn scale_over_velocity_spans_the_length_of_its_range() {
+    let emitter = gpu(&[
+        ("scale_over_velocity_min", of(&[20.0])),
+        ("scale_over_velocity_max", of(&[100.0])),
+        ("scale_over_velocity_curve", resource("CurveTexture", &[])),
+    ]);
+    assert_keys(emitter, &[("full_speed", &[80.0]), ("size", &[1.0])]);
+}
+
+#[test]
+fn a_trail_is_a_mesh_that_ends_at_its_last_joint() {
+    let mut emitter = gpu(&[]);
+    let trail = [("trail_enabled", Value::Bool(true)), ("trail_sections", of(&[2.0]))];
+    emitter.object.properties.extend(trail.map(|(name, value)| (name.into(), value)));
+    assert_keys(emitter, &[("streak", &[0.2]), ("mesh", &[1.0, 2.0])]);
+}
+
+#[test]
 fn emission_points_are_read_from_a_picture_of_floats() {
     let bytes = [3.0f32, -4.0, 5.0, 6.0, 0.0, 0.0].map(f32::to_le_bytes);
     let bytes = bytes.as_flattened().iter().map(|&it| f64::from(it)).collect();

@@ -14,10 +14,7 @@ use self::{
     model::Model,
     standard::{Geometry, Standard},
 };
-use super::{
-    Importer, Layer, Node, Object, Result, Value, numbers, table,
-    textures::{self, Sampling},
-};
+use super::{Importer, Layer, Node, Object, Result, Value, numbers, textures::Sampling};
 
 /// The most materials that are taken from a chain of `next_pass`.
 const MAX_PASSES: usize = 8;
@@ -86,12 +83,15 @@ impl Importer {
             layer.set("mesh", self.add_file("points.glb", points.to_glb()));
             return Some(Geometry::Points);
         }
-        if meshes::is_trail(mesh) && node.object.flag("trail_enabled", false) {
-            set_streak(node, mesh, layer);
-            return Some(Geometry::Streak);
-        }
         if meshes::is_trail(mesh) {
-            layer.set("mesh", self.add_file("trail.glb", Model::trail(mesh).to_glb()));
+            let sections = count(mesh, "sections", 5, 1);
+            let mut length = mesh.number("section_length", 0.2) * f64::from(sections);
+            if node.object.flag("trail_enabled", false) {
+                layer.set("streak", trail_seconds(&node.object, sections));
+                // A streak takes a mesh that is 1 high.
+                length = 1.0;
+            }
+            layer.set("mesh", self.add_file("trail.glb", Model::trail(mesh, length).to_glb()));
         } else if let Some(shape) = meshes::shape(mesh) {
             layer.set("mesh", shape);
         } else {
@@ -163,18 +163,11 @@ fn passes_from(first: Option<&Rc<Object>>) -> impl Iterator<Item = &Object> {
     successors(first, |it| it.resource("next_pass")).take(MAX_PASSES).map(|it| &**it)
 }
 
-/// A trail mesh that follows a particle. A tube is drawn as the strip that shows of it.
-fn set_streak(node: &Node, mesh: &Object, layer: &mut Layer) {
-    let width = match mesh.class.as_str() {
-        "TubeTrailMesh" => 2.0 * mesh.number("radius", 0.5),
-        _ => mesh.number("size", 1.0),
-    };
-    let mut taper = vec![("value", width.clamp(0.0, 1000.0).into())];
-    let curve = mesh.resource("curve").map(|curve| textures::curve(curve).to_toml());
-    taper.push(("over_length", curve.unwrap_or_else(|| vec![vec![0, 1]].into())));
-    layer.set("streak", node.object.number("trail_lifetime", 0.3).clamp(0.01, 3600.0));
-    layer.set("streak_segments", model::trail_rows(mesh));
-    layer.set("streak_width", table(taper));
+/// How far an emitter's trail reaches back. Godot shares `trail_lifetime` out among the joints, and
+/// has one section fewer than those.
+pub(super) fn trail_seconds(emitter: &Object, sections: u32) -> f64 {
+    let share = f64::from(sections) / f64::from(sections + 1);
+    share * emitter.number("trail_lifetime", 0.3).clamp(0.01, 3600.0)
 }
 
 /// A value for a uniform, with as many numbers as its default has.

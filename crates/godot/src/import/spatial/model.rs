@@ -18,17 +18,16 @@ pub(super) struct Model {
 }
 
 /// How many quads a trail mesh has from its head to its tail.
-pub(super) fn trail_rows(mesh: &Object) -> u32 {
+fn trail_rows(mesh: &Object) -> u32 {
     let each = if mesh.class == "TubeTrailMesh" { "section_rings" } else { "section_segments" };
     (count(mesh, "sections", 5, 1) * count(mesh, each, 3, 1)).min(MAX_SEGMENTS)
 }
 
 impl Model {
     /// A `RibbonTrailMesh` or a `TubeTrailMesh` at rest: upright, with its head at the top.
-    pub fn trail(mesh: &Object) -> Self {
+    pub fn trail(mesh: &Object, length: f64) -> Self {
         let curve = mesh.resource("curve").map(|curve| textures::curve(curve));
         let width = |v: f64| curve.as_ref().map_or(1.0, |curve| curve.at(v));
-        let length = mesh.number("section_length", 0.2) * f64::from(count(mesh, "sections", 5, 1));
         let (height, rows) = (|v: f64| (0.5 - v) * length, trail_rows(mesh));
         let mut model = Self::default();
         if mesh.class == "RibbonTrailMesh" {

@@ -22,8 +22,6 @@ pub(super) enum Geometry {
     Triangles,
     /// The quads of `Model::points`.
     Points,
-    /// It faces the camera by itself.
-    Streak,
 }
 
 pub(super) struct Standard<'a> {
@@ -106,7 +104,7 @@ impl<'a> Standard<'a> {
             choose("blend_mode", &["blend_add", "blend_sub", "blend_mul", "blend_premul_alpha"]),
             match geometry {
                 Geometry::Triangles => choose("cull_mode", &["cull_front", "cull_disabled"]),
-                Geometry::Points | Geometry::Streak => Some("cull_disabled"),
+                Geometry::Points => Some("cull_disabled"),
             },
             match self.is_on("refraction_enabled") {
                 true => Some("depth_draw_always"),
@@ -145,9 +143,6 @@ impl<'a> Standard<'a> {
         {
             grid.into_iter().for_each(|name| self.number(name, 1.0));
             self.flipbook();
-        }
-        if geometry == Geometry::Streak {
-            return;
         }
         self.program.billboard(billboard, self.is_on("billboard_keep_scale"));
         if self.is_on("grow") {

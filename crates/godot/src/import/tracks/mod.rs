@@ -109,7 +109,7 @@ impl Importer {
 
     /// The converted value from time 0, with straight lines between, and whether that repeats. It is
     /// never empty.
-    pub(super) fn points<T: PartialEq>(
+    pub(in crate::import) fn points<T: PartialEq>(
         &self,
         properties: &[Property],
         convert: impl Fn(&[Value]) -> T,
