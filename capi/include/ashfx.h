@@ -58,6 +58,9 @@
 // It is only a noise or a mask.
 #define ASHFX_TEXTURE_ONLY_DATA 64
 
+// In place of `REPEAT`: it repeats, and every other copy is mirrored.
+#define ASHFX_TEXTURE_MIRRORED_REPEAT 128
+
 // It takes `ashfx_set_random` or, if it is a colour, `ashfx_set_palette` too.
 #define ASHFX_PARAMETER_MAY_BE_RANDOM 1
 

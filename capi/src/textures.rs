@@ -50,6 +50,8 @@ pub const ASHFX_TEXTURE_CLAMP: u64 = 16;
 pub const ASHFX_TEXTURE_ONLY_COLOR: u64 = 32;
 /// It is only a noise or a mask.
 pub const ASHFX_TEXTURE_ONLY_DATA: u64 = 64;
+/// In place of `REPEAT`: it repeats, and every other copy is mirrored.
+pub const ASHFX_TEXTURE_MIRRORED_REPEAT: u64 = 128;
 
 const KNOWN_FLAGS: u64 = ASHFX_TEXTURE_16_BIT
     | ASHFX_TEXTURE_PREMULTIPLIED
@@ -57,7 +59,8 @@ const KNOWN_FLAGS: u64 = ASHFX_TEXTURE_16_BIT
     | ASHFX_TEXTURE_REPEAT
     | ASHFX_TEXTURE_CLAMP
     | ASHFX_TEXTURE_ONLY_COLOR
-    | ASHFX_TEXTURE_ONLY_DATA;
+    | ASHFX_TEXTURE_ONLY_DATA
+    | ASHFX_TEXTURE_MIRRORED_REPEAT;
 
 impl AshfxTextureDesc {
     /// # Safety
@@ -89,7 +92,9 @@ impl AshfxTextureDesc {
         let desc = desc
             .premultiplied(has(ASHFX_TEXTURE_PREMULTIPLIED))
             .nearest(has(ASHFX_TEXTURE_NEAREST));
-        let desc = match (has(ASHFX_TEXTURE_REPEAT), has(ASHFX_TEXTURE_CLAMP)) {
+        let mirrors = has(ASHFX_TEXTURE_MIRRORED_REPEAT);
+        let desc = match (has(ASHFX_TEXTURE_REPEAT) || mirrors, has(ASHFX_TEXTURE_CLAMP)) {
+            (true, false) if mirrors => desc.mirrored_repeat(),
             (false, false) => desc,
             (true, true) => return Err(Failure::invalid("flags", "REPEAT or CLAMP, not both")),
             (repeats, _) => desc.repeat(repeats),

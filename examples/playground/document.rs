@@ -8,7 +8,7 @@ use std::{
 
 use anyhow::Result;
 use ashfx::{FileWatcher, Renderer};
-use host::Gpu;
+use host::BaseGpu;
 
 use crate::{
     draft::Draft,
@@ -26,11 +26,11 @@ pub struct Document {
     is_behind: bool,
     edits: Edits,
     watcher: FileWatcher,
-    gpu: Rc<Gpu>,
+    gpu: Rc<BaseGpu>,
 }
 
 impl Document {
-    pub fn new(gpu: &Rc<Gpu>, fx: &mut Renderer, path: &Path) -> Result<Self> {
+    pub fn new(gpu: &Rc<BaseGpu>, fx: &mut Renderer, path: &Path) -> Result<Self> {
         let (watcher, mut stage) = (FileWatcher::new()?, Stage::open(gpu, fx, path)?);
         let (edits, gpu) = (Edits::new(&mut stage.scene), gpu.clone());
         let mut this = Self { stage, error: None, is_behind: false, edits, watcher, gpu };

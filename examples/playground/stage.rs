@@ -10,7 +10,7 @@ use ash::vk;
 use ashfx::{
     ImageState, Renderer, TargetDesc, TargetId, TextureDesc, TextureId, glam::Vec2, scene::Scene,
 };
-use host::{Frame, Gpu, Image, Owned};
+use host::{BaseGpu, Frame, Image, Owned};
 
 use crate::{draft::Draft, firing::Firing, regions::Plan};
 
@@ -38,7 +38,7 @@ pub fn is_imported(path: &Path) -> bool {
 }
 
 impl Stage {
-    pub fn open(gpu: &Rc<Gpu>, fx: &mut Renderer, path: &Path) -> Result<Self> {
+    pub fn open(gpu: &Rc<BaseGpu>, fx: &mut Renderer, path: &Path) -> Result<Self> {
         // Read first: if the file is saved in between, the draft is out of date and is not saved.
         let text = path.is_file().then(|| std::fs::read_to_string(path).ok()).flatten();
         let scene = Scene::load(fx, path)?;
@@ -79,7 +79,7 @@ impl Stage {
         }
     }
 
-    pub fn close(self, gpu: &Gpu, fx: &mut Renderer) -> Result<()> {
+    pub fn close(self, gpu: &BaseGpu, fx: &mut Renderer) -> Result<()> {
         // Only for the image, which is the host's. The library defers its own removals.
         gpu.wait_idle()?;
         self.scene.unload(fx);

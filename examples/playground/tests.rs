@@ -1,4 +1,4 @@
-//! How the playground edits keyframes, and the text of a clip.
+//! How the playground edits keyframes, and the text of a clip, and how it follows a Godot scene.
 
 use std::{fs, ops::Range, path::Path};
 
@@ -10,7 +10,7 @@ use toml::{
     de::{DeTable, DeValue},
 };
 
-use crate::{draft::Draft, edits::Edits, new_layer, patch, track::Track};
+use crate::{document::Document, draft::Draft, edits::Edits, new_layer, patch, track::Track};
 
 /// Changes `text`, which says what `before` does, to say what `after` does.
 fn patched(text: &str, before: &str, after: &str) -> String {
@@ -291,4 +291,58 @@ fn every_kind_of_layer_can_be_added_to_a_scene_and_to_a_clip() {
         assert!(scene.add_layer(fx, "kind = 'group'\nparent = 'nobody'").is_err());
         assert_eq!(scene.layers().len(), kinds.len() + 2);
     }
+}
+
+#[test]
+fn a_godot_scene_is_reloaded_when_it_or_its_material_is_saved() {
+    let scene = |width: u32| {
+        format!(
+            "[gd_scene format=3]\n[ext_resource type=\"Material\" path=\"res://look.tres\" id=\"1\"]\n\
+            [node name=\"Box\" type=\"ColorRect\"]\nmaterial = ExtResource(\"1\")\n\
+            offset_right = {width}\noffset_bottom = 8\n"
+        )
+    };
+    let material = |mode: u32| {
+        format!(
+            "[gd_resource type=\"CanvasItemMaterial\" format=3]\n[resource]\nblend_mode = {mode}\n"
+        )
+    };
+    let folder = tempfile::tempdir().unwrap();
+    let at = |name: &str| folder.path().join(name);
+    let in_place = |name: &str, text: String| fs::write(at(name), text).unwrap();
+    // As Godot saves.
+    let by_rename = |name: &str, text: String| {
+        in_place("saved.tmp", text);
+        fs::rename(at("saved.tmp"), at(name)).unwrap();
+    };
+    in_place("project.godot", String::new());
+    in_place("fx.tscn", scene(1));
+    in_place("look.tres", material(0));
+    support::on_gpu(|gpu| {
+        let fx = &mut support::renderer(gpu, 1);
+        let mut document = Document::new(gpu, fx, &at("fx.tscn")).unwrap();
+        // Once the document is as wanted, or at the latest after ten seconds.
+        let mut comes_to = |is_wanted: &dyn Fn(&Document) -> bool| {
+            (0..1000).any(|_| {
+                std::thread::sleep(std::time::Duration::from_millis(10));
+                document.reload_saved_files(fx);
+                is_wanted(&document)
+            })
+        };
+        let first = |it: &Document, name| it.stage.scene.layers()[0].get(name).unwrap()[0];
+        let saves: [&dyn Fn(&str, String); 3] = [&by_rename, &in_place, &by_rename];
+        for (number, save) in (1..).zip(saves) {
+            save("fx.tscn", scene(10 * number));
+            assert!(comes_to(&|it| first(it, "size") == f64::from(10 * number)));
+            // Godot's mode 0 covers, as the layer's does, and its mode 1 adds.
+            let adds = number % 2 == 1;
+            save("look.tres", material(adds.into()));
+            assert!(comes_to(&|it| (first(it, "blend") != 0.0) == adds));
+        }
+        by_rename("fx.tscn", "[gd_scene".into());
+        assert!(comes_to(&|it| it.error.is_some() && first(it, "size") == 30.0));
+        by_rename("fx.tscn", scene(40));
+        assert!(comes_to(&|it| it.error.is_none() && first(it, "size") == 40.0));
+        document.stage.close(gpu, fx).unwrap();
+    });
 }

@@ -56,6 +56,7 @@ layout(set = 0, binding = 10) uniform AshfxDraw {
     vec2 tap_coarser_inset_;
     float tap_level_;
     float tap_coarser_share_;
+    vec2 vertex_offset_;
 } ashfx_draw;
 
 // Whether the target gives and takes linear light (sRGB and float formats).

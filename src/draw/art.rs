@@ -15,6 +15,8 @@ pub struct Art {
     pub(crate) flip_x: bool,
     pub(crate) flip_y: bool,
     pub(crate) modulate: Vec4,
+    /// What is added to a Godot shader's `VERTEX`.
+    pub(crate) vertex_offset: Vec2,
 }
 
 impl Default for Art {
@@ -24,8 +26,13 @@ impl Default for Art {
 }
 
 impl Art {
-    pub(crate) const PLAIN: Self =
-        Self { cell: None, flip_x: false, flip_y: false, modulate: Vec4::ONE };
+    pub(crate) const PLAIN: Self = Self {
+        cell: None,
+        flip_x: false,
+        flip_y: false,
+        modulate: Vec4::ONE,
+        vertex_offset: Vec2::ZERO,
+    };
 
     /// The part of a sheet to show, in texels. Nothing beyond it bleeds in. Default: all of it.
     pub fn cell(self, cell: Rect) -> Self {

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use ashfx_shader::bindings::{
-    BLURRED_SLOT, CURVES_SLOT, CellTaps, DrawBlock, FadeBlock, FadedDrawBlock, LEVELS_SLOT,
-    TiltedDrawBlock,
+    BLURRED_SLOT, CURVES_SLOT, CellTaps, DrawBlock, FIRST_DECODED_SLOT, FadeBlock, FadedDrawBlock,
+    LEVELS_SLOT, TiltedDrawBlock,
 };
 use glam::{Mat4, UVec2, Vec2, Vec4};
 
@@ -144,6 +144,8 @@ impl Painter<'_> {
             empty_slots: u32::MAX,
             first_texture_size: Vec2::ONE,
             cell_taps: CellTaps::default(),
+            vertex_offset: art.vertex_offset,
+            end_padding: Vec2::ZERO,
             quad_size,
         };
         for &Input { slot, image } in &self.list.inputs[first_input as usize..] {
@@ -165,6 +167,7 @@ impl Painter<'_> {
             }
             block.linear_slots |=
                 bit_if(texture.is_linear_on(surface.encoding(self.view.encoding)));
+            block.linear_slots |= bit_if(texture.can_give_light()) << FIRST_DECODED_SLOT;
             block.straight_slots |= bit_if(!texture.is_premultiplied);
             block.nearest_slots |= bit_if(texture.is_nearest);
         }

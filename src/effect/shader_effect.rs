@@ -50,6 +50,8 @@ parameters! {
         first_frame: u32 = 0, Flipbook::FIRST;
         /// Whether it starts again after its last frame, or holds that.
         frame_loop: bool = true, Accepts::TOGGLE;
+        /// What is added to a Godot shader's `VERTEX`, as by a sprite's offset. The quad stays where it is.
+        vertex_offset: Vec2 = Vec2::ZERO, Accepts::POSITION_2D;
     }
     optional {
         /// A place in the world, where it is a billboard. Its `size` is then in world units.
@@ -104,7 +106,8 @@ impl ShaderOptions {
     }
 
     fn art(&self) -> Art {
-        Art { cell: self.cell, flip_x: self.flip_x, flip_y: self.flip_y, modulate: self.modulate }
+        let &Self { cell, flip_x, flip_y, modulate, vertex_offset, .. } = self;
+        Art { cell, flip_x, flip_y, modulate, vertex_offset }
     }
 
     fn reads(&self) -> Reads {

@@ -124,7 +124,7 @@ impl GlslEffect {
 
     /// The cell, mirrors and tint of what it samples with `ashfx_sprite`.
     pub fn set_art(&mut self, art: Art) {
-        let Art { cell, flip_x, flip_y, modulate } = art;
+        let Art { cell, flip_x, flip_y, modulate, .. } = art;
         self.change_options(|old| *old = ShaderOptions { cell, flip_x, flip_y, modulate, ..*old });
     }
 

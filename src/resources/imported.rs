@@ -17,17 +17,17 @@ pub(crate) fn is_clear<C: Channel>(texel: &[C; 4]) -> bool {
     texel[3].into() < LEAST_VISIBLE * (C::MAX / 255)
 }
 
-/// Every level of a picture. One that is premultiplied must stay black where it is clear.
+/// Every level of a picture. Unless `bleeds` says, its pixels decide whether colour bleeds.
 pub(crate) fn imported_levels<C: Channel>(
     given: &[[C; 4]],
     size: UVec2,
-    is_premultiplied: bool,
+    bleeds: Option<bool>,
 ) -> Result<Vec<[C; 4]>> {
     let mut texels = with_room_for(texels_in_all_levels(size))?;
     texels.extend_from_slice(given);
-    if !is_premultiplied && given.iter().any(is_clear) {
+    if bleeds != Some(false) && given.iter().any(is_clear) {
         let share_alike = bleed(given, size, &mut texels);
-        if share_alike > 0.5 && !has_one_filler(given) {
+        if bleeds.is_none() && share_alike > 0.5 && !has_one_filler(given) {
             // Its author has continued the picture under the clear texels, which leaves no fringe.
             texels.copy_from_slice(given);
         }
@@ -109,7 +109,7 @@ mod tests {
     const RED: [u8; 4] = [200, 0, 0, 255];
 
     fn top_level(row: &[[u8; 4]]) -> Vec<[u8; 4]> {
-        imported_levels(row, UVec2::new(row.len() as u32, 1), false).unwrap()[..row.len()].to_vec()
+        imported_levels(row, UVec2::new(row.len() as u32, 1), None).unwrap()[..row.len()].to_vec()
     }
 
     #[test]
@@ -128,11 +128,16 @@ mod tests {
     fn a_picture_that_goes_on_under_its_clear_texels_is_kept() {
         let row = [RED, [198, 0, 0, 0], [196, 0, 0, 0], [194, 0, 0, 0], [90, 0, 0, 0]];
         assert_eq!(top_level(&row), row);
+        let bled = imported_levels(&row, UVec2::new(5, 1), Some(true)).unwrap();
+        assert_eq!(bled[1..5], [[200, 0, 0, 0]; 4]);
     }
 
     #[test]
     fn levels_are_means_of_straight_colour() {
         let row = [[200u8, 0, 0, 255], [0, 100, 0, 55], [9; 4]];
-        assert_eq!(imported_levels(&row, UVec2::new(3, 1), true).unwrap()[3], [100, 50, 0, 155]);
+        assert_eq!(
+            imported_levels(&row, UVec2::new(3, 1), Some(false)).unwrap()[3],
+            [100, 50, 0, 155]
+        );
     }
 }

@@ -46,7 +46,7 @@ pub(crate) use shader::{Code, Shader, Surface, words};
 pub(crate) use shown_flashes::{FLASH_WINDOW, ShownFlashes};
 pub(crate) use sub_texels::SubTexels;
 pub use target::{DepthDesc, TargetDesc};
-pub(crate) use texture::{Pixels, TextureContents};
+pub(crate) use texture::{Pixels, TextureContents, Wrap};
 pub use texture::{TextureDesc, TextureInfo, TextureRole};
 pub(crate) use texture_forms::{GivenPicture, KeptPicture, TextureForm, TextureForms};
 pub use transient::TransientDesc;

@@ -113,7 +113,7 @@ pub(crate) fn to_srgb_bytes(linear: &[[u16; 4]]) -> Result<Vec<[u8; 4]>> {
 }
 
 /// The linear light of an encoded value, in 16 bits. It stops at white.
-fn light_of(encoded: f32) -> u16 {
+pub(super) fn light_of(encoded: f32) -> u16 {
     (decode_channel(encoded) * f32::from(u16::MAX)).round() as u16
 }
 

@@ -23,8 +23,24 @@ pub struct TextureDesc<'a> {
     pub(crate) is_premultiplied: bool,
     /// Whether its 16-bit pixels are premultiplied linear light where they are taken as colour.
     pub(crate) holds_light: bool,
+    /// Whether colour bleeds into its clear texels for Godot's shaders. If unset, its pixels decide.
+    pub(crate) bleeds: Option<bool>,
     is_nearest: bool,
-    repeats: Option<bool>,
+    pub(crate) wrap: Option<Wrap>,
+}
+
+/// What a texture shows beyond its edges.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Wrap {
+    Clamp,
+    Repeat,
+    Mirror,
+}
+
+impl Wrap {
+    pub fn repeating_if(repeats: bool) -> Self {
+        if repeats { Self::Repeat } else { Self::Clamp }
+    }
 }
 
 /// The one use of a texture, for [`TextureDesc::only_as`].
@@ -112,7 +128,12 @@ impl<'a> TextureDesc<'a> {
 
     /// Whether it repeats beyond its edges, or is clamped. Default: noises repeat, and others do not.
     pub fn repeat(self, repeats: bool) -> Self {
-        Self { repeats: Some(repeats), ..self }
+        Self { wrap: Some(Wrap::repeating_if(repeats)), ..self }
+    }
+
+    /// In place of [`repeat`](Self::repeat): it repeats, and every other copy is mirrored.
+    pub fn mirrored_repeat(self) -> Self {
+        Self { wrap: Some(Wrap::Mirror), ..self }
     }
 
     /// Saves memory. Without this, pixels that are not all opaque are kept for both roles.
@@ -129,20 +150,15 @@ impl<'a> TextureDesc<'a> {
             holds_light: false,
             is_premultiplied: false,
             is_nearest: false,
-            repeats: None,
+            bleeds: None,
+            wrap: None,
         }
     }
 
     /// The same settings for other pixels, with no name.
     pub(super) fn with_rgba8<'b>(&self, size: UVec2, pixels: &'b [u8]) -> TextureDesc<'b> {
-        let &Self { role, is_premultiplied, is_nearest, repeats, .. } = self;
-        TextureDesc {
-            role,
-            is_premultiplied,
-            is_nearest,
-            repeats,
-            ..TextureDesc::rgba8(size, pixels)
-        }
+        let &Self { role, is_premultiplied, is_nearest, wrap, .. } = self;
+        TextureDesc { role, is_premultiplied, is_nearest, wrap, ..TextureDesc::rgba8(size, pixels) }
     }
 
     pub(crate) fn inspect(&self) -> Result<TextureInfo> {
@@ -156,12 +172,12 @@ impl<'a> TextureDesc<'a> {
         }
         info.is_nearest = self.is_nearest;
         info.is_mipmapped_data = self.role == Some(TextureRole::MipmappedData);
-        info.repeats = self.repeats;
+        info.wrap = self.wrap;
         if self.role == Some(TextureRole::Color) && info.min.w < 1.0 {
             // Read as data, it is premultiplied all the same.
             info.min *= Vec4::W;
         }
-        if self.repeats == Some(true) {
+        if self.wrap == Some(Wrap::Repeat) {
             // Each edge then blends with the opposite one.
             let TextureInfo { visible_part, mask_part, mask_radii, .. } = TextureInfo::UNKNOWN;
             info = TextureInfo { visible_part, mask_part, mask_radii, ..info };
@@ -248,7 +264,7 @@ pub struct TextureInfo {
     pub(crate) has_color_forms: bool,
     pub(crate) is_mipmapped_data: bool,
     pub(crate) is_nearest: bool,
-    pub(crate) repeats: Option<bool>,
+    pub(crate) wrap: Option<Wrap>,
 }
 
 impl TextureInfo {
@@ -266,8 +282,14 @@ impl TextureInfo {
         has_color_forms: false,
         is_mipmapped_data: false,
         is_nearest: false,
-        repeats: None,
+        wrap: None,
     };
+
+    /// Whether a sampler that decodes gets linear light from it.
+    #[inline]
+    pub(crate) fn can_give_light(&self) -> bool {
+        self.is_linear || self.has_color_forms
+    }
 
     /// Whether, as colour on an image in `encoding`, it samples as linear light.
     #[inline]

@@ -8,7 +8,8 @@ use super::{
     Encoding, Pixels, Shader, TextureDesc, TextureRole,
     imported::{imported_levels, is_clear},
     texels::{
-        Channel, encoded_from_light, encoded_levels, linear_levels, to_srgb_bytes, with_room_for,
+        Channel, encoded_from_light, encoded_levels, light_of, linear_levels, to_srgb_bytes,
+        with_room_for,
     },
 };
 use crate::error::Result;
@@ -26,17 +27,26 @@ pub(crate) enum TextureForm {
     Imported,
     /// The top level of that. It has no image of its own.
     ImportedTop,
+    /// As Godot imports them, decoded to linear light before they are filtered.
+    ImportedLight,
 }
 
 impl TextureForm {
-    pub const ALL: [Self; 5] =
-        [Self::Data, Self::EncodedColor, Self::LinearColor, Self::Imported, Self::ImportedTop];
+    pub const ALL: [Self; 6] = [
+        Self::Data,
+        Self::EncodedColor,
+        Self::LinearColor,
+        Self::Imported,
+        Self::ImportedTop,
+        Self::ImportedLight,
+    ];
 
     /// For a shader that samples in this way, on an image in `encoding`.
     #[inline]
     pub fn for_use(shader: &Shader, sampling: Sampling, encoding: Encoding) -> Self {
         match sampling {
             Sampling { is_color: true, .. } => Self::color_on(shader.surface.encoding(encoding)),
+            Sampling { decodes: true, .. } => Self::ImportedLight,
             Sampling { has_levels: true, .. } => Self::Imported,
             _ if shader.is_godots => Self::ImportedTop,
             _ => Self::Data,
@@ -77,7 +87,7 @@ impl TextureForms {
         Self {
             role: desc.role,
             color_is_data: color_is_data && !desc.holds_light,
-            has_clear_texels,
+            has_clear_texels: has_clear_texels && desc.bleeds != Some(false),
         }
     }
 
@@ -92,6 +102,7 @@ impl TextureForms {
             (Some(TextureRole::Color), TextureForm::Data | TextureForm::Imported) => {
                 TextureForm::EncodedColor
             }
+            (Some(TextureRole::Color), TextureForm::ImportedLight) => TextureForm::LinearColor,
             (None, TextureForm::Data) if self.color_is_data => TextureForm::EncodedColor,
             _ => wanted,
         }
@@ -117,6 +128,7 @@ pub(crate) struct GivenPicture<'a> {
     pub pixels: Pixels<'a>,
     pub is_premultiplied: bool,
     pub holds_light: bool,
+    pub bleeds: Option<bool>,
 }
 
 impl GivenPicture<'_> {
@@ -127,8 +139,11 @@ impl GivenPicture<'_> {
         take: impl FnOnce(vk::Format, Pixels<'_>) -> Result<T>,
     ) -> Result<T> {
         const BYTES: vk::Format = vk::Format::R8G8B8A8_UNORM;
+        const SRGB_BYTES: vk::Format = vk::Format::R8G8B8A8_SRGB;
         const WORDS: vk::Format = vk::Format::R16G16B16A16_UNORM;
         let Self { size, is_premultiplied, .. } = *self;
+        // One that is premultiplied must stay black where it is clear.
+        let bleeds = if is_premultiplied { Some(false) } else { self.bleeds };
         match (form, self.pixels) {
             (TextureForm::EncodedColor | TextureForm::LinearColor, Pixels::Rgba16(light))
                 if self.holds_light =>
@@ -150,18 +165,30 @@ impl GivenPicture<'_> {
             (TextureForm::LinearColor, Pixels::Rgba8(given)) => {
                 let levels =
                     to_srgb_bytes(&linear_levels(given.as_chunks().0, size, is_premultiplied)?)?;
-                take(vk::Format::R8G8B8A8_SRGB, Pixels::Rgba8(levels.as_flattened()))
+                take(SRGB_BYTES, Pixels::Rgba8(levels.as_flattened()))
             }
             (TextureForm::LinearColor, Pixels::Rgba16(given)) => {
                 let levels = linear_levels(given.as_chunks().0, size, is_premultiplied)?;
                 take(WORDS, Pixels::Rgba16(levels.as_flattened()))
             }
-            (TextureForm::Imported | TextureForm::ImportedTop, Pixels::Rgba8(given)) => {
-                let levels = imported_levels(given.as_chunks().0, size, is_premultiplied)?;
-                take(BYTES, Pixels::Rgba8(levels.as_flattened()))
+            (
+                TextureForm::Imported | TextureForm::ImportedTop | TextureForm::ImportedLight,
+                Pixels::Rgba8(given),
+            ) => {
+                let levels = imported_levels(given.as_chunks().0, size, bleeds)?;
+                let format = if form == TextureForm::ImportedLight { SRGB_BYTES } else { BYTES };
+                take(format, Pixels::Rgba8(levels.as_flattened()))
             }
-            (TextureForm::Imported | TextureForm::ImportedTop, Pixels::Rgba16(given)) => {
-                let levels = imported_levels(given.as_chunks().0, size, is_premultiplied)?;
+            (
+                TextureForm::Imported | TextureForm::ImportedTop | TextureForm::ImportedLight,
+                Pixels::Rgba16(given),
+            ) => {
+                let mut levels = imported_levels(given.as_chunks().0, size, bleeds)?;
+                // No format of 16 bits decodes.
+                if form == TextureForm::ImportedLight && !self.holds_light {
+                    let channels = levels.iter_mut().flat_map(|texel| &mut texel[..3]);
+                    channels.for_each(|it| *it = light_of(f32::from(*it) / f32::from(u16::MAX)));
+                }
                 take(WORDS, Pixels::Rgba16(levels.as_flattened()))
             }
         }
@@ -177,8 +204,8 @@ impl GivenPicture<'_> {
             Pixels::Rgba8(channels) => KeptPixels::Rgba8(copy(channels)?),
             Pixels::Rgba16(channels) => KeptPixels::Rgba16(copy(channels)?),
         };
-        let Self { name, size, is_premultiplied, holds_light, .. } = *self;
-        Ok(KeptPicture { name: name.into(), size, pixels, is_premultiplied, holds_light })
+        let Self { name, size, is_premultiplied, holds_light, bleeds, .. } = *self;
+        Ok(KeptPicture { name: name.into(), size, pixels, is_premultiplied, holds_light, bleeds })
     }
 }
 
@@ -188,6 +215,7 @@ pub(crate) struct KeptPicture {
     size: UVec2,
     pixels: KeptPixels,
     holds_light: bool,
+    bleeds: Option<bool>,
     is_premultiplied: bool,
 }
 
@@ -202,7 +230,7 @@ impl KeptPicture {
             KeptPixels::Rgba8(channels) => Pixels::Rgba8(channels),
             KeptPixels::Rgba16(channels) => Pixels::Rgba16(channels),
         };
-        let Self { size, is_premultiplied, holds_light, .. } = *self;
-        GivenPicture { name: &self.name, size, pixels, is_premultiplied, holds_light }
+        let Self { size, is_premultiplied, holds_light, bleeds, .. } = *self;
+        GivenPicture { name: &self.name, size, pixels, is_premultiplied, holds_light, bleeds }
     }
 }

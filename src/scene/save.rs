@@ -28,6 +28,7 @@ use crate::{
     effect::{BrushPath, BrushPoint, GodotVersion, Parameter, ParameterKind, ShaderRequest},
     error::as_typed,
     handle::TextureId,
+    resources::Wrap,
 };
 
 impl Scene {
@@ -93,7 +94,12 @@ impl Writer<'_> {
         };
         let mut table = Table::new();
         table.extend(file.is_nearest.then(|| ("filter".to_owned(), "nearest".into())));
-        table.extend(file.repeats.map(|repeats| ("repeat".to_owned(), repeats.into())));
+        let repeat = |wrap| match wrap {
+            Wrap::Mirror => "mirror".into(),
+            _ => (wrap == Wrap::Repeat).into(),
+        };
+        table.extend(file.wrap.map(|wrap| ("repeat".to_owned(), repeat(wrap))));
+        table.extend(file.bleeds.map(|bleeds| ("bleed".to_owned(), bleeds.into())));
         if table.is_empty() {
             return Ok(path.into());
         }

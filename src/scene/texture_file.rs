@@ -14,7 +14,10 @@ use super::{
     images::Decoded,
     toml_file::{Node, TomlFile},
 };
-use crate::clip::{Channels, PackedTexture};
+use crate::{
+    clip::{Channels, PackedTexture},
+    resources::Wrap,
+};
 
 const FILTERS: [(&str, bool); 2] = [("linear", false), ("nearest", true)];
 
@@ -46,7 +49,8 @@ pub(super) struct TextureFile {
     /// What making it costs, as `MAX_DATA_TEXTURE_SAMPLES` counts.
     pub samples: u64,
     pub is_nearest: bool,
-    pub repeats: Option<bool>,
+    pub bleeds: Option<bool>,
+    pub wrap: Option<Wrap>,
 }
 
 impl TextureFile {
@@ -63,14 +67,24 @@ impl TextureFile {
             (Source::Data(node.to_toml()?.to_string()), samples)
         } else {
             let others = if Self::is_in(node) { &[][..] } else { &data_texture::KINDS };
-            node.allow(&[&["path", "filter", "repeat"], others].concat())?;
+            node.allow(&[&["path", "filter", "repeat", "bleed"], others].concat())?;
             (Source::Image(node.require("path")?.path()?), 0)
+        };
+        let bleeds = match source {
+            Source::Image(_) => node.get("bleed").map(|it| it.toggle()).transpose()?,
+            // Its clear texels have the colours that were asked for.
+            Source::Data(_) => Some(false),
+        };
+        let wrap = |it: Node<'_>| match it.text() {
+            Ok(_) => it.choice(&[("mirror", Wrap::Mirror)]),
+            Err(_) => it.toggle().map(Wrap::repeating_if),
         };
         Ok(Self {
             source,
             samples,
             is_nearest: node.get("filter").map_or(Ok(false), |it| it.choice(&FILTERS))?,
-            repeats: node.get("repeat").map(|it| it.toggle()).transpose()?,
+            bleeds,
+            wrap: node.get("repeat").map(wrap).transpose()?,
         })
     }
 
@@ -103,7 +117,8 @@ impl TextureFile {
             size: image.size,
             channels: image.channels,
             is_nearest: self.is_nearest,
-            repeats: self.repeats,
+            bleeds: self.bleeds,
+            wrap: self.wrap,
             pixels: image.pixels.as_slice().into(),
         }
     }

@@ -50,8 +50,8 @@ impl Layout {
     }
 
     pub fn texture_sampler(&self, sampling: Sampling) -> vk::Sampler {
-        // Colour differs from data with levels only in its image.
-        let sampling = Sampling { is_color: false, ..sampling };
+        // These two choose the image, and not the sampler.
+        let sampling = Sampling { is_color: false, decodes: false, ..sampling };
         let found = self.texture_samplers.iter().position(|(made, _)| *made == sampling);
         self.texture_samplers[found.expect("there is one for each way to sample")].1.handle
     }
@@ -84,7 +84,11 @@ fn set_layout(
 fn texture_samplers(context: &Arc<Context>) -> Result<Vec<(Sampling, Owned<vk::Sampler>)>> {
     let create = |sampling: Sampling| -> Result<_> {
         let filter = if sampling.is_nearest { vk::Filter::NEAREST } else { vk::Filter::LINEAR };
-        let address = if sampling.repeats { Address::REPEAT } else { Address::CLAMP_TO_EDGE };
+        let address = match sampling {
+            Sampling { mirrors: true, .. } => Address::MIRRORED_REPEAT,
+            Sampling { repeats: true, .. } => Address::REPEAT,
+            _ => Address::CLAMP_TO_EDGE,
+        };
         let mut info = sampler_info(filter, address);
         if sampling.has_levels {
             info = info.mipmap_mode(vk::SamplerMipmapMode::LINEAR).max_lod(vk::LOD_CLAMP_NONE);
@@ -96,13 +100,14 @@ fn texture_samplers(context: &Arc<Context>) -> Result<Vec<(Sampling, Owned<vk::S
     };
     let mut samplers = Vec::new();
     for has_levels in [false, true] {
-        for repeats in [false, true] {
+        for (repeats, mirrors) in [(false, false), (true, false), (true, true)] {
             for is_nearest in [false, true] {
                 samplers.push(create(Sampling {
                     is_nearest,
                     repeats,
-                    is_color: false,
+                    mirrors,
                     has_levels,
+                    ..Sampling::default()
                 })?);
             }
         }

@@ -22,7 +22,7 @@ use crate::{
     error::{Error, Result},
     handle::Key,
     plan::{Op, Pass, PassRole, PlannedDraw, Schedule, Transition},
-    resources::{Encoding, Image, Resources, Shader, TextureForm, TextureInfo, VertexLayout},
+    resources::{Encoding, Image, Resources, Shader, TextureForm, TextureInfo, VertexLayout, Wrap},
 };
 
 /// How to bind a plan.
@@ -275,7 +275,8 @@ fn with_offsets(
 fn sampling_of(texture: &TextureInfo, mut sampling: Sampling) -> Sampling {
     sampling.is_nearest |= texture.is_nearest;
     sampling.has_levels |= texture.is_mipmapped_data;
-    sampling.repeats = texture.repeats.unwrap_or(sampling.repeats);
+    sampling.repeats = texture.wrap.map_or(sampling.repeats, |wrap| wrap != Wrap::Clamp);
+    sampling.mirrors = texture.wrap == Some(Wrap::Mirror);
     sampling
 }
 

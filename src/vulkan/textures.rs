@@ -119,8 +119,8 @@ impl Textures {
                 return Ok(());
             }
         };
-        let TextureDesc { name, is_premultiplied, holds_light, .. } = *desc;
-        let picture = GivenPicture { name, size, pixels, is_premultiplied, holds_light };
+        let TextureDesc { name, is_premultiplied, holds_light, bleeds, .. } = *desc;
+        let picture = GivenPicture { name, size, pixels, is_premultiplied, holds_light, bleeds };
         let forms = TextureForms::of(desc, pixels);
         let mut texture = Texture::new(forms);
         let mut uploads = Vec::new();
@@ -280,6 +280,7 @@ fn stage_form(
         TextureForm::EncodedColor => picture.name,
         TextureForm::LinearColor => &format!("{} in linear light", picture.name),
         TextureForm::Imported | TextureForm::ImportedTop => &format!("{} for Godot", picture.name),
+        TextureForm::ImportedLight => &format!("{} for Godot, in linear light", picture.name),
     };
     let (image, mut upload) = picture
         .with_texels(form, |format, texels| stage(factory, name, picture.size, format, texels))?;

@@ -7,7 +7,7 @@ use std::{
     process::Command,
 };
 
-use ashfx::{Clip, Renderer, scene::Scene};
+use ashfx::{Clip, Renderer, glam::UVec2, scene::Scene};
 use tempfile::TempDir;
 
 use crate::{ashfx, fails, render, succeeds};
@@ -36,6 +36,8 @@ uniform sampler2D mask;
 void fragment() { COLOR = tint() * glow * texture(mask, UV); }
 "#;
 const INCLUDE: &str = "vec4 tint() { return vec4(2.0, 0.0, 0.0, 2.0); }\n";
+/// Of the picture that `render` draws.
+const MIDDLE: UVec2 = UVec2::new(640, 360);
 
 struct Project(TempDir);
 
@@ -150,6 +152,50 @@ fn a_material_is_drawn_by_itself() {
     let picture = image::open(project.at("a.png")).unwrap().into_rgb8();
     assert_eq!(picture.get_pixel(640 + 120, 360 - 120).0, [255, 0, 0]);
     assert_ne!(picture.get_pixel(640 + 136, 360).0, [255, 0, 0]);
+}
+
+/// What `render` draws of a resource, where `is_shown` holds: how many pixels, and the box round them.
+fn drawn(class: &str, properties: &str, is_shown: fn([u8; 3]) -> bool) -> (usize, [UVec2; 2]) {
+    let project = Project::new();
+    let head = format!("[gd_resource type=\"{class}\" format=3]\n[resource]\n");
+    project.write("it.tres", &(head + properties));
+    succeeds(ashfx("import", &project.at("it.tres")).arg("-o").arg(project.at("it.toml")));
+    let mut command = render(&project.at("it.tres"), &project.at("a.png"));
+    succeeds(command.args(["--time", "0.9"]));
+    let picture = image::open(project.at("a.png")).unwrap().into_rgb8();
+    let shown = picture.enumerate_pixels().filter(|(.., color)| is_shown(color.0));
+    let places: Vec<_> = shown.map(|(x, y, _)| UVec2::new(x, y)).collect();
+    let corner = |further| places.iter().copied().reduce(further).expect("nothing was drawn");
+    (places.len(), [UVec2::min, UVec2::max].map(corner))
+}
+
+#[test]
+fn a_3d_material_is_drawn_on_a_sphere_or_on_a_billboard() {
+    for (billboard, share) in [(0, std::f32::consts::FRAC_PI_4), (1, 1.0)] {
+        let properties = format!("albedo_color = Color(1, 0, 1, 1)\nbillboard_mode = {billboard}");
+        let (count, [least, most]) =
+            drawn("StandardMaterial3D", &properties, |it| it == [255, 0, 255]);
+        let size = (most - least + 1).as_vec2();
+        assert!(size.x > 50.0 && (size.x - size.y).abs() < 3.0, "{size}");
+        assert!((count as f32 / size.element_product() - share).abs() < 0.03, "{count} in {size}");
+        assert!(least.cmplt(MIDDLE).all() && most.cmpgt(MIDDLE).all(), "{least} to {most}");
+    }
+}
+
+#[test]
+fn a_process_material_drives_an_emitter_in_2d_or_in_3d() {
+    // They fly to the right, and not down as by default.
+    for (is_flat, speed) in [(true, 200), (false, 1)] {
+        let properties = format!(
+            "particle_flag_disable_z = {is_flat}\ncolor = Color(1, 0, 1, 1)\nspread = 0.0\nscale_min = 2.0\nscale_max = 2.0\n\
+            gravity = Vector3(0, 0, 0)\ninitial_velocity_min = {speed}\ninitial_velocity_max = {speed}"
+        );
+        let (_, [least, most]) =
+            drawn("ParticleProcessMaterial", &properties, |it| it == [255, 0, 255]);
+        let size = most - least + 1;
+        assert!(size.x > 3 * size.y && least.x + most.x > 2 * MIDDLE.x + 50, "{least} to {most}");
+        assert!(!is_flat || (175..=185).contains(&size.x), "{size}");
+    }
 }
 
 #[test]

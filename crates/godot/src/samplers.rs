@@ -161,7 +161,8 @@ impl Sampler {
             (true, true) => "nearest_repeat",
         };
         let levels = if self.has_mips { "_levels" } else { "" };
-        format!("sampler2D({name}, ashfx_{kind}{levels}_sampler)")
+        let decoding = if self.gives_light { "_decoding" } else { "" };
+        format!("sampler2D({name}, ashfx_{kind}{levels}{decoding}_sampler)")
     }
 
     fn levels(&self) -> String {
@@ -200,7 +201,10 @@ impl Sampler {
                     Level::Derived => format!("texture({texture}, uv, bias)"),
                     Level::Gradient => format!("textureGrad({texture}, uv, across, down)"),
                 };
-                let read = if self.gives_light { format!("ashfx_linear_({read})") } else { read };
+                let read = match self.gives_light {
+                    true => format!("ashfx_decoded_({read}, ashfx_slot_{name})"),
+                    false => read,
+                };
                 let or_unset = |unset| format!("(ashfx_is_empty_({name}) ? {unset} : {read})");
                 self.unset.map_or(read.clone(), or_unset)
             }

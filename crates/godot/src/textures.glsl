@@ -5,6 +5,16 @@ layout(set = 0, binding = 29) uniform sampler ashfx_repeat_levels_sampler;
 layout(set = 0, binding = 30) uniform sampler ashfx_nearest_levels_sampler;
 layout(set = 0, binding = 31) uniform sampler ashfx_nearest_repeat_levels_sampler;
 
+// These decode sRGB texels before they filter them.
+layout(set = 0, binding = 48) uniform sampler ashfx_clamp_decoding_sampler;
+layout(set = 0, binding = 49) uniform sampler ashfx_repeat_decoding_sampler;
+layout(set = 0, binding = 50) uniform sampler ashfx_nearest_decoding_sampler;
+layout(set = 0, binding = 51) uniform sampler ashfx_nearest_repeat_decoding_sampler;
+layout(set = 0, binding = 52) uniform sampler ashfx_clamp_levels_decoding_sampler;
+layout(set = 0, binding = 53) uniform sampler ashfx_repeat_levels_decoding_sampler;
+layout(set = 0, binding = 54) uniform sampler ashfx_nearest_levels_decoding_sampler;
+layout(set = 0, binding = 55) uniform sampler ashfx_nearest_repeat_levels_decoding_sampler;
+
 // What ashfx.glsl gives only to a fragment stage.
 #ifndef ASHFX_GLSL
 layout(set = 0, binding = 5) uniform sampler ashfx_clamp_sampler;

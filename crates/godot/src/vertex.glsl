@@ -1,7 +1,7 @@
 // The places and matrices of a `canvas_item` shader's vertex stage, on a quad or a particle.
 
-vec2 ashfx_to_local_(vec2 place) { return (place - ashfx_origin_()) * ashfx_local_size_(); }
-vec2 ashfx_to_place_(vec2 local) { return local / ashfx_local_size_() + ashfx_origin_(); }
+vec2 ashfx_to_local_(vec2 place) { return (place - ashfx_origin_()) * ashfx_local_size_() + ashfx_draw.vertex_offset_; }
+vec2 ashfx_to_place_(vec2 local) { return (local - ashfx_draw.vertex_offset_) / ashfx_local_size_() + ashfx_origin_(); }
 
 mat4 ashfx_affine_(vec2 x, vec2 y, vec2 origin) {
     return mat4(vec4(x, 0.0, 0.0), vec4(y, 0.0, 0.0), vec4(0.0, 0.0, 1.0, 0.0), vec4(origin, 0.0, 1.0));
@@ -15,7 +15,8 @@ mat4 ashfx_local_to_pixels_() {
     vec2 origin = ashfx_pixel_of_(ashfx_origin_());
     vec2 x = ashfx_pixel_of_(ashfx_origin_() + vec2(1.0, 0.0)) - origin;
     vec2 y = ashfx_pixel_of_(ashfx_origin_() + vec2(0.0, 1.0)) - origin;
-    return ashfx_affine_(x / ashfx_local_size_().x, y / ashfx_local_size_().y, origin);
+    mat2 axes = mat2(x / ashfx_local_size_().x, y / ashfx_local_size_().y);
+    return ashfx_affine_(axes[0], axes[1], origin - axes * ashfx_draw.vertex_offset_);
 }
 
 mat4 ashfx_world_to_pixels_() {

@@ -104,11 +104,19 @@ pub struct Sampling {
     pub is_nearest: bool,
     /// It wraps round, and does not clamp.
     pub repeats: bool,
+    /// Every other repeat is mirrored. Only a texture asks for that, and no shader.
+    pub mirrors: bool,
     /// Colour is premultiplied and mipmapped. Data is as it was given, at level 0.
     pub is_color: bool,
     /// It may read any mip level. Colour does, and a Godot shader with a mipmap hint.
     pub has_levels: bool,
+    /// The texels are sRGB-encoded, and are decoded before they are filtered. Their alpha is straight.
+    pub decodes: bool,
 }
+
+/// From this bit on, [`DrawBlock::linear_slots`] has the slots whose textures a sampler can
+/// [decode](Sampling::decodes). The shader decodes any other after it is filtered.
+pub const FIRST_DECODED_SLOT: u32 = 16;
 
 /// How the screen's mip levels are made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -140,9 +148,16 @@ pub(crate) struct DeclaredSampler {
     pub sampling: Sampling,
 }
 
+const PLAIN: Sampling = Sampling {
+    is_nearest: false,
+    repeats: false,
+    mirrors: false,
+    is_color: false,
+    has_levels: false,
+    decodes: false,
+};
+
 pub(crate) const DECLARED_SAMPLERS: [DeclaredSampler; 6] = {
-    const PLAIN: Sampling =
-        Sampling { is_nearest: false, repeats: false, is_color: false, has_levels: false };
     const fn row(number: u32, name: &'static str, sampling: Sampling) -> DeclaredSampler {
         DeclaredSampler { number, name, sampling }
     }
@@ -163,6 +178,8 @@ pub(crate) const DECLARED_SAMPLERS: [DeclaredSampler; 6] = {
 /// A Godot shader declares four more samplers for data, which have levels: at this binding, plus 1
 /// to repeat, plus 2 for the nearest texel.
 const FIRST_WITH_LEVELS: u32 = 28;
+/// And eight that decode, numbered in the same way, plus 4 to have levels.
+const FIRST_DECODING: u32 = 48;
 
 const fn row(number: u32, name: &'static str, content: Content) -> Binding {
     Binding { number, name, content }
@@ -262,13 +279,13 @@ pub(crate) fn texture_slot(binding: u32) -> Option<u32> {
 
 /// How the sampler at `binding` samples, if it is one that a shader may declare for textures.
 pub(crate) fn declared_sampling(binding: u32) -> Option<Sampling> {
-    match binding.checked_sub(FIRST_WITH_LEVELS) {
-        Some(bits @ 0..4) => Some(Sampling {
-            repeats: bits & 1 != 0,
-            is_nearest: bits & 2 != 0,
-            is_color: false,
-            has_levels: true,
-        }),
+    let numbered =
+        |bits: u32| Sampling { repeats: bits & 1 != 0, is_nearest: bits & 2 != 0, ..PLAIN };
+    match [FIRST_WITH_LEVELS, FIRST_DECODING].map(|first| binding.checked_sub(first)) {
+        [Some(bits @ 0..4), _] => Some(Sampling { has_levels: true, ..numbered(bits) }),
+        [_, Some(bits @ 0..8)] => {
+            Some(Sampling { has_levels: bits & 4 != 0, decodes: true, ..numbered(bits) })
+        }
         _ => DECLARED_SAMPLERS.iter().find(|it| it.number == binding).map(|it| it.sampling),
     }
 }
@@ -349,7 +366,7 @@ pub struct DrawBlock {
     pub modulate: Vec4,
     /// 1 along each axis that `ashfx_sprite` mirrors.
     pub flips: Vec2,
-    /// A bit for each slot whose colour samples as linear light.
+    /// A bit for each slot whose colour samples as linear light, and those of [`FIRST_DECODED_SLOT`].
     pub linear_slots: u32,
     /// The same for straight alpha.
     pub straight_slots: u32,
@@ -371,6 +388,10 @@ pub struct DrawBlock {
     pub first_texture_size: Vec2,
     /// Zero unless a quad shows a cell of the texture in slot 0, and that texture's size is known.
     pub cell_taps: CellTaps,
+    /// What is added to a Godot shader's `VERTEX`.
+    pub vertex_offset: Vec2,
+    /// Zero.
+    pub end_padding: Vec2,
 }
 
 /// Where a pixel samples a sheet's cell: once, on two mip levels, or two by two times on one.

@@ -105,6 +105,7 @@ fn the_include_declares_exactly_the_table() {
         ("tap_coarser_inset_", offset_of!(DrawBlock, cell_taps.coarser_inset)),
         ("tap_level_", offset_of!(DrawBlock, cell_taps.level)),
         ("tap_coarser_share_", offset_of!(DrawBlock, cell_taps.coarser_share)),
+        ("vertex_offset_", offset_of!(DrawBlock, vertex_offset)),
         ("near_fade", offset_of!(DrawBlock, near_fade)),
         ("quad_size", offset_of!(DrawBlock, quad_size)),
         ("cell", offset_of!(DrawBlock, cell)),

@@ -42,7 +42,7 @@ use std::rc::Rc;
 
 use anyhow::Result;
 use ashfx::Renderer;
-pub use ashfx_host::{Buffer, Image, Owned};
+pub use ashfx_host::{Buffer, Gpu as BaseGpu, Image, Owned};
 pub use egui::Key;
 
 pub use self::{

@@ -11,7 +11,7 @@ use crate::{
     handle::TextureId,
     limits::MAX_PACKED_BYTES,
     renderer::Renderer,
-    resources::{TextureDesc, texels::with_room_for},
+    resources::{TextureDesc, Wrap, texels::with_room_for},
 };
 
 /// What the channels of a texture's pixels are.
@@ -32,7 +32,8 @@ pub(crate) struct PackedTexture<'a> {
     pub size: UVec2,
     pub channels: Channels,
     pub is_nearest: bool,
-    pub repeats: Option<bool>,
+    pub bleeds: Option<bool>,
+    pub wrap: Option<Wrap>,
     /// RGBA, from the top row down.
     pub pixels: Cow<'a, [u8]>,
 }
@@ -45,13 +46,24 @@ pub(super) fn check_pixel_bytes(bytes: u64) -> Result<()> {
     check_count("bytes of pixels in a packed clip", bytes, MAX_PACKED_BYTES)
 }
 
+impl Field<'_> for Wrap {
+    fn write(&self, writer: &mut Writer) {
+        writer.bytes.push(*self as u8);
+    }
+
+    fn read(reader: &mut Reader<'_>) -> Result<Self> {
+        reader.choose(&[Self::Clamp, Self::Repeat, Self::Mirror])
+    }
+}
+
 impl<'a> Field<'a> for PackedTexture<'a> {
     fn write(&self, writer: &mut Writer) {
         self.name.write(writer);
         self.size.write(writer);
         self.channels.write(writer);
-        self.is_nearest.write(writer);
-        self.repeats.write(writer);
+        let bleeding = self.bleeds.map_or(0, |bleeds| 1 + u8::from(bleeds));
+        writer.bytes.push(u8::from(self.is_nearest) + 2 * bleeding);
+        self.wrap.write(writer);
         compress_to_vec(&self.pixels, COMPRESSION_LEVEL).as_slice().write(writer);
     }
 
@@ -68,14 +80,12 @@ impl<'a> Field<'a> for PackedTexture<'a> {
 impl<'a> PackedTexture<'a> {
     /// With its pixels as the file has them. They count towards the reader's limit.
     pub(super) fn read_deflated(reader: &mut Reader<'a>) -> Result<Self> {
-        let this = Self {
-            name: Field::read(reader)?,
-            size: Field::read(reader)?,
-            channels: Field::read(reader)?,
-            is_nearest: Field::read(reader)?,
-            repeats: Field::read(reader)?,
-            pixels: <&[u8]>::read(reader)?.into(),
-        };
+        let (name, size, channels) =
+            (Field::read(reader)?, Field::read(reader)?, Field::read(reader)?);
+        let filtering = [None, Some(false), Some(true)].map(|it| [(false, it), (true, it)]);
+        let (is_nearest, bleeds) = reader.choose(filtering.as_flattened())?;
+        let (wrap, pixels) = (Field::read(reader)?, <&[u8]>::read(reader)?.into());
+        let this = Self { name, size, channels, is_nearest, bleeds, wrap, pixels };
         if reader.version >= 2 {
             reader.pixel_bytes = reader.pixel_bytes.saturating_add(this.pixel_bytes());
             check_pixel_bytes(reader.pixel_bytes)?;
@@ -90,8 +100,9 @@ impl<'a> PackedTexture<'a> {
 
     pub fn register(&self, renderer: &mut Renderer) -> Result<TextureId> {
         let mut add = |desc: TextureDesc<'_>| {
-            let desc = desc.name(&self.name).nearest(self.is_nearest);
-            renderer.add_texture(&self.repeats.map_or(desc, |repeats| desc.repeat(repeats)))
+            let mut desc = desc.name(&self.name).nearest(self.is_nearest);
+            (desc.wrap, desc.bleeds) = (self.wrap, self.bleeds);
+            renderer.add_texture(&desc)
         };
         if self.channels == Channels::Bytes {
             return add(TextureDesc::rgba8(self.size, &self.pixels));

@@ -128,7 +128,8 @@ mod tests {
             size,
             channels: Channels::Bytes,
             is_nearest: false,
-            repeats: None,
+            bleeds: None,
+            wrap: None,
             pixels: vec![0; 4].into(),
         };
         pack(&Script::new(1.0))?.finish(vec![texture], Vec::new(), clips)

@@ -3,6 +3,12 @@
 vec3 ashfx_linear_(vec3 color) { return ashfx_decode(color); }
 vec4 ashfx_linear_(vec4 color) { return vec4(ashfx_decode(color.rgb), color.a); }
 
+// From what a decoding sampler gave for the texture in `slot`. It cannot decode a lent UNORM view, for one.
+vec4 ashfx_decoded_(vec4 texel, int slot) {
+    if ((ashfx_draw.linear_slots >> (16 + slot) & 1u) != 0u) return texel;
+    return ashfx_linear_(texel);
+}
+
 // Zero stays zero.
 vec3 ashfx_direction_(vec3 v) { return v * inversesqrt(max(dot(v, v), 1e-36)); }
 

@@ -36,6 +36,7 @@ pub(super) enum Sampler {
     InPixels,
     Color,
     Data,
+    Decoding,
 }
 
 /// One sample of the screen or of its depth.
@@ -53,14 +54,15 @@ impl Descriptor {
             return image(Image::Slot(slot as u8));
         }
         let row = TABLE.iter().find(|row| set == SET && row.number == binding);
-        let is_color = bindings::declared_sampling(binding).is_some_and(|it| it.is_color);
+        let sampling = bindings::declared_sampling(binding).unwrap_or_default();
         match (binding, row.map(|row| row.content)) {
             (bindings::BLURRED, _) => image(Image::Filtered(ReadKind::Blurred)),
             (bindings::LEVELS, _) => image(Image::Filtered(ReadKind::Level)),
             (_, Some(Content::Screen)) => image(Image::Screen),
             (_, Some(Content::Depth)) => image(Image::Depth),
             (_, Some(Content::PixelSampler(_))) => Self::Sampler(Sampler::InPixels),
-            _ => Self::Sampler(if is_color { Sampler::Color } else { Sampler::Data }),
+            _ if sampling.decodes => Self::Sampler(Sampler::Decoding),
+            _ => Self::Sampler(if sampling.is_color { Sampler::Color } else { Sampler::Data }),
         }
     }
 
@@ -137,7 +139,10 @@ impl Walker<'_> {
         let is_color = sampler == Sampler::Color;
         let sample = |channel| {
             let range = self.graph.input(Input::Texel { slot, channel, is_color });
-            self.graph.like(range)
+            let texel = self.graph.like(range);
+            // Decoding only darkens.
+            let is_decoded = sampler == Sampler::Decoding && channel < 3;
+            if is_decoded { self.graph.between(texel, ZERO) } else { texel }
         };
         (0..4).map(sample).collect()
     }

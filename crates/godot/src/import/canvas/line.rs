@@ -55,6 +55,9 @@ impl Importer {
             if mode == 1 {
                 let length = object.number("width", 10.0) * texture.size[0] / texture.size[1];
                 layer.set("tile_length", length.max(1e-3));
+                if texture.value.get("repeat").is_some_and(Toml::is_str) {
+                    self.leave_out(node, "the mirroring of a line's tiles");
+                }
             }
             layer.set("sprite", texture.value);
         }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use crate::{
     import::{
         Importer, Layer, Node, Object, Result, numbers,
-        textures::{Sampling, Texture, choice},
+        textures::{Sampling, Texture, Wrap, choice, needs_shader},
     },
     text::Problem,
 };
@@ -24,7 +24,7 @@ impl Importer {
         };
         let of_project = Sampling {
             is_nearest: matches!(setting("filter", 1), 0 | 3),
-            repeats: setting("repeat", 0) != 0,
+            wrap: Wrap::numbered(setting("repeat", 0)),
         };
         let from_the_top = self.ancestors(node).into_iter().rev().chain([node]);
         let sampling = from_the_top.fold(of_project, |above, it| above.overridden_by(&it.object));
@@ -53,14 +53,25 @@ impl Importer {
             (_, "CanvasItemMaterial") => self.set_blend(node, &material, layer),
             _ => {}
         }
+        let shows_raw_texels = layer.get("sprite").is_some_and(needs_shader);
+        if shows_raw_texels && is_ribbon {
+            self.leave_out(
+                node,
+                "a line's picture as it is: an EXR's values, or an unmended alpha border",
+            );
+        }
         // Only a shader can cover the screen, or show a region beyond a picture's edges.
-        let needs_shader = layer.get("size").is_none() || layer.get("params").is_some();
-        if is_kind(layer, "sprite") && needs_shader && layer.get("shader").is_none() {
+        let passes_edges = layer.get("size").is_none() || layer.get("params").is_some();
+        let is_shaded = is_kind(layer, "sprite") && passes_edges || shows_raw_texels && !is_ribbon;
+        if is_shaded && layer.get("shader").is_none() {
             self.set_plain_shader(&material, layer);
         }
         if is_kind(layer, "sprite") && layer.get("shader").is_some() {
             layer.set("kind", "shader").remove("blend");
             super::rectangles::suit_to_shader(node, layer);
+            if material.class == "ShaderMaterial" {
+                set_vertex_offset(layer);
+            }
         }
         Ok(())
     }
@@ -100,6 +111,14 @@ impl Importer {
         let rest = layer.get("params.region").map_or("", |_| super::region::CODE);
         let code = format!("shader_type canvas_item;\nrender_mode blend_{mode};\n{rest}");
         layer.set("shader", self.add_file(&format!("blend_{mode}.gdshader"), code));
+    }
+}
+
+/// Godot's `VERTEX` counts from the node's origin, and a layer's from its middle or its corner.
+fn set_vertex_offset(layer: &mut Layer) {
+    let corner = || Some(layer.get("rect")?.as_array()?.get(..2)?.to_vec().into());
+    if let Some(offset) = layer.get("center").cloned().or_else(corner) {
+        super::set_unless(layer, "vertex_offset", offset, numbers(&[0.0; 2]));
     }
 }
 

@@ -84,3 +84,60 @@ fn a_track_on_a_gradient_becomes_copies_of_its_layer() {
         assert!(clip.contains(&format!("[0, [{red}, 0, 0, 1]]")), "{clip}");
     }
 }
+
+#[test]
+fn a_picture_bleeds_unless_its_settings_say_otherwise() {
+    for (setting, bleeds) in [
+        ("", true),
+        ("process/fix_alpha_border=false", false),
+        ("process/premult_alpha=true", false),
+    ] {
+        let settings = format!("[params]\n{setting}\n");
+        let clip = imported(&sprite_of("dot.png"), &[("dot.png.import", &settings)]).unwrap().clip;
+        assert!(clip.contains(&format!("bleed = {bleeds}")), "{clip}");
+        assert_eq!(clip.contains("kind = \"sprite\""), bleeds, "{clip}");
+    }
+}
+
+#[test]
+fn a_line_notes_only_the_sampling_that_it_uses_and_lacks() {
+    let notes = |properties: &str, settings: &str| {
+        let line = sprite_of("dot.png").replace("Sprite2D", "Line2D")
+            + "points = PackedVector2Array(0, 0, 9, 0)\n";
+        imported(&(line + properties), &[("dot.png.import", settings)]).unwrap().notes
+    };
+    let unmended = "[params]\nprocess/fix_alpha_border=false\n";
+    assert!(notes("texture_mode = 2\ntexture_repeat = 3\n", "").is_empty());
+    assert!(notes("", unmended).is_empty());
+    let mirrored = notes("texture_mode = 1\ntexture_repeat = 3\n", "");
+    assert!(mirrored[0].ends_with("Dot: left out the mirroring of a line's tiles"));
+    assert!(notes("texture_mode = 2\n", unmended)[0].ends_with("an unmended alpha border"));
+}
+
+#[test]
+fn a_generated_texture_keeps_its_size_or_gets_a_note() {
+    let of_size = |width: u32, height: u32| {
+        let scene = format!(
+            "[sub_resource type=\"Gradient\" id=\"1\"]\n[sub_resource type=\"GradientTexture2D\" id=\"2\"]\n\
+            gradient = SubResource(\"1\")\nwidth = {width}\nheight = {height}\n\
+            [node name=\"Beam\" type=\"Sprite2D\"]\ntexture = SubResource(\"2\")\n"
+        );
+        imported(&scene, &[]).unwrap()
+    };
+    let Imported { clip, notes, .. } = of_size(8192, 16);
+    assert!(clip.contains("\nsize = [8192, 16]") && notes.is_empty(), "{clip}");
+    let Imported { clip, notes, .. } = of_size(8192, 1024);
+    assert!(clip.contains("\nsize = [2048, 1024]"), "{clip}");
+    assert!(notes[0].ends_with("Beam: left out all but 2048x1024 texels of a GradientTexture2D"));
+}
+
+#[test]
+fn a_shader_counts_from_a_control_s_corner_where_its_picture_is_centred() {
+    let scene = SHADED.replace(
+        "ColorRect\"]",
+        "TextureRect\"]\ntexture = ExtResource(\"dot\")\nstretch_mode = 3",
+    );
+    let picture = "[ext_resource type=\"Texture2D\" path=\"res://dot.png\" id=\"dot\"]";
+    let clip = imported(&format!("{picture}{scene}"), &[]).unwrap().clip;
+    assert!(clip.contains("vertex_offset = [3, 1.5]"), "{clip}");
+}

@@ -253,22 +253,42 @@ impl<'a> Standard<'a> {
         }
         if self.is_on("proximity_fade_enabled") {
             self.number("proximity_fade_distance", 1.0);
-            self.program.uniform("sampler2D depth : hint_depth_texture, filter_nearest".into());
-            self.program.fragment(
-                "vec4 behind = INV_PROJECTION_MATRIX * vec4(2.0 * SCREEN_UV - 1.0, texture(depth, SCREEN_UV).r, 1.0);
-                ALPHA *= smoothstep(0.0, proximity_fade_distance, VERTEX.z - behind.z / behind.w);",
-            );
-        }
-        if distance_fade != 0 {
-            // The dithered modes fade smoothly too. The range may run either way.
-            self.number("distance_fade_min_distance", 0.0);
-            self.number("distance_fade_max_distance", 10.0);
-            let place = if distance_fade == 3 { "NODE_POSITION_VIEW" } else { "VERTEX" };
+            let behind = self.surface_at("SCREEN_UV");
             self.program.fragment(format!(
-                "float range = distance_fade_max_distance - distance_fade_min_distance;
-                ALPHA *= smoothstep(0.0, 1.0, (length({place}) - distance_fade_min_distance) / range);"
+                "vec4 behind = {behind};
+                ALPHA *= smoothstep(0.0, proximity_fade_distance, VERTEX.z - behind.z / behind.w);"
             ));
         }
+        if distance_fade != 0 {
+            self.distance_fade(distance_fade);
+        }
+    }
+
+    /// `mode` is Godot's: by alpha, dithered by each pixel's distance, or dithered by the object's.
+    fn distance_fade(&mut self, mode: i64) {
+        // The range may run either way.
+        self.number("distance_fade_min_distance", 0.0);
+        self.number("distance_fade_max_distance", 10.0);
+        // Godot counts the w of an object's place in its distance.
+        let place = if mode == 3 { "vec4(NODE_POSITION_VIEW, 1.0)" } else { "VERTEX" };
+        self.program.fragment(format!(
+            "float range = distance_fade_max_distance - distance_fade_min_distance;
+            float shown = smoothstep(0.0, 1.0, (length({place}) - distance_fade_min_distance) / range);"
+        ));
+        self.program.fragment(match mode {
+            1 => "ALPHA *= shown;",
+            // The threshold is Jimenez's interleaved gradient noise, as in Godot.
+            _ => {
+                "float threshold = fract(52.9829189 * fract(dot(FRAGCOORD.xy, vec2(0.06711056, 0.00583715))));
+                if (shown < max(threshold, 0.001)) discard;"
+            }
+        });
+    }
+
+    /// The expression for the homogeneous place, in the view's space, at the depth that `uv` has.
+    fn surface_at(&mut self, uv: &str) -> String {
+        self.program.uniform("sampler2D depth : hint_depth_texture, filter_nearest".into());
+        format!("INV_PROJECTION_MATRIX * vec4(2.0 * SCREEN_UV - 1.0, texture(depth, {uv}).r, 1.0)")
     }
 
     fn refraction(&mut self) {
@@ -293,8 +313,12 @@ impl<'a> Standard<'a> {
             ("linear", "0.0")
         };
         self.program.uniform(format!("sampler2D screen : hint_screen_texture, filter_{filter}"));
+        // It bends less towards what is within a unit behind it, and not at all towards what is in front.
+        let found = self.surface_at("bent");
         self.program.fragment(format!(
-            "vec2 seen = SCREEN_UV - bend.xy * {strength} * refraction_scale;
+            "vec2 bent = SCREEN_UV - bend.xy * {strength} * refraction_scale;
+            vec4 found = {found};
+            vec2 seen = mix(SCREEN_UV, bent, smoothstep(0.0, 1.0, VERTEX.z - found.z / found.w));
             EMISSION += textureLod(screen, seen, {level}).rgb * (1.0 - surface.a);
             ALBEDO *= surface.a;
             ALPHA = 1.0;"

@@ -1,7 +1,7 @@
 //! `Curve`, `CurveTexture` and `CurveXYZTexture`.
 
 use super::{
-    Texture, side,
+    Texture,
     simplify::{around, baked, between},
 };
 use crate::import::{Object, numbers, table};
@@ -62,7 +62,7 @@ fn axis(texture: &Object, name: &str) -> Curve {
     texture.resource(name).map_or(Curve::constant(0.0), |it| bake(it))
 }
 
-pub(super) fn texture(texture: &Object) -> Texture {
+pub(super) fn texture(texture: &Object, size: [f64; 2]) -> Texture {
     let by_axis = |curves: [Curve; 3]| {
         table(["x", "y", "z"].into_iter().zip(curves.iter().map(Curve::to_toml)))
     };
@@ -73,7 +73,6 @@ pub(super) fn texture(texture: &Object) -> Texture {
         }
         _ => axis(texture, "curve").to_toml(),
     };
-    let size = [side(texture, "width", 256), 1.0];
     Texture::whole(table([("curve", curves), ("size", numbers(&size))]), size)
 }
 

@@ -3,7 +3,7 @@
 use ashfx_shader::limits::MAX_COLOR;
 
 use super::{
-    Texture, choice, side,
+    Texture, choice,
     simplify::{MAX_POINTS, Point, around, baked, between},
 };
 use crate::import::{Object, numbers, table};
@@ -65,11 +65,7 @@ fn of_texture(texture: &Object) -> Option<Gradient> {
     Some(bake(texture.resource("gradient")?, brightest))
 }
 
-pub(super) fn texture(texture: &Object) -> Option<Texture> {
-    let size = match texture.class.as_str() {
-        "GradientTexture1D" => [side(texture, "width", 256), 1.0],
-        _ => [side(texture, "width", 64), side(texture, "height", 64)],
-    };
+pub(super) fn texture(texture: &Object, size: [f64; 2]) -> Option<Texture> {
     let mut keys = vec![("gradient", of_texture(texture)?.to_toml()), ("size", numbers(&size))];
     let fill = Fill::of(texture);
     if fill != Fill::LEVEL {
@@ -176,9 +172,12 @@ fn times(matrix: [[f64; 3]; 3], [x, y, z]: [f64; 3]) -> [f64; 3] {
     matrix.map(|row| row[0] * x + row[1] * y + row[2] * z)
 }
 
+pub(super) fn to_linear(encoded: f64) -> f64 {
+    if encoded < 0.04045 { encoded / 12.92 } else { ((encoded + 0.055) / 1.055).powf(2.4) }
+}
+
 fn into_space(color @ [red, green, blue, alpha]: [f64; 4], space: i64) -> [f64; 4] {
-    let decode = |it: f64| if it < 0.04045 { it / 12.92 } else { ((it + 0.055) / 1.055).powf(2.4) };
-    let light = [red, green, blue].map(decode);
+    let light = [red, green, blue].map(to_linear);
     let [x, y, z] = match space {
         1 => light,
         2 => times(TO_CONES, light).map(f64::cbrt),

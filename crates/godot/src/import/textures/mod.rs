@@ -15,17 +15,39 @@ use std::{collections::HashMap, path::PathBuf};
 pub(crate) use self::{
     curves::{Curve, curve, curves_xyz},
     gradients::{Gradient, color, gradient},
+    pictures::needs_shader,
 };
 use super::{Importer, Node, Object, Result, numbers, table};
 
-/// The most texels along a side of a texture that is written as data.
-const MAX_DATA_SIDE: i64 = 2048;
+/// The most texels along a side of a clip's texture.
+const MAX_SIDE: i64 = 16_384;
+/// The side of the largest square that is generated. A larger noise is more work than a clip may ask for.
+const MAX_SQUARE: f64 = 2048.0;
 
 /// How a texture is read. The default leaves that to the shader's hints, or to the effect.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Sampling {
     pub is_nearest: bool,
-    pub repeats: bool,
+    pub wrap: Wrap,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Wrap {
+    #[default]
+    Clamp,
+    Repeat,
+    Mirror,
+}
+
+impl Wrap {
+    /// By its number in the project's settings.
+    pub fn numbered(number: i64) -> Self {
+        match number {
+            1 => Self::Repeat,
+            2 => Self::Mirror,
+            _ => Self::Clamp,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -60,7 +82,7 @@ impl Texture {
     }
 
     pub fn repeating(self) -> Self {
-        self.sampled(Sampling { repeats: true, ..Sampling::default() })
+        self.sampled(Sampling { wrap: Wrap::Repeat, ..Sampling::default() })
     }
 
     fn sampled(mut self, sampling: Sampling) -> Self {
@@ -69,7 +91,11 @@ impl Texture {
         }
         if let Some(keys) = self.value.as_table_mut() {
             keys.extend(sampling.is_nearest.then(|| ("filter".into(), "nearest".into())));
-            keys.extend(sampling.repeats.then(|| ("repeat".into(), true.into())));
+            match sampling.wrap {
+                Wrap::Clamp => {}
+                Wrap::Repeat => _ = keys.insert("repeat".into(), true.into()),
+                Wrap::Mirror => _ = keys.insert("repeat".into(), "mirror".into()),
+            }
         }
         self
     }
@@ -98,15 +124,32 @@ impl Importer {
                     None => Some(Texture::white()),
                 }
             }
-            "GradientTexture1D" | "GradientTexture2D" => gradients::texture(texture),
-            "CurveTexture" | "CurveXYZTexture" => Some(curves::texture(texture)),
-            "NoiseTexture2D" => noise::texture(texture),
+            "GradientTexture1D" => gradients::texture(texture, self.size(node, texture, [256, 1])),
+            "GradientTexture2D" => gradients::texture(texture, self.size(node, texture, [64; 2])),
+            "CurveTexture" | "CurveXYZTexture" => {
+                Some(curves::texture(texture, self.size(node, texture, [256, 1])))
+            }
+            "NoiseTexture2D" => noise::texture(texture, self.size(node, texture, [512; 2])),
             class => {
                 self.leave_out(node, format!("a {class}"));
                 None
             }
         };
         Ok(found.map(|it| it.sampled(sampling)))
+    }
+
+    /// That of a generated texture. One with too many texels is cut down, with a note.
+    fn size(&mut self, node: &Node, texture: &Object, [width, height]: [i64; 2]) -> [f64; 2] {
+        let wanted = [texture.whole("width", width), texture.whole("height", height)];
+        let mut size = wanted.map(|side| side.clamp(1, MAX_SIDE) as f64);
+        if size[0] * size[1] > MAX_SQUARE * MAX_SQUARE {
+            size = size.map(|side| side.min(MAX_SQUARE));
+        }
+        if (0..2).any(|axis| size[axis] < wanted[axis] as f64) {
+            let ([width, height], class) = (size, &texture.class);
+            self.leave_out(node, format!("all but {width}x{height} texels of a {class}"));
+        }
+        size
     }
 
     fn part_of_atlas(
@@ -134,14 +177,9 @@ impl Sampling {
             (object.whole("texture_filter", 0), object.whole("texture_repeat", 0));
         Self {
             is_nearest: if filter == 0 { self.is_nearest } else { filter % 2 == 1 },
-            repeats: if repeat == 0 { self.repeats } else { repeat > 1 },
+            wrap: if repeat == 0 { self.wrap } else { Wrap::numbered(repeat.saturating_sub(1)) },
         }
     }
-}
-
-/// The `width` or `height` of a generated texture.
-fn side(texture: &Object, name: &str, default: i64) -> f64 {
-    texture.whole(name, default).clamp(1, MAX_DATA_SIDE) as f64
 }
 
 /// The name at the index that a property holds. Godot's default is at `default`.

@@ -1,6 +1,6 @@
 //! `NoiseTexture2D` with a `FastNoiseLite`. Godot's defaults are not those of a clip.
 
-use super::{Texture, choice, gradient, side};
+use super::{Texture, choice, gradient};
 use crate::import::{Object, numbers, table};
 
 type Keys = Vec<(&'static str, toml::Value)>;
@@ -18,9 +18,8 @@ const WARP_FRACTALS: [&str; 3] = ["none", "progressive", "independent"];
 const MAX_SEED: i64 = (i32::MAX - (1 << 21)) as i64;
 
 /// `None` if it has no noise.
-pub(super) fn texture(texture: &Object) -> Option<Texture> {
+pub(super) fn texture(texture: &Object, size: [f64; 2]) -> Option<Texture> {
     let noise = texture.resource("noise")?;
-    let size = [side(texture, "width", 512), side(texture, "height", 512)];
     let mut keys = generator(noise);
     keys.push(("size", numbers(&size)));
     let offset = noise.vector("offset", [0.0; 3]);

@@ -2,10 +2,12 @@
 
 use std::io::Cursor;
 
-use image::{DynamicImage, ImageFormat, ImageReader, ImageResult, RgbaImage, imageops::FilterType};
+use image::{
+    DynamicImage, ImageDecoder, ImageFormat, ImageReader, ImageResult, imageops::FilterType,
+};
 
-use super::Texture;
-use crate::import::{Importer, Node, Object, Result};
+use super::{Texture, gradients::to_linear};
+use crate::import::{Importer, Node, Object, Result, table};
 
 const CHANNELS: [&str; 4] = ["red", "green", "blue", "alpha"];
 
@@ -23,22 +25,49 @@ impl Importer {
             return Ok(None);
         };
         let settings = Settings::of(picture.import.as_deref().unwrap_or(&Object::default()));
-        let (changed, size) = settings
+        let Prepared { changed, size, has_alpha } = settings
             .apply(&bytes, format)
             .map_err(|why| picture.error(format!("cannot read {}: {why}", path.display())))?;
         let file = match changed {
-            Some(png) => self.add_file(&path.with_extension("png").to_string_lossy(), png),
+            Some((ending, bytes)) => {
+                self.add_file(&path.with_extension(ending).to_string_lossy(), bytes)
+            }
             None => self.add_file(&name, bytes),
         };
-        let texture = Texture::whole(file.into(), size.map(f64::from));
+        // Godot mends only pictures of bytes, and premultiplying takes the colour out again.
+        let bleeds =
+            settings.fixes_border && !settings.premultiplies && format != ImageFormat::OpenExr;
+        let value = match has_alpha {
+            true => table([("path", file.into()), ("bleed", bleeds.into())]),
+            false => file.into(),
+        };
+        let texture = Texture::whole(value, size.map(f64::from));
         self.pictures.insert(path, texture.clone());
         Ok(Some(texture))
     }
 }
 
+/// Whether only a shader shows a layer's `sprite` as Godot does, which is with its texels as they are.
+/// Other layers keep the colour of clear texels out of an edge, and encode the light of an EXR.
+pub(crate) fn needs_shader(sprite: &toml::Value) -> bool {
+    let path = sprite.get("path").unwrap_or(sprite).as_str().unwrap_or_default();
+    let has_fringe = sprite.get("bleed") == Some(&false.into()) && sprite.get("filter").is_none();
+    has_fringe || ImageFormat::from_path(path).is_ok_and(|it| it == ImageFormat::OpenExr)
+}
+
+struct Prepared {
+    /// A new file's ending and bytes, if the settings change the picture.
+    changed: Option<(&'static str, Vec<u8>)>,
+    size: [u32; 2],
+    has_alpha: bool,
+}
+
 struct Settings {
-    /// For each channel, its source: 0 to 3 a channel, 4 to 7 its inverse, 9 zero, and 10 one.
+    /// For each channel, its source: 0 to 3 a channel, 4 to 7 its inverse, 8 none, 9 zero, and 10 one.
     remap: [i64; 4],
+    fixes_border: bool,
+    /// Whether an EXR holds sRGB-encoded values. Other formats ignore it.
+    is_hdr_encoded: bool,
     premultiplies: bool,
     inverts_green: bool,
     longest_side: u32,
@@ -52,40 +81,48 @@ impl Settings {
         let limit = u32::try_from(import.whole("process/size_limit", 0)).ok();
         Self {
             remap: std::array::from_fn(source),
+            fixes_border: import.flag("process/fix_alpha_border", true),
+            is_hdr_encoded: import.flag("process/hdr_as_srgb", false),
             premultiplies: import.flag("process/premult_alpha", false),
             inverts_green: import.flag("process/normal_map_invert_y", false),
             longest_side: limit.filter(|&it| it > 0).unwrap_or(u32::MAX),
         }
     }
 
-    /// A PNG if the picture changes, and the size that it then has.
-    fn apply(&self, bytes: &[u8], format: ImageFormat) -> ImageResult<(Option<Vec<u8>>, [u32; 2])> {
+    fn apply(&self, bytes: &[u8], format: ImageFormat) -> ImageResult<Prepared> {
         let reader = || ImageReader::with_format(Cursor::new(bytes), format);
-        let (width, height) = reader().into_dimensions()?;
+        let header = reader().into_decoder()?;
+        let (width, height) = header.dimensions();
+        let has_alpha = header.color_type().has_alpha() || !matches!(self.remap[3], 3 | 8 | 10);
+        let is_hdr = format == ImageFormat::OpenExr;
         let is_too_large = width.max(height) > self.longest_side;
-        let recolors = self.remap != [0, 1, 2, 3] || self.premultiplies || self.inverts_green;
+        let recolors = self.remap != [0, 1, 2, 3]
+            || self.inverts_green
+            || if is_hdr { self.is_hdr_encoded } else { self.premultiplies };
         if !is_too_large && !recolors {
-            return Ok((None, [width, height]));
+            return Ok(Prepared { changed: None, size: [width, height], has_alpha });
         }
         let mut image = reader().decode()?;
         if is_too_large {
             image = image.resize(self.longest_side, self.longest_side, FilterType::CatmullRom);
         }
-        let mut image: RgbaImage = image.into_rgba8();
-        image.pixels_mut().for_each(|texel| texel.0 = self.recolored(texel.0));
-        let size = image.dimensions().into();
-        let mut png = Cursor::new(Vec::new());
-        DynamicImage::from(image).write_to(&mut png, ImageFormat::Png)?;
-        Ok((Some(png.into_inner()), size))
+        let (image, format, ending): (DynamicImage, _, _) = if is_hdr {
+            let mut image = image.into_rgba32f();
+            image.pixels_mut().for_each(|texel| texel.0 = self.recolored_floats(texel.0));
+            (image.into(), format, "exr")
+        } else {
+            let mut image = image.into_rgba8();
+            image.pixels_mut().for_each(|texel| texel.0 = self.recolored_bytes(texel.0));
+            (image.into(), ImageFormat::Png, "png")
+        };
+        let mut file = Cursor::new(Vec::new());
+        image.write_to(&mut file, format)?;
+        let size = [image.width(), image.height()];
+        Ok(Prepared { changed: Some((ending, file.into_inner())), size, has_alpha })
     }
 
-    fn recolored(&self, texel: [u8; 4]) -> [u8; 4] {
-        let mut texel = self.remap.map(|source| match source {
-            0..=3 => texel[source as usize],
-            4..=7 => 255 - texel[source as usize - 4],
-            9 => 0,
-            _ => 255,
-        });
+    fn recolored_bytes(&self, texel: [u8; 4]) -> [u8; 4] {
+        let mut texel = self.remapped(texel, [0, 255], |it| 255 - it);
         if self.premultiplies {
             let alpha = u16::from(texel[3]);
             texel[..3].iter_mut().for_each(|it| *it = ((u16::from(*it) * alpha + 255) >> 8) as u8);
@@ -94,5 +131,27 @@ impl Settings {
             texel[1] = 255 - texel[1];
         }
         texel
+    }
+
+    /// Godot neither premultiplies these, nor inverts them in a remap.
+    fn recolored_floats(&self, mut texel: [f32; 4]) -> [f32; 4] {
+        if self.is_hdr_encoded {
+            texel[..3].iter_mut().for_each(|it| *it = to_linear((*it).into()) as f32);
+        }
+        let mut texel = self.remapped(texel, [0.0, 1.0], |it| it);
+        if self.inverts_green {
+            texel[1] = 1.0 - texel[1];
+        }
+        texel
+    }
+
+    fn remapped<C: Copy>(&self, texel: [C; 4], [zero, one]: [C; 2], invert: fn(C) -> C) -> [C; 4] {
+        std::array::from_fn(|channel| match self.remap[channel] {
+            source @ 0..=3 => texel[source as usize],
+            source @ 4..=7 => invert(texel[source as usize - 4]),
+            8 if channel < 3 => zero,
+            9 => zero,
+            _ => one,
+        })
     }
 }
