@@ -111,13 +111,13 @@ AshfxParticle ashfx_particle_(uint index, float seconds_ago, float look_ago) {
     uint key = birth.key;
     AshfxParticle particle;
     particle.id = birth.id;
-    float lifetime = ashfx_pick_(ashfx_emitter_.lifetime, key, ASHFX_FOR_LIFETIME_);
+    float lifetime = birth.lifetime;
     particle.is_alive = birth.has_happened && birth.age < lifetime;
     particle.lifetime = lifetime = max(lifetime, 1e-6);
     float age = particle.age = clamp(birth.age - max(look_ago, 0.0), 0.0, lifetime);
     float life = particle.life = age / lifetime;
 
-    AshfxLaunch_ launch = ashfx_launch_(key);
+    AshfxLaunch_ launch = ashfx_launch_(birth);
     AshfxMotion_ motion = ashfx_motion_(birth, launch, clamp(birth.age - max(seconds_ago, 0.0), 0.0, lifetime), lifetime);
     // An uneven scale comes last, since forces and turns would not be the same within it.
     mat3 squash = transpose(mat3(ashfx_emitter_.squash));

@@ -50,7 +50,8 @@ ASHFX_GENERATED_DATA AshfxEmitter {
     AshfxVariedVector_ orbit_axis, scale_by_speed;
     float inverse_full_speed;
     uint inherits_scale;
-    uvec2 unused;
+    uint sample_count;
+    uint unused;
     vec3 direction;
     float spread;
     vec3 gravity;
@@ -95,8 +96,8 @@ ASHFX_GENERATED_DATA AshfxEmitter {
     AshfxVaried_ radial_acceleration, tangential_acceleration, orbit, radial_speed, speed_limit, turbulence;
     AshfxVaried_ size, angle, spin, stretch, alpha, brightness, hue, frame, frame_rate, cycles;
     AshfxRun_ runs[16];
-    // The runs' paths, then the points.
-    uvec4 lists[480];
+    // The samples of keyframes, the points, and the runs' paths.
+    uvec4 lists[865];
 } ashfx_emitter_;
 
 // `Tier` in src/builtin/particles/tier.rs. A software driver pays for a branch that it does not take.

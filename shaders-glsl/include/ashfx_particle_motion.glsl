@@ -152,9 +152,9 @@ AshfxMotion_ ashfx_motion_(AshfxBirth_ birth, AshfxLaunch_ launch, float age, fl
     // A flat emitter's square spread has depth, which is not shown. Only damping and the like need it until the end.
     if (!ashfx_is_full_) launch.direction.z *= ashfx_emitter_.depth;
     vec3 offset = birth.axes * launch.point, way = birth.axes * launch.direction;
-    vec3 launched = way * ashfx_pick_(ashfx_emitter_.speed, birth.key, ASHFX_FOR_SPEED_), inherited = vec3(0.0);
+    vec3 launched = way * birth.speed, inherited = vec3(0.0);
     if (ashfx_is_full_) {
-        inherited = birth.emitter_velocity * ashfx_pick_(ashfx_emitter_.inherit_velocity, birth.key, ASHFX_FOR_INHERITING_);
+        inherited = birth.emitter_velocity * birth.inherit_velocity;
     }
     AshfxMotion_ motion;
     if (ashfx_is_stepped_) {

@@ -13,7 +13,7 @@ use super::{
     schedule::{INSTANT, Schedule},
     script::Head,
     timeline::Timeline,
-    track::{Curve, Moment},
+    track::{Curve, Extreme, Moment},
 };
 use crate::{
     draw::{Facing, Painter},
@@ -198,17 +198,41 @@ impl History for LayerHistory<'_> {
         })
     }
 
+    fn track_from(&self, first: usize) -> Option<(usize, &str)> {
+        self.timeline.tracks().iter().enumerate().skip(first).find_map(|(number, track)| {
+            let (Curve::Keyframes { .. }, Slot::Instance(index)) = (&track.curve, track.slot)
+            else {
+                return None;
+            };
+            Some((number, self.timeline.instance().described()[index].name()))
+        })
+    }
+
     fn value_at(&self, track: usize, time: f64) -> Vec4 {
         let track = &self.timeline.tracks()[track];
         let mut value = Vec4::ZERO;
-        let Curve::Keyframes { keyframes, factor } = &track.curve else { return value };
-        let given = &self.draw.moment.arguments.parameters().numbers;
+        let Curve::Keyframes { keyframes, .. } = &track.curve else { return value };
         let numbers = keyframes.at(self.schedule().held_time_at(time), &track.accepts);
         for (index, number) in numbers.take(4).enumerate() {
-            let factor = factor.as_ref().map_or(1.0, |it| given[it.start + index % it.len()]);
-            value[index] = track.accepts.nearest(index, number * f64::from(factor)) as f32;
+            let factor = track.factor(index, self.draw.moment.arguments)
+                * track.share_left(index, self.draw.moment);
+            value[index] = track.accepts.nearest(index, number * factor) as f32;
         }
         value
+    }
+
+    fn range_of(&self, track: usize, number: usize) -> [f64; 2] {
+        let track = &self.timeline.tracks()[track];
+        let arguments = self.draw.moment.arguments;
+        [Extreme::Least, Extreme::Greatest].map(|extreme| {
+            let has_it = number < track.accepts.numbers();
+            has_it.then(|| track.extreme(extreme, number, arguments)).flatten().unwrap_or(0.0)
+        })
+    }
+
+    fn key_after(&self, track: usize, time: f64) -> f64 {
+        let Some(keyframes) = self.timeline.keyframes(track) else { return f64::INFINITY };
+        self.schedule().key_after(time, |time| keyframes.key_after(time))
     }
 
     fn span_before(&self, toggle: Option<usize>, time: f64) -> Option<[f64; 2]> {

@@ -128,6 +128,13 @@ impl Keyframes {
         })
     }
 
+    /// The time of the next key, or infinity.
+    pub(super) fn key_after(&self, time: f64) -> f64 {
+        let in_loop = self.time_in_loop(time);
+        let next = self.keys.get(self.count_until(in_loop));
+        next.map_or(f64::INFINITY, |(key, _)| time + (key - in_loop))
+    }
+
     #[inline]
     fn time_in_loop(&self, time: f64) -> f64 {
         let (first, last) = (self.keys[0].0, self.keys[self.keys.len() - 1].0);

@@ -49,6 +49,17 @@ impl Schedule<'_> {
         (pass.times[0] + (age.min(pass.ages[1]) - pass.ages[0])).min(pass.times[1])
     }
 
+    /// The next age at which the keyframes reach a key, go elsewhere or come to rest. `key_after` gives
+    /// the next key on their clock.
+    pub fn key_after(&self, age: f64, key_after: impl Fn(f64) -> f64) -> f64 {
+        let Some(Pass { ages, times, .. }) = self.pass_at(age) else {
+            return if age < 0.0 { 0.0 } else { f64::INFINITY };
+        };
+        let key = key_after(times[0] + (age - ages[0])).min(times[1]);
+        let ahead = [ages[0] + (key - times[0]), ages[1]].into_iter().filter(|&it| it > age);
+        if age < ages[1] { ahead.fold(f64::INFINITY, f64::min) } else { f64::INFINITY }
+    }
+
     /// The age from which only its lingering layers are left.
     pub fn end(&self) -> f64 {
         match self.head.looped() {

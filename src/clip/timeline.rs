@@ -17,7 +17,7 @@ use super::{
 };
 use crate::{
     draw::Painter,
-    effect::{EffectInstance, ParameterKind, ParameterRole},
+    effect::{EffectInstance, OWN_PREFIX, ParameterKind, ParameterRole},
     error::{Error, Result},
     sphere::Sphere,
 };
@@ -182,6 +182,11 @@ impl Timeline {
     fn mark(&mut self, name: &str, hazard: Hazard, head: &Head) -> Result<()> {
         let (slot, parameter) = self.values.find(name)?;
         let accepts = parameter.accepts;
+        // A user's shader may make no use of a colour's opacity.
+        let has_opacity =
+            accepts.kind == ParameterKind::Rgba && !parameter.name().starts_with(OWN_PREFIX);
+        let hazard =
+            if hazard == Hazard::Flash && has_opacity { Hazard::ColorFlash } else { hazard };
         let cannot = || Error::invalid(name, "set, and able to be 0, to flash or to shake");
         accepts.check(name, &vec![0.0; accepts.numbers()]).map_err(|_| cannot())?;
         if let Some(track) = self.tracks.iter_mut().find(|track| track.slot == slot) {

@@ -27,12 +27,25 @@ pub(super) enum Curve {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Hazard {
     Flash,
+    /// That of a colour with opacity. Distance fades only the opacity, since the rest would turn grey.
+    ColorFlash,
     /// With no flashes it swells between these times.
     Hit {
         during: [f64; 2],
     },
     HitBrightness,
     Shake,
+}
+
+impl Hazard {
+    fn is_off(self, &Moment { modes, is_flash_refused, .. }: &Moment<'_>) -> bool {
+        match self {
+            Self::Flash | Self::ColorFlash => is_flash_refused || modes.no_flash,
+            Self::Hit { .. } => is_flash_refused,
+            Self::HitBrightness => modes.no_flash,
+            Self::Shake => modes.no_shake,
+        }
+    }
 }
 
 /// The time and the playback that tracks are evaluated for.
@@ -89,7 +102,7 @@ pub(super) struct Track {
 
 impl Track {
     pub fn counts_as_flash(&self) -> bool {
-        matches!(self.hazard, Some(Hazard::Flash | Hazard::Hit { .. }))
+        matches!(self.hazard, Some(Hazard::Flash | Hazard::ColorFlash | Hazard::Hit { .. }))
     }
 
     /// Whether it is a tween's, and goes beyond the numbers that the tween was given.
@@ -131,15 +144,9 @@ impl Track {
         instance: &EffectInstance,
         value: &mut Vec<f64>,
     ) {
-        let Moment { time, arguments, modes, is_flash_refused, strength } = *moment;
-        let is_off = match hazard {
-            Hazard::Flash => is_flash_refused || modes.no_flash,
-            Hazard::Hit { .. } => is_flash_refused,
-            Hazard::HitBrightness => modes.no_flash,
-            Hazard::Shake => modes.no_shake,
-        };
+        let Moment { time, arguments, modes, .. } = *moment;
         match hazard {
-            _ if is_off => value.resize(self.accepts.numbers(), 0.0),
+            _ if hazard.is_off(moment) => value.resize(self.accepts.numbers(), 0.0),
             Hazard::Hit { during: [start, end] } if modes.no_flash => {
                 self.add_numbers(self.time_of_peak().unwrap_or(time), arguments, instance, value);
                 let share = if end > start { (time - start) / (end - start) } else { 0.0 };
@@ -147,11 +154,21 @@ impl Track {
             }
             _ => self.add_numbers(time, arguments, instance, value),
         }
-        // A hit's brightness already fades with the hit.
-        if strength < 1.0 && hazard != Hazard::HitBrightness {
+        if moment.strength < 1.0 {
             for (index, number) in value.iter_mut().enumerate() {
-                *number = self.accepts.nearest(index, *number * f64::from(strength));
+                *number = self.accepts.nearest(index, *number * self.share_left(index, moment));
             }
+        }
+    }
+
+    /// What the gentle modes, the flash limit and distance multiply the number at `index` by.
+    pub fn share_left(&self, index: usize, moment: &Moment<'_>) -> f64 {
+        match self.hazard {
+            Some(hazard) if hazard.is_off(moment) => 0.0,
+            // A hit's brightness already fades with the hit.
+            None | Some(Hazard::HitBrightness) => 1.0,
+            Some(Hazard::ColorFlash) if index < 3 => 1.0,
+            Some(_) => moment.strength.into(),
         }
     }
 
@@ -163,24 +180,32 @@ impl Track {
             _ => extreme,
         };
         value.clear();
-        let given = |place: &Range<usize>, index: usize| {
-            f64::from(arguments.parameters().numbers[place.start + index % place.len()])
+        value.extend(
+            (0..self.accepts.numbers()).filter_map(|it| self.extreme(extreme, it, arguments)),
+        );
+    }
+
+    /// The same for the number at `index`.
+    pub fn extreme(&self, extreme: Extreme, index: usize, arguments: &Arguments) -> Option<f64> {
+        let authored = match &self.curve {
+            Curve::Argument(place) => {
+                f64::from(arguments.parameters().numbers_at(place)?[index % place.len()])
+            }
+            Curve::Keyframes { keyframes, .. } => {
+                let factor = self.factor(index, arguments);
+                let ends = keyframes.range(index).map(|end| self.accepts.nearest(index, end));
+                let [one, other] = ends.map(|end| self.accepts.nearest(index, end * factor));
+                extreme.of(one, other)
+            }
+            Curve::Ramp(_) | Curve::AsGiven => return None,
         };
-        value.extend((0..self.accepts.numbers()).filter_map(|index| {
-            let authored = match &self.curve {
-                Curve::Argument(place) => {
-                    f64::from(arguments.parameters().numbers_at(place)?[index % place.len()])
-                }
-                Curve::Keyframes { keyframes, factor } => {
-                    let factor = factor.as_ref().map_or(1.0, |place| given(place, index));
-                    let ends = keyframes.range(index).map(|end| self.accepts.nearest(index, end));
-                    let [one, other] = ends.map(|end| self.accepts.nearest(index, end * factor));
-                    extreme.of(one, other)
-                }
-                Curve::Ramp(_) | Curve::AsGiven => return None,
-            };
-            Some(if self.hazard.is_some() { extreme.of(authored, 0.0) } else { authored })
-        }));
+        Some(if self.hazard.is_some() { extreme.of(authored, 0.0) } else { authored })
+    }
+
+    /// What the game multiplies the number at `index` of its keyframes by.
+    pub fn factor(&self, index: usize, arguments: &Arguments) -> f64 {
+        let Curve::Keyframes { factor: Some(place), .. } = &self.curve else { return 1.0 };
+        arguments.parameters().numbers[place.start + index % place.len()].into()
     }
 
     /// Adds to `value` what was authored for `time`.

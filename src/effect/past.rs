@@ -94,7 +94,11 @@ pub(crate) trait History {
     fn has_moved(&self) -> bool;
     fn host_axes(&self) -> Mat3A;
     fn track_of(&self, name: &str) -> Option<usize>;
+    /// The first from that number on, with its parameter's name.
+    fn track_from(&self, first: usize) -> Option<(usize, &str)>;
     fn value_at(&self, track: usize, time: f64) -> Vec4;
+    fn range_of(&self, track: usize, number: usize) -> [f64; 2];
+    fn key_after(&self, track: usize, time: f64) -> f64;
     /// The latest that began by `time`.
     fn span_before(&self, toggle: Option<usize>, time: f64) -> Option<[f64; 2]>;
 }
@@ -129,6 +133,17 @@ impl<'a> Past<'a> {
     pub fn keys(&self, parameter: &str) -> Option<PastKeys<'a>> {
         let history = self.history?;
         Some(PastKeys { history, track: history.track_of(parameter)? })
+    }
+
+    /// All its parameters that have keyframes, with their names.
+    pub fn all_keys(&self) -> impl Iterator<Item = (&'a str, PastKeys<'a>)> + use<'a> {
+        let (history, mut first) = (self.history, 0);
+        std::iter::from_fn(move || {
+            let history = history?;
+            let (track, name) = history.track_from(first)?;
+            first = track + 1;
+            Some((name, PastKeys { history, track }))
+        })
     }
 
     /// The spans of time until `now` in which it ran, with the latest first: within its `during`, before
@@ -168,6 +183,16 @@ impl PastKeys<'_> {
     /// The first four numbers of its value at `time`, in the units of files. Those that it lacks are 0.
     pub fn at(&self, time: f64) -> Vec4 {
         self.history.value_at(self.track, time)
+    }
+
+    /// The least and the greatest that one `number` of its value is at any time. 0 for one that it lacks.
+    pub fn range(&self, number: usize) -> [f64; 2] {
+        self.history.range_of(self.track, number)
+    }
+
+    /// The next time at which it may step or turn: that of a key, a lap or a stop. Infinity if there is none.
+    pub fn key_after(&self, time: f64) -> f64 {
+        self.history.key_after(self.track, time)
     }
 }
 

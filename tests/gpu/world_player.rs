@@ -188,3 +188,21 @@ fn a_screen_layer_fades_smoothly_with_distance_and_as_its_clip_leaves_the_view()
         }
     });
 }
+
+#[test]
+fn a_colour_that_flashes_fades_with_distance_and_does_not_turn_grey() {
+    on_gpu(|gpu| {
+        let mut rig = Rig::new(gpu);
+        rig.view = rig.view.camera(Camera::look_at(Vec3::ZERO, Vec3::NEG_Z, 1.0, 160.0 / 96.0));
+        let text = "version = 1\nduration = 9\nrange = 40\n[[effect]]\nkind = 'sprite'
+            size = [900, 900]\nmodulate = [1, 1, 0, 1]\nsprite = { gradient = [[0, '#ffffff'], [1, '#ffffff']] }\nflashes = ['modulate']";
+        let clip = Scene::parse(&mut rig.fx, text, "glare.toml").unwrap().clip().unwrap();
+        let [near, far] = [5.0, 25.0].map(|distance| {
+            let mut player = Player::new();
+            player.fire_clip(0.0, &clip, Place::in_world(distance * Vec3::NEG_Z)).unwrap();
+            rig.picture(&Picture::plain(SIZE, [255; 4]), NOW, &[&player]).at(80, 48)
+        });
+        assert_eq!(near, [255, 255, 0, 255]);
+        assert!(far[..2] == [255, 255] && (50..200).contains(&far[2]), "{far:?}");
+    });
+}

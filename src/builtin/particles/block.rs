@@ -4,8 +4,8 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Mat4, UVec3, UVec4, Vec2, Vec3, Vec4};
 
-use super::path::SEGMENTS_IN_LIFE;
-use crate::limits::{MAX_EMITTER_RUNS, MAX_LIST};
+use super::{key_times::MOST_SAMPLES, path::SEGMENTS_IN_LIFE};
+use crate::limits::{MAX_EMITTER_RUNS, MAX_GENERATED_BYTES, MAX_LIST};
 
 /// A number of each particle: `low`, plus a random share of `span`, times the curve in `row`.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
@@ -59,6 +59,29 @@ pub(super) struct RunBlock {
     pub last_segment: f32,
 }
 
+/// What the births of one time are given, where that has keyframes. Most is as in the [`Block`]. A
+/// number that may be random has only its `low`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct BirthSample {
+    pub shape_place: [Vec4; 3],
+    pub direction: Vec3,
+    pub spread: f32,
+    pub radial_powers: [f32; 2],
+    pub shape: f32,
+    pub flatness: f32,
+    pub lifetime: f32,
+    pub speed: f32,
+    pub inherit_velocity: f32,
+    pub density: f32,
+    /// The share of the block's flow that is born, and how many of its burst.
+    pub flow_share: f32,
+    pub burst_count: f32,
+    pub unused: f32,
+    /// That of those births.
+    pub age: f32,
+}
+
 /// What has no comment is the parameter of that name.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -79,7 +102,9 @@ pub(super) struct Block {
     pub scale_by_speed: VariedVectorBlock,
     pub inverse_full_speed: f32,
     pub inherits_scale: u32,
-    pub unused: [u32; 2],
+    /// Of the [`BirthSample`]s that the lists begin with.
+    pub sample_count: u32,
+    pub unused: u32,
     pub direction: Vec3,
     pub spread: f32,
     /// Along the draw's axes, in the emitter's units.
@@ -143,7 +168,11 @@ pub(super) const ALL_RUN_WORDS: usize = RUN_WORDS * MAX_EMITTER_RUNS as usize;
 /// The runs share one life of the path, and each may need three more places. A place is four words.
 pub(super) const LIST_WORDS: usize =
     4 * (SEGMENTS_IN_LIFE + 3 * MAX_EMITTER_RUNS as usize) + 3 * MAX_LIST as usize / 2;
-const _: () = assert!(MAX_EMITTER_RUNS == 16 && LIST_WORDS == 480, "the GLSL has these sizes");
+const SAMPLE_WORDS: usize = MOST_SAMPLES * size_of::<BirthSample>() / size_of::<Vec4>();
+pub(super) const MOST_WORDS: usize = BLOCK_WORDS + ALL_RUN_WORDS + LIST_WORDS + SAMPLE_WORDS;
+const _: () = assert!(MOST_WORDS * size_of::<Vec4>() <= MAX_GENERATED_BYTES as usize);
+const _: () =
+    assert!(MAX_EMITTER_RUNS == 16 && LIST_WORDS + SAMPLE_WORDS == 865, "the GLSL has these sizes");
 
 /// The words after the runs, as they are filled.
 pub(super) struct Lists<'a> {

@@ -6,11 +6,12 @@ use super::{
     ParticleSpace, Particles,
     births::{Run, check_alive, mix},
     block::{
-        ALL_RUN_WORDS, BLOCK_WORDS, Block, LIST_WORDS, Lists, NUMBERS, RUN_WORDS, RunBlock,
-        VariedBlock, VariedVectorBlock, rows_of,
+        ALL_RUN_WORDS, BLOCK_WORDS, BirthSample, Block, LIST_WORDS, Lists, MOST_WORDS, NUMBERS,
+        RUN_WORDS, RunBlock, VariedBlock, VariedVectorBlock, rows_of,
     },
     bounds::Sources,
     defaults::{Optional, largest},
+    keyed::BirthKeys,
     path::Path,
     region::Region,
     scale::{Placed, longest_axis},
@@ -66,21 +67,43 @@ impl Particles {
         shape: Vec3,
         draw: impl FnOnce(&mut Painter<'_>, Emitted<'_>) -> Result<()>,
     ) -> Result<()> {
-        self.check_count()?;
         self.check_points()?;
+        if !BirthKeys::are_in(past) {
+            return self.emit_as(self, &[], painter, past, shape, draw);
+        }
+        BirthKeys::new(self, past).sample(painter.time(), |fullest, samples| {
+            fullest.emit_as(self, samples, painter, past, shape, draw)
+        })
+    }
+
+    /// Counts and bounds its own births, and gives them the values of `present`, or of the `samples` of
+    /// keyframes if there are any.
+    fn emit_as(
+        &self,
+        present: &Self,
+        samples: &[BirthSample],
+        painter: &mut Painter<'_>,
+        past: &Past<'_>,
+        shape: Vec3,
+        draw: impl FnOnce(&mut Painter<'_>, Emitted<'_>) -> Result<()>,
+    ) -> Result<()> {
+        self.check_count()?;
         let now = painter.time();
         let runs = self.runs(past, now);
         let runs = runs.as_slice();
         let (path, region) = (Path::new(self, past), self.region());
         let mut placed = path.place_at(now);
-        let mut block = self.block(painter, past, &region, shape)?;
+        let mut block = present.block(painter, past, &region, shape)?;
         let Some(latest) = runs.first().filter(|_| self.longest_life() > 0.0) else {
             return Ok(());
         };
         self.set_rhythms(&mut block, latest);
 
         // Most emitters have no lists, and need not clear the room for them.
-        let has_lists = path.leaves_behind || runs.len() > 1 || self.listed_points().is_some();
+        let has_lists = path.leaves_behind
+            || runs.len() > 1
+            || self.listed_points().is_some()
+            || !samples.is_empty();
         let tier = self.tier(has_lists);
         let skew = placed.skew(self.inherits_scale());
         let is_squashed = self.space == ParticleSpace::Local && tier != Tier::Plain;
@@ -88,8 +111,11 @@ impl Particles {
         block.squash =
             rows_of(&Affine3A { matrix3: squash.unwrap_or_default(), ..Affine3A::IDENTITY });
         self.set_place(&mut block, &placed, past);
-        let (mut short, mut long);
-        let (words, run_words): (&mut [Vec4], _) = if has_lists {
+        let (mut short, mut long, mut longest);
+        let (words, run_words): (&mut [Vec4], _) = if !samples.is_empty() {
+            longest = [Vec4::ZERO; MOST_WORDS];
+            (&mut longest, ALL_RUN_WORDS)
+        } else if has_lists {
             long = [Vec4::ZERO; BLOCK_WORDS + ALL_RUN_WORDS + LIST_WORDS];
             (&mut long, ALL_RUN_WORDS)
         } else {
@@ -99,7 +125,9 @@ impl Particles {
         let (run_blocks, list_words) = words[BLOCK_WORDS..].split_at_mut(run_words);
         let run_blocks: &mut [RunBlock] = bytemuck::cast_slice_mut(run_blocks);
         let mut lists = Lists { words: bytemuck::cast_slice_mut(list_words), used: 0 };
-        self.list_points(&mut block, &mut lists);
+        block.sample_count = samples.len() as u32;
+        lists.extend(bytemuck::cast_slice(samples).iter().copied());
+        present.list_points(&mut block, &mut lists);
 
         let mut sources = Sources::new(self, &region);
         let mut oldest = 0.0f32;

@@ -7,6 +7,8 @@ mod bounds;
 mod choices;
 mod defaults;
 mod emit;
+mod key_times;
+mod keyed;
 mod look;
 mod parameters;
 mod path;

@@ -121,7 +121,7 @@ impl Particles {
         [self.inner_radius.map_or(unset, |inner| share(inner).powf(power)), power.recip()]
     }
 
-    /// Each point with its colour is a word. Then each pair of directions is one.
+    /// Each point with its colour is a word. Then each pair of `point_directions` is one.
     pub(super) fn list_points(&self, block: &mut Block, lists: &mut Lists<'_>) {
         let Some(points) = self.listed_points() else { return };
         block.point_count = points.len() as u32;
@@ -131,9 +131,9 @@ impl Particles {
             let color = u32::from_le_bytes((255.0 * color + 0.5).to_array().map(|it| it as u8));
             UVec4::from((bytemuck::cast::<_, glam::UVec3>(*point), color))
         }));
+        let Some(directions) = &self.point_directions else { return };
         let direction = |index: usize| {
-            let own = self.point_directions.as_ref().and_then(|it| it.get(index).copied());
-            let [x, y, z] = (32767.0 * self.heading(own.or(self.direction)))
+            let [x, y, z] = (32767.0 * self.heading(directions.get(index).copied()))
                 .to_array()
                 .map(|it| u32::from(it as i16 as u16));
             [x | y << 16, z]

@@ -3,6 +3,7 @@
 mod births;
 mod bounds;
 mod distributions;
+mod keyed;
 mod looks;
 mod motion;
 mod playing;

@@ -26,11 +26,11 @@ space = "world"
 /// Dots that do not move by themselves.
 const DOTS: &str = "size = 6\nblend = 'add'\ncolor = [0.2, 0.2, 0.2]\n";
 
-fn clip(bench: &mut Bench, head: &str, keys: &str) -> Clip {
+pub(super) fn clip(bench: &mut Bench, head: &str, keys: &str) -> Clip {
     bench.load(&format!("{head}\n[[effect]]\nkind = 'particles'\n{keys}")).clip().unwrap()
 }
 
-fn fire(clip: &Clip, place: Place) -> (Player, PlaybackId) {
+pub(super) fn fire(clip: &Clip, place: Place) -> (Player, PlaybackId) {
     let mut player = Player::new();
     let playback = player.fire_clip(0.0, clip, place).unwrap();
     player.set_seed(playback, 7);
@@ -162,7 +162,8 @@ fn after_a_warm_up_nothing_is_built_and_a_steady_frame_allocates_nothing() {
         let mut rig = Rig::of(gpu, fx, image_info(RGBA8, SIZE));
         let white = support::texture(&mut rig.fx, &Picture::plain(SIZE, [255; 4]));
         let mut bench = Bench { rig, white };
-        let clip = clip(&mut bench, "duration = 0.5\nloop = true", SPARKS);
+        let keyed = "[[effect]]\nkind = 'particles'\nrate = { keys = [[0, 0], [0.3, 90]] }";
+        let clip = clip(&mut bench, "duration = 0.5\nloop = true", &format!("{SPARKS}{keyed}"));
         let rig = &mut bench.rig;
         rig.fx.warm_up(&WarmUpDesc::new(rig.view).clip(&clip)).unwrap().finish().unwrap();
         let (mut player, moving) = fire(&clip, Place::at(MIDDLE));
@@ -171,7 +172,7 @@ fn after_a_warm_up_nothing_is_built_and_a_steady_frame_allocates_nothing() {
             for tick in from..from + 10 {
                 player.move_clip(moving, Place::at(MIDDLE + tick as f32 % 5.0)).unwrap();
                 let stats = rig.draw(f64::from(tick) / 10.0, &[&player]);
-                assert_eq!((stats.draws, stats.built_pipelines), (2, 0));
+                assert_eq!((stats.draws, stats.built_pipelines), (4, 0));
             }
             (Spy::calls(&["vkCreate", "vkAllocate"]), heap_allocations())
         };
