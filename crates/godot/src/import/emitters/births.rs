@@ -50,6 +50,32 @@ impl Emitter<'_> {
         }
     }
 
+    /// Notes the keys of `layer` that change a particle's whole life, where Godot's act from then on.
+    pub(super) fn note_changes_to_the_past(&self, importer: &mut Importer, layer: &Layer) {
+        let has_keys = |key| layer.get(key).is_some_and(|it| it.get("keys").is_some());
+        if has_keys("gravity") {
+            let what = "the past of the track on `gravity`, so living particles fall as if its \
+                present value had always held";
+            importer.leave_out(self.node, what);
+        }
+        let of_births = [
+            "density",
+            "speed",
+            "direction",
+            "spread",
+            "flatness",
+            "inherit_velocity",
+            "radius",
+            "extents",
+            "shape_scale",
+            "shape_offset",
+        ];
+        if has_keys("time_scale") && of_births.into_iter().any(has_keys) {
+            let what = "the timing of tracks on births under a track on `speed_scale`";
+            importer.leave_out(self.node, what);
+        }
+    }
+
     /// How often Godot moves its particles in a second, in a game that runs at 60 frames.
     pub(super) fn steps_per_second(&self) -> f64 {
         match self.node.object.number("fixed_fps", if self.is_gpu { 30.0 } else { 0.0 }) {

@@ -80,6 +80,7 @@ impl Importer {
         emitter.set_launch(self, &mut layer);
         emitter.set_forces(self, &mut layer);
         emitter.set_color(self, &mut layer);
+        emitter.note_changes_to_the_past(self, &layer);
         emitter.with_looks(self, layer)
     }
 }

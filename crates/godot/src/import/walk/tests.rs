@@ -149,6 +149,33 @@ fn the_clip_ends_when_all_is_gone() {
 }
 
 #[test]
+fn a_track_on_births_becomes_keys_and_one_that_cannot_be_followed_is_noted() {
+    let sparks = "emission_shape = 1\ninitial_velocity_min = 5\ninitial_velocity_max = 9";
+    let sparks = node("Sparks", "CPUParticles2D", ".", sparks);
+    let import = |property: &str, values: &str| {
+        let scene =
+            with_track(&sparks, &format!("Sparks:{property}"), "", &keys("0, 1", values, ""));
+        let imported = try_import(&scene, None).unwrap();
+        (imported.clip.parse::<Table>().unwrap()["effect"][0].clone(), imported.notes.join("\n"))
+    };
+    let (numbers, vectors) = ("10.0, 20.0", "Vector2(1, 0), Vector2(0, 2)");
+    for (property, values, key, expected) in [
+        ("spread", numbers, "spread", "[[0, 10], [1, 20]]"),
+        ("emission_sphere_radius", numbers, "radius", "[[0, 10], [1, 20]]"),
+        ("direction", vectors, "direction", "[[0, [1, 0]], [1, [0, 2]]]"),
+    ] {
+        let (layer, notes) = import(property, values);
+        assert_eq!((&layer[key]["keys"], &*notes), (&value(expected), ""));
+    }
+    for (property, values, named) in
+        [("gravity", vectors, "`gravity`"), ("initial_velocity_max", numbers, "`initial_velocity`")]
+    {
+        let notes = import(property, values).1;
+        assert!(["effect.tscn", "Sparks", named].iter().all(|it| notes.contains(it)), "{notes}");
+    }
+}
+
+#[test]
 fn a_looping_track_fires_a_shot_in_each_lap() {
     let shot =
         node("Shot", "CPUParticles2D", ".", "one_shot = true\nlifetime = 0.5\nexplosiveness = 1");
