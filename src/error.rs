@@ -171,7 +171,7 @@ pub enum Error {
     /// The host's pass has other colour attachments, and Vulkan cannot be told to leave them alone.
     #[error(
         "a pass with other colour attachments needs the device feature `independentBlend`; enable \
-        it, and set `independent_blend` when the renderer is created"
+        it, and give `enabled_features` when the renderer is created"
     )]
     MissingIndependentBlend,
     /// A draw writes depth inside a pass that has it read-only.

@@ -123,11 +123,11 @@ void Host::create_device() {
     features.synchronization2 = VK_TRUE;
     auto info = make<VkDeviceCreateInfo>(VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO);
     info.pNext = &features;
-    VkPhysicalDeviceFeatures offered, enabled{};
+    VkPhysicalDeviceFeatures offered;
     vkGetPhysicalDeviceFeatures(physical_device, &offered);
-    enabled.independentBlend = offered.independentBlend;
-    has_independent_blend = offered.independentBlend == VK_TRUE;
-    info.pEnabledFeatures = &enabled;
+    enabled_features.independentBlend = offered.independentBlend;
+    enabled_features.largePoints = offered.largePoints;
+    info.pEnabledFeatures = &enabled_features;
     info.queueCreateInfoCount = 1;
     info.pQueueCreateInfos = &queues;
     // A device that offers this must have it enabled.

@@ -55,7 +55,7 @@ class Host {
     VkPhysicalDevice physical_device = VK_NULL_HANDLE;
     VkDevice device = VK_NULL_HANDLE;
     uint32_t queue_family = 0;
-    bool has_independent_blend = false;
+    VkPhysicalDeviceFeatures enabled_features{};
     VkCommandBuffer commands = VK_NULL_HANDLE;
 
     // The warnings and errors of validation so far, those of teardown included.

@@ -44,7 +44,7 @@ Renderer create_renderer(Host &host) {
     desc.device = host.device;
     desc.frames_in_flight = 1;
     desc.debug_utils = VK_TRUE;
-    desc.independent_blend = host.has_independent_blend;
+    desc.enabled_features = &host.enabled_features;
     desc.allocate_memory = allocate_memory;
     desc.free_memory = free_memory;
     desc.memory_user_data = &host;

@@ -174,7 +174,7 @@ enum AshfxResult
     ASHFX_RESULT_NEEDS_COPY_INSIDE_PASS = 45,
     // An attachment of your pass is not as its target was described.
     ASHFX_RESULT_HOST_PASS_MISMATCH = 46,
-    // Your pass has other colour attachments, and the renderer lacks `independent_blend`.
+    // Your pass has other colour attachments, and `enabled_features` lacks `independentBlend`.
     ASHFX_RESULT_MISSING_INDEPENDENT_BLEND = 47,
     // A draw writes depth inside a pass that has it read-only.
     ASHFX_RESULT_DEPTH_IS_READ_ONLY = 48,
@@ -719,9 +719,10 @@ typedef struct {
     // Whether the device may be given `VK_ATTACHMENT_STORE_OP_NONE`, by Vulkan 1.3 or an extension
     // that you enabled. A pass that only reads depth then does not store it.
     VkBool32 store_op_none;
-    // Whether the device has the feature `independentBlend` enabled. Only an `AshfxHostPass` with
-    // other colour attachments needs it.
-    VkBool32 independent_blend;
+    // The features that the device was created with, or null. None is needed. `largePoints` makes
+    // small flat particles cheaper, and `independentBlend` allows an `AshfxHostPass` with other
+    // colour attachments.
+    const VkPhysicalDeviceFeatures *enabled_features;
 } AshfxRendererDesc;
 
 // A pair of images that an effect keeps from frame to frame.
@@ -922,7 +923,7 @@ typedef struct {
     uint32_t color_count;
     // The format of each colour attachment, or `VK_FORMAT_UNDEFINED` if it is unused. Required.
     const VkFormat *color_formats;
-    // Which of them is the target. With others, the renderer needs `independent_blend`.
+    // Which of them is the target. With others, the renderer needs `independentBlend`.
     uint32_t color_attachment;
     // The sample count of the attachments, which is the target's; 0 stands for 1.
     VkSampleCountFlagBits samples;

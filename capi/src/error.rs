@@ -104,7 +104,7 @@ pub enum AshfxResult {
     NeedsCopyInsidePass = 45,
     /// An attachment of your pass is not as its target was described.
     HostPassMismatch = 46,
-    /// Your pass has other colour attachments, and the renderer lacks `independent_blend`.
+    /// Your pass has other colour attachments, and `enabled_features` lacks `independentBlend`.
     MissingIndependentBlend = 47,
     /// A draw writes depth inside a pass that has it read-only.
     DepthIsReadOnly = 48,

@@ -20,7 +20,7 @@ pub struct AshfxHostPass {
     color_count: u32,
     /// The format of each colour attachment, or `VK_FORMAT_UNDEFINED` if it is unused. Required.
     color_formats: *const vk::Format,
-    /// Which of them is the target. With others, the renderer needs `independent_blend`.
+    /// Which of them is the target. With others, the renderer needs `independentBlend`.
     color_attachment: u32,
     /// The sample count of the attachments, which is the target's; 0 stands for 1.
     samples: vk::SampleCountFlags,

@@ -90,12 +90,13 @@ pub struct AshfxRendererDesc {
     /// Whether the device may be given `VK_ATTACHMENT_STORE_OP_NONE`, by Vulkan 1.3 or an extension
     /// that you enabled. A pass that only reads depth then does not store it.
     store_op_none: Bool32,
-    /// Whether the device has the feature `independentBlend` enabled. Only an `AshfxHostPass` with
-    /// other colour attachments needs it.
-    independent_blend: Bool32,
+    /// The features that the device was created with, or null. None is needed. `largePoints` makes
+    /// small flat particles cheaper, and `independentBlend` allows an `AshfxHostPass` with other
+    /// colour attachments.
+    enabled_features: *const vk::PhysicalDeviceFeatures,
 }
 
-growable!(AshfxRendererDesc ends with pipeline_cache, independent_blend);
+growable!(AshfxRendererDesc ends with pipeline_cache, enabled_features);
 
 impl AshfxRendererDesc {
     /// # Safety
@@ -112,7 +113,7 @@ impl AshfxRendererDesc {
                 RendererDesc::new(&instance, physical_device, &device, self.frames_in_flight)
                     .debug_utils(self.debug_utils.get())
                     .store_op_none(self.store_op_none.get())
-                    .independent_blend(self.independent_blend.get())
+                    .enabled_features(self.enabled_features.as_ref().unwrap_or(&Default::default()))
                     .pipeline_cache(self.pipeline_cache);
             Ok(Renderer::new(match (self.allocate_memory, self.free_memory) {
                 (None, None) => desc,

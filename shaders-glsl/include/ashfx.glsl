@@ -38,6 +38,17 @@ vec2 ashfx_world() {
 // `ashfx_pixel()` as a share of the viewport.
 vec2 ashfx_screen_uv() { return ashfx_pixel() * ashfx_view.inverse_size; }
 
+// Where `ashfx_is_point`, this pixel's place in the quad, from what `ashfx_write_point` returned.
+vec2 ashfx_place_in_point(vec4 point) {
+    // A centre that is exactly on an edge belongs to the left and the top, as in a triangle.
+    return mat2(point) * (gl_FragCoord.xy - ashfx_uv + 1.0 / 512.0);
+}
+
+// Whether that place is outside the quad, where the shader must discard.
+bool ashfx_is_outside_quad(vec2 place) {
+    return any(lessThan(place, vec2(0.0))) || any(greaterThanEqual(place, vec2(1.0)));
+}
+
 // A read at a NaN, as from `normalize(vec2(0.0))`, is undefined and could land anywhere. It goes by
 // the bits, since a driver may assume that there is none. The analysis of reads knows it by name.
 // The library's own shaders never read there, and skip the cost.

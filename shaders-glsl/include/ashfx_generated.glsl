@@ -54,6 +54,28 @@ vec2 ashfx_corner() {
 // The value of `gl_Position` for a point.
 vec4 ashfx_to_clip(vec3 point) { return ashfx_generated.to_clip * vec4(point, 1.0); }
 
+// Where `ashfx_is_point`, places the point that covers a quad, which reaches from `corner` along two
+// sides. The fragment stage's `ashfx_place_in_point` takes the result, as a flat input.
+vec4 ashfx_write_point(vec3 corner, vec3 right, vec3 down) {
+    vec2 half_size = 0.5 * ashfx_view.size;
+    vec4 clip = ashfx_to_clip(corner);
+    mat2 sides = mat2(mat3(ashfx_generated.to_clip) * mat2x3(right, down));
+    sides = mat2(sides[0] * half_size, sides[1] * half_size);
+    // Rounded as a triangle's corner is, so that adding the viewport's origin loses nothing.
+    vec2 start = round((clip.xy + 1.0) * half_size * 256.0) / 256.0;
+    ashfx_uv = ashfx_view.origin + start;
+
+    // A point whose centre is outside the viewport is not drawn, so it covers only what is inside.
+    vec2 middle = start + 0.5 * (sides[0] + sides[1]), reach = 0.5 * (abs(sides[0]) + abs(sides[1]));
+    vec2 least = max(middle - reach, 0.0), most = min(middle + reach, ashfx_view.size);
+    float area = determinant(sides);
+    bool shows = all(lessThan(least, most)) && abs(area) > 1e-12 && ashfx_unclamped_piece_() < ashfx_generated.count;
+    // A device may round the width to a whole number.
+    gl_PointSize = shows ? ceil(max(most.x - least.x, most.y - least.y) + 1.0 / 64.0) : 1.0;
+    gl_Position = shows ? vec4(0.5 * (least + most) / half_size - 1.0, clip.zw) : ASHFX_NOWHERE;
+    return vec4(sides[1].y, -sides[0].y, -sides[1].x, sides[0].x) / area;
+}
+
 // Whether x is right, y is down and z is away. Otherwise the space is the 3D world.
 bool ashfx_is_flat() { return ashfx_generated.is_flat != 0u; }
 

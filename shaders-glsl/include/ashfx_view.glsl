@@ -71,6 +71,8 @@ layout(constant_id = 3) const bool ashfx_float_target = false;
 layout(constant_id = 4) const bool ashfx_hdr10_target = false;
 // Whether the draw is a flat shape in the world that does not face the camera.
 layout(constant_id = 5) const bool ashfx_is_tilted = false;
+// Whether each generated quad is drawn as one point. See `Generated::allow_points`.
+layout(constant_id = 6) const bool ashfx_is_point = false;
 
 // Paper white: a float target's value for it, or in HDR10 a multiple of 203 nits. Elsewhere 1.
 float ashfx_white_level() {

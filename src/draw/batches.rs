@@ -14,6 +14,8 @@ const SECTION_INDICES: u32 = MAX_SEGMENTS * SEGMENT.len() as u32;
 pub(crate) struct Batches {
     pub first_index: u32,
     pub index_count: u32,
+    /// In each instance.
+    pub strips: u32,
     pub instances: u32,
 }
 
@@ -29,6 +31,7 @@ impl Batches {
         Self {
             first_index: section(segments) * SECTION_INDICES,
             index_count: drawn_segments * SEGMENT.len() as u32,
+            strips: batch,
             instances: strips.div_ceil(batch),
         }
     }

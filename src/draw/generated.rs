@@ -29,6 +29,7 @@ pub struct Generated<'a> {
     pub(super) bounds: [Vec3; 2],
     pub(super) piece_size: f32,
     pub(super) hides_inner_faces: bool,
+    pub(super) point_diagonal: Option<f32>,
     pub(super) data: &'a [u8],
 }
 
@@ -53,6 +54,7 @@ impl<'a> Generated<'a> {
             bounds: [Vec3::NEG_INFINITY, Vec3::INFINITY],
             piece_size: 0.0,
             hides_inner_faces: false,
+            point_diagonal: None,
             data: &[],
         }
     }
@@ -85,6 +87,16 @@ impl<'a> Generated<'a> {
     /// [`cull`](crate::Draw::cull). The vertex stage must not mirror the mesh.
     pub fn hide_inner_faces(self) -> Self {
         Self { hides_inner_faces: true, ..self }
+    }
+
+    /// Says that the shader can also draw each quad as a point, where `ashfx_is_point` is true, and
+    /// that no quad has a longer `diagonal` than this, in its own space.
+    ///
+    /// A point has one vertex for a quad's four. The library chooses it for small flat quads on a
+    /// target with one sample, if the device has `largePoints`
+    /// [enabled](crate::RendererDesc::enabled_features).
+    pub fn allow_points(self, diagonal: f32) -> Self {
+        Self { point_diagonal: Some(diagonal), ..self }
     }
 
     /// What the vertex stage has in its `ASHFX_GENERATED_DATA` block, which is laid out as `std140`.

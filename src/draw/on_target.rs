@@ -82,7 +82,7 @@ impl Painter<'_> {
             }
             Shape::Generated(shape) => {
                 raster = self.raster_of_pieces(draw, shape)?;
-                self.place_pieces(draw, shape)?
+                self.place_pieces(draw, shape, &mut raster)?
             }
             _ => {
                 if self.view.is_in_world && draw.position.is_none() {

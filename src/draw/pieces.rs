@@ -12,6 +12,10 @@ use crate::{camera::near_plane, error::Result, geometry::Area, handle::Key, reso
 /// It leaves no bit of an index for the piece, which is then the instance.
 const MESH_SHIFT: u32 = u32::BITS - 1;
 
+/// In pixels. A point is the square round its quad, which for a larger one that is turned wastes
+/// more in pixels than it saves in vertices. `largePoints` promises a width of 63.
+const LONGEST_POINT_DIAGONAL: f32 = 24.0;
+
 impl Painter<'_> {
     /// Gives the draw its place in the world, if it has one, and returns how it meets depth.
     pub(super) fn raster_of_pieces(
@@ -32,6 +36,25 @@ impl Painter<'_> {
         Ok(Raster { tests_depth, writes_depth, cull, ..Raster::FLAT })
     }
 
+    /// Whether the draw's quads become points when they are small enough.
+    pub(super) fn may_be_points(&self, draw: &Draw<'_>, shape: &Generated<'_>) -> bool {
+        shape.point_diagonal.is_some()
+            && shape.piece == Piece::Strip { segments: 1 }
+            && self.resources.features.has_large_points
+            && !draw.is_in_3d()
+            && draw.cull == Cull::None
+            // Each sample would be covered or not by the pixel's centre.
+            && !self.view.target.is_multisampled()
+    }
+
+    fn fits_points(&self, shape: &Generated<'_>, space: &OwnSpace) -> bool {
+        let [x, y] =
+            [space.to_clip.x_axis, space.to_clip.y_axis].map(|axis| 0.5 * self.size() * axis.xy());
+        // No direction is lengthened by more than this, and under an even scale each is.
+        let most_pixels = (x.length_squared().max(y.length_squared()) + x.dot(y).abs()).sqrt();
+        shape.point_diagonal.is_some_and(|it| it * most_pixels <= LONGEST_POINT_DIAGONAL)
+    }
+
     fn inner_faces(&self, shape: &Generated<'_>) -> Result<Cull> {
         let mesh = self.mesh_of_pieces(shape)?;
         let Some(outside) = mesh.and_then(|mesh| self.resources.meshes[mesh].outside) else {
@@ -49,12 +72,14 @@ impl Painter<'_> {
         }
     }
 
-    /// Adds the blocks of a shape that shows. In the world, it settles the draw's fades.
+    /// Adds the blocks of a shape that shows. It settles the draw's fades in the world, and
+    /// elsewhere whether `raster` draws points.
     #[inline(never)]
     pub(super) fn place_pieces(
         &mut self,
         draw: &mut Draw<'_>,
         shape: &Generated<'_>,
+        raster: &mut Raster,
     ) -> Result<Option<Placed>> {
         let mesh = self.mesh_of_pieces(shape)?;
         let Some(space) = self.own_space(draw, shape)? else { return Ok(None) };
@@ -68,13 +93,15 @@ impl Painter<'_> {
             self.settle_fades(draw, shape, &space, unit)?;
         }
 
+        raster.is_point = self.may_be_points(draw, shape) && self.fits_points(shape, &space);
+
         let count = shape.count;
         let (segments, batch, piece_shift) = match shape.piece {
             Piece::Mesh(_) => (1, 1, MESH_SHIFT),
             Piece::Strip { segments } => (
                 segments,
                 batches::strips_in_batch(count, segments),
-                batches::strip_shift(segments),
+                if raster.is_point { 0 } else { batches::strip_shift(segments) },
             ),
         };
         let OwnSpace { to_clip, inverse_view, eye, right, down, .. } = space;

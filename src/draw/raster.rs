@@ -64,6 +64,8 @@ pub(crate) struct Raster {
     pub carries_alpha: bool,
     /// It is a flat shape in perspective, whose vertex stage ends by applying its tilt.
     pub is_tilted: bool,
+    /// Each of its generated quads is one point.
+    pub is_point: bool,
     pub fading: Fading,
     pub marking: Marking,
 }
@@ -75,6 +77,7 @@ impl Raster {
         cull: Cull::None,
         carries_alpha: false,
         is_tilted: false,
+        is_point: false,
         fading: Fading::Off,
         marking: Marking::Off,
     };

@@ -70,6 +70,10 @@ impl Painter<'_> {
             let facing = draw.facing.unwrap_or(self.view.facing);
             let always_fades = is_soft && (soft.is_some() || !facing.is_tilted());
             rasters = self.whole_or_faded(program, raster, !always_fades, is_soft || fades_near);
+            if self.may_be_points(&draw, shape) {
+                let points = rasters.clone().into_iter().map(|it| Raster { is_point: true, ..it });
+                rasters.extend(points);
+            }
         } else if surface.is_3d() {
             let solid = Raster { writes_depth: draw.depth_write, ..Raster::BILLBOARD };
             for cull in culls(&draw) {

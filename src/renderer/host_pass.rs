@@ -63,7 +63,7 @@ impl HostPass {
 
     /// Which of the colour attachments is the target. Default: 0.
     ///
-    /// Leaving the others alone needs [`independent_blend`](crate::RendererDesc::independent_blend).
+    /// Leaving the others alone needs [`independentBlend`](crate::RendererDesc::enabled_features).
     pub fn color_attachment(self, index: u32) -> Self {
         Self { color_index: index, ..self }
     }
@@ -107,7 +107,7 @@ impl HostPass {
     ) -> Result<Option<(TargetId, HostStates)>> {
         let layout = self.layout(resources)?;
         self.check_attachments(&layout, view)?;
-        if layout.has_other_colors() && !resources.has_independent_blend {
+        if layout.has_other_colors() && !resources.features.has_independent_blend {
             return Err(Error::MissingIndependentBlend);
         }
         let far_corner = view.viewport().max.as_uvec2();

@@ -126,7 +126,7 @@ impl Renderer {
         if let Some(backend) = &renderer.backend {
             renderer.resources.sub_texels = backend.sub_texels();
             renderer.resources.has_store_op_none = backend.has_store_op_none();
-            renderer.resources.has_independent_blend = backend.has_independent_blend();
+            renderer.resources.features = backend.features();
             renderer.resources.mask_formats.retain(|&format| backend.can_blend(format));
         }
         renderer.add_built_in_effects()?;

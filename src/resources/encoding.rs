@@ -32,6 +32,7 @@ impl Encoding {
             float_target: (self == Self::Float).into(),
             hdr10_target: (self == Self::Pq).into(),
             is_tilted: is_tilted.into(),
+            is_point: false.into(),
         }
     }
 

@@ -78,8 +78,8 @@ pub(crate) struct Resources {
     pub sub_texels: SubTexels,
     /// As the host said in `RendererDesc::store_op_none`. True with no device.
     pub has_store_op_none: bool,
-    /// The same for `RendererDesc::independent_blend`.
-    pub has_independent_blend: bool,
+    /// The same for `RendererDesc::enabled_features`.
+    pub features: Features,
     /// Those that a reactive mask can have on the device.
     pub mask_formats: Vec<ash::vk::Format>,
     pub shown_flashes: ShownFlashes,
@@ -123,9 +123,16 @@ impl Default for Resources {
             assets: assets::Assets::default(),
             sub_texels: SubTexels::FINEST,
             has_store_op_none: true,
-            has_independent_blend: true,
+            features: Features { has_independent_blend: true, has_large_points: true },
             mask_formats: format::MASK_FORMATS.into(),
             shown_flashes: ShownFlashes::default(),
         }
     }
+}
+
+/// The optional features of a device that the library can use.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Features {
+    pub has_independent_blend: bool,
+    pub has_large_points: bool,
 }

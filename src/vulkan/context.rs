@@ -9,7 +9,10 @@ use std::{
 use ash::{ext::debug_utils, prelude::VkResult, vk};
 
 use super::{RendererDesc, allocator::GpuAllocator, memory::Heap, quirks::Quirks};
-use crate::error::{Error, Result};
+use crate::{
+    error::{Error, Result},
+    resources::Features,
+};
 
 /// Its handles are valid for as long as it lives: see `Renderer::new`.
 pub(super) struct Context {
@@ -19,7 +22,7 @@ pub(super) struct Context {
     pub limits: vk::PhysicalDeviceLimits,
     pub quirks: Quirks,
     pub has_store_op_none: bool,
-    pub has_independent_blend: bool,
+    pub features: Features,
     pub debug_utils: Option<debug_utils::Device>,
     pub pipeline_cache: vk::PipelineCache,
     pub heap: Mutex<Heap>,
@@ -59,7 +62,7 @@ impl Context {
             limits: properties.limits,
             quirks: Quirks::of(&properties),
             has_store_op_none: desc.store_op_none,
-            has_independent_blend: desc.independent_blend,
+            features: desc.features,
             debug_utils: desc.debug_utils.then(|| debug_utils::Device::new(instance, device)),
             pipeline_cache: desc.pipeline_cache,
             heap: Mutex::new(Heap::new(allocator)),

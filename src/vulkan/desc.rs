@@ -6,6 +6,7 @@ use ash::vk;
 use gpu_allocator::vulkan::Allocator;
 
 use super::{MemoryAllocator, allocator::GpuAllocator};
+use crate::resources::Features;
 
 /// The host's Vulkan objects, for [`Renderer::new`](crate::Renderer::new).
 #[must_use]
@@ -16,7 +17,7 @@ pub struct RendererDesc<'a> {
     pub(super) frames_in_flight: u32,
     pub(super) debug_utils: bool,
     pub(super) store_op_none: bool,
-    pub(super) independent_blend: bool,
+    pub(super) features: Features,
     pub(super) pipeline_cache: vk::PipelineCache,
     pub(super) allocator: Option<Box<dyn MemoryAllocator>>,
 }
@@ -37,7 +38,7 @@ impl<'a> RendererDesc<'a> {
             frames_in_flight,
             debug_utils: false,
             store_op_none: false,
-            independent_blend: false,
+            features: Features::default(),
             pipeline_cache: vk::PipelineCache::null(),
             allocator: None,
         }
@@ -56,10 +57,17 @@ impl<'a> RendererDesc<'a> {
         Self { store_op_none, ..self }
     }
 
-    /// Whether the device has the feature `independentBlend` enabled. Only a
-    /// [`HostPass`](crate::HostPass) with other colour attachments needs it. Default: false.
-    pub fn independent_blend(self, independent_blend: bool) -> Self {
-        Self { independent_blend, ..self }
+    /// The features that the device was created with. The library needs none, and makes use of two.
+    /// Default: none.
+    ///
+    /// - `largePoints` makes small flat particles cheaper.
+    /// - `independentBlend` allows a [`HostPass`](crate::HostPass) with other colour attachments.
+    pub fn enabled_features(self, features: &vk::PhysicalDeviceFeatures) -> Self {
+        let features = Features {
+            has_independent_blend: features.independent_blend != vk::FALSE,
+            has_large_points: features.large_points != vk::FALSE,
+        };
+        Self { features, ..self }
     }
 
     /// The cache that pipelines are built through. Default: none.
@@ -90,7 +98,7 @@ impl std::fmt::Debug for RendererDesc<'_> {
             .field("frames_in_flight", &self.frames_in_flight)
             .field("debug_utils", &self.debug_utils)
             .field("store_op_none", &self.store_op_none)
-            .field("independent_blend", &self.independent_blend)
+            .field("features", &self.features)
             .finish_non_exhaustive()
     }
 }

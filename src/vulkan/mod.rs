@@ -66,8 +66,8 @@ use crate::{
     handle::Key,
     limits::MAX_FRAMES_IN_FLIGHT,
     resources::{
-        CanvasDesc, MeshDesc, Resources, Shader, SubTexels, TargetDesc, TextureDesc, TextureForm,
-        TransientDesc,
+        CanvasDesc, Features, MeshDesc, Resources, Shader, SubTexels, TargetDesc, TextureDesc,
+        TextureForm, TransientDesc,
     },
 };
 
@@ -109,8 +109,8 @@ impl Backend {
         })
     }
 
-    pub fn has_independent_blend(&self) -> bool {
-        self.factory.context.has_independent_blend
+    pub fn features(&self) -> Features {
+        self.factory.context.features
     }
 
     pub fn can_blend(&self, format: vk::Format) -> bool {

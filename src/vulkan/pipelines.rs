@@ -121,8 +121,10 @@ impl Pipelines {
         let vertex = module(context, &vertex, &vertex_name).map_err(name_shader)?;
         let fragment = module(context, &fragment, &shader.name).map_err(name_shader)?;
 
-        let constants =
-            blending.encoding.constants(key.variant, key.is_premultiplied, key.raster.is_tilted);
+        let constants = Constants {
+            is_point: key.raster.is_point.into(),
+            ..blending.encoding.constants(key.variant, key.is_premultiplied, key.raster.is_tilted)
+        };
         let specialization = vk::SpecializationInfo::default()
             .map_entries(&Constants::ENTRIES)
             .data(bytemuck::bytes_of(&constants));
@@ -142,6 +144,7 @@ impl Pipelines {
             .vertex_attribute_descriptions(&attributes);
         let assembly = vk::PipelineInputAssemblyStateCreateInfo::default();
         let assembly = match shader.surface {
+            _ if key.raster.is_point => assembly.topology(vk::PrimitiveTopology::POINT_LIST),
             Surface::Meshes | Surface::Generated => {
                 assembly.topology(vk::PrimitiveTopology::TRIANGLE_LIST)
             }
@@ -168,7 +171,7 @@ impl Pipelines {
                 true => vk::CompareOp::GREATER_OR_EQUAL,
                 false => vk::CompareOp::LESS_OR_EQUAL,
             });
-        let blend = pass.blend_states(blending.state, context.has_independent_blend);
+        let blend = pass.blend_states(blending.state, context.features.has_independent_blend);
         let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&blend);
         let dynamic = vk::PipelineDynamicStateCreateInfo::default()
             .dynamic_states(&[vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR]);

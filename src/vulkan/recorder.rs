@@ -352,9 +352,13 @@ impl<'a> Recorder<'a> {
                 Geometry::Pieces { segments, count, .. } => {
                     self.bind_generated(resolved.generated_offset);
                     self.bind_mesh(resolved.mesh);
-                    let Batches { first_index, index_count, instances } =
+                    let Batches { first_index, index_count, strips, instances } =
                         Batches::new(count, segments);
-                    device.cmd_draw_indexed(buffer, index_count, instances, first_index, 0, 0);
+                    if draw.raster.is_point {
+                        device.cmd_draw(buffer, strips, instances, 0, 0);
+                    } else {
+                        device.cmd_draw_indexed(buffer, index_count, instances, first_index, 0, 0);
+                    }
                 }
                 Geometry::Copies { count, .. } => {
                     self.bind_generated(resolved.generated_offset);

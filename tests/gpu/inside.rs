@@ -227,7 +227,7 @@ struct Stage {
 
 impl Stage {
     fn new(gpu: &Rc<Gpu>, setup: Setup) -> Self {
-        let desc = gpu.renderer_desc(1).independent_blend(gpu.has_independent_blend);
+        let desc = gpu.renderer_desc(1).enabled_features(&gpu.features);
         // SAFETY: the device outlives the stage.
         Self::of(gpu, unsafe { Renderer::new(desc) }.unwrap(), setup)
     }

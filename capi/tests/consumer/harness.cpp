@@ -92,7 +92,7 @@ AshfxRendererDesc Stage::renderer_desc() {
     desc.device = host.device;
     desc.frames_in_flight = 2;
     desc.debug_utils = VK_TRUE;
-    desc.independent_blend = host.has_independent_blend;
+    desc.enabled_features = &host.enabled_features;
     desc.log = [](void *stage, AshfxLogLevel level, const char *message) {
         static_cast<Stage *>(stage)->log.emplace_back(level, message);
     };

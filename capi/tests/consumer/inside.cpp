@@ -53,7 +53,7 @@ static AshfxHostPass pass_on(const Image &image) {
 }
 
 TEST(dynamic_rendering_with_another_attachment_draws_the_same_and_leaves_that_alone) {
-    CHECK(stage.host.has_independent_blend);
+    CHECK(stage.host.enabled_features.independentBlend);
     // On UNORM, lavapipe rounds differently in a pass with other attachments.
     stage.image = stage.host.create_image(VK_FORMAT_R8G8B8A8_SRGB, {320, 180}, stage.image.usage);
     auto desc = stage.target_desc();
@@ -209,7 +209,7 @@ TEST(each_misuse_of_the_hosts_pass_has_its_error) {
     FAILS(ashfx_add_render_pass(stage.fx, VK_NULL_HANDLE, &pass.render_pass), NULL, "render_pass");
 
     auto desc = stage.renderer_desc();
-    desc.independent_blend = VK_FALSE;
+    desc.enabled_features = nullptr;
     OK(ashfx_renderer_destroy(stage.fx));
     OK(ashfx_renderer_create(&desc, &stage.fx));
     const auto target = stage.target_desc();

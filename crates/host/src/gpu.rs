@@ -27,7 +27,7 @@ pub struct GpuOptions<'a> {
     /// With these it is a Vulkan 1.3 device. Without, it is 1.1.
     pub features: Option<vk::PhysicalDeviceVulkan13Features<'static>>,
     /// Whether to leave out every optional extension and feature. Otherwise `STORE_OP_NONE`,
-    /// dynamic rendering and `independentBlend` are enabled where they are offered.
+    /// dynamic rendering, `independentBlend` and `largePoints` are enabled where they are offered.
     pub is_plain: bool,
 }
 
@@ -66,8 +66,8 @@ pub struct Gpu {
     pub has_store_op_none: bool,
     /// The functions of dynamic rendering, if it is enabled.
     pub dynamic_rendering: Option<khr::dynamic_rendering::Device>,
-    /// Whether the attachments of a pipeline may differ in their blends and write masks.
-    pub has_independent_blend: bool,
+    /// The core features that are enabled.
+    pub features: vk::PhysicalDeviceFeatures,
     /// A pool for that family, whose buffers can be reset one by one.
     pub command_pool: vk::CommandPool,
     commands: vk::CommandBuffer,
@@ -110,8 +110,10 @@ impl Gpu {
         let has_dynamic_rendering = !dynamic.is_empty();
         // SAFETY: as above.
         let supported = unsafe { instance.raw.get_physical_device_features(physical.handle) };
-        let has_independent_blend = !is_plain && supported.independent_blend == vk::TRUE;
-        let core = vk::PhysicalDeviceFeatures::default().independent_blend(has_independent_blend);
+        let is_enabled = |offered: vk::Bool32| !is_plain && offered == vk::TRUE;
+        let core = vk::PhysicalDeviceFeatures::default()
+            .large_points(is_enabled(supported.large_points))
+            .independent_blend(is_enabled(supported.independent_blend));
         let portability = extensions::for_device(&offered);
         let mut names = [required_extensions, &portability, store_op_none, dynamic].concat();
         names.sort();
@@ -143,7 +145,7 @@ impl Gpu {
                 queue: device.get_device_queue(queue_family, 0),
                 dynamic_rendering: has_dynamic_rendering
                     .then(|| khr::dynamic_rendering::Device::new(&instance.raw, &device)),
-                has_independent_blend,
+                features: core,
                 device,
                 physical,
                 queue_family,

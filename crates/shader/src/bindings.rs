@@ -522,6 +522,8 @@ pub struct Constants {
     pub hdr10_target: vk::Bool32,
     /// Whether the draw is a flat shape that does not face the camera.
     pub is_tilted: vk::Bool32,
+    /// Whether the draw's generated quads are points.
+    pub is_point: vk::Bool32,
 }
 
 impl Constants {
@@ -529,13 +531,14 @@ impl Constants {
     pub const IS_TILTED: u32 = 5;
 
     /// Where each constant is.
-    pub const ENTRIES: [vk::SpecializationMapEntry; 6] = [
+    pub const ENTRIES: [vk::SpecializationMapEntry; 7] = [
         Self::entry(0, offset_of!(Self, linear_target)),
         Self::entry(1, offset_of!(Self, variant)),
         Self::entry(2, offset_of!(Self, premultiplied_target)),
         Self::entry(3, offset_of!(Self, float_target)),
         Self::entry(4, offset_of!(Self, hdr10_target)),
         Self::entry(Self::IS_TILTED, offset_of!(Self, is_tilted)),
+        Self::entry(6, offset_of!(Self, is_point)),
     ];
 
     const fn entry(constant_id: u32, offset: usize) -> vk::SpecializationMapEntry {

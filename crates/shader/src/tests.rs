@@ -128,6 +128,7 @@ fn the_include_declares_exactly_the_table() {
         ("ashfx_float_target", offset_of!(Constants, float_target)),
         ("ashfx_hdr10_target", offset_of!(Constants, hdr10_target)),
         ("ashfx_is_tilted", offset_of!(Constants, is_tilted)),
+        ("ashfx_is_point", offset_of!(Constants, is_point)),
     ] {
         let entry = Constants::ENTRIES.iter().find(|it| it.offset as usize == offset).unwrap();
         assert_eq!(decorated(&stage.module, name, Decoration::SpecId), entry.constant_id, "{name}");

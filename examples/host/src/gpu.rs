@@ -55,6 +55,7 @@ impl Gpu {
         let desc =
             RendererDesc::new(raw, self.physical.handle, &self.device, FRAMES_IN_FLIGHT as u32)
                 .debug_utils(*has_debug_utils)
+                .enabled_features(&self.features)
                 .store_op_none(self.has_store_op_none);
         // SAFETY: the handles belong together, and the rest is the caller's promise.
         Ok(unsafe { Renderer::new(desc) }?)

@@ -68,6 +68,7 @@ impl Offscreen {
             FRAMES_IN_FLIGHT,
         )
         .debug_utils(gpu.instance.has_debug_utils)
+        .enabled_features(&gpu.features)
         .store_op_none(gpu.has_store_op_none);
         let start = std::time::Instant::now();
         // SAFETY: `Self` keeps the device alive, and waits for each frame before the next.

@@ -125,6 +125,12 @@ impl Particles {
         }
     }
 
+    /// A point round a thin particle would be mostly empty.
+    fn is_roughly_square(&self, picture: Option<&Picture>) -> bool {
+        let keeps_shape = self.proportions.is_none() && self.stretch.is_none();
+        keeps_shape && (0.5..=2.0).contains(&self.shape_of(picture).y)
+    }
+
     /// The part of each quad that is drawn. A clear margin is left out where it can change nothing.
     fn drawn_part(&self, painter: &Painter<'_>, picture: &Picture, pictured: Pictured) -> Rect {
         // Mip levels spread into the margin, and several samples would show the new edge.
@@ -151,7 +157,10 @@ impl Particles {
             Vec4::ZERO,
             Vec4::ZERO,
         ]);
-        let quads = emitted.shape(Generated::quads(emitted.count), radius);
+        let mut quads = emitted.shape(Generated::quads(emitted.count), radius);
+        if self.is_roughly_square(picture) {
+            quads = quads.allow_points(emitted.size.truncate().length());
+        }
         let variant = emitted.tier as u32 + Tier::COUNT * pictured as u32;
         let draw = self.finish(Draw::new(shader, Shape::Generated(&quads)).variant(variant));
         match self.sprite.zip(picture) {

@@ -7,6 +7,7 @@ mod keyed;
 mod looks;
 mod motion;
 mod playing;
+mod points;
 
 use std::rc::Rc;
 

@@ -48,8 +48,8 @@ pub fn on_gpu(test: impl FnOnce(&Rc<Gpu>)) {
     validated(None, test).unwrap();
 }
 
-/// Runs a test on a Vulkan 1.3 device with dynamic rendering, synchronization2, `STORE_OP_NONE`
-/// and `independentBlend`.
+/// Runs a test on a Vulkan 1.3 device with dynamic rendering, synchronization2, `STORE_OP_NONE`,
+/// `independentBlend` and `largePoints`.
 pub fn on_modern_gpu(test: impl FnOnce(&Rc<Gpu>)) {
     let features = vk::PhysicalDeviceVulkan13Features::default();
     validated(Some(features.dynamic_rendering(true).synchronization2(true)), test).unwrap();
