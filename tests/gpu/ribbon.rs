@@ -89,6 +89,20 @@ fn a_sharp_turn_has_no_gap_and_is_blended_once() {
 }
 
 #[test]
+fn a_long_hairpin_is_blended_once_and_a_crossing_twice() {
+    on_gpu(|gpu| {
+        let rig = &mut Rig::new(gpu);
+        let hairpin = [vec2(8.0, 40.0), vec2(150.0, 40.0), vec2(8.0, 55.0)];
+        assert_covers(&over_black(rig, 0.0, &rounded(through(&hairpin))), &hairpin, 6.0, ONCE);
+
+        let knot = [vec2(10.0, 10.0), vec2(150.0, 86.0), vec2(150.0, 10.0), vec2(10.0, 86.0)];
+        let picture = over_black(rig, 0.0, &rounded(through(&knot)));
+        assert_covers(&picture, &knot, 6.0, 2 * ONCE);
+        assert!(picture.at(80, 48)[0].abs_diff(2 * ONCE) <= 1);
+    });
+}
+
+#[test]
 fn a_bend_that_is_tighter_than_the_width_is_blended_once() {
     on_gpu(|gpu| {
         let rig = &mut Rig::new(gpu);

@@ -7,7 +7,8 @@ use super::outline::{Rib, Vertex};
 
 /// How many ribs to either side of a turn the crossing is looked for.
 const MOST_RIBS: usize = 48;
-/// The same in half widths. Past that the ribbon has doubled back, and lies on itself.
+/// The same in half widths. Past that it is looked for only along straight arms: where they bend, the
+/// ribbon has come back to lie on itself, and there may be a hole within the loop.
 const MOST_HALF_WIDTHS: f32 = 16.0;
 
 /// It is seen along `normal`. `share_per_unit` is the share of its length that a unit is.
@@ -47,17 +48,21 @@ impl Edge<'_> {
     /// Returns whether the edge crosses itself round the step `turn`.
     fn draw_together(&mut self, turn: usize) -> bool {
         let Rib { middle, half_width, margin, .. } = self.ribs[turn];
-        let furthest = MOST_HALF_WIDTHS * (half_width + margin) * self.share_per_unit;
-        let is_near = |share: f32| (share - middle.share).abs() <= furthest;
+        let reach = half_width + margin;
+        let is_near = |vertex: Vertex| {
+            let along = (vertex.share - middle.share).abs() / self.share_per_unit;
+            // An arm that is so little longer than its chord keeps within its own width of that.
+            along <= MOST_HALF_WIDTHS * reach
+                || along * (along - vertex.point.distance(middle.point)) <= 0.5 * reach * reach
+        };
         let earlier = (0..turn).rev().take(MOST_RIBS);
         let later = || (turn + 1..self.ribs.len() - 1).take(MOST_RIBS);
-        let found =
-            earlier.take_while(|&it| is_near(self.ribs[it + 1].middle.share)).find_map(|first| {
-                let near = later().take_while(|&it| is_near(self.ribs[it].middle.share));
-                let mut crossings =
-                    near.filter_map(|last| Some((first, last, self.crossing(first, last)?)));
-                crossings.find(|&(_, _, [one, other])| is_near(one.share) && is_near(other.share))
-            });
+        let found = earlier.take_while(|&it| is_near(self.ribs[it + 1].middle)).find_map(|first| {
+            let near = later().take_while(|&it| is_near(self.ribs[it].middle));
+            let mut crossings =
+                near.filter_map(|last| Some((first, last, self.crossing(first, last)?)));
+            crossings.find(|&(_, _, [one, other])| is_near(one) && is_near(other))
+        });
         let Some((first, last, [before, after])) = found else { return false };
 
         // Where the ribbon ends short of the crossing, its last rib goes there too.
