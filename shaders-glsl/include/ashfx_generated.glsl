@@ -6,7 +6,7 @@
 
 #include "ashfx_view.glsl"
 
-// `GeneratedBlock` in crates/shader/src/bindings.rs explains it.
+// `GeneratedBlock` in crates/shader/src/bindings/blocks.rs explains it.
 layout(set = 1, binding = 14) uniform AshfxGenerated {
     mat4 to_clip;
     mat4 inverse_view;

@@ -16,7 +16,7 @@ layout(set = 0, binding = 47) uniform sampler ashfx_top_color_sampler_;
 #define ASHFX_FOOTPRINT_ 3u
 #define ASHFX_ANY_TEXTURE_ 4u
 
-// Taps that were worked out ahead of the pixel. `CellTaps` in crates/shader/src/bindings.rs explains them.
+// Taps that were worked out ahead of the pixel. `CellTaps` in crates/shader/src/bindings/blocks.rs explains them.
 struct AshfxCellTaps_ {
     vec2 scale;
     vec2 origin;
