@@ -202,6 +202,8 @@ fn a_texture_may_be_a_table_which_survives_saving() {
     };
     let text = saved(&parse(fx, &sprite("filter = 'nearest', repeat = false")).unwrap());
     assert!(text.contains("filter = \"nearest\"") && text.contains("repeat = false"), "{text}");
+    let text = saved(&parse(fx, &sprite("repeat = 'mirror', bleed = false")).unwrap());
+    assert!(text.contains("repeat = \"mirror\"") && text.contains("bleed = false"), "{text}");
     let refusal = parse(fx, &sprite("filter = 'point'")).unwrap_err().to_string();
     assert!(
         refusal.contains("line 6: unknown filter `point`; choose from: linear, nearest"),

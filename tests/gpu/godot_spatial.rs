@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use ashfx::{
-    Camera, CopyMode,
+    Camera, CopyMode, Parameters, TextureDesc, TextureRole,
     ash::vk::Format,
-    glam::{Mat4, Vec3, Vec4, vec3},
+    glam::{Mat4, Vec3, Vec4, uvec2, vec3},
     scene::Scene,
 };
 use support::{Picture, RGBA8, Rig, image_info, on_gpu, renderer, repository};
@@ -59,6 +59,45 @@ fn meshes_draw_what_godot_draws_with_either_order_of_depth() {
             assert!(planned == whole, "{name} on {format:?}");
             let share = share_unlike_godot(&planned, name);
             assert!(share <= 0.01, "{name} on {format:?}: {share}");
+        }
+    });
+}
+
+#[test]
+fn a_colour_texture_is_decoded_once_and_before_it_is_filtered_where_it_can_be() {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |name, text: &str| std::fs::write(folder.path().join(name), text).unwrap();
+    write(
+        "a.gdshader",
+        "shader_type spatial; uniform sampler2D tone : source_color; uniform float u;
+        void fragment() { ALBEDO = texture(tone, vec2(u, 0.5)).rgb; }",
+    );
+    write(
+        "a.toml",
+        "version = 1\nsize = [32, 32]\ncamera = { eye = [0, 0, 2], look_at = [0, 0, 0] }\n\
+        [[effect]]\nkind = 'shader'\nshader = 'a.gdshader'\nmesh = 'sphere'\nposition = [0, 0, 0]",
+    );
+    let bytes = TextureDesc::rgba8(uvec2(2, 1), &[0, 0, 0, 255, 255, 255, 255, 255]);
+    let words = TextureDesc::rgba16(uvec2(2, 1), &[0, 0, 0, !0, 0x8080, 0x8080, 0x8080, !0]);
+    on_gpu(|gpu| {
+        let mut fx = renderer(gpu, 1);
+        let mut scene = Scene::load(&mut fx, folder.path().join("a.toml")).unwrap();
+        let mut rig = Rig::of(gpu, fx, image_info(RGBA8, scene.size()));
+        // Half of white's light is 188, and half of grey's is 92.
+        for (desc, u, expected) in [
+            (bytes, 0.5, 188),
+            (words, 0.5, 92),
+            (bytes.only_as(TextureRole::Color), 0.5, 188),
+            (bytes.only_as(TextureRole::Data), 0.5, 128),
+            (bytes, 1.25, 0),
+            (bytes.mirrored_repeat(), 1.25, 255),
+            (bytes.mirrored_repeat(), 1.75, 0),
+        ] {
+            let layer = &mut scene.layers_mut()[0];
+            layer.set_texture("params.tone", rig.fx.add_texture(&desc).unwrap()).unwrap();
+            layer.set("params.u", &[u]).unwrap();
+            let red = rig.scene(&scene).at(16, 16)[0];
+            assert!(red.abs_diff(expected) <= 1, "{red} for {expected}");
         }
     });
 }

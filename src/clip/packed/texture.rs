@@ -117,3 +117,33 @@ impl<'a> PackedTexture<'a> {
         add(desc)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_way_to_sample_is_read_as_it_was_written() {
+        let wraps = [None, Some(Wrap::Clamp), Some(Wrap::Repeat), Some(Wrap::Mirror)];
+        for (is_nearest, bleeds) in
+            [None, Some(false), Some(true)].into_iter().flat_map(|it| [(false, it), (true, it)])
+        {
+            for wrap in wraps {
+                let (name, size, pixels) = (String::new(), UVec2::ONE, vec![0; 4].into());
+                let mut writer = Writer::default();
+                PackedTexture {
+                    name,
+                    size,
+                    channels: Channels::Bytes,
+                    is_nearest,
+                    bleeds,
+                    wrap,
+                    pixels,
+                }
+                .write(&mut writer);
+                let read = PackedTexture::read(&mut Reader::new(&writer.bytes, 2)).unwrap();
+                assert_eq!((read.is_nearest, read.bleeds, read.wrap), (is_nearest, bleeds, wrap));
+            }
+        }
+    }
+}
