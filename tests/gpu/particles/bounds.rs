@@ -4,7 +4,7 @@ use std::{cell::Cell, f32::consts::PI};
 
 use ashfx::{
     Clip, CommandKind, Curve, Definition, Effect, EmitterShape, Layer, List, Orient, Painter,
-    Particles, Place, Player, Script, SpreadPattern, Varied,
+    Parameters, ParticleSpace, Particles, Place, Player, Script, SpreadPattern, Varied,
     glam::{Vec2, Vec3, vec2, vec3},
 };
 
@@ -174,6 +174,43 @@ fn nor_is_one_of_an_emitter_that_moves_turns_and_grows() {
             lit += u32::from(Light::of(&free).total() > 0.0);
         }
         assert!(lit > 45, "{lit}");
+    });
+}
+
+#[test]
+fn nor_is_one_under_a_parent_that_is_scaled_unevenly() {
+    on_gpu(|gpu| {
+        let (mut bench, mut dice) = (Bench::new(gpu), Dice(3));
+        let mut lit = 0;
+        for case in 0..80 {
+            let is_flat = case % 2 == 0;
+            let emitter = if is_flat { Particles::new(Vec2::ZERO) } else { solid() };
+            let mut emitter = random_emitter(&mut dice, emitter.sprite(bench.white))
+                .space(dice.pick(&[ParticleSpace::World, ParticleSpace::Local]))
+                .inherit_scale(dice.one_in(3))
+                .orbit_axis(dice.vector(1.0))
+                .tangential_axis(dice.vector(1.0));
+            if dice.one_in(3) {
+                emitter =
+                    emitter.quadratic_drag(dice.varied(0.0, 0.1)).scale_by_speed(dice.vector(2.0));
+            }
+            let scale = dice.vector(1.5).to_array().map(f64::from);
+            let [bounded, free] = with_and_without_bounds(&mut dice, emitter).map(|emitter| {
+                let (mut parent, mut child) = (Layer::group(), Layer::new(emitter));
+                parent.set_name("parent");
+                parent.set("scale", &scale[..if is_flat { 2 } else { 3 }]).unwrap();
+                child.set_parent(Some("parent"));
+                let clip = Clip::new(Script::new(2.0).layer(parent).layer(child)).unwrap();
+                let place = if is_flat { Place::at(MIDDLE) } else { Place::in_world(Vec3::ZERO) };
+                let mut player = Player::new();
+                let playback = player.fire_clip(0.0, &clip, place).unwrap();
+                player.set_seed(playback, 1);
+                bench.draw(0.7, &player)
+            });
+            assert!(bounded == free, "case {case}, at {scale:?}: {emitter:?}");
+            lit += u32::from(Light::of(&free).total() > 0.0);
+        }
+        assert!(lit > 60, "{lit}");
     });
 }
 

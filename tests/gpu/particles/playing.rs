@@ -139,6 +139,24 @@ fn particles_stay_behind_or_follow_flat_and_in_the_world() {
 }
 
 #[test]
+fn without_its_parents_scale_a_particle_still_has_its_clips() {
+    on_gpu(|gpu| {
+        let mut bench = Bench::new(gpu);
+        let head = "duration = 1\n[[effect]]\nkind = 'group'\nname = 'wide'\nscale = [3, 1]";
+        let keys = "parent = 'wide'\ninherit_scale = false\ncount = 1\ndirection = [1, 0]\nspeed = 10\ngravity = [0, 40]\nsize = 8";
+        let clip = clip(&mut bench, head, keys);
+        let [plain, doubled] = [1.0, 2.0].map(|scale| {
+            Light::of(&bench.draw(0.5, &fire(&clip, Place::at(MIDDLE).scale(scale)).0))
+        });
+        assert_near(plain.mean(), vec2(15.0, 5.0), 0.1);
+        assert_near(doubled.mean(), vec2(30.0, 10.0), 0.1);
+        // A soft dot's standard deviation is its radius over the root of 8.
+        assert_near(plain.deviation(), Vec2::splat(4.0 / 8f32.sqrt()), 0.1);
+        assert_near(doubled.deviation(), Vec2::splat(8.0 / 8f32.sqrt()), 0.1);
+    });
+}
+
+#[test]
 fn none_is_born_along_a_teleport() {
     on_gpu(|gpu| {
         let mut bench = Bench::new(gpu);
