@@ -8,11 +8,11 @@ layout(location = 3) flat in vec4 point;
 ASHFX_TEXTURE(0, sprite);
 
 // `Pictured` in src/builtin/particles/sprites.rs. The rest of the variant is the vertex stage's.
-const uint PICTURED = ashfx_variant / 3u;
+const uint PICTURED = ashfx_variant / 5u;
 const uint DOT = 0u, EVEN = 1u, SQUASHED = 2u, TOP_LEVEL = 4u;
 
 // The plain vertex stage has no flipbook.
-const bool HAS_FRAMES = ashfx_variant % 3u != 0u;
+const bool HAS_FRAMES = ashfx_variant % 5u != 0u;
 
 vec2 inside_frame(vec2 uv) {
     vec2 texels = ashfx_has_cell_() ? ashfx_draw.cell.zw : vec2(textureSize(sampler2D(sprite, ashfx_color_sampler), 0));

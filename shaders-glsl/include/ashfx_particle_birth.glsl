@@ -86,9 +86,7 @@ void ashfx_take_values_(inout AshfxBirth_ birth, bool is_burst, uint place) {
     birth.lifetime = ashfx_emitter_.lifetime.low;
     birth.speed = ashfx_emitter_.speed.low;
     birth.inherit_velocity = ashfx_emitter_.inherit_velocity.low;
-    if (ashfx_is_full_) {
-        if (ashfx_emitter_.sample_count != 0u) ashfx_take_keys_(birth, is_burst, place);
-    }
+    if (ashfx_has_keys_) ashfx_take_keys_(birth, is_burst, place);
     birth.lifetime += ashfx_emitter_.lifetime.span * ashfx_random_(birth.key, ASHFX_FOR_LIFETIME_);
     birth.speed += ashfx_emitter_.speed.span * ashfx_random_(birth.key, ASHFX_FOR_SPEED_);
     birth.inherit_velocity += ashfx_emitter_.inherit_velocity.span * ashfx_random_(birth.key, ASHFX_FOR_INHERITING_);

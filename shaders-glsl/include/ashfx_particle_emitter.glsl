@@ -101,8 +101,9 @@ ASHFX_GENERATED_DATA AshfxEmitter {
 } ashfx_emitter_;
 
 // `Tier` in src/builtin/particles/tier.rs. A software driver pays for a branch that it does not take.
-const bool ashfx_is_full_ = ashfx_variant % 3u >= 1u;
-const bool ashfx_is_stepped_ = ashfx_variant % 3u == 2u;
+const bool ashfx_is_full_ = ashfx_variant % 5u >= 1u;
+const bool ashfx_is_stepped_ = ashfx_variant % 5u >= 3u;
+const bool ashfx_has_keys_ = ashfx_variant % 5u / 2u == 1u;
 
 // Each of a particle's random numbers has a place of its own, so one does not depend on which others are used.
 const uint ASHFX_FOR_BIRTH_ = 0u, ASHFX_FOR_DENSITY_ = 1u, ASHFX_FOR_LIFETIME_ = 2u, ASHFX_FOR_SHAPE_ = 3u,

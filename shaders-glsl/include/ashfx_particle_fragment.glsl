@@ -13,7 +13,7 @@
 ASHFX_TEXTURE(11, ashfx_particle_sprite);
 
 // `PARTICLE_VARIANTS` in src/effect/shader_program.rs. The rest of the variant is the vertex stage's.
-const bool ashfx_has_particle_sprite_ = ashfx_variant >= 3u;
+const bool ashfx_has_particle_sprite_ = ashfx_variant >= 5u;
 
 // With its layer's `modulate`. It is sRGB-encoded, with straight alpha.
 vec4 ashfx_particle_color() {

@@ -21,8 +21,8 @@ pub(super) const SPRITE_TEXTURE: &str = "TEXTURE";
 /// The variant of a sprite shader whose positions count from the corner, and not from the middle.
 const RECTANGLE: u32 = 1;
 
-/// Those of a shader for particles: the emitter's own three, without a sprite and then with one.
-pub(crate) const PARTICLE_VARIANTS: u32 = 6;
+/// Those of a shader for particles: the emitter's own five, without a sprite and then with one.
+pub(crate) const PARTICLE_VARIANTS: u32 = 10;
 /// The slot of `ashfx_particle_sprite`, which the emitter fills.
 pub(crate) const PARTICLE_SPRITE_SLOT: u32 = 11;
 /// What an emitter's `blend` can be besides "over".

@@ -171,7 +171,7 @@ impl Particles {
             size: self.largest_size(shape) * sources.unit * skew * skew,
             stretch: flight.top_speed * largest(&self.stretch, 0.0) * skew.powi(3),
             is_flat: self.is_flat() && !painter.is_in_world(),
-            tier,
+            tier: if samples.is_empty() { tier } else { tier.with_keys() },
             scale: sources.unit * skew,
             words: &mut words[..length],
         };

@@ -14,12 +14,19 @@ pub(super) enum Tier {
     Plain,
     /// All whose motion has a closed form.
     Full,
-    /// The rest.
+    /// Those before and after them, where keyframes act on births.
+    FullWithKeys,
+    SteppedWithKeys,
+    /// All whose motion has none.
     Stepped,
 }
 
 impl Tier {
-    pub const COUNT: u32 = 3;
+    pub const COUNT: u32 = 5;
+
+    pub fn with_keys(self) -> Self {
+        if self == Self::Stepped { Self::SteppedWithKeys } else { Self::FullWithKeys }
+    }
 }
 
 impl Particles {

@@ -128,6 +128,18 @@ fn a_particle_takes_an_eased_value_at_its_birth_in_any_lap() {
 }
 
 #[test]
+fn keys_act_on_births_where_motion_is_stepped_and_on_streaks() {
+    on_gpu(|gpu| {
+        let bench = &mut Bench::new(gpu);
+        let rest = "count = 5\norbit = 90\nstreak = 0.2\n";
+        let keyed = format!("{rest}speed = {{ keys = [[0, 80], [0.3, 0]] }}");
+        let [keyed, plain] =
+            [keyed, format!("{rest}speed = 80")].map(|it| draw(bench, LONG, &it, 0.8));
+        assert!(Light::of(&plain).0.len() > 100 && keyed.differences(&plain, 1) == 0);
+    });
+}
+
+#[test]
 fn keys_that_are_too_dense_to_follow_still_leave_the_living_alone() {
     on_gpu(|gpu| {
         let bench = &mut Bench::new(gpu);
