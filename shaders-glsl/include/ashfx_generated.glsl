@@ -70,8 +70,8 @@ vec4 ashfx_write_point(vec3 corner, vec3 right, vec3 down) {
     vec2 least = max(middle - reach, 0.0), most = min(middle + reach, ashfx_view.size);
     float area = determinant(sides);
     bool shows = all(lessThan(least, most)) && abs(area) > 1e-12 && ashfx_unclamped_piece_() < ashfx_generated.count;
-    // A device may round the width to a whole number.
-    gl_PointSize = shows ? ceil(max(most.x - least.x, most.y - least.y) + 1.0 / 64.0) : 1.0;
+    // The margin allows for the rounding of its centre, and of its width to an eighth of a pixel.
+    gl_PointSize = shows ? max(max(most.x - least.x, most.y - least.y) + 3.0 / 16.0, 1.0) : 1.0;
     gl_Position = shows ? vec4(0.5 * (least + most) / half_size - 1.0, clip.zw) : ASHFX_NOWHERE;
     return vec4(sides[1].y, -sides[0].y, -sides[1].x, sides[0].x) / area;
 }

@@ -110,7 +110,10 @@ impl Backend {
     }
 
     pub fn features(&self) -> Features {
-        self.factory.context.features
+        let Context { features, limits, .. } = &*self.factory.context;
+        // `ashfx_write_point` allows for no coarser steps between widths.
+        let has_fine_points = limits.point_size_granularity <= 1.0 / 8.0;
+        Features { has_large_points: features.has_large_points && has_fine_points, ..*features }
     }
 
     pub fn can_blend(&self, format: vk::Format) -> bool {
