@@ -330,7 +330,7 @@ fn a_godot_scene_is_reloaded_when_it_or_its_material_is_saved() {
             })
         };
         let first = |it: &Document, name| it.stage.scene.layers()[0].get(name).unwrap()[0];
-        let saves: [&dyn Fn(&str, String); 3] = [&by_rename, &in_place, &by_rename];
+        let saves = [&by_rename as &dyn Fn(&str, String), &in_place, &by_rename];
         for (number, save) in (1..).zip(saves) {
             save("fx.tscn", scene(10 * number));
             assert!(comes_to(&|it| first(it, "size") == f64::from(10 * number)));
