@@ -124,9 +124,11 @@ pub use vulkan::{
 #[doc = include_str!("../docs/godot.md")]
 #[doc = include_str!("../docs/integration.md")]
 #[doc = include_str!("../docs/particles.md")]
+#[doc = include_str!("../docs/passes.md")]
 #[doc = include_str!("../docs/projectile.md")]
 #[doc = include_str!("../docs/renderdoc.md")]
 #[doc = include_str!("../docs/scenes.md")]
+#[doc = include_str!("../docs/shapes.md")]
 #[doc = include_str!("../docs/values.md")]
 #[doc = include_str!("../docs/your-own-effect.md")]
 struct Manual;

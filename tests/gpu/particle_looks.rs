@@ -41,7 +41,7 @@ fn write_stage(folder: &Path, ending: &str, body: &str) -> std::path::PathBuf {
 
 /// The example of the manual, which bends the screen.
 pub fn shimmer(rig: &mut Rig, emitter: &Particles) -> GlslEffect {
-    let manual = fs::read_to_string(repository("docs/your-own-effect.md")).unwrap();
+    let manual = fs::read_to_string(repository("docs/particle-shaders.md")).unwrap();
     let (_, rest) = manual.split_once("#include \"ashfx_particle_fragment.glsl\"").unwrap();
     let mut effect = shader(rig, rest.split_once("```").unwrap().0, None, emitter);
     effect.set("pixels", &[8.0]).unwrap();
