@@ -35,7 +35,7 @@ fn changes(a: &RgbImage, b: &RgbImage) -> usize {
 #[test]
 fn each_packs_shows_and_ends_without_a_jump() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let manual = fs::read_to_string(root.join("docs/clips.md")).unwrap();
+    let manual = fs::read_to_string(root.join("docs/stock-clips.md")).unwrap();
     let folder = tempfile::tempdir().unwrap();
     let (folder, packed) = (folder.path(), folder.path().join("clip.ashfx"));
     let checks = RgbImage::from_fn(160, 90, |x, y| {

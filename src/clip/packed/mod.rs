@@ -1,5 +1,5 @@
 //! A clip as one file that needs no compiler, image decoder or file system.
-//! `docs/clips.md` gives its layout.
+//! `docs/packing.md` gives its layout.
 
 mod codec;
 mod header;
