@@ -123,6 +123,7 @@ pub use vulkan::{
 #[doc = include_str!("../docs/effects.md")]
 #[doc = include_str!("../docs/frame.md")]
 #[doc = include_str!("../docs/godot.md")]
+#[doc = include_str!("../docs/guide-rust.md")]
 #[doc = include_str!("../docs/instances.md")]
 #[doc = include_str!("../docs/integration.md")]
 #[doc = include_str!("../docs/particles.md")]

@@ -2,6 +2,7 @@
 
 #![allow(clippy::unwrap_used, reason = "a test's helpers may panic as the test does")]
 
+mod artist_guide;
 mod best_practices;
 mod capture;
 mod check;
