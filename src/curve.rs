@@ -220,16 +220,3 @@ macro_rules! made_of_points {
 }
 
 made_of_points!(Curve of f32, Gradient of Vec4);
-
-impl Curve {
-    /// The area under it from 0 to `place`, which is from 0 to 1.
-    pub fn integral(&self, place: f32) -> f32 {
-        let ends = self.points().map(|(point, _)| point.min(place)).chain([place]);
-        let mut start = 0.0;
-        let area_until = |end: f32| {
-            let [from, to] = self.line_over(start, end);
-            from.midpoint(to) * (end - std::mem::replace(&mut start, end))
-        };
-        ends.map(area_until).sum()
-    }
-}

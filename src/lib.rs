@@ -76,11 +76,11 @@ pub use ashfx_shader::Blend;
 pub use builtin::*;
 pub use camera::Camera;
 pub use clip::{
-    Clip, Ending, Keyframes, Layer, Part, Place, PlaybackFailure, Player, Script, Sighting, Tween,
+    Clip, Ending, Keyframes, Layer, Part, Place, PlaybackFailure, Player, Script, Tween, Visibility,
 };
 pub use curve::{Curve, Gradient};
 pub use draw::{
-    Art, Billboard, Cull, Draw, Effect, Faced, Facing, Generated, ImageState, Painter, Reads, Shape,
+    Art, Billboard, Cull, Draw, Effect, Facing, Generated, ImageState, Painter, Reads, Shape,
 };
 pub use easing::{Bezier, Easing};
 #[cfg(feature = "godot")]
@@ -88,9 +88,9 @@ pub use effect::GodotVersion;
 #[doc(hidden)]
 pub use effect::fields as __fields;
 pub use effect::{
-    Accepts, BrushPath, BrushPoint, ColorList, Definition, EffectInstance, List, Loader, Needs,
-    Parameter, ParameterKind, ParameterRole, Parameters, Past, PastKeys, PointList, StockTexture,
-    Variation, Varied, Varies,
+    Accepts, BrushPath, BrushPoint, Definition, EffectInstance, List, Loader, Needs, Parameter,
+    ParameterKind, ParameterRole, Parameters, Past, PastKeys, StockTexture, Variation, Varied,
+    Varies,
 };
 pub use error::{Error, Result};
 pub use geometry::{Quad, Rect};

@@ -85,8 +85,8 @@ pub(crate) fn read_facing(facing: RawFacing, axis: AshfxVec3) -> Outcome<Option<
     Ok(match choice(facing, "facing")? {
         AshfxFacing::Default => None,
         AshfxFacing::Camera => Some(Facing::Camera),
-        AshfxFacing::Upright => Some(axis.map_or(Facing::UPRIGHT, Facing::Upright)),
-        AshfxFacing::Plane => Some(axis.map_or(Facing::PLANE, Facing::Plane)),
+        AshfxFacing::Upright => Some(Facing::Upright(axis.unwrap_or(Vec3::Y))),
+        AshfxFacing::Plane => Some(Facing::Plane(axis.unwrap_or(Vec3::Z))),
     })
 }
 

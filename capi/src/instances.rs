@@ -44,7 +44,7 @@ impl AshfxInstance {
 
 impl Effect for AshfxInstance {
     fn draw(&self, painter: &mut Painter<'_>) -> ashfx::Result<()> {
-        painter.with_facing(self.facing, |painter| self.effect.draw(painter))
+        self.facing.of(&self.effect).draw(painter)
     }
 }
 

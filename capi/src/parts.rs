@@ -2,7 +2,7 @@
 
 use std::ffi::c_char;
 
-use ashfx::{Part, PlaybackId, Sighting};
+use ashfx::{Part, PlaybackId, Visibility};
 use bytemuck::CheckedBitPattern;
 
 use crate::{
@@ -93,7 +93,7 @@ impl AshfxPart {
 /// Where a playback is in the 3D world.
 #[derive(Clone, Copy, Default)]
 #[repr(C)]
-pub struct AshfxSighting {
+pub struct AshfxVisibility {
     struct_size: u32,
     /// False if it is culled.
     is_in_view: Bool32,
@@ -108,10 +108,10 @@ pub struct AshfxSighting {
     playback: AshfxPlaybackId,
 }
 
-growable!(AshfxSighting ends with playback);
+growable!(AshfxVisibility ends with playback);
 
-impl From<Sighting> for AshfxSighting {
-    fn from(Sighting { playback, distance, bounds, is_in_view, .. }: Sighting) -> Self {
+impl From<Visibility> for AshfxVisibility {
+    fn from(Visibility { playback, distance, bounds, is_in_view, .. }: Visibility) -> Self {
         Self {
             struct_size: 0,
             is_in_view: is_in_view.into(),
@@ -150,58 +150,60 @@ pub unsafe extern "C" fn ashfx_draw_player_part(
     }
 }
 
-/// Where a playback is for the camera of the open recording. The sighting's `playback` is 0 if it is
+/// Where a playback is for the camera of the open recording. The visibility's `playback` is 0 if it is
 /// not playing, has nothing in the 3D world, or the view has no camera.
 #[doc = pointer_rules!()]
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn ashfx_get_sighting(
+pub unsafe extern "C" fn ashfx_get_visibility(
     renderer: *mut AshfxRenderer,
     player: *const AshfxPlayer,
     playback: AshfxPlaybackId,
-    sighting: *mut AshfxSighting,
+    visibility: *mut AshfxVisibility,
     struct_size: usize,
 ) -> AshfxResult {
     // SAFETY: the caller's promises.
     unsafe {
-        enter("ashfx_get_sighting", renderer, |state| {
+        enter("ashfx_get_visibility", renderer, |state| {
             let (player, playback) =
                 (&shared(player, "player")?.0, PlaybackId::from_bits(playback));
-            let found = state.renderer.with_frame(|frame| player.sighting(frame, playback))?;
-            let found = found.map(AshfxSighting::from).unwrap_or_default();
-            write(found, sighting, struct_size, "sighting")
+            let found = state.renderer.with_frame(|frame| player.visibility(frame, playback))?;
+            let found = found.map(AshfxVisibility::from).unwrap_or_default();
+            write(found, visibility, struct_size, "visibility")
         })
     }
 }
 
 /// The world's playbacks that are in the view of the open recording, from far to near.
 ///
-/// It sets `count` to how many there are, and writes no more than `capacity` of them to `sightings`,
-/// whose elements are `struct_size` bytes each. With a capacity of 0, `sightings` may be null.
+/// It sets `count` to how many there are, and writes no more than `capacity` of them to `visibilities`,
+/// whose elements are `struct_size` bytes each. With a capacity of 0, `visibilities` may be null.
 #[doc = pointer_rules!()]
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn ashfx_get_sightings(
+pub unsafe extern "C" fn ashfx_get_visible_playbacks(
     renderer: *mut AshfxRenderer,
     player: *const AshfxPlayer,
-    sightings: *mut AshfxSighting,
+    visibilities: *mut AshfxVisibility,
     struct_size: usize,
     capacity: u32,
     count: *mut u32,
 ) -> AshfxResult {
     // SAFETY: the caller's promises.
     unsafe {
-        enter("ashfx_get_sightings", renderer, |state| {
+        enter("ashfx_get_visible_playbacks", renderer, |state| {
             let count = output(count, "count")?;
             let player = &shared(player, "player")?.0;
-            check_size::<AshfxSighting>(struct_size)?;
+            check_size::<AshfxVisibility>(struct_size)?;
             if capacity > 0 {
-                check_pointer(sightings.cast::<u32>(), "sightings")?;
+                check_pointer(visibilities.cast::<u32>(), "visibilities")?;
             }
-            state.renderer.with_frame(|frame| player.sightings(frame, &mut state.sightings))?;
-            for (index, &found) in state.sightings.iter().take(capacity as usize).enumerate() {
-                let place = sightings.byte_add(index * struct_size);
-                write(found.into(), place, struct_size, "sightings")?;
+            state
+                .renderer
+                .with_frame(|frame| player.visible_playbacks(frame, &mut state.visibilities))?;
+            for (index, &found) in state.visibilities.iter().take(capacity as usize).enumerate() {
+                let place = visibilities.byte_add(index * struct_size);
+                write(found.into(), place, struct_size, "visibilities")?;
             }
-            *count = state.sightings.len() as u32;
+            *count = state.visibilities.len() as u32;
             Ok(())
         })
     }

@@ -2,7 +2,7 @@
 
 use std::{ffi::CString, rc::Rc, sync::Arc};
 
-use ashfx::{Renderer, Sighting, Stats, TransientId};
+use ashfx::{Renderer, Stats, TransientId, Visibility};
 
 use crate::{
     brushes::BrushReader, checked_renderer::CheckedRenderer, draw::DrawReader,
@@ -20,7 +20,7 @@ pub(crate) struct State {
     pub draws: DrawReader,
     pub brushes: BrushReader,
     /// Only for its memory.
-    pub sightings: Vec<Sighting>,
+    pub visibilities: Vec<Visibility>,
     /// The same.
     pub supplied: Vec<(usize, TransientId)>,
     pub spare_plans: Arc<SparePlans>,
@@ -39,7 +39,7 @@ impl State {
             stats: Stats::default(),
             draws: DrawReader::default(),
             brushes: BrushReader::default(),
-            sightings: Vec::new(),
+            visibilities: Vec::new(),
             supplied: Vec::new(),
             spare_plans: Arc::default(),
             labels: Vec::new(),

@@ -83,7 +83,7 @@ impl Fight {
         };
         // Fired in the past, so that it is in full flow in the first frame.
         let foot = level::SPOUT - 4.7 * 0.8 * Vec3::Y;
-        let place = Place::in_world(foot).scale(0.8).facing(Facing::PLANE);
+        let place = Place::in_world(foot).scale(0.8).facing(Facing::Plane(Vec3::Z));
         player.fire_clip(-4.0, &fight.waterfall, place)?;
         Ok(fight)
     }

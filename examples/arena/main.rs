@@ -173,7 +173,7 @@ impl Arena {
         let screen =
             WarmUpDesc::new(frame.view_in_3d(window_camera(camera))).clip(&self.fight.heavy_hit);
         for desc in [world, screen] {
-            frame.fx.warm_up(&desc)?.finish()?;
+            frame.fx.warm_up(&desc)?.build(usize::MAX)?;
         }
         Ok(())
     }

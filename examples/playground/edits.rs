@@ -219,7 +219,7 @@ impl Change {
 fn settings(layer: &Layer) -> Vec<Change> {
     let mut all =
         vec![Change::Enabled(layer.is_enabled()), Change::Parent(layer.parent().map(String::from))];
-    all.extend(layer.span().map(Change::Span));
+    all.extend(layer.during().map(Change::Span));
     for parameter in layer.parameters() {
         let (name, variation) = (parameter.name(), layer.variation(parameter.name()));
         let is_random = variation.as_ref().is_some_and(|it| it.random.is_some());

@@ -21,7 +21,7 @@ pub fn show(ui: &mut Ui, axis: Axis, layers: &[Layer], number: usize) -> Option<
     let depth = std::iter::successors(parent(layer), |it| parent(it)).take(8).count();
     let (rect, _) =
         row(ui, axis, HEIGHT, &format!("{}{}", "   ".repeat(depth), title(layer)), true);
-    let old = layer.span().unwrap_or([0.0, axis.duration.into()]);
+    let old = layer.during().unwrap_or([0.0, axis.duration.into()]);
     // A clip's layer shows nothing before it is fired.
     let fired = layer.get("start").filter(|_| layer.kind() == "clip").map_or(0.0, |it| it[0]);
     let columns = axis.x(old[0].max(fired).min(old[1]))..=axis.x(old[1]);

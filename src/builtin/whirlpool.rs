@@ -191,7 +191,7 @@ impl Definition for Whirlpool {
     }
 
     fn needs(&self) -> Needs {
-        Needs::default().camera(true).drawn_first(self.depth_write)
+        Needs::default().camera(true).opaque(self.depth_write)
     }
 
     fn bounds(&self, _: &Painter<'_>) -> Option<Sphere> {

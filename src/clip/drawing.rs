@@ -33,7 +33,7 @@ fn stage_of(
     match first_on_top {
         Some(first) if number >= first || !is_3d => Stage::Top,
         _ if !is_3d => Stage::Screen,
-        _ if timeline.is_drawn_first => Stage::Opaque,
+        _ if timeline.is_opaque => Stage::Opaque,
         _ => Stage::World,
     }
 }

@@ -72,7 +72,7 @@ impl Family {
     /// The time that a layer and all its parents have in common. `None` if none has a `during`.
     pub fn during(&self, layers: &[Layer], number: usize) -> Option<[f64; 2]> {
         let line = [number].into_iter().chain(self.ancestors(number));
-        let spans = line.filter_map(|number| layers[number].during());
+        let spans = line.filter_map(|number| layers[number].shown_during());
         let [start, end] =
             spans.reduce(|one, other| [one[0].max(other[0]), one[1].min(other[1])])?;
         Some([start, end.max(start)])

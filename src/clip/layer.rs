@@ -7,12 +7,12 @@ use super::{
     keyframes::{Keyframes, Ramp},
     pose::{Pose, PosedInstance, PosedMesh, Slot},
     solids::Solid,
-    stance::{SOFT, Stance},
+    stance::Stance,
 };
 use crate::{
     draw::Facing,
     easing::Easing,
-    effect::{Accepts, BrushPath, Definition, EffectInstance, Parameter, Parameters, Variation},
+    effect::{BrushPath, Definition, EffectInstance, Parameter, Parameters, Variation},
     error::{Error, Result, check_count},
     handle::{MeshId, TextureId},
     limits::MAX_BRUSHES,
@@ -150,7 +150,7 @@ impl Layer {
     }
 
     /// Its own [`during`](Self::set_during), if it has one.
-    pub fn span(&self) -> Option<[f64; 2]> {
+    pub fn during(&self) -> Option<[f64; 2]> {
         self.cues.during
     }
 
@@ -225,12 +225,6 @@ impl Layer {
         self.cues.shakes = parameters.iter().map(|&name| name.into()).collect();
     }
 
-    /// How far in front of geometry it [starts to fade](crate::Draw::soft) in the 3D world, in the units
-    /// of its clip. 0 turns that off. It is the parameter `soft`, so it can have keyframes too.
-    pub fn set_soft(&mut self, distance: f32) -> Result<()> {
-        self.set(SOFT, &[Accepts::SOFT.shown(distance.into())])
-    }
-
     /// Has each playback borrow a canvas of this size, if its effect [needs](crate::Needs) one.
     pub fn set_resolution(&mut self, size: UVec2) -> Result<()> {
         CanvasDesc::new(size).check()?;
@@ -247,7 +241,7 @@ impl Layer {
     }
 
     /// One that is turned off never shows, and its clip keeps the parameters that it uses.
-    pub(super) fn during(&self) -> Option<[f64; 2]> {
+    pub(super) fn shown_during(&self) -> Option<[f64; 2]> {
         if self.is_enabled { self.cues.during } else { Some([0.0, 0.0]) }
     }
 

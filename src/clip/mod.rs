@@ -79,7 +79,7 @@ pub use self::{
     keyframes::Keyframes,
     layer::Layer,
     loaded::Clip,
-    part::{Part, Sighting},
+    part::{Part, Visibility},
     place::Place,
     player::Player,
     playing::PlaybackFailure,

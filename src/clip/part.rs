@@ -18,7 +18,7 @@ pub enum Part {
     /// All else: what is flat or covers the screen, and then what is on top. Its view needs the
     /// camera too, if any playback is in the world.
     Screen,
-    /// The world's playbacks whose [distance](Sighting::distance) is at least `near` and less than
+    /// The world's playbacks whose [distance](Visibility::distance) is at least `near` and less than
     /// `far`. Opaque layers, such as water, are in the part whose `far` is infinite.
     Distances {
         /// The least distance.
@@ -68,10 +68,10 @@ impl Part {
     }
 }
 
-/// Where a playback is in the 3D world, from [`Player::sighting`](crate::Player::sighting).
+/// Where a playback is in the 3D world, from [`Player::visibility`](crate::Player::visibility).
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Sighting {
+pub struct Visibility {
     /// Which one.
     pub playback: PlaybackId,
     /// From the eye to the middle of its bounds, which is what the player sorts by. For an

@@ -6,7 +6,7 @@ use super::{
     arguments::{Arguments, Inputs, ParameterValues},
     given_effect::GivenEffect,
     loaded::Clip,
-    part::{Part, Sighting},
+    part::{Part, Visibility},
     place::Place,
     playback::Playback,
     playing::{PlaybackFailure, Playing, Rules},
@@ -148,12 +148,12 @@ impl Player {
 
     /// Where a playback is for the camera of `frame`. `None` if it is not playing, has nothing in
     /// the 3D world, or the view has no camera.
-    pub fn sighting(&self, frame: &mut Frame<'_>, playback: PlaybackId) -> Option<Sighting> {
-        self.state().sighting(&frame.painter(), playback)
+    pub fn visibility(&self, frame: &mut Frame<'_>, playback: PlaybackId) -> Option<Visibility> {
+        self.state().visibility(&frame.painter(), playback)
     }
 
     /// Replaces the contents of `list` with the world's playbacks that are in view, from far to near.
-    pub fn sightings(&self, frame: &mut Frame<'_>, list: &mut Vec<Sighting>) {
+    pub fn visible_playbacks(&self, frame: &mut Frame<'_>, list: &mut Vec<Visibility>) {
         self.state().list_in_view(&frame.painter(), list);
     }
 

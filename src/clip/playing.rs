@@ -3,7 +3,7 @@
 use super::{
     flashes::GentleModes,
     lineup::Lineup,
-    part::{Part, Sighting},
+    part::{Part, Visibility},
     place::PlacedView,
     playlist::{Playlist, USUAL_COUNT},
     turn::Turn,
@@ -88,18 +88,18 @@ impl Playing {
         failures[earlier_failures..].sort_unstable_by_key(|failure| failure.number);
     }
 
-    pub fn sighting(&mut self, painter: &Painter<'_>, id: PlaybackId) -> Option<Sighting> {
-        sighting(&mut self.playlist, painter, &Viewpoint::of(painter)?, id)
+    pub fn visibility(&mut self, painter: &Painter<'_>, id: PlaybackId) -> Option<Visibility> {
+        visibility(&mut self.playlist, painter, &Viewpoint::of(painter)?, id)
     }
 
     /// In the very order of drawing, ties included.
-    pub fn list_in_view(&mut self, painter: &Painter<'_>, list: &mut Vec<Sighting>) {
+    pub fn list_in_view(&mut self, painter: &Painter<'_>, list: &mut Vec<Visibility>) {
         list.clear();
         let Some(viewpoint) = Viewpoint::of(painter) else { return };
         self.line_up(painter, Some(&viewpoint), None);
         let cues = self.lineup.cues().iter();
         list.extend(
-            cues.filter_map(|cue| sighting(&mut self.playlist, painter, &viewpoint, cue.key)),
+            cues.filter_map(|cue| visibility(&mut self.playlist, painter, &viewpoint, cue.key)),
         );
     }
 
@@ -119,17 +119,22 @@ impl Playing {
 }
 
 /// `None` unless it is playing, and has something in the 3D world.
-fn sighting(
+fn visibility(
     playlist: &mut Playlist,
     painter: &Painter<'_>,
     viewpoint: &Viewpoint,
     id: PlaybackId,
-) -> Option<Sighting> {
+) -> Option<Visibility> {
     let now = playlist.own_clock.at(painter.time());
     let (clip, playback) = playlist.get_mut(id)?;
     let clock = playback.clock.at(now);
     playback.shows_at(clock, clip.head()).then_some(())?;
     let bounds = clip.extent(playback, painter).at(&playback.place, playback.wake.as_ref())?.bounds;
     let is_in_view = clip.sight(playback, clock, painter, Some(viewpoint)).is_some();
-    Some(Sighting { playback: id, distance: viewpoint.distance(bounds.center), bounds, is_in_view })
+    Some(Visibility {
+        playback: id,
+        distance: viewpoint.distance(bounds.center),
+        bounds,
+        is_in_view,
+    })
 }

@@ -121,7 +121,7 @@ impl Venue {
         let in_world = painter.view.camera.map(|_| Place::in_world(Vec3::ZERO));
         if let Some(place) = in_world {
             places.extend(scaled(place));
-            places.push(place.facing(Facing::PLANE));
+            places.push(place.facing(Facing::Plane(Vec3::Z)));
         }
         // Distance fades what covers the screen.
         let far = in_world.filter(|_| space == Space::Screen);

@@ -30,9 +30,6 @@ parameters! {
     }
 }
 
-/// The name of the parameter for [`Draw::soft`](crate::Draw::soft).
-pub(super) const SOFT: &str = "soft";
-
 impl Stance {
     #[inline]
     pub fn soft_distance(&self) -> Option<f32> {

@@ -31,7 +31,7 @@ pub(super) struct Timeline {
     unset: Vec<usize>,
     pub during: [f64; 2],
     pub space: Space,
-    pub is_drawn_first: bool,
+    pub is_opaque: bool,
     /// Whether it places itself along its path.
     pub has_path: bool,
     /// Whether it may still show after its `during`.
@@ -73,7 +73,7 @@ impl Timeline {
             unset: Vec::new(),
             during: during.unwrap_or([0.0, script.head.duration]),
             space: Space::Screen,
-            is_drawn_first: false,
+            is_opaque: false,
             has_path: false,
             can_linger: false,
             is_group: layer.instance().values_as::<Group>().is_some(),
@@ -101,7 +101,7 @@ impl Timeline {
         let defaults = Arguments::Parameters(inputs.defaults);
         this.animate(&Moment::as_authored(0.0, &defaults), &mut Vec::new())?;
         let extents = [ParameterRole::Size, ParameterRole::Rect].map(|role| roles.find(role));
-        this.is_drawn_first = this.values.instance.needs().drawn_first;
+        this.is_opaque = this.values.instance.needs().opaque;
         this.has_path = this.values.instance.needs().path;
         let lingers = this.lingers(&defaults, &mut Vec::new()) > 0.0;
         this.can_linger = this.has_path || lingers;

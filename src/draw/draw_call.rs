@@ -160,7 +160,7 @@ impl<'a> Draw<'a> {
 
     /// How far in front of geometry a flat shape in the world starts to fade, in world units, where
     /// [depth can be read](crate::Painter::has_readable_depth). 0 turns that off. Default: that of
-    /// its [layer](crate::Layer::set_soft), or else up to a fifth of its shorter side, or 0 in a [plane](Facing::Plane).
+    /// its [layer](crate::Layer), or else up to a fifth of its shorter side, or 0 in a [plane](Facing::Plane).
     #[inline]
     pub fn soft(self, distance: f32) -> Self {
         Self { soft: Some(distance), ..self }

@@ -4,16 +4,13 @@ use super::{Effect, Facing, Painter, ResolvedView};
 use crate::error::Result;
 
 impl Facing {
-    /// `effect` with this facing, to draw in its place.
-    pub fn of<E: Effect>(self, effect: E) -> Faced<E> {
+    /// Wraps `effect`, or a reference to it, so that its flat shapes are drawn with this facing.
+    pub fn of(self, effect: impl Effect) -> impl Effect {
         Faced { effect, facing: self }
     }
 }
 
-/// An effect with a facing, from [`Facing::of`].
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[must_use]
-pub struct Faced<E> {
+struct Faced<E> {
     effect: E,
     facing: Facing,
 }
@@ -31,7 +28,7 @@ impl Painter<'_> {
     }
 
     /// Runs `body` with a painter whose flat shapes have `facing`.
-    pub fn with_facing(
+    pub(crate) fn with_facing(
         &mut self,
         facing: Facing,
         body: impl FnOnce(&mut Painter<'_>) -> Result<()>,

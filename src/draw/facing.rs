@@ -33,11 +33,6 @@ pub enum Facing {
 }
 
 impl Facing {
-    /// Upright about y.
-    pub const UPRIGHT: Self = Self::Upright(Vec3::Y);
-    /// In the plane of x and y.
-    pub const PLANE: Self = Self::Plane(Vec3::Z);
-
     pub(crate) fn is_tilted(self) -> bool {
         !matches!(self, Self::Camera)
     }

@@ -65,7 +65,7 @@ impl<'a> Generated<'a> {
     }
 
     /// Puts it in the space of flat shapes: x is right, y is down and z is away, which counts only in
-    /// a clip [in the world](crate::Painter::flat_to_world).
+    /// a clip [in the world](crate::Painter::is_in_world).
     ///
     /// `bounds` are the least and greatest corner of a box that holds every vertex. They may be infinite.
     pub fn flat(self, bounds: [Vec3; 2]) -> Self {

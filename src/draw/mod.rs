@@ -55,7 +55,6 @@ pub(crate) use batches::Batches;
 pub use billboard::Billboard;
 pub(crate) use cell_taps::{CellFootprint, aligned_level};
 pub use draw_call::Draw;
-pub use faced::Faced;
 pub use facing::Facing;
 pub(crate) use footprint::{Cover, Footprint, Group};
 pub use generated::Generated;

@@ -20,16 +20,8 @@ pub(super) struct OwnSpace {
 const IN_FRONT: Vec4 = Vec4::NEG_Z;
 
 impl Painter<'_> {
-    /// From the space of [flat generated shapes](Generated::flat) to the 3D world of their clip.
-    /// `None` unless they [stand in the world](Self::is_in_world), in front of the camera or tilted.
-    pub fn flat_to_world(&self) -> Result<Option<Mat4>> {
-        match self.view.is_in_world {
-            true => self.flat_at(Vec3::ZERO, self.view.facing, &self.transform()),
-            false => Ok(None),
-        }
-    }
-
-    /// The same for shapes that `transform` lays out in pixels, and that stand at `position`.
+    /// From the space of flat generated shapes to the 3D world, for shapes that `transform` lays out
+    /// in pixels and that stand at `position`.
     fn flat_at(
         &self,
         position: Vec3,

@@ -38,6 +38,12 @@ pub trait Effect {
     fn draw(&self, painter: &mut Painter<'_>) -> Result<()>;
 }
 
+impl<E: Effect + ?Sized> Effect for &E {
+    fn draw(&self, painter: &mut Painter<'_>) -> Result<()> {
+        E::draw(self, painter)
+    }
+}
+
 /// What an [`Effect`] draws with.
 pub struct Painter<'a> {
     pub(crate) resources: &'a mut Resources,

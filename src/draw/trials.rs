@@ -78,7 +78,7 @@ impl Painter<'_> {
 
     /// The facings that the host can give an effect in this view. Tilted ones all draw alike.
     pub(crate) fn trial_facings(&self) -> impl Iterator<Item = Facing> + use<> {
-        [Facing::Camera].into_iter().chain(self.view.camera.map(|_| Facing::PLANE))
+        [Facing::Camera].into_iter().chain(self.view.camera.map(|_| Facing::Plane(Vec3::Z)))
     }
 
     /// For an effect whose values cannot be changed. It gets every variant of the shaders that it uses.

@@ -92,7 +92,7 @@ pub struct Needs {
     /// A scene or a clip can give it [brushes](Past::brushes).
     pub brushes: bool,
     /// It is opaque and writes depth, so a player draws it before the rest of the world.
-    pub drawn_first: bool,
+    pub opaque: bool,
     /// It places itself with [`Past::place_at`], and so can stay behind when its playback moves. It is
     /// flat unless it needs a camera.
     pub path: bool,
@@ -120,8 +120,8 @@ impl Needs {
     }
 
     /// Sets whether a player draws it before the rest of the world.
-    pub fn drawn_first(self, drawn_first: bool) -> Self {
-        Self { drawn_first, ..self }
+    pub fn opaque(self, opaque: bool) -> Self {
+        Self { opaque, ..self }
     }
 
     /// Sets whether it places itself along its path.

@@ -3,7 +3,6 @@
 use std::{fmt::Debug, ops::Deref};
 
 use bytemuck::Zeroable;
-use glam::{Vec3, Vec4};
 
 use super::{
     Accepts,
@@ -23,11 +22,6 @@ pub struct List<T> {
     length: usize,
     items: [T; MAX_LIST as usize],
 }
-
-/// A [`List`] of points or directions.
-pub type PointList = List<Vec3>;
-/// A [`List`] of colours with alpha.
-pub type ColorList = List<Vec4>;
 
 impl<T: Copy + Zeroable> List<T> {
     /// Refuses a list that is empty or too long.

@@ -141,6 +141,8 @@ macro_rules! parameters {
         };
     };
     // What a setter takes. A type is matched as tokens, so that this can tell a `Varied`.
+    (@given List<$item:ty>) => { $crate::List<$item> };
+    (@given $root:ident::List<$item:ty>) => { $crate::List<$item> };
     (@given $type:tt $(:: $path:ident)* <$varied:ty>) => { impl Into<$crate::Varied<$varied>> };
     (@given $type:ty) => { $type };
     (@access $($field:ident)*) => {

@@ -31,7 +31,7 @@ pub use self::{
     accepts::Accepts,
     definition::{Definition, Loader, Needs},
     instance::EffectInstance,
-    list::{ColorList, List, PointList},
+    list::List,
     parameter::{Parameter, ParameterKind, Parameters},
     past::{BrushPath, BrushPoint, Past, PastKeys},
     roles::ParameterRole,

@@ -193,7 +193,7 @@ impl Varying for Vec4 {
 
     fn give_curves(varied: &Varied<Self>, variation: &mut Variation) {
         variation.gradient = varied.gradient().copied();
-        variation.palette = varied.random_gradient().copied();
+        variation.palette = varied.palette_gradient().copied();
     }
 }
 
@@ -216,7 +216,7 @@ impl Varied<Vec4> {
 
     /// What [`palette`](Self::palette) gave it.
     #[inline]
-    pub fn random_gradient(&self) -> Option<&Gradient> {
+    pub fn palette_gradient(&self) -> Option<&Gradient> {
         self.has(PALETTE).then(|| &self.curves[PALETTE])
     }
 
@@ -230,7 +230,7 @@ impl Varied<Vec4> {
     #[inline]
     pub fn range(&self) -> [Vec4; 2] {
         let own = [self.low.min(self.high), self.low.max(self.high)];
-        let factors = self.gradient().into_iter().chain(self.random_gradient());
+        let factors = self.gradient().into_iter().chain(self.palette_gradient());
         factors.map(Gradient::range).fold(own, |all, next| [all[0] * next[0], all[1] * next[1]])
     }
 

@@ -92,11 +92,6 @@ impl PlanImage {
         self.role
     }
 
-    /// Whether its role is [`Transient`](ImageRole::Transient).
-    pub fn is_transient(&self) -> bool {
-        self.role == ImageRole::Transient
-    }
-
     /// The image. A transient has none until the plan is bound. A texture that is
     /// [a view of the host's](crate::TextureDesc::view) never has one, and is never moved from its
     /// layout; its format, extent and usage are not known either.

@@ -84,7 +84,7 @@ impl Renderer {
         if let Some(backend) = &mut self.backend {
             backend.prepare_every_texture(&self.resources, &view)?;
         }
-        warm_up.finish()
+        warm_up.build(usize::MAX).map(drop)
     }
 
     fn survey(

@@ -25,7 +25,7 @@ use crate::{
 /// the renderer draws. Each pipeline is the renderer's as soon as it is built. What is left when
 /// this is dropped is built by the first frame that needs it.
 #[derive(Default)]
-#[must_use = "no pipeline is built until `build` or `finish` is called"]
+#[must_use = "no pipeline is built until `build` is called"]
 pub struct WarmUp {
     /// The next is the last.
     orders: Mutex<Vec<Order>>,
@@ -46,6 +46,7 @@ impl WarmUp {
     }
 
     /// Builds at most this many pipelines, and returns how many are [left](Self::left).
+    /// `usize::MAX` builds every pipeline that no other thread has begun.
     ///
     /// Those of a shader or a render pass that was removed meanwhile are skipped. One that fails stays, to be tried
     /// again. Once the renderer is dropped, the error is [`Error::RendererDropped`].
@@ -59,11 +60,6 @@ impl WarmUp {
             self.left.fetch_sub(1, Ordering::Release);
         }
         Ok(self.left())
-    }
-
-    /// Builds all that no other thread has begun.
-    pub fn finish(&self) -> Result<()> {
-        self.build(usize::MAX).map(drop)
     }
 }
 

@@ -264,7 +264,7 @@ fn the_path_is_nearly_the_same_at_any_frame_rate() {
 fn in_the_world_the_path_is_in_the_present_place_and_a_teleport_has_none_between() {
     let quarter = Quat::from_rotation_y(std::f32::consts::FRAC_PI_2);
     for (solid, unit) in [(true, 1.0), (false, 0.01)] {
-        let place = |x| Place::in_world(vec3(x, 0.0, 0.0)).facing(Facing::PLANE);
+        let place = |x| Place::in_world(vec3(x, 0.0, 0.0)).facing(Facing::Plane(Vec3::Z));
         let mut game = Game::looping(Layer::new(Probe::DEFAULT.solid(solid)), place(0.0));
         game.all(1.0);
         game.player.teleport_clip(game.id, place(2.0).orientation(quarter)).unwrap();

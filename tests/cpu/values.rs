@@ -92,9 +92,7 @@ fn a_curve_is_straight_between_points_held_beyond_them_and_may_jump() {
     let curve = Curve::new([(0.25, 2.0), (0.5, 4.0), (0.5, -1.0), (0.75, 1.0)]).unwrap();
     let places = [0.0, 0.375, 0.5, 0.625, 1.0];
     assert_eq!(places.map(|it| curve.at(it)), [2.0, 3.0, -1.0, 0.0, 1.0]);
-    assert_eq!(places.map(|it| curve.integral(it)), [0.0, 0.8125, 1.25, 1.1875, 1.5]);
     assert_eq!(places.map(|it| curve.stepped().at(it)), [2.0, 2.0, -1.0, -1.0, 1.0]);
-    assert_eq!(curve.stepped().integral(1.0), 1.0);
     assert_eq!(curve.range(), [-1.0, 4.0]);
 
     let varied = Varied::<f32>::random(-3.0, 2.0).over_life(curve);

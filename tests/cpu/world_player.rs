@@ -238,9 +238,9 @@ fn bounds_hold_every_draw_at_every_time_and_follow_the_parameters() {
             let (mut furthest, mut radius) = (0, 0.0);
             for time in (0..20).map(|step| f64::from(step) / 20.0) {
                 let mut frame = planner.fx.begin_frame(view, time).unwrap();
-                let sighting = player.sighting(&mut frame, playback).unwrap();
-                assert_eq!((sighting.distance, sighting.is_in_view), (50.0, true));
-                radius = 10.0 * sighting.bounds.radius;
+                let visibility = player.visibility(&mut frame, playback).unwrap();
+                assert_eq!((visibility.distance, visibility.is_in_view), (50.0, true));
+                radius = 10.0 * visibility.bounds.radius;
                 frame.draw(&player).unwrap();
                 frame.plan(REST, REST).unwrap();
                 for [x, y, width, height] in areas(&planner) {
@@ -266,11 +266,11 @@ fn the_host_learns_what_is_in_view_from_far_to_near_and_of_failures_in_any_part(
     let camera = Camera::look_at(EYE * Vec3::Z, Vec3::ZERO, 1.0, 640.0 / 360.0);
     let mut frame = planner.fx.begin_frame(View::new(planner.target).camera(camera), 1.0).unwrap();
     let mut list = Vec::new();
-    player.sightings(&mut frame, &mut list);
+    player.visible_playbacks(&mut frame, &mut list);
     let seen: Vec<_> = list.iter().map(|it| (it.playback, it.distance.round())).collect();
     assert_eq!(seen, [(on_top, 12.0), (far, 9.0), (hit, 6.0), (near, 3.0)]);
-    assert_eq!(player.sighting(&mut frame, flat), None);
-    let behind = player.sighting(&mut frame, behind.unwrap()).unwrap();
+    assert_eq!(player.visibility(&mut frame, flat), None);
+    let behind = player.visibility(&mut frame, behind.unwrap()).unwrap();
     assert_eq!((behind.distance.round(), behind.is_in_view), (20.0, false));
     drop(frame);
 

@@ -297,7 +297,7 @@ fn a_tilted_sprite_is_the_same_under_any_convention_of_the_hosts() {
             let mut picture = |camera: Mat4, is_reversed: bool| {
                 rig.retarget(|target| target.reversed_z(is_reversed));
                 rig.view = rig.view.camera(Camera::new(camera));
-                rig.picture(&black, 0.0, &[&Facing::UPRIGHT.of(sprite)])
+                rig.picture(&black, 0.0, &[&Facing::Upright(Vec3::Y).of(sprite)])
             };
             let expected = picture(camera, false);
             assert!(expected.differences(&black, 8) > 1000);

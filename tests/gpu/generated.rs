@@ -116,7 +116,7 @@ fn a_piece_lands_where_a_sprite_does_in_each_space() {
         ];
         for camera in cameras {
             rig.view = ashfx::View::new(rig.target).camera(camera);
-            for facing in [Facing::Camera, Facing::UPRIGHT, Facing::PLANE] {
+            for facing in [Facing::Camera, Facing::Upright(Vec3::Y), Facing::Plane(Vec3::Z)] {
                 // With no bounds, an upright piece turns about the origin.
                 let pieces = Generated::quads(1).in_world([Vec3::NEG_INFINITY, Vec3::INFINITY]);
                 let piece = grid.single(pieces, Vec3::ZERO, size);
@@ -184,7 +184,7 @@ fn a_warm_up_builds_what_pieces_need_near_and_far() {
             grid.single(pieces.piece_size(2.0), vec3(-1.0, 1.0, z), Vec2::splat(2.0))
         };
         let far = at(0.0);
-        rig.fx.warm_up(&WarmUpDesc::new(rig.view).effect(&far)).unwrap().finish().unwrap();
+        rig.fx.warm_up(&WarmUpDesc::new(rig.view).effect(&far)).unwrap().build(usize::MAX).unwrap();
         let stats = rig.draw(0.0, &[&far, &at(5.4)]);
         assert_eq!((stats.draws, stats.built_pipelines), (2, 0));
     });

@@ -3,7 +3,7 @@
 use std::{rc::Rc, thread};
 
 use ashfx::{
-    Barriers, ImageState, PassKind, Plan, PlanImage, PlanPass, Renderer, TransientDesc,
+    Barriers, ImageRole, ImageState, PassKind, Plan, PlanImage, PlanPass, Renderer, TransientDesc,
     TransientId,
     ash::{self, vk},
     glam::UVec2,
@@ -55,7 +55,8 @@ pub fn supply(
     fx: &mut Renderer,
     plan: &Plan,
 ) -> (Vec<Image>, Vec<(usize, TransientId)>) {
-    let transients = plan.images().iter().enumerate().filter(|(_, image)| image.is_transient());
+    let transients =
+        plan.images().iter().enumerate().filter(|(_, image)| image.role() == ImageRole::Transient);
     let make = |(index, image)| {
         let image = Image::new(gpu, info_for(image)).unwrap();
         let id = register(fx, &image);

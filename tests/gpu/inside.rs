@@ -663,7 +663,12 @@ fn after_a_warm_up_a_frame_builds_no_pipeline() {
             let sprite = Sprite::new(Vec2::ZERO, Vec2::ONE).sprite(stage.props.art);
             let sprite = sprite.modulate(vec4(1.0, 1.0, 1.0, 0.5));
             let desc = WarmUpDesc::new(stage.inside).effect(&solid).effect(&sheer);
-            stage.fx.warm_up(&desc.effect(&wave).effect(&sprite)).unwrap().finish().unwrap();
+            stage
+                .fx
+                .warm_up(&desc.effect(&wave).effect(&sprite))
+                .unwrap()
+                .build(usize::MAX)
+                .unwrap();
             for kind in [0, 5, 18] {
                 stage.reset();
                 let stats = stage.draw_inside(WHOLE, &[at(kind, 80.0)]).unwrap();
@@ -686,7 +691,7 @@ fn a_warm_up_outlives_its_render_pass() {
         assert!(warm_up.left() > 0);
         stage.fx.remove_render_pass(stage.render_pass.unwrap()).unwrap();
         let built = Spy::calls(&["CreateGraphicsPipelines"]);
-        warm_up.finish().unwrap();
+        warm_up.build(usize::MAX).unwrap();
         assert_eq!(Spy::calls(&["CreateGraphicsPipelines"]), built);
     });
 }

@@ -36,7 +36,11 @@ fn it_is_fired_in_each_lap_and_by_the_stop_from_its_file_packed_or_saved() {
         let packed = unsafe { Clip::from_bytes(&mut rig.fx, &scene.pack().unwrap()) }.unwrap();
         let inner = load(&mut rig, "blink");
         for outer in [load(&mut rig, "outer"), packed, saved] {
-            rig.fx.warm_up(&WarmUpDesc::new(rig.view).clip(&outer)).unwrap().finish().unwrap();
+            rig.fx
+                .warm_up(&WarmUpDesc::new(rig.view).clip(&outer))
+                .unwrap()
+                .build(usize::MAX)
+                .unwrap();
             let mut player = Player::new();
             let playback = player.fire_clip(0.0, &outer, Place::at(MIDDLE)).unwrap();
             player.set_parameter(playback, "color", &[0.0, 0.0, 1.0, 1.0]).unwrap();

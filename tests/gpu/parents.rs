@@ -209,7 +209,7 @@ fn a_parent_hides_its_children_and_a_warm_up_knows_all_that_it_does() {
             &mut rig,
             &format!("duration = 1\n{}", under(group, &format!("{UV}\nsize = [9, 9]"))),
         );
-        rig.fx.warm_up(&WarmUpDesc::new(rig.view).clip(&clip)).unwrap().finish().unwrap();
+        rig.fx.warm_up(&WarmUpDesc::new(rig.view).clip(&clip)).unwrap().build(usize::MAX).unwrap();
         let mut player = Player::new();
         player.fire_clip(0.0, &clip, Place::at(vec2(80.0, 48.0))).unwrap();
         for (time, shows) in

@@ -296,7 +296,7 @@ fn a_clip_with_a_shader_for_particles_warms_up_packs_saves_and_reloads() {
 
         let mut scene = Scene::load(&mut rig.fx, &path).unwrap();
         let desc = WarmUpDesc::new(rig.view).clip(&scene.clip().unwrap());
-        rig.fx.warm_up(&desc).unwrap().finish().unwrap();
+        rig.fx.warm_up(&desc).unwrap().build(usize::MAX).unwrap();
         let mut player = Player::new();
         player.fire_clip(0.0, &scene.clip().unwrap(), Place::at(MIDDLE)).unwrap();
         let stats = rig.draw(0.5, &[&player]);

@@ -207,7 +207,7 @@ fn steady_plans_allocate_and_create_nothing_and_supplied_ones_take_no_image() {
                 supplied.clear();
                 for (place, wanted) in plan.images().iter().enumerate() {
                     let fits = |image: &Image| image.info.format == wanted.format();
-                    if supplies && wanted.is_transient() {
+                    if supplies && wanted.role() == ImageRole::Transient {
                         supplied.push((place, ids[images.iter().position(fits).unwrap()].1));
                     }
                 }

@@ -4,7 +4,7 @@ use ashfx::{
     CanvasDesc, Clip, Cloak, Error, Facing, Manga, Player, Rect, Renderer, RendererDesc, Shockwave,
     Sprite, Stats, TargetId, Trail, Tween, View, WarmUpDesc, Whirlpool,
     ash::{self, vk},
-    glam::{UVec2, Vec2, vec2},
+    glam::{UVec2, Vec2, Vec3, vec2},
 };
 use ashfx_host::{Gpu, Image};
 use support::{
@@ -79,7 +79,7 @@ fn after_prepare_the_first_frame_creates_no_object() {
         let fall = Trail::new(busy.canvas, Rect::new(0.0, 0.0, 48.0, 40.0)).inverted(true);
         rig.draw(0.06, &[&pool, &pool.shore_foam(1.0), &fall]);
         rig.draw(0.08, &[&fall.refraction(4.0)]);
-        let ring = Facing::UPRIGHT.of(Shockwave::in_world(Default::default(), 2.0));
+        let ring = Facing::Upright(Vec3::Y).of(Shockwave::in_world(Default::default(), 2.0));
         assert_eq!(rig.draw(0.1, &[&ring]).draws, 1);
         rig.draw(0.1, &[&ring, &pool, &ring]);
         assert_eq!(Spy::calls(&CREATIONS), prepared);

@@ -375,7 +375,7 @@ fn a_warm_up_builds_its_pipelines_too() {
                 Cloak::on_mesh(square(&mut rig.fx).unwrap(), Mat4::from_scale(Vec3::splat(6.0)));
             let wave = Shockwave::new(MIDDLE, 90.0).strength(1.0);
             let desc = WarmUpDesc::new(rig.view).effect(&wall).effect(&wave);
-            rig.fx.warm_up(&desc).unwrap().finish().unwrap();
+            rig.fx.warm_up(&desc).unwrap().build(usize::MAX).unwrap();
             for effects in [&[&wall as &dyn Effect, &wave][..], &[&wave]] {
                 assert_eq!(rig.draw(0.0, effects).built_pipelines, 0);
                 assert!(mask.marked() > 500);

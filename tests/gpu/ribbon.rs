@@ -270,7 +270,7 @@ fn after_a_warm_up_a_moving_ribbon_builds_and_allocates_nothing() {
     on_gpu(|gpu| {
         let rig = &mut Rig::new(gpu);
         let (clip, mut player) = (looping(Ribbon::new(0.3)), Player::new());
-        rig.fx.warm_up(&WarmUpDesc::new(rig.view).clip(&clip)).unwrap().finish().unwrap();
+        rig.fx.warm_up(&WarmUpDesc::new(rig.view).clip(&clip)).unwrap().build(usize::MAX).unwrap();
         let id = player.fire_clip(0.0, &clip, Place::default()).unwrap();
         for frame in 0..40 {
             let time = f64::from(frame) / 60.0;

@@ -381,7 +381,7 @@ fn a_warm_up_builds_what_fades_need() {
         let clips = WHITE_SQUARES.map(|kind| white_square(&mut rig, kind, ""));
         let players = clips.each_ref().map(|clip| playing(clip, Place::in_world(0.1 * Vec3::Z)));
         let desc = clips.iter().fold(WarmUpDesc::new(rig.view).instance(wall), WarmUpDesc::clip);
-        rig.fx.warm_up(&desc).unwrap().finish().unwrap();
+        rig.fx.warm_up(&desc).unwrap().build(usize::MAX).unwrap();
         let prepared = Spy::calls(&["vkCreateGraphics"]);
         for player in &players {
             rig.draw(0.0, &[player]);
@@ -397,7 +397,8 @@ fn a_distance_that_is_no_length_is_refused() {
         let mut rig = Rig::new(gpu);
         rig.view = rig.view.camera(camera(6.0));
         for distance in [-1.0, f32::NAN, f32::INFINITY] {
-            assert!(Layer::new(Sprite::new(MIDDLE, MIDDLE)).set_soft(distance).is_err());
+            let mut layer = Layer::new(Sprite::new(MIDDLE, MIDDLE));
+            assert!(layer.set("soft", &[distance.into()]).is_err());
             let wave = Shockwave::in_world(Vec3::ZERO, 2.0).soft(distance);
             rig.frame(0.0, |frame| assert!(frame.draw(&wave).is_err()));
         }

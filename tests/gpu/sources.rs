@@ -156,7 +156,7 @@ fn in_every_arrangement_a_warmed_up_frame_creates_nothing() {
             let (view, _) = others.register(&mut rig, arrangement);
             let view = view.viewport(rect(4, 4, 150, 90));
             let desc = WarmUpDesc::new(view).instance(Shockwave::new(vec2(0.0, 0.0), 80.0));
-            rig.fx.warm_up(&desc).unwrap().finish().unwrap();
+            rig.fx.warm_up(&desc).unwrap().build(usize::MAX).unwrap();
             let creations = || Spy::calls(&["Create", "Allocate"]);
             let prepared = creations();
             let mut frame = || OtherImages::record(&mut rig, view, 0.0, stacked_waves);

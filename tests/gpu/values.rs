@@ -56,14 +56,22 @@ impl Plot {
         let pixels: Vec<Vec4> = pod_collect_to_vec(&rig.bytes());
         for x in 0..WIDTH as usize {
             let place = x as f32 / 100.0;
-            let strips = (0..200).map(|it| self.curve.integral(place * (it as f32 + 0.5) / 200.0));
+            let strips =
+                (0..200).map(|it| integral(&self.curve, place * (it as f32 + 0.5) / 200.0));
             let twice = strips.sum::<f32>() * place / 200.0;
-            let curve = vec4(self.curve.at(place), self.curve.integral(place), twice, 1.0);
+            let curve = vec4(self.curve.at(place), integral(&self.curve, place), twice, 1.0);
             assert!(pixels[x].abs_diff_eq(curve, 0.004), "{place}: {} {curve}", pixels[x]);
             let (shown, color) = (pixels[WIDTH as usize + x], self.gradient.at(place));
             assert!(shown.abs_diff_eq(color, 0.004), "{place}: {shown} {color}");
         }
     }
+}
+
+/// The area under `curve` from 0 to `place`. Between two points, its mean is its value halfway.
+fn integral(curve: &Curve, place: f32) -> f32 {
+    let points = curve.points().map(|(point, _)| point.min(place));
+    let ends: Vec<f32> = [0.0].into_iter().chain(points).chain([place]).collect();
+    ends.windows(2).map(|span| curve.at(span[0].midpoint(span[1])) * (span[1] - span[0])).sum()
 }
 
 impl Effect for Plot {
@@ -104,7 +112,7 @@ fn a_curve_is_uploaded_once_and_a_held_plan_keeps_its_own_table() {
                 plan.images().iter().filter(|it| it.format() == vk::Format::R32G32B32A32_SFLOAT);
             (table.map(|it| it.handle()).collect::<Vec<_>>(), plan.passes().len())
         };
-        rig.fx.warm_up(&WarmUpDesc::new(view).effect(&first)).unwrap().finish().unwrap();
+        rig.fx.warm_up(&WarmUpDesc::new(view).effect(&first)).unwrap().build(usize::MAX).unwrap();
         let (warm, with_upload) = table_of(&mut rig.fx, &first);
         assert_eq!(rig.draw(0.0, &[&first]).built_pipelines, 0);
         assert_eq!(table_of(&mut rig.fx, &first), (warm.clone(), with_upload - 1));

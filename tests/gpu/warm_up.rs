@@ -46,7 +46,12 @@ impl Dice {
     }
 
     fn facing(&mut self) -> Facing {
-        self.pick(&[Facing::Camera, Facing::Camera, Facing::UPRIGHT, Facing::Plane(Vec3::Y)])
+        self.pick(&[
+            Facing::Camera,
+            Facing::Camera,
+            Facing::Upright(Vec3::Y),
+            Facing::Plane(Vec3::Y),
+        ])
     }
 
     fn place(&mut self, has_camera: bool) -> Place {
@@ -179,7 +184,7 @@ fn stock_clips_make_nothing_after_their_warm_up() {
             let clip = stock_clip(&mut rig.fx, &name);
             let earlier = earlier.replace(clip.clone()).unwrap_or(clip.clone());
             let desc = WarmUpDesc::new(rig.view).clip(&clip).clip(&earlier);
-            rig.fx.warm_up(&desc).unwrap().finish().unwrap();
+            rig.fx.warm_up(&desc).unwrap().build(usize::MAX).unwrap();
             play_at_random(&mut rig, &[&clip, &clip, &earlier], true, 24);
         }
     });
@@ -193,7 +198,7 @@ fn it_covers_a_reactive_mask_and_the_blend_image() {
         let mask = Mask::new(&mut rig);
         rig.view = mask.lend(rig.view);
         let desc = clips.iter().fold(WarmUpDesc::new(rig.view), WarmUpDesc::clip);
-        rig.fx.warm_up(&desc).unwrap().finish().unwrap();
+        rig.fx.warm_up(&desc).unwrap().build(usize::MAX).unwrap();
         play_at_random(&mut rig, &clips.each_ref(), false, 12);
 
         let hdr10 = image_info(vk::Format::A2B10G10R10_UNORM_PACK32, SIZE);
@@ -201,7 +206,7 @@ fn it_covers_a_reactive_mask_and_the_blend_image() {
         rig.retarget(|desc| desc.hdr10(true));
         rig.view = rig.view.camera(camera());
         let clip = stock_clip(&mut rig.fx, "explosion");
-        rig.fx.warm_up(&WarmUpDesc::new(rig.view).clip(&clip)).unwrap().finish().unwrap();
+        rig.fx.warm_up(&WarmUpDesc::new(rig.view).clip(&clip)).unwrap().build(usize::MAX).unwrap();
         play_at_random(&mut rig, &[&clip], true, 12);
     });
 }
@@ -231,7 +236,7 @@ fn built_in_effects_make_nothing_after_their_warm_up() {
         let desc = effects.iter().cloned().fold(WarmUpDesc::new(view), WarmUpDesc::instance);
         let warm_up = rig.fx.warm_up(&desc).unwrap();
         println!("{} pipelines", warm_up.left());
-        warm_up.finish().unwrap();
+        warm_up.build(usize::MAX).unwrap();
 
         let (mut dice, made) = (Dice(7), objects_made());
         for number in 0..80 {
@@ -285,7 +290,7 @@ fn a_scene_makes_nothing_after_its_warm_up() {
             start = 2";
         let mut scene = Scene::parse(&mut rig.fx, text, repository("clips/scene.toml")).unwrap();
         let desc = WarmUpDesc::new(rig.view).effect(scene.background()).scene(&scene).unwrap();
-        rig.fx.warm_up(&desc).unwrap().finish().unwrap();
+        rig.fx.warm_up(&desc).unwrap().build(usize::MAX).unwrap();
         drop(desc);
         let made = objects_made();
         for step in 0..16 {
@@ -344,7 +349,7 @@ fn other_threads_build_while_the_renderer_draws() {
         let mut player = Player::new();
         player.fire_clip(0.0, &clip, Place::at(MIDDLE)).unwrap();
         thread::scope(|scope| {
-            let threads = [(); 2].map(|()| scope.spawn(|| warm_up.finish().unwrap()));
+            let threads = [(); 2].map(|()| scope.spawn(|| warm_up.build(usize::MAX).unwrap()));
             // These frames race the threads for one of the pipelines.
             while rig.draw(0.5, &[&player]).draws > 0 && !threads.iter().all(|it| it.is_finished())
             {
@@ -372,9 +377,9 @@ fn it_outlives_its_shaders_its_renderer_and_the_device() {
         let [racing, late] =
             [(); 2].map(|()| rig.fx.warm_up(&WarmUpDesc::new(rig.view).effect(&wave)).unwrap());
         late.build(1).unwrap();
-        let builder = thread::spawn(move || racing.finish());
+        let builder = thread::spawn(move || racing.build(usize::MAX));
         drop(rig);
-        assert!(matches!(builder.join().unwrap(), Ok(()) | Err(Error::RendererDropped)));
+        assert!(matches!(builder.join().unwrap(), Ok(0) | Err(Error::RendererDropped)));
         sender.send(late).unwrap();
     });
     let late = receiver.recv().unwrap();

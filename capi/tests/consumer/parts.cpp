@@ -1,4 +1,4 @@
-// Parts of a player, and sightings.
+// Parts of a player, and visibilities.
 #include <cmath>
 
 #include "harness.hpp"
@@ -74,45 +74,45 @@ TEST(each_part_of_a_player_draws_its_own_playbacks) {
     CHECK(play_parts(stage, {behind, before, part_of(ASHFX_PART_KIND_SCREEN)}).rgba == whole.rgba);
 }
 
-TEST(sightings_tell_where_playbacks_are) {
+TEST(visibilities_tell_where_playbacks_are) {
     const Skirmish fired(stage);
     stage.begin(0.25);
-    AshfxSighting all[3] = {}, one;
+    AshfxVisibility all[3] = {}, one;
     uint32_t count;
-    OK(ashfx_get_sightings(stage.fx, stage.player, nullptr, sizeof *all, 0, &count));
+    OK(ashfx_get_visible_playbacks(stage.fx, stage.player, nullptr, sizeof *all, 0, &count));
     CHECK(count == 2);
-    OK(ashfx_get_sightings(stage.fx, stage.player, all, sizeof *all, 1, &count));
+    OK(ashfx_get_visible_playbacks(stage.fx, stage.player, all, sizeof *all, 1, &count));
     CHECK(count == 2 && all[0].playback == fired.far_green && all[1].struct_size == 0);
-    OK(ashfx_get_sightings(stage.fx, stage.player, all, sizeof *all, 3, &count));
+    OK(ashfx_get_visible_playbacks(stage.fx, stage.player, all, sizeof *all, 3, &count));
     CHECK(all[0].distance == 12 && all[0].is_in_view && all[2].struct_size == 0);
     CHECK(all[1].distance == 4 && all[1].playback == fired.near_red);
 
-    OK(ashfx_get_sighting(stage.fx, stage.player, fired.unseen, &one, sizeof one));
+    OK(ashfx_get_visibility(stage.fx, stage.player, fired.unseen, &one, sizeof one));
     CHECK(one.playback == fired.unseen && !one.is_in_view && one.distance == 8);
     CHECK(one.center.x == 49.8f && one.center.y == 0 && one.center.z == 8);
     // It holds the badge's far corner, and is within the corners of the shockwave's quad.
     CHECK(one.radius > 0.52f && one.radius < 1.07f);
-    OK(ashfx_get_sighting(stage.fx, stage.player, fired.flat, &one, sizeof one));
+    OK(ashfx_get_visibility(stage.fx, stage.player, fired.flat, &one, sizeof one));
     CHECK(one.playback == 0 && !one.is_in_view);
     stage.finish();
 
     stage.view.camera = nullptr;
     stage.begin(0.25);
-    OK(ashfx_get_sightings(stage.fx, stage.player, all, sizeof *all, 3, &count));
+    OK(ashfx_get_visible_playbacks(stage.fx, stage.player, all, sizeof *all, 3, &count));
     CHECK(count == 0);
     stage.finish();
 }
 
-TEST(a_steady_frame_of_parts_and_sightings_does_not_allocate) {
+TEST(a_steady_frame_of_parts_and_visibilities_does_not_allocate) {
     const Skirmish fired(stage);
     const auto frame = [&] {
         stage.begin(0.25);
-        AshfxSighting all[2], one;
+        AshfxVisibility all[2], one;
         uint32_t count;
-        OK(ashfx_get_sightings(stage.fx, stage.player, all, sizeof *all, 2, &count));
-        OK(ashfx_get_sighting(stage.fx, stage.player, fired.unseen, &one, sizeof one));
-        for (const AshfxSighting &sighting : all) {
-            const AshfxPart part = part_of(ASHFX_PART_KIND_WORLD_OF, sighting.playback);
+        OK(ashfx_get_visible_playbacks(stage.fx, stage.player, all, sizeof *all, 2, &count));
+        OK(ashfx_get_visibility(stage.fx, stage.player, fired.unseen, &one, sizeof one));
+        for (const AshfxVisibility &visibility : all) {
+            const AshfxPart part = part_of(ASHFX_PART_KIND_WORLD_OF, visibility.playback);
             OK(ashfx_draw_player_part(stage.fx, stage.player, &part, "world"));
         }
         return stage.finish();
@@ -122,15 +122,15 @@ TEST(a_steady_frame_of_parts_and_sightings_does_not_allocate) {
     CHECK(pixel(frame(), 160, 90) == RED && heap_allocations == when_warm);
 }
 
-TEST(misused_parts_and_sightings_are_named) {
+TEST(misused_parts_and_visibilities_are_named) {
     AshfxRenderer *fx = stage.fx;
     const AshfxPlayer *player = stage.player;
     AshfxPart part = part_of(ASHFX_PART_KIND_DISTANCES), bare{};
-    AshfxSighting one;
+    AshfxVisibility one;
     uint32_t count = 7;
     FAILS(ashfx_draw_player_part(fx, player, &part, nullptr), NO_RECORDING, "ashfx_begin_frame");
-    FAILS(ashfx_get_sighting(fx, player, 0, &one, sizeof one), NO_RECORDING, "ashfx_begin_frame");
-    FAILS(ashfx_get_sightings(fx, player, &one, sizeof one, 1, &count), NO_RECORDING, "open");
+    FAILS(ashfx_get_visibility(fx, player, 0, &one, sizeof one), NO_RECORDING, "ashfx_begin_frame");
+    FAILS(ashfx_get_visible_playbacks(fx, player, &one, sizeof one, 1, &count), NO_RECORDING, "open");
     CHECK(count == 0);
 
     stage.begin();
@@ -145,12 +145,12 @@ TEST(misused_parts_and_sightings_are_named) {
     part.kind = AshfxPartKind(7);
     FAILS(ashfx_draw_player_part(fx, player, &part, nullptr), INVALID_ENUM, "`kind`");
 
-    FAILS(ashfx_get_sighting(fx, nullptr, 0, &one, sizeof one), NULL, "`player`");
-    FAILS(ashfx_get_sighting(fx, player, 0, nullptr, sizeof one), NULL, "`sighting`");
-    FAILS(ashfx_get_sighting(fx, player, 0, &one, 4), STRUCT_SIZE, "AshfxSighting");
-    FAILS(ashfx_get_sightings(fx, nullptr, &one, sizeof one, 1, &count), NULL, "`player`");
-    FAILS(ashfx_get_sightings(fx, player, nullptr, sizeof one, 1, &count), NULL, "`sightings`");
-    FAILS(ashfx_get_sightings(fx, player, &one, sizeof one, 1, nullptr), NULL, "`count`");
-    FAILS(ashfx_get_sightings(fx, player, &one, 4, 1, &count), STRUCT_SIZE, "AshfxSighting");
+    FAILS(ashfx_get_visibility(fx, nullptr, 0, &one, sizeof one), NULL, "`player`");
+    FAILS(ashfx_get_visibility(fx, player, 0, nullptr, sizeof one), NULL, "`visibility`");
+    FAILS(ashfx_get_visibility(fx, player, 0, &one, 4), STRUCT_SIZE, "AshfxVisibility");
+    FAILS(ashfx_get_visible_playbacks(fx, nullptr, &one, sizeof one, 1, &count), NULL, "`player`");
+    FAILS(ashfx_get_visible_playbacks(fx, player, nullptr, sizeof one, 1, &count), NULL, "`visibilities`");
+    FAILS(ashfx_get_visible_playbacks(fx, player, &one, sizeof one, 1, nullptr), NULL, "`count`");
+    FAILS(ashfx_get_visible_playbacks(fx, player, &one, 4, 1, &count), STRUCT_SIZE, "AshfxVisibility");
     stage.finish();
 }

@@ -4,7 +4,7 @@ use std::{fs, path::Path};
 
 use ashfx::{
     Camera, Clip, Facing, Place, Player, Renderer, Sprite,
-    glam::{Mat4, Quat, UVec2, vec2, vec3},
+    glam::{Mat4, Quat, UVec2, Vec3, vec2, vec3},
     scene::Scene,
 };
 use support::{
@@ -45,7 +45,7 @@ fn as_the_suite(rig: &mut Rig, clip: &Clip, folder: &Path) {
     player.set_texture(playback, "badge", red).unwrap();
     let turned =
         Place::in_world(vec3(0.5, 0.25, 0.5)).orientation(Quat::from_xyzw(0.0, 0.25, 0.25, 1.0));
-    player.fire_clip(0.125, clip, turned.facing(Facing::PLANE)).unwrap();
+    player.fire_clip(0.125, clip, turned.facing(Facing::Plane(Vec3::Z))).unwrap();
     player.fire_clip(0.0, clip, Place::default()).unwrap();
 
     let backdrop = Picture::open(&repository("tests/data/reference/backdrop.png"));

@@ -235,7 +235,7 @@ impl Particles {
             gradient_row: self.color.gradient().map_or(Ok(0), |it| painter.gradient_row(it))?,
             palette_row: self
                 .color
-                .random_gradient()
+                .palette_gradient()
                 .map_or(Ok(0), |it| painter.gradient_row(it))?,
             proportions_low: shape,
             density: self.density,

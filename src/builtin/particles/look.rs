@@ -151,7 +151,7 @@ impl Particles {
                 let color = &self.streak_color;
                 let color_row = color.gradient().map_or(Ok(0), |it| painter.gradient_row(it))?;
                 let palette_row =
-                    color.random_gradient().map_or(Ok(0), |it| painter.gradient_row(it))?;
+                    color.palette_gradient().map_or(Ok(0), |it| painter.gradient_row(it))?;
                 let widths = width.map_or(Vec3::ONE, |it| Vec3::new(it.low(), it.high(), 0.0));
                 let rows = Vec4::new(seconds, width_row as f32, color_row as f32, 0.0);
                 [widths.extend(palette_row as f32), color.low(), color.high(), rows]

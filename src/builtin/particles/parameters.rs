@@ -6,7 +6,7 @@ use glam::{Mat4, Vec2, Vec3, Vec4};
 use super::choices::{EmitterShape, InFront, Orient, ParticleSpace, SpreadPattern};
 use crate::{
     draw::Cull,
-    effect::{Accepts, ColorList, ParameterKind as Kind, PointList, Varied, Varies},
+    effect::{Accepts, List, ParameterKind as Kind, Varied, Varies},
     geometry::Rect,
     handle::MeshId,
     limits::{MAX_LIFETIME, MAX_PARTICLES, MAX_TIME},
@@ -129,11 +129,11 @@ parameters! {
         /// Stretches the shape along each axis.
         shape_scale: Vec3, Accepts::VECTOR.slider(0.0, 4.0);
         /// The places of the shape `points`.
-        points: PointList, Accepts::VECTOR;
+        points: List<Vec3>, Accepts::VECTOR;
         /// For each of the `points`, what takes the place of `direction`.
-        point_directions: PointList, WAY;
+        point_directions: List<Vec3>, WAY;
         /// For each of the `points`, a colour up to white that multiplies `color`.
-        point_colors: ColorList, Accepts::within(Kind::Rgba, 0.0, 1.0);
+        point_colors: List<Vec4>, Accepts::within(Kind::Rgba, 0.0, 1.0);
         /// Which way they set out. It may have any length. If unset, up.
         direction: Vec3, WAY;
         /// The angle to either side of that. If unset, 0 where a direction is given, and else 180 degrees.

@@ -73,7 +73,7 @@ impl Particles {
             || given.into_iter().any(Option::is_some)
             || self.changes_speed_steadily()
             || self.grid.is_some()
-            || self.color.random_gradient().is_some()
+            || self.color.palette_gradient().is_some()
             || self.proportions.as_ref().is_some_and(|it| it.is_random() || it.curve(0).is_some())
             || matches!(
                 self.orient,

@@ -86,7 +86,7 @@ impl Ribbon {
             None => (1.0, 0.0),
         };
         let look = Look {
-            color: color * self.color.random_gradient().map_or(Vec4::ONE, |it| it.at(of_color)),
+            color: color * self.color.palette_gradient().map_or(Vec4::ONE, |it| it.at(of_color)),
             gradient_row: self.color.gradient().map_or(Ok(0), |it| painter.gradient_row(it))?,
             u_scale,
             u_offset: u_at_start - phase(painter.time(), self.scroll),

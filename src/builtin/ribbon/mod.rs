@@ -16,7 +16,7 @@ use self::{look::Shaders, outline::MITER_LIMIT, spine::Spine, viewer::Viewer};
 use crate::{
     draw::{Effect, Painter},
     effect::{
-        Accepts, Definition, Loader, Needs, ParameterKind, ParameterRole, Past, PointList, Varied,
+        Accepts, Definition, List, Loader, Needs, ParameterKind, ParameterRole, Past, Varied,
         Varies,
     },
     error::Result,
@@ -87,7 +87,7 @@ parameters! {
         /// The length after which its picture repeats. If unset, that is stretched over the whole.
         tile_length: f32, Accepts::number(1e-4, MAX_COORDINATE).slider(1.0, 500.0);
         /// It goes through these, and not along a path.
-        points: PointList, Accepts::VECTOR;
+        points: List<Vec3>, Accepts::VECTOR;
         /// In the 3D world, how far in front of geometry it starts to fade. 0 is off. If unset, up to a fifth of its width.
         soft: f32, Accepts::SOFT;
     }
@@ -105,7 +105,7 @@ impl Ribbon {
 
     /// One through `points`, which needs no clip. They are pixels, unless it is given a `position`.
     pub fn through(points: &[Vec3]) -> Result<Self> {
-        Ok(Self { points: Some(PointList::new(points)?), ..Self::DEFAULT })
+        Ok(Self { points: Some(List::new(points)?), ..Self::DEFAULT })
     }
 
     fn origin(&self) -> Vec3 {

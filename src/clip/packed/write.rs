@@ -89,7 +89,7 @@ impl<'a> PackedScript<'a> {
         layer.solid().cloned().write(writer);
         layer.resolution.write(writer);
         layer.brushes.write(writer);
-        Cues { during: layer.during(), ..layer.cues.clone() }.write(writer);
+        Cues { during: layer.shown_during(), ..layer.cues.clone() }.write(writer);
         layer.settings.write(writer);
         layer.variations.write(writer);
         write_layer_keys(layer, writer);

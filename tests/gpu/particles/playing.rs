@@ -183,7 +183,7 @@ fn after_a_warm_up_nothing_is_built_and_a_steady_frame_allocates_nothing() {
         let keyed = "[[effect]]\nkind = 'particles'\nrate = { keys = [[0, 0], [0.3, 90]] }";
         let clip = clip(&mut bench, "duration = 0.5\nloop = true", &format!("{SPARKS}{keyed}"));
         let rig = &mut bench.rig;
-        rig.fx.warm_up(&WarmUpDesc::new(rig.view).clip(&clip)).unwrap().finish().unwrap();
+        rig.fx.warm_up(&WarmUpDesc::new(rig.view).clip(&clip)).unwrap().build(usize::MAX).unwrap();
         let (mut player, moving) = fire(&clip, Place::at(MIDDLE));
         player.fire_clip(0.0, &clip, Place::at(MIDDLE)).unwrap();
         let mut second = |from: u32| {

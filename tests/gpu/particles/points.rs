@@ -100,7 +100,7 @@ fn only_small_ones_are_points_and_a_warm_up_covers_both() {
 
         let added = spray().blend(Blend::Add);
         let desc = WarmUpDesc::new(points.view).effect(&added);
-        points.fx.warm_up(&desc).unwrap().finish().unwrap();
+        points.fx.warm_up(&desc).unwrap().build(usize::MAX).unwrap();
         assert_eq!(built_when_zoomed(&mut points, &added), [0, 0]);
     });
 }
