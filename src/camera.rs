@@ -29,7 +29,7 @@ impl Camera {
         Self::new(projection * view(eye, look_at))
     }
 
-    /// The same with no perspective. It sees `height` units from its bottom to its top.
+    /// As [`look_at`](Self::look_at), with no perspective. The view is `height` units tall.
     pub fn orthographic(eye: Vec3, look_at: Vec3, height: f32, aspect: f32) -> Self {
         let half = 0.5 * height * Vec2::new(aspect, 1.0);
         let projection =
@@ -37,9 +37,9 @@ impl Camera {
         Self::new(projection * view(eye, look_at))
     }
 
-    /// Says which way is up in the world. What faces the camera keeps its top that way when the
-    /// camera rolls. With zero it rolls with the camera. Default: y, though a camera that is level
-    /// in a world with z or -y up then counts as not rolled too.
+    /// Says which way is up in the world. Billboards keep their tops that way when the camera
+    /// rolls. With a zero vector they roll with the camera. Default: y, though a level camera in a
+    /// world with z or -y up also counts as not rolled.
     #[must_use]
     pub fn with_up(self, up: Vec3) -> Self {
         Self { up, ..self }

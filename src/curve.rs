@@ -138,7 +138,7 @@ fn mixed(word: u64) -> u64 {
     word ^ (word >> 31)
 }
 
-/// A number that changes from 0 to 1: over a particle's life, or along a ribbon.
+/// A number that changes with a place from 0 to 1: over a particle's life, or along a ribbon.
 ///
 /// It goes straight from point to point, and is held before the first and after the last.
 ///
@@ -151,8 +151,8 @@ fn mixed(word: u64) -> u64 {
 #[must_use]
 pub struct Curve(Points<f32>);
 
-/// The same for a colour, which is sRGB-encoded with straight alpha, and mixed as such. It may be
-/// above 1, for HDR.
+/// A colour that changes as a [`Curve`] does. It is sRGB-encoded with straight alpha, and is
+/// interpolated in that form. It may be above 1, for HDR.
 #[derive(Clone, Copy, PartialEq)]
 #[must_use]
 pub struct Gradient(Points<Vec4>);
@@ -169,7 +169,7 @@ macro_rules! made_of_points {
                 Points::new(points).map(Self)
             }
 
-            /// The same points, of which each holds until the next.
+            /// The same points without interpolation: each value holds until the next point.
             pub fn stepped(self) -> Self {
                 Self(Points { is_stepped: true, ..self.0 }.hashed())
             }
@@ -179,7 +179,7 @@ macro_rules! made_of_points {
                 self.0.is_stepped
             }
 
-            /// What it was made of.
+            /// Its points, each a place and a value.
             pub fn points(&self) -> impl ExactSizeIterator<Item = (f32, $value)> + '_ {
                 self.0.iter()
             }

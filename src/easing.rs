@@ -13,17 +13,17 @@ pub enum Easing {
     Linear,
     /// Slowly at first.
     In,
-    /// Slowly at last.
+    /// Slowly at the end.
     Out,
     /// Slowly at both ends.
     InOut,
     /// Not at all, until it jumps at the end.
     Step,
-    /// Past the end by a tenth of the way, and back to it.
+    /// Overshoots the end by a tenth of the distance, and comes back.
     Back,
-    /// Backwards by a tenth of the way, and then to the end.
+    /// Pulls back by a tenth of the distance, and then goes to the end.
     BackIn,
-    /// Quickly to the end, about which it swings less and less.
+    /// Reaches the end quickly, and oscillates about it like a spring.
     Elastic,
     /// As a ball that falls on the end, and bounces three times.
     Bounce,
@@ -50,7 +50,7 @@ impl Bezier {
         Ok(Self(handles))
     }
 
-    /// What it was made of.
+    /// Its two handles, as `[x1, y1, x2, y2]`.
     pub fn handles(self) -> [f32; 4] {
         self.0
     }
@@ -71,8 +71,8 @@ impl Bezier {
 }
 
 impl Easing {
-    /// The share of the way that is covered after `share` of the time. It is below 0 or above 1
-    /// where it overshoots.
+    /// The eased progress after the fraction `share` of the time. It is below 0 or above 1 where
+    /// the easing overshoots.
     #[inline]
     pub fn apply(self, share: f64) -> f64 {
         let t = share.clamp(0.0, 1.0);

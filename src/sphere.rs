@@ -4,12 +4,12 @@ use glam::{Vec2, Vec3};
 
 use crate::geometry::Rect;
 
-/// A sphere that holds something.
+/// A bounding sphere.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sphere {
     /// Its middle.
     pub center: Vec3,
-    /// It is infinite where nothing is known.
+    /// Its radius, which is infinite if the bounds are unknown.
     pub radius: f32,
 }
 
@@ -19,7 +19,7 @@ impl Sphere {
         Self { center, radius }
     }
 
-    /// The least that holds a quad of `size` about `center`, however it is turned. Its z is 0.
+    /// The smallest sphere that holds a quad of `size` about `center`, at any rotation. Its z is 0.
     pub fn of_quad(center: Vec2, size: Vec2) -> Self {
         Self::new(center.extend(0.0), 0.5 * size.length())
     }

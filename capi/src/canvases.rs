@@ -17,7 +17,7 @@ pub struct AshfxCanvasDesc {
     struct_size: u32,
     /// In texels. Required.
     size: vk::Extent2D,
-    /// The format of both images. `VK_FORMAT_UNDEFINED` stands for that of a trail.
+    /// The format of both images. `VK_FORMAT_UNDEFINED` stands for `R8_UNORM`, which a trail needs.
     format: vk::Format,
 }
 

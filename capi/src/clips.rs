@@ -37,7 +37,7 @@ pub struct AshfxClipInfo {
 
 growable!(AshfxClipInfo ends with duration);
 
-/// Where a clip's origin is, and its scale and turn about it.
+/// Where a clip's origin is, with the clip's scale and rotation about that origin.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct AshfxPlace {
@@ -46,8 +46,8 @@ pub struct AshfxPlace {
     center: AshfxVec2,
     /// Whether it is at `position` and not at `center`. Its view then needs a camera.
     has_position: Bool32,
-    /// In the 3D world. Its 3D effects move there. Its flat ones stand there, each with its
-    /// facing, and are hidden by what is nearer.
+    /// The origin in the 3D world. The clip's 3D effects move there. Its flat effects become
+    /// billboards there, which nearer geometry hides.
     position: AshfxVec3,
     /// Multiplies all its sizes. Default: 1.
     scale: f32,
@@ -56,7 +56,7 @@ pub struct AshfxPlace {
     /// A quaternion that turns its 3D effects, and its flat ones that do not face the camera.
     /// Default: (0, 0, 0, 1), no turn.
     orientation: AshfxVec4,
-    /// The facing of those of its flat effects that have none of their own.
+    /// The facing of the clip's flat effects, except those that set their own.
     facing: RawFacing,
     /// The axis of that facing, in the clip's own world.
     axis: AshfxVec3,
@@ -279,7 +279,8 @@ pub unsafe extern "C" fn ashfx_player_set_parameter(
     })
 }
 
-/// The same for a parameter that is a texture. `texture` must not be 0.
+/// Sets a texture parameter of a playing clip, with the results of `ashfx_player_set_parameter`.
+/// `texture` must not be 0.
 #[doc = pointer_rules!()]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ashfx_player_set_texture(

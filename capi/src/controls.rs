@@ -24,8 +24,8 @@ unsafe fn control(
     guard(call, || check_playing(body(&mut unsafe { exclusive(player, "player") }?.0)?))
 }
 
-/// As `ashfx_player_move_clip`, but the clip gets there at once, so its particles and ribbons leave
-/// nothing on the way.
+/// As `ashfx_player_move_clip`, but the clip jumps there, so it leaves no particles or ribbon along
+/// the way.
 #[doc = pointer_rules!()]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ashfx_player_teleport_clip(
@@ -59,8 +59,8 @@ pub unsafe extern "C" fn ashfx_player_stop(
     }
 }
 
-/// Sets what a playback's random numbers follow from. Without this each firing has another seed,
-/// and each run of the game has the same ones.
+/// Sets the seed of a playback's random numbers. By default each firing gets a different seed, in
+/// the same sequence in every run of the game.
 #[doc = pointer_rules!()]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ashfx_player_set_seed(
@@ -76,7 +76,8 @@ pub unsafe extern "C" fn ashfx_player_set_seed(
     }
 }
 
-/// From `now` on, all playbacks go at this speed, times their own. At 0 they stand still.
+/// Sets the speed of the whole player from `now` on. It multiplies each playback's own speed, and 0
+/// pauses them all.
 #[doc = pointer_rules!()]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ashfx_player_set_speed(
@@ -92,7 +93,7 @@ pub unsafe extern "C" fn ashfx_player_set_speed(
     }
 }
 
-/// The same for one playback.
+/// Sets the speed of one playback from `now` on. 0 pauses it.
 #[doc = pointer_rules!()]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ashfx_player_set_playback_speed(
@@ -125,7 +126,7 @@ pub unsafe extern "C" fn ashfx_player_hit_stop(
     }
 }
 
-/// The same for one playback. The seconds pass at the player's speed.
+/// Freezes one playback for `seconds` from `now`. Those seconds pass at the player's speed.
 #[doc = pointer_rules!()]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ashfx_player_hit_stop_playback(

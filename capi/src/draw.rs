@@ -47,7 +47,7 @@ pub enum AshfxShape {
 /// `AshfxShape` in the header, before it is checked.
 pub type RawShape = u32;
 
-/// Which faces of a mesh or of strips are left out.
+/// Which faces of a mesh or of strips are culled.
 #[derive(Clone, Copy, CheckedBitPattern)]
 #[repr(u32)]
 pub enum AshfxCull {
@@ -66,13 +66,15 @@ pub type RawCull = u32;
 #[derive(Clone, Copy, CheckedBitPattern)]
 #[repr(u32)]
 pub enum AshfxFacing {
-    /// As its layer is, in an effect that a clip draws. Elsewhere it faces the camera.
+    /// In an effect that a clip draws, the facing of the clip's layer. Elsewhere the shape faces
+    /// the camera.
     Default = 0,
     /// It is parallel to the screen.
     Camera = 1,
-    /// Its top points along an axis, about which it turns to the camera. An axis of 0 is y.
+    /// Its top points along `axis`, and it turns about that axis to face the camera. A zero axis
+    /// stands for y.
     Upright = 2,
-    /// It lies in the plane whose normal is an axis. An axis of 0 is z.
+    /// It lies in the plane whose normal is `axis`. A zero axis stands for z.
     Plane = 3,
 }
 
@@ -128,9 +130,9 @@ pub struct AshfxDraw {
     part_count: u32,
     /// Rectangles in the quad's own coordinates, from (0,0), top left, to (1,1).
     parts: *const AshfxRect,
-    /// In half-sizes of the quad.
+    /// The ring's inner radius, where 1 is half the quad's size.
     inner_radius: f32,
-    /// In half-sizes of the quad.
+    /// The ring's outer radius, in the same unit.
     outer_radius: f32,
     /// The mesh.
     mesh: AshfxMeshId,
@@ -138,7 +140,7 @@ pub struct AshfxDraw {
     model: [f32; 16],
     /// How many strips.
     strip_count: u32,
-    /// The vertices of each.
+    /// How many vertices each strip has.
     strip_vertices: u32,
     /// The least corner of a box that holds all the strips, or all the pieces of a generated shape.
     bounds_min: AshfxVec3,
@@ -171,7 +173,7 @@ pub struct AshfxDraw {
     push_size: u32,
     /// Required.
     shader: AshfxShaderId,
-    /// What `ashfx_uv` runs over across a flat shape's quad. The default is (0,0) to (1,1).
+    /// The range of `ashfx_uv` across a flat shape's quad. The default is (0,0) to (1,1).
     uv: AshfxRect,
     /// The part of a sheet that `ashfx_sprite` shows, in texels. With a size of 0 it is all of it.
     cell: AshfxRect,
@@ -196,7 +198,7 @@ pub struct AshfxDraw {
     in_pixels: Bool32,
     /// Whether a mesh or strips write depth. The default is true.
     depth_write: Bool32,
-    /// Which of their faces are left out.
+    /// Which faces of a mesh, of strips or of a generated shape are culled.
     cull: RawCull,
     /// Where a billboard is in the world. Its quad is in world units about this.
     position: AshfxVec3,
@@ -212,17 +214,19 @@ pub struct AshfxDraw {
     near_fade: f32,
     /// How many pieces a generated shape has. They are copies of `mesh`, unless that is 0.
     piece_count: u32,
-    /// How many quads are in a row in each. The default is 1.
+    /// How many quads each piece has in a row. The default is 1.
     piece_segments: u32,
-    /// How wide one is. The defaults of `soft` and `near_fade` follow from it, and 0 gives neither.
+    /// How wide a piece is. The defaults of `soft` and `near_fade` are worked out from it, and 0
+    /// turns both off.
     piece_size: f32,
-    /// Whether they are in the 3D world. If not they are flat: x is right, y is down and z is away.
+    /// Whether the pieces are in the 3D world. If not they are flat: x is right, y is down and z is
+    /// away.
     pieces_in_world: Bool32,
-    /// Whether they write depth there, in place of `depth_write`.
+    /// Whether pieces in the 3D world write depth. They ignore `depth_write`.
     pieces_write_depth: Bool32,
     /// The size of `data` in bytes.
     data_size: u32,
-    /// What their vertex stage has in its `ASHFX_GENERATED_DATA` block.
+    /// The contents of the `ASHFX_GENERATED_DATA` block in a generated shape's vertex shader.
     data: *const c_void,
 }
 

@@ -58,36 +58,40 @@ pub struct AshfxView {
     /// `TRANSFER_DST` usage; with a source, or if `target` lacks `TRANSFER_SRC`, `COLOR_ATTACHMENT`
     /// too.
     screen_copy: AshfxTargetId,
-    /// Paper white, above 0. Default: 1. On a float target it is the value that white is stored as.
-    /// On an HDR10 one it counts in 203 nits, and white stops at 1000 nits. Others ignore it.
+    /// The brightness of paper white, above 0. Default: 1. On a float target it is the value that
+    /// white is stored as. On an HDR10 target it is a multiple of 203 nits, and white is capped at
+    /// 1000 nits. Other targets ignore it.
     white_level: f64,
-    /// The 2D camera: a point `p` of a flat effect is at the viewport's pixel
-    /// `offset + rotate(rotation) * scale * (p - pivot)`. Default: 1.
+    /// The zoom of the 2D camera. Default: 1. A point `p` of a flat effect is drawn at the
+    /// viewport's pixel `offset + rotate(rotation) * scale * (p - pivot)`.
     scale: f32,
-    /// Its clockwise turn, in radians.
+    /// The 2D camera's clockwise rotation, in radians.
     rotation: f32,
-    /// The pixel that its pivot is at.
+    /// The pixel of the viewport at which `pivot` is drawn.
     offset: AshfxVec2,
-    /// Says that there is a 2D camera even while all its numbers are the defaults. Set it if yours
-    /// can pass through those: under a camera, a shockwave's push and a cloak's bend follow their size.
+    /// Says that there is a 2D camera even while its fields have their default values. Set it if
+    /// your camera can pass through those values: with a 2D camera, shockwaves and cloaks distort
+    /// in proportion to their own size, not the viewport's.
     has_2d_camera: Bool32,
-    /// The point of the world that the camera looks at, and zooms and turns about. Move it by this.
+    /// The point of the 2D world that the camera looks at, and zooms and rotates about. Change this
+    /// to move the camera.
     pivot: [f64; 2],
-    /// Which way is up in the 3D world. What faces the camera keeps its top that way when the camera
-    /// rolls. With zero it rolls with the camera. The default is y.
+    /// Which way is up in the 3D world. Billboards keep their tops that way when the camera rolls.
+    /// With a zero vector they roll with the camera. The default is y.
     up: [f64; 3],
-    /// If not null, the draws go inside this pass of yours, and the recording ends with
-    /// `ashfx_finish`. The exit states of the target, and of depth if it is attached, are then those in
-    /// which your pass takes them. What draws read of either is what it held before that pass.
+    /// If not null, the draws go inside this pass of yours, and you end the recording with
+    /// `ashfx_finish`. The exit states of the target, and of depth if it is attached, are then the
+    /// states that your pass needs them in. Draws that read either image see what it held before
+    /// your pass.
     inside: *const AshfxHostPass,
     /// The state of `reactive_mask` before the recording. With an undefined layout it is cleared to 0.
     reactive_mask_entry: AshfxImageState,
     /// Its state after the recording.
     reactive_mask_exit: AshfxImageState,
-    /// If not 0, a target in which each pixel is raised to how much effects covered, changed or
-    /// displaced it: from 0 to 0.9, as TAA and temporal upscalers take it. It has `COLOR_ATTACHMENT`
-    /// usage, one sample and the pixels of `target`, in `R8_UNORM`, `R16_UNORM`, `R16_SFLOAT` or
-    /// `R32_SFLOAT`.
+    /// If not 0, a target that receives a reactive mask for TAA and temporal upscalers. Each pixel
+    /// is raised to how much effects covered, changed or displaced it, from 0 to 0.9. It has
+    /// `COLOR_ATTACHMENT` usage and one sample, lines up with `target`, and is `R8_UNORM`,
+    /// `R16_UNORM`, `R16_SFLOAT` or `R32_SFLOAT`.
     reactive_mask: AshfxTargetId,
 }
 
@@ -260,7 +264,8 @@ pub unsafe extern "C" fn ashfx_continue_frame(
     }
 }
 
-/// Takes the sum of the open recording's shakes so far, with its cap, so that they cost no pass.
+/// Removes the shakes so far from the open recording, and gives their capped sum. Move your camera
+/// by it, and they cost no pass.
 ///
 /// It is how far the picture should move, in pixels, with x right and y down. Add it to the
 /// `offset` of a 2D camera. For a 3D one, multiply its matrix from the left by a translation of

@@ -26,7 +26,7 @@ pub struct AshfxHostPass {
     samples: vk::SampleCountFlags,
     /// The format of the depth attachment, if there is one.
     depth_format: vk::Format,
-    /// The same for stencil. Only dynamic rendering needs it.
+    /// The format of the stencil attachment, if there is one. Only dynamic rendering needs it.
     stencil_format: vk::Format,
     /// Whether depth is attached in `DEPTH_STENCIL_READ_ONLY_OPTIMAL`. Draws can then sample it with
     /// no copy, and cannot write it.
@@ -41,12 +41,13 @@ pub struct AshfxHostPass {
     scene_depth_entry: AshfxImageState,
     /// Its state after the plan.
     scene_depth_exit: AshfxImageState,
-    /// If not 0, a target with `SAMPLED` usage and one sample that holds the scene at the target's
-    /// pixels. Draws read it in place of a copy. It is not an attachment of the pass.
+    /// If not 0, an image that holds the scene's colour, which draws read instead of a screen copy.
+    /// Add it as a target, with `SAMPLED` usage and one sample. Its pixels line up with the
+    /// target's, and it is not an attachment of the pass.
     scene_color: AshfxTargetId,
-    /// The same for the scene's depth. It has a depth format, or is `R32_SFLOAT`.
+    /// As `scene_color`, for the scene's depth. It has a depth format, or is `R32_SFLOAT`.
     scene_depth: AshfxTargetId,
-    /// 0 for dynamic rendering.
+    /// Your render pass, or 0 for dynamic rendering.
     render_pass: AshfxRenderPassId,
 }
 
@@ -124,8 +125,8 @@ pub unsafe extern "C" fn ashfx_add_render_pass(
     }
 }
 
-/// Puts another render pass in the place of one, and keeps its pipelines. That suits a pass which is
-/// made again with the swapchain.
+/// Replaces a registered render pass with a compatible one, and keeps its pipelines. Use it for a
+/// pass that you recreate with the swapchain.
 ///
 /// # Safety
 ///

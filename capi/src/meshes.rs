@@ -49,9 +49,9 @@ pub struct AshfxAttribute {
 #[repr(C)]
 pub struct AshfxMeshBuffersDesc {
     struct_size: u32,
-    /// The least corner of a box that holds all the positions.
+    /// The minimum corner of a box that holds all the positions.
     bounds_min: AshfxVec3,
-    /// Its greatest corner.
+    /// The maximum corner of that box.
     bounds_max: AshfxVec3,
     /// In the model's space.
     positions: AshfxAttribute,

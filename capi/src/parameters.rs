@@ -87,7 +87,7 @@ pub struct AshfxParameter {
     default_value: *const f64,
     /// The least useful value of each number, for a slider. Others may be accepted too.
     range_min: f64,
-    /// The greatest.
+    /// The greatest useful value of each number.
     range_max: f64,
     /// Any of `ASHFX_PARAMETER_MAY_BE_RANDOM` and `ASHFX_PARAMETER_TAKES_CURVE`.
     flags: u64,

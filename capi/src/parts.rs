@@ -15,23 +15,25 @@ use crate::{
     values::{AshfxPlaybackId, AshfxVec3, Bool32},
 };
 
-/// Which of a player's layers a part has.
+/// Which of a player's layers `ashfx_draw_player_part` draws.
 #[derive(Clone, Copy, CheckedBitPattern)]
 #[repr(u32)]
 pub enum AshfxPartKind {
-    /// The world, and then the screen.
+    /// Everything: the 3D world, and then the screen.
     All = 0,
     /// What is in the 3D world, from far to near.
     World = 1,
-    /// All else: what is flat or covers the screen, and then what is on top. Its view needs the
-    /// camera too, if any playback is in the world.
+    /// Everything that is not in the 3D world: flat and full-screen layers, and then those that are
+    /// on top. The view still needs its camera if any playback is in the world.
     Screen = 2,
-    /// The world's playbacks whose distance is at least `near_distance` and less than
-    /// `far_distance`. Opaque layers, such as water, are in the part that has no far end.
+    /// The playbacks in the 3D world whose distance is at least `near_distance` and less than
+    /// `far_distance`. Opaque layers, such as water, are in the part whose `far_distance` is
+    /// infinite.
     Distances = 3,
-    /// The opaque layers of the world, such as water. Draw it before any playback's part of the world.
+    /// The opaque layers of the 3D world, such as water. Draw this before any `WORLD_OF` part.
     Opaque = 4,
-    /// What `playback` has in the world. The opaque part and the screen's have the rest of it.
+    /// The layers that `playback` has in the 3D world. The `OPAQUE` and `SCREEN` parts draw its
+    /// other layers.
     WorldOf = 5,
     /// All of `playback`.
     Playback = 6,
@@ -52,7 +54,7 @@ pub struct AshfxPart {
     near_distance: f32,
     /// The distance at which the part ends. Default: infinity.
     far_distance: f32,
-    /// One that has ended draws nothing, which is no failure.
+    /// The playback to draw. A playback that has ended draws nothing, which is not an error.
     playback: AshfxPlaybackId,
 }
 
@@ -90,21 +92,22 @@ impl AshfxPart {
     }
 }
 
-/// Where a playback is in the 3D world.
+/// A playback's distance and bounds in the 3D world, and whether the camera can see it.
 #[derive(Clone, Copy, Default)]
 #[repr(C)]
 pub struct AshfxVisibility {
     struct_size: u32,
-    /// False if it is culled.
+    /// False if the playback is outside the view frustum.
     is_in_view: Bool32,
     /// From the eye to `center`, which is what the player sorts by. For an orthographic camera it
     /// is from the near plane.
     distance: f32,
-    /// The middle of a sphere that holds all that it draws in the world, from its start to its end.
+    /// The centre of a sphere that holds all that the playback draws in the world, from start to
+    /// end.
     center: AshfxVec3,
-    /// That sphere's. It is infinite if a layer has no bounds.
+    /// The radius of that sphere. It is infinite if a layer has no bounds.
     radius: f32,
-    /// Which one.
+    /// The playback that this describes.
     playback: AshfxPlaybackId,
 }
 
@@ -150,8 +153,9 @@ pub unsafe extern "C" fn ashfx_draw_player_part(
     }
 }
 
-/// Where a playback is for the camera of the open recording. The visibility's `playback` is 0 if it is
-/// not playing, has nothing in the 3D world, or the view has no camera.
+/// Gets a playback's distance and bounds for the camera of the open recording.
+/// `visibility->playback` is 0 if it is not playing, has nothing in the 3D world, or the view has
+/// no camera.
 #[doc = pointer_rules!()]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ashfx_get_visibility(
@@ -173,7 +177,7 @@ pub unsafe extern "C" fn ashfx_get_visibility(
     }
 }
 
-/// The world's playbacks that are in the view of the open recording, from far to near.
+/// Lists the playbacks in the 3D world that the open recording's camera can see, from far to near.
 ///
 /// It sets `count` to how many there are, and writes no more than `capacity` of them to `visibilities`,
 /// whose elements are `struct_size` bytes each. With a capacity of 0, `visibilities` may be null.

@@ -12,23 +12,24 @@ use crate::{
     values::{AshfxImageState, AshfxImageUse, AshfxTextureId},
 };
 
-/// What an image is to its plan. Later releases may add roles.
+/// What a plan uses an image for. Later releases may add roles.
 #[derive(Clone, Copy)]
 #[repr(u32)]
 pub enum AshfxImageRole {
-    /// One that has no role of its own.
+    /// A use that this header has no name for.
     Other = 0,
     /// The view's target.
     Target = 1,
     /// Your depth buffer.
     Depth = 2,
-    /// Another image that the view lends, such as its source.
+    /// Another image of yours that the view names, such as its `source`.
     Lent = 3,
     /// One of the two images of a canvas.
     Canvas = 4,
     /// A texture that is sampled or uploaded.
     Texture = 5,
-    /// One whose contents last for this plan only. You may supply it to `ashfx_bind_plan`.
+    /// A temporary image, whose contents only this plan needs. You may supply your own to
+    /// `ashfx_bind_plan`.
     Transient = 6,
 }
 
@@ -51,7 +52,8 @@ pub enum AshfxPassKind {
     Render = 4,
     /// Draws that you record inside a pass of your own, with `ashfx_plan_record_contents`.
     Host = 5,
-    /// Only a barrier: the last one, to the exit states, or the one before your pass.
+    /// A pass that is only a barrier: the final transition to the exit states, or the one before
+    /// your own pass.
     Barrier = 6,
 }
 
@@ -63,30 +65,31 @@ pub type RawPassKind = u32;
 #[repr(C)]
 pub struct AshfxPlanImage {
     struct_size: u32,
-    /// What it is to the plan.
+    /// What the plan uses it for.
     role: RawImageRole,
     /// A name for people, such as `screen copy`. It lasts as long as the plan.
     name: *const c_char,
     /// Its format.
     format: vk::Format,
-    /// Its size. For a transient, this is the least that will do.
+    /// Its size. For a transient, this is the minimum.
     extent: vk::Extent2D,
     /// Its sample count.
     samples: vk::SampleCountFlags,
-    /// Its usage. For a transient, this is the least that will do.
+    /// Its usage flags. For a transient, these are the minimum.
     usage: vk::ImageUsageFlags,
     /// The aspects, levels and layer that its barriers name.
     range: vk::ImageSubresourceRange,
     /// Its layout before the plan, and the earlier use that its first barrier must wait for.
     /// Binding may change this and `range` for a transient.
     entry: AshfxImageState,
-    /// The state that it must be left in, which the last pass lists as a use where it takes a
-    /// barrier. It is zero for a transient.
+    /// The state that it must be left in. If that needs a barrier, the last pass lists it as a use.
+    /// It is zero for a transient.
     exit: AshfxImageState,
     /// The texture that it is an image of, or 0.
     texture: AshfxTextureId,
-    /// A transient has none until the plan is bound. A texture that is a view of yours never has
-    /// one and takes no barrier; its format, extent and usage are not known either.
+    /// The Vulkan image. For a transient it is null until the plan is bound. For a texture that is
+    /// a view of yours it is always null, no barrier is needed, and the format, extent and usage
+    /// are unknown.
     image: vk::Image,
 }
 
@@ -107,10 +110,10 @@ pub struct AshfxPlanPass {
     use_count: u32,
     /// The images that it reads and writes, each at most once.
     uses: *const AshfxImageUse,
-    /// For the kind `RENDER` in a bound plan, what a secondary buffer inherits, with subpass 0.
-    /// Otherwise null.
+    /// The render pass that a secondary command buffer inherits, with subpass 0. It is null unless
+    /// the kind is `RENDER` and the plan is bound.
     render_pass: vk::RenderPass,
-    /// The same.
+    /// The framebuffer that goes with `render_pass`.
     framebuffer: vk::Framebuffer,
 }
 

@@ -9,13 +9,14 @@ use crate::{
     held_plan::{AshfxPlan, with_plan},
 };
 
-/// Who places the barriers between the passes of a plan. It is the same for all of them.
+/// Who records the barriers between the passes of a plan. Use the same value for all its passes.
 #[derive(Clone, Copy, CheckedBitPattern)]
 #[repr(u32)]
 pub enum AshfxBarriers {
     /// Each pass is recorded with the barriers that it needs.
     Library = 0,
-    /// You have put each image in the state that the pass uses it in, after its earlier uses.
+    /// You record them. Before each pass, put each image in the state that its `AshfxImageUse`
+    /// gives, ordered after the image's earlier uses.
     Host = 1,
 }
 

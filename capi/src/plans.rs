@@ -56,8 +56,8 @@ pub unsafe extern "C" fn ashfx_finish(
     }
 }
 
-/// Makes or finds every object that a plan needs, after which it can be recorded. After a failure
-/// it is as it was, and can be bound again.
+/// Creates or finds every Vulkan object that a plan needs, so that it can be recorded. After a
+/// failure the plan is unchanged, and can be bound again.
 ///
 /// `supplied` has an entry for each of the plan's first `count` images: yours for a transient, or 0.
 /// The library lends the other transients, and lends them to no other plan until this one is destroyed.

@@ -15,8 +15,8 @@ use crate::{
     values::{AshfxPlaybackId, Bool32},
 };
 
-/// Plays effects by your clock. It belongs to no renderer. Its limit on flashes makes harm less
-/// likely; it is no certification of any kind.
+/// Plays clips and effects, timed by your clock. It belongs to no renderer. Its limit on flashes
+/// makes harm to photosensitive players less likely, but is not a certification of any kind.
 pub struct AshfxPlayer(pub(crate) Player);
 
 /// How a value moves from its start to its end.
@@ -27,17 +27,17 @@ pub enum AshfxEasing {
     Linear = 0,
     /// Slowly at first.
     In = 1,
-    /// Slowly at last.
+    /// Slowly at the end.
     Out = 2,
     /// Slowly at both ends.
     InOut = 3,
     /// Not at all, until it jumps at the end.
     Step = 4,
-    /// Past the end by a tenth of the way, and back to it.
+    /// Overshoots the end by a tenth of the distance, and comes back.
     Back = 5,
-    /// Backwards by a tenth of the way, and then to the end.
+    /// Pulls back by a tenth of the distance, and then goes to the end.
     BackIn = 6,
-    /// Quickly to the end, about which it swings less and less.
+    /// Reaches the end quickly, and oscillates about it like a spring.
     Elastic = 7,
     /// As a ball that falls on the end, and bounces three times.
     Bounce = 8,

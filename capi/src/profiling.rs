@@ -16,13 +16,15 @@ use crate::{
 #[derive(Clone, Copy, CheckedBitPattern)]
 #[repr(u32)]
 pub enum AshfxCopyMode {
-    /// Draws are gathered into waves, and each wave copies only what its draws can read.
+    /// Draws are grouped into waves, each of which is one screen copy and one render pass. A wave
+    /// copies only the pixels that its draws can read.
     Planned = 0,
     /// The whole viewport is copied before each draw that reads it: slow, and plainly right.
     EveryDraw = 1,
     /// The whole viewport is copied before the first such draw only: wrong where effects overlap.
     Once = 2,
-    /// Each draw gets only what it declared, on magenta, so that a read beyond its reach shows.
+    /// Each draw sees only the pixels that it declared it reads, and magenta elsewhere, so that a
+    /// read beyond them shows.
     ShowReach = 3,
 }
 
@@ -88,13 +90,15 @@ pub enum AshfxTimingKind {
     Other = 0,
     /// All the canvas steps of one effect, or of one layer of a playback.
     Steps = 1,
-    /// One wave. The timings of its copy and its draws follow it, and are part of it.
+    /// One wave: a screen copy and the render pass after it. The timings of that copy and of its
+    /// draws follow this one, and are included in it.
     Wave = 2,
     /// The copies of a wave.
     Copy = 3,
     /// One effect's draws within a wave. Each layer of a playback has a timing of its own.
     Effect = 4,
-    /// One pass for the reactive mask. Only one that comes before the host's pass is part of a wave.
+    /// One pass that writes the reactive mask. It is included in a wave only if it comes before a
+    /// pass of yours.
     Mask = 5,
 }
 
@@ -112,7 +116,7 @@ pub struct AshfxTiming {
     recording: u32,
     /// For steps and draws, the number of their effect in the recording, from 0. Otherwise -1.
     effect: i32,
-    /// Its label, as in a capture. That of a layer has all its names: `world / explosion / sparks`.
+    /// Its label, as in a capture. A layer's label is its whole path: `world / explosion / sparks`.
     /// It is valid until the renderer's next `ashfx_get_timings`.
     label: *const c_char,
     /// How long it took, in nanoseconds.

@@ -39,7 +39,7 @@ pub unsafe extern "C" fn ashfx_set_number(
     unsafe { set_numbers("ashfx_set_number", instance, parameter, &[number]) }
 }
 
-/// The same for two numbers, such as a centre or a size.
+/// Sets the parameter of this name to two numbers, such as a centre or a size.
 #[doc = pointer_rules!()]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ashfx_set_vec2(
@@ -52,7 +52,7 @@ pub unsafe extern "C" fn ashfx_set_vec2(
     unsafe { set_numbers("ashfx_set_vec2", instance, parameter, &[x, y]) }
 }
 
-/// The same for three numbers, such as a position in the world or a colour.
+/// Sets the parameter of this name to three numbers, such as a position in the world or a colour.
 #[doc = pointer_rules!()]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ashfx_set_vec3(
@@ -66,7 +66,8 @@ pub unsafe extern "C" fn ashfx_set_vec3(
     unsafe { set_numbers("ashfx_set_vec3", instance, parameter, &[x, y, z]) }
 }
 
-/// The same for four numbers, such as a colour with alpha, or a rectangle's x, y, width and height.
+/// Sets the parameter of this name to four numbers, such as a colour with alpha, or a rectangle's
+/// x, y, width and height.
 #[doc = pointer_rules!()]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ashfx_set_vec4(
@@ -81,7 +82,7 @@ pub unsafe extern "C" fn ashfx_set_vec4(
     unsafe { set_numbers("ashfx_set_vec4", instance, parameter, &[x, y, z, w]) }
 }
 
-/// The same for a texture. 0 unsets it.
+/// Sets the texture parameter of this name. 0 unsets it.
 #[doc = pointer_rules!()]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ashfx_set_texture(

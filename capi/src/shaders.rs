@@ -13,7 +13,7 @@ use crate::{
     values::AshfxShaderId,
 };
 
-/// How a shader's output meets what is there.
+/// How a shader's output is blended with the pixels that are already there.
 #[derive(Clone, Copy, CheckedBitPattern)]
 #[repr(u32)]
 pub enum AshfxBlend {
@@ -84,11 +84,11 @@ pub struct AshfxShaderDesc {
     fragment: *const c_void,
     /// Its size in bytes.
     fragment_size: usize,
-    /// The vertex stage, which strips and generated shapes need, and quads, meshes and particles may
-    /// have. It has no textures,
-    /// shares the push constants, and writes `ashfx_uv` as a `vec2` at location 0, with any other
-    /// input of the fragment stage. It includes `ashfx_quad.glsl`, `ashfx_mesh.glsl`,
-    /// `ashfx_generated.glsl` or `ashfx_particle_vertex.glsl`, and has no inputs on strips.
+    /// The vertex shader. Strips and generated shapes need one, and it is optional for quads,
+    /// meshes and particles. It has no textures, shares the push constants, and writes every input
+    /// of the fragment shader, with `ashfx_uv` as a `vec2` at location 0. It includes
+    /// `ashfx_quad.glsl`, `ashfx_mesh.glsl`, `ashfx_generated.glsl` or
+    /// `ashfx_particle_vertex.glsl`. For strips it has no inputs.
     vertex: *const c_void,
     /// Its size in bytes.
     vertex_size: usize,

@@ -143,8 +143,8 @@ pub unsafe extern "C" fn ashfx_add_texture(
     }
 }
 
-/// Bounds on what sampling a texture can give, so that an effect can draw and copy less. Those of
-/// one of your own views are the widest.
+/// Bounds on the values that sampling a texture can give, so that an effect can draw and copy less.
+/// The texels of your own views are unknown, so they get the widest bounds.
 #[derive(Clone, Copy, Default)]
 #[repr(C)]
 pub struct AshfxTextureInfo {
@@ -157,7 +157,8 @@ pub struct AshfxTextureInfo {
     visible_part: AshfxRect,
     /// Outside this, in texture coordinates, red and green are 0.
     mask_part: AshfxRect,
-    /// Outside this ring about the centre, in half-sizes, red and green are 0.
+    /// An inner and an outer radius about the centre, where 1 is half the texture's size. Outside
+    /// this ring, red and green are 0.
     mask_radii: [f32; 2],
     /// Whether it samples as linear light, as sRGB and float formats do.
     is_linear: Bool32,

@@ -15,7 +15,7 @@ use crate::{
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct AshfxCurvePoint {
-    /// From 0 to 1: a share of a particle's life, or of a ribbon's length.
+    /// From 0 to 1: a fraction of a particle's life, or of a ribbon's length.
     place: f32,
     /// What multiplies the parameter there.
     value: f32,
@@ -121,7 +121,7 @@ pub unsafe extern "C" fn ashfx_set_curve(
     }
 }
 
-/// The same for a colour and a gradient.
+/// Multiplies a colour by a gradient, as `ashfx_set_curve` multiplies a number by a curve.
 #[doc = pointer_rules!()]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ashfx_set_gradient(
@@ -139,7 +139,7 @@ pub unsafe extern "C" fn ashfx_set_gradient(
     }
 }
 
-/// Multiplies a colour by one that is picked at random from a gradient, or by none if `count` is 0.
+/// Multiplies a colour by a random pick from a gradient. A `count` of 0 removes the palette.
 #[doc = pointer_rules!()]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ashfx_set_palette(

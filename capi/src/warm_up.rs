@@ -18,7 +18,7 @@ use crate::{
 /// renderer draws, unless its pipeline cache is `EXTERNALLY_SYNCHRONIZED`.
 pub struct AshfxWarmUp(WarmUp);
 
-/// All that can be on screen together in one view.
+/// What to warm up. List everything that can be on screen together in one view.
 #[derive(Clone, Copy, Default)]
 #[repr(C)]
 pub struct AshfxWarmUpDesc {
@@ -29,12 +29,13 @@ pub struct AshfxWarmUpDesc {
     instance_count: u32,
     /// How many `draws` there are.
     draw_count: u32,
-    /// Each at any age and place, and with any parameters.
+    /// Clips. Each is warmed up for any age, place and parameters.
     clips: *const *const AshfxClip,
-    /// Each, and its tweens, with any numbers and at any place. Its toggles, choices, textures and
-    /// mesh, and which options it has, stay as they are: give one for each look.
+    /// Instances. Each is warmed up for any numbers, place and tween. Its toggles, choices,
+    /// textures, mesh and which options are set stay as given, so list one instance for each look.
     instances: *const *const AshfxInstance,
-    /// As for `ashfx_draw`. Each at any place, and with every variant of its shader.
+    /// Draws, as for `ashfx_draw`. Each is warmed up for any place, with every variant of its
+    /// shader.
     draws: *const AshfxDraw,
 }
 
@@ -51,8 +52,8 @@ pub unsafe extern "C" fn ashfx_warm_up_desc_init(
     unsafe { init("ashfx_warm_up_desc_init", out, struct_size) }
 }
 
-/// Makes the textures, passes, images and descriptor sets that frames of `desc` in `view` can need.
-/// `warm_up` gets the pipelines that they can need, which are still to be built.
+/// Creates the textures, passes, images and descriptor sets needed to draw `desc` in `view`.
+/// `warm_up` gets the list of missing pipelines: build them with `ashfx_warm_up_build`.
 #[doc = pointer_rules!()]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ashfx_warm_up_create(
@@ -82,8 +83,8 @@ pub unsafe extern "C" fn ashfx_warm_up_create(
     }
 }
 
-/// Builds at most `most` pipelines, each of which is the renderer's at once. `left`, which may be
-/// null, gets how many are not built yet. So 0 only asks, and `UINT32_MAX` builds all.
+/// Builds at most `most` pipelines, which the renderer can use at once. `left`, which may be null,
+/// gets how many are not built yet. Pass 0 to get only that count, or `UINT32_MAX` to build all.
 ///
 /// Those of a shader that was removed meanwhile are skipped. Once the renderer is destroyed, building
 /// fails with `ASHFX_RESULT_INVALID_HANDLE`.

@@ -8,14 +8,15 @@ use crate::{
 
 /// Each call that takes a playback returns whether there is such a one.
 impl Player {
-    /// Moves a playing clip. The next frame that is drawn adds the place to its path, along which
-    /// its particles and ribbons stay behind.
+    /// Moves a playing clip. The next frame that is drawn adds the place to the playback's path,
+    /// along which particles and ribbons are left behind.
     pub fn move_clip(&mut self, playback: PlaybackId, place: Place) -> Result<bool> {
         place.check()?;
         Ok(self.playlist_mut().move_to(playback, place, false))
     }
 
-    /// The same, but it gets there at once, so it leaves nothing on the way.
+    /// As [`move_clip`](Self::move_clip), but the clip jumps there, so it leaves no particles or
+    /// ribbon along the way.
     pub fn teleport_clip(&mut self, playback: PlaybackId, place: Place) -> Result<bool> {
         place.check()?;
         Ok(self.playlist_mut().move_to(playback, place, true))
@@ -32,21 +33,21 @@ impl Player {
         Ok(true)
     }
 
-    /// Sets what a playback's random numbers follow from. Default: another for each firing, and the
-    /// same ones in each run of the game.
+    /// Sets the seed of a playback's random numbers. By default each firing gets a different seed,
+    /// in the same sequence in every run of the game.
     pub fn set_seed(&mut self, playback: PlaybackId, seed: u32) -> bool {
         self.playlist_mut().playback_mut(playback).map(|playback| playback.seed = seed).is_some()
     }
 
-    /// From `now` on, all playbacks go at this speed, times their own. At 0 they stand still.
-    /// Default: 1.
+    /// Sets the speed of the whole player from `now` on. It multiplies each playback's own speed,
+    /// and 0 pauses them all. Default: 1.
     pub fn set_speed(&mut self, now: f64, speed: f64) -> Result<()> {
         Clock::check_speed(now, speed)?;
         self.playlist_mut().clock_to_change().set_speed(now, speed);
         Ok(())
     }
 
-    /// The same for one playback.
+    /// Sets the speed of one playback from `now` on. 0 pauses it.
     pub fn set_playback_speed(
         &mut self,
         playback: PlaybackId,
@@ -64,7 +65,7 @@ impl Player {
         Ok(())
     }
 
-    /// The same for one playback. The seconds pass at the player's speed.
+    /// Freezes one playback for `seconds` from `now`. Those seconds pass at the player's speed.
     pub fn hit_stop_playback(
         &mut self,
         playback: PlaybackId,

@@ -29,7 +29,8 @@ pub struct Keyframes {
     pub keys: Vec<(f64, Vec<f64>)>,
     /// How the value moves from each key to the next.
     pub easing: Easing,
-    /// For each key, its own way to the next, in place of `easing`. The list may end early.
+    /// For each key, an easing towards the next key that overrides `easing`. The list may be
+    /// shorter than `keys`.
     pub easings: Vec<Option<Easing>>,
     /// Whether they repeat, from the first key's time to the last's.
     pub loops: bool,

@@ -113,7 +113,7 @@ impl Layer {
         }
     }
 
-    /// One that draws nothing, and is there to be a [parent](Self::set_parent). Its parameters are
+    /// A layer that draws nothing, and serves as a [parent](Self::set_parent). Its parameters are
     /// `center`, `rotation`, `position`, `angles`, `scale`, `modulate` and `visible`.
     pub fn group() -> Self {
         Self::new(Group::DEFAULT)
@@ -144,12 +144,12 @@ impl Layer {
         self.parent.as_deref()
     }
 
-    /// Has it move, turn, grow, fade and hide with the layer of this name.
+    /// Makes this layer move, rotate, scale, fade and hide with the layer of that name.
     pub fn set_parent(&mut self, parent: Option<&str>) {
         self.parent = parent.map(String::from);
     }
 
-    /// Its own [`during`](Self::set_during), if it has one.
+    /// The start and end that [`set_during`](Self::set_during) or its file gave it, if any.
     pub fn during(&self) -> Option<[f64; 2]> {
         self.cues.during
     }
@@ -187,12 +187,13 @@ impl Layer {
         self.write(name, Setting::Keyframes(keyframes))
     }
 
-    /// The parameter of its clip that a parameter takes, or is multiplied by.
+    /// The name of the clip's parameter that feeds or multiplies the layer's parameter `name`.
     pub fn clip_parameter(&self, name: &str) -> Option<&str> {
         self.setting(name)?.input()
     }
 
-    /// Has a parameter take whatever the game gives the clip's `clip_parameter`.
+    /// Makes the layer's parameter `name` take the value that the game gives to the clip's
+    /// parameter `clip_parameter`.
     pub fn set_clip_parameter(&mut self, name: &str, clip_parameter: &str) -> Result<()> {
         self.write(name, Setting::Input(clip_parameter.into()))
     }
@@ -220,7 +221,7 @@ impl Layer {
         self.cues.flashes = parameters.iter().map(|&name| name.into()).collect();
     }
 
-    /// The same for those that make the picture shake.
+    /// Names the parameters that make the picture shake. At 0 each must turn its shake off.
     pub fn set_shakes(&mut self, parameters: &[&str]) {
         self.cues.shakes = parameters.iter().map(|&name| name.into()).collect();
     }

@@ -11,12 +11,12 @@ use crate::{
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Part {
-    /// The world, and then the screen.
+    /// Everything: the 3D world, and then the screen.
     All,
     /// What is in the 3D world, from far to near.
     World,
-    /// All else: what is flat or covers the screen, and then what is on top. Its view needs the
-    /// camera too, if any playback is in the world.
+    /// Everything that is not in the 3D world: flat and full-screen layers, and then those that are
+    /// on top. The view still needs its camera if any playback is in the world.
     Screen,
     /// The world's playbacks whose [distance](Visibility::distance) is at least `near` and less than
     /// `far`. Opaque layers, such as water, are in the part whose `far` is infinite.
@@ -28,8 +28,8 @@ pub enum Part {
     },
     /// The opaque layers of the world, such as water. Draw it before any [`WorldOf`](Self::WorldOf).
     Opaque,
-    /// What one playback has in the world. [`Opaque`](Self::Opaque) and [`Screen`](Self::Screen)
-    /// have the rest of it.
+    /// The layers that one playback has in the 3D world. [`Opaque`](Self::Opaque) and
+    /// [`Screen`](Self::Screen) draw its other layers.
     WorldOf(PlaybackId),
     /// All of one playback.
     Playback(PlaybackId),
@@ -68,17 +68,18 @@ impl Part {
     }
 }
 
-/// Where a playback is in the 3D world, from [`Player::visibility`](crate::Player::visibility).
+/// A playback's distance and bounds in the 3D world, and whether the camera can see it. It comes
+/// from [`Player::visibility`](crate::Player::visibility).
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Visibility {
-    /// Which one.
+    /// The playback that this describes.
     pub playback: PlaybackId,
     /// From the eye to the middle of its bounds, which is what the player sorts by. For an
     /// orthographic camera it is from the near plane.
     pub distance: f32,
-    /// They hold all that it draws in the world, from its start to its end.
+    /// A sphere that holds all that the playback draws in the world, from start to end.
     pub bounds: Sphere,
-    /// False if it is culled.
+    /// False if the playback is outside the view frustum.
     pub is_in_view: bool,
 }

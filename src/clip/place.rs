@@ -12,7 +12,7 @@ use crate::{
     transform::ViewTransform,
 };
 
-/// Where a [`Clip`](crate::Clip)'s origin is, and its scale and turn about it.
+/// Where a [`Clip`](crate::Clip)'s origin is, with the clip's scale and rotation about that origin.
 ///
 /// The default suits a clip that covers the screen: its positions are taken as they are written.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -39,8 +39,9 @@ impl Place {
         Self { origin: Origin::Flat(center), ..Self::default() }
     }
 
-    /// At `position` in the 3D world, so its view needs a camera. Its 3D effects move there. Its
-    /// flat ones stand there, each with its [`Facing`], and are hidden by what is nearer.
+    /// At `position` in the 3D world, so the view needs a camera. The clip's 3D effects move there.
+    /// Its flat effects become billboards there, each with its [`Facing`], and nearer geometry
+    /// hides them.
     pub fn in_world(position: Vec3) -> Self {
         Self { origin: Origin::World(position), ..Self::default() }
     }
@@ -55,13 +56,13 @@ impl Place {
         Self { shape: self.shape.with_rotation(radians), ..self }
     }
 
-    /// Turns its own 3D world: its 3D effects, and its flat ones that do not face the camera. The
-    /// quaternion may have any length but 0. Default: none.
+    /// Rotates the clip in 3D. This turns its 3D effects, and the flat effects that do not face the
+    /// camera. The quaternion may have any length but 0. Default: no rotation.
     pub fn orientation(self, orientation: Quat) -> Self {
         Self { orientation, ..self }
     }
 
-    /// The facing of those of its flat effects that have none of their own. Default: the camera.
+    /// The facing of the clip's flat effects, except those that set their own. Default: the camera.
     pub fn facing(self, facing: Facing) -> Self {
         Self { facing, ..self }
     }

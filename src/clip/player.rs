@@ -111,7 +111,7 @@ impl Player {
         Ok(true)
     }
 
-    /// The same for a parameter that is a texture.
+    /// Sets a texture parameter of a playing clip. Returns whether there is such a playback.
     pub fn set_texture(
         &mut self,
         playback: PlaybackId,
@@ -125,7 +125,7 @@ impl Player {
         Ok(true)
     }
 
-    /// Whether a playback is drawn at `now`, be it only its last particles.
+    /// Whether a playback is drawn at `now`, even if only its last particles are left.
     pub fn is_playing(&self, playback: PlaybackId, now: f64) -> bool {
         let playlist = &self.state().playlist;
         let now = playlist.own_clock.at(now);
@@ -146,8 +146,8 @@ impl Player {
         PlayerPart { player: self, part }
     }
 
-    /// Where a playback is for the camera of `frame`. `None` if it is not playing, has nothing in
-    /// the 3D world, or the view has no camera.
+    /// A playback's distance and bounds for the camera of `frame`. `None` if it is not playing, has
+    /// nothing in the 3D world, or the view has no camera.
     pub fn visibility(&self, frame: &mut Frame<'_>, playback: PlaybackId) -> Option<Visibility> {
         self.state().visibility(&frame.painter(), playback)
     }

@@ -15,9 +15,9 @@ use crate::{draw::Painter, error::Error, handle::PlaybackId};
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct PlaybackFailure {
-    /// Which one.
+    /// The playback that was left out.
     pub playback: PlaybackId,
-    /// Why.
+    /// Why it could not be drawn.
     pub error: Error,
     /// Its place in the order of firing, among those that were drawn with it.
     number: usize,

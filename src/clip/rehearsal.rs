@@ -31,16 +31,16 @@ const PLAYBACK: u64 = u64::MAX;
 
 /// Clips and instances.
 impl WarmUpDesc<'_> {
-    /// Adds a clip, at any age and place and with any arguments. A texture among those is like one
-    /// that the renderer has by now.
+    /// Adds a clip, which is warmed up for any age, place and parameters. That covers texture
+    /// parameters only for kinds of texture that the renderer already has.
     pub fn clip(self, clip: &Clip) -> Self {
         let clip = clip.clone();
         self.with(move |painter| clip.rehearse(painter, &clip.inputs().defaults, None))
     }
 
-    /// Adds a typed effect or an instance, and its tweens, with any numbers and at any place. Its
-    /// toggles, choices, textures and mesh, and which options it has, stay as they are given: add
-    /// one for each look.
+    /// Adds a typed effect or an instance, which is warmed up for any numbers, place and tween. Its
+    /// toggles, choices, textures, mesh and which options are set stay as given, so add one for
+    /// each look.
     pub fn instance(self, effect: impl Into<EffectInstance>) -> Self {
         let layer = Layer::new(effect);
         self.with(move |painter| Rehearsal::of_instance(&layer, painter)?.run(painter))

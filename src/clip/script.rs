@@ -10,7 +10,8 @@ use crate::{
     limits::{MAX_SCALE, MAX_TIME},
 };
 
-/// What a clip says, for [`Clip::new`](crate::Clip::new). It has the keys of a clip's file.
+/// The description of a clip, for [`Clip::new`](crate::Clip::new). Its methods match the keys of a
+/// clip's file.
 ///
 /// ```
 /// use ashfx::{Clip, Easing, Keyframes, Layer, Script, Shockwave, glam::Vec2};
@@ -85,7 +86,7 @@ pub(crate) struct ScriptError {
 }
 
 impl Script {
-    /// One of `duration` seconds, with no layers yet.
+    /// A script of `duration` seconds, with no layers yet.
     pub fn new(duration: f64) -> Self {
         let head = Head::new(duration);
         Self { name: String::new(), head, inputs: Vec::new(), layers: Vec::new() }
@@ -108,12 +109,12 @@ impl Script {
         self.input(name, Some(Setting::Value(default.into())))
     }
 
-    /// The same for a texture.
+    /// Exposes a texture for its layers to use and the game to set.
     pub fn texture_parameter(self, name: &str, default: Option<TextureId>) -> Self {
         self.input(name, default.map(Setting::Texture))
     }
 
-    /// Default: [`Ending::Stop`].
+    /// What the clip does at its end. Default: [`Ending::Stop`].
     pub fn ending(mut self, ending: Ending) -> Self {
         self.head.ending = ending;
         self.head.loop_span = None;
@@ -128,7 +129,8 @@ impl Script {
         self
     }
 
-    /// Whether a stop waits for the end of the loop's lap, so that no keyframes jump. Default: false.
+    /// Whether a stop waits for the loop to reach its end, so that no keyframed value jumps.
+    /// Default: false.
     pub fn finish_loop(mut self, finishes: bool) -> Self {
         self.head.finishes_loop = finishes;
         self

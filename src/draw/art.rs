@@ -7,7 +7,7 @@ use crate::{
     geometry::Rect,
 };
 
-/// A cell, mirrors and a tint, for what a shader samples with `ashfx_sprite`.
+/// Which cell of a sprite sheet `ashfx_sprite` samples, and how it is mirrored and tinted.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 pub struct Art {
@@ -44,7 +44,7 @@ impl Art {
         Self { flip_x, ..self }
     }
 
-    /// The same for top and bottom.
+    /// Mirrors top and bottom. On a flat shape it mirrors `ashfx_uv`. Default: false.
     pub fn flip_y(self, flip_y: bool) -> Self {
         Self { flip_y, ..self }
     }

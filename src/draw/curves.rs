@@ -7,8 +7,8 @@ use crate::{
 };
 
 impl Painter<'_> {
-    /// The number by which a vertex stage reads a curve, with `ashfx_curve` of `ashfx_curves.glsl`.
-    /// It holds for this frame. 0 always stands for the constant 1.
+    /// The row to pass to `ashfx_curve` of `ashfx_curves.glsl`, so that a vertex shader reads this
+    /// curve. It is valid for this frame. Row 0 is always the constant 1.
     ///
     /// A curve is uploaded by the first frame or warm-up that asks for it.
     #[inline]
@@ -16,7 +16,7 @@ impl Painter<'_> {
         self.resources.curves.curve_row(curve)
     }
 
-    /// The same for a gradient, and `ashfx_gradient`.
+    /// As [`curve_row`](Self::curve_row), for a gradient and `ashfx_gradient`.
     #[inline]
     pub fn gradient_row(&mut self, gradient: &Gradient) -> Result<u32> {
         self.resources.curves.gradient_row(gradient)

@@ -110,8 +110,8 @@ impl<'a> Draw<'a> {
         self
     }
 
-    /// What `ashfx_uv` runs over across a flat shape's quad, such as a cell of an atlas.
-    /// Default: (0,0) to (1,1).
+    /// The range of `ashfx_uv` across a flat shape's quad, such as a cell of an atlas. Default:
+    /// (0,0) to (1,1).
     #[inline]
     pub fn uv(self, uv: Rect) -> Self {
         Self { uv, ..self }

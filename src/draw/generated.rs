@@ -40,12 +40,14 @@ pub(super) enum Piece {
 }
 
 impl<'a> Generated<'a> {
-    /// Quads that are flat, and may be anywhere.
+    /// `count` quads. They are flat and unbounded until [`flat`](Self::flat) or
+    /// [`in_world`](Self::in_world) is called.
     pub fn quads(count: u32) -> Self {
         Self::strips(count, 1)
     }
 
-    /// The same, with a row of `segments` quads in each piece. A power of two wastes no vertex.
+    /// As [`quads`](Self::quads), but each piece is a row of `segments` quads. With a power of two,
+    /// no vertex is wasted.
     pub fn strips(count: u32, segments: u32) -> Self {
         Self {
             piece: Piece::Strip { segments },
@@ -59,7 +61,7 @@ impl<'a> Generated<'a> {
         }
     }
 
-    /// The same, with a mesh for each piece.
+    /// As [`quads`](Self::quads), but each piece is a copy of `mesh`.
     pub fn meshes(count: u32, mesh: MeshId) -> Self {
         Self { piece: Piece::Mesh(mesh), ..Self::quads(count) }
     }
@@ -72,7 +74,8 @@ impl<'a> Generated<'a> {
         Self { is_flat: true, bounds, ..self }
     }
 
-    /// Puts it in the 3D world, with such `bounds`.
+    /// Puts the pieces in the 3D world. `bounds` are the minimum and maximum corner of a box that
+    /// holds every vertex.
     pub fn in_world(self, bounds: [Vec3; 2]) -> Self {
         Self { is_flat: false, bounds, ..self }
     }
@@ -83,8 +86,8 @@ impl<'a> Generated<'a> {
         Self { piece_size, ..self }
     }
 
-    /// Leaves out the faces that a closed mesh's others hide, unless the draw has a
-    /// [`cull`](crate::Draw::cull). The vertex stage must not mirror the mesh.
+    /// Culls the faces of a closed mesh that its other faces hide, unless the draw has a
+    /// [`cull`](crate::Draw::cull). The vertex shader must not mirror the mesh.
     pub fn hide_inner_faces(self) -> Self {
         Self { hides_inner_faces: true, ..self }
     }
@@ -104,7 +107,8 @@ impl<'a> Generated<'a> {
         self.data_bytes(bytemuck::bytes_of(block))
     }
 
-    /// The same as bytes. They may stop short of the block's end, where it then holds anything.
+    /// As [`data`](Self::data), from bytes. If they are shorter than the block, the rest of it is
+    /// undefined.
     pub fn data_bytes(self, data: &'a [u8]) -> Self {
         Self { data, ..self }
     }

@@ -13,7 +13,8 @@ use crate::{
 };
 
 impl Painter<'_> {
-    /// The camera's matrix. In a clip it starts from the clip's own world.
+    /// The camera's matrix. In a clip it includes the clip's place, so it takes the clip's own
+    /// coordinates.
     pub fn view_projection(&self) -> Result<Mat4> {
         self.camera()
     }
@@ -28,7 +29,7 @@ impl Painter<'_> {
         Ok(Sphere::new(model.transform_point3(min + half), radii.into_iter().fold(0.0, f32::max)))
     }
 
-    /// The faces of a mesh that lie behind its others, wherever they are on screen. Those are known
+    /// Which faces of a mesh can be culled because its other faces hide them. This is known only
     /// for a closed mesh from [`MeshDesc::new`](crate::MeshDesc::new) that is seen from outside.
     pub fn hidden_faces(&self, mesh: MeshId, model: Mat4) -> Result<Cull> {
         let mesh = &self.resources.meshes[self.resources.meshes.key(mesh.0, "mesh")?];

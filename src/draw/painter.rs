@@ -73,7 +73,7 @@ impl Painter<'_> {
     }
 
     /// Whether the view was [given](crate::View::transform) a 2D camera, so that flat shapes are in
-    /// the units of a world. A clip's place alone is none.
+    /// world units. A clip's place does not count as a camera.
     pub fn has_2d_camera(&self) -> bool {
         self.view.has_2d_camera
     }
@@ -103,8 +103,8 @@ impl Painter<'_> {
         Ok(self.resources.textures[self.resources.textures.key(texture.0, "texture")?])
     }
 
-    /// Leaves up to 128 bytes for the later effects of this frame that have the same depth buffer
-    /// and viewport. That is how water tells water from a shore.
+    /// Stores up to 128 bytes for the later effects of this frame that have the same depth buffer
+    /// and viewport. Water uses this to tell other water from a shore in the depth buffer.
     pub fn leave_note<T: Pod>(&mut self, note: &T) {
         self.list.notes.push(Note::new(note, self.subject_of_notes()));
     }

@@ -45,7 +45,7 @@ impl Accepts {
     /// An sRGB-encoded colour. It has room for HDR, while one typed in 0 to 255 is refused.
     pub const RGB: Self =
         Self::within(ParameterKind::Rgb, 0.0, ashfx_shader::limits::MAX_COLOR).slider(0.0, 1.0);
-    /// The same with straight alpha.
+    /// An sRGB-encoded colour with straight alpha.
     pub const RGBA: Self = Self { kind: ParameterKind::Rgba, ..Self::RGB };
     /// How far in front of geometry a flat thing [starts to fade](crate::Draw::soft).
     pub(crate) const SOFT: Self = Self::positive(ParameterKind::Number).slider(0.0, 4.0);
@@ -106,7 +106,7 @@ impl Accepts {
         Self::within(kind, -MAX_COORDINATE, MAX_COORDINATE)
     }
 
-    /// The same, but not below 0.
+    /// A value of `kind` from 0 to [`MAX_COORDINATE`].
     pub const fn positive(kind: ParameterKind) -> Self {
         Self::within(kind, 0.0, MAX_COORDINATE)
     }
@@ -121,8 +121,8 @@ impl Accepts {
         Self { varies, ..self }
     }
 
-    /// Says that the effect's [bounds](crate::Definition::bounds) shrink as it grows, as they do with
-    /// drag. A clip then asks for them with its least value.
+    /// Says that the effect's [bounds](crate::Definition::bounds) shrink as this parameter grows,
+    /// as they do with drag. A clip then works the bounds out with its lowest value.
     pub const fn restraining(self) -> Self {
         Self { restrains: true, ..self }
     }

@@ -91,7 +91,8 @@ pub struct Needs {
     pub accepts_mesh: bool,
     /// A scene or a clip can give it [brushes](Past::brushes).
     pub brushes: bool,
-    /// It is opaque and writes depth, so a player draws it before the rest of the world.
+    /// It is opaque and writes depth, so a player draws it before the rest of the world, in
+    /// [`Part::Opaque`](crate::Part::Opaque).
     pub opaque: bool,
     /// It places itself with [`Past::place_at`], and so can stay behind when its playback moves. It is
     /// flat unless it needs a camera.
@@ -137,7 +138,8 @@ pub(crate) trait Registry {
     /// As for `Renderer::add_shader`.
     unsafe fn add_shader(&mut self, desc: &ShaderDesc<'_>) -> Result<ShaderId>;
 
-    /// # Safety
+    /// As [`add_shader`](Self::add_shader), but the shader is parsed and checked only by its first
+    /// draw, or by [`prepare`](crate::Renderer::prepare). A mistake in it is reported then.
     ///
     /// As for `Renderer::add_shader`.
     unsafe fn add_shader_on_demand(&mut self, desc: ShaderDesc<'static>) -> ShaderId;

@@ -13,7 +13,8 @@ use crate::{
     limits::MAX_LIST,
 };
 
-/// From 1 to [`MAX_LIST`] values, held in place so that an effect stays `Copy`. It derefs to a slice.
+/// From 1 to [`MAX_LIST`] values, such as points or colours. They are stored inline so that an
+/// effect stays `Copy`. It derefs to a slice.
 ///
 /// By name it is all their numbers in a row. It has no keyframes.
 #[derive(Clone, Copy, PartialEq)]

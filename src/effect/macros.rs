@@ -11,8 +11,8 @@
 /// A type is `bool`, `i32`, `u32`, `f32`, `f64`, [`Rect`](crate::Rect), [`Cull`](crate::Cull),
 /// [`Blend`](crate::Blend), one of
 /// glam's `f32` vectors or matrices, or an array of any of those. One that may be random or follow a
-/// curve is a [`Varied`](crate::Varied), whose setter takes a plain value too. Three more sections may follow, in
-/// this order:
+/// curve is a [`Varied`](crate::Varied), whose setter takes a plain value too. One of any length
+/// is a [`List`](crate::List). Three more sections may follow, in this order:
 ///
 /// | Section | Line | The field is |
 /// |---|---|---|

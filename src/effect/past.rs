@@ -25,7 +25,7 @@ impl BrushPoint {
     }
 }
 
-/// A brush of a scene or a clip, whose whole way is known.
+/// A brush of a scene or a clip, whose whole path is known in advance.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct BrushPath {
@@ -70,9 +70,10 @@ pub(crate) fn check_position(name: &str, position: Vec2) -> Result<()> {
     check_range(name, position.y, -MAX_COORDINATE, MAX_COORDINATE)
 }
 
-/// What [`Definition::draw_with_past`](crate::Definition::draw_with_past) is told. Its times are on the
-/// [painter's clock](crate::Painter::time), which runs on through a clip's loops. The default is that
-/// of an effect which the host draws itself: it has stood still, and has run since time 0.
+/// The history of a layer, for [`Definition::draw_with_past`](crate::Definition::draw_with_past).
+/// Its times are on the [painter's clock](crate::Painter::time), which keeps running through a
+/// clip's loops. The default is for an effect that the host draws itself: it has not moved, and has
+/// run since time 0.
 #[derive(Clone, Copy, Default)]
 #[non_exhaustive]
 pub struct Past<'a> {
@@ -104,8 +105,9 @@ pub(crate) trait History {
 }
 
 impl<'a> Past<'a> {
-    /// For an effect that [needs its path](crate::Needs::path): from the space that its own place was
-    /// given in at `time`, under its parents and its clip, to the space that it is drawn in now.
+    /// Where the effect was at `time`, for one that [needs its path](crate::Needs::path). This is
+    /// the transform that its parents and its clip then gave it, from the space of its own
+    /// parameters to the space that it is drawn in now.
     ///
     /// A flat effect's pixels stay pixels, unless it [is in the world](crate::Painter::is_in_world).
     /// They then become points of the 3D world, with its facing. A teleport is a step in time.
@@ -118,13 +120,13 @@ impl<'a> Past<'a> {
         self.history.map_or(Mat3A::IDENTITY, |history| history.clip_axes_at(time))
     }
 
-    /// If not, [`place_at`](Self::place_at) is the same at all times.
+    /// Whether [`place_at`](Self::place_at) changes with time.
     pub fn has_moved(&self) -> bool {
         self.history.is_some_and(History::has_moved)
     }
 
-    /// As the axes of [`place_at`](Self::place_at) are now, but not turned with its clip or its
-    /// parents. Gravity goes by these.
+    /// The present axes of [`place_at`](Self::place_at), without the rotation of the clip or the
+    /// parents. Gravity is measured along these.
     pub fn host_axes(&self) -> Mat3A {
         self.history.map_or(Mat3A::IDENTITY, History::host_axes)
     }
@@ -185,12 +187,14 @@ impl PastKeys<'_> {
         self.history.value_at(self.track, time)
     }
 
-    /// The least and the greatest that one `number` of its value is at any time. 0 for one that it lacks.
+    /// The minimum and maximum, over all time, of the component `number` of its value. Both are 0
+    /// for a component that it lacks.
     pub fn range(&self, number: usize) -> [f64; 2] {
         self.history.range_of(self.track, number)
     }
 
-    /// The next time at which it may step or turn: that of a key, a lap or a stop. Infinity if there is none.
+    /// The next time at which the value may jump or change direction: a key, the end of a loop, or
+    /// a stop. Infinity if there is none.
     pub fn key_after(&self, time: f64) -> f64 {
         self.history.key_after(self.track, time)
     }

@@ -16,9 +16,9 @@ pub enum Varies {
     AtRandom,
     /// It may be random, and may follow a curve over each particle's life.
     OverLife,
-    /// The same along a ribbon, from its head to its tail.
+    /// It may be random, and may follow a curve along a ribbon, from head to tail.
     OverLength,
-    /// The same by a particle's speed, from rest to a full speed.
+    /// It may be random, and may follow a curve by a particle's speed, from rest to full speed.
     OverSpeed,
 }
 
@@ -34,8 +34,8 @@ impl Varies {
     }
 }
 
-/// All that a [`Varied`](crate::Varied) holds besides a constant, with the units of files.
-/// The default does not vary.
+/// A parameter's random range and curves, for access by name, in the units of files. A typed effect
+/// holds them in a [`Varied`](crate::Varied). The default does not vary.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 #[must_use]

@@ -52,12 +52,12 @@ pub trait Varying: Numbers + Debug + PartialEq + Mul<Output = Self> {
 }
 
 impl<T: Varying> Varied<T> {
-    /// The same value for all.
+    /// A constant.
     pub const fn new(value: T) -> Self {
         Self::random(value, value)
     }
 
-    /// An even chance of any mix of the two.
+    /// A random value, uniformly distributed between `low` and `high`.
     pub const fn random(low: T, high: T) -> Self {
         Self { low, high, given: 0, curves: T::NO_CURVES }
     }
@@ -68,13 +68,13 @@ impl<T: Varying> Varied<T> {
         self.low
     }
 
-    /// The same for a random number of 1.
+    /// Its value for a random number of 1, before any curve.
     #[inline]
     pub fn high(&self) -> T {
         self.high
     }
 
-    /// Whether those two differ.
+    /// Whether [`low`](Self::low) and [`high`](Self::high) differ.
     #[inline]
     pub fn is_random(&self) -> bool {
         self.low != self.high

@@ -16,7 +16,7 @@ use crate::{
     resources::{Image, depth_aspects},
 };
 
-/// What a [`PlanImage`] is to its plan.
+/// What a plan uses a [`PlanImage`] for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ImageRole {
@@ -30,8 +30,8 @@ pub enum ImageRole {
     Canvas,
     /// A texture that is sampled or uploaded.
     Texture,
-    /// One whose contents last for this plan only. The host may
-    /// [supply](crate::Renderer::bind_plan) it.
+    /// A temporary image, whose contents only this plan needs. The host may
+    /// [supply](crate::Renderer::bind_plan) its own.
     Transient,
 }
 
@@ -87,7 +87,7 @@ impl PlanImage {
         self.name
     }
 
-    /// What it is to the plan.
+    /// What the plan uses it for.
     pub fn role(&self) -> ImageRole {
         self.role
     }
@@ -143,8 +143,8 @@ impl PlanImage {
         self.entry
     }
 
-    /// The state that it must be left in. The plan's last pass lists that as a use, where it takes
-    /// a barrier. `None` for a transient.
+    /// The state that it must be left in. If that needs a barrier, the plan's last pass lists it as
+    /// a use. `None` for a transient.
     pub fn exit(&self) -> Option<ImageState> {
         self.exit
     }
@@ -154,7 +154,7 @@ impl PlanImage {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ImageUse {
-    /// Its place in [`Plan::images`](crate::Plan::images).
+    /// Its index in [`Plan::images`](crate::Plan::images).
     pub image: usize,
     /// The layout that the pass finds and leaves it in, with the stages and accesses of the pass.
     pub state: ImageState,

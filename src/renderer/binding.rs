@@ -40,7 +40,7 @@ impl Renderer {
         self.release(|backend| backend.remove_transient(key))
     }
 
-    /// Makes or finds every object that `plan` needs, after which it can be recorded.
+    /// Creates or finds every Vulkan object that `plan` needs, so that it can be recorded.
     ///
     /// `supplied` gives the host's images for any of the plan's transients, by their places in
     /// [`Plan::images`]. The library lends the rest, and lends them to no other plan until this one

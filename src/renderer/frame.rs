@@ -53,7 +53,8 @@ impl<'a> Frame<'a> {
         Ok(())
     }
 
-    /// Takes the sum of the [shakes](Painter::shake) so far, with its cap, so that they cost no pass.
+    /// Removes the [shakes](Painter::shake) so far from this recording, and returns their capped
+    /// sum. Move your camera by it, and they cost no pass.
     ///
     /// It is how far the picture should move, in pixels, with x right and y down. Add it to the
     /// [offset](crate::ViewTransform::with_offset) of a 2D camera. For a 3D one, multiply its matrix

@@ -93,8 +93,8 @@ impl HostPass {
         Self { scene_color: Some((image, HostStates { entry, exit })), ..self }
     }
 
-    /// The same for the scene's depth, which is then never copied. The image has a depth format, or
-    /// is `R32_SFLOAT`, and holds the values of the depth buffer.
+    /// As [`scene_color`](Self::scene_color), for the scene's depth, which is then never copied.
+    /// The image has a depth format, or is `R32_SFLOAT`, and holds the values of the depth buffer.
     pub fn scene_depth(self, image: TargetId, entry: ImageState, exit: ImageState) -> Self {
         Self { scene_depth: Some((image, HostStates { entry, exit })), ..self }
     }
@@ -207,8 +207,8 @@ impl Renderer {
         self.resources.render_passes.add((), attach).map(RenderPassId)
     }
 
-    /// Puts another render pass in the place of one, and keeps its pipelines. That suits a pass
-    /// which is made again with the swapchain.
+    /// Replaces a registered render pass with a compatible one, and keeps its pipelines. Use it for
+    /// a pass that is recreated with the swapchain.
     ///
     /// # Safety
     ///

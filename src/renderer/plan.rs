@@ -48,7 +48,7 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// Every image that it touches. Uses and supplied images name them by their places here.
+    /// Every image that the plan touches. Uses and supplied images refer to them by index.
     pub fn images(&self) -> &[PlanImage] {
         &self.lists.description.images
     }
@@ -207,8 +207,8 @@ impl<'a> PlanPass<'a> {
         Ok(())
     }
 
-    /// What to begin a secondary buffer with, and with `RENDER_PASS_CONTINUE`, for the contents of a
-    /// pass of the kind [`Render`](PassKind::Render).
+    /// The inheritance info for a secondary command buffer that holds the contents of a
+    /// [`Render`](PassKind::Render) pass. Begin that buffer with `RENDER_PASS_CONTINUE`.
     pub fn inheritance(&self) -> Result<vk::CommandBufferInheritanceInfo<'static>> {
         let (_, pass) = self.render_pass("inheritance")?;
         self.plan.check_bound()?;

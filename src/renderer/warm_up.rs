@@ -20,13 +20,14 @@ pub struct WarmUpDesc<'a> {
 }
 
 impl<'a> WarmUpDesc<'a> {
-    /// One with nothing to draw yet. It matters whether `view` has each camera, but not where they are.
+    /// An empty list for `view`. It matters whether the view has a 2D or a 3D camera, but not where
+    /// they are.
     pub fn new(view: impl Into<View>) -> Self {
         Self { view: view.into(), subjects: Vec::new() }
     }
 
-    /// Adds an effect that has no parameters to try, with every variant of the shaders that it draws
-    /// with now. For a player, add its clips and the effects of its tweens instead.
+    /// Adds an effect with its present values, and every variant of the shaders that it draws with.
+    /// For a player, add its clips and the effects of its tweens instead.
     pub fn effect(self, effect: &'a (impl Effect + ?Sized)) -> Self {
         self.with(move |painter| painter.rehearse_as_it_is(effect))
     }

@@ -82,7 +82,8 @@ impl<'a> TextureDesc<'a> {
         Self::new(TextureContents::Pixels(size, Pixels::Rgba8(pixels)))
     }
 
-    /// The same with 16 bits a channel, for a noise or a mask that must be smooth.
+    /// As [`rgba8`](Self::rgba8), with 16 bits a channel, for a noise or a mask that must be
+    /// smooth.
     pub fn rgba16(size: UVec2, pixels: &'a [u16]) -> Self {
         Self::new(TextureContents::Pixels(size, Pixels::Rgba16(pixels)))
     }
@@ -131,7 +132,7 @@ impl<'a> TextureDesc<'a> {
         Self { wrap: Some(Wrap::repeating_if(repeats)), ..self }
     }
 
-    /// In place of [`repeat`](Self::repeat): it repeats, and every other copy is mirrored.
+    /// Makes it repeat with every other copy mirrored. This overrides [`repeat`](Self::repeat).
     pub fn mirrored_repeat(self) -> Self {
         Self { wrap: Some(Wrap::Mirror), ..self }
     }

@@ -60,7 +60,8 @@ impl Scene {
         Self::parse(renderer, toml_file::as_text(path, &bytes)?, path)
     }
 
-    /// The same from text. `path` names it in errors, and its own paths are relative to that.
+    /// As [`load`](Self::load), from text. `path` names the scene in errors, and the scene's own
+    /// paths are relative to it.
     pub fn parse(renderer: &mut Renderer, text: &str, path: impl AsRef<Path>) -> Result<Self> {
         let file = TomlFile::new(path.as_ref(), text)?;
         Document::read(renderer, &file, Purpose::Show).map(Self::new)
@@ -179,7 +180,7 @@ impl Scene {
         &self.document.script.layers
     }
 
-    /// The same, to edit or reorder.
+    /// Its layers, to edit or reorder.
     pub fn layers_mut(&mut self) -> &mut [Layer] {
         self.clip.take();
         &mut Arc::make_mut(&mut self.document.script).layers
@@ -192,7 +193,8 @@ impl Scene {
         self.document.add_layer(renderer, keys).map_err(SceneError::without_line)
     }
 
-    /// `None` if it has no layer of that number. What the layer drew with stays until it is unloaded.
+    /// Removes and returns the layer at index `number`, if there is one. The layer's textures and
+    /// shaders stay until the scene is unloaded.
     pub fn remove_layer(&mut self, number: usize) -> Option<Layer> {
         self.clip.take();
         let layers = &mut Arc::make_mut(&mut self.document.script).layers;

@@ -28,7 +28,8 @@ const MAGENTA: vk::ClearColorValue = vk::ClearColorValue { float32: [1.0, 0.0, 1
 pub enum Barriers {
     /// Each pass is recorded with the barriers that it needs.
     Library,
-    /// The host has put each image in the state that the pass [uses](crate::PlanPass::uses) it in.
+    /// The host records the barriers. Before each pass, it puts each image in the state that the
+    /// pass [uses](crate::PlanPass::uses) it in.
     Host,
 }
 

@@ -29,7 +29,7 @@ enum Look {
 }
 
 impl Particles {
-    /// Draws each particle as this mesh. One that is 1 across is then `size` across.
+    /// Draws each particle as this mesh. A mesh that is 1 unit across is drawn `size` across.
     pub fn mesh(self, mesh: MeshId) -> Self {
         Self { mesh: Some((mesh, Mat4::IDENTITY)), ..self }
     }

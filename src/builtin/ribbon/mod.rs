@@ -98,12 +98,14 @@ parameters! {
 }
 
 impl Ribbon {
-    /// A flat one that covers `lifetime` seconds of the path of the clip that it is a layer of.
+    /// A flat ribbon along the last `lifetime` seconds of its playback's path. It must be a layer
+    /// of a clip.
     pub fn new(lifetime: f32) -> Self {
         Self { lifetime, ..Self::DEFAULT }
     }
 
-    /// One through `points`, which needs no clip. They are pixels, unless it is given a `position`.
+    /// A ribbon through `points`, which needs no clip. They are pixels, unless it is given a
+    /// `position`.
     pub fn through(points: &[Vec3]) -> Result<Self> {
         Ok(Self { points: Some(List::new(points)?), ..Self::DEFAULT })
     }
