@@ -210,7 +210,7 @@ typedef uint32_t AshfxLogLevel;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// How a shader's output meets what is there.
+// How a shader's output is blended with the pixels that are already there.
 enum AshfxBlend
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : uint32_t
@@ -249,13 +249,15 @@ enum AshfxCopyMode
   : uint32_t
 #endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
  {
-    // Draws are gathered into waves, and each wave copies only what its draws can read.
+    // Draws are grouped into waves, each of which is one screen copy and one render pass. A wave
+    // copies only the pixels that its draws can read.
     ASHFX_COPY_MODE_PLANNED = 0,
     // The whole viewport is copied before each draw that reads it: slow, and plainly right.
     ASHFX_COPY_MODE_EVERY_DRAW = 1,
     // The whole viewport is copied before the first such draw only: wrong where effects overlap.
     ASHFX_COPY_MODE_ONCE = 2,
-    // Each draw gets only what it declared, on magenta, so that a read beyond its reach shows.
+    // Each draw sees only the pixels that it declared it reads, and magenta elsewhere, so that a
+    // read beyond them shows.
     ASHFX_COPY_MODE_SHOW_REACH = 3,
 };
 #ifndef __cplusplus
@@ -276,17 +278,17 @@ enum AshfxEasing
     ASHFX_EASING_LINEAR = 0,
     // Slowly at first.
     ASHFX_EASING_IN = 1,
-    // Slowly at last.
+    // Slowly at the end.
     ASHFX_EASING_OUT = 2,
     // Slowly at both ends.
     ASHFX_EASING_IN_OUT = 3,
     // Not at all, until it jumps at the end.
     ASHFX_EASING_STEP = 4,
-    // Past the end by a tenth of the way, and back to it.
+    // Overshoots the end by a tenth of the distance, and comes back.
     ASHFX_EASING_BACK = 5,
-    // Backwards by a tenth of the way, and then to the end.
+    // Pulls back by a tenth of the distance, and then goes to the end.
     ASHFX_EASING_BACK_IN = 6,
-    // Quickly to the end, about which it swings less and less.
+    // Reaches the end quickly, and oscillates about it like a spring.
     ASHFX_EASING_ELASTIC = 7,
     // As a ball that falls on the end, and bounces three times.
     ASHFX_EASING_BOUNCE = 8,
@@ -378,7 +380,7 @@ typedef uint32_t AshfxShaderFor;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// Which faces of a mesh or of strips are left out.
+// Which faces of a mesh or of strips are culled.
 enum AshfxCull
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : uint32_t
@@ -405,13 +407,15 @@ enum AshfxFacing
   : uint32_t
 #endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
  {
-    // As its layer is, in an effect that a clip draws. Elsewhere it faces the camera.
+    // In an effect that a clip draws, the facing of the clip's layer. Elsewhere the shape faces
+    // the camera.
     ASHFX_FACING_DEFAULT = 0,
     // It is parallel to the screen.
     ASHFX_FACING_CAMERA = 1,
-    // Its top points along an axis, about which it turns to the camera. An axis of 0 is y.
+    // Its top points along `axis`, and it turns about that axis to face the camera. A zero axis
+    // stands for y.
     ASHFX_FACING_UPRIGHT = 2,
-    // It lies in the plane whose normal is an axis. An axis of 0 is z.
+    // It lies in the plane whose normal is `axis`. A zero axis stands for z.
     ASHFX_FACING_PLANE = 3,
 };
 #ifndef __cplusplus
@@ -461,25 +465,27 @@ typedef uint32_t AshfxParameterKind;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// Which of a player's layers a part has.
+// Which of a player's layers `ashfx_draw_player_part` draws.
 enum AshfxPartKind
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : uint32_t
 #endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
  {
-    // The world, and then the screen.
+    // Everything: the 3D world, and then the screen.
     ASHFX_PART_KIND_ALL = 0,
     // What is in the 3D world, from far to near.
     ASHFX_PART_KIND_WORLD = 1,
-    // All else: what is flat or covers the screen, and then what is on top. Its view needs the
-    // camera too, if any playback is in the world.
+    // Everything that is not in the 3D world: flat and full-screen layers, and then those that are
+    // on top. The view still needs its camera if any playback is in the world.
     ASHFX_PART_KIND_SCREEN = 2,
-    // The world's playbacks whose distance is at least `near_distance` and less than
-    // `far_distance`. Opaque layers, such as water, are in the part that has no far end.
+    // The playbacks in the 3D world whose distance is at least `near_distance` and less than
+    // `far_distance`. Opaque layers, such as water, are in the part whose `far_distance` is
+    // infinite.
     ASHFX_PART_KIND_DISTANCES = 3,
-    // The opaque layers of the world, such as water. Draw it before any playback's part of the world.
+    // The opaque layers of the 3D world, such as water. Draw this before any `WORLD_OF` part.
     ASHFX_PART_KIND_OPAQUE = 4,
-    // What `playback` has in the world. The opaque part and the screen's have the rest of it.
+    // The layers that `playback` has in the 3D world. The `OPAQUE` and `SCREEN` parts draw its
+    // other layers.
     ASHFX_PART_KIND_WORLD_OF = 5,
     // All of `playback`.
     ASHFX_PART_KIND_PLAYBACK = 6,
@@ -536,13 +542,15 @@ enum AshfxTimingKind
     ASHFX_TIMING_KIND_OTHER = 0,
     // All the canvas steps of one effect, or of one layer of a playback.
     ASHFX_TIMING_KIND_STEPS = 1,
-    // One wave. The timings of its copy and its draws follow it, and are part of it.
+    // One wave: a screen copy and the render pass after it. The timings of that copy and of its
+    // draws follow this one, and are included in it.
     ASHFX_TIMING_KIND_WAVE = 2,
     // The copies of a wave.
     ASHFX_TIMING_KIND_COPY = 3,
     // One effect's draws within a wave. Each layer of a playback has a timing of its own.
     ASHFX_TIMING_KIND_EFFECT = 4,
-    // One pass for the reactive mask. Only one that comes before the host's pass is part of a wave.
+    // One pass that writes the reactive mask. It is included in a wave only if it comes before a
+    // pass of yours.
     ASHFX_TIMING_KIND_MASK = 5,
 };
 #ifndef __cplusplus
@@ -553,7 +561,7 @@ typedef uint32_t AshfxTimingKind;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// Who places the barriers between the passes of a plan. It is the same for all of them.
+// Who records the barriers between the passes of a plan. Use the same value for all its passes.
 enum AshfxBarriers
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : uint32_t
@@ -561,7 +569,8 @@ enum AshfxBarriers
  {
     // Each pass is recorded with the barriers that it needs.
     ASHFX_BARRIERS_LIBRARY = 0,
-    // You have put each image in the state that the pass uses it in, after its earlier uses.
+    // You record them. Before each pass, put each image in the state that its `AshfxImageUse`
+    // gives, ordered after the image's earlier uses.
     ASHFX_BARRIERS_HOST = 1,
 };
 #ifndef __cplusplus
@@ -572,25 +581,26 @@ typedef uint32_t AshfxBarriers;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// What an image is to its plan. Later releases may add roles.
+// What a plan uses an image for. Later releases may add roles.
 enum AshfxImageRole
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : uint32_t
 #endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
  {
-    // One that has no role of its own.
+    // A use that this header has no name for.
     ASHFX_IMAGE_ROLE_OTHER = 0,
     // The view's target.
     ASHFX_IMAGE_ROLE_TARGET = 1,
     // Your depth buffer.
     ASHFX_IMAGE_ROLE_DEPTH = 2,
-    // Another image that the view lends, such as its source.
+    // Another image of yours that the view names, such as its `source`.
     ASHFX_IMAGE_ROLE_LENT = 3,
     // One of the two images of a canvas.
     ASHFX_IMAGE_ROLE_CANVAS = 4,
     // A texture that is sampled or uploaded.
     ASHFX_IMAGE_ROLE_TEXTURE = 5,
-    // One whose contents last for this plan only. You may supply it to `ashfx_bind_plan`.
+    // A temporary image, whose contents only this plan needs. You may supply your own to
+    // `ashfx_bind_plan`.
     ASHFX_IMAGE_ROLE_TRANSIENT = 6,
 };
 #ifndef __cplusplus
@@ -619,7 +629,8 @@ enum AshfxPassKind
     ASHFX_PASS_KIND_RENDER = 4,
     // Draws that you record inside a pass of your own, with `ashfx_plan_record_contents`.
     ASHFX_PASS_KIND_HOST = 5,
-    // Only a barrier: the last one, to the exit states, or the one before your pass.
+    // A pass that is only a barrier: the final transition to the exit states, or the one before
+    // your own pass.
     ASHFX_PASS_KIND_BARRIER = 6,
 };
 #ifndef __cplusplus
@@ -642,8 +653,8 @@ typedef struct AshfxInstance AshfxInstance;
 // renderer, and any number of threads may make them at once.
 typedef struct AshfxPlan AshfxPlan;
 
-// Plays effects by your clock. It belongs to no renderer. Its limit on flashes makes harm less
-// likely; it is no certification of any kind.
+// Plays clips and effects, timed by your clock. It belongs to no renderer. Its limit on flashes
+// makes harm to photosensitive players less likely, but is not a certification of any kind.
 typedef struct AshfxPlayer AshfxPlayer;
 
 // Draws effects into your command buffers. It never submits, waits or starts a thread.
@@ -730,7 +741,7 @@ typedef struct {
     uint32_t struct_size;
     // In texels. Required.
     VkExtent2D size;
-    // The format of both images. `VK_FORMAT_UNDEFINED` stands for that of a trail.
+    // The format of both images. `VK_FORMAT_UNDEFINED` stands for `R8_UNORM`, which a trail needs.
     VkFormat format;
 } AshfxCanvasDesc;
 
@@ -783,9 +794,9 @@ typedef struct {
 // An indexed triangle list in your own buffers. All but the normals is required.
 typedef struct {
     uint32_t struct_size;
-    // The least corner of a box that holds all the positions.
+    // The minimum corner of a box that holds all the positions.
     AshfxVec3 bounds_min;
-    // Its greatest corner.
+    // The maximum corner of that box.
     AshfxVec3 bounds_max;
     // In the model's space.
     AshfxAttribute positions;
@@ -884,8 +895,8 @@ typedef struct {
     float height;
 } AshfxRect;
 
-// Bounds on what sampling a texture can give, so that an effect can draw and copy less. Those of
-// one of your own views are the widest.
+// Bounds on the values that sampling a texture can give, so that an effect can draw and copy less.
+// The texels of your own views are unknown, so they get the widest bounds.
 typedef struct {
     uint32_t struct_size;
     // The least value of each channel.
@@ -896,7 +907,8 @@ typedef struct {
     AshfxRect visible_part;
     // Outside this, in texture coordinates, red and green are 0.
     AshfxRect mask_part;
-    // Outside this ring about the centre, in half-sizes, red and green are 0.
+    // An inner and an outer radius about the centre, where 1 is half the texture's size. Outside
+    // this ring, red and green are 0.
     float mask_radii[2];
     // Whether it samples as linear light, as sRGB and float formats do.
     VkBool32 is_linear;
@@ -929,7 +941,7 @@ typedef struct {
     VkSampleCountFlagBits samples;
     // The format of the depth attachment, if there is one.
     VkFormat depth_format;
-    // The same for stencil. Only dynamic rendering needs it.
+    // The format of the stencil attachment, if there is one. Only dynamic rendering needs it.
     VkFormat stencil_format;
     // Whether depth is attached in `DEPTH_STENCIL_READ_ONLY_OPTIMAL`. Draws can then sample it with
     // no copy, and cannot write it.
@@ -944,12 +956,13 @@ typedef struct {
     AshfxImageState scene_depth_entry;
     // Its state after the plan.
     AshfxImageState scene_depth_exit;
-    // If not 0, a target with `SAMPLED` usage and one sample that holds the scene at the target's
-    // pixels. Draws read it in place of a copy. It is not an attachment of the pass.
+    // If not 0, an image that holds the scene's colour, which draws read instead of a screen copy.
+    // Add it as a target, with `SAMPLED` usage and one sample. Its pixels line up with the
+    // target's, and it is not an attachment of the pass.
     AshfxTargetId scene_color;
-    // The same for the scene's depth. It has a depth format, or is `R32_SFLOAT`.
+    // As `scene_color`, for the scene's depth. It has a depth format, or is `R32_SFLOAT`.
     AshfxTargetId scene_depth;
-    // 0 for dynamic rendering.
+    // Your render pass, or 0 for dynamic rendering.
     AshfxRenderPassId render_pass;
 } AshfxHostPass;
 
@@ -989,36 +1002,40 @@ typedef struct {
     // `TRANSFER_DST` usage; with a source, or if `target` lacks `TRANSFER_SRC`, `COLOR_ATTACHMENT`
     // too.
     AshfxTargetId screen_copy;
-    // Paper white, above 0. Default: 1. On a float target it is the value that white is stored as.
-    // On an HDR10 one it counts in 203 nits, and white stops at 1000 nits. Others ignore it.
+    // The brightness of paper white, above 0. Default: 1. On a float target it is the value that
+    // white is stored as. On an HDR10 target it is a multiple of 203 nits, and white is capped at
+    // 1000 nits. Other targets ignore it.
     double white_level;
-    // The 2D camera: a point `p` of a flat effect is at the viewport's pixel
-    // `offset + rotate(rotation) * scale * (p - pivot)`. Default: 1.
+    // The zoom of the 2D camera. Default: 1. A point `p` of a flat effect is drawn at the
+    // viewport's pixel `offset + rotate(rotation) * scale * (p - pivot)`.
     float scale;
-    // Its clockwise turn, in radians.
+    // The 2D camera's clockwise rotation, in radians.
     float rotation;
-    // The pixel that its pivot is at.
+    // The pixel of the viewport at which `pivot` is drawn.
     AshfxVec2 offset;
-    // Says that there is a 2D camera even while all its numbers are the defaults. Set it if yours
-    // can pass through those: under a camera, a shockwave's push and a cloak's bend follow their size.
+    // Says that there is a 2D camera even while its fields have their default values. Set it if
+    // your camera can pass through those values: with a 2D camera, shockwaves and cloaks distort
+    // in proportion to their own size, not the viewport's.
     VkBool32 has_2d_camera;
-    // The point of the world that the camera looks at, and zooms and turns about. Move it by this.
+    // The point of the 2D world that the camera looks at, and zooms and rotates about. Change this
+    // to move the camera.
     double pivot[2];
-    // Which way is up in the 3D world. What faces the camera keeps its top that way when the camera
-    // rolls. With zero it rolls with the camera. The default is y.
+    // Which way is up in the 3D world. Billboards keep their tops that way when the camera rolls.
+    // With a zero vector they roll with the camera. The default is y.
     double up[3];
-    // If not null, the draws go inside this pass of yours, and the recording ends with
-    // `ashfx_finish`. The exit states of the target, and of depth if it is attached, are then those in
-    // which your pass takes them. What draws read of either is what it held before that pass.
+    // If not null, the draws go inside this pass of yours, and you end the recording with
+    // `ashfx_finish`. The exit states of the target, and of depth if it is attached, are then the
+    // states that your pass needs them in. Draws that read either image see what it held before
+    // your pass.
     const AshfxHostPass *inside;
     // The state of `reactive_mask` before the recording. With an undefined layout it is cleared to 0.
     AshfxImageState reactive_mask_entry;
     // Its state after the recording.
     AshfxImageState reactive_mask_exit;
-    // If not 0, a target in which each pixel is raised to how much effects covered, changed or
-    // displaced it: from 0 to 0.9, as TAA and temporal upscalers take it. It has `COLOR_ATTACHMENT`
-    // usage, one sample and the pixels of `target`, in `R8_UNORM`, `R16_UNORM`, `R16_SFLOAT` or
-    // `R32_SFLOAT`.
+    // If not 0, a target that receives a reactive mask for TAA and temporal upscalers. Each pixel
+    // is raised to how much effects covered, changed or displaced it, from 0 to 0.9. It has
+    // `COLOR_ATTACHMENT` usage and one sample, lines up with `target`, and is `R8_UNORM`,
+    // `R16_UNORM`, `R16_SFLOAT` or `R32_SFLOAT`.
     AshfxTargetId reactive_mask;
 } AshfxView;
 
@@ -1045,30 +1062,31 @@ typedef struct {
 // An image that a plan touches.
 typedef struct {
     uint32_t struct_size;
-    // What it is to the plan.
+    // What the plan uses it for.
     AshfxImageRole role;
     // A name for people, such as `screen copy`. It lasts as long as the plan.
     const char *name;
     // Its format.
     VkFormat format;
-    // Its size. For a transient, this is the least that will do.
+    // Its size. For a transient, this is the minimum.
     VkExtent2D extent;
     // Its sample count.
     VkSampleCountFlagBits samples;
-    // Its usage. For a transient, this is the least that will do.
+    // Its usage flags. For a transient, these are the minimum.
     VkImageUsageFlags usage;
     // The aspects, levels and layer that its barriers name.
     VkImageSubresourceRange range;
     // Its layout before the plan, and the earlier use that its first barrier must wait for.
     // Binding may change this and `range` for a transient.
     AshfxImageState entry;
-    // The state that it must be left in, which the last pass lists as a use where it takes a
-    // barrier. It is zero for a transient.
+    // The state that it must be left in. If that needs a barrier, the last pass lists it as a use.
+    // It is zero for a transient.
     AshfxImageState exit;
     // The texture that it is an image of, or 0.
     AshfxTextureId texture;
-    // A transient has none until the plan is bound. A texture that is a view of yours never has
-    // one and takes no barrier; its format, extent and usage are not known either.
+    // The Vulkan image. For a transient it is null until the plan is bound. For a texture that is
+    // a view of yours it is always null, no barrier is needed, and the format, extent and usage
+    // are unknown.
     VkImage image;
 } AshfxPlanImage;
 
@@ -1099,10 +1117,10 @@ typedef struct {
     uint32_t use_count;
     // The images that it reads and writes, each at most once.
     const AshfxImageUse *uses;
-    // For the kind `RENDER` in a bound plan, what a secondary buffer inherits, with subpass 0.
-    // Otherwise null.
+    // The render pass that a secondary command buffer inherits, with subpass 0. It is null unless
+    // the kind is `RENDER` and the plan is bound.
     VkRenderPass render_pass;
-    // The same.
+    // The framebuffer that goes with `render_pass`.
     VkFramebuffer framebuffer;
 } AshfxPlanPass;
 
@@ -1121,7 +1139,7 @@ typedef struct {
     const double *default_value;
     // The least useful value of each number, for a slider. Others may be accepted too.
     double range_min;
-    // The greatest.
+    // The greatest useful value of each number.
     double range_max;
     // Any of `ASHFX_PARAMETER_MAY_BE_RANDOM` and `ASHFX_PARAMETER_TAKES_CURVE`.
     uint64_t flags;
@@ -1129,7 +1147,7 @@ typedef struct {
 
 // A point of a curve.
 typedef struct {
-    // From 0 to 1: a share of a particle's life, or of a ribbon's length.
+    // From 0 to 1: a fraction of a particle's life, or of a ribbon's length.
     float place;
     // What multiplies the parameter there.
     float value;
@@ -1193,35 +1211,36 @@ typedef struct {
     float near_distance;
     // The distance at which the part ends. Default: infinity.
     float far_distance;
-    // One that has ended draws nothing, which is no failure.
+    // The playback to draw. A playback that has ended draws nothing, which is not an error.
     AshfxPlaybackId playback;
 } AshfxPart;
 
-// Where a playback is in the 3D world.
+// A playback's distance and bounds in the 3D world, and whether the camera can see it.
 typedef struct {
     uint32_t struct_size;
-    // False if it is culled.
+    // False if the playback is outside the view frustum.
     VkBool32 is_in_view;
     // From the eye to `center`, which is what the player sorts by. For an orthographic camera it
     // is from the near plane.
     float distance;
-    // The middle of a sphere that holds all that it draws in the world, from its start to its end.
+    // The centre of a sphere that holds all that the playback draws in the world, from start to
+    // end.
     AshfxVec3 center;
-    // That sphere's. It is infinite if a layer has no bounds.
+    // The radius of that sphere. It is infinite if a layer has no bounds.
     float radius;
-    // Which one.
+    // The playback that this describes.
     AshfxPlaybackId playback;
-} AshfxSighting;
+} AshfxVisibility;
 
-// Where a clip's origin is, and its scale and turn about it.
+// Where a clip's origin is, with the clip's scale and rotation about that origin.
 typedef struct {
     uint32_t struct_size;
     // In pixels, or in the world of the view's 2D camera.
     AshfxVec2 center;
     // Whether it is at `position` and not at `center`. Its view then needs a camera.
     VkBool32 has_position;
-    // In the 3D world. Its 3D effects move there. Its flat ones stand there, each with its
-    // facing, and are hidden by what is nearer.
+    // The origin in the 3D world. The clip's 3D effects move there. Its flat effects become
+    // billboards there, which nearer geometry hides.
     AshfxVec3 position;
     // Multiplies all its sizes. Default: 1.
     float scale;
@@ -1230,7 +1249,7 @@ typedef struct {
     // A quaternion that turns its 3D effects, and its flat ones that do not face the camera.
     // Default: (0, 0, 0, 1), no turn.
     AshfxVec4 orientation;
-    // The facing of those of its flat effects that have none of their own.
+    // The facing of the clip's flat effects, except those that set their own.
     AshfxFacing facing;
     // The axis of that facing, in the clip's own world.
     AshfxVec3 axis;
@@ -1266,11 +1285,11 @@ typedef struct {
     const void *fragment;
     // Its size in bytes.
     size_t fragment_size;
-    // The vertex stage, which strips and generated shapes need, and quads, meshes and particles may
-    // have. It has no textures,
-    // shares the push constants, and writes `ashfx_uv` as a `vec2` at location 0, with any other
-    // input of the fragment stage. It includes `ashfx_quad.glsl`, `ashfx_mesh.glsl`,
-    // `ashfx_generated.glsl` or `ashfx_particle_vertex.glsl`, and has no inputs on strips.
+    // The vertex shader. Strips and generated shapes need one, and it is optional for quads,
+    // meshes and particles. It has no textures, shares the push constants, and writes every input
+    // of the fragment shader, with `ashfx_uv` as a `vec2` at location 0. It includes
+    // `ashfx_quad.glsl`, `ashfx_mesh.glsl`, `ashfx_generated.glsl` or
+    // `ashfx_particle_vertex.glsl`. For strips it has no inputs.
     const void *vertex;
     // Its size in bytes.
     size_t vertex_size;
@@ -1297,9 +1316,9 @@ typedef struct {
     uint32_t part_count;
     // Rectangles in the quad's own coordinates, from (0,0), top left, to (1,1).
     const AshfxRect *parts;
-    // In half-sizes of the quad.
+    // The ring's inner radius, where 1 is half the quad's size.
     float inner_radius;
-    // In half-sizes of the quad.
+    // The ring's outer radius, in the same unit.
     float outer_radius;
     // The mesh.
     AshfxMeshId mesh;
@@ -1307,7 +1326,7 @@ typedef struct {
     float model[16];
     // How many strips.
     uint32_t strip_count;
-    // The vertices of each.
+    // How many vertices each strip has.
     uint32_t strip_vertices;
     // The least corner of a box that holds all the strips, or all the pieces of a generated shape.
     AshfxVec3 bounds_min;
@@ -1340,7 +1359,7 @@ typedef struct {
     uint32_t push_size;
     // Required.
     AshfxShaderId shader;
-    // What `ashfx_uv` runs over across a flat shape's quad. The default is (0,0) to (1,1).
+    // The range of `ashfx_uv` across a flat shape's quad. The default is (0,0) to (1,1).
     AshfxRect uv;
     // The part of a sheet that `ashfx_sprite` shows, in texels. With a size of 0 it is all of it.
     AshfxRect cell;
@@ -1365,7 +1384,7 @@ typedef struct {
     VkBool32 in_pixels;
     // Whether a mesh or strips write depth. The default is true.
     VkBool32 depth_write;
-    // Which of their faces are left out.
+    // Which faces of a mesh, of strips or of a generated shape are culled.
     AshfxCull cull;
     // Where a billboard is in the world. Its quad is in world units about this.
     AshfxVec3 position;
@@ -1381,21 +1400,23 @@ typedef struct {
     float near_fade;
     // How many pieces a generated shape has. They are copies of `mesh`, unless that is 0.
     uint32_t piece_count;
-    // How many quads are in a row in each. The default is 1.
+    // How many quads each piece has in a row. The default is 1.
     uint32_t piece_segments;
-    // How wide one is. The defaults of `soft` and `near_fade` follow from it, and 0 gives neither.
+    // How wide a piece is. The defaults of `soft` and `near_fade` are worked out from it, and 0
+    // turns both off.
     float piece_size;
-    // Whether they are in the 3D world. If not they are flat: x is right, y is down and z is away.
+    // Whether the pieces are in the 3D world. If not they are flat: x is right, y is down and z is
+    // away.
     VkBool32 pieces_in_world;
-    // Whether they write depth there, in place of `depth_write`.
+    // Whether pieces in the 3D world write depth. They ignore `depth_write`.
     VkBool32 pieces_write_depth;
     // The size of `data` in bytes.
     uint32_t data_size;
-    // What their vertex stage has in its `ASHFX_GENERATED_DATA` block.
+    // The contents of the `ASHFX_GENERATED_DATA` block in a generated shape's vertex shader.
     const void *data;
 } AshfxDraw;
 
-// All that can be on screen together in one view.
+// What to warm up. List everything that can be on screen together in one view.
 typedef struct {
     uint32_t struct_size;
     // How many `clips` there are.
@@ -1404,12 +1425,13 @@ typedef struct {
     uint32_t instance_count;
     // How many `draws` there are.
     uint32_t draw_count;
-    // Each at any age and place, and with any parameters.
+    // Clips. Each is warmed up for any age, place and parameters.
     const AshfxClip *const *clips;
-    // Each, and its tweens, with any numbers and at any place. Its toggles, choices, textures and
-    // mesh, and which options it has, stay as they are: give one for each look.
+    // Instances. Each is warmed up for any numbers, place and tween. Its toggles, choices,
+    // textures, mesh and which options are set stay as given, so list one instance for each look.
     const AshfxInstance *const *instances;
-    // As for `ashfx_draw`. Each at any place, and with every variant of its shader.
+    // Draws, as for `ashfx_draw`. Each is warmed up for any place, with every variant of its
+    // shader.
     const AshfxDraw *draws;
 } AshfxWarmUpDesc;
 
@@ -1465,7 +1487,7 @@ typedef struct {
     uint32_t recording;
     // For steps and draws, the number of their effect in the recording, from 0. Otherwise -1.
     int32_t effect;
-    // Its label, as in a capture. That of a layer has all its names: `world / explosion / sparks`.
+    // Its label, as in a capture. A layer's label is its whole path: `world / explosion / sparks`.
     // It is valid until the renderer's next `ashfx_get_timings`.
     const char *label;
     // How long it took, in nanoseconds.
@@ -1605,7 +1627,8 @@ AshfxResult ashfx_begin_frame(AshfxRenderer *renderer, const AshfxView *view, do
 // drawn something yourself.
 AshfxResult ashfx_continue_frame(AshfxRenderer *renderer, const AshfxView *view);
 
-// Takes the sum of the open recording's shakes so far, with its cap, so that they cost no pass.
+// Removes the shakes so far from the open recording, and gives their capped sum. Move your camera
+// by it, and they cost no pass.
 //
 // It is how far the picture should move, in pixels, with x right and y down. Add it to the
 // `offset` of a 2D camera. For a 3D one, multiply its matrix from the left by a translation of
@@ -1657,8 +1680,8 @@ AshfxResult ashfx_finish(AshfxRenderer *renderer,
                          AshfxImageState exit,
                          AshfxPlan **plan);
 
-// Makes or finds every object that a plan needs, after which it can be recorded. After a failure
-// it is as it was, and can be bound again.
+// Creates or finds every Vulkan object that a plan needs, so that it can be recorded. After a
+// failure the plan is unchanged, and can be bound again.
 //
 // `supplied` has an entry for each of the plan's first `count` images: yours for a transient, or 0.
 // The library lends the other transients, and lends them to no other plan until this one is destroyed.
@@ -1766,8 +1789,8 @@ AshfxResult ashfx_add_render_pass(AshfxRenderer *renderer,
                                   VkRenderPass render_pass,
                                   AshfxRenderPassId *id);
 
-// Puts another render pass in the place of one, and keeps its pipelines. That suits a pass which is
-// made again with the swapchain.
+// Replaces a registered render pass with a compatible one, and keeps its pipelines. Use it for a
+// pass that you recreate with the swapchain.
 //
 // # Safety
 //
@@ -1857,17 +1880,18 @@ AshfxResult ashfx_draw_instance(AshfxRenderer *renderer,
 // After a failure the parameter is as it was.
 AshfxResult ashfx_set_number(AshfxInstance *instance, const char *parameter, double number);
 
-// The same for two numbers, such as a centre or a size.
+// Sets the parameter of this name to two numbers, such as a centre or a size.
 AshfxResult ashfx_set_vec2(AshfxInstance *instance, const char *parameter, double x, double y);
 
-// The same for three numbers, such as a position in the world or a colour.
+// Sets the parameter of this name to three numbers, such as a position in the world or a colour.
 AshfxResult ashfx_set_vec3(AshfxInstance *instance,
                            const char *parameter,
                            double x,
                            double y,
                            double z);
 
-// The same for four numbers, such as a colour with alpha, or a rectangle's x, y, width and height.
+// Sets the parameter of this name to four numbers, such as a colour with alpha, or a rectangle's
+// x, y, width and height.
 AshfxResult ashfx_set_vec4(AshfxInstance *instance,
                            const char *parameter,
                            double x,
@@ -1875,7 +1899,7 @@ AshfxResult ashfx_set_vec4(AshfxInstance *instance,
                            double z,
                            double w);
 
-// The same for a texture. 0 unsets it.
+// Sets the texture parameter of this name. 0 unsets it.
 AshfxResult ashfx_set_texture(AshfxInstance *instance,
                               const char *parameter,
                               AshfxTextureId texture);
@@ -1900,14 +1924,14 @@ AshfxResult ashfx_set_curve(AshfxInstance *instance,
                             uint32_t count,
                             VkBool32 stepped);
 
-// The same for a colour and a gradient.
+// Multiplies a colour by a gradient, as `ashfx_set_curve` multiplies a number by a curve.
 AshfxResult ashfx_set_gradient(AshfxInstance *instance,
                                const char *parameter,
                                const AshfxGradientPoint *points,
                                uint32_t count,
                                VkBool32 stepped);
 
-// Multiplies a colour by one that is picked at random from a gradient, or by none if `count` is 0.
+// Multiplies a colour by a random pick from a gradient. A `count` of 0 removes the palette.
 AshfxResult ashfx_set_palette(AshfxInstance *instance,
                               const char *parameter,
                               const AshfxGradientPoint *points,
@@ -2038,24 +2062,25 @@ AshfxResult ashfx_draw_player_part(AshfxRenderer *renderer,
                                    const AshfxPart *part,
                                    const char *name);
 
-// Where a playback is for the camera of the open recording. The sighting's `playback` is 0 if it is
-// not playing, has nothing in the 3D world, or the view has no camera.
-AshfxResult ashfx_get_sighting(AshfxRenderer *renderer,
-                               const AshfxPlayer *player,
-                               AshfxPlaybackId playback,
-                               AshfxSighting *sighting,
-                               size_t struct_size);
+// Gets a playback's distance and bounds for the camera of the open recording.
+// `visibility->playback` is 0 if it is not playing, has nothing in the 3D world, or the view has
+// no camera.
+AshfxResult ashfx_get_visibility(AshfxRenderer *renderer,
+                                 const AshfxPlayer *player,
+                                 AshfxPlaybackId playback,
+                                 AshfxVisibility *visibility,
+                                 size_t struct_size);
 
-// The world's playbacks that are in the view of the open recording, from far to near.
+// Lists the playbacks in the 3D world that the open recording's camera can see, from far to near.
 //
-// It sets `count` to how many there are, and writes no more than `capacity` of them to `sightings`,
-// whose elements are `struct_size` bytes each. With a capacity of 0, `sightings` may be null.
-AshfxResult ashfx_get_sightings(AshfxRenderer *renderer,
-                                const AshfxPlayer *player,
-                                AshfxSighting *sightings,
-                                size_t struct_size,
-                                uint32_t capacity,
-                                uint32_t *count);
+// It sets `count` to how many there are, and writes no more than `capacity` of them to `visibilities`,
+// whose elements are `struct_size` bytes each. With a capacity of 0, `visibilities` may be null.
+AshfxResult ashfx_get_visible_playbacks(AshfxRenderer *renderer,
+                                        const AshfxPlayer *player,
+                                        AshfxVisibility *visibilities,
+                                        size_t struct_size,
+                                        uint32_t capacity,
+                                        uint32_t *count);
 
 // Fills in the defaults.
 AshfxResult ashfx_place_init(AshfxPlace *out, size_t struct_size);
@@ -2116,14 +2141,15 @@ AshfxResult ashfx_player_set_parameter(AshfxPlayer *player,
                                        const double *numbers,
                                        uint32_t count);
 
-// The same for a parameter that is a texture. `texture` must not be 0.
+// Sets a texture parameter of a playing clip, with the results of `ashfx_player_set_parameter`.
+// `texture` must not be 0.
 AshfxResult ashfx_player_set_texture(AshfxPlayer *player,
                                      AshfxPlaybackId playback,
                                      const char *parameter,
                                      AshfxTextureId texture);
 
-// As `ashfx_player_move_clip`, but the clip gets there at once, so its particles and ribbons leave
-// nothing on the way.
+// As `ashfx_player_move_clip`, but the clip jumps there, so it leaves no particles or ribbon along
+// the way.
 AshfxResult ashfx_player_teleport_clip(AshfxPlayer *player,
                                        AshfxPlaybackId playback,
                                        const AshfxPlace *place);
@@ -2133,14 +2159,15 @@ AshfxResult ashfx_player_teleport_clip(AshfxPlayer *player,
 // is `ASHFX_RESULT_INVALID_HANDLE`.
 AshfxResult ashfx_player_stop(AshfxPlayer *player, AshfxPlaybackId playback, double now);
 
-// Sets what a playback's random numbers follow from. Without this each firing has another seed,
-// and each run of the game has the same ones.
+// Sets the seed of a playback's random numbers. By default each firing gets a different seed, in
+// the same sequence in every run of the game.
 AshfxResult ashfx_player_set_seed(AshfxPlayer *player, AshfxPlaybackId playback, uint32_t seed);
 
-// From `now` on, all playbacks go at this speed, times their own. At 0 they stand still.
+// Sets the speed of the whole player from `now` on. It multiplies each playback's own speed, and 0
+// pauses them all.
 AshfxResult ashfx_player_set_speed(AshfxPlayer *player, double now, double speed);
 
-// The same for one playback.
+// Sets the speed of one playback from `now` on. 0 pauses it.
 AshfxResult ashfx_player_set_playback_speed(AshfxPlayer *player,
                                             AshfxPlaybackId playback,
                                             double now,
@@ -2149,7 +2176,7 @@ AshfxResult ashfx_player_set_playback_speed(AshfxPlayer *player,
 // All playbacks stand still for `seconds` from `now`, and then go on from where they were.
 AshfxResult ashfx_player_hit_stop(AshfxPlayer *player, double now, double seconds);
 
-// The same for one playback. The seconds pass at the player's speed.
+// Freezes one playback for `seconds` from `now`. Those seconds pass at the player's speed.
 AshfxResult ashfx_player_hit_stop_playback(AshfxPlayer *player,
                                            AshfxPlaybackId playback,
                                            double now,
@@ -2231,15 +2258,15 @@ AshfxResult ashfx_has_readable_depth(AshfxRenderer *renderer, VkBool32 *has_dept
 // Fills in the defaults.
 AshfxResult ashfx_warm_up_desc_init(AshfxWarmUpDesc *out, size_t struct_size);
 
-// Makes the textures, passes, images and descriptor sets that frames of `desc` in `view` can need.
-// `warm_up` gets the pipelines that they can need, which are still to be built.
+// Creates the textures, passes, images and descriptor sets needed to draw `desc` in `view`.
+// `warm_up` gets the list of missing pipelines: build them with `ashfx_warm_up_build`.
 AshfxResult ashfx_warm_up_create(AshfxRenderer *renderer,
                                  const AshfxView *view,
                                  const AshfxWarmUpDesc *desc,
                                  AshfxWarmUp **warm_up);
 
-// Builds at most `most` pipelines, each of which is the renderer's at once. `left`, which may be
-// null, gets how many are not built yet. So 0 only asks, and `UINT32_MAX` builds all.
+// Builds at most `most` pipelines, which the renderer can use at once. `left`, which may be null,
+// gets how many are not built yet. Pass 0 to get only that count, or `UINT32_MAX` to build all.
 //
 // Those of a shader that was removed meanwhile are skipped. Once the renderer is destroyed, building
 // fails with `ASHFX_RESULT_INVALID_HANDLE`.
