@@ -11,6 +11,7 @@ mod hot_reload;
 mod inferred;
 mod inside;
 mod instances;
+mod links;
 mod misuse;
 mod modules;
 mod names;

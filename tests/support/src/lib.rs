@@ -6,6 +6,7 @@
 pub mod arrangement;
 pub mod busy;
 mod ext;
+pub mod links;
 pub mod picture;
 pub mod spy;
 
