@@ -1,4 +1,4 @@
-# Builds the C library with cargo, and installs it. See docs/c-api.md.
+# Builds the C library with cargo, and installs it. See docs/sdk.md.
 cmake_minimum_required(VERSION 3.21)
 
 file(STRINGS include/ashfx.h version_line REGEX "define ASHFX_VERSION ")
@@ -29,7 +29,9 @@ string(REGEX REPLACE " ?/defaultlib:[^ ]+" "" native_libs "${native_libs}")
 string(REGEX REPLACE "^dev$" debug profile_folder "${ASHFX_CARGO_PROFILE}")
 set(built "${PROJECT_BINARY_DIR}/cargo/${rust_target}/${profile_folder}")
 set(lib "${CMAKE_INSTALL_LIBDIR}")
-set(glsl_dir "${CMAKE_INSTALL_DATADIR}/ashfx/glsl")
+set(data_dir "${CMAKE_INSTALL_DATADIR}/ashfx")
+set(glsl_dir "${data_dir}/glsl")
+set(clip_dir "${data_dir}/clips")
 
 # Cargo's files are named ashfx_capi, because the Rust library has the plain name.
 if(rust_target MATCHES "-msvc$")
@@ -76,7 +78,7 @@ add_custom_target(ashfx_cargo ALL
 # The package files find everything from their own place, so the installed tree can be moved.
 configure_package_config_file(cmake/ashfx-config.cmake.in ashfx-config.cmake
     INSTALL_DESTINATION "${lib}/cmake/ashfx"
-    PATH_VARS CMAKE_INSTALL_INCLUDEDIR lib shared_path glsl_dir)
+    PATH_VARS CMAKE_INSTALL_BINDIR CMAKE_INSTALL_INCLUDEDIR lib shared_path glsl_dir clip_dir)
 # Before 1.0, as in cargo, a new minor version is a break.
 write_basic_package_version_file(ashfx-config-version.cmake COMPATIBILITY SameMinorVersion)
 file(RELATIVE_PATH pc_to_prefix "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig" "${CMAKE_INSTALL_PREFIX}")
@@ -88,11 +90,15 @@ configure_file(cmake/ashfx.pc.in ashfx.pc @ONLY)
 
 install(FILES include/ashfx.h TYPE INCLUDE)
 install(DIRECTORY ../shaders-glsl/include/ DESTINATION "${glsl_dir}")
-install(
-    FILES ../docs/c-api.md ../docs/frame.md ../docs/integration.md ../CHANGELOG.md
-        ../LICENSE-APACHE ../LICENSE-MIT
-    TYPE DOC)
+install(DIRECTORY ../clips/ DESTINATION "${clip_dir}")
+install(DIRECTORY example DESTINATION "${data_dir}")
+foreach(picture backdrop figure noise noise-rg ring)
+    install(FILES ../tests/data/reference/${picture}.png DESTINATION "${data_dir}/example/pictures")
+endforeach()
+include(cmake/manual.cmake)
 install(FILES "${PROJECT_BINARY_DIR}/ashfx.pc" DESTINATION "${lib}/pkgconfig")
 install(
     FILES "${PROJECT_BINARY_DIR}/ashfx-config.cmake" "${PROJECT_BINARY_DIR}/ashfx-config-version.cmake"
+        cmake/ashfx-pack-clips.cmake
     DESTINATION "${lib}/cmake/ashfx")
+message(STATUS "This builds the library alone. For the command `ashfx`, which packs clips, see docs/sdk.md")

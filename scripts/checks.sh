@@ -1,4 +1,4 @@
-# What scripts/test, scripts/test-slow and scripts/check-desktops share. They source it.
+# What the scripts of the checks share. They source it.
 
 # Parts of tests' names. scripts/test skips these tests, and scripts/test-slow runs them.
 slow_tests=(

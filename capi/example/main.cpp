@@ -239,7 +239,7 @@ int main(int argc, char **argv) {
     const bool validate = argc > 1 && std::string(argv[argc - 1]) == "--validate";
     if (validate) --argc;
     if (argc != 3 && argc != 4) {
-        std::fputs("usage: ashfx-example tests/data/reference OUT.png [CLIP.ashfx] [--validate]\n",
+        std::fputs("usage: ashfx-example PICTURES_FOLDER OUT.png [CLIP.ashfx] [--validate]\n",
                    stderr);
         return 2;
     }

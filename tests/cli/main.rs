@@ -6,6 +6,7 @@ mod artist_guide;
 mod best_practices;
 mod capture;
 mod check;
+mod cmake;
 mod gifs;
 mod godot_effects;
 mod import;

@@ -37,6 +37,8 @@ fn c_and_cpp_hosts_work_with_the_installed_library() {
         fs::remove_dir_all(&moved).unwrap();
     }
     fs::rename(&installed, &moved).unwrap();
+    assert!(moved.join("share/doc/ashfx/docs/guide-cpp.md").exists());
+    assert_eq!(support::links::broken_links(&moved), [""; 0]);
 
     let options = [format!("-DCMAKE_PREFIX_PATH={}", moved.display())];
     configure_and_build(&source.join("tests/consumer"), &consumer, &options);

@@ -1,4 +1,3 @@
-// The example's picture.hpp on stb, because Debian has no libpng for MinGW.
 #include "picture.hpp"
 
 #define STBI_ONLY_PNG
