@@ -1,4 +1,4 @@
-// The interface of an ashfx fragment shader. See docs/your-own-effect.md.
+// The interface of an ashfx fragment shader. See docs/glsl.md.
 #ifndef ASHFX_GLSL
 #define ASHFX_GLSL
 

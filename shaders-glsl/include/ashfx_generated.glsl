@@ -1,4 +1,4 @@
-// The interface of a vertex stage that generates quads, strips or copies of a mesh. See docs/your-own-effect.md.
+// The interface of a vertex stage that generates quads, strips or copies of a mesh. See docs/shapes.md.
 //
 // It works in the shape's own space, which has three axes whether the shape is flat or in the world.
 #ifndef ASHFX_GENERATED_GLSL

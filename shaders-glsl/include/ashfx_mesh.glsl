@@ -1,4 +1,4 @@
-// The interface of a mesh's own vertex stage. See docs/your-own-effect.md.
+// The interface of a mesh's own vertex stage. See docs/shapes.md.
 #ifndef ASHFX_MESH_GLSL
 #define ASHFX_MESH_GLSL
 

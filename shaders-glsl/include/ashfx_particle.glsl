@@ -1,4 +1,4 @@
-// An emitter's particles, for a vertex stage. Each is worked out from its index alone. See docs/particles.md.
+// An emitter's particles, for a vertex stage. Each is worked out from its index alone. See docs/particle-shaders.md.
 #ifndef ASHFX_PARTICLE_GLSL
 #define ASHFX_PARTICLE_GLSL
 

@@ -1,4 +1,4 @@
-// The interface of a fragment stage for particles. See docs/your-own-effect.md.
+// The interface of a fragment stage for particles. See docs/particle-shaders.md.
 //
 // What has a range is clamped to it, which also lets the library bound the reads that depend on it.
 #ifndef ASHFX_PARTICLE_FRAGMENT_GLSL

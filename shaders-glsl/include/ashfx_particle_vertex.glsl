@@ -1,4 +1,4 @@
-// The interface of a vertex stage for particles, be they quads, meshes or streaks. See docs/your-own-effect.md.
+// The interface of a vertex stage for particles, be they quads, meshes or streaks. See docs/particle-shaders.md.
 #ifndef ASHFX_PARTICLE_VERTEX_GLSL
 #define ASHFX_PARTICLE_VERTEX_GLSL
 

@@ -1,4 +1,4 @@
-// The interface of a flat shape's own vertex stage. See docs/your-own-effect.md.
+// The interface of a flat shape's own vertex stage. See docs/shapes.md.
 #ifndef ASHFX_QUAD_GLSL
 #define ASHFX_QUAD_GLSL
 

@@ -40,37 +40,37 @@ parameters! {
     pub struct Particles {
         /// Where a flat emitter is, in pixels.
         center: Vec2 = Vec2::ZERO, Accepts::POSITION_2D;
-        /// The clockwise turn of its shape and its direction, about z.
+        /// The clockwise rotation of the emitter's shape and direction, about z.
         rotation: f32 = 0.0, Accepts::ANGLE;
         /// Whether particles stay where they were born, or move with the emitter.
         space: ParticleSpace = ParticleSpace::World, ParticleSpace::ACCEPTS;
-        /// Off, where `space` is the world, its parents' scale acts on births and `speed`, but not on sizes and forces.
+        /// If false in world space, the parents' scale acts on birth positions and `speed`, but not on sizes and forces.
         inherit_scale: bool = true, Accepts::TOGGLE;
         /// The seconds over which a burst's births are spread, up to its `period`.
         burst_time: f32 = 0.0, SECONDS;
         /// Delays each birth at random, by up to this share of the gap to the next.
         jitter: f32 = 0.0, Accepts::UNIT;
-        /// The share of its births that happen.
+        /// The fraction of the particles that are really born.
         density: f32 = 1.0, Accepts::UNIT;
-        /// It starts as if it had already run for so many seconds.
+        /// The emitter starts as if it had already run for this many seconds.
         prewarm: f32 = 0.0, SECONDS;
-        /// Its keyframes switch births on and off. Each time that it comes on, the emitter starts again.
+        /// Switches births on and off, with keyframes. Each time it comes on, the emitter starts again.
         emitting: bool = true, Accepts::TOGGLE;
-        /// How fast its own clock runs.
+        /// How fast the emitter's clock runs.
         time_scale: f32 = 1.0, Accepts::number(0.01, 100.0).slider(0.1, 4.0);
-        /// When it starts, on the host's clock. In a clip, how long it waits each time.
+        /// When the emitter starts, on the host's clock. In a clip, the delay before each start.
         start_time: f64 = 0.0, TIME;
-        /// Picks its random numbers, together with its playback's seed.
+        /// Picks the random numbers, together with the playback's seed.
         seed: u32 = 0, Accepts::within(Kind::Whole, 0.0, u32::MAX as f32).slider(0.0, 100.0);
         /// How many seconds a particle lives.
         lifetime: Varied<f32> = Varied::new(1.0), SECONDS.varies(Varies::AtRandom);
         /// Where particles are born.
         shape: EmitterShape = EmitterShape::Point, EmitterShape::ACCEPTS;
-        /// Half a box's size, or the way from a line's middle to its end.
+        /// Half a box's size, or the vector from a line's middle to its end.
         extents: Vec3 = Vec3::ZERO, Accepts::VECTOR;
-        /// Of a ring or a sphere.
+        /// The radius of a ring or a sphere.
         radius: f32 = 0.0, LENGTH;
-        /// Of a ring, along its axis.
+        /// The height of a ring, along its axis.
         height: f32 = 0.0, LENGTH;
         /// 0 fills a ring or a sphere evenly. 1 makes each distance from the middle as likely as any other.
         clustering: f32 = 0.0, Accepts::UNIT;
@@ -90,15 +90,15 @@ parameters! {
         color: Varied<Vec4> = Varied::new(Vec4::ONE), Accepts::RGBA;
         /// Which particles cover the others.
         in_front: InFront = InFront::Newest, InFront::ACCEPTS;
-        /// How a particle meets what is there, by its alpha.
+        /// How a particle is blended with the target.
         blend: Blend = Blend::Over, Accepts::BLEND;
-        /// Off, an uploaded `sprite` with no `cell` is read at full size on a quad. That is quicker, but shimmers where it is small.
+        /// If false, an uploaded `sprite` with no `cell` is sampled without mipmaps. That is quicker, but small particles shimmer.
         mipmaps: bool = true, Accepts::TOGGLE;
         /// The frame of the grid that a flipbook begins with, counted row by row from 0.
         first_frame: u32 = 0, Accepts::positive(Kind::Whole).slider(0.0, 64.0);
         /// Whether a flipbook begins again after its last frame, or stays there.
         frame_loop: bool = true, Accepts::TOGGLE;
-        /// Above 0, a particle lies along the way that it went in so many seconds: as a strip `size` wide, or as its `mesh`.
+        /// Above 0, a particle is drawn along its path of the last so many seconds: as a strip `size` wide, or as its `mesh`.
         streak: f32 = 0.0, SECONDS.slider(0.0, 1.0);
         /// How many quads make a streak. A straight one that tapers evenly needs only 1.
         streak_segments: u32 = 8, Accepts::within(Kind::Whole, 1.0, 256.0).slider(1.0, 32.0);
@@ -122,49 +122,49 @@ parameters! {
         bursts: u32, Accepts::positive(Kind::Whole).slider(1.0, 10.0);
         /// When births end, on the host's clock or its playback's.
         stop_time: f64, TIME;
-        /// Of the hole in a ring or a sphere. If unset, a ring is a thin line and a sphere is full.
+        /// The radius of the hole in a ring or a sphere. If unset, a ring is a thin line and a sphere is full.
         inner_radius: f32, LENGTH;
-        /// What a ring is round. If unset, z where motion is flat or planar, and else y.
+        /// The axis of a ring. If unset, z for a flat or planar emitter, and otherwise y.
         axis: Vec3, WAY;
         /// Stretches the shape along each axis.
         shape_scale: Vec3, Accepts::VECTOR.slider(0.0, 4.0);
-        /// The places of the shape `points`.
+        /// The birth positions, for the shape `points`.
         points: List<Vec3>, Accepts::VECTOR;
-        /// For each of the `points`, what takes the place of `direction`.
+        /// A direction for each of the `points`, in place of `direction`.
         point_directions: List<Vec3>, WAY;
         /// For each of the `points`, a colour up to white that multiplies `color`.
         point_colors: List<Vec4>, Accepts::within(Kind::Rgba, 0.0, 1.0);
-        /// Which way they set out. It may have any length. If unset, up.
+        /// The direction of the initial velocity, of any length. If unset, up.
         direction: Vec3, WAY;
-        /// The angle to either side of that. If unset, 0 where a direction is given, and else 180 degrees.
+        /// The angle to either side of `direction`. If unset, 0 with a `direction` and 180 degrees without.
         spread: f32, Accepts::within(Kind::Angle, 0.0, 180.0);
-        /// How fast they set out, in lengths a second.
+        /// The initial speed, in pixels or world units a second.
         speed: Varied<f32>, PER_SECOND.slider(0.0, 1000.0);
-        /// The share of the emitter's velocity that they set out with, where `space` is the world.
+        /// The fraction of the emitter's velocity that particles start with, in world space.
         inherit_velocity: Varied<f32>, Accepts::number(-100.0, 100.0).slider(0.0, 1.0).varies(Varies::AtRandom);
         /// Multiplies `gravity`.
         gravity_scale: Varied<f32>, Accepts::number(-1000.0, 1000.0).slider(-2.0, 2.0);
-        /// Slows them in proportion to their speed. At 1, a second leaves 37% of it.
+        /// Slows particles in proportion to their speed. At 1, 37% of the speed is left after a second.
         drag: Varied<f32>, Accepts::number(0.0, 1000.0).slider(0.0, 10.0).restraining();
-        /// Slows them in proportion to their speed squared, as air does. At 1, a way of length 1 leaves 37% of it.
+        /// Slows particles in proportion to their speed squared, as air does. At 1, 37% is left after a distance of 1.
         quadratic_drag: Varied<f32>, Accepts::number(0.0, 1.0e6).slider(0.0, 1.0).restraining();
-        /// The speed that they lose each second, until they stop.
+        /// The speed that a particle loses each second, until it stops.
         damping: Varied<f32>, SPEED;
-        /// The speed that they gain each second, along their velocity.
+        /// The speed that a particle gains each second, along its velocity.
         acceleration: Varied<f32>, PER_SECOND;
         /// An acceleration away from the emitter.
         radial_acceleration: Varied<f32>, PER_SECOND;
         /// An acceleration round the `tangential_axis`: clockwise, when flat.
         tangential_acceleration: Varied<f32>, PER_SECOND;
-        /// What that goes round. Like `gravity`, it does not turn with the emitter. If unset, the `orbit_axis`.
+        /// The axis of `tangential_acceleration`. Like `gravity`, it does not turn with the emitter. If unset, the `orbit_axis`.
         tangential_axis: Vec3, WAY;
-        /// The angle by which they are carried round the `orbit_axis` each second.
+        /// The angle by which particles circle the `orbit_axis` each second.
         orbit: Varied<f32>, TURNING;
-        /// In 3D, what they go round, by the right-hand rule. If unset, the `axis`.
+        /// In 3D, the axis of `orbit`, by the right-hand rule. If unset, the `axis`.
         orbit_axis: Varied<Vec3>, WAY;
-        /// How fast they are carried away from the emitter. Below 0 they stop at it.
+        /// A speed away from the emitter. Below 0, particles move towards the emitter and stop there.
         radial_speed: Varied<f32>, PER_SECOND;
-        /// The fastest that they move.
+        /// The greatest speed of a particle.
         speed_limit: Varied<f32>, SPEED;
         /// The greatest acceleration by eddies.
         turbulence: Varied<f32>, SPEED;
@@ -172,19 +172,19 @@ parameters! {
         turbulence_size: f32, Accepts::number(0.001, 1.0e6).slider(1.0, 400.0);
         /// A particle's width. If unset, 16 pixels or 0.16 units.
         size: Varied<f32>, LENGTH;
-        /// Its width, height and depth as multiples of `size`. If unset, it has its picture's shape.
+        /// A particle's width, height and depth as multiples of `size`. If unset, those of the sprite.
         proportions: Varied<Vec3>, Accepts::within(Kind::Vec3, -1000.0, 1000.0).slider(0.0, 4.0);
-        /// Multiplies its width, height and depth, by a curve that runs from rest to `full_speed`.
+        /// Multiplies a particle's width, height and depth by a curve that runs from rest to `full_speed`.
         scale_by_speed: Varied<Vec3>, Accepts::within(Kind::Vec3, -1000.0, 1000.0).slider(0.0, 4.0).varies(Varies::OverSpeed);
-        /// The speed at the end of that curve. If unset, 100 pixels or 1 unit a second.
+        /// The speed at the end of the `scale_by_speed` curve. If unset, 100 pixels or 1 unit a second.
         full_speed: f32, Accepts::number(0.001, 1.0e9).slider(1.0, 1000.0);
-        /// Its clockwise turn.
+        /// A particle's clockwise rotation.
         angle: Varied<f32>, TURNING.slider(-180.0, 180.0);
-        /// What its angle gains each second.
+        /// How much `angle` grows each second.
         spin: Varied<f32>, TURNING;
-        /// Lengthens it along its velocity, by the way that it goes in so many seconds.
+        /// Lengthens a particle along its velocity, by the distance that it travels in this many seconds.
         stretch: Varied<f32>, Accepts::number(0.0, 100.0).slider(0.0, 0.2);
-        /// Which way it is turned. If unset, `velocity` with a `stretch`, and else `camera`.
+        /// Which way a particle faces. If unset, `velocity` with a `stretch`, and otherwise `camera`.
         orient: Orient, Orient::ACCEPTS;
         /// Multiplies the alpha of `color`.
         alpha: Varied<f32>, Accepts::UNIT;
@@ -206,7 +206,7 @@ parameters! {
         cycles: Varied<f32>, FRAMES.slider(0.0, 4.0);
         /// Multiplies a streak's width, from its head to its tail. If unset, it tapers to a point.
         streak_width: Varied<f32>, Accepts::number(0.0, 1000.0).slider(0.0, 2.0).varies(Varies::OverLength);
-        /// Which faces are left out. If unset, those inside a closed `mesh`.
+        /// Which faces are culled. If unset, the inner faces of a closed `mesh`.
         cull: Cull, Accepts::CULL;
         /// In the 3D world, how far in front of geometry a particle starts to fade. 0 is off. If unset, up to a fifth of its size.
         soft: f32, Accepts::SOFT;
