@@ -138,8 +138,7 @@ pub(crate) trait Registry {
     /// As for `Renderer::add_shader`.
     unsafe fn add_shader(&mut self, desc: &ShaderDesc<'_>) -> Result<ShaderId>;
 
-    /// As [`add_shader`](Self::add_shader), but the shader is parsed and checked only by its first
-    /// draw, or by [`prepare`](crate::Renderer::prepare). A mistake in it is reported then.
+    /// # Safety
     ///
     /// As for `Renderer::add_shader`.
     unsafe fn add_shader_on_demand(&mut self, desc: ShaderDesc<'static>) -> ShaderId;
