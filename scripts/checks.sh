@@ -27,6 +27,7 @@ slow_tests=(
     memory::a_copy_outlasts_a_rest
     memory::built_in_textures_are_made
     own_material::the_refraction_and
+    particles::points::only_small_ones
     planner::crowded_scenes_on_bgra8
     planner::crowded_scenes_on_half_floats
     planner::crowded_scenes_on_rgba8
